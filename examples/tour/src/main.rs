@@ -1,0 +1,9 @@
+//! A tour of specbake: each module bakes one kind of spec and asks it some questions.
+
+mod instructions;
+
+type Result = std::result::Result<(), Box<dyn std::error::Error>>;
+
+fn main() -> Result {
+    instructions::tour()
+}

@@ -1,0 +1,194 @@
+//! The one function behind the macro, the build script and the command.
+
+use std::env;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use crate::baked::{Baked, Model};
+use crate::instructions;
+use crate::spec::{Document, Error, Session, Source, read_text, write_whole};
+
+/// Bakes `spec` from a build script, to `$OUT_DIR/<its stem>.rs`.
+///
+/// Cargo is told to run the script again when any file that was read changes.
+///
+/// # Errors
+///
+/// With every problem in the spec.
+pub fn build(spec: impl AsRef<Path>) -> Result<(), Error> {
+    Builder::new(spec).build()
+}
+
+/// Bakes a spec, with settings.
+///
+/// ```
+/// let spec = "
+/// kind: instructions
+/// isa: x86
+/// ports: [0, 1]
+/// forms:
+///   - {form: imul gpr gpr, ports: 1*p1, latency: 3}
+/// ";
+/// let baked = specbake_gen::Builder::from_text("toy.yml", spec).bake()?;
+/// assert!(baked.source().contains("pub static TABLE"));
+/// let table = baked.instruction_table().unwrap();
+/// assert_eq!(table.lookup("imulq %rax, %rbx")?.latency(), Some(3.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Builder {
+    spec: PathBuf,
+    text: Option<String>,
+    root: PathBuf,
+    crate_path: String,
+    strict: bool,
+    output: Option<PathBuf>,
+}
+
+impl Builder {
+    /// Bakes the file at `spec`.
+    pub fn new(spec: impl AsRef<Path>) -> Self {
+        Self {
+            spec: spec.as_ref().to_owned(),
+            text: None,
+            root: PathBuf::new(),
+            crate_path: "::specbake".to_owned(),
+            strict: false,
+            output: None,
+        }
+    }
+
+    /// Bakes `text` as if it were the file at `spec`, which need not exist.
+    pub fn from_text(spec: impl AsRef<Path>, text: impl Into<String>) -> Self {
+        Self { text: Some(text.into()), ..Self::new(spec) }
+    }
+
+    /// The same, for text that is still to be read.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be read, is not UTF-8, or is over the size limit.
+    pub fn from_reader(spec: impl AsRef<Path>, reader: impl Read) -> Result<Self, Error> {
+        let label = spec.as_ref().display().to_string();
+        let text = read_text(reader)
+            .map_err(|error| Error::about(&label, format!("cannot read `{label}`: {error}")))?;
+        Ok(Self::from_text(spec, text))
+    }
+
+    /// Looks for the spec under `root` instead of the working directory. Messages omit `root`.
+    pub fn relative_to(self, root: impl Into<PathBuf>) -> Self {
+        Self { root: root.into(), ..self }
+    }
+
+    /// The path by which generated code reaches the `specbake` crate; `::specbake` by default.
+    pub fn crate_path(self, path: impl Into<String>) -> Self {
+        Self { crate_path: path.into(), ..self }
+    }
+
+    /// Whether warnings, such as a faulty entry in another project's file, are errors.
+    pub fn strict(self, strict: bool) -> Self {
+        Self { strict, ..self }
+    }
+
+    /// The name of the file that [`build`](Self::build) writes under `$OUT_DIR`.
+    pub fn output(self, name: impl Into<PathBuf>) -> Self {
+        Self { output: Some(name.into()), ..self }
+    }
+
+    /// Reads and checks the spec. Nothing is written or printed.
+    ///
+    /// # Errors
+    ///
+    /// With every problem in the spec.
+    pub fn bake(&self) -> Result<Baked, Error> {
+        self.bake_watching().0
+    }
+
+    /// Also gives the files that were read, which matter even on failure: mending one must rebuild.
+    #[doc(hidden)]
+    pub fn bake_watching(&self) -> (Result<Baked, Error>, Vec<PathBuf>) {
+        let session = Session::new(self.strict);
+        let read = self.read(&session);
+        let failed = session.has_errors();
+        let (faults, inputs) = session.finish();
+        let baked = read.and_then(|(source, crate_path, model)| match model {
+            Some(model) if !failed => Ok(Baked::new(source.file_name(), crate_path, model, faults)),
+            _ => Err(Error::new(&faults)),
+        });
+        (baked, inputs)
+    }
+
+    fn read(&self, session: &Session) -> Result<(Rc<Source>, syn::Path, Option<Model>), Error> {
+        let (label, path) = (self.spec.display().to_string(), self.root.join(&self.spec));
+        let crate_path =
+            syn::parse::Parser::parse_str(syn::Path::parse_mod_style, &self.crate_path).map_err(
+                |_| Error::about("", format!("`{}` is not a path to a crate", self.crate_path)),
+            )?;
+        let source = if let Some(text) = &self.text {
+            Source::new(label, path, text.clone())
+        } else {
+            session.watch(path.clone());
+            Source::read(path, label.clone()).map_err(|message| Error::about(&label, message))?
+        };
+        let model = Document::parse(session, Rc::clone(&source))
+            .and_then(|spec| read_model(session, &spec));
+        Ok((source, crate_path, model))
+    }
+
+    /// Bakes the spec from a build script, as [`build`](crate::build) does.
+    ///
+    /// # Errors
+    ///
+    /// With every problem in the spec, or if this is not a build script.
+    pub fn build(&self) -> Result<(), Error> {
+        let out_dir = env::var_os("OUT_DIR").ok_or_else(|| {
+            Error::about(
+                "",
+                "`OUT_DIR` is not set: call `build` from a build script, or use `bake`",
+            )
+        })?;
+        let (baked, inputs) = self.bake_watching();
+        for input in inputs {
+            println!(
+                "cargo::rerun-if-changed={}",
+                specbake_runtime::__internal::Printable(input.display())
+            );
+        }
+        let baked = baked?;
+        if let count @ 1.. = baked.warning_count() {
+            let spec = specbake_runtime::__internal::Printable(self.spec.display());
+            println!(
+                "cargo::warning={spec}: {}; `specbake check` lists them",
+                crate::baked::counted(count, "warning")
+            );
+        }
+        let default_name =
+            || Path::new(self.spec.file_name().unwrap_or_default()).with_extension("rs");
+        let path = Path::new(&out_dir).join(self.output.clone().unwrap_or_else(default_name));
+        write_whole(&path, &baked.source()).map_err(|error| {
+            Error::about("", format!("cannot write `{}`: {error}", path.display()))
+        })
+    }
+}
+
+/// Hands a spec to the reader of its kind.
+fn read_model(session: &Session, spec: &Document) -> Option<Model> {
+    type Reader = fn(crate::spec::Fields<'_>) -> Option<Model>;
+    const KINDS: &[(&str, Reader)] =
+        &[("instructions", |spec| instructions::read(spec).map(Model::Instructions))];
+    let root = spec.root(session);
+    let fields = root.is_map().then(|| root.open_fields()).flatten();
+    match fields.map(|fields| (fields, fields.get("kind"))) {
+        Some((fields, Some(kind))) => kind.choice("a kind of spec", KINDS)?(fields),
+        Some((fields, None)) if instructions::is_osaca(fields) => KINDS[0].1(fields),
+        _ => {
+            let kinds: Vec<_> = KINDS.iter().map(|(kind, _)| format!("`{kind}`")).collect();
+            root.reject(
+                "this is neither a spec nor an OSACA machine file",
+                format!("a spec is a mapping whose `kind` is one of {}", kinds.join(", ")),
+            )
+        }
+    }
+}

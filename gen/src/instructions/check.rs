@@ -1,0 +1,57 @@
+//! Rules that span forms.
+
+use std::collections::HashSet;
+
+use super::model::{Form, Forms};
+use crate::spec::{Fault, Place, Severity, Value};
+
+/// Finding hidden forms is quadratic in this. The most in any known table is under 200.
+const MAX_FORMS_PER_MNEMONIC: usize = 2048;
+
+/// Drops the forms that an earlier one hides, and warns where their numbers differ.
+pub(super) fn hidden_forms(spec: Value<'_>, forms: &mut Forms) -> Option<()> {
+    // An entry with many names is hidden the same way under each, so it is reported once.
+    let mut reported = HashSet::new();
+    for (name, list) in forms {
+        let mut kept: Vec<Form> = Vec::new();
+        for form in list.drain(..) {
+            let never_matches = form.operands.iter().any(|operand| operand.0 == 0);
+            match kept.iter().find(|earlier| earlier.covers(&form.operands)) {
+                Some(earlier) if !never_matches && !same_numbers(earlier, &form) => {
+                    if !matches!(form.place, Place::Node(node) if !reported.insert(node)) {
+                        let operands: String =
+                            form.operands.iter().map(|operand| format!(" {operand}")).collect();
+                        let message = format!(
+                            "`{name}{operands}` is hidden by an earlier form with other numbers"
+                        );
+                        let fault =
+                            Fault::new(Severity::Warning, spec.source(), form.place, message);
+                        spec.session().report(fault.help("the first form that matches wins; remove one, or put this one first").see(earlier.place.clone()));
+                    }
+                }
+                Some(_) => {}
+                None if kept.len() == MAX_FORMS_PER_MNEMONIC => {
+                    let message = format!(
+                        "`{name}` has more than the limit of {MAX_FORMS_PER_MNEMONIC} forms"
+                    );
+                    spec.session().report(Fault::new(
+                        Severity::Error,
+                        spec.source(),
+                        form.place,
+                        message,
+                    ));
+                    return None;
+                }
+                None => kept.push(form),
+            }
+        }
+        *list = kept;
+    }
+    Some(())
+}
+
+fn same_numbers(a: &Form, b: &Form) -> bool {
+    let (a, b) = (&a.cost, &b.cost);
+    (a.latency, a.throughput, &a.groups, &a.operand_latencies)
+        == (b.latency, b.throughput, &b.groups, &b.operand_latencies)
+}

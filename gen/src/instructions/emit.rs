@@ -1,0 +1,80 @@
+//! The Rust of an instruction table: `TABLE` and `enum Port`.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+use super::model::Machine;
+use crate::baked::{Emitter, counted};
+use crate::rust::{self, Variants};
+
+/// A packed instruction table.
+pub(crate) struct Table {
+    pub bytes: Vec<u8>,
+    ports: Vec<String>,
+    summary: String,
+}
+
+impl Table {
+    pub(super) fn new(machine: &Machine, bytes: Vec<u8>) -> Self {
+        let summary = format!(
+            "{} ({}): {}, {}, {}",
+            if machine.name.is_empty() { "Instructions" } else { &machine.name },
+            machine.isa,
+            counted(machine.forms.len(), "mnemonic"),
+            counted(machine.forms.values().map(Vec::len).sum(), "form"),
+            counted(machine.ports.names.len(), "port"),
+        );
+        Self { bytes, ports: machine.ports.names.clone(), summary }
+    }
+
+    pub fn summary(&self) -> String {
+        self.summary.clone()
+    }
+
+    pub fn emit(&self, emitter: &Emitter<'_>) -> TokenStream {
+        let root = emitter.root;
+        let table = emitter.table(&quote!(#root::instructions::InstructionTable), &self.bytes);
+        let mut namer = Variants::default();
+        let names = &self.ports;
+        let variants: Vec<_> = names.iter().map(|name| namer.name(name, "P")).collect();
+        let docs = names.iter().map(|name| rust::docs(&format!("Port {}.", rust::code(name))));
+        let numbers = (0..names.len()).map(Literal::usize_unsuffixed);
+        let count = Literal::usize_unsuffixed(names.len());
+        quote! {
+            #table
+
+            /// The execution ports of `TABLE`, in its order.
+            #[derive(::core::fmt::Debug, ::core::clone::Clone, ::core::marker::Copy, ::core::hash::Hash)]
+            #[derive(::core::cmp::PartialEq, ::core::cmp::Eq, ::core::cmp::PartialOrd, ::core::cmp::Ord)]
+            pub enum Port {
+                #(#docs #variants,)*
+            }
+
+            impl Port {
+                /// Every port.
+                pub const ALL: [Self; #count] = [#(Self::#variants),*];
+
+                /// The port's name in the spec.
+                #[must_use]
+                pub const fn name(self) -> &'static ::core::primitive::str {
+                    match self {
+                        #(Self::#variants => #names,)*
+                    }
+                }
+            }
+
+            #[automatically_derived]
+            impl ::core::convert::From<Port> for ::core::primitive::usize {
+                fn from(__port: Port) -> Self {
+                    match __port {
+                        #(Port::#variants => #numbers,)*
+                    }
+                }
+            }
+
+            const _: () = {
+                let _ = (Port::ALL, Port::name);
+            };
+        }
+    }
+}

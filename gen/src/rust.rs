@@ -1,0 +1,112 @@
+//! Turning users' text into identifiers and documentation.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote;
+use specbake_runtime::__internal::is_unprintable;
+
+/// `name` as an identifier, raw if it is a keyword. `None` if it cannot be one.
+pub fn identifier(name: &str) -> Option<Ident> {
+    let plain = syn::parse_str::<Ident>(name).ok().filter(|ident| ident == name && name != "gen");
+    plain.or_else(|| {
+        syn::parse_str::<Ident>(&format!("r#{name}")).ok().filter(|raw| raw == &format!("r#{name}"))
+    })
+}
+
+/// Hands out distinct enum variants for names that are any text at all.
+#[derive(Default)]
+pub struct Variants {
+    taken: HashSet<String>,
+    collisions: usize,
+}
+
+impl Variants {
+    /// `name` in upper camel case. `prefix` goes before one that does not start with a letter, and
+    /// a number after one that is taken.
+    pub fn name(&mut self, name: &str, prefix: &str) -> Ident {
+        use heck::ToUpperCamelCase;
+        let ascii = name.replace(|c: char| !c.is_ascii_alphanumeric(), " ");
+        let mut stem = ascii.to_upper_camel_case();
+        if !stem.starts_with(|c: char| c.is_ascii_alphabetic()) || stem == "Self" {
+            stem.insert_str(0, prefix);
+        }
+        let mut variant = stem.clone();
+        while !self.taken.insert(variant.clone()) {
+            self.collisions += 1;
+            variant = format!("{stem}{}", self.collisions + 1);
+        }
+        Ident::new(&variant, Span::call_site())
+    }
+}
+
+/// Markdown that shows `text` as it is, on one line.
+///
+/// Whatever Markdown, rustdoc or clippy could take for a link, a tag, a list or an item's name goes
+/// in backticks.
+pub fn prose(text: &str) -> String {
+    let mut markdown = String::new();
+    for word in
+        text.split(|c: char| c.is_whitespace() || is_unprintable(c)).filter(|word| !word.is_empty())
+    {
+        let inner = word.trim_start_matches('(').trim_end_matches([',', '.', ';', ':', ')', '?']);
+        let plain =
+            inner.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '\'' | '/' | '%'))
+                && !(inner.chars().skip(1).any(char::is_uppercase)
+                    && inner.chars().any(char::is_lowercase))
+                && (!markdown.is_empty() || word.starts_with(char::is_alphabetic));
+        if !markdown.is_empty() {
+            markdown.push(' ');
+        }
+        if plain {
+            markdown.push_str(word);
+        } else {
+            let inner = if inner.is_empty() { word } else { inner };
+            let (before, after) = word.split_once(inner).unwrap_or_default();
+            let _ = write!(markdown, "{before}{}{after}", code(inner));
+        }
+    }
+    markdown
+}
+
+/// `text` as inline code.
+pub fn code(text: &str) -> String {
+    let inner = text.trim_matches('`').replace('`', "'").replace(is_unprintable, " ");
+    if inner.trim().is_empty() { "(blank)".to_owned() } else { format!("`{inner}`") }
+}
+
+/// Doc attributes for `markdown`.
+pub fn docs(markdown: &str) -> TokenStream {
+    let lines = markdown.lines().map(|line| format!(" {line}").trim_end().to_owned());
+    quote!(#(#[doc = #lines])*)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keywords_become_raw_and_nonsense_is_refused() {
+        let name = |text| identifier(text).map(|ident| ident.to_string());
+        assert_eq!(name("type").as_deref(), Some("r#type"));
+        assert_eq!(name("gen").as_deref(), Some("r#gen"));
+        for bad in ["self", "Self", "crate", "9a", "a b", "", "_", "a /* */"] {
+            assert_eq!(name(bad), None, "{bad}");
+        }
+    }
+
+    #[test]
+    fn variants_are_distinct() {
+        let mut variants = Variants::default();
+        let names =
+            ["0", "P0", "self", "a-b", "a_b", "é"].map(|name| variants.name(name, "P").to_string());
+        assert_eq!(names, ["P0", "P02", "PSelf", "AB", "AB3", "P"]);
+    }
+
+    #[test]
+    fn prose_is_inert() {
+        assert_eq!(prose("See [x], <b>\n    and fooBar."), "See `[x]`, `<b>` and `fooBar`.");
+        assert_eq!(prose("- ``` rust"), "`-` (blank) rust");
+    }
+}

@@ -1,0 +1,86 @@
+//! What every kind of spec is read with: files, YAML, and problems that know their place.
+
+mod problem;
+mod source;
+mod value;
+mod yaml;
+
+use std::cell::RefCell;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+pub use self::problem::{Error, Problem, Severity};
+pub(crate) use self::problem::{Fault, Place};
+pub use self::source::write_whole;
+pub(crate) use self::source::{Source, read_text};
+pub(crate) use self::value::{Document, Fields, Value};
+
+/// More problems than anyone reads; the rest are only counted.
+const MAX_PROBLEMS: usize = 10_000;
+
+/// One run over a spec and the files it names. Readers report here and carry on, so that a user
+/// sees every problem at once.
+#[derive(Default)]
+pub(crate) struct Session {
+    /// Whether warnings are errors.
+    pub strict: bool,
+    faults: RefCell<Vec<Fault>>,
+    inputs: RefCell<Vec<PathBuf>>,
+}
+
+impl Session {
+    pub fn new(strict: bool) -> Self {
+        Self { strict, ..Self::default() }
+    }
+
+    pub fn report(&self, mut fault: Fault) {
+        if self.strict {
+            fault.severity = Severity::Error;
+        }
+        let mut faults = self.faults.borrow_mut();
+        // Warnings give way first: an error must never be lost behind them.
+        if faults.len() < MAX_PROBLEMS * if fault.severity == Severity::Error { 2 } else { 1 } {
+            faults.push(fault);
+        }
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.faults.borrow().iter().any(|fault| fault.severity == Severity::Error)
+    }
+
+    /// Records that the output depends on `path`.
+    pub fn watch(&self, path: PathBuf) {
+        let mut inputs = self.inputs.borrow_mut();
+        if !inputs.contains(&path) {
+            inputs.push(path);
+        }
+    }
+
+    /// Reads and watches the file that `name` gives, relative to the file it stands in.
+    pub fn open(&self, name: &Value<'_>) -> Option<Rc<Source>> {
+        let (path, label) = name.source().sibling(&name.text()?);
+        self.watch(path.clone());
+        Source::read(path, label).map_err(|message| name.report(message)).ok()
+    }
+
+    pub fn finish(self) -> (Vec<Fault>, Vec<PathBuf>) {
+        (self.faults.into_inner(), self.inputs.into_inner())
+    }
+}
+
+/// The help for a name that is not among `known`: the likely one, or else all if they are few.
+pub(crate) fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str> + Clone) -> String {
+    if let Some(likely) = specbake_runtime::__internal::closest(typed, known.clone()) {
+        return format!("did you mean `{likely}`?");
+    }
+    let mut names: Vec<_> = known.into_iter().take(41).map(|name| format!("`{name}`")).collect();
+    names.dedup();
+    if names.len() > 40 {
+        names[40] = "and more".to_owned();
+    }
+    if names.is_empty() {
+        "none is declared".to_owned()
+    } else {
+        format!("use one of {}", names.join(", "))
+    }
+}

@@ -1,0 +1,237 @@
+//! The tokens that every syntax shares.
+
+use super::{Argument, Result};
+use crate::instructions::{LookupError, Operand};
+
+const WORD_BYTES: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        table[byte] =
+            matches!(byte as u8, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'.' | b'$');
+        byte += 1;
+    }
+    table
+};
+
+/// A word of up to eight bytes as a number, so that matching it in any case is one comparison.
+pub(super) const fn key(word: &str) -> u64 {
+    let (mut bytes, mut key) = (word.as_bytes(), 0);
+    if bytes.len() > 8 {
+        return 0;
+    }
+    while let [first, rest @ ..] = bytes {
+        key = key << 8 | first.to_ascii_lowercase() as u64;
+        bytes = rest;
+    }
+    key
+}
+
+/// Whether `word` is one of the literals, in any case.
+macro_rules! is_one_of {
+    ($word:expr, $($literal:literal)+) => {{
+        let key = $crate::instructions::asm::cursor::key($word);
+        $(key == const { $crate::instructions::asm::cursor::key($literal) })||+
+    }};
+}
+pub(super) use is_one_of;
+
+/// Digits as a register number below `limit`.
+#[inline]
+pub(super) fn register_number(digits: &[u8], limit: u8) -> Option<u8> {
+    let number = match *digits {
+        [units @ b'0'..=b'9'] => units - b'0',
+        [tens @ b'1'..=b'9', units @ b'0'..=b'9'] => (tens - b'0') * 10 + (units - b'0'),
+        _ => return None,
+    };
+    (number < limit).then_some(number)
+}
+
+/// A position in a line.
+#[derive(Clone, Copy)]
+pub(super) struct Cursor<'a> {
+    line: &'a str,
+    at: usize,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(line: &'a str) -> Self {
+        Self { line, at: 0 }
+    }
+
+    pub fn expected(&self, what: &'static str) -> LookupError {
+        LookupError::syntax(self.at, what)
+    }
+
+    #[inline]
+    pub fn rest(&self) -> &'a [u8] {
+        self.line.as_bytes().get(self.at..).unwrap_or_default()
+    }
+
+    /// The next byte, or a line feed at the end.
+    #[inline]
+    pub fn peek(&self) -> u8 {
+        self.line.as_bytes().get(self.at).copied().unwrap_or(b'\n')
+    }
+
+    #[inline]
+    pub fn advance(&mut self, bytes: usize) {
+        self.at += bytes;
+    }
+
+    #[inline]
+    pub fn eat(&mut self, byte: u8) -> bool {
+        let found = self.peek() == byte;
+        self.at += usize::from(found);
+        found
+    }
+
+    pub fn eat_str(&mut self, text: &str) -> bool {
+        let found = self.rest().starts_with(text.as_bytes());
+        self.at += if found { text.len() } else { 0 };
+        found
+    }
+
+    #[inline]
+    pub fn expect(&mut self, byte: u8, what: &'static str) -> Result<()> {
+        if self.eat(byte) || self.skip_blanks().eat(byte) {
+            Ok(())
+        } else {
+            Err(self.expected(what))
+        }
+    }
+
+    #[inline]
+    pub fn skip_blanks(&mut self) -> &mut Self {
+        self.eat(b' ');
+        while matches!(self.peek(), b' ' | b'\t') {
+            self.at += 1;
+        }
+        self
+    }
+
+    /// Passes over `{...}`, if that is next.
+    pub fn skip_braces(&mut self) -> bool {
+        let end = (self.peek() == b'{').then(|| self.rest().iter().position(|&byte| byte == b'}'));
+        end.flatten().map(|end| self.at += end + 1).is_some()
+    }
+
+    /// Whether only a comment, or objdump's `<symbol>`, is left.
+    #[inline]
+    pub fn at_end(&self) -> bool {
+        match self.peek() {
+            b'\n' | b'\r' | b'#' | b';' | b'<' => true,
+            b'/' => matches!(self.rest(), [_, b'/' | b'*', ..]),
+            _ => false,
+        }
+    }
+
+    /// Passes the comma after an operand. Returns whether there was one.
+    #[inline]
+    pub fn more_operands(&mut self) -> Result<bool> {
+        if self.eat(b',') || self.skip_blanks().eat(b',') {
+            self.skip_blanks();
+            Ok(true)
+        } else if self.at_end() {
+            Ok(false)
+        } else {
+            Err(self.expected("a comma or the end of the line"))
+        }
+    }
+
+    #[inline]
+    fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> &'a str {
+        let start = self.at;
+        self.at += self.rest().iter().take_while(|&&byte| wanted(byte)).count();
+        self.line.get(start..self.at).unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn word(&mut self) -> &'a str {
+        self.take_while(|byte| WORD_BYTES[usize::from(byte)])
+    }
+
+    /// A symbol, perhaps quoted, with any relocation such as `@PLT`.
+    pub fn symbol(&mut self) -> &'a str {
+        let quoted = self.eat(b'"').then(|| (self.take_while(|byte| byte != b'"'), self.eat(b'"')));
+        let plain =
+            self.take_while(|byte| WORD_BYTES[usize::from(byte)] || byte == b'@' || byte > 127);
+        quoted.map_or(plain, |(name, _)| name)
+    }
+
+    /// A decimal or hexadecimal number that is a whole word, wrapping as addresses do.
+    #[inline]
+    pub fn number(&mut self) -> Option<i64> {
+        let (radix, digits) = match self.rest() {
+            [b'0', b'x' | b'X', digits @ ..] => (16, digits),
+            digits => (10, digits),
+        };
+        let (mut value, mut count) = (0i64, 0);
+        while let Some(digit) = digits.get(count).and_then(|&byte| char::from(byte).to_digit(radix))
+        {
+            value = value.wrapping_mul(radix.into()).wrapping_add(digit.into());
+            count += 1;
+        }
+        if count == 0 || digits.get(count).is_some_and(|&byte| WORD_BYTES[usize::from(byte)]) {
+            return None;
+        }
+        self.at = self.line.len() - digits.len() + count;
+        Some(value)
+    }
+
+    /// Numbers and symbols joined by operators: the sum of its numbers, and its first symbol.
+    #[inline]
+    pub fn expression(&mut self) -> Result<(i64, &'a str)> {
+        let (mut sum, mut symbol, mut depth) = (0i64, "", 0usize);
+        loop {
+            let mut negative = self.eat(b'-');
+            while let byte @ (b'-' | b'+' | b'~' | b'(' | b' ') = self.peek() {
+                negative ^= byte == b'-';
+                depth += usize::from(byte == b'(');
+                self.at += 1;
+            }
+            match self.number() {
+                Some(term) => {
+                    sum = sum.wrapping_add(if negative { term.wrapping_neg() } else { term })
+                }
+                None => match self.symbol() {
+                    "" => return Err(self.expected("a number or a symbol")),
+                    name if symbol.is_empty() => symbol = name,
+                    _ => {}
+                },
+            }
+            while depth > 0 && self.skip_blanks().eat(b')') {
+                depth -= 1;
+            }
+            match self.skip_blanks().rest() {
+                [b'+' | b'-', ..] => {}
+                [b'<', b'<', ..] | [b'>', b'>', ..] => self.at += 2,
+                [b'*' | b'|' | b'&', ..] => self.at += 1,
+                _ if depth > 0 => return Err(self.expected("`)`")),
+                _ => return Ok((sum, symbol)),
+            }
+        }
+    }
+
+    /// A number, or an expression that the linker fills in.
+    #[inline]
+    pub fn immediate(&mut self) -> Result<Argument<'a>> {
+        let (value, symbol) = self.expression()?;
+        let operand = if symbol.is_empty() { Operand::imm(value) } else { Operand::SYMBOL };
+        Ok(Argument { value, symbol, ..Argument::new(operand) })
+    }
+
+    /// The target of a branch. objdump prints one as bare hexadecimal, then `<symbol>`.
+    pub fn label(&mut self) -> Result<Argument<'a>> {
+        let mut ahead = *self;
+        let address = u64::from_str_radix(ahead.word(), 16);
+        let (value, symbol) = match address {
+            Ok(address) if ahead.skip_blanks().peek() == b'<' => {
+                *self = ahead;
+                (address.cast_signed(), "")
+            }
+            _ => self.expression()?,
+        };
+        Ok(Argument { value, symbol, ..Argument::new(Operand::LABEL) })
+    }
+}

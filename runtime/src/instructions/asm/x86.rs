@@ -1,0 +1,206 @@
+//! What the two x86 syntaxes share: prefixes, registers and AVX-512 decorations.
+
+use super::cursor::{Cursor, is_one_of, register_number};
+use super::{Argument, Register, Result, Statement, att, intel};
+use crate::instructions::Operand;
+use crate::instructions::bits::{BASE, BASE_GPR, BASE_PC, GPR, MEMORY, XMM, YMM, ZMM};
+
+#[inline]
+pub(super) fn read<'a, T: From<Argument<'a>> + Copy>(
+    cursor: &mut Cursor<'a>,
+    statement: &mut Statement<'a, T>,
+) -> Result<()> {
+    if !matches!(cursor.skip_blanks().peek(), b'%' | b'$' | b'(') {
+        skip_prefixes(cursor, statement);
+        if cursor.at_end() {
+            return Ok(());
+        }
+        let mut code = cursor.rest().iter().take_while(|byte| !matches!(byte, b'#' | b';' | b'<'));
+        if !matches!(cursor.peek(), b'$' | b'*' | b'(') && !code.any(|&byte| byte == b'%') {
+            return intel::read(cursor, statement);
+        }
+    }
+    att::read(cursor, statement)
+}
+
+/// While the mnemonic so far is a prefix and a word follows, takes that word as the mnemonic.
+fn skip_prefixes<'a, T>(cursor: &mut Cursor<'a>, statement: &mut Statement<'a, T>) {
+    while cursor.peek().is_ascii_alphabetic() || matches!(cursor.peek(), b';' | b'{') {
+        let word = statement.mnemonic;
+        let prefix = if is_one_of!(word, "lock") {
+            Some("lock")
+        } else if is_one_of!(word, "rep" "repe" "repz") {
+            Some("rep")
+        } else if is_one_of!(word, "repne" "repnz") {
+            Some("repne")
+        } else if is_one_of!(word, "cs" "ds" "es" "fs" "gs" "ss" "data16" "addr32" "notrack" "bnd")
+            || is_one_of!(word, "xacquire" "xrelease" "rex" "rex64")
+            || word.get(..4).is_some_and(|start| is_one_of!(start, "rex."))
+        {
+            statement.prefix
+        } else {
+            return;
+        };
+        let mut ahead = *cursor;
+        ahead.eat(b';');
+        ahead.skip_blanks().skip_braces();
+        match ahead.skip_blanks().word() {
+            "" => return,
+            next => (statement.prefix, statement.mnemonic) = (prefix, next),
+        }
+        *cursor = *ahead.skip_blanks();
+    }
+}
+
+/// Whether a bare symbol or number is where the instruction goes, not memory or an immediate.
+pub(super) fn takes_label(mnemonic: &str) -> bool {
+    mnemonic.starts_with(['j', 'J'])
+        || is_one_of!(mnemonic, "call" "callq" "calll" "xbegin")
+        || is_one_of!(mnemonic, "loop" "loope" "loopne" "loopz" "loopnz")
+}
+
+/// The number of a legacy register, by the two letters of its 16-bit name.
+#[inline]
+fn legacy(first: u8, second: u8) -> Option<u8> {
+    const NAMES: [[u8; 2]; 8] = [*b"ax", *b"cx", *b"dx", *b"bx", *b"sp", *b"bp", *b"si", *b"di"];
+    // The five low bits of this sum differ for the eight names, which spares a search.
+    const fn slot([first, second]: [u8; 2]) -> usize {
+        (first as usize + 3 * second as usize) % 32
+    }
+    const NUMBERS: [u8; 32] = {
+        let (mut numbers, mut number) = ([0; 32], 0);
+        while number < 8 {
+            assert!(numbers[slot(NAMES[number])] == 0);
+            numbers[slot(NAMES[number])] = number as u8;
+            number += 1;
+        }
+        numbers
+    };
+    let number = NUMBERS[slot([first, second])];
+    (NAMES[usize::from(number % 8)] == [first, second]).then_some(number)
+}
+
+/// Reads a register's name. The instruction pointer comes back as memory relative to it.
+#[inline(always)]
+pub(super) fn register<'a>(cursor: &mut Cursor<'a>) -> Option<Argument<'a>> {
+    let name = cursor.word().as_bytes();
+    let lower = |at: usize| name.get(at).map_or(0, |byte| byte | 0x20);
+    let found =
+        |operand, register| Some(Argument { register: Some(register), ..Argument::new(operand) });
+    match (lower(0), lower(1), lower(2)) {
+        (size @ b'x'..=b'z', b'm', b'm') => {
+            let number = register_number(&name[3..], 32)?;
+            let operand = Operand::plain(XMM << (size - b'x'));
+            found(if number < 16 { operand } else { operand.upper() }, Register::vector(number))
+        }
+        (size @ (b'r' | b'e'), first, second)
+            if name.len() == 3 && legacy(first, second).is_some() =>
+        {
+            found(
+                if size == b'r' { Operand::R64 } else { Operand::R32 },
+                Register::gpr(legacy(first, second)?),
+            )
+        }
+        (b'r', b'0'..=b'9', _) => {
+            let (operand, letters) = match lower(name.len() - 1) {
+                b'd' => (Operand::R32, 1),
+                b'w' => (Operand::R16, 1),
+                b'b' | b'l' => (Operand::R8, 1),
+                _ => (Operand::R64, 0),
+            };
+            let number = register_number(&name[1..name.len() - letters], 16).filter(|&n| n >= 8)?;
+            found(operand, Register::gpr(number))
+        }
+        _ => rare_register(cursor, name),
+    }
+}
+
+fn rare_register<'a>(cursor: &mut Cursor<'a>, name: &[u8]) -> Option<Argument<'a>> {
+    let mut buffer = [0; 4];
+    let lower = buffer.get_mut(..name.len())?;
+    lower.copy_from_slice(name);
+    lower.make_ascii_lowercase();
+    let (operand, register) = match &*lower {
+        b"rip" | b"eip" => (Operand::MEM.set(MEMORY, BASE, BASE_PC), None),
+        b"riz" | b"eiz" => (Operand::R64, None),
+        b"st" => {
+            if matches!(cursor.rest(), [b'(', b'0'..=b'7', b')', ..]) {
+                cursor.advance(3);
+            }
+            (Operand::ST, None)
+        }
+        [b's', b't', b'0'..=b'7'] => (Operand::ST, None),
+        [b'k', digit @ b'0'..=b'7'] => (Operand::K, Some(Register::mask(digit - b'0'))),
+        [b'm', b'm', digit @ b'0'..=b'7'] => (Operand::MM, Some(Register::mmx(digit - b'0'))),
+        [b'c'..=b'g' | b's', b's']
+        | [b'c' | b'd', b'r', b'0'..=b'9']
+        | [b't', b'm', b'm', b'0'..=b'7'] => (Operand::SPECIAL, None),
+        &[first @ b'a'..=b'd', b'l' | b'h'] => {
+            (Operand::R8, Some(Register::gpr(legacy(first, b'x')?)))
+        }
+        &[first, second @ (b'i' | b'p'), b'l'] => {
+            (Operand::R8, Some(Register::gpr(legacy(first, second)?)))
+        }
+        &[first, second] => (Operand::R16, Some(Register::gpr(legacy(first, second)?))),
+        _ => return None,
+    };
+    Some(Argument { register, ..Argument::new(operand) })
+}
+
+impl Argument<'_> {
+    /// Memory at an offset, with no register yet.
+    #[inline]
+    pub(super) fn absolute(self) -> Self {
+        let memory = Operand::MEM.no_base();
+        Self {
+            operand: if self.symbol.is_empty() { memory.offset() } else { memory.symbolic() },
+            ..self
+        }
+    }
+
+    #[inline]
+    pub(super) fn set_base(&mut self, base: Self) -> Option<()> {
+        let kind = if base.operand.is_memory() { BASE_PC } else { BASE_GPR };
+        (self.operand, self.register) = (self.operand.set(MEMORY, BASE, kind), base.register);
+        base.operand.has(GPR | MEMORY).then_some(())
+    }
+
+    #[inline]
+    pub(super) fn set_index(&mut self, index: Self, scale: i64) -> Option<()> {
+        self.scale = matches!(scale, 1 | 2 | 4 | 8).then_some(scale as u8)?;
+        (self.operand, self.index) =
+            (self.operand.indexed_by(index.operand, self.scale), index.register);
+        index.operand.has(GPR | XMM | YMM | ZMM).then_some(())
+    }
+}
+
+/// Reads what follows an operand in braces: a mask, zeroing, a broadcast or a rounding mode.
+#[cold]
+pub(super) fn decorate<'a>(
+    cursor: &mut Cursor<'a>,
+    mut argument: Argument<'a>,
+) -> Result<Argument<'a>> {
+    let mut zeroing = false;
+    while cursor.skip_blanks().peek() == b'{' {
+        let mut inside = *cursor;
+        inside.advance(1);
+        inside.skip_blanks().eat(b'%');
+        match inside.word().as_bytes() {
+            [b'z' | b'Z'] => zeroing = true,
+            [b'k' | b'K', digit @ b'0'..=b'7'] => {
+                argument.operand = argument.operand.masked();
+                argument.mask = Some(Register::mask(digit - b'0'));
+            }
+            [b'1', b't' | b'T', b'o' | b'O', ..] => argument.operand = argument.operand.broadcast(),
+            [b'r' | b'R', _] | [b's' | b'S', _, _] => {}
+            _ => return Err(cursor.expected("a mask, a broadcast or a rounding mode")),
+        }
+        if !cursor.skip_braces() {
+            return Err(inside.expected("`}`"));
+        }
+    }
+    if zeroing {
+        argument.operand = argument.operand.zeroing();
+    }
+    Ok(argument)
+}

@@ -1,0 +1,65 @@
+//! Where things are in a packed instruction table. A figure is an `f32`, negative when unknown.
+
+/// The most ports that a machine can have: a set of ports is one `u64`.
+pub const MAX_PORTS: usize = 64;
+/// The most operands that an instruction can have.
+pub const MAX_OPERANDS: usize = 8;
+/// The longest mnemonic, with its prefix.
+pub const MAX_MNEMONIC: usize = 48;
+/// What stands for an unknown figure.
+pub const UNKNOWN: f32 = -1.0;
+
+/// The sections, in order. New ones go last.
+#[derive(Debug, Clone, Copy)]
+pub enum Section {
+    /// Figures, in the order of [`Figure`].
+    Figures,
+    /// Strings: the machine's name and its source.
+    Texts,
+    /// Strings: the port names.
+    Ports,
+    /// The index of declared mnemonics.
+    Mnemonics,
+    /// Per mnemonic: its first form (`u32`), their count (`u16`), and whether it takes a suffix.
+    MnemonicForms,
+    /// The index of other spellings, tried when the mnemonics give nothing.
+    Aliases,
+    /// The same as `MnemonicForms`, per alias.
+    AliasForms,
+    /// Per form: where its shape starts (`u16`) and its cost's number (`u16`).
+    Forms,
+    /// Words. A shape is a header, then one word per pattern. The header's bytes are the operand
+    /// count, then bit sets of operands: read, written, registers, and those that would be loaded
+    /// and stored if they were memory. Four words of padding end the section.
+    Shapes,
+    /// Per cost: latency, throughput, uops, first group (`u32`), group count, origins (a nibble
+    /// each for latency and throughput), the next alternative plus one (`u16`), and the first
+    /// operand latency plus one (`u32`).
+    Costs,
+    /// Per port group: the ports (`u64`) and their cycles.
+    Groups,
+    /// Figures: the latencies of single operands.
+    Latencies,
+    /// Per load cost: a register class (`u64`), an address pattern (`u64`), a cost number (`u16`).
+    Loads,
+    /// The same for stores.
+    Stores,
+}
+
+/// The figures that describe the machine as a whole, in order. New ones go last.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[allow(missing_docs, reason = "`Machine` documents each")]
+pub enum Figure {
+    Isa,
+    IssueWidth,
+    VectorBits,
+    VectorRegisters,
+    IntegerForwarding,
+    VectorForwarding,
+    WriteBackLatency,
+    IntegerMovesEliminated,
+    VectorMovesEliminated,
+    FusesBranches,
+    FusesMemory,
+    HidesLoads,
+}

@@ -1,0 +1,44 @@
+//! What an instruction costs on one CPU.
+//!
+//! An `instructions` spec or an OSACA machine file is baked into an [`InstructionTable`]. Ask it
+//! for the [`Cost`] of a line of assembly, or of a mnemonic and typed [`Operand`]s.
+
+mod asm;
+#[cfg(feature = "alloc")]
+mod balance;
+mod bits;
+mod cost;
+mod error;
+mod layout;
+mod machine;
+mod operand;
+mod pattern;
+mod roles;
+mod search;
+mod table;
+
+#[cfg(feature = "alloc")]
+pub use balance::PortBalance;
+pub use cost::{Cost, Origin, PortGroup};
+pub use error::{LookupError, LookupErrorKind};
+pub use machine::{Isa, Machine};
+pub use operand::{Element, Operand};
+pub use pattern::Pattern;
+pub use table::{Form, InstructionTable};
+
+/// What the generator and the tools share with this module. Nothing here is stable.
+#[doc(hidden)]
+pub mod __internal {
+    pub use super::asm::{Argument, Register, Statement};
+    pub use super::roles::{Flow, Implicit, Roles};
+
+    /// The meaning of each bit of an operand or pattern.
+    pub mod bits {
+        pub use super::super::bits::*;
+    }
+
+    /// The sections and records of a packed instruction table.
+    pub mod layout {
+        pub use super::super::layout::*;
+    }
+}

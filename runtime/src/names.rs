@@ -1,0 +1,149 @@
+//! A perfect hash from names to their numbers.
+//!
+//! A name of up to 16 bytes is held whole by two words and its length. Those are hashed with one
+//! multiply, one pilot picks the slot, and the slot holds the same words to compare: no loop and
+//! no pointer. Longer names are hashed whole and compared with their text.
+
+use crate::packed::{Rows, Strings, slice, u16_at, u32_at, u64_at};
+
+/// Two words, then a `u32` of the name's number (low 24 bits) and its length.
+pub const SLOT_BYTES: usize = 20;
+
+const ONES: u64 = u64::MAX / 255;
+const CASE_BITS: u64 = 0x20 * ONES;
+const MIX: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// A name as the index sees it.
+#[derive(Debug, Clone, Copy)]
+pub struct NameKey {
+    /// The bytes that a slot keeps.
+    pub words: [u64; 2],
+    /// Picks the bucket, and with the bucket's pilot, the slot.
+    pub hash: u64,
+}
+
+impl NameKey {
+    /// Reads and hashes `name`.
+    #[inline(always)]
+    pub const fn new(name: &[u8], seed: u64, ignore_case: bool) -> Self {
+        let fold = if ignore_case { CASE_BITS } else { 0 };
+        let len = name.len();
+        let mut state = seed.wrapping_add(len as u64);
+        let words = if len > 16 {
+            let mut at = 0;
+            while at + 16 < len {
+                state = mix([u64_at(name, at), u64_at(name, at + 8)], fold, state);
+                at += 16;
+            }
+            [u64_at(name, len - 16), u64_at(name, len - 8)]
+        } else if len >= 4 {
+            // Four overlapping reads cover every length from 4 to 16 without a branch.
+            let step = (len >> 3) << 2;
+            [pair(name, 0, step), pair(name, len - 4, len - 4 - step)]
+        } else if len > 0 {
+            [name[0] as u64 | (name[len / 2] as u64) << 8 | (name[len - 1] as u64) << 16, 0]
+        } else {
+            [0, 0]
+        };
+        Self { words, hash: mix(words, fold, state) }
+    }
+}
+
+#[inline(always)]
+const fn pair(name: &[u8], low: usize, high: usize) -> u64 {
+    u32_at(name, low) as u64 | (u32_at(name, high) as u64) << 32
+}
+
+#[inline(always)]
+const fn mix(words: [u64; 2], fold: u64, state: u64) -> u64 {
+    let product = ((words[0] | fold) ^ MIX) as u128 * ((words[1] | fold) ^ state) as u128;
+    product as u64 ^ (product >> 64) as u64
+}
+
+/// The bucket of a hash.
+#[inline(always)]
+pub const fn bucket_of(hash: u64, buckets: usize) -> usize {
+    ((hash as u128 * buckets as u128) >> 64) as usize
+}
+
+/// The slot of a hash, given its bucket's pilot.
+#[inline(always)]
+pub const fn slot_of(hash: u64, pilot: u16, slots: usize) -> usize {
+    bucket_of((hash ^ pilot as u64).wrapping_mul(MIX), slots)
+}
+
+/// The case bit of each lower-case letter in a word of ASCII.
+#[inline(always)]
+const fn letters(word: u64) -> u64 {
+    (word.wrapping_add(0x1f * ONES) & !word.wrapping_add(0x05 * ONES)) >> 2 & CASE_BITS
+}
+
+/// The index of one section: seed, bucket count, slot count, pilots, slots, then the names.
+///
+/// An index that ignores case holds lower-case ASCII.
+#[derive(Clone, Copy)]
+pub(crate) struct NameIndex<const IGNORE_CASE: bool> {
+    seed: u64,
+    pilots: Rows<2>,
+    slots: Rows<SLOT_BYTES>,
+    pub names: Strings,
+}
+
+impl<const IGNORE_CASE: bool> NameIndex<IGNORE_CASE> {
+    pub const fn new(section: &'static [u8]) -> Self {
+        let slots_at = (u32_at(section, 8) as usize).saturating_mul(2).saturating_add(16);
+        let names_at =
+            (u32_at(section, 12) as usize).saturating_mul(SLOT_BYTES).saturating_add(slots_at);
+        Self {
+            seed: u64_at(section, 0),
+            pilots: Rows::new(slice(section, 16, slots_at)),
+            slots: Rows::new(slice(section, slots_at, names_at)),
+            names: Strings::new(slice(section, names_at, section.len())),
+        }
+    }
+
+    /// The number of `name`: its place in the list that the index was built from.
+    #[inline(always)]
+    pub const fn get(&self, name: &[u8]) -> Option<usize> {
+        let (found, number) = self.probe(name);
+        if found { Some(number) } else { None }
+    }
+
+    /// Whether `name` is present, and if so its number. Short names take no branch on the answer.
+    #[inline(always)]
+    pub const fn probe(&self, name: &[u8]) -> (bool, usize) {
+        let NameKey { words, hash } = NameKey::new(name, self.seed, IGNORE_CASE);
+        let pilot = u16_at(self.pilots.get(bucket_of(hash, self.pilots.len())), 0);
+        let slot = self.slots.get(slot_of(hash, pilot, self.slots.len()));
+        let tail = u32_at(slot, 16) as usize;
+        let number = tail & 0xff_ffff;
+        if name.len() > 16 {
+            return (Self::same(self.names.bytes(number), name), number);
+        }
+        let differs = Self::difference(u64_at(slot, 0), words[0])
+            | Self::difference(u64_at(slot, 8), words[1])
+            | (tail >> 24 ^ name.len()) as u64;
+        (differs == 0, number)
+    }
+
+    #[inline(always)]
+    const fn difference(stored: u64, asked: u64) -> u64 {
+        stored ^ (asked | if IGNORE_CASE { letters(stored) } else { 0 })
+    }
+
+    /// Compares names of more than 16 bytes.
+    #[inline]
+    const fn same(stored: &[u8], asked: &[u8]) -> bool {
+        if stored.len() != asked.len() {
+            return false;
+        }
+        let last = asked.len() - 8;
+        let mut differs = Self::difference(u64_at(stored, last), u64_at(asked, last));
+        let mut at = 0;
+        while at < last {
+            differs |= Self::difference(u64_at(stored, at), u64_at(asked, at));
+            at += 8;
+        }
+        differs == 0
+    }
+}

@@ -1,0 +1,194 @@
+//! `specbake lookup`.
+
+use std::io::{BufRead, BufReader, Read, Write};
+
+use anyhow::{Context, ensure};
+use serde::Serialize;
+use specbake::__internal::{Printable, closest};
+use specbake::instructions::{Cost, InstructionTable, LookupError, LookupErrorKind, Origin};
+
+use crate::io::{self, figure};
+use crate::machine::Machine;
+
+/// Far longer than any mangled name.
+const MAX_LINE_BYTES: u64 = 1 << 20;
+
+/// Show what lines of assembly cost. A bare mnemonic lists its forms.
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    machine: Machine,
+    /// Print one JSON object for each line.
+    #[arg(long)]
+    json: bool,
+    /// Lines of assembly; without any, or with `-`, they are read from stdin.
+    #[arg(default_value = "-")]
+    lines: Vec<String>,
+}
+
+impl Args {
+    pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
+        let table = &self.machine.load()?.context("give `--cpu` or `--table`")?;
+        let mut printer = Printer { table, json: self.json, lines: 0, found: 0, malformed: 0 };
+        for line in &self.lines {
+            if line == "-" { printer.read_stdin(out)? } else { printer.print(line, out)? }
+        }
+        ensure!(
+            printer.malformed == 0,
+            "{} of {} lines were not understood",
+            printer.malformed,
+            printer.lines
+        );
+        ensure!(printer.found > 0, "nothing was found");
+        Ok(())
+    }
+}
+
+struct Printer<'a> {
+    table: &'a InstructionTable,
+    json: bool,
+    lines: usize,
+    found: usize,
+    malformed: usize,
+}
+
+impl Printer<'_> {
+    fn read_stdin(&mut self, out: &mut impl Write) -> anyhow::Result<()> {
+        let mut input = BufReader::new(std::io::stdin().lock());
+        let mut line = Vec::new();
+        while input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? > 0 {
+            ensure!(
+                line.len() < MAX_LINE_BYTES as usize,
+                "line {} is longer than the limit of 1 MiB",
+                self.lines + 1
+            );
+            self.print(String::from_utf8_lossy(&line).trim_end_matches(['\n', '\r']), out)?;
+            line.clear();
+            // Whoever feeds one line at a time is waiting for the answer.
+            if input.buffer().is_empty() {
+                out.flush()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn print(&mut self, line: &str, out: &mut impl Write) -> std::io::Result<()> {
+        let (table, line) = (self.table, line.trim_start_matches('\u{feff}'));
+        let (answer, text) = (table.lookup(line), line.trim());
+        let forms: Vec<_> = table.forms(text).collect();
+        let found = answer.is_ok() || !forms.is_empty();
+        let error = answer.err().filter(|_| !found);
+        self.lines += 1;
+        self.found += usize::from(found);
+        if let Some(error) = error.filter(|error| error.kind() == LookupErrorKind::Syntax) {
+            self.malformed += 1;
+            io::tell(format_args!("line {}: {error}", self.lines));
+        }
+
+        if self.json {
+            let forms = forms.iter().map(|form| FormJson {
+                operands: form.to_string(),
+                cost: CostJson::new(table, Some(form.cost())),
+            });
+            let (cost, error) =
+                (CostJson::new(table, answer.ok()), error.map(|error| error.to_string()));
+            return io::json_line(
+                out,
+                &LineJson { instruction: line, found, cost, forms: forms.collect(), error },
+            );
+        }
+        let rows: Vec<_> = match answer {
+            _ if !forms.is_empty() => forms
+                .iter()
+                .map(|form| (format!("{text} {form}"), describe(table, &form.cost())))
+                .collect(),
+            Ok(cost) => vec![(text.to_owned(), describe(table, &cost))],
+            Err(error) if error.kind() == LookupErrorKind::NoInstruction => Vec::new(),
+            Err(error) => vec![(text.to_owned(), explain(table, text, error))],
+        };
+        rows.iter().try_for_each(|(name, cost)| {
+            writeln!(out, "{:40}  {cost}", Printable(name).to_string())
+        })
+    }
+}
+
+fn explain(table: &InstructionTable, line: &str, error: LookupError) -> String {
+    let word = line.split_whitespace().next().unwrap_or_default();
+    match closest(word, table.mnemonics())
+        .filter(|_| error.kind() == LookupErrorKind::UnknownMnemonic)
+    {
+        Some(likely) => format!("not found: {error}; did you mean `{likely}`?"),
+        None => format!("not found: {error}"),
+    }
+}
+
+fn describe(table: &InstructionTable, cost: &Cost) -> String {
+    let names: Vec<_> = table.ports().collect();
+    let groups: Vec<_> = cost
+        .port_groups()
+        .map(|group| {
+            format!(
+                "{}*[{}]",
+                figure(group.cycles()),
+                group.ports().map(|port| names[port]).collect::<Vec<_>>().join(" ")
+            )
+        })
+        .collect();
+    let origin = match (cost.latency_origin(), cost.throughput_origin()) {
+        (Origin::Modelled, Origin::Modelled) if cost.is_composed() => {
+            "modelled, composed".to_owned()
+        }
+        (latency, throughput) if latency == throughput => latency.to_string(),
+        (latency, throughput) => format!("latency {latency}, throughput {throughput}"),
+    };
+    let [latency, throughput, uops] = [cost.latency(), cost.throughput(), cost.uops()].map(figure);
+    let ports = if groups.is_empty() { "none".to_owned() } else { groups.join(" + ") };
+    format!(
+        "latency {latency:<4} throughput {throughput:<5} uops {uops:<2} ports {ports}  ({origin})"
+    )
+}
+
+#[derive(Serialize)]
+struct LineJson<'a> {
+    instruction: &'a str,
+    found: bool,
+    #[serde(flatten)]
+    cost: CostJson,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    forms: Vec<FormJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+#[derive(Serialize)]
+struct FormJson {
+    operands: String,
+    #[serde(flatten)]
+    cost: CostJson,
+}
+
+#[derive(Serialize, Default)]
+struct CostJson {
+    latency: Option<f32>,
+    throughput: Option<f32>,
+    uops: Option<f32>,
+    #[serde(serialize_with = "io::as_map")]
+    ports: Vec<(&'static str, f32)>,
+    latency_origin: Option<String>,
+    throughput_origin: Option<String>,
+}
+
+impl CostJson {
+    fn new(table: &InstructionTable, cost: Option<Cost>) -> Self {
+        let Some(cost) = cost else { return Self::default() };
+        let ports = table.ports().enumerate().map(|(port, name)| (name, cost.pressure(port)));
+        Self {
+            latency: cost.latency(),
+            throughput: cost.throughput(),
+            uops: cost.uops(),
+            ports: ports.filter(|&(_, cycles)| cycles > 0.0).collect(),
+            latency_origin: cost.latency().map(|_| cost.latency_origin().to_string()),
+            throughput_origin: cost.throughput().map(|_| cost.throughput_origin().to_string()),
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! The `specbake` command: arguments and printing only.
+
+mod check;
+mod entry;
+mod generate;
+mod io;
+mod lookup;
+mod machine;
+
+use std::io::{BufWriter, ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+/// Bakes instruction tables, compiler flags, kernel registries, options and columns into Rust.
+#[derive(Parser)]
+#[command(name = "specbake", version)]
+enum Command {
+    Gen(generate::Args),
+    Check(check::Args),
+    Lookup(lookup::Args),
+    Entry(entry::Args),
+    /// Print a completion script for a shell.
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
+        match self {
+            Self::Gen(args) => args.run(out),
+            Self::Check(args) => args.run(out),
+            Self::Lookup(args) => args.run(out),
+            Self::Entry(args) => args.run(out),
+            Self::Completions { shell } => {
+                // Into memory first, as the generator panics on a closed pipe.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "specbake", &mut script);
+                Ok(out.write_all(&script)?)
+            }
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let command = Command::parse();
+    let mut out = BufWriter::with_capacity(1 << 16, std::io::stdout().lock());
+    let outcome = command.run(&mut out);
+    let flushed = out.flush();
+    let Err(error) = outcome.and(flushed.map_err(Into::into)) else { return ExitCode::SUCCESS };
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<std::io::Error>());
+    if causes.any(|cause| cause.kind() == ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    match error.downcast_ref::<specbake_gen::Error>() {
+        Some(problems) => io::tell(problems),
+        None => io::tell(format_args!(
+            "error: {}",
+            specbake::__internal::Printable(format_args!("{error:#}"))
+        )),
+    }
+    ExitCode::FAILURE
+}
