@@ -1,6 +1,31 @@
 #![doc = include_str!("../README.md")]
 #![no_std]
 
+/// Derives [`Choice`](trait@Choice) for an enum without fields.
+///
+/// Variants are spelt in `snake_case` unless the enum has `#[choice(rename_all = "...")]`. A variant
+/// takes `#[choice(name = "...", alias = "...")]`.
+///
+/// ```
+/// use specbake::Choice;
+///
+/// #[derive(Choice)]
+/// enum Partials { Half, #[choice(alias = "single")] Float }
+///
+/// assert_eq!(Partials::from_name("SINGLE").unwrap().name(), "float");
+/// ```
+#[cfg(feature = "derive")]
+pub use specbake_macros::Choice;
+/// Derives [`Columns`](trait@Columns) for an enum without fields.
+///
+#[doc = include_str!("../docs/columns.md")]
+#[cfg(feature = "derive")]
+pub use specbake_macros::Columns;
+/// Derives [`Options`](trait@Options), and with it `Default`, `Eq`, `Ord`, `Hash`, `Display` and `FromStr`.
+///
+#[doc = include_str!("../docs/options.md")]
+#[cfg(feature = "derive")]
+pub use specbake_macros::Options;
 /// Bakes a spec into the module that the macro stands in.
 ///
 /// The path is relative to the crate's `Cargo.toml`. Editing the spec, or any file that it names,
@@ -19,7 +44,14 @@
 #[cfg(feature = "include")]
 pub use specbake_macros::include_spec;
 #[doc(inline)]
-pub use specbake_runtime::instructions;
+pub use specbake_runtime::{
+    Choice, columns, columns::Columns, instructions, options, options::Options,
+};
+
+#[cfg(feature = "matmul")]
+pub mod matmul;
+#[cfg(feature = "profile")]
+pub mod profile;
 
 #[doc(hidden)]
 pub use specbake_runtime::__internal;

@@ -8,7 +8,7 @@ use specbake_runtime::__internal::Printable;
 use specbake_runtime::instructions::InstructionTable;
 
 use crate::spec::{Fault, Problem};
-use crate::{instructions, rust};
+use crate::{columns, instructions, options, rust};
 
 /// How many warnings the generated docs list.
 const LISTED_WARNINGS: usize = 20;
@@ -16,6 +16,8 @@ const LISTED_WARNINGS: usize = 20;
 /// A spec of any kind, checked. Emitting it cannot fail.
 pub(crate) enum Model {
     Instructions(instructions::Table),
+    Options(options::Declarations),
+    Columns(columns::Declaration),
 }
 
 /// A spec that has been read and checked, from [`Builder::bake`](crate::Builder::bake).
@@ -58,6 +60,8 @@ impl Baked {
         let emitter = Emitter { baked: self, root: &self.crate_path };
         match &self.model {
             Model::Instructions(table) => table.emit(&emitter),
+            Model::Options(types) => types.emit(&emitter),
+            Model::Columns(columns) => columns.emit(&emitter),
         }
     }
 
@@ -65,6 +69,8 @@ impl Baked {
     pub fn summary(&self) -> String {
         let summary = match &self.model {
             Model::Instructions(table) => table.summary(),
+            Model::Options(types) => types.summary(),
+            Model::Columns(columns) => columns.summary(),
         };
         Printable(summary).to_string()
     }
@@ -87,6 +93,7 @@ impl Baked {
             Model::Instructions(table) => {
                 Some(InstructionTable::from_packed(table.bytes.clone().leak()))
             }
+            _ => None,
         }
     }
 }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use crate::baked::{Baked, Model};
-use crate::instructions;
-use crate::spec::{Document, Error, Session, Source, read_text, write_whole};
+use crate::spec::{Document, Error, Fields, Session, Source, read_text, write_whole};
+use crate::{columns, instructions, options};
 
 /// Bakes `spec` from a build script, to `$OUT_DIR/<its stem>.rs`.
 ///
@@ -133,7 +133,7 @@ impl Builder {
             Source::read(path, label.clone()).map_err(|message| Error::about(&label, message))?
         };
         let model = Document::parse(session, Rc::clone(&source))
-            .and_then(|spec| read_model(session, &spec));
+            .and_then(|spec| read_model(session, &spec, &crate_path));
         Ok((source, crate_path, model))
     }
 
@@ -174,15 +174,18 @@ impl Builder {
 }
 
 /// Hands a spec to the reader of its kind.
-fn read_model(session: &Session, spec: &Document) -> Option<Model> {
-    type Reader = fn(crate::spec::Fields<'_>) -> Option<Model>;
-    const KINDS: &[(&str, Reader)] =
-        &[("instructions", |spec| instructions::read(spec).map(Model::Instructions))];
+fn read_model(session: &Session, spec: &Document, crate_path: &syn::Path) -> Option<Model> {
+    type Reader = fn(Fields<'_>, &syn::Path) -> Option<Model>;
+    const KINDS: &[(&str, Reader)] = &[
+        ("instructions", |spec, _| instructions::read(spec).map(Model::Instructions)),
+        ("options", |spec, root| options::read(spec, root).map(Model::Options)),
+        ("columns", |spec, _| columns::read(spec).map(Model::Columns)),
+    ];
     let root = spec.root(session);
     let fields = root.is_map().then(|| root.open_fields()).flatten();
     match fields.map(|fields| (fields, fields.get("kind"))) {
-        Some((fields, Some(kind))) => kind.choice("a kind of spec", KINDS)?(fields),
-        Some((fields, None)) if instructions::is_osaca(fields) => KINDS[0].1(fields),
+        Some((fields, Some(kind))) => kind.choice("a kind of spec", KINDS)?(fields, crate_path),
+        Some((fields, None)) if instructions::is_osaca(fields) => KINDS[0].1(fields, crate_path),
         _ => {
             let kinds: Vec<_> = KINDS.iter().map(|(kind, _)| format!("`{kind}`")).collect();
             root.reject(

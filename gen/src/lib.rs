@@ -13,7 +13,10 @@
 
 #![allow(clippy::needless_doctest_main, reason = "a build script is a `main`")]
 
-mod rust;
+mod attribute;
+mod choice;
+mod columns;
+mod options;
 
 /// Declares items that only reading spec files needs.
 macro_rules! with_specs {
@@ -35,12 +38,18 @@ mod instructions;
 #[cfg(feature = "specs")]
 mod pack;
 #[cfg(feature = "specs")]
+mod rust;
+#[cfg(feature = "specs")]
 mod spec;
 
 /// What the other specbake crates share with the generator. They pin its exact version, so nothing
 /// here is stable.
 #[doc(hidden)]
 pub mod __internal {
+    pub use crate::choice::derive as derive_choice;
+    pub use crate::columns::derive as derive_columns;
+    pub use crate::options::derive as derive_options;
+
     with_specs! {
         pub use crate::instructions::notation;
         pub use crate::spec::write_whole;

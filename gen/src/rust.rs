@@ -76,6 +76,34 @@ pub fn code(text: &str) -> String {
     if inner.trim().is_empty() { "(blank)".to_owned() } else { format!("`{inner}`") }
 }
 
+/// The docs of an item: its help, or without any, its name.
+pub fn described(help: &str, name: &str) -> String {
+    let paragraphs: Vec<_> =
+        help.lines().map(prose).filter(|paragraph| !paragraph.is_empty()).collect();
+    if paragraphs.is_empty() { format!("{}.", code(name)) } else { paragraphs.join("\n\n") }
+}
+
+/// A public enum without fields, from Markdown for it and for each variant.
+pub fn plain_enum<'a>(
+    name: &Ident,
+    markdown: &str,
+    non_exhaustive: bool,
+    variants: impl Iterator<Item = (&'a Ident, String)>,
+) -> TokenStream {
+    let (own_docs, growing) = (docs(markdown), non_exhaustive.then(|| quote!(#[non_exhaustive])));
+    let (variants, variant_docs): (Vec<_>, Vec<_>) =
+        variants.map(|(ident, markdown)| (ident, docs(&markdown))).unzip();
+    quote! {
+        #own_docs
+        #[derive(::core::fmt::Debug, ::core::clone::Clone, ::core::marker::Copy, ::core::hash::Hash)]
+        #[derive(::core::cmp::PartialEq, ::core::cmp::Eq, ::core::cmp::PartialOrd, ::core::cmp::Ord)]
+        #growing
+        pub enum #name {
+            #(#variant_docs #variants,)*
+        }
+    }
+}
+
 /// Doc attributes for `markdown`.
 pub fn docs(markdown: &str) -> TokenStream {
     let lines = markdown.lines().map(|line| format!(" {line}").trim_end().to_owned());

@@ -13,3 +13,21 @@ mod include;
 pub fn include_spec(input: TokenStream) -> TokenStream {
     syn::parse_macro_input!(input as include::Request).expand().into()
 }
+
+#[allow(missing_docs, reason = "documented where it is re-exported")]
+#[proc_macro_derive(Options, attributes(options, option))]
+pub fn derive_options(input: TokenStream) -> TokenStream {
+    specbake_gen::__internal::derive_options(&syn::parse_macro_input!(input)).into()
+}
+
+#[allow(missing_docs, reason = "documented where it is re-exported")]
+#[proc_macro_derive(Choice, attributes(choice))]
+pub fn derive_choice(input: TokenStream) -> TokenStream {
+    specbake_gen::__internal::derive_choice(&syn::parse_macro_input!(input)).into()
+}
+
+#[allow(missing_docs, reason = "documented where it is re-exported")]
+#[proc_macro_derive(Columns, attributes(columns, column))]
+pub fn derive_columns(input: TokenStream) -> TokenStream {
+    specbake_gen::__internal::derive_columns(&syn::parse_macro_input!(input)).into()
+}

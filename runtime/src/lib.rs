@@ -9,11 +9,16 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+mod choice;
+pub mod columns;
 mod fingerprint;
 pub mod instructions;
 mod names;
+pub mod options;
 mod packed;
 mod text;
+
+pub use choice::Choice;
 
 /// What the other specbake crates share with the runtime. They pin its exact version, so nothing
 /// here is stable.
@@ -24,5 +29,5 @@ pub mod __internal {
     pub use crate::packed::{FORMAT_VERSION, FormatError, HEADER_BYTES, MAGIC, TableKind};
     #[cfg(feature = "alloc")]
     pub use crate::text::closest;
-    pub use crate::text::{Printable, is_unprintable};
+    pub use crate::text::{Listed, Printable, is_unprintable, shown};
 }

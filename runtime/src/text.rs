@@ -27,6 +27,30 @@ impl<T: fmt::Display> fmt::Display for Printable<T> {
     }
 }
 
+/// What `write` writes, as a value to display.
+pub fn shown(write: impl Fn(&mut fmt::Formatter<'_>) -> fmt::Result) -> impl fmt::Display {
+    struct Shown<F>(F);
+    impl<F: Fn(&mut fmt::Formatter<'_>) -> fmt::Result> fmt::Display for Shown<F> {
+        fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            self.0(f)
+        }
+    }
+    Shown(write)
+}
+
+/// Displays its items in backticks, with commas between.
+#[derive(Debug, Clone, Copy)]
+pub struct Listed<I>(pub I);
+
+impl<I: Iterator<Item: fmt::Display> + Clone> fmt::Display for Listed<I> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut items = self.0.clone().enumerate();
+        items.try_for_each(|(at, item)| {
+            write!(f, "{}`{}`", if at == 0 { "" } else { ", " }, Printable(item))
+        })
+    }
+}
+
 /// The candidate that `typed` most likely misspells, if any is near enough.
 #[cfg(feature = "alloc")]
 pub fn closest<T: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = T>) -> Option<T> {

@@ -1,7 +1,7 @@
 //! The Rust of an instruction table: `TABLE` and `enum Port`.
 
 use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 
 use super::model::Machine;
 use crate::baked::{Emitter, counted};
@@ -37,18 +37,16 @@ impl Table {
         let mut namer = Variants::default();
         let names = &self.ports;
         let variants: Vec<_> = names.iter().map(|name| namer.name(name, "P")).collect();
-        let docs = names.iter().map(|name| rust::docs(&format!("Port {}.", rust::code(name))));
+        let docs = names.iter().map(|name| format!("Port {}.", rust::code(name)));
+        let about = "The execution ports of `TABLE`, in its order.";
+        let declaration =
+            rust::plain_enum(&format_ident!("Port"), about, false, variants.iter().zip(docs));
         let numbers = (0..names.len()).map(Literal::usize_unsuffixed);
         let count = Literal::usize_unsuffixed(names.len());
         quote! {
             #table
 
-            /// The execution ports of `TABLE`, in its order.
-            #[derive(::core::fmt::Debug, ::core::clone::Clone, ::core::marker::Copy, ::core::hash::Hash)]
-            #[derive(::core::cmp::PartialEq, ::core::cmp::Eq, ::core::cmp::PartialOrd, ::core::cmp::Ord)]
-            pub enum Port {
-                #(#docs #variants,)*
-            }
+            #declaration
 
             impl Port {
                 /// Every port.

@@ -15,6 +15,8 @@ pub use self::source::write_whole;
 pub(crate) use self::source::{Source, read_text};
 pub(crate) use self::value::{Document, Fields, Value};
 
+pub(crate) use crate::attribute::suggest;
+
 /// More problems than anyone reads; the rest are only counted.
 const MAX_PROBLEMS: usize = 10_000;
 
@@ -65,22 +67,5 @@ impl Session {
 
     pub fn finish(self) -> (Vec<Fault>, Vec<PathBuf>) {
         (self.faults.into_inner(), self.inputs.into_inner())
-    }
-}
-
-/// The help for a name that is not among `known`: the likely one, or else all if they are few.
-pub(crate) fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str> + Clone) -> String {
-    if let Some(likely) = specbake_runtime::__internal::closest(typed, known.clone()) {
-        return format!("did you mean `{likely}`?");
-    }
-    let mut names: Vec<_> = known.into_iter().take(41).map(|name| format!("`{name}`")).collect();
-    names.dedup();
-    if names.len() > 40 {
-        names[40] = "and more".to_owned();
-    }
-    if names.is_empty() {
-        "none is declared".to_owned()
-    } else {
-        format!("use one of {}", names.join(", "))
     }
 }

@@ -110,6 +110,16 @@ impl<'a> Value<'a> {
         self.scalar().or_else(|| self.expected("text"))
     }
 
+    /// The name of a type to generate.
+    pub fn type_name(&self) -> Option<proc_macro2::Ident> {
+        let text = self.text()?;
+        let is_camel = text.starts_with(|c: char| c.is_ascii_uppercase())
+            && text.chars().all(|c| c.is_ascii_alphanumeric());
+        crate::rust::identifier(&text)
+            .filter(|_| is_camel)
+            .or_else(|| self.expected("a type name such as `PlanOptions`"))
+    }
+
     /// A count of cycles or the like: finite and not negative.
     pub fn figure(&self) -> Option<f32> {
         let value = match &self.node.data {

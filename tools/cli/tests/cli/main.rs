@@ -2,6 +2,7 @@
 
 mod instructions;
 mod routes;
+mod types;
 
 use assert_cmd::Command;
 

@@ -1,0 +1,140 @@
+//! Enums with named variants: options' choices, and what the other kinds share of them.
+
+use std::collections::HashSet;
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::quote;
+use syn::ext::IdentExt;
+use syn::{DeriveInput, Path, parse_quote};
+
+use crate::attribute::{self, CASES, Errors};
+
+/// A variant and its spellings. The first is its name.
+pub struct Variant {
+    pub ident: Ident,
+    pub spellings: Vec<String>,
+}
+
+/// The spellings of an enum, which are matched without case.
+#[derive(Default)]
+pub struct Spellings(HashSet<String>);
+
+impl Spellings {
+    /// Takes `name`, or says why it cannot be had.
+    pub fn claim(&mut self, name: &str) -> Result<(), String> {
+        if name.is_empty()
+            || name.trim() != name
+            || name.contains(|c: char| c == ',' || c.is_control())
+        {
+            Err(format!(
+                "`{}` cannot be typed: a name is not empty, and has no comma and no space around it",
+                name.escape_debug()
+            ))
+        } else if self.0.insert(name.to_ascii_lowercase()) {
+            Ok(())
+        } else {
+            Err(format!(
+                "the name `{name}` is already taken, and letter case does not count; rename one of the two"
+            ))
+        }
+    }
+}
+
+/// `#[derive(Choice)]`.
+pub fn derive(input: &DeriveInput) -> TokenStream {
+    let mut errors = Errors::default();
+    let (mut root, mut case): (Path, _) = (parse_quote!(::specbake), CASES[0].1);
+    errors.settings(
+        &input.attrs,
+        "choice",
+        &["rename_all", "crate"],
+        |setting, meta| match setting {
+            "crate" => attribute::crate_path(meta).map(|path| root = path),
+            _ => attribute::case(meta).map(|rule| case = rule),
+        },
+    );
+    let Some(declared) = errors.unit_variants(input, "Choice") else {
+        return errors.with(TokenStream::new());
+    };
+    let mut taken = Spellings::default();
+    let variants = declared.into_iter().map(|variant| {
+        let mut spellings =
+            vec![syn::LitStr::new(&case(&variant.ident.unraw().to_string()), variant.ident.span())];
+        errors.settings(&variant.attrs, "choice", &["name", "alias"], |setting, meta| {
+            attribute::string(meta).map(|text| {
+                if setting == "name" { spellings[0] = text } else { spellings.push(text) }
+            })
+        });
+        for spelling in &spellings {
+            taken.claim(&spelling.value()).unwrap_or_else(|message| errors.at(spelling, message));
+        }
+        Variant {
+            ident: variant.ident.clone(),
+            spellings: spellings.iter().map(syn::LitStr::value).collect(),
+        }
+    });
+    let items = implement(&root, &input.ident, &variants.collect::<Vec<_>>());
+    errors.with(items)
+}
+
+/// A whole enum for a spec, from Markdown for it and for each variant.
+#[cfg(feature = "specs")]
+pub fn declare(
+    root: &Path,
+    name: &Ident,
+    markdown: &str,
+    variants: &[Variant],
+    docs: impl Iterator<Item = String>,
+) -> TokenStream {
+    let declaration = crate::rust::plain_enum(
+        name,
+        markdown,
+        false,
+        variants.iter().map(|variant| &variant.ident).zip(docs),
+    );
+    let implementation = implement(root, name, variants);
+    quote! {
+        #declaration
+        #implementation
+        const _: &[#name] = <#name as #root::Choice>::ALL;
+    }
+}
+
+/// `impl Choice`.
+pub fn implement(root: &Path, name: &Ident, variants: &[Variant]) -> TokenStream {
+    let numbering = numbering(&variants.iter().map(|variant| &variant.ident).collect::<Vec<_>>());
+    let names = variants.iter().map(|variant| &variant.spellings[0]);
+    let aliases = variants.iter().enumerate().flat_map(|(index, variant)| {
+        let index = Literal::usize_unsuffixed(index);
+        variant.spellings[1..].iter().map(move |alias| quote!((#alias, #index)))
+    });
+    quote! {
+        #[automatically_derived]
+        impl #root::Choice for #name {
+            const NAMES: &'static [&'static ::core::primitive::str] = &[#(#names),*];
+            const ALIASES: &'static [(&'static ::core::primitive::str, ::core::primitive::usize)] = &[#(#aliases),*];
+            #numbering
+        }
+    }
+}
+
+/// `ALL`, `index` and `from_index`, which choices and columns both have.
+pub fn numbering(variants: &[&Ident]) -> TokenStream {
+    let indices: Vec<_> = (0..variants.len()).map(Literal::usize_unsuffixed).collect();
+    quote! {
+        const ALL: &'static [Self] = &[#(Self::#variants),*];
+
+        fn index(&self) -> ::core::primitive::usize {
+            match *self {
+                #(Self::#variants => #indices,)*
+            }
+        }
+
+        fn from_index(__index: ::core::primitive::usize) -> ::core::option::Option<Self> {
+            match __index {
+                #(#indices => ::core::option::Option::Some(Self::#variants),)*
+                _ => ::core::option::Option::None,
+            }
+        }
+    }
+}

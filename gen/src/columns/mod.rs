@@ -1,0 +1,50 @@
+//! The `columns` kind. The derive and the spec fill one model, and share its emitter.
+
+mod derive;
+#[cfg(feature = "specs")]
+mod spec;
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::quote;
+use syn::Path;
+
+pub use self::derive::derive;
+#[cfg(feature = "specs")]
+pub(crate) use self::spec::{Declaration, read};
+use crate::choice;
+
+/// The widest that a column may be declared.
+const MAX_WIDTH: usize = 1000;
+
+struct Column {
+    ident: Ident,
+    name: String,
+    header: String,
+    help: String,
+    width: Option<usize>,
+    right: bool,
+    default: bool,
+}
+
+/// `impl Columns`. If no column is marked as a default, all are.
+fn implement(root: &Path, name: &Ident, columns: &[Column]) -> TokenStream {
+    let numbering =
+        choice::numbering(&columns.iter().map(|column| &column.ident).collect::<Vec<_>>());
+    let any_marked = columns.iter().any(|column| column.default);
+    let defaults =
+        columns.iter().filter(|column| column.default || !any_marked).map(|column| &column.ident);
+    let info = columns.iter().map(|Column { name, header, help, width, right, .. }| {
+        let width = width.map(Literal::usize_unsuffixed).map(|width| quote!(.with_width(#width)));
+        let right = right.then(|| quote!(.aligned_right()));
+        let help = help.replace('\n', " ");
+        quote!(#root::columns::ColumnInfo::new(#name, #header).with_help(#help) #width #right)
+    });
+    quote! {
+        #[automatically_derived]
+        impl #root::Columns for #name {
+            const DEFAULT: &'static [Self] = &[#(Self::#defaults),*];
+            const INFO: &'static [#root::columns::ColumnInfo] = &[#(#info),*];
+            #numbering
+        }
+    }
+}

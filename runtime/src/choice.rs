@@ -1,0 +1,34 @@
+//! Enums whose variants have names.
+
+/// An enum without fields whose variants can be spelt in text.
+///
+/// Derive it. A choice can be the type of an [option](crate::options::Options), where choices are
+/// ordered by declaration; it needs no comparison traits of its own.
+pub trait Choice: Sized + 'static {
+    /// Every variant, in order of declaration.
+    const ALL: &'static [Self];
+    /// The name of each variant, in the same order.
+    const NAMES: &'static [&'static str];
+    /// Further spellings, each with the position of its variant.
+    #[doc(hidden)]
+    const ALIASES: &'static [(&'static str, usize)] = &[];
+
+    /// The variant's position in [`ALL`](Self::ALL).
+    fn index(&self) -> usize;
+
+    /// The variant at a position.
+    fn from_index(index: usize) -> Option<Self>;
+
+    /// The variant's name.
+    fn name(&self) -> &'static str {
+        Self::NAMES[self.index()]
+    }
+
+    /// The variant with this name or alias, ignoring ASCII case and surrounding space.
+    fn from_name(name: &str) -> Option<Self> {
+        let is_named = |known: &str| known.eq_ignore_ascii_case(name.trim());
+        let aliased =
+            || Self::ALIASES.iter().find(|(alias, _)| is_named(alias)).map(|&(_, index)| index);
+        Self::from_index(Self::NAMES.iter().position(|known| is_named(known)).or_else(aliased)?)
+    }
+}

@@ -1,0 +1,216 @@
+//! The text form: `key=value,key="a, b",key=[1,2]`.
+
+use core::fmt::{self, Write};
+
+use super::value::Invalid;
+use crate::text::is_unprintable;
+
+/// The text of one value, and how it came.
+#[derive(Debug, Clone, Copy)]
+pub struct Input<'a> {
+    pub(super) text: &'a str,
+    pub(super) form: Form,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Form {
+    /// Typed without quotes, and trimmed. Only this can be `none` where a string could stand.
+    Bare,
+    /// From between quotes, with its escapes still in it.
+    Quoted,
+    /// A string of another format, to be taken as it is.
+    #[cfg(feature = "serde")]
+    Exact,
+}
+
+impl<'a> Input<'a> {
+    #[inline]
+    pub fn bare(text: &'a str) -> Self {
+        Self { text: trim(text), form: Form::Bare }
+    }
+
+    /// The text, for types in which space and quotes mean nothing.
+    #[inline]
+    pub(super) fn word(self) -> &'a str {
+        if self.form == Form::Bare { self.text } else { self.text.trim() }
+    }
+
+    /// Calls `read` with the text that is meant, once escapes are resolved.
+    pub(super) fn with_text<T>(
+        self,
+        read: impl FnOnce(&str) -> Result<T, Invalid>,
+    ) -> Result<T, Invalid> {
+        if self.form != Form::Quoted || !self.text.contains('\\') {
+            return read(self.text);
+        }
+        let mut text = super::error::Text::<256>::default();
+        unescape(self.text, &mut text).ok_or_else(|| {
+            Invalid::because("it has a bad escape, or is too long without `alloc`")
+        })?;
+        read(text.as_str())
+    }
+}
+
+/// `str::trim`, without decoding when there is plainly nothing to do.
+#[inline]
+fn trim(text: &str) -> &str {
+    let is_solid = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_graphic);
+    if is_solid(text.as_bytes().first()) && is_solid(text.as_bytes().last()) {
+        text
+    } else {
+        text.trim()
+    }
+}
+
+fn unescape(text: &str, out: &mut impl Write) -> Option<()> {
+    let mut chars = text.chars();
+    while let Some(c) = chars.next() {
+        let meant = match (c, if c == '\\' { chars.next()? } else { c }) {
+            ('\\', 'n') => '\n',
+            ('\\', 'r') => '\r',
+            ('\\', 't') => '\t',
+            ('\\', 'u') => {
+                let (digits, rest) = chars.as_str().strip_prefix('{')?.split_once('}')?;
+                chars = rest.chars();
+                char::from_u32(u32::from_str_radix(digits, 16).ok()?)?
+            }
+            ('\\', escaped) if !matches!(escaped, '\\' | '"') => return None,
+            (_, c) => c,
+        };
+        out.write_char(meant).ok()?;
+    }
+    Some(())
+}
+
+/// Cuts text into items at commas and line ends.
+pub(super) struct Scanner<'a>(pub &'a str);
+
+impl<'a> Scanner<'a> {
+    fn take(&mut self, len: usize) -> &'a str {
+        let (taken, rest) = self.0.split_at(len);
+        self.0 = rest.get(1..).unwrap_or_default();
+        taken
+    }
+
+    /// The next key and its value. An error holds the text that is neither, and why.
+    #[inline]
+    pub fn pair(&mut self) -> Option<Result<(&'a str, Input<'a>), (&'a str, &'static str)>> {
+        while !self.0.is_empty() {
+            let end = find_any(self.0.as_bytes(), [b'=', b',', b'\n']);
+            let has_value = self.0.as_bytes().get(end) == Some(&b'=');
+            let key = trim(self.take(end));
+            if has_value {
+                return Some(self.value().map(|input| (key, input)).map_err(|why| (key, why)));
+            } else if !key.is_empty() {
+                return Some(Err((
+                    key,
+                    "it is not `key=value`; a list goes in brackets, and text with a comma in quotes",
+                )));
+            }
+        }
+        None
+    }
+
+    /// The value that starts here.
+    #[inline]
+    pub fn value(&mut self) -> Result<Input<'a>, &'static str> {
+        if self.0.starts_with([' ', '\t']) {
+            self.0 = self.0.trim_start_matches([' ', '\t']);
+        }
+        let enclosed = if self.0.starts_with(['"', '[']) { self.closing() } else { Some(0) };
+        let Some(enclosed) = enclosed else {
+            self.0 = "";
+            return Err("a quote or bracket in its value is not closed");
+        };
+        let text =
+            trim(self.take(enclosed + find_any(&self.0.as_bytes()[enclosed..], [b',', b'\n'])));
+        if !text.starts_with('"') {
+            Ok(Input { text, form: Form::Bare })
+        } else if text.len() == enclosed {
+            Ok(Input { text: &text[1..enclosed - 1], form: Form::Quoted })
+        } else {
+            Err("there is text after its closing quote")
+        }
+    }
+
+    /// The length of the string or list that starts here.
+    fn closing(&self) -> Option<usize> {
+        let (mut depth, mut quoted, mut escaped) = (0usize, false, false);
+        let end = self.0.bytes().position(|byte| {
+            match byte {
+                _ if escaped => escaped = false,
+                b'\\' if quoted => escaped = true,
+                b'"' => quoted = !quoted,
+                b'[' if !quoted => depth += 1,
+                b']' if !quoted => depth -= 1,
+                _ => {}
+            }
+            depth == 0 && !quoted
+        });
+        end.map(|end| end + 1)
+    }
+
+    /// The items of a list, whose brackets are optional.
+    #[cfg(feature = "alloc")]
+    pub fn list(text: &'a str) -> Self {
+        let bracketed = text.starts_with('[') && Self(text).closing() == Some(text.len());
+        Self(if bracketed { &text[1..text.len() - 1] } else { text })
+    }
+}
+
+/// The place of the first of `wanted`, or the length. Keys are long, so it reads a word at a time.
+#[inline]
+fn find_any<const N: usize>(bytes: &[u8], wanted: [u8; N]) -> usize {
+    const ONES: u64 = u64::MAX / 255;
+    let (words, tail) = bytes.as_chunks::<8>();
+    for (at, word) in words.iter().enumerate() {
+        let differences = wanted.map(|byte| u64::from_le_bytes(*word) ^ (u64::from(byte) * ONES));
+        let hits = differences.iter().fold(0, |hits, word| hits | word.wrapping_sub(ONES) & !word)
+            & ONES << 7;
+        if hits != 0 {
+            return 8 * at + hits.trailing_zeros() as usize / 8;
+        }
+    }
+    8 * words.len() + tail.iter().position(|byte| wanted.contains(byte)).unwrap_or(tail.len())
+}
+
+/// Feeds what is written to a closure, a piece at a time.
+pub(super) struct Pieces<F>(pub F);
+
+impl<F: FnMut(&str) -> fmt::Result> Write for Pieces<F> {
+    fn write_str(&mut self, piece: &str) -> fmt::Result {
+        self.0(piece)
+    }
+}
+
+/// Calls `visit` with each character that `text` displays.
+pub(super) fn each_char(
+    text: &dyn fmt::Display,
+    mut visit: impl FnMut(char) -> fmt::Result,
+) -> fmt::Result {
+    write!(Pieces(|piece: &str| piece.chars().try_for_each(&mut visit)), "{text}")
+}
+
+/// Writes `text` so that it reads back the same, in quotes only if it needs them.
+pub(super) fn write_text(f: &mut fmt::Formatter<'_>, text: &dyn fmt::Display) -> fmt::Result {
+    let (mut last, mut special) = (None, false);
+    each_char(text, |c| {
+        special |= matches!(c, ',' | '"' | '[' | ']')
+            || is_unprintable(c)
+            || (last.is_none() && c.is_whitespace());
+        last = Some(c);
+        Ok(())
+    })?;
+    if !special && last.is_some_and(|c| !c.is_whitespace()) {
+        return write!(f, "{text}");
+    }
+    f.write_char('"')?;
+    each_char(text, |c| {
+        if matches!(c, '"' | '\\') || is_unprintable(c) {
+            write!(f, "{}", c.escape_default())
+        } else {
+            f.write_char(c)
+        }
+    })?;
+    f.write_char('"')
+}

@@ -1,0 +1,5 @@
+//! Options, choices and columns, as their users meet them.
+
+mod columns;
+mod derived;
+mod poplibs;

@@ -1,0 +1,40 @@
+use specbake::{Choice, Columns, Options};
+
+#[derive(Options)]
+struct Inner {
+    size: u8,
+}
+
+#[derive(Options)]
+struct Plan {
+    bands: u32,
+    #[option(key = "bands")]
+    lanes: u32,
+    #[option(default = 1.5, range = 0.0..=1.0)]
+    share: f64,
+    #[option(defualt = 1)]
+    depth: u8,
+    #[option(nested)]
+    inner: Inner,
+    #[option(key = "inner.size")]
+    size: u8,
+}
+
+#[derive(Choice)]
+enum Mode {
+    Fast,
+    #[choice(name = "FAST")]
+    Faster,
+}
+
+#[derive(Columns)]
+enum Col {
+    #[column(width = 0)]
+    Idx,
+}
+
+mod spec {
+    specbake::include_spec!("options.yml");
+}
+
+fn main() {}
