@@ -45,7 +45,7 @@ pub use specbake_macros::Options;
 pub use specbake_macros::include_spec;
 #[doc(inline)]
 pub use specbake_runtime::{
-    Choice, columns, columns::Columns, instructions, options, options::Options,
+    Choice, columns, columns::Columns, flags, instructions, options, options::Options,
 };
 
 #[cfg(feature = "matmul")]

@@ -5,10 +5,11 @@ use std::fmt::{self, Write};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use specbake_runtime::__internal::Printable;
+use specbake_runtime::flags::FlagTable;
 use specbake_runtime::instructions::InstructionTable;
 
 use crate::spec::{Fault, Problem};
-use crate::{columns, instructions, options, rust};
+use crate::{columns, flags, instructions, options, rust};
 
 /// How many warnings the generated docs list.
 const LISTED_WARNINGS: usize = 20;
@@ -16,6 +17,7 @@ const LISTED_WARNINGS: usize = 20;
 /// A spec of any kind, checked. Emitting it cannot fail.
 pub(crate) enum Model {
     Instructions(instructions::Table),
+    Flags(flags::Flags),
     Options(options::Declarations),
     Columns(columns::Declaration),
 }
@@ -60,6 +62,7 @@ impl Baked {
         let emitter = Emitter { baked: self, root: &self.crate_path };
         match &self.model {
             Model::Instructions(table) => table.emit(&emitter),
+            Model::Flags(flags) => flags.emit(&emitter),
             Model::Options(types) => types.emit(&emitter),
             Model::Columns(columns) => columns.emit(&emitter),
         }
@@ -69,6 +72,7 @@ impl Baked {
     pub fn summary(&self) -> String {
         let summary = match &self.model {
             Model::Instructions(table) => table.summary(),
+            Model::Flags(flags) => flags.summary(),
             Model::Options(types) => types.summary(),
             Model::Columns(columns) => columns.summary(),
         };
@@ -95,6 +99,11 @@ impl Baked {
             }
             _ => None,
         }
+    }
+
+    /// The same for a spec of kind `flags`.
+    pub fn flag_table(&self) -> Option<FlagTable> {
+        if let Model::Flags(flags) = &self.model { Some(flags.table()) } else { None }
     }
 }
 

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use crate::baked::{Baked, Model};
-use crate::spec::{Document, Error, Fields, Session, Source, read_text, write_whole};
-use crate::{columns, instructions, options};
+use crate::spec::{Document, Error, Fields, Route, Session, Source, write_whole};
+use crate::{columns, flags, instructions, options};
 
 /// Bakes `spec` from a build script, to `$OUT_DIR/<its stem>.rs`.
 ///
@@ -71,9 +71,7 @@ impl Builder {
     ///
     /// If it cannot be read, is not UTF-8, or is over the size limit.
     pub fn from_reader(spec: impl AsRef<Path>, reader: impl Read) -> Result<Self, Error> {
-        let label = spec.as_ref().display().to_string();
-        let text = read_text(reader)
-            .map_err(|error| Error::about(&label, format!("cannot read `{label}`: {error}")))?;
+        let text = Error::reading(&spec.as_ref().display().to_string(), reader)?;
         Ok(Self::from_text(spec, text))
     }
 
@@ -103,13 +101,13 @@ impl Builder {
     ///
     /// With every problem in the spec.
     pub fn bake(&self) -> Result<Baked, Error> {
-        self.bake_watching().0
+        self.bake_watching(Route::Program).0
     }
 
     /// Also gives the files that were read, which matter even on failure: mending one must rebuild.
     #[doc(hidden)]
-    pub fn bake_watching(&self) -> (Result<Baked, Error>, Vec<PathBuf>) {
-        let session = Session::new(self.strict);
+    pub fn bake_watching(&self, route: Route) -> (Result<Baked, Error>, Vec<PathBuf>) {
+        let session = Session::new(self.strict, route);
         let read = self.read(&session);
         let failed = session.has_errors();
         let (faults, inputs) = session.finish();
@@ -149,7 +147,7 @@ impl Builder {
                 "`OUT_DIR` is not set: call `build` from a build script, or use `bake`",
             )
         })?;
-        let (baked, inputs) = self.bake_watching();
+        let (baked, inputs) = self.bake_watching(Route::BuildScript);
         for input in inputs {
             println!(
                 "cargo::rerun-if-changed={}",
@@ -178,6 +176,7 @@ fn read_model(session: &Session, spec: &Document, crate_path: &syn::Path) -> Opt
     type Reader = fn(Fields<'_>, &syn::Path) -> Option<Model>;
     const KINDS: &[(&str, Reader)] = &[
         ("instructions", |spec, _| instructions::read(spec).map(Model::Instructions)),
+        ("flags", |spec, _| flags::read(spec).map(Model::Flags)),
         ("options", |spec, root| options::read(spec, root).map(Model::Options)),
         ("columns", |spec, _| columns::read(spec).map(Model::Columns)),
     ];

@@ -26,6 +26,7 @@ macro_rules! with_specs {
 with_specs! {
     pub use baked::Baked;
     pub use builder::{Builder, build};
+    pub use flags::{FlagReader, Flags};
     pub use spec::{Error, Problem, Severity};
 }
 
@@ -33,6 +34,8 @@ with_specs! {
 mod baked;
 #[cfg(feature = "specs")]
 mod builder;
+#[cfg(feature = "specs")]
+mod flags;
 #[cfg(feature = "specs")]
 mod instructions;
 #[cfg(feature = "specs")]
@@ -51,7 +54,9 @@ pub mod __internal {
     pub use crate::options::derive as derive_options;
 
     with_specs! {
+        pub use crate::flags::Compiler;
         pub use crate::instructions::notation;
+        pub use crate::spec::Route;
         pub use crate::spec::write_whole;
     }
 }

@@ -2,6 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
+use specbake_gen::__internal::Route;
 use specbake_gen::{Builder, Severity};
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
@@ -35,7 +36,7 @@ impl Parse for Request {
 
 impl Request {
     pub fn expand(&self) -> TokenStream {
-        let (baked, inputs) = self.builder.bake_watching();
+        let (baked, inputs) = self.builder.bake_watching(Route::Macro);
         let items = baked.map_or_else(|error| self.errors(&error), |baked| baked.tokens());
         // Including a file is the only stable way to have the crate rebuilt when it changes.
         let inputs = inputs

@@ -12,6 +12,7 @@ extern crate std;
 mod choice;
 pub mod columns;
 mod fingerprint;
+pub mod flags;
 pub mod instructions;
 mod names;
 pub mod options;

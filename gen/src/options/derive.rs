@@ -189,7 +189,10 @@ impl Shape {
     fn numbers(&self, default: Option<&TokenStream>, range: &TokenStream) -> Option<TokenStream> {
         let span = default.unwrap_or(range).span();
         match (self, default) {
-            (Self::Other, None) => Some(quote_spanned!(span=> &[0 as _])),
+            (Self::Other, None) => {
+                let runtime = emit::runtime();
+                Some(quote_spanned!(span=> &[#runtime::Zero::ZERO]))
+            }
             (Self::Other, Some(value)) => Some(quote_spanned!(span=> &[#value])),
             (Self::Optional(inner), Some(value)) if matches!(**inner, Self::Other) => {
                 Some(quote_spanned!(span=> ::core::option::Option::as_slice(&(#value))))

@@ -9,7 +9,6 @@ use quote::{format_ident, quote};
 use specbake_runtime::options::__private::{Input, Value as Parse};
 use syn::Path;
 
-use super::emit::runtime;
 use crate::choice::Variant;
 use crate::spec::{Value, suggest};
 
@@ -118,7 +117,6 @@ impl<'a> Type<'a> {
 
     /// The tokens of a default, which must lie within `range`.
     pub fn value(&self, value: Value<'_>, range: Option<Value<'_>>) -> Option<TokenStream> {
-        let rt = runtime();
         match self {
             Self::Bool => value.flag().map(|flag| quote!(#flag)),
             Self::Text => value.text().map(|text| quote!(::core::convert::From::from(#text))),
@@ -141,7 +139,7 @@ impl<'a> Type<'a> {
             }
             Self::List(inner) => value
                 .each(|item| inner.value(item, range))
-                .map(|items| quote!(#rt::Vec::from([#(#items),*]))),
+                .map(|items| quote!(::core::convert::From::from([#(#items),*]))),
         }
     }
 }

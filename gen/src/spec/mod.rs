@@ -11,8 +11,8 @@ use std::rc::Rc;
 
 pub use self::problem::{Error, Problem, Severity};
 pub(crate) use self::problem::{Fault, Place};
+pub(crate) use self::source::Source;
 pub use self::source::write_whole;
-pub(crate) use self::source::{Source, read_text};
 pub(crate) use self::value::{Document, Fields, Value};
 
 pub(crate) use crate::attribute::suggest;
@@ -20,19 +20,32 @@ pub(crate) use crate::attribute::suggest;
 /// More problems than anyone reads; the rest are only counted.
 const MAX_PROBLEMS: usize = 10_000;
 
+/// What is baking the spec.
+#[derive(Debug, Clone, Copy, Default)]
+pub enum Route {
+    /// The command, or another program.
+    #[default]
+    Program,
+    /// `include_spec!`.
+    Macro,
+    /// `build.rs`.
+    BuildScript,
+}
+
 /// One run over a spec and the files it names. Readers report here and carry on, so that a user
 /// sees every problem at once.
 #[derive(Default)]
 pub(crate) struct Session {
     /// Whether warnings are errors.
     pub strict: bool,
+    pub route: Route,
     faults: RefCell<Vec<Fault>>,
     inputs: RefCell<Vec<PathBuf>>,
 }
 
 impl Session {
-    pub fn new(strict: bool) -> Self {
-        Self { strict, ..Self::default() }
+    pub fn new(strict: bool, route: Route) -> Self {
+        Self { strict, route, ..Self::default() }
     }
 
     pub fn report(&self, mut fault: Fault) {

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use specbake_runtime::__internal::Printable;
 
-use super::source::{Source, file_name};
+use super::source::{Source, file_name, read_text};
 use super::yaml;
 
 /// How much of a long line or message is shown, in characters.
@@ -251,6 +251,17 @@ impl Error {
             message,
             help: None,
         }])
+    }
+
+    /// The text of `reader`, which messages call `name`.
+    pub(crate) fn reading(name: &str, reader: impl std::io::Read) -> Result<String, Self> {
+        read_text(reader)
+            .map_err(|error| Self::about(name, format!("cannot read `{name}`: {error}")))
+    }
+
+    pub(crate) fn and(mut self, other: Self) -> Self {
+        self.0.extend(other.0);
+        self
     }
 
     /// The problems, by file and line. At least one is an error.

@@ -53,7 +53,7 @@ impl<T: Options> Layers<T> {
 
     /// Applies the environment. With the prefix `APP`, `tile.numBands` is `APP_TILE_NUM_BANDS`.
     ///
-    /// Other variables with the prefix are left alone, unless one looks like a misspelt option.
+    /// Other variables are left alone, as the prefix may be shared.
     #[cfg(feature = "std")]
     pub fn env(self, prefix: &str) -> Self {
         let text = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
@@ -90,16 +90,7 @@ impl<T: Options> Layers<T> {
                         });
                     }
                 }
-                (None, _) if prefix.is_empty() => {}
-                (None, _) => {
-                    if let Some(likely) =
-                        crate::text::closest(name, keys.iter().map(|(known, _)| known))
-                    {
-                        Error::record(&mut self.errors, || {
-                            Fault::unknown_key(variable, Some(format_args!("{prefix}{likely}")))
-                        });
-                    }
-                }
+                (None, _) => {}
             }
         }
         self

@@ -36,7 +36,7 @@ pub mod __private {
     pub use super::field::{
         Codec, Field, Native, Parsed, accepts, assign, check, parse_with, strip,
     };
-    pub use super::range::{Limits, Ranged, within};
+    pub use super::range::{Limits, Ranged, Zero, within};
     pub use super::syntax::Input;
     pub use super::value::{Invalid, Value};
     pub use crate::{__clap_impls as clap_impls, __serde_impls as serde_impls};

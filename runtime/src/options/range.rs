@@ -11,6 +11,11 @@ pub trait Ranged {
     fn all(&self, test: &impl Fn(&Self::Number) -> bool) -> bool;
 }
 
+/// The default of a number, as a constant.
+pub trait Zero {
+    const ZERO: Self;
+}
+
 macro_rules! numbers {
     ($($ty:ty)*) => {$(
         impl Ranged for $ty {
@@ -19,6 +24,10 @@ macro_rules! numbers {
             fn all(&self, test: &impl Fn(&Self) -> bool) -> bool {
                 test(self)
             }
+        }
+
+        impl Zero for $ty {
+            const ZERO: Self = 0 as $ty;
         }
 
         impl Limits<$ty> {

@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Context;
+use indicatif::{ProgressBar, ProgressStyle};
+use specbake::columns::{ColumnInfo, Format, Writer, text_width};
 use specbake_gen::{Baked, Builder};
 
 /// Writes a line to stderr. Unlike `eprintln!`, it does not panic on a closed pipe.
@@ -60,4 +62,41 @@ pub fn as_map<S: serde::Serializer>(
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     serializer.collect_map(pairs.iter().copied())
+}
+
+/// A bar on stderr, which shows only on a terminal. `counts` is an indicatif template.
+pub fn progress(len: u64, counts: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!("{{wide_bar}} {counts}, {{eta}} left"));
+    ProgressBar::new(len).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+/// The width of the terminal, if stdout is one.
+pub fn terminal_width() -> Option<usize> {
+    terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into())
+}
+
+/// A table with each column as wide as its cells. On a terminal, the widest text is cut to fit.
+pub fn aligned(columns: &[ColumnInfo], rows: &[Vec<String>]) -> String {
+    const WIDEST: usize = 1000;
+    let widest = |(at, info): (usize, &ColumnInfo)| {
+        rows.iter().map(|row| text_width(&row[at])).fold(info.header.len(), usize::max)
+    };
+    let mut widths: Vec<_> =
+        columns.iter().enumerate().map(|column| widest(column).min(WIDEST)).collect();
+    let total = |widths: &[usize]| widths.iter().sum::<usize>() + widths.len();
+    let room = terminal_width().unwrap_or(usize::MAX);
+    while total(&widths) > room
+        && let Some(at) = (0..widths.len())
+            .filter(|&at| !columns[at].right && widths[at] > 4)
+            .max_by_key(|&at| widths[at])
+    {
+        widths[at] -= 1;
+    }
+    let sized = columns.iter().zip(&widths).map(|(info, &width)| info.with_width(width));
+    let mut text = Vec::new();
+    if let Ok(mut writer) = Writer::new(&mut text, sized, Format::Fixed(total(&widths))) {
+        // Writing to memory cannot fail.
+        let _ = writer.header().and_then(|()| rows.iter().try_for_each(|row| writer.row(row)));
+    }
+    String::from_utf8_lossy(&text).lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod entry;
+mod flags;
 mod generate;
 mod io;
 mod lookup;
@@ -20,6 +21,7 @@ enum Command {
     Check(check::Args),
     Lookup(lookup::Args),
     Entry(entry::Args),
+    Flags(flags::Args),
     /// Print a completion script for a shell.
     Completions {
         shell: clap_complete::Shell,
@@ -33,6 +35,7 @@ impl Command {
             Self::Check(args) => args.run(out),
             Self::Lookup(args) => args.run(out),
             Self::Entry(args) => args.run(out),
+            Self::Flags(args) => args.run(out),
             Self::Completions { shell } => {
                 // Into memory first, as the generator panics on a closed pipe.
                 let mut script = Vec::new();

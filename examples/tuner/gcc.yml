@@ -1,0 +1,2 @@
+kind: flags
+compiler: gcc

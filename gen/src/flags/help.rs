@@ -1,0 +1,185 @@
+//! What `gcc --help=CLASS` prints, with or without `-Q`, at any width.
+
+use specbake_runtime::Choice;
+use specbake_runtime::flags::Level;
+
+use super::draft::{Draft, Drafts, Takes, is_word};
+
+/// Continuation lines are indented by 30; entries by 2, and lists of values by 4.
+const CONTINUATION: usize = 12;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Class {
+    Optimizers,
+    Params,
+    Other,
+}
+
+fn class(line: &str) -> Option<Class> {
+    let line = line.trim().to_ascii_lowercase();
+    if line.starts_with("the --param option recognizes") {
+        return Some(Class::Params);
+    }
+    let rest = line.strip_prefix("the following options ")?;
+    Some(match rest.split_whitespace().nth(1) {
+        Some("optimizations:") => Class::Optimizers,
+        Some("parameters:") => Class::Params,
+        _ => Class::Other,
+    })
+}
+
+pub(super) fn recognises(text: &str) -> bool {
+    text.lines().any(|line| class(line).is_some())
+}
+
+/// Whether `text` is laid out as help, under a heading that is not English.
+pub(super) fn looks_translated(text: &str) -> bool {
+    let mut lines = text.lines().filter(|line| !line.trim().is_empty());
+    lines.next().is_some_and(|heading| heading.trim_end().ends_with([':', '：']))
+        && lines.next().is_some_and(|entry| entry.starts_with("  "))
+}
+
+/// The entries with their lines joined again, each with its class and its indent.
+fn entries(text: &str) -> Vec<(Class, usize, String)> {
+    let (mut entries, mut current) = (Vec::<(Class, usize, String)>::new(), None);
+    for line in text.lines().filter(|line| !line.trim().is_empty()) {
+        let (content, indent) = (line.trim_start(), line.len() - line.trim_start().len());
+        match (class(line), current, entries.last_mut()) {
+            (Some(class), ..) => current = Some(class),
+            (None, _, Some((.., entry))) if indent >= CONTINUATION || line.starts_with('\t') => {
+                // GCC also breaks after a `-` or `/` that follows a letter, and then drops no space.
+                let mut last = entry.chars().rev();
+                if !(matches!(last.next(), Some('-' | '/'))
+                    && last.next().is_some_and(|c| c.is_ascii_alphabetic()))
+                {
+                    entry.push(' ');
+                }
+                entry.push_str(content);
+            }
+            (None, Some(class), _) if indent > 0 || content.starts_with('-') => {
+                entries.push((class, indent, content.to_owned()))
+            }
+            _ => {}
+        }
+    }
+    entries
+}
+
+/// Reads a capture. `level` is the one it was taken at, if that is known.
+pub(super) fn read(text: &str, level: Option<Level>, drafts: &mut Drafts) {
+    let entries = entries(text);
+    // With `-Q` a tab precedes every value. Without, a stray one is rare.
+    let tabbed = entries
+        .iter()
+        .filter(|(.., entry)| entry.contains('\t') || entry.ends_with("abled]"))
+        .count();
+    let is_states = tabbed * 3 > entries.len();
+    let optimizers_level = level.or_else(|| infer_level(&entries));
+    let mut listing: Vec<&str> = Vec::new();
+    for (class, indent, entry) in &entries {
+        if !entry.starts_with('-') && *class == Class::Other {
+            read_value_list(entry, *indent, &mut listing, drafts);
+            continue;
+        }
+        // GCC 7 prints some prose before one option.
+        let start = if entry.starts_with('-') || *class == Class::Params {
+            0
+        } else {
+            entry.find(" -").map_or(0, |at| at + 1)
+        };
+        let (spec, rest) =
+            entry[start..].split_once(char::is_whitespace).unwrap_or((&entry[start..], ""));
+        let is_bare_param = *class == Class::Params && !spec.starts_with('-');
+        let Some(draft) = (if is_bare_param { drafts.param(spec) } else { drafts.option(spec) })
+        else {
+            continue;
+        };
+        draft.in_space |= *class != Class::Other;
+        match (rest.split_whitespace().collect::<Vec<_>>().as_slice(), is_states) {
+            (["default", default, "minimum", min, "maximum", max], _) if is_bare_param => {
+                draft.learn(
+                    min.parse()
+                        .ok()
+                        .zip(max.parse().ok())
+                        .map_or(Takes::SomeInteger, |(min, max)| Takes::bounded(min, max)),
+                );
+                draft.defaults.insert(None, (*default).to_owned());
+            }
+            (_, true) => read_state(
+                draft,
+                spec,
+                rest.trim(),
+                if *class == Class::Optimizers { optimizers_level } else { level },
+            ),
+            (_, false) => draft.describe(rest),
+        }
+    }
+}
+
+fn read_state(draft: &mut Draft, spec: &str, state: &str, level: Option<Level>) {
+    let negated = spec.get(2..).is_some_and(|name| name.starts_with("no-"));
+    let default = match state {
+        "[enabled]" | "[disabled]" => u8::from((state == "[enabled]") != negated).to_string(),
+        _ if state.starts_with("[available in") => {
+            draft.foreign = !state.split([' ', ',', ']']).any(|language| language == "C");
+            return;
+        }
+        _ if is_word(state) && (!state.starts_with('-') || state.parse::<i64>().is_ok()) => {
+            state.to_owned()
+        }
+        _ => return,
+    };
+    draft.defaults.insert(level, default);
+}
+
+/// The level of a `-Q` capture, from passes that each level has had since GCC 4.9.
+fn infer_level(entries: &[(Class, usize, String)]) -> Option<Level> {
+    let is_on = |name| {
+        entries.iter().any(|(.., entry)| {
+            entry.split_whitespace().next() == Some(name) && entry.ends_with("[enabled]")
+        })
+    };
+    let signs = [
+        ("-ffinite-math-only", Level::Ofast),
+        ("-fgcse-after-reload", Level::O3),
+        ("-foptimize-strlen", Level::O2),
+        ("-fgcse", Level::Os),
+        ("-fbranch-count-reg", Level::O1),
+        ("-fcprop-registers", Level::Og),
+    ];
+    let optimises = is_on("-fcprop-registers");
+    Some(
+        signs
+            .into_iter()
+            .find(|(name, _)| optimises && is_on(name))
+            .map_or(Level::O0, |(_, level)| level),
+    )
+}
+
+/// The level that a capture's name gives, as in `q-params-O3.txt`.
+pub(super) fn level_in_name(file_name: &str) -> Option<Level> {
+    file_name.split(['-', '_', '.', ' ']).find_map(|part| Level::from_name(part.strip_prefix('O')?))
+}
+
+/// After the target options come headings that name some of them, each followed by their values.
+fn read_value_list<'a>(
+    line: &'a str,
+    indent: usize,
+    listing: &mut Vec<&'a str>,
+    drafts: &mut Drafts,
+) {
+    if indent < 4 {
+        *listing = line
+            .split([' ', '/', ':', '('])
+            .filter(|word| word.starts_with('-') && word.ends_with('='))
+            .collect();
+        return;
+    }
+    for spelling in listing {
+        let Some(draft) = drafts.options.get_mut(*spelling) else { continue };
+        let mut words =
+            if let Takes::Choice(words) = draft.takes() { words.clone() } else { Vec::new() };
+        words.extend(line.split_whitespace().filter(|word| is_word(word)).map(str::to_owned));
+        draft.learn(Takes::Choice(words));
+    }
+}

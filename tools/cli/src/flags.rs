@@ -1,0 +1,205 @@
+//! `specbake flags`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Context;
+use specbake::__internal::Printable;
+use specbake::Choice;
+use specbake::columns::ColumnInfo;
+use specbake::flags::{Hazard, Level, Space};
+use specbake_flags::{CkStyle, Export, Verifier};
+use specbake_gen::{FlagReader, Flags};
+
+use crate::io;
+
+/// List what a GCC takes, or draw random settings of it.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Captured help, params.def, .opt files, invoke.texi, CK's desc.json, a GCC source tree, or a
+    /// folder of trees; `-`, or nothing without --cc, is stdin.
+    sources: Vec<PathBuf>,
+    /// An installed compiler to ask.
+    #[arg(long, value_name = "PROGRAM")]
+    cc: Option<String>,
+    /// Try each argument on the compiler, and drop those it rejects.
+    #[arg(long, requires = "cc")]
+    verify: bool,
+    /// Include options that have a hazard.
+    #[arg(long)]
+    all: bool,
+    #[arg(long, value_enum, default_value_t = Format::Table)]
+    format: Format,
+    /// How CK's keys are named.
+    #[arg(long, value_enum, default_value_t = Style::New)]
+    ck_style: Style,
+    /// The template for `--format ck-pipeline`.
+    #[arg(long, value_name = "FILE")]
+    template: Option<PathBuf>,
+    /// Print this many random settings, one command line each.
+    #[arg(long, value_name = "N", conflicts_with = "format")]
+    sample: Option<usize>,
+    /// The seed of the samples.
+    #[arg(long, requires = "sample", default_value_t = 0)]
+    seed: u64,
+    /// Write to this file instead of stdout.
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Table,
+    Json,
+    Args,
+    Ck,
+    CkPipeline,
+    Html,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Style {
+    /// `##gcse`, as extract_opts_new names them.
+    New,
+    /// `##bool-gcse`, as extract_opts names them.
+    Old,
+}
+
+impl Args {
+    pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
+        let versions = if let [folder] = &self.sources[..] {
+            FlagReader::versions_in(folder)
+        } else {
+            Vec::new()
+        };
+        let text = if versions.is_empty() {
+            self.render(&self.read()?)?
+        } else {
+            self.summarise(&versions)?
+        };
+        io::deliver(&text, self.output.as_deref(), out)
+    }
+
+    fn read(&self) -> anyhow::Result<Flags> {
+        let mut reader = self.cc.iter().fold(FlagReader::new(), |reader, cc| reader.compiler(cc));
+        let stdin = (self.sources.is_empty() && self.cc.is_none()).then(|| PathBuf::from("-"));
+        for path in self.sources.iter().chain(&stdin) {
+            reader = if io::is_stdin(path) {
+                reader.text("stdin", std::io::stdin().lock())?
+            } else {
+                reader.source(path)
+            };
+        }
+        let flags = reader.read()?;
+        flags.warnings().iter().for_each(io::tell);
+        let Some(cc) = self.cc.as_ref().filter(|_| self.verify) else { return Ok(flags) };
+
+        let export = Export::new(&flags).with_hazards(self.all);
+        let arguments: Vec<_> =
+            export.options().flat_map(|option| export.arguments(option)).collect();
+        let bar = io::progress(arguments.len() as u64, "{pos}/{len} arguments");
+        let rejected = Verifier::new(cc).rejected(&arguments, || bar.inc(1))?;
+        bar.finish_and_clear();
+        io::tell(format_args!(
+            "the compiler rejected {} of {} arguments",
+            rejected.len(),
+            arguments.len()
+        ));
+        Ok(flags.without(|argument| rejected.contains(argument)))
+    }
+
+    fn summarise(&self, versions: &[PathBuf]) -> anyhow::Result<String> {
+        let is_plain = self.cc.is_none()
+            && self.sample.is_none()
+            && matches!(self.format, Format::Table | Format::Json);
+        anyhow::ensure!(
+            is_plain,
+            "this folder holds several versions of GCC; name one, such as `{}`",
+            versions[0].display()
+        );
+        let mut read = Vec::new();
+        for folder in versions {
+            read.push((folder.display().to_string(), FlagReader::new().source(folder).read()?));
+        }
+        read.sort_by_cached_key(|(_, flags)| {
+            flags.table().version().map(|version| {
+                version.split('.').map(|number| number.parse::<u32>().ok()).collect::<Vec<_>>()
+            })
+        });
+        Ok(if self.format == Format::Json {
+            let summary = |(path, flags): &(String, Flags)| {
+                let table = flags.table();
+                let params = table.options().filter(|option| option.param().is_some()).count();
+                serde_json::json!({"source": path, "version": table.version(), "flags": table.options().len() - params, "params": params})
+            };
+            format!("{:#}\n", read.iter().map(summary).collect::<serde_json::Value>())
+        } else {
+            read.iter()
+                .map(|(path, flags)| format!("{}: {}\n", Printable(path), flags.summary()))
+                .collect()
+        })
+    }
+
+    fn render(&self, flags: &Flags) -> anyhow::Result<String> {
+        if let Some(count) = self.sample {
+            let space =
+                Space::with_hazards(&flags.table(), if self.all { Hazard::ALL } else { &[] });
+            return Ok(space
+                .sampler(self.seed)
+                .take(count)
+                .map(|setting| format!("{setting}\n"))
+                .collect());
+        }
+        let export = Export::new(flags).with_hazards(self.all);
+        let style = match self.ck_style {
+            Style::New => CkStyle::New,
+            Style::Old => CkStyle::Old,
+        };
+        Ok(match self.format {
+            Format::Table => table(&export)?,
+            Format::Json => format!("{:#}\n", export.json()),
+            Format::Args => export
+                .options()
+                .flat_map(|option| export.arguments(option))
+                .map(|argument| argument + "\n")
+                .collect(),
+            Format::Ck => format!("{:#}\n", export.ck(style)?),
+            Format::CkPipeline => {
+                let read = |path: &PathBuf| {
+                    std::fs::read_to_string(path)
+                        .with_context(|| format!("cannot read `{}`", path.display()))
+                };
+                format!(
+                    "{:#}\n",
+                    export.ck_pipeline(
+                        style,
+                        self.template.as_ref().map(read).transpose()?.as_deref()
+                    )?
+                )
+            }
+            Format::Html => export.html()?,
+        })
+    }
+}
+
+fn table(export: &Export<'_>) -> anyhow::Result<String> {
+    let columns = ["Option", "Kind", "Values to try", "At -O2", "Hazard", "Description"]
+        .map(|header| ColumnInfo::new("", header));
+    let rows = export.options().map(|option| {
+        let (default, hazard) = (
+            option.default_at(Level::O2).map(|value| value.to_string()),
+            option.hazard().map(|hazard| hazard.to_string()),
+        );
+        let [default, hazard] =
+            [default, hazard].map(|cell| cell.unwrap_or_else(|| "-".to_owned()));
+        vec![
+            option.spelling().to_owned(),
+            option.kind().to_string(),
+            export.values(option),
+            default,
+            hazard,
+            option.help().to_owned(),
+        ]
+    });
+    Ok(io::aligned(&columns, &rows.collect::<Vec<_>>()))
+}
