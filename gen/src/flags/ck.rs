@@ -32,7 +32,7 @@ fn read_entry(entry: Fields<'_>, drafts: &mut Drafts) -> Option<()> {
         draft.describe(help.unwrap_or_default());
     };
     if let Some(prefix) = entry.text("explore_prefix") {
-        let end = |key| entry.text(key)?.parse::<i64>().ok();
+        let end = |key| entry.text(key)?.parse::<f64>().ok().map(|end| end as i64);
         let draft = match prefix.strip_prefix("--param ") {
             Some(name) => drafts.param(name.trim_end_matches('='))?,
             None => drafts.option(

@@ -1,6 +1,6 @@
 //! Asking an installed GCC to describe itself.
 
-use std::path::Path;
+use std::path::{self, Path};
 use std::process::{Command, Stdio};
 use std::{env, thread};
 
@@ -17,21 +17,37 @@ pub struct Compiler {
     words: Vec<String>,
 }
 
+/// What distributions call the `gcc` for a Rust target.
+fn cross_name(target: &str, gcc: &str) -> String {
+    let parts: Vec<_> = target.split('-').collect();
+    let arch = match parts[0] {
+        arch if arch.starts_with("armv") || arch.starts_with("thumbv") => "arm",
+        arch if arch.starts_with("riscv") => arch.get(.."riscv64".len()).unwrap_or(arch),
+        arch => arch,
+    };
+    match parts[1..] {
+        [_, "windows", "gnu"] => format!("{arch}-w64-mingw32-{gcc}"),
+        [_, system, abi] if system != "none" => format!("{arch}-{system}-{abi}-{gcc}"),
+        _ if arch == "arm" => format!("arm-none-eabi-{gcc}"),
+        [_, "none", "elf"] => format!("{arch}-unknown-elf-{gcc}"),
+        _ => format!("{target}-{gcc}"),
+    }
+}
+
 impl Compiler {
     /// A path to a program, or else words to split at spaces.
     pub fn new(command: &str) -> Self {
         let whole = Path::new(command).is_file() || command.trim().is_empty();
-        Self {
-            words: if whole {
-                vec![command.to_owned()]
-            } else {
-                command.split_whitespace().map(str::to_owned).collect()
-            },
-        }
+        let words = if whole { vec![command] } else { command.split_whitespace().collect() };
+        // A relative path must still hold when the compiler is run in another folder.
+        let anchored = |word: &str| match path::absolute(word) {
+            Ok(path) if word.contains(path::is_separator) && path.is_file() => path.display().to_string(),
+            _ => word.to_owned(),
+        };
+        Self { words: words.into_iter().map(anchored).collect() }
     }
 
     /// The compiler that C code in this build gets, by the variables that the `cc` crate reads.
-    /// Cargo is told to watch them and the program.
     pub(super) fn for_target(default: &str, session: &Session) -> Self {
         let [target, host] = ["TARGET", "HOST"].map(|name| env::var(name).unwrap_or_default());
         let names = [
@@ -44,27 +60,31 @@ impl Compiler {
         let chosen = names
             .iter()
             .find_map(|name| env::var(name).ok().filter(|value| !value.trim().is_empty()));
-        let compiler =
-            Self::new(&chosen.unwrap_or_else(|| match target.split('-').collect::<Vec<_>>()[..] {
-                _ if target == host || !default.starts_with("gcc") => default.to_owned(),
-                [arch, _, "windows", "gnu"] => format!("{arch}-w64-mingw32-{default}"),
-                [arch, _, system, abi] => format!(
-                    "{}-{system}-{abi}-{default}",
-                    if arch.starts_with("armv") { "arm" } else { arch.trim_end_matches("gc") }
-                ),
-                _ => format!("{target}-{default}"),
-            }));
-        for word in &compiler.words {
-            let folders =
-                env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect::<Vec<_>>();
-            let found = folders
-                .iter()
-                .map(|folder| folder.join(word))
-                .chain([word.into()])
-                .find(|path| path.is_file());
+        let is_cross = target != host && default.starts_with("gcc");
+        let compiler = Self::new(&chosen.unwrap_or_else(|| {
+            if is_cross { cross_name(&target, default) } else { default.to_owned() }
+        }));
+        compiler.watch(session);
+        compiler
+    }
+
+    /// Has Cargo run the build script again when the command comes to mean another compiler.
+    fn watch(&self, session: &Session) {
+        if self.words.iter().any(|word| !word.starts_with('-') && Path::new(word).is_relative()) {
+            println!("cargo::rerun-if-env-changed=PATH");
+        }
+        let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
+        for word in &self.words {
+            let found = folders.iter().map(|folder| folder.join(word)).find(|path| path.is_file());
             found.into_iter().for_each(|path| session.watch(path));
         }
-        compiler
+        // A wrapper hides the program, and an upgrade keeps the packaged files' old dates. The
+        // folder of the compiler proper changes all the same.
+        if let Ok((cc1, _)) = self.ask(&["-print-prog-name=cc1".to_owned()])
+            && let Some(folder) = Path::new(cc1.trim()).parent().filter(|folder| folder.is_absolute() && folder.is_dir())
+        {
+            session.watch(folder.to_owned());
+        }
     }
 
     /// A command that runs the compiler in English, without wrapping lines.
@@ -150,5 +170,22 @@ impl Compiler {
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn cross_compilers_have_their_usual_names() {
+        for (target, name) in [
+            ("aarch64-unknown-linux-gnu", "aarch64-linux-gnu-gcc"),
+            ("armv7-unknown-linux-gnueabihf", "arm-linux-gnueabihf-gcc"),
+            ("riscv64gc-unknown-linux-gnu", "riscv64-linux-gnu-gcc"),
+            ("riscv32imac-unknown-none-elf", "riscv32-unknown-elf-gcc"),
+            ("thumbv7em-none-eabihf", "arm-none-eabi-gcc"),
+            ("x86_64-pc-windows-gnu", "x86_64-w64-mingw32-gcc"),
+        ] {
+            assert_eq!(super::cross_name(target, "gcc"), name);
+        }
     }
 }

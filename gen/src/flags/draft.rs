@@ -152,7 +152,9 @@ impl Drafts {
         if !name.starts_with('-') || name.trim_matches('-').is_empty() || !is_word(name) {
             return None;
         }
-        let is_switch = placeholder.is_empty() && !name.ends_with(['=', '-']);
+        // What `-fopt-info[-<type>=filename]` has in brackets may be left out.
+        let is_switch = !name.ends_with(['=', '-'])
+            && (placeholder.is_empty() || placeholder.starts_with("[-") || placeholder.starts_with("[="));
         let spelling = match name
             .get(2..)
             .and_then(|rest| rest.strip_prefix("no-"))

@@ -16,7 +16,7 @@ enum Class {
 }
 
 fn class(line: &str) -> Option<Class> {
-    let line = line.trim().to_ascii_lowercase();
+    let line = Some(line.trim()).filter(|line| line.starts_with(['T', 't']))?.to_ascii_lowercase();
     if line.starts_with("the --param option recognizes") {
         return Some(Class::Params);
     }
@@ -39,62 +39,83 @@ pub(super) fn looks_translated(text: &str) -> bool {
         && lines.next().is_some_and(|entry| entry.starts_with("  "))
 }
 
-/// The entries with their lines joined again, each with its class and its indent.
-fn entries(text: &str) -> Vec<(Class, usize, String)> {
-    let (mut entries, mut current) = (Vec::<(Class, usize, String)>::new(), None);
-    for line in text.lines().filter(|line| !line.trim().is_empty()) {
+/// One entry, with its lines joined again.
+struct Entry {
+    indent: usize,
+    text: String,
+}
+
+impl Entry {
+    fn continue_with(&mut self, line: &str) {
+        // GCC also breaks after a `-` or `/` that follows a letter, and then drops no space.
+        let mut last = self.text.chars().rev();
+        let is_hyphenated = matches!(last.next(), Some('-' | '/'))
+            && last.next().is_some_and(|c| c.is_ascii_alphabetic());
+        self.text.extend([if is_hyphenated { "" } else { " " }, line]);
+    }
+
+    /// Whether it looks like the output of `-Q`, where one word or bracket follows the option.
+    fn is_state(&self) -> bool {
+        let mut rest = self.text.split_whitespace().skip(1);
+        rest.next().is_none_or(|first| {
+            first.starts_with('[') || (rest.next().is_none() && !first.ends_with('.'))
+        })
+    }
+}
+
+/// The entries under each heading. Users join captures, so one text may hold any mix of them.
+fn sections(text: &str) -> Vec<(Class, Vec<Entry>)> {
+    let mut sections = Vec::<(Class, Vec<Entry>)>::new();
+    for line in text.lines().map(str::trim_end).filter(|line| !line.is_empty()) {
+        if let Some(class) = class(line) {
+            sections.push((class, Vec::new()));
+            continue;
+        }
+        let Some((_, entries)) = sections.last_mut() else { continue };
         let (content, indent) = (line.trim_start(), line.len() - line.trim_start().len());
-        match (class(line), current, entries.last_mut()) {
-            (Some(class), ..) => current = Some(class),
-            (None, _, Some((.., entry))) if indent >= CONTINUATION || line.starts_with('\t') => {
-                // GCC also breaks after a `-` or `/` that follows a letter, and then drops no space.
-                let mut last = entry.chars().rev();
-                if !(matches!(last.next(), Some('-' | '/'))
-                    && last.next().is_some_and(|c| c.is_ascii_alphabetic()))
-                {
-                    entry.push(' ');
-                }
-                entry.push_str(content);
+        match entries.last_mut() {
+            Some(entry) if indent >= CONTINUATION || line.starts_with('\t') => {
+                entry.continue_with(content);
             }
-            (None, Some(class), _) if indent > 0 || content.starts_with('-') => {
-                entries.push((class, indent, content.to_owned()))
+            _ if indent > 0 || content.starts_with('-') => {
+                entries.push(Entry { indent, text: content.to_owned() });
             }
             _ => {}
         }
     }
-    entries
+    sections
 }
 
 /// Reads a capture. `level` is the one it was taken at, if that is known.
 pub(super) fn read(text: &str, level: Option<Level>, drafts: &mut Drafts) {
-    let entries = entries(text);
-    // With `-Q` a tab precedes every value. Without, a stray one is rare.
-    let tabbed = entries
-        .iter()
-        .filter(|(.., entry)| entry.contains('\t') || entry.ends_with("abled]"))
-        .count();
-    let is_states = tabbed * 3 > entries.len();
-    let optimizers_level = level.or_else(|| infer_level(&entries));
+    for (class, entries) in sections(text) {
+        let level = level.or_else(|| (class == Class::Optimizers).then(|| infer_level(&entries)));
+        read_section(class, &entries, level, drafts);
+    }
+}
+
+fn read_section(class: Class, entries: &[Entry], level: Option<Level>, drafts: &mut Drafts) {
+    let is_states = entries.iter().filter(|entry| entry.is_state()).count() * 2 > entries.len();
     let mut listing: Vec<&str> = Vec::new();
-    for (class, indent, entry) in &entries {
-        if !entry.starts_with('-') && *class == Class::Other {
+    for Entry { indent, text: entry } in entries {
+        if !entry.starts_with('-') && class == Class::Other {
             read_value_list(entry, *indent, &mut listing, drafts);
             continue;
         }
         // GCC 7 prints some prose before one option.
-        let start = if entry.starts_with('-') || *class == Class::Params {
+        let start = if entry.starts_with('-') || class == Class::Params {
             0
         } else {
             entry.find(" -").map_or(0, |at| at + 1)
         };
         let (spec, rest) =
             entry[start..].split_once(char::is_whitespace).unwrap_or((&entry[start..], ""));
-        let is_bare_param = *class == Class::Params && !spec.starts_with('-');
+        let is_bare_param = class == Class::Params && !spec.starts_with('-');
         let Some(draft) = (if is_bare_param { drafts.param(spec) } else { drafts.option(spec) })
         else {
             continue;
         };
-        draft.in_space |= *class != Class::Other;
+        draft.in_space |= class != Class::Other;
         match (rest.split_whitespace().collect::<Vec<_>>().as_slice(), is_states) {
             (["default", default, "minimum", min, "maximum", max], _) if is_bare_param => {
                 draft.learn(
@@ -105,12 +126,7 @@ pub(super) fn read(text: &str, level: Option<Level>, drafts: &mut Drafts) {
                 );
                 draft.defaults.insert(None, (*default).to_owned());
             }
-            (_, true) => read_state(
-                draft,
-                spec,
-                rest.trim(),
-                if *class == Class::Optimizers { optimizers_level } else { level },
-            ),
+            (_, true) => read_state(draft, spec, rest.trim(), level),
             (_, false) => draft.describe(rest),
         }
     }
@@ -133,10 +149,10 @@ fn read_state(draft: &mut Draft, spec: &str, state: &str, level: Option<Level>) 
 }
 
 /// The level of a `-Q` capture, from passes that each level has had since GCC 4.9.
-fn infer_level(entries: &[(Class, usize, String)]) -> Option<Level> {
+fn infer_level(entries: &[Entry]) -> Level {
     let is_on = |name| {
-        entries.iter().any(|(.., entry)| {
-            entry.split_whitespace().next() == Some(name) && entry.ends_with("[enabled]")
+        entries.iter().any(|Entry { text, .. }| {
+            text.split_whitespace().next() == Some(name) && text.ends_with("[enabled]")
         })
     };
     let signs = [
@@ -148,12 +164,7 @@ fn infer_level(entries: &[(Class, usize, String)]) -> Option<Level> {
         ("-fcprop-registers", Level::Og),
     ];
     let optimises = is_on("-fcprop-registers");
-    Some(
-        signs
-            .into_iter()
-            .find(|(name, _)| optimises && is_on(name))
-            .map_or(Level::O0, |(_, level)| level),
-    )
+    signs.into_iter().find(|(name, _)| optimises && is_on(name)).map_or(Level::O0, |(_, level)| level)
 }
 
 /// The level that a capture's name gives, as in `q-params-O3.txt`.

@@ -12,16 +12,17 @@ hazards:
     -ffinite-loops, "*allow-*-data-races*", -fstrict-volatile-bitfields, -fexceptions, -fhandle-exceptions,
     -fnon-call-exceptions, -fdelete-dead-exceptions, -frtti, -fthreadsafe-statics, -f*unwind-tables,
     -funsafe-loop-optimizations, -fwhole-program, -fassume-sane-operators-new-delete, -ffold-simple-inlines,
-    -funconstrained-commons, -fmerge-all-constants]
+    -funconstrained-commons, -fmerge-all-constants, -fsemantic-interposition]
   hardening: [-fstack-protector*, -fstack-clash-protection, -fstack-check*, -fharden-*, -fhardcfr-*,
     -ftrivial-auto-var-init*, -funreachable-traps, -fzero-*, "param:ssp-*", "param:min-size-for-stack-sharing",
     "param:stack-clash-*", "param:hardcfr-*"]
   needs-input: [-fbranch-probabilities, -fprofile*, -fauto-profile*, -f*coverage*, -ftree-parallelize-loops*,
-    -floop-parallelize-all, -fopt-info*, -fsave-optimization-record, -fuse-l*,
+    -floop-parallelize-all, -fopt-info*, -fsave-optimization-record, -fuse-l*, -fwpa*,
     # These need a GCC built with isl, or a target with delay slots or anchors.
     -fgraphite*, -floop-nest-optimize, -floop-block, -floop-strip-mine, -ftree-loop-linear, -fdelayed-branch,
     -fsection-anchors]
   not-optimisation: [-fvar-tracking*, -g*, -fpatchable-function-entry=, -flive-patching*, -fira-verbose=, -flto-report*,
+    -flto-compression-level=, -fcheck-data-deps, -ffat-lto-objects,
     -funroll-completely-grow-size, "param:analyzer-*", "param:*asan-*", "param:tsan-*", "param:ggc-*", "param:*-debug",
     "param:min-nondebug-insn-uid", "param:file-cache-*", "param:lazy-modules", "param:openacc-*", "param:*vartrack*",
     "param:use-canonical-types", "param:hash-table-verification-limit", "param:cxx-*", "param:hsa-*"]
@@ -45,6 +46,7 @@ choices:
   -fira-algorithm=: [CB, priority]
   -fira-region=: [one, all, mixed]
   -flive-patching=: [inline-only-static, inline-clone]
+  -flto-partition=: [none, 1to1, balanced, max]
   -freorder-blocks-algorithm=: [simple, stc]
   -fvect-cost-model=: [unlimited, dynamic, cheap]
   -fsimd-cost-model=: [unlimited, dynamic, cheap]

@@ -72,10 +72,19 @@ impl Args {
         } else {
             Vec::new()
         };
-        let text = if versions.is_empty() {
-            self.render(&self.read()?)?
-        } else {
-            self.summarise(&versions)?
+        let text = match self.sample {
+            _ if !versions.is_empty() => self.summarise(&versions)?,
+            None => self.render(&self.read()?)?,
+            Some(count) => {
+                let hazards = if self.all { Hazard::ALL } else { &[] };
+                let space = Space::with_hazards(&self.read()?.table(), hazards);
+                let mut lines = space.sampler(self.seed).take(count).map(|setting| format!("{setting}\n"));
+                if self.output.is_none() {
+                    // A tuner may ask for more samples than it will ever read.
+                    return Ok(lines.try_for_each(|line| out.write_all(line.as_bytes()))?);
+                }
+                lines.collect()
+            }
         };
         io::deliver(&text, self.output.as_deref(), out)
     }
@@ -141,15 +150,6 @@ impl Args {
     }
 
     fn render(&self, flags: &Flags) -> anyhow::Result<String> {
-        if let Some(count) = self.sample {
-            let space =
-                Space::with_hazards(&flags.table(), if self.all { Hazard::ALL } else { &[] });
-            return Ok(space
-                .sampler(self.seed)
-                .take(count)
-                .map(|setting| format!("{setting}\n"))
-                .collect());
-        }
         let export = Export::new(flags).with_hazards(self.all);
         let style = match self.ck_style {
             Style::New => CkStyle::New,
