@@ -18,14 +18,27 @@ const TRIALS: usize = 200;
 fn code_size(file: &str, setting: &Setting) -> Option<u64> {
     let object = tempfile::NamedTempFile::new().ok()?;
     let compiler = std::env::var("CC").unwrap_or("gcc".to_owned());
-    let run = Command::new(compiler).args(setting.args()).args(["-c", file, "-o"]).arg(object.path()).output().ok()?;
+    let run = Command::new(compiler)
+        .args(setting.args())
+        .args(["-c", file, "-o"])
+        .arg(object.path())
+        .output()
+        .ok()?;
     let bytes = std::fs::read(object.path()).ok().filter(|_| run.status.success())?;
     let parsed = object::File::parse(&*bytes).ok()?;
-    Some(parsed.sections().filter(|section| section.kind() == SectionKind::Text).map(|section| section.size()).sum())
+    Some(
+        parsed
+            .sections()
+            .filter(|section| section.kind() == SectionKind::Text)
+            .map(|section| section.size())
+            .sum(),
+    )
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let file = std::env::args().nth(1).unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/sample.c").to_owned());
+    let file = std::env::args()
+        .nth(1)
+        .unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/sample.c").to_owned());
     let mut best = Setting::new(&TABLE);
     best.set(Flag::Level, Level::Os)?;
     let baseline = code_size(&file, &best).ok_or("the file does not compile")?;
@@ -44,7 +57,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for (option, _) in best.clone().iter().skip(1) {
         let mut without = best.clone();
         without.unset(option);
-        if let Some(no_larger) = code_size(&file, &without).filter(|&trial_size| trial_size <= size) {
+        if let Some(no_larger) = code_size(&file, &without).filter(|&trial_size| trial_size <= size)
+        {
             (best, size) = (without, no_larger);
         }
     }

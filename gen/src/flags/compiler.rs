@@ -41,7 +41,9 @@ impl Compiler {
         let words = if whole { vec![command] } else { command.split_whitespace().collect() };
         // A relative path must still hold when the compiler is run in another folder.
         let anchored = |word: &str| match path::absolute(word) {
-            Ok(path) if word.contains(path::is_separator) && path.is_file() => path.display().to_string(),
+            Ok(path) if word.contains(path::is_separator) && path.is_file() => {
+                path.display().to_string()
+            }
             _ => word.to_owned(),
         };
         Self { words: words.into_iter().map(anchored).collect() }
@@ -81,7 +83,9 @@ impl Compiler {
         // A wrapper hides the program, and an upgrade keeps the packaged files' old dates. The
         // folder of the compiler proper changes all the same.
         if let Ok((cc1, _)) = self.ask(&["-print-prog-name=cc1".to_owned()])
-            && let Some(folder) = Path::new(cc1.trim()).parent().filter(|folder| folder.is_absolute() && folder.is_dir())
+            && let Some(folder) = Path::new(cc1.trim())
+                .parent()
+                .filter(|folder| folder.is_absolute() && folder.is_dir())
         {
             session.watch(folder.to_owned());
         }

@@ -154,7 +154,9 @@ impl Drafts {
         }
         // What `-fopt-info[-<type>=filename]` has in brackets may be left out.
         let is_switch = !name.ends_with(['=', '-'])
-            && (placeholder.is_empty() || placeholder.starts_with("[-") || placeholder.starts_with("[="));
+            && (placeholder.is_empty()
+                || placeholder.starts_with("[-")
+                || placeholder.starts_with("[="));
         let spelling = match name
             .get(2..)
             .and_then(|rest| rest.strip_prefix("no-"))

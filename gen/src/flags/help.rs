@@ -164,7 +164,10 @@ fn infer_level(entries: &[Entry]) -> Level {
         ("-fcprop-registers", Level::Og),
     ];
     let optimises = is_on("-fcprop-registers");
-    signs.into_iter().find(|(name, _)| optimises && is_on(name)).map_or(Level::O0, |(_, level)| level)
+    signs
+        .into_iter()
+        .find(|(name, _)| optimises && is_on(name))
+        .map_or(Level::O0, |(_, level)| level)
 }
 
 /// The level that a capture's name gives, as in `q-params-O3.txt`.

@@ -135,7 +135,10 @@ pub(super) fn read_source(
         Some(Format::Help) => help::read(text, help::level_in_name(source.file_name()), drafts),
         Some(Format::Opt) => opt::read(text, drafts),
         Some(Format::Version) => drafts.version = version(text).map(str::to_owned),
-        None if ["OVERVIEW: clang", "clang version", "clang: error"].iter().any(|sign| text.contains(sign)) => {
+        None if ["OVERVIEW: clang", "clang version", "clang: error"]
+            .iter()
+            .any(|sign| text.contains(sign)) =>
+        {
             return Err(format!(
                 "`{label}` comes from Clang, which does not list its optimizers as GCC does"
             ));

@@ -78,7 +78,8 @@ impl Args {
             Some(count) => {
                 let hazards = if self.all { Hazard::ALL } else { &[] };
                 let space = Space::with_hazards(&self.read()?.table(), hazards);
-                let mut lines = space.sampler(self.seed).take(count).map(|setting| format!("{setting}\n"));
+                let mut lines =
+                    space.sampler(self.seed).take(count).map(|setting| format!("{setting}\n"));
                 if self.output.is_none() {
                     // A tuner may ask for more samples than it will ever read.
                     return Ok(lines.try_for_each(|line| out.write_all(line.as_bytes()))?);
