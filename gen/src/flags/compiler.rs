@@ -139,7 +139,9 @@ impl Compiler {
         if banner.to_ascii_lowercase().contains("clang") {
             return Err(format!("`{name}` is Clang, not GCC; give a real GCC, such as `gcc-14`"));
         }
-        drafts.version = sources::version(&banner).map(str::to_owned);
+        if let Some(version) = sources::version(&banner) {
+            drafts.add_version(version, &name)?;
+        }
 
         let questions = Self::questions();
         let answers: Vec<_> = thread::scope(|scope| {

@@ -93,7 +93,18 @@ impl Draft {
 
     pub fn describe(&mut self, help: &str) {
         let help = help.split_whitespace().collect::<Vec<_>>().join(" ");
-        let help = help.trim_start_matches("This option lacks documentation.").trim();
+        let mut help = help.trim_start_matches("This option lacks documentation.").trim();
+        // Some help repeats the option first, and only there lists its words.
+        if let Some((spec, rest)) = help.split_once(' ')
+            && spec.starts_with('-')
+            && (spec.contains("=[") || spec.contains("[="))
+        {
+            let words = spec.rsplit_once('=').map(|(_, words)| Takes::from_placeholder(words));
+            if let Some(words @ Takes::Choice(_)) = words.filter(|_| self.takes != Takes::Nothing) {
+                self.learn(words);
+            }
+            help = rest;
+        }
         // `Same as -fY.` is an alias, but `Same as -fY for ...` is a description.
         let is_alias = help
             .strip_prefix("Same as -")
@@ -110,17 +121,31 @@ impl Draft {
 pub(super) struct Drafts {
     pub options: BTreeMap<String, Draft>,
     pub levels: Vec<Level>,
-    pub version: Option<String>,
+    /// One for each source that gives its version.
+    pub versions: Vec<String>,
     /// The text of each CK description.
     pub recorded: Vec<String>,
 }
 
 impl Drafts {
+    /// Notes the version of `source`. A table merged from two releases would suit neither.
+    pub fn add_version(&mut self, version: &str, source: &str) -> Result<(), String> {
+        let differs = |known: &&String| known.split('.').next() != version.split('.').next();
+        if let Some(known) = self.versions.first().filter(differs) {
+            return Err(format!(
+                "`{source}` is of GCC {version}, but an earlier source is of GCC {known}; \
+                 give one version at a time"
+            ));
+        }
+        self.versions.push(version.to_owned());
+        Ok(())
+    }
+
     pub fn param(&mut self, name: &str) -> Option<&mut Draft> {
-        let draft = self
-            .options
-            .entry(Some(format!("--param={name}=")).filter(|_| is_word(name))?)
-            .or_default();
+        if !is_word(name) || name.contains('=') {
+            return None;
+        }
+        let draft = self.options.entry(format!("--param={name}=")).or_default();
         draft.in_space = true;
         draft.learn(Takes::SomeInteger);
         Some(draft)

@@ -41,6 +41,7 @@ pub(super) fn looks_translated(text: &str) -> bool {
 
 /// One entry, with its lines joined again.
 struct Entry {
+    line: usize,
     indent: usize,
     text: String,
 }
@@ -66,7 +67,8 @@ impl Entry {
 /// The entries under each heading. Users join captures, so one text may hold any mix of them.
 fn sections(text: &str) -> Vec<(Class, Vec<Entry>)> {
     let mut sections = Vec::<(Class, Vec<Entry>)>::new();
-    for line in text.lines().map(str::trim_end).filter(|line| !line.is_empty()) {
+    let lines = text.lines().map(str::trim_end).zip(1..);
+    for (line, number) in lines.filter(|(line, _)| !line.is_empty()) {
         if let Some(class) = class(line) {
             sections.push((class, Vec::new()));
             continue;
@@ -78,7 +80,7 @@ fn sections(text: &str) -> Vec<(Class, Vec<Entry>)> {
                 entry.continue_with(content);
             }
             _ if indent > 0 || content.starts_with('-') => {
-                entries.push(Entry { indent, text: content.to_owned() });
+                entries.push(Entry { line: number, indent, text: content.to_owned() });
             }
             _ => {}
         }
@@ -86,18 +88,26 @@ fn sections(text: &str) -> Vec<(Class, Vec<Entry>)> {
     sections
 }
 
-/// Reads a capture. `level` is the one it was taken at, if that is known.
-pub(super) fn read(text: &str, level: Option<Level>, drafts: &mut Drafts) {
+/// Reads a capture, and gives the lines of the entries that it had to skip. `level` is the one it
+/// was taken at, if that is known.
+pub(super) fn read(text: &str, level: Option<Level>, drafts: &mut Drafts) -> Vec<usize> {
+    let mut skipped = Vec::new();
     for (class, entries) in sections(text) {
         let level = level.or_else(|| (class == Class::Optimizers).then(|| infer_level(&entries)));
-        read_section(class, &entries, level, drafts);
+        skipped.extend(read_section(class, &entries, level, drafts));
     }
+    skipped
 }
 
-fn read_section(class: Class, entries: &[Entry], level: Option<Level>, drafts: &mut Drafts) {
+fn read_section(
+    class: Class,
+    entries: &[Entry],
+    level: Option<Level>,
+    drafts: &mut Drafts,
+) -> Vec<usize> {
     let is_states = entries.iter().filter(|entry| entry.is_state()).count() * 2 > entries.len();
-    let mut listing: Vec<&str> = Vec::new();
-    for Entry { indent, text: entry } in entries {
+    let (mut listing, mut skipped) = (Vec::new(), Vec::new());
+    for Entry { line, indent, text: entry } in entries {
         if !entry.starts_with('-') && class == Class::Other {
             read_value_list(entry, *indent, &mut listing, drafts);
             continue;
@@ -113,6 +123,8 @@ fn read_section(class: Class, entries: &[Entry], level: Option<Level>, drafts: &
         let is_bare_param = class == Class::Params && !spec.starts_with('-');
         let Some(draft) = (if is_bare_param { drafts.param(spec) } else { drafts.option(spec) })
         else {
+            let is_known = spec.starts_with("-O") || spec == "--param=";
+            skipped.extend((!is_known).then_some(*line));
             continue;
         };
         draft.in_space |= class != Class::Other;
@@ -130,6 +142,7 @@ fn read_section(class: Class, entries: &[Entry], level: Option<Level>, drafts: &
             (_, false) => draft.describe(rest),
         }
     }
+    skipped
 }
 
 fn read_state(draft: &mut Draft, spec: &str, state: &str, level: Option<Level>) {
@@ -172,7 +185,11 @@ fn infer_level(entries: &[Entry]) -> Level {
 
 /// The level that a capture's name gives, as in `q-params-O3.txt`.
 pub(super) fn level_in_name(file_name: &str) -> Option<Level> {
-    file_name.split(['-', '_', '.', ' ']).find_map(|part| Level::from_name(part.strip_prefix('O')?))
+    let is_named = |level: &Level| {
+        let mut parts = file_name.split(['-', '_', '.', ' ']);
+        parts.any(|part| part.strip_prefix('O') == Some(level.name()))
+    };
+    Level::ALL.iter().copied().find(is_named)
 }
 
 /// After the target options come headings that name some of them, each followed by their values.

@@ -1,6 +1,6 @@
 //! Options as the table holds them: what the sources say, reconciled with our rules.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use specbake_runtime::Choice;
 use specbake_runtime::flags::{Hazard, Kind, Level};
@@ -28,7 +28,9 @@ pub(super) struct Flag {
 }
 
 /// The level, then the flags, then the params.
-pub(super) fn reconcile(Drafts { options, mut levels, .. }: Drafts) -> Vec<Flag> {
+pub(super) fn reconcile(Drafts { mut options, mut levels, .. }: Drafts) -> Vec<Flag> {
+    options.retain(|spelling, _| !Rules::get().leaves_out(spelling));
+    share_help(&mut options);
     levels.sort();
     levels.dedup();
     let level = (!levels.is_empty()).then(|| {
@@ -45,6 +47,19 @@ pub(super) fn reconcile(Drafts { options, mut levels, .. }: Drafts) -> Vec<Flag>
         .chain(params)
         .map(|(spelling, draft)| Flag::new(spelling, draft, &levels))
         .collect()
+}
+
+/// GCC often describes only one of `-fX` and `-fX=`.
+fn share_help(options: &mut BTreeMap<String, Draft>) {
+    let undescribed = options.iter().filter(|(_, draft)| draft.help.is_empty());
+    let shared: Vec<_> = undescribed
+        .filter_map(|(spelling, _)| {
+            Some((spelling.clone(), options.get(spelling.strip_suffix('=')?)?.help.clone()))
+        })
+        .collect();
+    for (spelling, help) in shared {
+        options.entry(spelling).or_default().help = help;
+    }
 }
 
 impl Flag {
@@ -68,6 +83,7 @@ impl Flag {
                     (Kind::Text, [&known[..], tried].concat())
                 }
                 (_, _, Some(tried)) => (Kind::Text, tried.iter().chain(words).cloned().collect()),
+                _ if rules.search(&spelling).is_some() => (Kind::Integer, Vec::new()),
                 // A word as the default gives away an enum whose values are not listed.
                 (takes, ..) if *takes == Takes::Text || words.clone().next().is_some() => {
                     (Kind::Text, words.cloned().collect())

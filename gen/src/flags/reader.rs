@@ -116,7 +116,7 @@ pub struct Flags {
 impl Flags {
     pub(super) fn new(mut drafts: Drafts) -> Self {
         let (version, recorded) =
-            (drafts.version.take().unwrap_or_default(), std::mem::take(&mut drafts.recorded));
+            (drafts.versions.pop().unwrap_or_default(), std::mem::take(&mut drafts.recorded));
         Self { flags: model::reconcile(drafts), version, recorded, warnings: Vec::new() }
     }
 

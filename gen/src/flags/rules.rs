@@ -11,6 +11,7 @@ use crate::spec::{Document, Session, Source, Value};
 pub(super) struct Rules {
     hazards: Vec<(Glob, Hazard)>,
     also_in_space: Vec<Glob>,
+    left_out: Vec<Glob>,
     no_negative: Vec<Glob>,
     needs_value: Vec<Glob>,
     choices: Vec<(Glob, Vec<String>)>,
@@ -87,6 +88,7 @@ impl Rules {
         Some(Self {
             hazards,
             also_in_space: globs("also_in_space")?,
+            left_out: globs("left_out")?,
             no_negative: globs("no_negative")?,
             needs_value: globs("needs_value")?,
             choices: table("choices")?,
@@ -102,6 +104,10 @@ impl Rules {
 
     pub fn adds_to_space(&self, spelling: &str) -> bool {
         self.also_in_space.iter().any(|glob| glob.matches(spelling))
+    }
+
+    pub fn leaves_out(&self, spelling: &str) -> bool {
+        self.left_out.iter().any(|glob| glob.matches(spelling))
     }
 
     pub fn rejects_negative(&self, spelling: &str) -> bool {

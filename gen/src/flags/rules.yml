@@ -25,13 +25,23 @@ hazards:
     -flto-compression-level=, -fcheck-data-deps, -ffat-lto-objects,
     -funroll-completely-grow-size, "param:analyzer-*", "param:*asan-*", "param:tsan-*", "param:ggc-*", "param:*-debug",
     "param:min-nondebug-insn-uid", "param:file-cache-*", "param:lazy-modules", "param:openacc-*", "param:*vartrack*",
-    "param:use-canonical-types", "param:hash-table-verification-limit", "param:cxx-*", "param:hsa-*"]
+    "param:use-canonical-types", "param:hash-table-verification-limit", "param:cxx-*", "param:hsa-*",
+    "param:graphite-allow-codegen-errors", "--param=evrp-mode=*trace", "--param=evrp-mode=*debug"]
 
 # Worth tuning, though GCC does not list them as optimizers.
 also_in_space: [-flto, -ffunction-sections, -fdata-sections, -finline-limit=]
 
-# Switches that have no `-fno-` form.
-no_negative: [-fstack-protector-all, -fstack-protector-strong, -fstack-protector-explicit, -flive-patching]
+# Listed like switches, but no argument of a compilation: each takes the next argument as its value,
+# compiles nothing, or is rejected as it is listed.
+left_out: [-o, --output, --param, -aux-info, "*-dumpbase*", "*-dumpdir", -imultiarch, --help*, --target-help, --version,
+  -quiet, -frandom-seed, -fstack-limit, -Wframe-larger-than, -Wlarger-than, -Wstack-usage, -mdefault]
+
+# Switches that have no `-fno-` form. Only `.opt` files say so themselves.
+no_negative: [-fstack-protector-all, -fstack-protector-strong, -fstack-protector-explicit, -flive-patching,
+  -fcallgraph-info, -fcf-protection, -fcompare-debug-second, -fdiagnostics-plain-output, -fdump-analyzer*,
+  -fprofile-info-section, -fstack-usage, -ftree-coalesce-inlined-vars,
+  -m16, -m32, -m64, -mx32, -m*bit-long-double, -mlong-double-*, -mpc32, -mpc64, -mpc80, -mbionic, -mglibc, -mmusl,
+  -muclibc, -mdispatch-scheduler, -mdump-tune-features, -mgeneral-regs-only, -mhard-float, -msseregparm]
 
 # The manual lists these without the value that they need.
 needs_value: [-flto-compression-level, -ftrivial-auto-var-init, -fvect-cost-model, -fsimd-cost-model, -flto-partition]
@@ -59,13 +69,12 @@ texts:
   -falign-*=: [1, 4, 8, 16, 32, 64]
   -fmin-function-alignment=: [1, 4, 8, 16, 32, 64]
   -finline-stringops=: [memcmp, memcpy, memmove, memset]
-  param:evrp-mode: []
-  param:*-debug: []
   param:lto-partition-locality-cloning: []
   param:lto-partition-locality-heuristics: []
 
-# Search ranges where the one around the default would be useless, or crash GCC.
+# Search ranges of integers, where the one around the default would be useless, or crash GCC.
 search:
+  -flifetime-dse=: [0, 2]
   -finline-limit=: [10, 2000]
   param:*structive-interference-size: [64, 256]
   param:min-nondebug-insn-uid: [0, 16]

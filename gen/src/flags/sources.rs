@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::draft::Drafts;
 use super::{ck, help, opt, params_def, texi};
-use crate::spec::{Session, Source};
+use crate::spec::{Fault, Place, Session, Severity, Source};
 
 /// What a source tree keeps in `gcc/`. Its other `.opt` files are for single targets and languages.
 const IN_TREE: &[&str] = &["BASE-VER", "common.opt", "params.opt", "params.def", "doc/invoke.texi"];
@@ -28,6 +28,7 @@ pub(super) fn read_path(
             "`{label}` is not a GCC source tree, and holds no capture of its help"
         ));
     }
+    let versions_before = drafts.versions.len();
     for file in files {
         read_path(
             session,
@@ -36,13 +37,13 @@ pub(super) fn read_path(
             drafts,
         )?;
     }
-    if drafts.version.is_none() {
-        drafts.version = path
-            .file_name()
-            .and_then(|name| name.to_str()?.split(['-', '_']).find(|part| is_version(part)))
-            .map(str::to_owned);
+    let name = path.file_name().and_then(|name| name.to_str()?.split_once("gcc"));
+    match name.and_then(|(_, rest)| rest.split(['-', '_']).find(|part| is_version(part))) {
+        Some(version) if drafts.versions.len() == versions_before => {
+            drafts.add_version(version, label)
+        }
+        _ => Ok(()),
     }
-    Ok(())
 }
 
 /// The files to read in `folder`, relative to it and sorted.
@@ -105,17 +106,19 @@ enum Format {
     Help,
     Opt,
     Version,
+    Translated,
 }
 
 fn format_of(text: &str) -> Option<Format> {
     type Test = fn(&str) -> bool;
-    let tests: [(Test, _); 6] = [
+    let tests: [(Test, _); 7] = [
         (ck::recognises, Format::Ck),
         (texi::recognises, Format::Texi),
         (params_def::recognises, Format::ParamsDef),
         (help::recognises, Format::Help),
         (|text| version(text).is_some(), Format::Version),
         (opt::recognises, Format::Opt),
+        (|text| help::looks_translated(text) && text.contains("\n  -"), Format::Translated),
     ];
     tests.into_iter().find(|(test, _)| test(text)).map(|(_, format)| format)
 }
@@ -132,9 +135,16 @@ pub(super) fn read_source(
             format!("the list of optimization options in `{label}` is missing or cut short")
         })?,
         Some(Format::ParamsDef) => params_def::read(session, source, drafts),
-        Some(Format::Help) => help::read(text, help::level_in_name(source.file_name()), drafts),
+        Some(Format::Help) => {
+            for line in help::read(text, help::level_in_name(source.file_name()), drafts) {
+                let message = "this is not an option as GCC lists them, and is skipped";
+                let fault = Fault::new(Severity::Warning, source, Place::line(line), message);
+                session.report(fault.help("capture the help again, straight into a file"));
+            }
+        }
         Some(Format::Opt) => opt::read(text, drafts),
-        Some(Format::Version) => drafts.version = version(text).map(str::to_owned),
+        Some(Format::Version) => drafts.add_version(version(text).unwrap_or_default(), label)?,
+        None if text.trim().is_empty() => return Err(format!("`{label}` is empty")),
         None if ["OVERVIEW: clang", "clang version", "clang: error"]
             .iter()
             .any(|sign| text.contains(sign)) =>
@@ -143,7 +153,7 @@ pub(super) fn read_source(
                 "`{label}` comes from Clang, which does not list its optimizers as GCC does"
             ));
         }
-        None if help::looks_translated(text) && text.contains("\n  -") => {
+        Some(Format::Translated) => {
             return Err(format!(
                 "`{label}` is GCC's help translated into another language; capture it again with `LC_ALL=C`"
             ));

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
-use super::{FlagInfo, FlagKey, FlagTable, Kind, Value};
+use super::{FlagInfo, FlagKey, FlagTable, Kind, Level, Value};
 use crate::text::{Listed, Printable, closest};
 
 /// Values for some of a table's options; the others are unset.
@@ -101,15 +101,20 @@ impl Setting {
     }
 
     fn apply(&mut self, arg: &str) -> Result<(), SettingError> {
-        if let Some(level) = arg.strip_prefix("-O") {
-            return self.set("-O", if level.is_empty() { "1" } else { level });
+        if arg == "-O" {
+            return self.set(arg, Level::O1);
         }
         if self.table.get(arg).is_some_and(|option| option.kind() == Kind::Switch) {
             return self.set(arg, true);
         }
         let skipped = if arg.starts_with("--param=") { "--param=".len() } else { 0 };
-        let (spelling, value) =
-            arg.split_at(arg[skipped..].find('=').map_or(arg.len(), |at| skipped + at + 1));
+        let longest = arg[skipped..].find('=').map_or(arg.len(), |at| skipped + at + 1);
+        // A value need not follow `=`: `-O2`, `-ffixed-r15`.
+        let takes_value = |end: &usize| {
+            let option = arg.get(..*end).and_then(|spelling| self.table.get(spelling));
+            option.is_some_and(|option| option.kind() != Kind::Switch)
+        };
+        let (spelling, value) = arg.split_at((1..=longest).rfind(takes_value).unwrap_or(longest));
         self.set(spelling, value)
     }
 

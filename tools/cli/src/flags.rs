@@ -67,6 +67,10 @@ enum Style {
 
 impl Args {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
+        anyhow::ensure!(
+            self.template.is_none() || self.format == Format::CkPipeline,
+            "a template is only for `--format ck-pipeline`"
+        );
         let versions = if let [folder] = &self.sources[..] {
             FlagReader::versions_in(folder)
         } else {

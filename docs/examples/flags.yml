@@ -1,0 +1,2 @@
+kind: flags
+sources: [flags-help.txt] # for an installed GCC, `compiler: gcc`
