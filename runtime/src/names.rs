@@ -29,17 +29,18 @@ impl NameKey {
         let fold = if ignore_case { CASE_BITS } else { 0 };
         let len = name.len();
         let mut state = seed.wrapping_add(len as u64);
-        let words = if len > 16 {
+        let step = len >> 1 & 12;
+        let words = if len <= 16
+            && let Some(words) = overlapping(name, step)
+        {
+            words
+        } else if len > 16 {
             let mut at = 0;
             while at + 16 < len {
                 state = mix([u64_at(name, at), u64_at(name, at + 8)], fold, state);
                 at += 16;
             }
             [u64_at(name, len - 16), u64_at(name, len - 8)]
-        } else if len >= 4 {
-            // Four overlapping reads cover every length from 4 to 16 without a branch.
-            let step = (len >> 3) << 2;
-            [pair(name, 0, step), pair(name, len - 4, len - 4 - step)]
         } else if len > 0 {
             [name[0] as u64 | (name[len / 2] as u64) << 8 | (name[len - 1] as u64) << 16, 0]
         } else {
@@ -49,9 +50,22 @@ impl NameKey {
     }
 }
 
+/// Four reads, `step` apart from each end, cover every length from 4 to 16 without a branch.
 #[inline(always)]
-const fn pair(name: &[u8], low: usize, high: usize) -> u64 {
-    u32_at(name, low) as u64 | (u32_at(name, high) as u64) << 32
+const fn overlapping(name: &[u8], step: usize) -> Option<[u64; 2]> {
+    if name.len() < step + 4 {
+        return None;
+    }
+    let (head, tail) = (name.split_at(name.len() - step).0, name.split_at(step).1);
+    match (name.first_chunk(), tail.first_chunk(), name.last_chunk(), head.last_chunk()) {
+        (Some(a), Some(b), Some(c), Some(d)) => Some([pair(*a, *b), pair(*c, *d)]),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+const fn pair(low: [u8; 4], high: [u8; 4]) -> u64 {
+    u32::from_le_bytes(low) as u64 | (u32::from_le_bytes(high) as u64) << 32
 }
 
 #[inline(always)]
@@ -120,9 +134,15 @@ impl<const IGNORE_CASE: bool> NameIndex<IGNORE_CASE> {
         if name.len() > 16 {
             return (Self::same(self.names.bytes(number), name), number);
         }
-        let differs = Self::difference(u64_at(slot, 0), words[0])
-            | Self::difference(u64_at(slot, 8), words[1])
-            | (tail >> 24 ^ name.len()) as u64;
+        let stored = [u64_at(slot, 0), u64_at(slot, 8)];
+        let lengths = (tail >> 24 ^ name.len()) as u64;
+        let differs = (stored[0] ^ words[0]) | (stored[1] ^ words[1]) | lengths;
+        // Hits and misses both pass this one branch: it takes a name that differs only in case bits.
+        if IGNORE_CASE && ((differs & !CASE_BITS) < (differs != 0) as u64) {
+            let differs =
+                Self::difference(stored[0], words[0]) | Self::difference(stored[1], words[1]);
+            return (differs | lengths == 0, number);
+        }
         (differs == 0, number)
     }
 

@@ -1,6 +1,6 @@
 //! Lines of assembly, and what they cost.
 
-use specbake::instructions::__internal::Statement;
+use specbake::instructions::__internal::{Argument, Register, Statement};
 use specbake::instructions::{Cost, Element, Isa, LookupErrorKind, Operand as O};
 
 mod toy {
@@ -61,6 +61,12 @@ fn x86_in_every_dialect() {
     );
     reads(&["movl $.LC0+4, %edi", "mov edi, OFFSET FLAT:.LC0"], "mov", &[O::SYMBOL, O::R32]);
     reads(&["mov rax, QWORD PTR fs:40"], "mov", &[O::MEM.no_base().offset().bits(64), O::R64]);
+    reads(
+        &["  4:\t3e 75 02 \tjne,pt 9 <f+0x9>", "café: jne .L3", "é:\tjne .L3"],
+        "jne",
+        &[O::LABEL],
+    );
+    reads(&["mov %db0, %rdx", "mov rdx, dr0", "mov %CR10, %RDX"], "mov", &[O::SPECIAL, O::R64]);
     reads(&["rep ret", "rep; ret", "ret"], "ret", &[]);
     reads(&["fmul %st(1), %st", "fmul st, st(1)"], "fmul", &[O::ST; 2]);
 }
@@ -94,6 +100,8 @@ fn aarch64_in_every_dialect() {
     reads(&["add x0, x0, :lo12:.LC0", "add x0, x0, _a@PAGEOFF"], "add", &[O::X, O::X, O::SYMBOL]);
     reads(&["cbz w0, d1", "cbz w0, 4f0 <main+0x10>", "cbz w0, #-16"], "cbz", &[O::W, O::LABEL]);
     reads(&["fmov d1, 2.0e+0", "fmov d1, #-1.25000000"], "fmov", &[O::D, O::FLOAT]);
+    reads(&["  34:\td50b7423 \tdc\tzva, x3", "  34:\tdc\tzva, x3"], "dc", &[O::KEYWORD, O::X]);
+    reads(&["setp [x0]!, x1!, x2"], "setp", &[O::MEM.pre_indexed(), O::X, O::X]);
     reads(&["addv.4s s0, v1"], "addv", &[O::S, v4s]);
 }
 
@@ -128,7 +136,16 @@ fn memory_forms_are_composed_by_role() {
 #[test]
 fn failures_say_which_sort() {
     let kind = |line| TABLE.lookup(line).unwrap_err().kind();
-    for line in ["", " # note", ".L3:", ".p2align 4"] {
+    for line in [
+        "",
+        " # note",
+        ".L3:",
+        ".p2align 4",
+        "Disassembly of section .text:",
+        "/lib/a-b.o:     file format elf64-x86-64",
+        "a.o:\tfile format elf64-x86-64",
+        "\t\t\t5: R_X86_64_PLT32\tf-0x4",
+    ] {
         assert_eq!(kind(line), LookupErrorKind::NoInstruction, "{line}");
     }
     for line in ["addq %rax %rbx", "addq (%rax, %rbx", "addq %foo, %rbx", "addq %rax,", "?"] {
@@ -136,4 +153,44 @@ fn failures_say_which_sort() {
     }
     assert_eq!(kind("frob %rax"), LookupErrorKind::UnknownMnemonic);
     assert_eq!(kind("vaddpd %zmm0, %zmm1, %zmm2"), LookupErrorKind::UnknownForm);
+}
+
+#[test]
+fn x86_registers_have_their_encoded_numbers() {
+    let read = |name: &str| {
+        let line = format!("push %{name}");
+        let first = Statement::<Argument>::parse(Isa::X86, &line).ok()?.slots[0];
+        Some((first.operand, first.register?))
+    };
+    for (number, name) in (0..).zip(["ax", "cx", "dx", "bx", "sp", "bp", "si", "di"]) {
+        let high = number + 8;
+        for (old, new, operand) in [("r", "", O::R64), ("E", "D", O::R32), ("", "w", O::R16)] {
+            assert_eq!(read(&format!("{old}{name}")), Some((operand, Register::gpr(number))));
+            assert_eq!(read(&format!("r{high}{new}")), Some((operand, Register::gpr(high))));
+        }
+    }
+    assert_eq!(read("bh"), Some((O::R8, Register::gpr(3))));
+    assert_eq!(read("dil"), Some((O::R8, Register::gpr(7))));
+    assert_eq!(read("ymm15"), Some((O::YMM, Register::vector(15))));
+    assert_eq!(read("zmm31"), Some((O::ZMM.upper(), Register::vector(31))));
+    for name in ["", "r7", "xmm32", "xmm01", "rax_", "rax.1", "raxraxraxrax"] {
+        assert_eq!(read(name), None, "{name}");
+    }
+}
+
+#[test]
+fn only_letters_ignore_case() {
+    let table =
+        crate::table("{kind: instructions, isa: x86, ports: [0], forms: [{form: crc32_b}]}");
+    assert!(table.contains("crc32_b") && table.contains("CrC32_B"));
+    assert!(!table.contains("crc\x132_b") && !table.contains("crc32\x7fb"));
+}
+
+#[test]
+fn string_instructions_are_not_composed_from_moves() {
+    let table = crate::table(
+        "{kind: instructions, isa: x86, ports: [0], load: {ports: 1*p0}, store: {ports: 1*p0}, \
+          forms: [{form: mov gpr mem | mem gpr, ports: 1*p0}]}",
+    );
+    assert!(table.lookup("movs QWORD PTR es:[rdi],QWORD PTR ds:[rsi]").is_err());
 }

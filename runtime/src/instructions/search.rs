@@ -6,7 +6,7 @@
 use super::bits::{MEMORY, REGISTER, W8, W16, W32, W64, WIDTH};
 use super::cost::Record;
 use super::layout::{MAX_OPERANDS, Section};
-use super::{Cost, InstructionTable, Isa, Operand};
+use super::{Cost, InstructionTable, Isa, LookupErrorKind, Operand};
 use crate::names::NameIndex;
 use crate::packed::{Packed, Rows, u16_at, u32_at, u64_at};
 
@@ -31,7 +31,7 @@ impl Spellings {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     const fn get(&self, forms: Rows<4>, name: &[u8], as_stem: bool) -> FormRows {
         let Some(number) = self.index.get(name) else { return &[] };
         let run = self.runs.get(number);
@@ -84,48 +84,68 @@ const fn sized(mut operands: Operands, width: u64) -> Operands {
     operands
 }
 
+/// Every bit that any operand has.
+#[inline(always)]
+const fn union(operands: &Operands) -> u64 {
+    let (mut all, mut at) = (0, 0);
+    while at < MAX_OPERANDS {
+        all |= operands[at].0;
+        at += 1;
+    }
+    all
+}
+
 impl InstructionTable {
+    #[inline(always)]
+    pub(super) const fn can_encode(&self, operands: &Operands) -> bool {
+        self.absent == 0 || union(operands) & self.absent == 0
+    }
+
+    /// The forms that the spec declares under exactly this name.
+    #[inline(always)]
+    pub(super) const fn declared(&self, name: &[u8]) -> FormRows {
+        self.mnemonics.get(self.forms, name, false)
+    }
+
     pub(super) const fn search(
         &self,
         name: &[u8],
         operands: &Operands,
         count: usize,
-    ) -> Option<Cost> {
-        let mut all = 0;
-        let mut at = 0;
-        while at < MAX_OPERANDS {
-            all |= operands[at].0;
-            at += 1;
-        }
-        if all & self.absent != 0 {
-            return None;
-        }
+    ) -> Result<Cost, LookupErrorKind> {
+        let mut failure = LookupErrorKind::UnknownMnemonic;
         let mut tiers: &[_] = &[&self.mnemonics, &self.aliases];
         while let [spellings, later @ ..] = tiers {
             tiers = later;
             let written = spellings.get(self.forms, name, false);
-            if let Some(cost) = self.direct(written, operands, count) {
-                return Some(cost);
-            }
-            let (stem, sized): (FormRows, _) = match split_suffix(self.isa(), name) {
-                Some((stem, width)) => {
-                    (spellings.get(self.forms, stem, true), sized(*operands, width))
-                }
-                None => (&[], *operands),
+            let (stem, width): (FormRows, _) = match split_suffix(self.isa(), name) {
+                Some((stem, width)) => (spellings.get(self.forms, stem, true), width),
+                None => (&[], 0),
             };
-            if let Some(cost) = self.direct(stem, &sized, count) {
-                return Some(cost);
+            if written.is_empty() && stem.is_empty() {
+                continue;
             }
-            if all & MEMORY != 0 {
+            failure = LookupErrorKind::UnknownForm;
+            if !self.can_encode(operands) {
+                break;
+            }
+            if let Some(cost) = self.direct(written, operands, count) {
+                return Ok(cost);
+            }
+            let sized = sized(*operands, width);
+            if let Some(cost) = self.direct(stem, &sized, count) {
+                return Ok(cost);
+            }
+            if union(operands) & MEMORY != 0 {
                 if let Some(cost) = self.composed(written, *operands, count) {
-                    return Some(cost);
+                    return Ok(cost);
                 }
                 if let Some(cost) = self.composed(stem, sized, count) {
-                    return Some(cost);
+                    return Ok(cost);
                 }
             }
         }
-        None
+        Err(failure)
     }
 
     /// The forms of the first spelling that `search` would find any under.
@@ -162,7 +182,7 @@ impl InstructionTable {
     }
 
     /// The first of `forms` that accepts the operands, and the forms after it.
-    #[inline]
+    #[inline(always)]
     const fn first_match(
         &self,
         mut forms: FormRows,
@@ -192,8 +212,13 @@ impl InstructionTable {
         None
     }
 
-    #[inline]
-    const fn direct(&self, forms: FormRows, operands: &Operands, count: usize) -> Option<Cost> {
+    #[inline(always)]
+    pub(super) const fn direct(
+        &self,
+        forms: FormRows,
+        operands: &Operands,
+        count: usize,
+    ) -> Option<Cost> {
         match self.first_match(forms, operands, count) {
             Some((form, _)) => Some(self.cost_of(form, self.shape_of(form).0)),
             None => None,
@@ -213,6 +238,10 @@ impl InstructionTable {
         }
         let (address, bit) = (operands[at], 1 << at);
         operands[at].0 &= WIDTH;
+        // A string instruction such as `movs` is no `mov` with a second access.
+        if union(&operands) & MEMORY != 0 {
+            return None;
+        }
         while let Some((form, rest)) = self.first_match(forms, &operands, count) {
             forms = rest;
             let (header, patterns) = self.shape_of(form);

@@ -7,7 +7,7 @@ use super::bits::EVEX_ONLY;
 use super::cost::COST_BYTES;
 use super::layout::{MAX_MNEMONIC, MAX_OPERANDS, Section};
 use super::search::{ACCESS_BYTES, Spellings};
-use super::{Cost, Isa, LookupError, LookupErrorKind, Machine, Operand, Pattern};
+use super::{Cost, Isa, LookupError, Machine, Operand, Pattern};
 use crate::packed::{FormatError, Packed, Rows, Strings, TableKind, u64_at};
 
 /// The instruction costs of one CPU.
@@ -127,7 +127,7 @@ impl InstructionTable {
         padded.split_at_mut(operands.len()).0.copy_from_slice(operands);
         let mut name = mnemonic.as_bytes();
         loop {
-            if let Some(cost) = self.search(name, &padded, operands.len()) {
+            if let Ok(cost) = self.search(name, &padded, operands.len()) {
                 return Some(cost);
             }
             // Few tables price a prefix, so fall back on the instruction without it.
@@ -151,8 +151,16 @@ impl InstructionTable {
     /// If the line holds no instruction that is understood, or the table lacks it.
     pub fn lookup(&self, line: &str) -> Result<Cost, LookupError> {
         let mut statement = Statement::<Operand>::default();
-        statement.read(self.isa, line)?;
+        // Probing first lets the processor wait for the index while it parses the operands.
+        let (first_word, forms) = statement
+            .read(self.isa, line, |word| (word.as_ptr(), self.declared(word.as_bytes())))?;
         let Statement { prefix, mnemonic, slots, count } = &statement;
+        if first_word == mnemonic.as_ptr()
+            && self.can_encode(slots)
+            && let Some(cost) = self.direct(forms, slots, *count)
+        {
+            return Ok(cost);
+        }
         self.resolve(*prefix, mnemonic, slots, *count)
     }
 
@@ -172,17 +180,12 @@ impl InstructionTable {
             if let Some(joined) = joined.get_mut(..prefix.len() + 1 + name.len()) {
                 joined[..prefix.len()].copy_from_slice(prefix.as_bytes());
                 joined[prefix.len() + 1..].copy_from_slice(name);
-                if let Some(cost) = self.search(joined, operands, count) {
+                if let Ok(cost) = self.search(joined, operands, count) {
                     return Ok(cost);
                 }
             }
         }
-        self.search(name, operands, count).ok_or_else(|| {
-            LookupError::new(match self.forms_named(name) {
-                [] => LookupErrorKind::UnknownMnemonic,
-                _ => LookupErrorKind::UnknownForm,
-            })
-        })
+        self.search(name, operands, count).map_err(LookupError::new)
     }
 
     /// What loading `register` from `address` adds to an instruction, if the spec says.

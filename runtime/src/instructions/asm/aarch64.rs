@@ -150,6 +150,8 @@ fn relocation(cursor: &mut Cursor<'_>) {
 /// A register, an immediate or a word.
 fn plain<'a>(cursor: &mut Cursor<'a>) -> Result<Argument<'a>> {
     if let Some(register) = register(cursor) {
+        // `cpyp` and `setp` mark the count that they update.
+        cursor.eat(b'!');
         return Ok(register);
     }
     let mut ahead = *cursor;

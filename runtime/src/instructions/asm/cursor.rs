@@ -2,6 +2,7 @@
 
 use super::{Argument, Result};
 use crate::instructions::{LookupError, Operand};
+use crate::packed::u64_at;
 
 const WORD_BYTES: [bool; 256] = {
     let mut table = [false; 256];
@@ -13,6 +14,21 @@ const WORD_BYTES: [bool; 256] = {
     }
     table
 };
+
+const ONES: u64 = u64::MAX / 255;
+const CASE_BITS: u64 = 0x20 * ONES;
+
+/// How many of the eight bytes in `window` are letters or digits before any other.
+#[inline(always)]
+fn alphanumerics(window: u64) -> usize {
+    // Adding to seven bits never carries into the next byte, and the top bit tells the order.
+    let within = |bytes: u64, first: u8, last: u8| {
+        (bytes + u64::from(0x80 - first) * ONES) & !(bytes + u64::from(0x7f - last) * ONES)
+    };
+    let low = window & (0x7f * ONES);
+    let wanted = (within(low | CASE_BITS, b'a', b'z') | within(low, b'0', b'9')) & !window;
+    (!wanted & (0x80 * ONES)).trailing_zeros() as usize / 8
+}
 
 /// A word of up to eight bytes as a number, so that matching it in any case is one comparison.
 pub(super) const fn key(word: &str) -> u64 {
@@ -149,6 +165,39 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub fn word(&mut self) -> &'a str {
         self.take_while(|byte| WORD_BYTES[usize::from(byte)])
+    }
+
+    /// The next eight bytes, with zeros past the end of the line.
+    #[inline(always)]
+    fn window(&self) -> u64 {
+        let bytes = self.line.as_bytes();
+        let Some(last) = bytes.len().checked_sub(8) else {
+            return self.rest().iter().rfold(0, |window, &byte| window << 8 | u64::from(byte));
+        };
+        let start = self.at.min(last);
+        u64_at(bytes, start).unbounded_shr(8 * (self.at - start) as u32)
+    }
+
+    /// The same as [`word`](Self::word), but takes no branch on the length of a usual mnemonic.
+    #[inline(always)]
+    pub fn first_word(&mut self) -> &'a str {
+        let start = self.at;
+        self.at += alphanumerics(self.window());
+        self.at += alphanumerics(self.window());
+        while WORD_BYTES[usize::from(self.peek())] {
+            self.at += 1;
+        }
+        self.line.get(start..self.at).unwrap_or_default()
+    }
+
+    /// A word of up to eight letters and digits, as little-endian bytes in lower case.
+    #[inline(always)]
+    pub fn short_word(&mut self) -> Option<u64> {
+        let window = self.window();
+        let count = alphanumerics(window);
+        self.at += count;
+        let word = (window | CASE_BITS) & !u64::MAX.unbounded_shl(8 * count as u32);
+        (!WORD_BYTES[usize::from(self.peek())]).then_some(word)
     }
 
     /// A symbol, perhaps quoted, with any relocation such as `@PLT`.

@@ -5,6 +5,7 @@ mod att;
 mod cursor;
 mod intel;
 mod x86;
+mod x86_registers;
 
 pub(super) use self::aarch64::branches_on_flags;
 use self::cursor::Cursor;
@@ -12,6 +13,8 @@ use super::layout::MAX_OPERANDS;
 use super::{Isa, LookupError, LookupErrorKind, Operand};
 
 type Result<T> = core::result::Result<T, LookupError>;
+
+const NO_INSTRUCTION: LookupError = LookupError::new(LookupErrorKind::NoInstruction);
 
 /// An architectural register, whatever part of it an instruction names: `eax` and `rax` are one,
 /// as are `d0`, `v0` and `z0`.
@@ -107,7 +110,7 @@ impl<'a, T: From<Argument<'a>> + Copy> Statement<'a, T> {
     /// Parses `line`.
     pub fn parse(isa: Isa, line: &'a str) -> Result<Self> {
         let mut statement = Self::default();
-        statement.read(isa, line).map(|()| statement)
+        statement.read(isa, line, |_| ()).map(|()| statement)
     }
 
     /// The operands in the table's order.
@@ -115,15 +118,24 @@ impl<'a, T: From<Argument<'a>> + Copy> Statement<'a, T> {
         &self.slots[..self.count]
     }
 
-    /// Parses into an empty statement, which spares the hot path a copy.
+    /// Parses into an empty statement, which spares the hot path a copy. `early` gets the first
+    /// word before the operands are read, and its answer is passed on.
     #[inline]
-    pub(super) fn read(&mut self, isa: Isa, line: &'a str) -> Result<()> {
+    pub(super) fn read<R>(
+        &mut self,
+        isa: Isa,
+        line: &'a str,
+        early: impl FnOnce(&str) -> R,
+    ) -> Result<R> {
         let mut cursor = Cursor::new(line);
-        self.mnemonic = mnemonic(&mut cursor)?;
+        let excuse = |error| if is_heading(line) { NO_INSTRUCTION } else { error };
+        self.mnemonic = mnemonic(isa, &mut cursor).map_err(excuse)?;
+        let answer = early(self.mnemonic);
         match isa {
-            Isa::X86 => x86::read(&mut cursor, self),
-            Isa::AArch64 => aarch64::read(&mut cursor, self),
+            Isa::X86 => x86::read(&mut cursor, self).map_err(excuse)?,
+            Isa::AArch64 => aarch64::read(&mut cursor, self).map_err(excuse)?,
         }
+        Ok(answer)
     }
 
     #[inline]
@@ -137,16 +149,22 @@ impl<'a, T: From<Argument<'a>> + Copy> Statement<'a, T> {
 
 /// Reads the first word of the instruction, past labels and objdump's address and machine code.
 #[inline]
-fn mnemonic<'a>(cursor: &mut Cursor<'a>) -> Result<&'a str> {
-    let word = cursor.skip_blanks().word();
-    if cursor.peek() != b':' && word.as_bytes().first().is_some_and(u8::is_ascii_alphabetic) {
+fn mnemonic<'a>(isa: Isa, cursor: &mut Cursor<'a>) -> Result<&'a str> {
+    let word = cursor.skip_blanks().first_word();
+    if !matches!(cursor.peek(), b':' | 0x80..)
+        && word.as_bytes().first().is_some_and(u8::is_ascii_alphabetic)
+    {
         return Ok(word);
     }
-    mnemonic_after_labels(cursor, word)
+    mnemonic_after_labels(isa, cursor, word)
 }
 
 #[cold]
-fn mnemonic_after_labels<'a>(cursor: &mut Cursor<'a>, mut word: &'a str) -> Result<&'a str> {
+fn mnemonic_after_labels<'a>(
+    isa: Isa,
+    cursor: &mut Cursor<'a>,
+    mut word: &'a str,
+) -> Result<&'a str> {
     let mut after_address = false;
     loop {
         let is_hex = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_hexdigit());
@@ -155,20 +173,44 @@ fn mnemonic_after_labels<'a>(cursor: &mut Cursor<'a>, mut word: &'a str) -> Resu
         } else if word.is_empty() && (cursor.eat_str("\u{feff}") || cursor.skip_braces()) {
             // A byte-order mark, or a request for an encoding such as `{vex}`.
             word = cursor.skip_blanks().word();
+        } else if cursor.peek() > 0x7f {
+            // A label with letters beyond ASCII.
+            word = cursor.symbol();
+            if cursor.peek() != b':' {
+                return Err(cursor.expected("`:`"));
+            }
         } else if !word.is_empty() && cursor.eat(b':') {
             after_address = is_hex;
             word = cursor.skip_blanks().word();
-        } else if after_address && is_hex && matches!(word.len(), 2 | 8) {
+        } else if after_address && is_hex && is_machine_code(isa, word, cursor) {
             word = cursor.skip_blanks().word();
         } else {
             return match word.as_bytes().first() {
+                // `objdump -r` lists relocations among the instructions.
+                _ if after_address && word.starts_with("R_") => Err(NO_INSTRUCTION),
                 Some(first) if first.is_ascii_alphabetic() => Ok(word),
-                Some(b'.') => Err(LookupError::new(LookupErrorKind::NoInstruction)),
+                Some(b'.') => Err(NO_INSTRUCTION),
                 _ if (is_hex || word.is_empty()) && cursor.skip_blanks().at_end() => {
-                    Err(LookupError::new(LookupErrorKind::NoInstruction))
+                    Err(NO_INSTRUCTION)
                 }
                 _ => Err(cursor.expected("a mnemonic")),
             };
         }
     }
+}
+
+/// Whether a hexadecimal word after objdump's address is machine code, not AArch64's `dc`.
+fn is_machine_code(isa: Isa, word: &str, after: &Cursor<'_>) -> bool {
+    match word.len() {
+        2 => isa == Isa::X86 || after.peek() != b'\t',
+        digits => digits == 8,
+    }
+}
+
+/// Whether objdump prints `line` above a file or a section.
+#[cold]
+fn is_heading(line: &str) -> bool {
+    line.starts_with("Disassembly of section ")
+        || line.starts_with("In archive ")
+        || line.split(':').skip(1).any(|rest| rest.trim_start().starts_with("file format "))
 }

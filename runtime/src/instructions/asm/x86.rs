@@ -1,7 +1,7 @@
 //! What the two x86 syntaxes share: prefixes, registers and AVX-512 decorations.
 
-use super::cursor::{Cursor, is_one_of, register_number};
-use super::{Argument, Register, Result, Statement, att, intel};
+use super::cursor::{Cursor, is_one_of};
+use super::{Argument, Register, Result, Statement, att, intel, x86_registers};
 use crate::instructions::Operand;
 use crate::instructions::bits::{BASE, BASE_GPR, BASE_PC, GPR, MEMORY, XMM, YMM, ZMM};
 
@@ -12,6 +12,10 @@ pub(super) fn read<'a, T: From<Argument<'a>> + Copy>(
 ) -> Result<()> {
     if !matches!(cursor.skip_blanks().peek(), b'%' | b'$' | b'(') {
         skip_prefixes(cursor, statement);
+        // objdump shows a branch hint as `jne,pt`.
+        if cursor.peek() == b',' && (cursor.eat_str(",pt") || cursor.eat_str(",pn")) {
+            cursor.skip_blanks();
+        }
         if cursor.at_end() {
             return Ok(());
         }
@@ -59,91 +63,13 @@ pub(super) fn takes_label(mnemonic: &str) -> bool {
         || is_one_of!(mnemonic, "loop" "loope" "loopne" "loopz" "loopnz")
 }
 
-/// The number of a legacy register, by the two letters of its 16-bit name.
-#[inline]
-fn legacy(first: u8, second: u8) -> Option<u8> {
-    const NAMES: [[u8; 2]; 8] = [*b"ax", *b"cx", *b"dx", *b"bx", *b"sp", *b"bp", *b"si", *b"di"];
-    // The five low bits of this sum differ for the eight names, which spares a search.
-    const fn slot([first, second]: [u8; 2]) -> usize {
-        (first as usize + 3 * second as usize) % 32
-    }
-    const NUMBERS: [u8; 32] = {
-        let (mut numbers, mut number) = ([0; 32], 0);
-        while number < 8 {
-            assert!(numbers[slot(NAMES[number])] == 0);
-            numbers[slot(NAMES[number])] = number as u8;
-            number += 1;
-        }
-        numbers
-    };
-    let number = NUMBERS[slot([first, second])];
-    (NAMES[usize::from(number % 8)] == [first, second]).then_some(number)
-}
-
 /// Reads a register's name. The instruction pointer comes back as memory relative to it.
 #[inline(always)]
 pub(super) fn register<'a>(cursor: &mut Cursor<'a>) -> Option<Argument<'a>> {
-    let name = cursor.word().as_bytes();
-    let lower = |at: usize| name.get(at).map_or(0, |byte| byte | 0x20);
-    let found =
-        |operand, register| Some(Argument { register: Some(register), ..Argument::new(operand) });
-    match (lower(0), lower(1), lower(2)) {
-        (size @ b'x'..=b'z', b'm', b'm') => {
-            let number = register_number(&name[3..], 32)?;
-            let operand = Operand::plain(XMM << (size - b'x'));
-            found(if number < 16 { operand } else { operand.upper() }, Register::vector(number))
-        }
-        (size @ (b'r' | b'e'), first, second)
-            if name.len() == 3 && legacy(first, second).is_some() =>
-        {
-            found(
-                if size == b'r' { Operand::R64 } else { Operand::R32 },
-                Register::gpr(legacy(first, second)?),
-            )
-        }
-        (b'r', b'0'..=b'9', _) => {
-            let (operand, letters) = match lower(name.len() - 1) {
-                b'd' => (Operand::R32, 1),
-                b'w' => (Operand::R16, 1),
-                b'b' | b'l' => (Operand::R8, 1),
-                _ => (Operand::R64, 0),
-            };
-            let number = register_number(&name[1..name.len() - letters], 16).filter(|&n| n >= 8)?;
-            found(operand, Register::gpr(number))
-        }
-        _ => rare_register(cursor, name),
+    let (operand, register) = x86_registers::named(cursor.short_word()?)?;
+    if operand == Operand::ST && matches!(cursor.rest(), [b'(', b'0'..=b'7', b')', ..]) {
+        cursor.advance(3);
     }
-}
-
-fn rare_register<'a>(cursor: &mut Cursor<'a>, name: &[u8]) -> Option<Argument<'a>> {
-    let mut buffer = [0; 4];
-    let lower = buffer.get_mut(..name.len())?;
-    lower.copy_from_slice(name);
-    lower.make_ascii_lowercase();
-    let (operand, register) = match &*lower {
-        b"rip" | b"eip" => (Operand::MEM.set(MEMORY, BASE, BASE_PC), None),
-        b"riz" | b"eiz" => (Operand::R64, None),
-        b"st" => {
-            if matches!(cursor.rest(), [b'(', b'0'..=b'7', b')', ..]) {
-                cursor.advance(3);
-            }
-            (Operand::ST, None)
-        }
-        [b's', b't', b'0'..=b'7'] => (Operand::ST, None),
-        [b'k', digit @ b'0'..=b'7'] => (Operand::K, Some(Register::mask(digit - b'0'))),
-        [b'm', b'm', digit @ b'0'..=b'7'] => (Operand::MM, Some(Register::mmx(digit - b'0'))),
-        [b'c'..=b'g' | b's', b's']
-        | [b'c' | b'd', b'r', b'0'..=b'9']
-        | [b't', b'm', b'm', b'0'..=b'7'] => (Operand::SPECIAL, None),
-        &[first @ b'a'..=b'd', b'l' | b'h'] => {
-            (Operand::R8, Some(Register::gpr(legacy(first, b'x')?)))
-        }
-        &[first, second @ (b'i' | b'p'), b'l'] => {
-            (Operand::R8, Some(Register::gpr(legacy(first, second)?)))
-        }
-        &[first, second] => (Operand::R16, Some(Register::gpr(legacy(first, second)?))),
-        _ => return None,
-    };
     Some(Argument { register, ..Argument::new(operand) })
 }
 
