@@ -48,6 +48,13 @@ pub use specbake_runtime::{
     Choice, columns, columns::Columns, flags, instructions, options, options::Options,
 };
 
+/// Kernel registries.
+///
+#[doc = include_str!("../docs/kernels.md")]
+pub mod kernels {
+    pub use specbake_runtime::kernels::*;
+}
+
 #[cfg(feature = "matmul")]
 pub mod matmul;
 #[cfg(feature = "profile")]

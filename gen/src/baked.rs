@@ -9,7 +9,7 @@ use specbake_runtime::flags::FlagTable;
 use specbake_runtime::instructions::InstructionTable;
 
 use crate::spec::{Fault, Problem};
-use crate::{columns, flags, instructions, options, rust};
+use crate::{columns, flags, instructions, kernels, options, rust};
 
 /// How many warnings the generated docs list.
 const LISTED_WARNINGS: usize = 20;
@@ -18,6 +18,7 @@ const LISTED_WARNINGS: usize = 20;
 pub(crate) enum Model {
     Instructions(instructions::Table),
     Flags(flags::Flags),
+    Kernels(kernels::Registry),
     Options(options::Declarations),
     Columns(columns::Declaration),
 }
@@ -63,6 +64,7 @@ impl Baked {
         match &self.model {
             Model::Instructions(table) => table.emit(&emitter),
             Model::Flags(flags) => flags.emit(&emitter),
+            Model::Kernels(registry) => registry.emit(&emitter),
             Model::Options(types) => types.emit(&emitter),
             Model::Columns(columns) => columns.emit(&emitter),
         }
@@ -73,6 +75,7 @@ impl Baked {
         let summary = match &self.model {
             Model::Instructions(table) => table.summary(),
             Model::Flags(flags) => flags.summary(),
+            Model::Kernels(registry) => registry.summary(),
             Model::Options(types) => types.summary(),
             Model::Columns(columns) => columns.summary(),
         };

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use crate::baked::{Baked, Model};
 use crate::spec::{Document, Error, Fields, Route, Session, Source, write_whole};
-use crate::{columns, flags, instructions, options};
+use crate::{columns, flags, instructions, kernels, options};
 
 /// Bakes `spec` from a build script, to `$OUT_DIR/<its stem>.rs`.
 ///
@@ -177,6 +177,7 @@ fn read_model(session: &Session, spec: &Document, crate_path: &syn::Path) -> Opt
     const KINDS: &[(&str, Reader)] = &[
         ("instructions", |spec, _| instructions::read(spec).map(Model::Instructions)),
         ("flags", |spec, _| flags::read(spec).map(Model::Flags)),
+        ("kernels", |spec, _| kernels::read(spec).map(Model::Kernels)),
         ("options", |spec, root| options::read(spec, root).map(Model::Options)),
         ("columns", |spec, _| columns::read(spec).map(Model::Columns)),
     ];

@@ -39,6 +39,8 @@ mod flags;
 #[cfg(feature = "specs")]
 mod instructions;
 #[cfg(feature = "specs")]
+mod kernels;
+#[cfg(feature = "specs")]
 mod pack;
 #[cfg(feature = "specs")]
 mod rust;
@@ -58,5 +60,10 @@ pub mod __internal {
         pub use crate::instructions::notation;
         pub use crate::spec::Route;
         pub use crate::spec::write_whole;
+
+        /// Registries read from files that no spec names.
+        pub mod kernels {
+            pub use crate::kernels::{Coverage, Finding, Registry, read_files};
+        }
     }
 }

@@ -14,6 +14,7 @@ pub mod columns;
 mod fingerprint;
 pub mod flags;
 pub mod instructions;
+pub mod kernels;
 mod names;
 pub mod options;
 mod packed;

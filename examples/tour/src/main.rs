@@ -2,6 +2,7 @@
 
 mod flags;
 mod instructions;
+mod kernels;
 mod options;
 
 type Result = std::result::Result<(), Box<dyn std::error::Error>>;
@@ -9,5 +10,6 @@ type Result = std::result::Result<(), Box<dyn std::error::Error>>;
 fn main() -> Result {
     instructions::tour()?;
     flags::tour()?;
+    kernels::tour()?;
     options::tour()
 }

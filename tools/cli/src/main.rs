@@ -5,6 +5,7 @@ mod entry;
 mod flags;
 mod generate;
 mod io;
+mod kernels;
 mod lookup;
 mod machine;
 
@@ -22,6 +23,7 @@ enum Command {
     Lookup(lookup::Args),
     Entry(entry::Args),
     Flags(flags::Args),
+    Kernels(kernels::Args),
     /// Print a completion script for a shell.
     Completions {
         shell: clap_complete::Shell,
@@ -36,6 +38,7 @@ impl Command {
             Self::Lookup(args) => args.run(out),
             Self::Entry(args) => args.run(out),
             Self::Flags(args) => args.run(out),
+            Self::Kernels(args) => args.run(out),
             Self::Completions { shell } => {
                 // Into memory first, as the generator panics on a closed pipe.
                 let mut script = Vec::new();

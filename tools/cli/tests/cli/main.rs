@@ -1,6 +1,7 @@
 //! The command, run as a user runs it.
 
 mod instructions;
+mod kernels;
 mod routes;
 mod types;
 

@@ -1,0 +1,112 @@
+//! The Rust of a registry: `TABLE`, its type, and the three enums.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use super::keys::Axis;
+use super::model::Registry;
+use super::pack::pack;
+use crate::baked::Emitter;
+use crate::choice::{self, Variant};
+use crate::rust::{self, Variants};
+
+impl Registry {
+    pub(crate) fn emit(&self, emitter: &Emitter<'_>) -> TokenStream {
+        let root = emitter.root;
+        let table = emitter.table(&quote!(Registry), &pack(self));
+        let enums = self.keys.axes().map(|axis| declare(root, axis));
+        let functions = Literal::usize_unsuffixed(self.functions().len());
+        let (module, keys) = (quote!(#root::kernels), quote!(Backend, Layout, DType));
+        let (str, usize) = (quote!(::core::primitive::str), quote!(::core::primitive::usize));
+        quote! {
+            #table
+            #(#enums)*
+
+            /// One registration of `TABLE`.
+            pub type Kernel<'a> = #module::Kernel<'a, #keys>;
+            /// A value for each function of `TABLE`.
+            pub type Bindings<F> = #module::Bindings<F, #functions>;
+
+            /// The type of `TABLE`. It dereferences to a `KernelTable`, which has the other queries.
+            #[derive(::core::fmt::Debug)]
+            pub struct Registry(#module::KernelTable<#keys>);
+
+            impl Registry {
+                const fn from_packed(bytes: &'static [::core::primitive::u8]) -> Self {
+                    Self(#module::KernelTable::from_packed(bytes))
+                }
+
+                /// The kernel for a call. An exact backend beats the wildcard, then an exact layout, then
+                /// an exact dtype; among equals the last line wins.
+                ///
+                /// # Errors
+                ///
+                /// If none serves it, with what is registered instead.
+                #[inline]
+                pub const fn select<'a>(
+                    &'a self, name: &'a #str, backend: Backend, layout: Layout, dtype: DType,
+                ) -> ::core::result::Result<Kernel<'a>, #module::SelectError<'a, #keys>> {
+                    self.0.select_numbered(name, [backend as #usize, layout as #usize, dtype as #usize])
+                }
+
+                /// Ties a value to every function, by the function's name.
+                ///
+                /// # Panics
+                ///
+                /// If a name is unknown, repeated or missing. In a `static`, that stops the build.
+                #[must_use]
+                pub const fn bind<F: ::core::marker::Copy>(&self, pairs: &[(&#str, F)]) -> Bindings<F> {
+                    self.0.bind_all_of(pairs)
+                }
+
+                /// The same, but functions may be left out.
+                ///
+                /// # Panics
+                ///
+                /// If a name is unknown or repeated.
+                #[must_use]
+                pub const fn bind_some<F: ::core::marker::Copy>(
+                    &self, pairs: &[(&#str, F)],
+                ) -> Bindings<::core::option::Option<F>> {
+                    self.0.bind_some_of(pairs)
+                }
+            }
+
+            #[automatically_derived]
+            impl ::core::ops::Deref for Registry {
+                type Target = #module::KernelTable<#keys>;
+
+                fn deref(&self) -> &Self::Target {
+                    &self.0
+                }
+            }
+
+            const _: () = {
+                let _ = (Registry::select, Registry::bind::<()>, Registry::bind_some::<()>);
+            };
+        }
+    }
+}
+
+fn declare(root: &syn::Path, axis: &Axis) -> TokenStream {
+    let mut namer = Variants::default();
+    let variants = axis.variants.iter().enumerate().map(|(at, spellings)| Variant {
+        ident: namer
+            .name(if at == 0 { "all" } else { spellings[0].trim_end_matches("_t") }, axis.name),
+        spellings: spellings.clone(),
+    });
+    let docs = axis.variants.iter().map(|spellings| {
+        spellings.iter().map(|spelling| rust::code(spelling)).collect::<Vec<_>>().join(" or ") + "."
+    });
+    let about = format!(
+        "A {} that kernels are registered for. The first is the wildcard.",
+        axis.name.to_lowercase()
+    );
+    choice::declare(
+        root,
+        &format_ident!("{}", axis.name),
+        &about,
+        &variants.collect::<Vec<_>>(),
+        docs,
+    )
+}

@@ -1,0 +1,78 @@
+//! The `kernels` kind: operator files and kernel lists, joined into one registry.
+
+mod coverage;
+mod emit;
+mod keys;
+mod list;
+mod model;
+mod operators;
+mod pack;
+mod signature;
+
+use std::path::{Path, PathBuf};
+
+pub use self::coverage::{Coverage, Finding};
+pub use self::model::Registry;
+use crate::spec::{Error, Fault, Fields, Problem, Session, Source};
+
+pub(crate) fn read(spec: Fields<'_>) -> Option<Registry> {
+    spec.allow_only(&["kind", "ops", "kernels", "wraps"]);
+    let (session, mut registry) = (spec.value.session(), Registry::default());
+    for entry in spec.get("ops").map(|ops| ops.one_or_more()).unwrap_or_default() {
+        if entry.is_map() {
+            registry.operators.extend(operators::read_entry(entry));
+        } else if let Some(file) = session.open(&entry) {
+            registry.operators.extend(operators::read_file(session, file));
+        }
+    }
+    if let Some(file) = spec.get("wraps").and_then(|name| session.open(&name)) {
+        list::read_wraps(session, &file, &mut registry);
+    }
+    let kernels = spec.require("kernels")?;
+    if kernels.is_list() {
+        kernels.one_or_more().into_iter().for_each(|entry| list::read_entry(entry, &mut registry));
+    } else {
+        list::read_file(session, &session.open(&kernels)?, &mut registry);
+    }
+    if registry.kernels.is_empty() && !session.has_errors() {
+        return kernels.reject("there is no kernel to bake", "list at least one");
+    }
+    Some(registry.joined())
+}
+
+/// Reads a registry from files that no spec names, and gives its warnings. Without a kernel list,
+/// stdin is read.
+///
+/// # Errors
+///
+/// With every problem in the files.
+pub fn read_files(
+    ops: &[PathBuf],
+    kernels: Option<&Path>,
+    wraps: Option<&Path>,
+) -> Result<(Registry, Vec<Problem>), Error> {
+    let open = |path: &Path| {
+        let label = path.display().to_string();
+        Source::read(path.to_owned(), label.clone())
+            .map_err(|message| Error::about(&label, message))
+    };
+    let piped = || {
+        let text = Error::reading("stdin", std::io::stdin().lock())?;
+        Ok(Source::new("stdin".to_owned(), PathBuf::new(), text))
+    };
+    let (session, mut registry) = (Session::default(), Registry::default());
+    for path in ops {
+        registry.operators.extend(operators::read_file(&session, open(path)?));
+    }
+    if let Some(path) = wraps {
+        list::read_wraps(&session, &open(path)?, &mut registry);
+    }
+    list::read_file(&session, &kernels.map_or_else(piped, open)?, &mut registry);
+    let failed = session.has_errors();
+    let (faults, _) = session.finish();
+    if failed {
+        Err(Error::new(&faults))
+    } else {
+        Ok((registry.joined(), Fault::place_all(&faults)))
+    }
+}

@@ -1,0 +1,127 @@
+//! `specbake kernels`, and registries in a user's crate.
+
+use std::fs;
+
+use specbake_testkit::{Scratch, corpus, corpus_bytes, corpus_text, workspace};
+
+use crate::routes::{bake_thrice, package};
+use crate::{piped, run, text};
+
+const OPS: &str = "- op : add\n  infer_meta :\n    func : Broadcast\n  kernel :\n    func : add {dense -> dense} add_sr\n\
+                   - api : lost\n  kernel :\n    func : lost\n";
+const LIST: &str = "add CPU ALL_LAYOUT Add int\nadd CPU ALL_LAYOUT Add2 int32_t float\n\nlone GPU ALL_LAYOUT Lone\n\
+                    add //x ALL_LAYOUT Add\n";
+
+#[test]
+fn takes_the_originals_flags_and_files_as_saved() {
+    let scratch = Scratch::default();
+    scratch.write("python/paddle/utils/code_gen/api.yaml", OPS);
+    let (root, wraps) =
+        (scratch.path(""), scratch.write("wrap.txt", "\u{feff}lone Wrapped\r\n\r\n"));
+    let list = scratch.write(
+        "list.txt",
+        "\u{feff}Kernels of our build\r\n add_sr \\CPU ALL_LAYOUT F \r\nlone GPU ALL_LAYOUT L",
+    );
+    let flags = [
+        "--paddle_root_path",
+        text(&root),
+        "--kernel_info_file",
+        text(&list),
+        "--infermeta_wrap_file",
+        text(&wraps),
+    ];
+    assert_eq!(
+        run(&[&["kernels"], &flags[..]].concat()).ok(),
+        "[[\"add_sr\", \"CPU\", \"ALL_LAYOUT\", \"F\", \"Broadcast\"], [\"lone\", \"GPU\", \"ALL_LAYOUT\", \"L\", \"Wrapped\"]]\n"
+    );
+    assert!(run(&["kernels", "--paddle_root_path", "docs"]).refused().contains("ops.yaml"));
+    assert!(piped(&["kernels"], "a B L f\na CPU\n").refused().contains("stdin:2:"));
+}
+
+#[test]
+fn reports_in_each_format() {
+    let scratch = Scratch::default();
+    let ops = scratch.write("ops.yaml", OPS);
+    let report = |format| piped(&["kernels", "--ops", text(&ops), "--report", format], LIST).ok();
+    let plain = report("text");
+    for part in [
+        "lost needs lost",
+        "lone line 4",
+        "CPU ALL_LAYOUT: lines 1, 2",
+        "line 5: `//x` is not a backend",
+    ] {
+        assert!(plain.contains(part), "{part} in {plain}");
+    }
+    assert!(report("csv").ends_with("\"Matrix\",\"\",\"add\",\"CPU\",\"\",\"x\",\"x\"\n"));
+    assert!(
+        report("markdown").contains("| Operator | Backend | ALL\\_DTYPE | int32\\_t | float |\n")
+    );
+}
+
+#[test]
+fn editing_the_list_breaks_a_binding() {
+    let package = package("bindings");
+    let spec = fs::read_to_string(workspace().join("docs/examples/kernels.yml")).unwrap();
+    let pairs = r#"[("scale_any", 1), ("scale_strided", 2), ("scale_gpu", 3), ("read_shape", 4)]"#;
+    let check = format!(
+        "match TABLE.select(\"shape\", Backend::Cpu, Layout::Strided, DType::Float) {{ \
+         ::core::result::Result::Ok(kernel) => TABLE.bind(&{pairs}).get(kernel) == 4, _ => false }}"
+    );
+    package.write("k.yml", &spec);
+    bake_thrice(&package, &[("k", &check)]);
+    for (edited, message) in [
+        (spec.replace("scale_gpu", "scale_cuda"), "no kernel runs the function `scale_gpu`"),
+        (spec + "  - scale XPU ALL_LAYOUT scale_xpu\n", "the function `scale_xpu` is not bound"),
+    ] {
+        package.write("k.yml", edited);
+        let report = package.cargo(&["test", "--lib"]).unwrap_err();
+        assert!(report.contains(message), "{report}");
+    }
+}
+
+#[test]
+#[ignore = "needs SPECBAKE_CORPUS"]
+fn joins_the_corpus_byte_for_byte() {
+    let cases = fs::read_dir(corpus("kernels/cases")).unwrap().map(|case| case.unwrap().path());
+    let sets = ["2022-02", "2022-03", "modern"].map(|set| corpus("kernels").join(set));
+    for folder in cases.chain(sets) {
+        let ops = if folder.ends_with("modern") { "ops.yaml" } else { "api.yaml" };
+        let [ops, list, wraps, expected] =
+            [ops, "kernels.txt", "wrap.txt", "expected.json"].map(|file| folder.join(file));
+        let joined = run(&[
+            "kernels",
+            "--ops",
+            text(&ops),
+            "--kernels",
+            text(&list),
+            "--wraps",
+            text(&wraps),
+        ]);
+        let warnings = if folder.ends_with("2022-03") { 14 } else { 0 };
+        assert_eq!(joined.stderr.matches("warning: ").count(), warnings, "{}", joined.stderr);
+        assert!(joined.ok() == fs::read_to_string(expected).unwrap(), "{}", folder.display());
+    }
+}
+
+#[test]
+#[ignore = "needs SPECBAKE_CORPUS and clippy"]
+fn corpus_registries_bake_by_every_route() {
+    let package = package("registries");
+    for (name, set, ops) in [("modern", "modern", "ops.yaml"), ("march", "2022-03", "api.yaml")] {
+        for file in [ops, "kernels.txt", "wrap.txt"] {
+            package.write(&format!("{set}/{file}"), corpus_bytes(&format!("kernels/{set}/{file}")));
+        }
+        let spec = format!(
+            "kind: kernels\nops: [{set}/{ops}]\nkernels: {set}/kernels.txt\nwraps: {set}/wrap.txt"
+        );
+        package.write(&format!("{name}.yml"), spec);
+    }
+    let select = "TABLE.select(\"abs\", Backend::Gpu, Layout::All, DType::Complex64).is_ok()";
+    let clean = format!("{select} && <Backend as ::renamed::Choice>::ALL.len() == 5");
+    bake_thrice(&package, &[("modern", select), ("march", &clean)]);
+    package.cargo(&["clippy"]).unwrap_or_else(|error| panic!("{error}"));
+
+    package.write("sparse.yaml", corpus_text("kernels/modern/sparse_ops.yaml"));
+    let sparse = package.write("sparse.yml", "kind: kernels\nops: sparse.yaml\nkernels: [a B L f]");
+    run(&["check", "--strict", text(&sparse)]).ok();
+}
