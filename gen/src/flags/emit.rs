@@ -1,6 +1,6 @@
 //! The Rust of a flag table: `TABLE` and `enum Flag`.
 
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::pack::pack;
@@ -60,10 +60,7 @@ impl Flags {
             false,
             variants.iter().copied().zip(docs),
         );
-        let (count, spellings) = (
-            Literal::usize_unsuffixed(variants.len()),
-            self.flags.iter().map(|flag| &flag.spelling),
-        );
+        let spellings = self.flags.iter().map(|flag| &flag.spelling);
         quote! {
             #table
             #declaration
@@ -72,11 +69,12 @@ impl Flags {
                 /// Every option.
                 pub const ALL: &'static [Self] = &[#(Self::#variants),*];
 
+                const SPELLINGS: &'static [&'static ::core::primitive::str] = &[#(#spellings),*];
+
                 /// The argument up to its value; for a switch, the positive form.
                 #[must_use]
                 pub const fn spelling(self) -> &'static ::core::primitive::str {
-                    static __SPELLINGS: [&::core::primitive::str; #count] = [#(#spellings),*];
-                    __SPELLINGS[self as ::core::primitive::usize]
+                    Self::SPELLINGS[self as ::core::primitive::usize]
                 }
             }
 

@@ -1,0 +1,60 @@
+//! The HTML page, in a browser.
+
+use std::os::unix::fs::MetadataExt;
+use std::process::Command;
+
+use specbake_testkit::Scratch;
+
+use crate::{HOSTILE, flags, toy};
+
+/// Uses the page, and leaves only a line for what each step showed.
+const VISIT: &str = r#"<script>
+const seen = [document.title, `${document.querySelectorAll("tbody :not(tr, td)").length} tags in cells`];
+const shown = () => [...document.querySelectorAll("tbody tr")].filter(row => row.checkVisibility());
+const look = () => seen.push(shown().map(row => row.cells[0].textContent).join(" "));
+function enter(id, value) {
+  const field = document.getElementById(id);
+  field.value = value;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+enter("search", "REPEAT body"); look();
+enter("search", "<\/script>"); look();
+enter("search", ""); enter("tags", "floating-point"); look();
+enter("tags", ""); enter("kind", "integer"); look();
+seen.push(document.getElementById("count").value);
+for (const _ of [1, 2]) { document.querySelectorAll("th button")[2].click(); look(); }
+document.documentElement.textContent = `\n${seen.join("\n")}\n`;
+</script>"#;
+
+#[test]
+#[ignore = "needs chromium"]
+fn the_page_searches_filters_and_sorts_whatever_the_help_holds() {
+    let scratch = Scratch::default();
+    let html = flags(&[toy(), scratch.write("hostile.txt", HOSTILE)], "--all --format html");
+    let page = scratch.write("flags.html", html.replace("</body>", &format!("{VISIT}</body>")));
+    let mut browser = Command::new("chromium");
+    browser.args(
+        "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+         --disable-component-update --disable-sync --dump-dom"
+            .split(' '),
+    );
+    // Chromium refuses to start its sandbox as root.
+    browser.args((page.metadata().unwrap().uid() == 0).then_some("--no-sandbox"));
+    browser.arg(format!("--user-data-dir={}", scratch.path("profile").display())).arg(page);
+    let dom = String::from_utf8(browser.output().expect("chromium is on PATH").stdout).unwrap();
+    let seen: Vec<_> = dom.lines().filter(|line| !line.starts_with('<')).collect();
+    assert_eq!(
+        seen,
+        [
+            "GCC options",
+            "0 tags in cells",
+            "--param=max-unroll-times=",
+            "-fa_b",
+            "-ffast-math",
+            "-fall= --param=inline-unit-growth= --param=max-unroll-times=",
+            "3 of 23",
+            "--param=max-unroll-times= -fall= --param=inline-unit-growth=",
+            "--param=inline-unit-growth= -fall= --param=max-unroll-times=",
+        ]
+    );
+}
