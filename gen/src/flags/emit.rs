@@ -60,7 +60,6 @@ impl Flags {
             false,
             variants.iter().copied().zip(docs),
         );
-        let spellings = self.flags.iter().map(|flag| &flag.spelling);
         quote! {
             #table
             #declaration
@@ -69,12 +68,10 @@ impl Flags {
                 /// Every option.
                 pub const ALL: &'static [Self] = &[#(Self::#variants),*];
 
-                const SPELLINGS: &'static [&'static ::core::primitive::str] = &[#(#spellings),*];
-
                 /// The argument up to its value; for a switch, the positive form.
                 #[must_use]
                 pub const fn spelling(self) -> &'static ::core::primitive::str {
-                    Self::SPELLINGS[self as ::core::primitive::usize]
+                    TABLE.__spelling(self as ::core::primitive::usize)
                 }
             }
 

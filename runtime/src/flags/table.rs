@@ -75,6 +75,12 @@ impl FlagTable {
         }
     }
 
+    /// The spelling of the option at a position: what a generated `Flag` calls.
+    #[doc(hidden)]
+    pub const fn __spelling(&self, id: usize) -> &'static str {
+        self.spellings.names.get(id)
+    }
+
     const fn strings(&self, section: Section) -> Strings {
         self.packed.strings(section as usize)
     }
@@ -155,7 +161,7 @@ impl FlagInfo<'_> {
 
     /// The argument up to its value; for a switch, the positive form.
     pub fn spelling(&self) -> &'static str {
-        self.table.spellings.names.get(self.id)
+        self.table.__spelling(self.id)
     }
 
     /// The negative form of a switch that has one.
