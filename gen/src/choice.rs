@@ -121,15 +121,18 @@ pub fn implement(root: &Path, name: &Ident, variants: &[Variant]) -> TokenStream
 /// `ALL`, `index` and `from_index`, which choices and columns both have.
 pub fn numbering(variants: &[&Ident]) -> TokenStream {
     let indices: Vec<_> = (0..variants.len()).map(Literal::usize_unsuffixed).collect();
+    let long = (variants.len() > 90).then(|| quote!(#[allow(clippy::too_many_lines)]));
     quote! {
         const ALL: &'static [Self] = &[#(Self::#variants),*];
 
+        #long
         fn index(&self) -> ::core::primitive::usize {
             match *self {
                 #(Self::#variants => #indices,)*
             }
         }
 
+        #long
         fn from_index(__index: ::core::primitive::usize) -> ::core::option::Option<Self> {
             match __index {
                 #(#indices => ::core::option::Option::Some(Self::#variants),)*

@@ -97,6 +97,7 @@ pub fn plain_enum<'a>(
         #own_docs
         #[derive(::core::fmt::Debug, ::core::clone::Clone, ::core::marker::Copy, ::core::hash::Hash)]
         #[derive(::core::cmp::PartialEq, ::core::cmp::Eq, ::core::cmp::PartialOrd, ::core::cmp::Ord)]
+        #[allow(clippy::enum_variant_names)]
         #growing
         pub enum #name {
             #(#variant_docs #variants,)*

@@ -25,7 +25,11 @@ pub trait Choice: Sized + 'static {
     }
 
     /// The variant with this name or alias, ignoring ASCII case and surrounding space.
+    #[inline]
     fn from_name(name: &str) -> Option<Self> {
+        if let Some(index) = Self::NAMES.iter().position(|known| *known == name) {
+            return Self::from_index(index);
+        }
         let is_named = |known: &str| known.eq_ignore_ascii_case(name.trim());
         let aliased =
             || Self::ALIASES.iter().find(|(alias, _)| is_named(alias)).map(|&(_, index)| index);

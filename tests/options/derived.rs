@@ -130,7 +130,24 @@ fn later_sources_win() {
         Command::try_parse_from(["x", "--gain", "1x"])
             .is_err_and(|error| error.to_string().contains("`gain` takes"))
     );
-    assert!(serde_json::from_value::<Plan>(json!({"name": [1]})).is_err());
+    let shapes = [json!({"name": [1]}), json!({"colls": {}}), json!({"cols": {}})];
+    assert_eq!(
+        shapes.map(|json| serde_json::from_value::<Plan>(json).is_ok()),
+        [false, false, true]
+    );
+}
+
+#[test]
+fn a_refused_update_from_flags_changes_nothing() {
+    use clap::{Args, FromArgMatches};
+    let mut span = Span { low: 2, high: 3 };
+    let mut update = |line: &str| {
+        let matches = Span::augment_args(clap::Command::new("x")).get_matches_from(line.split(' '));
+        (span.update_from_arg_matches(&matches).is_ok(), span.low, span.high)
+    };
+    assert_eq!(update("x --low=1 --high=many"), (false, 2, 3));
+    assert_eq!(update("x --low=5 --high=4"), (false, 2, 3));
+    assert_eq!(update("x --low=5 --top=6"), (true, 5, 6));
 }
 
 #[test]
@@ -179,6 +196,20 @@ proptest! {
         if let Ok(plan) = text.parse::<Plan>() {
             prop_assert_eq!(plan.to_string().parse::<Plan>().unwrap(), plan);
         }
+    }
+
+    // Space before `=` keeps an item off the quick path.
+    #[test]
+    fn the_quick_path_reads_as_the_general_one(
+        items in prop::collection::vec((
+            "name|note|gain|mode|sizes|rows|rows\\.low|cols\\.top|host|seed",
+            "(1|9|true|none|quick|[ \r\u{a0}é=.]|\\[1,2\\]|\"a,b\"){0,2}[,\n]{1,2}",
+        ), 0..4),
+    ) {
+        let [tight, spaced] = ["=", " ="].map(|equals| {
+            items.iter().map(|(key, rest)| format!("{key}{equals}{rest}")).collect::<String>()
+        });
+        prop_assert_eq!(tight.parse::<Plan>(), spaced.parse::<Plan>());
     }
 
     #[test]

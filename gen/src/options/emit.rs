@@ -1,5 +1,7 @@
 //! The impls of a struct of options. Logic stays in the runtime; this wires fields to it.
 
+use std::collections::HashSet;
+
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::Path;
@@ -118,8 +120,12 @@ fn options<P>(root: &Path, model: &Struct<P>) -> TokenStream {
         (0..described.len()).map(Literal::usize_unsuffixed),
     );
 
-    let (mut sets, mut swaps, mut checks) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut sets, mut takes) = (Vec::new(), Vec::new());
+    let (mut swaps, mut checks) = (Vec::new(), Vec::new());
+    let after =
+        |start: String| quote!(::core::option::Option::Some(__rest) = __text.strip_prefix(#start));
     let mut checked = Vec::from_iter(model.check.is_some().then(|| quote!(true)));
+    let mut groups = HashSet::new();
     for field in &described {
         let (Field { ident, ty, .. }, first_key) = (field, &field.keys[0].0);
         let keys = field.keys.iter().filter(|_| field.keyed).map(|(key, _)| key);
@@ -131,9 +137,18 @@ fn options<P>(root: &Path, model: &Struct<P>) -> TokenStream {
                 sets.push(quote!(if let #inner { return #group::__set(&mut self.#ident, __key, __input); }));
                 swaps.push(quote!(if let #inner { #group::__swap(&mut self.#ident, &mut __other.#ident, __key); }));
             }
+            if field.keyed {
+                let inner = after(format!("{first_key}."));
+                takes.push(
+                    quote!(if let #inner { return #group::__take(&mut self.#ident, __rest); }),
+                );
+            }
             checks
                 .push(quote!(#group::__check(&self.#ident, __prefix.join(#first_key), __errors);));
-            checked.push(quote!(#group::__CHECKED));
+            // Clippy takes a repeated operand for a mistake.
+            if groups.insert(ty.to_string()) {
+                checked.push(quote!(#group::__CHECKED));
+            }
         } else if field.keyed {
             let is_named = quote!(::core::matches!(__key, #(#keys)|*));
             let mut value = match &field.role {
@@ -146,6 +161,11 @@ fn options<P>(root: &Path, model: &Struct<P>) -> TokenStream {
             }
             // Before the groups, since a key may begin with a group's prefix.
             sets.insert(0, quote!(if #is_named { return #rt::assign(&mut self.#ident, #value); }));
+            // A value that is refused here is parsed again, which a user's parser may not expect.
+            if let Role::Value = field.role {
+                let named = after(format!("{first_key}="));
+                takes.push(quote!(if let #named { return #rt::take(&mut self.#ident, __rest, |__input| #value); }));
+            }
             swaps.push(
                 quote!(if #is_named { ::core::mem::swap(&mut self.#ident, &mut __other.#ident); }),
             );
@@ -177,6 +197,12 @@ fn options<P>(root: &Path, model: &Struct<P>) -> TokenStream {
                 __input: #rt::Input<'_>,
             ) -> ::core::option::Option<::core::result::Result<(), #rt::Invalid>> {
                 #(#sets)*
+                ::core::option::Option::None
+            }
+
+            #[inline]
+            fn __take<'__t>(&mut self, __text: &'__t ::core::primitive::str) -> ::core::option::Option<&'__t ::core::primitive::str> {
+                #(#takes)*
                 ::core::option::Option::None
             }
 

@@ -285,15 +285,19 @@ impl Declarations {
             });
             let idents = model.fields.iter().map(|field| &field.ident);
             let implementation = emit::implement(root, model);
+            // Clippy spares a derive's output but not a file's, and these follow from the spec.
             quote! {
                 #docs
                 #[derive(::core::fmt::Debug, ::core::clone::Clone)]
+                #[allow(clippy::struct_excessive_bools, clippy::struct_field_names)]
                 pub struct #name {
                     #(#fields),*
                 }
 
+                #[allow(clippy::too_many_lines, clippy::type_complexity, clippy::approx_constant)]
                 #implementation
 
+                #[allow(clippy::too_many_lines)]
                 const _: () = {
                     const fn __use(__value: &#name) {
                         let _ = (#(&__value.#idents,)*);

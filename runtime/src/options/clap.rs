@@ -8,6 +8,7 @@ use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, Command};
 
 use super::describe::allowed;
+use super::layers::set_all;
 use super::value::Kind;
 use super::{Layers, Options};
 
@@ -35,15 +36,15 @@ macro_rules! __clap_impls {
                 fn from_arg_matches(
                     __matches: &__clap::ArgMatches,
                 ) -> __Result<Self, __clap::Error> {
-                    __rt::from_matches(::core::default::Default::default(), __matches)
+                    let mut __value = ::core::default::Default::default();
+                    __rt::update(&mut __value, __matches).map(|()| __value)
                 }
 
                 fn update_from_arg_matches(
                     &mut self,
                     __matches: &__clap::ArgMatches,
                 ) -> __Result<(), __clap::Error> {
-                    __rt::from_matches(::core::mem::take(self), __matches)
-                        .map(|__value| *self = __value)
+                    __rt::update(self, __matches)
                 }
             }
         };
@@ -81,18 +82,23 @@ pub fn augment<T: Options>(mut command: Command) -> Command {
     command
 }
 
-pub fn from_matches<T: Options>(value: T, matches: &ArgMatches) -> Result<T, clap::Error> {
-    let read = Layers::from(value).matches(matches).finish();
-    read.map_err(|error| clap::Error::raw(ErrorKind::ValueValidation, format!("{error}\n")))
+/// Applies the flags that were given. After a fault, nothing is changed.
+pub fn update<T: Options>(value: &mut T, matches: &ArgMatches) -> Result<(), clap::Error> {
+    let given = given(value, matches);
+    let pairs: Vec<_> = given.iter().map(|(key, text)| (key.as_str(), text.as_str())).collect();
+    set_all(value, &pairs)
+        .map_err(|error| clap::Error::raw(ErrorKind::ValueValidation, format!("{error}\n")))
+}
+
+fn given<'a, T: Options>(value: &T, matches: &'a ArgMatches) -> Vec<(String, &'a String)> {
+    let keys = value.entries().map(|entry| entry.key().to_string());
+    keys.filter_map(|key| matches.try_get_one(&key).ok()?.map(|text| (key, text))).collect()
 }
 
 impl<T: Options> Layers<T> {
     /// Applies the flags that were given to a command which has these options flattened into it.
     pub fn matches(self, matches: &ArgMatches) -> Self {
-        let keys = self.value.entries().map(|entry| entry.key().to_string());
-        let given: Vec<_> = keys
-            .filter_map(|key| Some((matches.try_get_one::<String>(&key).ok()??, key)))
-            .collect();
-        self.pairs(given.into_iter().map(|(value, key)| (key, value)))
+        let given = given(&self.value, matches);
+        self.pairs(given)
     }
 }

@@ -6,7 +6,7 @@ use core::fmt::Display;
 use core::hash::Hasher;
 
 use super::range::Ends;
-use super::syntax::Input;
+use super::syntax::{Input, plain_value};
 use super::value::{Data, Invalid, Kind, Value};
 use super::{Error, Fault, Key, Options};
 
@@ -184,6 +184,18 @@ pub fn strip<'a>(key: &'a str, prefix: &str) -> Option<&'a str> {
 #[inline]
 pub fn assign<T>(field: &mut T, value: Result<T, Invalid>) -> Option<Result<(), Invalid>> {
     Some(value.map(|value| *field = value))
+}
+
+/// Sets `field` from the plain value that starts `text`, and gives the rest.
+#[inline(always)]
+pub fn take<'t, T>(
+    field: &mut T,
+    text: &'t str,
+    parse: impl FnOnce(Input<'t>) -> Result<T, Invalid>,
+) -> Option<&'t str> {
+    let (input, rest) = plain_value(text)?;
+    *field = parse(input).ok()?;
+    Some(rest)
 }
 
 pub fn parse_with<T, E: Display>(

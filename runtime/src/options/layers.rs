@@ -41,14 +41,23 @@ impl<T: Options> Layers<T> {
     /// Applies `key=value` items, separated by commas or line ends.
     #[inline]
     pub fn text(mut self, text: &str) -> Self {
-        let mut scanner = Scanner(text.strip_prefix('\u{feff}').unwrap_or(text));
-        while let Some(pair) = scanner.pair() {
-            match pair {
-                Ok((key, input)) => apply(&mut self.value, key, input, &mut self.errors),
-                Err((text, why)) => Error::record(&mut self.errors, || Fault::syntax(text, why)),
-            }
+        let mut rest = text.strip_prefix('\u{feff}').unwrap_or(text);
+        while !rest.is_empty() {
+            rest = self.value.__take(rest).unwrap_or_else(|| self.any_item(rest));
         }
         self
+    }
+
+    /// Applies or refuses the first item of `text`, whatever its form, and gives the rest.
+    #[inline(never)]
+    fn any_item<'t>(&mut self, text: &'t str) -> &'t str {
+        let mut scanner = Scanner(text);
+        match scanner.pair() {
+            Some(Ok((key, input))) => apply(&mut self.value, key, input, &mut self.errors),
+            Some(Err((text, why))) => Error::record(&mut self.errors, || Fault::syntax(text, why)),
+            None => {}
+        }
+        scanner.0.trim_ascii_start()
     }
 
     /// Applies the environment. With the prefix `APP`, `tile.numBands` is `APP_TILE_NUM_BANDS`.
@@ -108,6 +117,28 @@ impl<T: Options> Layers<T> {
         }
         self.errors.map_or(Ok(self.value), Err)
     }
+}
+
+/// Sets options whose keys differ: all of them, or after a fault, none.
+pub(super) fn set_all<T: Options>(value: &mut T, pairs: &[(&str, &str)]) -> Result<(), Error> {
+    let mut errors = None;
+    if let ([(key, text)], false) = (pairs, T::__CHECKED) {
+        apply(value, key, Input::bare(text), &mut errors);
+        return errors.map_or(Ok(()), Err);
+    }
+    // Swapping with a spare value can be undone, without asking for `Clone`.
+    let mut spare = T::default();
+    pairs.iter().for_each(|(key, text)| apply(&mut spare, key, Input::bare(text), &mut errors));
+    if errors.is_none() {
+        let mut swap =
+            |value: &mut T| pairs.iter().for_each(|(key, _)| value.__swap(&mut spare, key));
+        swap(value);
+        value.__check(Key::EMPTY, &mut errors);
+        if errors.is_some() {
+            swap(value);
+        }
+    }
+    errors.map_or(Ok(()), Err)
 }
 
 #[inline]

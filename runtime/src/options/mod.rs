@@ -34,7 +34,7 @@ use self::value::Invalid;
 pub mod __private {
     pub use super::entry::display;
     pub use super::field::{
-        Codec, Field, Native, Parsed, accepts, assign, check, parse_with, strip,
+        Codec, Field, Native, Parsed, accepts, assign, check, parse_with, strip, take,
     };
     pub use super::range::{Limits, Ranged, Zero, within};
     pub use super::syntax::Input;
@@ -42,7 +42,7 @@ pub mod __private {
     pub use crate::{__clap_impls as clap_impls, __serde_impls as serde_impls};
     #[cfg(feature = "clap")]
     pub use {
-        super::clap::{augment, from_matches},
+        super::clap::{augment, update},
         ::clap,
     };
     #[cfg(feature = "serde")]
@@ -90,6 +90,10 @@ pub trait Options: Default + Ord + Hash + fmt::Display + 'static {
     /// `None` for an unknown key.
     #[doc(hidden)]
     fn __set(&mut self, key: &str, input: Input<'_>) -> Option<Result<(), Invalid>>;
+    /// Applies the first item of `text` if it is a plain and valid one, and gives the rest.
+    /// Comparing the text with each key is quicker than first finding where its key ends.
+    #[doc(hidden)]
+    fn __take<'t>(&mut self, text: &'t str) -> Option<&'t str>;
     /// Exchanges the field with this key.
     #[doc(hidden)]
     fn __swap(&mut self, other: &mut Self, key: &str);
@@ -118,22 +122,7 @@ pub trait Options: Default + Ord + Hash + fmt::Display + 'static {
     ///
     /// If the key is unknown, the value is bad or a check then fails. Nothing is changed.
     fn set(&mut self, key: &str, value: &str) -> Result<(), Error> {
-        let (key, input, mut errors) = (key.trim(), Input::bare(value), None);
-        if !Self::__CHECKED {
-            layers::apply(self, key, input, &mut errors);
-        } else {
-            // Swapping with a spare value can be undone, without asking for `Clone`.
-            let mut spare = Self::default();
-            layers::apply(&mut spare, key, input, &mut errors);
-            if errors.is_none() {
-                self.__swap(&mut spare, key);
-                self.__check(Key::EMPTY, &mut errors);
-                if errors.is_some() {
-                    self.__swap(&mut spare, key);
-                }
-            }
-        }
-        errors.map_or(Ok(()), Err)
+        layers::set_all(self, &[(key.trim(), value)])
     }
 
     /// Every option that has a key, in order of declaration.

@@ -8,7 +8,7 @@ use core::fmt;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::ser::{Serialize, Serializer};
 
-use super::field::{Content, MAX_DEPTH, find};
+use super::field::{Content, MAX_DEPTH, find, strip};
 use super::layers::apply;
 use super::syntax::{Form, Input};
 use super::value::{Data, Kind};
@@ -101,7 +101,7 @@ impl<T: Options> Layers<T> {
                 _ => None,
             };
             match node {
-                Node::Map(inner) if !inner.is_empty() || kind.is_none() => {
+                Node::Map(inner) if !inner.is_empty() || is_group(&self.value, &key) => {
                     self.apply_map(&format!("{key}."), inner)
                 }
                 Node::Text(text) => apply(
@@ -120,6 +120,10 @@ impl<T: Options> Layers<T> {
             }
         }
     }
+}
+
+fn is_group<T: Options>(value: &T, prefix: &str) -> bool {
+    value.entries().any(|entry| strip(&entry.key().to_string(), prefix).is_some())
 }
 
 /// What was read. It displays in the text form.

@@ -158,8 +158,18 @@ impl<'a> Scanner<'a> {
     }
 }
 
+/// The value that starts `text` and the items after it, unless the value has quotes, brackets or
+/// space to deal with.
+#[inline(always)]
+pub(super) fn plain_value(text: &str) -> Option<(Input<'_>, &str)> {
+    let (value, rest) = text.split_at_checked(find_any(text.as_bytes(), [b',', b'\n']))?;
+    let (first, last) = (value.bytes().next()?, value.bytes().next_back()?);
+    (first.is_ascii_graphic() && !matches!(first, b'"' | b'[') && last.is_ascii_graphic())
+        .then(|| (Input { text: value, form: Form::Bare }, rest.get(1..).unwrap_or_default()))
+}
+
 /// The place of the first of `wanted`, or the length. Keys are long, so it reads a word at a time.
-#[inline]
+#[inline(always)]
 fn find_any<const N: usize>(bytes: &[u8], wanted: [u8; N]) -> usize {
     const ONES: u64 = u64::MAX / 255;
     let (words, tail) = bytes.as_chunks::<8>();

@@ -139,7 +139,7 @@ pub trait Value: Sized + 'static {
 impl Value for bool {
     const KIND: Kind = Kind::Bool;
 
-    #[inline]
+    #[inline(always)]
     fn parse(input: Input<'_>) -> Result<Self, Invalid> {
         match input.word() {
             "true" | "1" => Ok(true),
