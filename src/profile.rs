@@ -1,4 +1,4 @@
-//! PyProf's twenty columns, generated from `specs/profile.yml`.
+//! The twenty columns of a GPU profile, generated from `specs/profile.yml`.
 //!
 //! ```
 //! use specbake::Columns;

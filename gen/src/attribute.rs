@@ -106,7 +106,7 @@ impl Errors {
                     .filter(|variant| !matches!(variant.fields, Fields::Unit))
                     .collect();
                 with_fields.iter().for_each(|variant| {
-                    self.at(&variant.fields, format!("a variant of `{derive}` cannot have fields"))
+                    self.at(&variant.fields, format!("a variant of `{derive}` cannot have fields"));
                 });
                 with_fields.is_empty().then(|| data.variants.iter().collect())
             }

@@ -97,10 +97,10 @@ pub(super) fn read(text: &str, drafts: &mut Drafts) {
             (Some(words), _) => draft
                 .learn(Takes::Choice(words.iter().map(|(word, _)| (*word).to_owned()).collect())),
             (_, Some((low, high))) if has_value && low <= high => {
-                draft.learn(Takes::Range(low, high))
+                draft.learn(Takes::Range(low, high));
             }
             _ if has_value && get("UInteger").or(get("Host_Wide_Int")).is_some() => {
-                draft.learn(Takes::Natural)
+                draft.learn(Takes::Natural);
             }
             _ => {}
         }

@@ -86,7 +86,7 @@ fn read_field(
             "alias" => keys.push(key()?),
             "parse" if meta.input.peek(syn::Token![=]) => parser = Some(expression()?),
             "parse" => {
-                parser = Some(quote_spanned!(field.ty.span()=> ::core::str::FromStr::from_str))
+                parser = Some(quote_spanned!(field.ty.span()=> ::core::str::FromStr::from_str));
             }
             "nested" => nested = true,
             "keyless" => keyed = false,

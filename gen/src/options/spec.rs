@@ -134,7 +134,7 @@ impl Declarations {
                 entry.value.source(),
                 place.clone(),
                 message,
-            ))
+            ));
         };
         model.check_keys(report);
         for (place, key, group, inner) in model.keys_inside_groups() {

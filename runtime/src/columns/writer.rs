@@ -168,9 +168,9 @@ impl<W: io::Write> Writer<W> {
         } else {
             for cell in &self.cells {
                 if self.format == Format::Csv {
-                    push_csv(&mut self.line, cell)
+                    push_csv(&mut self.line, cell);
                 } else {
-                    self.line.push_str(cell)
+                    self.line.push_str(cell);
                 }
                 self.line.push(if self.format == Format::Csv { ',' } else { ' ' });
             }
@@ -233,9 +233,9 @@ fn push_csv(line: &mut String, cell: &str) {
         line.push('\'');
     }
     if cell.contains('"') {
-        line.push_str(&cell.replace('"', "\"\""))
+        line.push_str(&cell.replace('"', "\"\""));
     } else {
-        line.push_str(cell)
+        line.push_str(cell);
     }
     line.push('"');
 }

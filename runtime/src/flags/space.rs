@@ -159,7 +159,7 @@ impl Space {
         }
         let mut setting = Setting::new(&self.table);
         self.axes.iter().zip(vector).for_each(|(axis, coordinate)| {
-            self.place(&mut setting, axis, (coordinate + 0.5) as u64)
+            self.place(&mut setting, axis, (coordinate + 0.5) as u64);
         });
         Ok(setting)
     }

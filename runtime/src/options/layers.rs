@@ -151,7 +151,7 @@ pub(super) fn apply<T: Options>(
     match value.__set(key, input) {
         Some(Ok(())) => {}
         Some(Err(invalid)) => {
-            Error::record(errors, || Fault::bad_value::<T>(key, "", input.text, &invalid))
+            Error::record(errors, || Fault::bad_value::<T>(key, "", input.text, &invalid));
         }
         None => Error::record(errors, || Fault::unknown_key(key, likely_key(value, key))),
     }

@@ -102,7 +102,7 @@ impl<T: Options> Layers<T> {
             };
             match node {
                 Node::Map(inner) if !inner.is_empty() || is_group(&self.value, &key) => {
-                    self.apply_map(&format!("{key}."), inner)
+                    self.apply_map(&format!("{key}."), inner);
                 }
                 Node::Text(text) => apply(
                     &mut self.value,

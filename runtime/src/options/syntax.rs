@@ -82,6 +82,9 @@ fn unescape(text: &str, out: &mut impl Write) -> Option<()> {
     Some(())
 }
 
+/// Text that is not `key=value`, and why.
+type Unreadable<'a> = (&'a str, &'static str);
+
 /// Cuts text into items at commas and line ends.
 pub(super) struct Scanner<'a>(pub &'a str);
 
@@ -92,9 +95,9 @@ impl<'a> Scanner<'a> {
         taken
     }
 
-    /// The next key and its value. An error holds the text that is neither, and why.
+    /// The next key and its value.
     #[inline]
-    pub fn pair(&mut self) -> Option<Result<(&'a str, Input<'a>), (&'a str, &'static str)>> {
+    pub fn pair(&mut self) -> Option<Result<(&'a str, Input<'a>), Unreadable<'a>>> {
         while !self.0.is_empty() {
             let end = find_any(self.0.as_bytes(), [b'=', b',', b'\n']);
             let has_value = self.0.as_bytes().get(end) == Some(&b'=');

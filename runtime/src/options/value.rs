@@ -54,7 +54,7 @@ impl<'a> Data<'a> {
             Self::Unsigned(value) => [b"i", &value.to_le_bytes()[..]].into_iter().for_each(sink),
             Self::Single(value) => Self::Double(value.into()).digest(sink),
             Self::Double(value) => {
-                [b"d", &canonical(value).to_le_bytes()[..]].into_iter().for_each(sink)
+                [b"d", &canonical(value).to_le_bytes()[..]].into_iter().for_each(sink);
             }
             Self::Text(text) => {
                 sink(b"s");

@@ -59,9 +59,9 @@ enum Format {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Style {
-    /// `##gcse`, as extract_opts_new names them.
+    /// `##gcse`, as `extract_opts_new` names them.
     New,
-    /// `##bool-gcse`, as extract_opts names them.
+    /// `##bool-gcse`, as `extract_opts` names them.
     Old,
 }
 
