@@ -45,8 +45,15 @@ pub use specbake_macros::Options;
 pub use specbake_macros::include_spec;
 #[doc(inline)]
 pub use specbake_runtime::{
-    Choice, columns, columns::Columns, flags, instructions, options, options::Options,
+    Choice, columns, columns::Columns, instructions, options, options::Options,
 };
+
+/// What a GCC takes, as a search space.
+///
+#[doc = include_str!("../docs/flags.md")]
+pub mod flags {
+    pub use specbake_runtime::flags::*;
+}
 
 /// Kernel registries.
 ///
