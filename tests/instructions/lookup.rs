@@ -106,6 +106,43 @@ fn aarch64_in_every_dialect() {
 }
 
 #[test]
+fn margins_of_listings_are_passed_over() {
+    let jumps = [
+        "\tff e0                \tjmp *%rax",
+        "\t3e ff e0 \tnotrack jmp *%rax",
+        "  43:\t/--|-> ff e0 \tjmp *%rax",
+        "0000000000000008 <f<int>+0x8> (File Offset: 0x48) jmp *%rax",
+        "   0x0000000000401126 <+4>:\tjmp *%rax",
+        "__real@40: jmp *%rax",
+        "\"a b\": jmp *%rax\t4: R_X86_64_NONE\tf",
+    ];
+    reads(Isa::X86, &jumps, "jmp", &[O::R64]);
+    reads(Isa::X86, &["ja <f+0xe0>", "ja 1f", "ja 0b"], "ja", &[O::LABEL]);
+    reads(Isa::AArch64, &["b <L3>", "\tffffff17 \tb 1b", "4: dc ff ff 17 \tb f"], "b", &[O::LABEL]);
+}
+
+#[test]
+fn recent_extensions_are_understood() {
+    let (r64, special) = (O::R64, O::SPECIAL);
+    reads(Isa::X86, &["{nf} addq %r16, %rax", "add rax, r31"], "add", &[r64.upper(), r64]);
+    reads(Isa::X86, &["ccmpeq {dfv=of,zf} %rax, %rbx"], "ccmp", &[r64; 2]);
+    reads(Isa::X86, &["in (%dx),%al", "inb %dx, %al", "in al,dx"], "in", &[O::R16, O::R8]);
+    let store = [special, O::P, O::MEM.indexed(16)];
+    reads(Isa::AArch64, &["st1q {za4h.q[w13, 0]}, p1, [x6, x10, lsl #4]"], "st1q", &store);
+    reads(Isa::AArch64, &["ptrue pn8.b"], "ptrue", &[O::P.element(Element::B)]);
+}
+
+#[test]
+fn immediates_have_their_values() {
+    let value = |line: &str| Statement::<Argument>::parse(Isa::X86, line).map(|s| s.slots[0].value);
+    for text in ["256", "0x100", "100h", "0b100000000", "1<<8", "2*(64+64)", "300-88/2", "~-257"] {
+        assert_eq!(value(&format!("mov ${text}, %eax")), Ok(256), "{text}");
+        assert_eq!(value(&format!("mov eax, {text} // note")), Ok(256), "{text}");
+    }
+    assert!(value(&format!("push ${}", "(".repeat(100_000))).is_err());
+}
+
+#[test]
 fn find_is_const_and_agrees_with_lookup() {
     const FMA: Cost = TABLE.find("VFMADD231PD", &[O::YMM; 3]).unwrap();
     assert_eq!([0; FMA.chains_to_saturate().unwrap()].len(), 8);
@@ -143,6 +180,13 @@ fn failures_say_which_sort() {
         ".p2align 4",
         "Disassembly of section .text:",
         "/lib/a-b.o:     file format elf64-x86-64",
+        "f<int>(char):",
+        "<f>:",
+        "0000000000000040 <f>:",
+        "/src/a b.c:3 (discriminator 1)",
+        "  16:\t27 \t(bad)",
+        "@feat.00 = 0",
+        "s1 = .L_MergedGlobals",
         "a.o:\tfile format elf64-x86-64",
         "\t\t\t5: R_X86_64_PLT32\tf-0x4",
     ] {

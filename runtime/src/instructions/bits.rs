@@ -26,7 +26,7 @@ pub const CLASS: u64 = (1 << 28) - 1;
 field!(WIDTH from 28: W8 W16 W32 W64 W80 W128 W256 W512);
 field!(PREDICATION from 36: UNMASKED MERGING ZEROING);
 field!(SPREAD from 39: NO_BROADCAST BROADCAST);
-/// An x86 vector register numbered 16 or more.
+/// An x86 register numbered 16 or more.
 pub const UPPER: u64 = 1 << 41;
 
 // Fields of memory operands.

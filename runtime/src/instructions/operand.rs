@@ -166,9 +166,9 @@ impl Operand {
         self.set(CLASS, PREDICATION, ZEROING)
     }
 
-    /// An x86 vector register numbered 16 or more, which needs AVX-512.
+    /// An x86 register numbered 16 or more, which needs AVX-512 or APX.
     pub const fn upper(self) -> Self {
-        self.set(XMM | YMM | ZMM, UPPER, UPPER)
+        self.set(GPR | XMM | YMM | ZMM, UPPER, UPPER)
     }
 
     /// One element broadcast from memory: `{1to8}`.

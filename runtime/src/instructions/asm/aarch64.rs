@@ -9,7 +9,9 @@ pub(super) fn read<'a, T: From<Argument<'a>> + Copy>(
     cursor: &mut Cursor<'a>,
     statement: &mut Statement<'a, T>,
 ) -> Result<()> {
-    if cursor.skip_blanks().at_end() && !matches!(cursor.rest(), [b'#', b'0'..=b'9' | b'-', ..]) {
+    if cursor.skip_blanks().at_end()
+        && !matches!(cursor.rest(), [b'#', b'0'..=b'9' | b'-', ..] | [b'<', ..])
+    {
         return Ok(());
     }
     let label_at = label_position(statement.mnemonic);
@@ -107,6 +109,10 @@ fn register<'a>(cursor: &mut Cursor<'a>) -> Option<Argument<'a>> {
             };
             (operand, Some(Register::vector(number)))
         }
+        _ if is_matrix(name) => (Operand::SPECIAL, None),
+        (b'p', None) if matches!(digits, [b'n' | b'N', ..]) => {
+            (Operand::P, Some(Register::mask(register_number(&digits[1..], 16)?)))
+        }
         _ if is_one_of!(name, "sp") => (Operand::X, Some(Register::gpr(31))),
         _ if is_one_of!(name, "wsp") => (Operand::W, Some(Register::gpr(31))),
         _ if is_one_of!(name, "lr") => (Operand::X, Some(Register::gpr(30))),
@@ -129,10 +135,20 @@ fn register<'a>(cursor: &mut Cursor<'a>) -> Option<Argument<'a>> {
     Some(Argument { register, ..Argument::new(operand) })
 }
 
-/// Passes over `[3]`, if that is next.
+/// Whether `name` is SME's array, one of its tiles or slices such as `za1h`, or its table.
+fn is_matrix(name: &str) -> bool {
+    let tile = name.trim_end_matches(['h', 'H', 'v', 'V']);
+    let is_tile = tile.split_at_checked(2).is_some_and(|(array, number)| {
+        is_one_of!(array, "za") && register_number(number.as_bytes(), 16).is_some()
+    });
+    is_tile || is_one_of!(name, "za" "zt0")
+}
+
+/// Passes over `[3]`, or SME's `[w12, 0]`, if that is next.
 fn lane(cursor: &mut Cursor<'_>) -> bool {
     let mut ahead = *cursor;
-    let found = ahead.eat(b'[') && ahead.number().is_some() && ahead.eat(b']');
+    let found =
+        ahead.eat(b'[') && !ahead.take_while(|byte| byte != b']').is_empty() && ahead.eat(b']');
     if found {
         *cursor = ahead;
     }
@@ -228,6 +244,9 @@ fn list<'a>(
     let mut end = *cursor;
     end.advance(end.rest().iter().position(|&byte| byte == b'}').ok_or(end.expected("`}`"))? + 1);
     let one_lane = lane(&mut end);
+    if cursor.skip_blanks().eat(b'}') {
+        return Ok(());
+    }
     let next = |cursor: &mut Cursor<'a>| {
         let found = register(cursor.skip_blanks()).ok_or(cursor.expected("a register"))?;
         Ok(Argument {

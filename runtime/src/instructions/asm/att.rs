@@ -1,7 +1,7 @@
 //! x86 operands in AT&T syntax.
 
 use super::cursor::Cursor;
-use super::{Argument, Result, Statement, x86};
+use super::{Argument, Register, Result, Statement, x86};
 use crate::instructions::Operand;
 
 #[inline]
@@ -39,6 +39,10 @@ fn operand<'a>(cursor: &mut Cursor<'a>) -> Result<Argument<'a>> {
         b'$' => {
             cursor.advance(1);
             cursor.immediate()
+        }
+        // objdump writes the port of `in` and `out` as if it were an address.
+        b'(' if cursor.eat_str("(%dx)") => {
+            Ok(Argument { register: Some(Register::gpr(2)), ..Argument::new(Operand::R16) })
         }
         _ => memory(cursor),
     }

@@ -1,7 +1,7 @@
 //! The tokens that every syntax shares.
 
-use super::{Argument, Result};
-use crate::instructions::{LookupError, Operand};
+use super::Result;
+use crate::instructions::LookupError;
 use crate::packed::u64_at;
 
 const WORD_BYTES: [bool; 256] = {
@@ -142,13 +142,19 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// Whether the relocation that `objdump -rw` appends is next.
+    #[cold]
+    fn at_relocation(mut self) -> bool {
+        !self.word().is_empty() && self.eat_str(": R_")
+    }
+
     /// Passes the comma after an operand. Returns whether there was one.
     #[inline]
     pub fn more_operands(&mut self) -> Result<bool> {
         if self.eat(b',') || self.skip_blanks().eat(b',') {
             self.skip_blanks();
             Ok(true)
-        } else if self.at_end() {
+        } else if self.at_end() || self.at_relocation() {
             Ok(false)
         } else {
             Err(self.expected("a comma or the end of the line"))
@@ -156,7 +162,7 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline]
-    fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> &'a str {
+    pub fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> &'a str {
         let start = self.at;
         self.at += self.rest().iter().take_while(|&&byte| wanted(byte)).count();
         self.line.get(start..self.at).unwrap_or_default()
@@ -184,7 +190,7 @@ impl<'a> Cursor<'a> {
         let start = self.at;
         self.at += alphanumerics(self.window());
         self.at += alphanumerics(self.window());
-        while WORD_BYTES[usize::from(self.peek())] {
+        while self.in_word() {
             self.at += 1;
         }
         self.line.get(start..self.at).unwrap_or_default()
@@ -197,7 +203,7 @@ impl<'a> Cursor<'a> {
         let count = alphanumerics(window);
         self.at += count;
         let word = (window | CASE_BITS) & !u64::MAX.unbounded_shl(8 * count as u32);
-        (!WORD_BYTES[usize::from(self.peek())]).then_some(word)
+        (!self.in_word()).then_some(word)
     }
 
     /// A symbol, perhaps quoted, with any relocation such as `@PLT`.
@@ -208,79 +214,22 @@ impl<'a> Cursor<'a> {
         quoted.map_or(plain, |(name, _)| name)
     }
 
-    /// A decimal or hexadecimal number that is a whole word, wrapping as addresses do.
-    #[inline]
-    pub fn number(&mut self) -> Option<i64> {
-        let (radix, digits) = match self.rest() {
-            [b'0', b'x' | b'X', digits @ ..] => (16, digits),
-            digits => (10, digits),
-        };
-        let (mut value, mut count) = (0i64, 0);
-        while let Some(digit) = digits.get(count).and_then(|&byte| char::from(byte).to_digit(radix))
-        {
-            value = value.wrapping_mul(radix.into()).wrapping_add(digit.into());
-            count += 1;
-        }
-        if count == 0 || digits.get(count).is_some_and(|&byte| WORD_BYTES[usize::from(byte)]) {
-            return None;
-        }
-        self.at = self.line.len() - digits.len() + count;
-        Some(value)
+    /// The name in a disassembler's `<name+0x10>`, if that is next.
+    pub fn place(&mut self) -> Option<&'a str> {
+        let mut depth = 0usize;
+        let end = self.rest().strip_prefix(b"<")?.iter().position(|&byte| {
+            let closes = byte == b'>' && depth == 0;
+            depth = (depth + usize::from(byte == b'<')).saturating_sub(usize::from(byte == b'>'));
+            closes
+        })?;
+        let name = self.line.get(self.at + 1..=self.at + end);
+        self.at += end + 2;
+        name
     }
 
-    /// Numbers and symbols joined by operators: the sum of its numbers, and its first symbol.
+    /// Whether the next byte could be part of a word.
     #[inline]
-    pub fn expression(&mut self) -> Result<(i64, &'a str)> {
-        let (mut sum, mut symbol, mut depth) = (0i64, "", 0usize);
-        loop {
-            let mut negative = self.eat(b'-');
-            while let byte @ (b'-' | b'+' | b'~' | b'(' | b' ') = self.peek() {
-                negative ^= byte == b'-';
-                depth += usize::from(byte == b'(');
-                self.at += 1;
-            }
-            match self.number() {
-                Some(term) => {
-                    sum = sum.wrapping_add(if negative { term.wrapping_neg() } else { term })
-                }
-                None => match self.symbol() {
-                    "" => return Err(self.expected("a number or a symbol")),
-                    name if symbol.is_empty() => symbol = name,
-                    _ => {}
-                },
-            }
-            while depth > 0 && self.skip_blanks().eat(b')') {
-                depth -= 1;
-            }
-            match self.skip_blanks().rest() {
-                [b'+' | b'-', ..] => {}
-                [b'<', b'<', ..] | [b'>', b'>', ..] => self.at += 2,
-                [b'*' | b'|' | b'&', ..] => self.at += 1,
-                _ if depth > 0 => return Err(self.expected("`)`")),
-                _ => return Ok((sum, symbol)),
-            }
-        }
-    }
-
-    /// A number, or an expression that the linker fills in.
-    #[inline]
-    pub fn immediate(&mut self) -> Result<Argument<'a>> {
-        let (value, symbol) = self.expression()?;
-        let operand = if symbol.is_empty() { Operand::imm(value) } else { Operand::SYMBOL };
-        Ok(Argument { value, symbol, ..Argument::new(operand) })
-    }
-
-    /// The target of a branch. objdump prints one as bare hexadecimal, then `<symbol>`.
-    pub fn label(&mut self) -> Result<Argument<'a>> {
-        let mut ahead = *self;
-        let address = u64::from_str_radix(ahead.word(), 16);
-        let (value, symbol) = match address {
-            Ok(address) if ahead.skip_blanks().peek() == b'<' => {
-                *self = ahead;
-                (address.cast_signed(), "")
-            }
-            _ => self.expression()?,
-        };
-        Ok(Argument { value, symbol, ..Argument::new(Operand::LABEL) })
+    pub fn in_word(&self) -> bool {
+        WORD_BYTES[usize::from(self.peek())]
     }
 }

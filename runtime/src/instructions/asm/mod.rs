@@ -3,7 +3,9 @@
 mod aarch64;
 mod att;
 mod cursor;
+mod expression;
 mod intel;
+mod listing;
 mod x86;
 mod x86_registers;
 
@@ -128,8 +130,8 @@ impl<'a, T: From<Argument<'a>> + Copy> Statement<'a, T> {
         early: impl FnOnce(&str) -> R,
     ) -> Result<R> {
         let mut cursor = Cursor::new(line);
-        let excuse = |error| if is_heading(line) { NO_INSTRUCTION } else { error };
-        self.mnemonic = mnemonic(isa, &mut cursor).map_err(excuse)?;
+        let excuse = |error| if listing::is_remark(line) { NO_INSTRUCTION } else { error };
+        self.mnemonic = listing::mnemonic(isa, &mut cursor).map_err(excuse)?;
         let answer = early(self.mnemonic);
         match isa {
             Isa::X86 => x86::read(&mut cursor, self).map_err(excuse)?,
@@ -145,72 +147,4 @@ impl<'a, T: From<Argument<'a>> + Copy> Statement<'a, T> {
         self.count += 1;
         Ok(())
     }
-}
-
-/// Reads the first word of the instruction, past labels and objdump's address and machine code.
-#[inline]
-fn mnemonic<'a>(isa: Isa, cursor: &mut Cursor<'a>) -> Result<&'a str> {
-    let word = cursor.skip_blanks().first_word();
-    if !matches!(cursor.peek(), b':' | 0x80..)
-        && word.as_bytes().first().is_some_and(u8::is_ascii_alphabetic)
-    {
-        return Ok(word);
-    }
-    mnemonic_after_labels(isa, cursor, word)
-}
-
-#[cold]
-fn mnemonic_after_labels<'a>(
-    isa: Isa,
-    cursor: &mut Cursor<'a>,
-    mut word: &'a str,
-) -> Result<&'a str> {
-    let mut after_address = false;
-    loop {
-        let is_hex = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_hexdigit());
-        if word.is_empty() && cursor.peek() == b'"' {
-            word = cursor.symbol();
-        } else if word.is_empty() && (cursor.eat_str("\u{feff}") || cursor.skip_braces()) {
-            // A byte-order mark, or a request for an encoding such as `{vex}`.
-            word = cursor.skip_blanks().word();
-        } else if cursor.peek() > 0x7f {
-            // A label with letters beyond ASCII.
-            word = cursor.symbol();
-            if cursor.peek() != b':' {
-                return Err(cursor.expected("`:`"));
-            }
-        } else if !word.is_empty() && cursor.eat(b':') {
-            after_address = is_hex;
-            word = cursor.skip_blanks().word();
-        } else if after_address && is_hex && is_machine_code(isa, word, cursor) {
-            word = cursor.skip_blanks().word();
-        } else {
-            return match word.as_bytes().first() {
-                // `objdump -r` lists relocations among the instructions.
-                _ if after_address && word.starts_with("R_") => Err(NO_INSTRUCTION),
-                Some(first) if first.is_ascii_alphabetic() => Ok(word),
-                Some(b'.') => Err(NO_INSTRUCTION),
-                _ if (is_hex || word.is_empty()) && cursor.skip_blanks().at_end() => {
-                    Err(NO_INSTRUCTION)
-                }
-                _ => Err(cursor.expected("a mnemonic")),
-            };
-        }
-    }
-}
-
-/// Whether a hexadecimal word after objdump's address is machine code, not AArch64's `dc`.
-fn is_machine_code(isa: Isa, word: &str, after: &Cursor<'_>) -> bool {
-    match word.len() {
-        2 => isa == Isa::X86 || after.peek() != b'\t',
-        digits => digits == 8,
-    }
-}
-
-/// Whether objdump prints `line` above a file or a section.
-#[cold]
-fn is_heading(line: &str) -> bool {
-    line.starts_with("Disassembly of section ")
-        || line.starts_with("In archive ")
-        || line.split(':').skip(1).any(|rest| rest.trim_start().starts_with("file format "))
 }

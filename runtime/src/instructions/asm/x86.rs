@@ -16,7 +16,11 @@ pub(super) fn read<'a, T: From<Argument<'a>> + Copy>(
         if cursor.peek() == b',' && (cursor.eat_str(",pt") || cursor.eat_str(",pn")) {
             cursor.skip_blanks();
         }
-        if cursor.at_end() {
+        // The flags that APX's `ccmp` assumes stand before its operands, without a comma.
+        if cursor.rest().starts_with(b"{dfv=") && cursor.skip_braces() {
+            cursor.skip_blanks();
+        }
+        if cursor.at_end() && cursor.peek() != b'<' {
             return Ok(());
         }
         let mut code = cursor.rest().iter().take_while(|byte| !matches!(byte, b'#' | b';' | b'<'));

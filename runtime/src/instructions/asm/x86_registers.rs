@@ -8,6 +8,7 @@ use crate::instructions::Operand;
 use crate::instructions::bits::{BASE, BASE_PC, MEMORY};
 
 const SLOTS: usize = 1024;
+const ENTRIES: usize = 320;
 
 static NAMES: Names = Names::all();
 
@@ -40,16 +41,16 @@ struct Entry {
 
 struct Names {
     /// Places in `entries`, whose first stands for an empty slot.
-    slots: [u8; SLOTS],
-    entries: [Entry; 256],
-    count: u8,
+    slots: [u16; SLOTS],
+    entries: [Entry; ENTRIES],
+    count: u16,
 }
 
 impl Names {
     /// Common registers come first, so that they get their home slots.
     const fn all() -> Self {
         let empty = Entry { name: 0, operand: Operand(0), register: None };
-        let mut names = Self { slots: [0; SLOTS], entries: [empty; 256], count: 0 };
+        let mut names = Self { slots: [0; SLOTS], entries: [empty; ENTRIES], count: 0 };
         let (gpr, vector) = (Some(Register::gpr(0)), Some(Register::vector(0)));
         names.list(
             "rax rcx rdx rbx rsp rbp rsi rdi r8 r9 r10 r11 r12 r13 r14 r15",
@@ -81,6 +82,11 @@ impl Names {
         names.series("dr#", 0, 8, Operand::SPECIAL, None);
         names.series("db#", 0, 8, Operand::SPECIAL, None);
         names.series("tmm#", 0, 8, Operand::SPECIAL, None);
+        names.series("bnd#", 0, 4, Operand::SPECIAL, None);
+        names.series("r#", 16, 32, Operand::R64.upper(), gpr);
+        names.series("r#d", 16, 32, Operand::R32.upper(), gpr);
+        names.series("r#w", 16, 32, Operand::R16.upper(), gpr);
+        names.series("r#b", 16, 32, Operand::R8.upper(), gpr);
         names
     }
 
