@@ -95,3 +95,42 @@ fn runaway_input_is_refused() {
     let cycle = Builder::new(scratch.write("a.yml", "kind: instructions\nextends: b.yml")).bake();
     assert!(cycle.unwrap_err().to_string().contains("leads back"));
 }
+
+/// The messages, with their help, for a spec that ends with `forms`.
+fn complaints(forms: &str) -> Vec<String> {
+    let spec = format!("kind: instructions\nisa: x86\nports: [0, 1]\nforms:\n{forms}");
+    let error = Builder::from_text("x.yml", spec).bake().unwrap_err();
+    let text = |problem: &Problem| format!("{}: {}", problem.message(), problem.help().unwrap());
+    error.problems().iter().map(text).collect()
+}
+
+#[test]
+fn usual_slips_name_their_cure() {
+    for (forms, cure) in [
+        ("\t- form: nop", "not tabs"),
+        ("- form: [add, sub] gpr gpr", "put quotes"),
+        ("- {form: vaddpd zmm{k}}", "put quotes"),
+        ("- form: nop\n  latency:\u{a0}1\n  uops: 1", "unusual space"),
+        ("- form: add gpr, gpr", "no commas"),
+        ("- {form: nop, ports: 1*p11}", "names a port twice"),
+    ] {
+        let complaints = complaints(forms);
+        assert!(complaints[0].contains(cure), "{forms}: {complaints:?}");
+    }
+}
+
+#[test]
+fn every_faulty_term_is_reported() {
+    assert_eq!(complaints("- {form: nop, ports: 1*p5+x+1*p0+1*p7}").len(), 3);
+}
+
+#[test]
+fn an_osaca_scale_is_a_number() {
+    let bake = |scale: &str| {
+        let form = format!("{{name: a, operands: [{{class: memory, base: gpr, scale: {scale}}}]}}");
+        let spec = format!("{{isa: x86, ports: [], instruction_forms: [{form}]}}");
+        Builder::from_text("m.yml", spec).bake().unwrap()
+    };
+    assert!(bake("1.0").instruction_table().unwrap().lookup("a (%rax)").is_ok());
+    assert_eq!(bake("one").warning_count(), 1);
+}

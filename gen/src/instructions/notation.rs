@@ -1,5 +1,6 @@
 //! The one-line notation of forms and port pressure, for specs and for `specbake entry`.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use specbake_runtime::instructions::__internal::bits;
@@ -121,10 +122,12 @@ pub fn operand(isa: Isa, text: &str) -> Result<Pattern, Mistake> {
         .find(|(known, _)| known.len() == word.len() && known.eq_ignore_ascii_case(word))
     else {
         let known: Vec<_> = Pattern::words(isa).map(|(known, _)| known).collect();
-        return Err(Mistake::new(
-            format!("`{word}` is not an {isa} operand"),
-            suggest(word, known.iter().copied()),
-        ));
+        let help = if word.contains(',') {
+            "put spaces between operands, and no commas".to_owned()
+        } else {
+            suggest(word, known.iter().copied())
+        };
+        return Err(Mistake::new(format!("`{word}` is not an {isa} operand"), help));
     };
     if !qualifiers.ends_with('}') {
         return Err(Mistake::new(
@@ -169,6 +172,12 @@ impl<'a> Term<'a> {
         self.ports.contains(',')
     }
 
+    /// Whether a port is named twice.
+    pub fn repeats(&self) -> bool {
+        let mut seen = HashSet::new();
+        !self.names().all(|name| seen.insert(name))
+    }
+
     /// The names of the ports.
     pub fn names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let separator = if self.is_listed() { "," } else { "" };
@@ -195,31 +204,34 @@ pub fn cycles(text: &str) -> Result<f64, Mistake> {
 
 /// Parses `1*p01+4*pDV0,DV1`. Empty text uses no port.
 pub fn pressure(text: &str) -> Result<Vec<Term<'_>>, Mistake> {
+    terms(text).into_iter().collect()
+}
+
+/// Each term of some pressure, or what is wrong with it.
+pub(super) fn terms(text: &str) -> Vec<Result<Term<'_>, Mistake>> {
     if text.trim().is_empty() {
-        return Ok(Vec::new());
+        Vec::new()
+    } else if text.split('+').count() > MAX_TERMS {
+        let message = format!("the pressure has more than {MAX_TERMS} terms");
+        vec![Err(Mistake::new(message, "merge those with the same ports"))]
+    } else {
+        text.split('+').map(term).collect()
     }
-    if text.split('+').count() > MAX_TERMS {
-        return Err(Mistake::new(
-            format!("the pressure has more than {MAX_TERMS} terms"),
-            "merge those with the same ports",
-        ));
+}
+
+fn term(text: &str) -> Result<Term<'_>, Mistake> {
+    let malformed = || {
+        Mistake::new(
+            format!("`{}` is not a term of port pressure", text.trim()),
+            "write cycles and ports, as in `1*p01+2*p10,11`",
+        )
+    };
+    let (count, ports) = text.split_once('*').ok_or_else(malformed)?;
+    let ports = ports.trim().strip_prefix(['p', 'P']).ok_or_else(malformed)?;
+    let term = Term { cycles: cycles(count)?, ports };
+    if term.names().next().is_some() && term.names().all(is_port_name) {
+        Ok(term)
+    } else {
+        Err(malformed())
     }
-    text.split('+')
-        .map(|term| {
-            let malformed = || {
-                Mistake::new(
-                    format!("`{}` is not a term of port pressure", term.trim()),
-                    "write cycles and ports, as in `1*p01+2*p10,11`",
-                )
-            };
-            let (count, ports) = term.split_once('*').ok_or_else(malformed)?;
-            let ports = ports.trim().strip_prefix(['p', 'P']).ok_or_else(malformed)?;
-            let term = Term { cycles: cycles(count)?, ports };
-            if term.names().next().is_some() && term.names().all(is_port_name) {
-                Ok(term)
-            } else {
-                Err(malformed())
-            }
-        })
-        .collect()
 }

@@ -243,10 +243,10 @@ impl Reader<'_> {
         let index = matching(fields, "index", indices, Some(NO_INDEX));
         let offset =
             matching(fields, "offset", &[("imd", OFFSET_NUMBER), ("*", OFFSET)], Some(NO_OFFSET));
-        let scale = match fields.get("scale").and_then(|scale| scale.text()).as_deref() {
-            Some("*") => SCALE,
-            Some("1") => UNSCALED,
-            _ => SCALED,
+        let scale = match fields.get("scale") {
+            None => Some(SCALED),
+            Some(scale) if scale.scalar().is_some_and(|text| text == "*") => Some(SCALE),
+            Some(scale) => scale.figure().map(|scale| if scale == 1.0 { UNSCALED } else { SCALED }),
         };
         // Each flag allows "set", "not set" or both.
         let flag = |key| matching(fields, key, &[("false", 1), ("true", 2), ("*", 3)], Some(1));
@@ -257,7 +257,7 @@ impl Reader<'_> {
         Some(with(
             any(MEMORY),
             BASE | INDEX | OFFSET | SCALE | WRITE_BACK,
-            base? | index? | offset? | scale | write_back,
+            base? | index? | offset? | scale? | write_back,
         ))
     }
 

@@ -82,10 +82,10 @@ impl Ports {
     /// Reads pressure such as `1*p23+4*pDIV`.
     pub fn pressure(&self, value: Value<'_>) -> Option<Vec<PortGroup>> {
         let text = value.text()?;
-        let terms = notation::pressure(&text).map_err(|mistake| mistake.report(value)).ok()?;
-        let groups: Vec<_> = terms
-            .iter()
-            .map(|term| self.group(term).map_err(|mistake| mistake.report(value)).ok())
+        let groups: Vec<_> = notation::terms(&text)
+            .into_iter()
+            .map(|term| term.and_then(|term| self.group(&term)))
+            .map(|group| group.map_err(|mistake| mistake.report(value)).ok())
             .collect();
         groups.into_iter().collect()
     }
@@ -101,6 +101,9 @@ impl Ports {
         let is_word = !term.is_listed() && whole.contains(|c: char| !c.is_ascii_digit());
         let mask = if !splits && (self.has(whole) || is_word) {
             self.set(whole)?
+        } else if splits && term.repeats() {
+            let help = "a port with a longer name must be declared in `ports`";
+            return Err(Mistake::new(format!("`p{whole}` names a port twice"), help));
         } else {
             term.names().try_fold(0, |mask, name| self.set(name).map(|set| mask | set))?
         };

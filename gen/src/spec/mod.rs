@@ -17,7 +17,7 @@ pub(crate) use self::value::{Document, Fields, Value};
 
 pub(crate) use crate::attribute::suggest;
 
-/// More problems than anyone reads; the rest are only counted.
+/// More problems than anyone reads; the rest are dropped.
 const MAX_PROBLEMS: usize = 10_000;
 
 /// What is baking the spec.

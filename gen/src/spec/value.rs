@@ -14,8 +14,13 @@ pub(crate) struct Document {
 
 impl Document {
     pub fn parse(session: &Session, source: Rc<Source>) -> Option<Self> {
-        let report =
-            |(place, message)| session.report(Fault::new(Severity::Error, &source, place, message));
+        let report = |(place, message)| {
+            let help = match place {
+                Place::Text { line, .. } => yaml::advice(&source.text, line).map(str::to_owned),
+                _ => None,
+            };
+            session.report(Fault { help, ..Fault::new(Severity::Error, &source, place, message) });
+        };
         let root = yaml::parse(&source.text).map_err(report).ok()?;
         Some(Self { source, root })
     }
@@ -224,8 +229,9 @@ impl<'a> Fields<'a> {
     pub fn entry(&self, key: &str) -> Option<Value<'a>> {
         let mut found: Option<&Node> = None;
         for (name, value) in self.entries {
-            if !matches!(&name.data, Data::Text(text) if text.len() == key.len() && (text == key || text.eq_ignore_ascii_case(key)))
-            {
+            // Lengths and exact text first, as this is hot and runs unoptimised.
+            let Data::Text(text) = &name.data else { continue };
+            if text.len() != key.len() || (text != key && !text.eq_ignore_ascii_case(key)) {
                 continue;
             }
             let Some(first) = found else {

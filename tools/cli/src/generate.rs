@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
+use specbake_gen::__internal::Route;
 
 use crate::io;
 
@@ -29,7 +30,17 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let baked = io::spec(&self.spec)?.strict(self.strict).crate_path(self.crate_path).bake()?;
+        let spec = io::spec(&self.spec)?.strict(self.strict).crate_path(self.crate_path);
+        let (baked, inputs) = spec.bake_watching(Route::Program);
+        let baked = baked?;
+        if let Some(Ok(output)) = self.output.as_ref().map(|path| path.canonicalize()) {
+            let is_output = |input: &PathBuf| input.canonicalize().is_ok_and(|path| path == output);
+            ensure!(
+                !inputs.iter().any(is_output),
+                "`{}` is an input; give `-o` another file",
+                output.display()
+            );
+        }
         io::show_warnings(&baked);
         match &self.output {
             Some(path) if self.check => {

@@ -5,7 +5,10 @@ use std::io::{BufRead, BufReader, Read, Write};
 use anyhow::{Context, ensure};
 use serde::Serialize;
 use specbake::__internal::{Printable, closest};
-use specbake::instructions::{Cost, InstructionTable, LookupError, LookupErrorKind, Origin};
+use specbake::instructions::__internal::Statement;
+use specbake::instructions::{
+    Cost, InstructionTable, LookupError, LookupErrorKind, Operand, Origin,
+};
 
 use crate::io::{self, figure};
 use crate::machine::Machine;
@@ -113,10 +116,9 @@ impl Printer<'_> {
 }
 
 fn explain(table: &InstructionTable, line: &str, error: LookupError) -> String {
-    let word = line.split_whitespace().next().unwrap_or_default();
-    match closest(word, table.mnemonics())
-        .filter(|_| error.kind() == LookupErrorKind::UnknownMnemonic)
-    {
+    let statement = Statement::<Operand>::parse(table.isa(), line).ok();
+    let unknown = statement.filter(|_| error.kind() == LookupErrorKind::UnknownMnemonic);
+    match unknown.and_then(|statement| closest(statement.mnemonic, table.mnemonics())) {
         Some(likely) => format!("not found: {error}; did you mean `{likely}`?"),
         None => format!("not found: {error}"),
     }

@@ -1,5 +1,6 @@
 //! YAML text to a tree. This is the only module that names `serde_yaml`, which is frozen upstream.
 
+mod advice;
 mod depth;
 mod locate;
 
@@ -8,6 +9,7 @@ use std::fmt;
 
 use serde::de::{self, DeserializeSeed, Visitor};
 
+pub(super) use self::advice::advice;
 pub(super) use self::locate::locate;
 use super::Place;
 

@@ -1,9 +1,11 @@
 //! `check`, `lookup` and `entry`.
 
-use serde_json::{Value, json};
-use specbake_testkit::corpus_text;
+use std::process::Command;
 
-use crate::{TOY, piped, run};
+use serde_json::{Value, json};
+use specbake_testkit::{Scratch, corpus, corpus_text};
+
+use crate::{TOY, piped, run, text};
 
 #[test]
 fn lookup_answers_every_line() {
@@ -52,5 +54,40 @@ fn entry_matches_the_corpus_goldens() {
         let want = case.get("right").unwrap_or(case);
         assert_eq!(run.code == 0, want["exit"] == 0, "{}", case["id"]);
         assert_eq!(run.stdout, want["stdout"].as_str().unwrap_or_default(), "{}", case["id"]);
+    }
+}
+
+#[test]
+fn a_misspelt_mnemonic_gets_a_suggestion() {
+    let answer = run(&["lookup", "--table", TOY, ".L3: lock imlu %rax, %rbx"]).stdout;
+    assert!(answer.contains("did you mean `imul`?"), "{answer}");
+}
+
+#[test]
+#[ignore = "needs SPECBAKE_CORPUS, and GCC and objdump for x86-64"]
+fn lookup_understands_real_listings() {
+    let understands = |machine: &str, listing: Vec<u8>| {
+        let table = corpus(&format!("uarch/machines/{machine}.yml"));
+        let answers = piped(&["lookup", "--table", text(&table)], listing).ok();
+        assert!(answers.matches(" latency ").count() > 200);
+    };
+    understands("spr", corpus_text("uarch/llvm/x86_64-forms.s").into());
+    understands("v2", corpus_text("uarch/llvm/aarch64-forms.s").into());
+
+    let output = |program: &str, flags: &str, files: &[&str]| {
+        let output = Command::new(program).args(flags.split(' ')).args(files).output().unwrap();
+        assert!(output.status.success(), "{program} {flags}");
+        output.stdout
+    };
+    let scratch = Scratch::default();
+    let (source, object) = (corpus("uarch/lookups/source.c"), scratch.path("source.o"));
+    let compile = "-O3 -g -fPIC -march=skylake-avx512";
+    for syntax in ["att", "intel"] {
+        let flags = format!("{compile} -masm={syntax} -fverbose-asm -S -o -");
+        understands("spr", output("gcc", &flags, &[text(&source)]));
+    }
+    output("gcc", &format!("{compile} -c -o"), &[text(&object), text(&source)]);
+    for flags in ["-dr", "-drwl -Mintel", "-d --no-addresses", "-d --prefix-addresses"] {
+        understands("spr", output("objdump", flags, &[text(&object)]));
     }
 }

@@ -109,3 +109,41 @@ fn corpus_machines_bake_by_every_route() {
     bake_thrice(&package, &machines);
     package.cargo(&["clippy"]).unwrap_or_else(|error| panic!("{error}"));
 }
+
+#[test]
+fn gen_never_overwrites_what_it_reads() {
+    let scratch = Scratch::default();
+    let toy = fs::read(workspace().join(TOY)).unwrap();
+    let base = scratch.write("base.yml", &toy);
+    let child = scratch.write("child.yml", "kind: instructions\nextends: base.yml");
+    assert!(run(&["gen", text(&child), "-o", text(&base)]).refused().contains("is an input"));
+    assert_eq!(fs::read(base).unwrap(), toy);
+}
+
+#[test]
+fn the_manual_s_examples_work() {
+    let read = |path| fs::read_to_string(workspace().join(path)).unwrap().replace('\r', "");
+    let manual = read("docs/instructions.md");
+    let blocks = |language: &str| -> Vec<&str> {
+        let fenced = manual.split("```").skip(1).step_by(2);
+        fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect()
+    };
+    let [toy, child] = blocks("yaml")[..] else { panic!("the manual has two specs") };
+    assert_eq!(toy, read(TOY));
+
+    let package = Scratch::package("manual", "[dependencies]\nspecbake.path = \"ROOT\"");
+    package.write(TOY, toy);
+    package.write("src/main.rs", format!("fn main() {{ {} }}", blocks("rust").concat()));
+    package.cargo(&["run"]).unwrap_or_else(|error| panic!("{error}"));
+
+    let child = package.write("docs/examples/child.yml", child);
+    assert!(run(&["lookup", "--table", text(&child), "div %ecx"]).ok().contains("latency 10 "));
+    for line in blocks("sh").concat().lines() {
+        let pieces = line.split('#').next().unwrap().split('\'').enumerate();
+        let words = pieces.flat_map(|(at, piece)| match at % 2 {
+            0 => piece.split_whitespace().collect(),
+            _ => vec![piece],
+        });
+        run(&words.skip(1).collect::<Vec<_>>()).ok();
+    }
+}

@@ -91,9 +91,7 @@ impl Term {
             _ if ports.len() > MAX_PORTS => {
                 format!("a term has more than the limit of {MAX_PORTS} ports")
             }
-            _ if (1..ports.len()).any(|at| ports[..at].contains(&ports[at])) => {
-                format!("`p{whole}` names a port twice")
-            }
+            _ if term.repeats() => format!("`p{whole}` names a port twice"),
             _ => return Ok(Self { cycles, ports, listed: term.is_listed() }),
         };
         Err(Error::new(problem))
