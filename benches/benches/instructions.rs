@@ -1,10 +1,11 @@
 //! OSACA's `icl.yml`, baked, against `phf` and `hashify`.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use specbake::instructions::{Form, InstructionTable, Operand};
 use specbake_benches::{Target, finish, program, queries, race, report, run, rustc};
-use specbake_gen::Builder;
+use specbake_gen::{Builder, Problem};
 
 fn main() {
     let icl = specbake_testkit::corpus_text("uarch/machines/icl.yml.xz");
@@ -41,7 +42,8 @@ fn main() {
 
     let dependencies = "specbake-gen = { path = \"ROOT/gen\" }\nserde_yaml = \"0.9\"";
     let package = program("generation", dependencies, include_str!("../programs/generation.rs"));
-    let (head, forms) = icl.split_once("instruction_forms:").unwrap();
+    let sound = without_warnings(&icl);
+    let (head, forms) = sound.split_once("instruction_forms:").unwrap();
     let copies: String = (0..10)
         .map(|copy| {
             forms
@@ -49,12 +51,27 @@ fn main() {
                 .replace("- name: ", &format!("- name: c{copy}"))
         })
         .collect();
-    package.write("once.yml", &icl);
+    package.write("whole.yml", &icl);
+    package.write("once.yml", &sound);
     package.write(
         "tenfold.yml",
         format!("{head}instruction_forms:{}", copies.replace("-  name: [", "- name: [")),
     );
     run(&package, &["run"]);
+}
+
+/// `text` less the entries that get a warning, so that generating it places no problem.
+fn without_warnings(text: &str) -> String {
+    let warnings = Builder::from_text("icl.yml", text).bake().unwrap().warnings();
+    let faulty: BTreeSet<_> = warnings.iter().filter_map(Problem::line).collect();
+    let mut line = 1;
+    let sound = text.split("\n- name:").filter(|entry| {
+        let first = line;
+        line += entry.split('\n').count();
+        faulty.range(first..line).next().is_none()
+    });
+    let sound = sound.collect::<Vec<_>>().join("\n- name:");
+    if faulty.is_empty() { sound } else { without_warnings(&sound) }
 }
 
 /// A line that `form` accepts, with registers and addresses as varied as a compiler's.

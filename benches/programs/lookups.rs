@@ -1,6 +1,7 @@
 //! Name and line lookups. `benches/instructions.rs` writes the files that this takes in.
 
 mod ours;
+#[allow(dead_code, reason = "only the names are looked up")]
 mod peers;
 mod timing;
 
@@ -18,7 +19,10 @@ fn main() {
     let names: Vec<_> = include_str!("names.txt").lines().collect();
     let lines: Vec<_> = include_str!("lines.txt").lines().collect();
     for name in &names {
-        assert_eq!([ours::TABLE.contains(name), peers::hashify(name)], [peers::PHF.contains_key(name); 2]);
+        assert_eq!(
+            [ours::TABLE.contains(name), peers::hashify(name)],
+            [peers::PHF.contains_key(name); 2]
+        );
     }
     let found = lines.iter().filter(|line| ours::TABLE.lookup(line).is_ok()).count();
     println!("{found} of {} lines are found", lines.len());
@@ -28,7 +32,11 @@ fn main() {
             &mut || pass(&names, |name| ours::TABLE.contains(name)),
             &mut || pass(&names, |name| peers::PHF.contains_key(name)),
             &mut || pass(&names, peers::hashify),
-            &mut || pass(&lines, |line| ours::TABLE.lookup(line).map(|cost| (cost.latency(), cost.throughput()))),
+            &mut || {
+                pass(&lines, |line| {
+                    ours::TABLE.lookup(line).map(|cost| (cost.latency(), cost.throughput()))
+                })
+            },
         ],
     )
     .map(|seconds| seconds * 1e9 / names.len() as f64);
