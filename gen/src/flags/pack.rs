@@ -18,14 +18,14 @@ fn hazard(hazard: Option<Hazard>) -> u8 {
 pub(super) fn pack(flags: &[Flag], version: &str) -> Vec<u8> {
     let mut spellings: Vec<_> = flags.iter().map(|flag| flag.spelling.as_str()).collect();
     let mut taken: HashSet<_> = spellings.iter().copied().collect();
-    let (mut negated, mut options, mut choices, mut choice_hazards) =
-        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut owners: Vec<_> = (0..flags.len()).flat_map(word).collect();
+    let (mut options, mut choices, mut choice_hazards) = (Vec::new(), Vec::new(), Vec::new());
     for (id, flag) in flags.iter().enumerate() {
         let negative = flag.negative.as_deref().filter(|negative| taken.insert(negative)).map_or(
             0,
             |negative| {
                 spellings.push(negative);
-                negated.extend(word(id));
+                owners.extend(word(id));
                 spellings.len()
             },
         );
@@ -58,7 +58,7 @@ pub(super) fn pack(flags: &[Flag], version: &str) -> Vec<u8> {
     let sections = [
         pack::strings(&[version]),
         pack::name_index(&spellings, false),
-        negated,
+        owners,
         options,
         pack::strings(&help),
         pack::strings(&choices),

@@ -15,8 +15,8 @@ pub enum Section {
     Texts,
     /// The index of spellings: one per option, in order, then the negative ones.
     Spellings,
-    /// Per negative spelling: its option (`u32`).
-    Negated,
+    /// Per spelling: its option (`u32`). Listing the positive ones too saves a lookup a branch.
+    Owners,
     /// Per option: kind, hazard plus one, traits, a spare byte; its negative spelling plus one, its
     /// first choice and their count (each `u32`); then as `i64`, both ends of the legal range, both
     /// ends of the search range, and the default at each level.

@@ -13,7 +13,7 @@ use crate::packed::{FormatError, Packed, Rows, Strings, TableKind, u32_at, u64_a
 #[derive(Clone, Copy)]
 pub struct FlagTable {
     spellings: NameIndex<false>,
-    negated: Rows<4>,
+    owners: Rows<4>,
     options: Rows<OPTION_BYTES>,
     packed: Packed,
 }
@@ -67,7 +67,7 @@ impl FlagTable {
         match Packed::open(bytes, TableKind::Flags) {
             Ok(packed) => Ok(Self {
                 spellings: NameIndex::new(packed.section(Section::Spellings as usize)),
-                negated: packed.rows(Section::Negated as usize),
+                owners: packed.rows(Section::Owners as usize),
                 options: packed.rows(Section::Options as usize),
                 packed,
             }),
@@ -111,10 +111,8 @@ impl FlagTable {
     #[inline]
     pub(super) fn spelt(&self, spelling: &str) -> Option<(FlagInfo<'_>, bool)> {
         let number = self.spellings.get(spelling.as_bytes())?;
-        Some(match number.checked_sub(self.options.len()) {
-            None => (self.option(number), true),
-            Some(negative) => (self.option(u32_at(self.negated.get(negative), 0) as usize), false),
-        })
+        let id = u32_at(self.owners.get(number), 0) as usize;
+        Some((self.option(id), id == number))
     }
 
     pub(super) const fn option(&self, id: usize) -> FlagInfo<'_> {
