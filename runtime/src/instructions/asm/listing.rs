@@ -34,7 +34,7 @@ fn mnemonic_after_margin<'a>(
         } else if matches!(cursor.peek(), b'@' | b'"' | 0x80..) {
             // A label in quotes, or with `@` or letters beyond ASCII.
             cursor.symbol();
-            cursor.expect(b':', "`:`")?;
+            cursor.expect(b':', "plain ASCII, or the `:` of a label")?;
         } else if word.is_empty() {
             // The arrows of `--visualize-jumps`.
             let is_arrow = |byte| b"|/\\-+>X,'".contains(&byte);
