@@ -138,6 +138,21 @@ fn later_sources_win() {
 }
 
 #[test]
+fn flags_take_any_negative_number_and_a_bare_boolean() {
+    #[derive(Options)]
+    struct Tuning {
+        bias: f64,
+        shifts: Vec<i8>,
+        fast: Option<bool>,
+    }
+    let command = <Tuning as clap::Args>::augment_args(clap::Command::new("x"));
+    let matches = command.get_matches_from("x --bias -2e-3 --fast --shifts -1,-2".split(' '));
+    let tuning = Tuning::layers().matches(&matches).finish().unwrap();
+    let rows = tuning.entries().map(|entry| format!("{:7}{}", entry.key(), entry.value()));
+    assert_eq!(rows.collect::<Vec<_>>(), ["bias   -0.002", "shifts [-1,-2]", "fast   true"]);
+}
+
+#[test]
 fn a_refused_update_from_flags_changes_nothing() {
     use clap::{Args, FromArgMatches};
     let mut span = Span { low: 2, high: 3 };

@@ -73,13 +73,24 @@ pub fn augment<T: Options>(mut command: Command) -> Command {
             .help(help.trim_start().to_string())
             .value_name("VALUE")
             .overrides_with(&key)
-            .allow_negative_numbers(true);
+            .allow_negative_numbers(true)
+            // clap does not take `-2e-3` or `-1,-2` for a number.
+            .allow_hyphen_values(holds_numbers(entry.leaf.kind));
         command = command.arg(match entry.leaf.kind {
-            Kind::Bool => arg.num_args(0..=1).require_equals(true).default_missing_value("true"),
+            Kind::Bool | Kind::Optional(Kind::Bool) => {
+                arg.num_args(0..=1).require_equals(true).default_missing_value("true")
+            }
             _ => arg,
         });
     }
     command
+}
+
+fn holds_numbers(kind: Kind) -> bool {
+    match kind {
+        Kind::Optional(inner) | Kind::List(inner) => holds_numbers(*inner),
+        _ => matches!(kind, Kind::Integer { .. } | Kind::Float),
+    }
 }
 
 /// Applies the flags that were given. After a fault, nothing is changed.

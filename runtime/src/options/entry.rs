@@ -60,6 +60,10 @@ impl PartialEq<&str> for Key {
 
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        #[cfg(feature = "alloc")]
+        if f.width().is_some() {
+            return f.pad(&self.pieces().collect::<alloc::string::String>());
+        }
         self.pieces().try_for_each(|piece| f.write_str(piece))
     }
 }
