@@ -62,6 +62,8 @@ pub mod kernels {
     pub use specbake_runtime::kernels::*;
 }
 
+#[cfg(feature = "any-cpu")]
+pub mod cpus;
 #[cfg(feature = "matmul")]
 pub mod matmul;
 #[cfg(feature = "profile")]

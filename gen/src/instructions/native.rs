@@ -9,7 +9,7 @@ use specbake_runtime::instructions::{Origin, Pattern, PortBalance, PortGroup};
 
 use super::model::{Access, Cost, Form, Forms, ISAS, Machine};
 use super::{check, notation};
-use crate::spec::{Document, Fields, Value};
+use crate::spec::{Document, Fields, Source, Value, suggest};
 
 const MAX_EXTENDS: usize = 16;
 
@@ -92,7 +92,17 @@ fn base(extends: Value<'_>, chain: &mut Vec<PathBuf>) -> Option<Machine> {
     let session = extends.session();
     let identity = |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone());
     chain.push(identity(&extends.source().path));
-    let source = session.open(&extends)?;
+    let name = extends.text()?;
+    let source = match specbake_cpus::spec(name.trim()) {
+        Some((path, text)) => {
+            Source::new(path.to_owned(), PathBuf::from("built in").join(path), text.to_owned())
+        }
+        None if !name.contains('.') && !extends.source().sibling(&name).0.exists() => {
+            let help = suggest(&name, specbake_cpus::CORES.iter().copied());
+            return extends.reject(format!("`{name}` is neither a built-in CPU nor a file"), help);
+        }
+        None => session.open(&extends)?,
+    };
     if chain.contains(&identity(&source.path)) {
         return extends
             .reject(format!("`extends` leads back to `{}`", source.label), "break the cycle");

@@ -3,13 +3,17 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
+use specbake::__internal::closest;
 use specbake::instructions::InstructionTable;
 
 use crate::io;
 
 #[derive(clap::Args)]
-#[group(id = "machine", required = true, multiple = false)]
+#[group(id = "machine", required = true, multiple = true)]
 pub struct Machine {
+    /// A built-in CPU, as `specbake cpus` lists them, or `native`.
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    cpu: Vec<String>,
     /// An `instructions` spec or an OSACA machine file.
     #[arg(long, value_name = "SPEC")]
     table: Vec<PathBuf>,
@@ -25,7 +29,7 @@ impl Machine {
             }
             baked.instruction_table().with_context(|| format!("`{name}` is not an instruction table"))
         });
-        baked.collect()
+        self.cpu.iter().map(|name| built_in(name).copied()).chain(baked).collect()
     }
 
     /// The one table asked for, if any.
@@ -34,4 +38,26 @@ impl Machine {
         anyhow::ensure!(tables.len() < 2, "this command takes one machine");
         Ok(tables.pop())
     }
+}
+
+/// `name`, or for `native`, the name of the host.
+pub fn resolve_native(name: &str) -> anyhow::Result<&str> {
+    if !name.trim().eq_ignore_ascii_case("native") {
+        return Ok(name.trim());
+    }
+    specbake_cpus::host()
+        .context("this machine's CPU has no built-in table; name one that `specbake cpus` lists")
+}
+
+pub fn built_in(name: &str) -> anyhow::Result<&'static InstructionTable> {
+    let name = resolve_native(name)?;
+    let table = specbake::cpus::by_name(name).with_context(|| {
+        let near = closest(name, specbake_cpus::CORES)
+            .map_or(String::new(), |near| format!("did you mean `{near}`? "));
+        format!("`{name}` is not a built-in CPU; {near}`specbake cpus` lists them")
+    })?;
+    if !specbake_cpus::is_named(table.name(), name) {
+        io::tell(format_args!("note: `{name}` borrows the table of `{}`", table.name()));
+    }
+    Ok(table)
 }

@@ -1,6 +1,7 @@
 //! The `specbake` command: arguments and printing only.
 
 mod check;
+mod cpus;
 mod entry;
 mod flags;
 mod generate;
@@ -22,6 +23,9 @@ enum Command {
     Check(check::Args),
     Lookup(lookup::Args),
     Entry(entry::Args),
+    Cpus(cpus::List),
+    #[command(subcommand)]
+    Import(cpus::Import),
     Flags(flags::Args),
     Kernels(kernels::Args),
     /// Print a completion script for a shell.
@@ -37,6 +41,8 @@ impl Command {
             Self::Check(args) => args.run(out),
             Self::Lookup(args) => args.run(out),
             Self::Entry(args) => args.run(out),
+            Self::Cpus(args) => args.run(out),
+            Self::Import(args) => args.run(out),
             Self::Flags(args) => args.run(out),
             Self::Kernels(args) => args.run(out),
             Self::Completions { shell } => {

@@ -2,6 +2,8 @@
 
 mod entry;
 mod error;
+mod import;
 
 pub use entry::Entry;
 pub use error::Error;
+pub use import::import_llvm;

@@ -1,0 +1,518 @@
+# Made by `specbake import llvm --cpu a64fx`; correct it in a spec that extends it.
+# The figures are those of the scheduling models of LLVM 22.1.8, by the LLVM Project
+# (Apache-2.0 WITH LLVM-exception).
+kind: instructions
+name: a64fx
+source: LLVM 22.1.8
+isa: aarch64
+issue_width: 6
+vector_bits: 512
+vector_registers: 32
+ports: [BR, EAGA, EAGB, EXA, EXB, FLA, FLB, PR]
+groups:
+  A64FXGI01: [FLA, PR]
+  A64FXGI03: [FLA, FLB]
+  A64FXGI056: [EAGA, EAGB, FLA]
+  A64FXGI24: [EXA, EXB]
+  A64FXGI2456: [EAGA, EAGB, EXA, EXB]
+  A64FXGI56: [EAGA, EAGB]
+forms:
+  - {form: "abs v.8b v.8b | v.16b v.16b | z.b p/m z.b | v.4h v.4h | v.8h v.8h | z.h p/m z.h | v.2s v.2s | v.4s v.4s | z.s p/m z.s | v.2d v.2d | z.d p/m z.d | d d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[adc, adcs, bic, bics, eon, lsr, orn, sbc, sbcs] w w w | x x x", ports: 1*pA64FXGI2456, latency: 1}
+  - {form: "add v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b z.b | z.b z.b imd | z.b p/m z.b z.b | v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h | z.h z.h imd | z.h p/m z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s | z.s z.s imd | z.s p/m z.s z.s | v.2d v.2d v.2d | z.d z.d z.d | z.d z.d imd | z.d p/m z.d z.d | d d d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[add, adds, sub, subs] w w w | w w imd | x x w | x x x | x x imd", ports: 1*pA64FXGI2456, latency: 1}
+  - {form: "[addhn, subhn] v.8b v.8h v.8h | v.4h v.4s v.4s | v.2s v.2d v.2d", ports: 1*pA64FXGI03, latency: 10, uops: 2}
+  - {form: "[addhn2, subhn2] v.16b v.8h v.8h | v.8h v.4s v.4s | v.4s v.2d v.2d", ports: 1*pA64FXGI03, latency: 10, uops: 2}
+  - {form: "addp v.16b v.16b v.16b | v.8h v.8h v.8h | v.4s v.4s v.4s | v.2d v.2d v.2d | d v.2d", ports: 1*pA64FXGI03, latency: 10, uops: 3}
+  - {form: "addp v.8b v.8b v.8b | v.4h v.4h v.4h | v.2s v.2s v.2s", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[addpl, addvl] x x imd", ports: 1*pA64FXGI24, latency: 1}
+  - {form: "addv b v.8b | b v.16b | h v.4h | h v.8h | s v.4s", ports: 1*pA64FXGI03, latency: 12}
+  - {form: "[adr, adrp] x identifier", ports: 1*pA64FXGI2456, latency: 1}
+  - {form: "adr z.d mem", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "adr z.s mem", ports: 2*pFLA, latency: 5}
+  - {form: "[aesd, aese, aesimc, aesmc] v.16b v.16b", ports: 1*pFLA, latency: 8}
+  - {form: "[and, ands, bic, bics, brkn, brkns, brkpa, brkpas, brkpb, brkpbs, eor, eors, nand, nands, nor, nors, orn, orns, orr, orrs] p.b p/z p.b p.b", ports: 1*pPR, latency: 3}
+  - {form: "and v.8b v.8b v.8b | v.16b v.16b v.16b | z.b p/m z.b z.b | z.h p/m z.h z.h | z.s p/m z.s z.s | z.d z.d z.d | z.d p/m z.d z.d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[and, ands, orr] w w w | w w imd | x x x | x x imd", ports: 1*pA64FXGI2456, latency: 1}
+  - {form: "[and, eor, orr, smax, smin, sub, subr, umax, umin] z.b z.b imd | z.h z.h imd | z.s z.s imd | z.d z.d imd", ports: 1*pFLA, latency: 4}
+  - {form: "[andv, eorv, orv, smaxv, sminv, umaxv, uminv] b p z.b", ports: 10*pA64FXGI03, latency: 46}
+  - {form: "[andv, eorv, orv, smaxv, sminv, uaddv, umaxv, uminv] d p z.d", ports: 7*pA64FXGI03, latency: 34}
+  - {form: "[andv, eorv, orv, smaxv, sminv, umaxv, uminv] h p z.h", ports: 9*pA64FXGI03, latency: 42}
+  - {form: "[andv, eorv, orv, smaxv, sminv, umaxv, uminv] s p z.s", ports: 8*pA64FXGI03, latency: 38}
+  - {form: "[asr, lsl, lsr] w w imd | x x imd", ports: 1*pA64FXGI24, latency: 1}
+  - {form: "[asr, lsl] w w w | x x x", ports: 1*pA64FXGI24, latency: 2}
+  - {form: "[asr, lsl, lsr] z.b z.b z.d | z.b z.b imd | z.b p/m z.b z.b | z.b p/m z.b z.d | z.b p/m z.b imd | z.h z.h z.d | z.h z.h imd | z.h p/m z.h z.h | z.h p/m z.h z.d | z.h p/m z.h imd | z.s z.s z.d | z.s z.s imd | z.s p/m z.s z.s | z.s p/m z.s z.d | z.s p/m z.s imd | z.d z.d imd | z.d p/m z.d z.d | z.d p/m z.d imd", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "asrd z.b p/m z.b imd | z.h p/m z.h imd | z.s p/m z.s imd | z.d p/m z.d imd", ports: 1*pFLA+1*pA64FXGI01, latency: 8}
+  - {form: "[asrr, lslr, lsrr, smax, smin, subr, umax, umin] z.b p/m z.b z.b | z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[b, b.al, b.eq, b.ge, b.gt, b.hi, b.hs, b.le, b.lo, b.ls, b.lt, b.mi, b.ne, b.nv, b.pl, b.vc, b.vs, bl] identifier", ports: 1*pBR, latency: 1}
+  - {form: "bfc w imd imd | x imd imd", ports: 1*pA64FXGI24, latency: 4, uops: 4}
+  - {form: "[bfi, bfxil] w w imd imd | x x imd imd", ports: 1*pA64FXGI24, latency: 4, uops: 4}
+  - {form: "[bic, orr] v.8b v.8b v.8b | v.16b v.16b v.16b | z.b p/m z.b z.b | v.4h imd | v.8h imd | z.h p/m z.h z.h | v.2s imd | v.4s imd | z.s p/m z.s z.s | z.d z.d z.d | z.d p/m z.d z.d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[bif, bit, bsl] v.8b v.8b v.8b | v.16b v.16b v.16b", ports: 1*pA64FXGI03, latency: 5}
+  - {form: "[blr, br] x", ports: 1*pBR, latency: 1}
+  - {form: "brk imd", ports: 1*pBR, latency: 1}
+  - {form: "[brka, brkb] p.b p/m p.b | p.b p/z p.b", ports: 1*pPR, latency: 3}
+  - {form: "[brkas, brkbs, not, nots] p.b p/z p.b", ports: 1*pPR, latency: 3}
+  - {form: "[cas, casa, casal, casl] w w mem | x x mem", ports: 1*pA64FXGI56, latency: 7, uops: 2}
+  - {form: "[casab, casah, casalb, casalh, casb, cash, caslb, caslh] w w mem", ports: 1*pA64FXGI56, latency: 7, uops: 2}
+  - {form: "[casp, caspa, caspal, caspl] w w w w mem | x x x x mem", throughput: 0.167, latency: 4, uops: 1}
+  - {form: "[cbnz, cbz] w identifier | x identifier", ports: 1*pBR, latency: 1}
+  - {form: "[ccmn, ccmp] w w imd cond | w imd imd cond | x x imd cond | x imd imd cond", ports: 1*pA64FXGI2456, latency: 1}
+  - {form: "[cinc, cinv, cneg] w w cond | x x cond", ports: 1*pA64FXGI2456, latency: 1}
+  - {form: "[clasta, clastb] w p w z.b | w p w z.h | w p w z.s | x p x z.d", ports: 1*pFLA+1*pA64FXGI56, latency: 29, uops: 1}
+  - {form: "[clasta, clastb] z.b p z.b z.b | z.h p z.h z.h | z.s p z.s z.s | z.d p z.d z.d | b p b z.b | h p h z.h | s p s z.s | d p d z.d", ports: 1*pFLA, latency: 6}
+  - {form: "[clrex, dcps1, dcps2, dcps3, isb] | imd", throughput: 0.167, latency: 1, uops: 1}
+  - {form: "[cls, clz] v.8b v.8b | v.16b v.16b | z.b p/m z.b | v.4h v.4h | v.8h v.8h | z.h p/m z.h | v.2s v.2s | v.4s v.4s | z.s p/m z.s | z.d p/m z.d", ports: 1*pFLA, latency: 4}
+  - {form: "[cls, clz] w w | x x", ports: 1*pFLA, latency: 2}
+  - {form: "[cmeq, cmge, cmgt] v.8b v.8b v.8b | v.8b v.8b imd | v.16b v.16b v.16b | v.16b v.16b imd | v.4h v.4h v.4h | v.4h v.4h imd | v.8h v.8h v.8h | v.8h v.8h imd | v.2s v.2s v.2s | v.2s v.2s imd | v.4s v.4s v.4s | v.4s v.4s imd | v.2d v.2d v.2d | v.2d v.2d imd | d d d | d d imd", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[cmhi, cmhs, cmtst] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | d d d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[cmle, cmlt, shl, sli, sri, sshr, ushr] v.8b v.8b imd | v.16b v.16b imd | v.4h v.4h imd | v.8h v.8h imd | v.2s v.2s imd | v.4s v.4s imd | v.2d v.2d imd | d d imd", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[cmn, cmp] w w | w imd | x w | x x | x imd", ports: 1*pA64FXGI2456, latency: 1}
+  - {form: "[cmpeq, cmpge, cmpgt, cmphi, cmphs, cmpne] p.b p/z z.b z.b | p.b p/z z.b z.d | p.b p/z z.b imd | p.h p/z z.h z.h | p.h p/z z.h z.d | p.h p/z z.h imd | p.s p/z z.s z.s | p.s p/z z.s z.d | p.s p/z z.s imd | p.d p/z z.d z.d | p.d p/z z.d imd", ports: 1*pFLA+1*pPR, latency: 4, uops: 1}
+  - {form: "[cmple, cmplo, cmpls, cmplt] p.b p/z z.b z.d | p.b p/z z.b imd | p.h p/z z.h z.d | p.h p/z z.h imd | p.s p/z z.s z.d | p.s p/z z.s imd | p.d p/z z.d imd", ports: 1*pFLA+1*pPR, latency: 4, uops: 1}
+  - {form: "[cnot, not] z.b p/m z.b | z.h p/m z.h | z.s p/m z.s | z.d p/m z.d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "cnt v.8b v.8b | v.16b v.16b", ports: 1*pFLA, latency: 4}
+  - {form: "cnt z.b p/m z.b | z.h p/m z.h | z.s p/m z.s | z.d p/m z.d", ports: 1*pFLB, latency: 4}
+  - {form: "[cntb, cntd, cnth, cntw, decb, decd, dech, decw, incb, incd, inch, incw] x | x imd | x keyword", ports: 1*pA64FXGI24, latency: 1}
+  - {form: "cntp x p p.b | x p p.h | x p p.s | x p p.d", ports: 1*pEXA+1*pPR, latency: 6, uops: 1}
+  - {form: "compact z.s p z.s | z.d p z.d", ports: 1*pFLA, latency: 6}
+  - {form: "[crc32b, crc32cb, crc32ch, crc32h] w w w", ports: 1*pEXB, latency: 10}
+  - {form: "[crc32cw, crc32w] w w w", ports: 1*pEXB, latency: 12}
+  - {form: "[crc32cx, crc32x] w w x", ports: 1*pEXB, latency: 20}
+  - {form: "[csdb, dgh, esb, nop, pssbb, sev, sevl, ssbb, wfe, wfi, yield]", throughput: 0.167, latency: 1, uops: 1}
+  - {form: "[csel, csinc, csinv, csneg] w w w cond | x x x cond", ports: 1*pA64FXGI2456, latency: 1}
+  - {form: "[decd, incd, sqdecd, sqincd, uqdecd, uqincd] z.d | z.d imd | z.d keyword", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[dech, inch, sqdech, sqinch, uqdech, uqinch] z.h | z.h imd | z.h keyword", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[decp, incp] x p.b | x p.h | x p.s | x p.d", ports: 1*pEXA+1*pEXB+1*pPR, latency: 7, uops: 2}
+  - {form: "[decp, incp] z.h p.h | z.s p.s | z.d p.d", ports: 1*pFLA+1*pPR, latency: 12, uops: 1}
+  - {form: "[decw, incw, sqdecw, sqincw, uqdecw, uqincw] z.s | z.s imd | z.s keyword", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[dmb, dsb] imd | keyword", throughput: 0.167, latency: 1, uops: 1}
+  - {form: "dup v.8b v.b{lane} | v.8b w | v.16b v.b{lane} | v.16b w | v.4h v.h{lane} | v.4h w | v.8h v.h{lane} | v.8h w | v.2s v.s{lane} | v.2s w | v.4s v.s{lane} | v.4s w | v.2d v.d{lane} | v.2d x", ports: 1*pA64FXGI03, latency: 10}
+  - {form: "dupm z.b imd | z.h imd | z.s imd | z.d imd", ports: 1*pFLA, latency: 4}
+  - {form: "eor v.8b v.8b v.8b | v.16b v.16b v.16b | z.b p/m z.b z.b | z.h p/m z.h z.h | z.s p/m z.s z.s | z.d z.d z.d | z.d p/m z.d z.d | x x x | x x imd", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "eor w w imd", ports: 1*pA64FXGI2456, latency: 1}
+  - {form: "eor w w w", ports: 1*pA64FXGI2456, latency: 2}
+  - {form: "ext v.8b v.8b v.8b imd | v.16b v.16b v.16b imd | z.b z.b z.b imd", ports: 1*pFLA, latency: 6}
+  - {form: "extr w w w imd | x x x imd", ports: 1*pA64FXGI24, latency: 2}
+  - {form: "[fabd, frecps] h h h | s s s | d d d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "fabd v.4h v.4h v.4h | v.8h v.8h v.8h | z.h p/m z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s p/m z.s z.s | v.2d v.2d v.2d | z.d p/m z.d z.d", ports: 1*pA64FXGI03, latency: 9}
+  - {form: "[fabs, fcmp, fcmpe, fmov, fneg] h h | s s | d d", ports: 2*pA64FXGI03, latency: 4, uops: 1}
+  - {form: "[fabs, fneg] v.4h v.4h | v.8h v.8h | z.h p/m z.h | v.2s v.2s | v.4s v.4s | z.s p/m z.s | v.2d v.2d | z.d p/m z.d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[facge, facgt] v.4h v.4h v.4h | v.8h v.8h v.8h | p.h p/z z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | p.s p/z z.s z.s | v.2d v.2d v.2d | p.d p/z z.d z.d | h h h | s s s | d d d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[fadd, fsub] h h h | d d d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[fadd, fsub] s s s", ports: 2*pA64FXGI03, latency: 4, uops: 1}
+  - {form: "[fadd, fsub] v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h | z.h p/m z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s | z.s p/m z.s z.s | v.2d v.2d v.2d | z.d z.d z.d | z.d p/m z.d z.d", ports: 1*pA64FXGI03, latency: 9}
+  - {form: "[fadd, fsub, fsubr] z.h p/m z.h float | z.s p/m z.s float | z.d p/m z.d float", ports: 1*pFLA, latency: 9}
+  - {form: "fadda d p d z.d", ports: 15*pA64FXGI03, latency: 108}
+  - {form: "fadda h p h z.h", ports: 63*pA64FXGI03, latency: 468}
+  - {form: "fadda s p s z.s", ports: 31*pA64FXGI03, latency: 228}
+  - {form: "faddp v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | h v.2h | s v.2s | d v.2d", ports: 1*pA64FXGI03, latency: 15, uops: 3}
+  - {form: "faddv d p z.d", ports: 7*pA64FXGI03, latency: 45}
+  - {form: "faddv h p z.h", ports: 11*pA64FXGI03, latency: 75}
+  - {form: "faddv s p z.s", ports: 9*pA64FXGI03, latency: 60}
+  - {form: "fcadd v.4h v.4h v.4h imd | v.8h v.8h v.8h imd | v.2s v.2s v.2s imd | v.4s v.4s v.4s imd | v.2d v.2d v.2d imd", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "fcadd z.h p/m z.h z.h imd | z.s p/m z.s z.s imd | z.d p/m z.d z.d imd", ports: 1*pFLA+1*pFLB, latency: 15}
+  - {form: "[fccmp, fccmpe] h h imd cond | s s imd cond | d d imd cond", ports: 2*pA64FXGI03, latency: 4, uops: 1}
+  - {form: "[fcmeq, fcmge, fcmgt, fcmne] p.h p/z z.h z.h | p.h p/z z.h float | p.h p/z z.h imd | p.s p/z z.s z.s | p.s p/z z.s float | p.s p/z z.s imd | p.d p/z z.d z.d | p.d p/z z.d float | p.d p/z z.d imd", ports: 1*pFLA, latency: 4}
+  - {form: "[fcmeq, fcmge, fcmgt] v.4h v.4h v.4h | v.4h v.4h float | v.4h v.4h imd | v.8h v.8h v.8h | v.8h v.8h float | v.8h v.8h imd | v.2s v.2s v.2s | v.2s v.2s float | v.2s v.2s imd | v.4s v.4s v.4s | v.4s v.4s float | v.4s v.4s imd | v.2d v.2d v.2d | v.2d v.2d float | v.2d v.2d imd | h h h | h h float | h h imd | s s s | s s float | s s imd | d d d | d d float | d d imd", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "fcmla v.4h v.4h v.4h{whole} imd | v.4h v.4h v.h{lane} imd | v.8h v.8h v.8h{whole} imd | v.8h v.8h v.h{lane} imd | v.2s v.2s v.2s{whole} imd | v.4s v.4s v.4s{whole} imd | v.4s v.4s v.s{lane} imd | v.2d v.2d v.2d{whole} imd", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "fcmla z.h z.h z.h{lane} imd | z.h p/m z.h{whole} z.h imd | z.s z.s z.s{lane} imd | z.s p/m z.s{whole} z.s imd | z.d p/m z.d{whole} z.d imd", ports: 3*pA64FXGI03, latency: 15}
+  - {form: "[fcmle, fcmlt] p.h p/z z.h float | p.h p/z z.h imd | p.s p/z z.s float | p.s p/z z.s imd | p.d p/z z.d float | p.d p/z z.d imd", ports: 1*pFLA, latency: 4}
+  - {form: "[fcmle, fcmlt] v.4h v.4h float | v.4h v.4h imd | v.8h v.8h float | v.8h v.8h imd | v.2s v.2s float | v.2s v.2s imd | v.4s v.4s float | v.4s v.4s imd | v.2d v.2d float | v.2d v.2d imd | h h float | h h imd | s s float | s s imd | d d float | d d imd", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "fcmuo p.h p/z z.h z.h | p.s p/z z.s z.s | p.d p/z z.d z.d", ports: 1*pFLA, latency: 4}
+  - {form: "fcsel h h h cond | s s s cond | d d d cond", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "fcvt h s | h d | s h | s d | d h | d s", ports: 2*pA64FXGI03, latency: 9, uops: 1}
+  - {form: "fcvt z.h p/m z.s | z.h p/m z.d | z.s p/m z.h | z.s p/m z.d | z.d p/m z.h | z.d p/m z.s", ports: 1*pA64FXGI03, latency: 9}
+  - {form: "[fcvtas, fcvtau, fcvtms, fcvtmu, fcvtns, fcvtnu, fcvtps, fcvtpu] v.2s v.2s | v.4s v.4s | v.2d v.2d | s s | d d", ports: 1*pA64FXGI03, latency: 15, uops: 2}
+  - {form: "[fcvtas, fcvtau, fcvtms, fcvtmu, fcvtns, fcvtnu, fcvtps, fcvtpu] v.4h v.4h | v.8h v.8h | h h", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[fcvtas, fcvtau, fcvtms, fcvtmu, fcvtns, fcvtnu, fcvtps, fcvtpu] w h | w s | w d | x h | x s | x d", ports: 2*pA64FXGI03, latency: 9, uops: 1}
+  - {form: "fcvtl v.4s v.4h | v.2d v.2s", ports: 1*pA64FXGI03, latency: 15, uops: 2}
+  - {form: "fcvtl2 v.4s v.8h | v.2d v.4s", ports: 1*pA64FXGI03, latency: 15, uops: 2}
+  - {form: "fcvtn v.4h v.4s | v.2s v.2d", ports: 1*pA64FXGI03, latency: 15, uops: 2}
+  - {form: "fcvtn2 v.8h v.4s | v.4s v.2d", ports: 1*pA64FXGI03, latency: 15, uops: 2}
+  - {form: "fcvtxn v.2s v.2d | s d", ports: 1*pA64FXGI03, latency: 15, uops: 2}
+  - {form: "fcvtxn2 v.4s v.2d", ports: 1*pA64FXGI03, latency: 15, uops: 2}
+  - {form: "[fcvtzs, fcvtzu] v.2s v.2s | v.2s v.2s imd | v.4s v.4s | v.4s v.4s imd | v.2d v.2d | v.2d v.2d imd | s s | d d", ports: 1*pA64FXGI03, latency: 15, uops: 2}
+  - {form: "[fcvtzs, fcvtzu] v.4h v.4h | v.4h v.4h imd | v.8h v.8h | v.8h v.8h imd | h h | h h imd | s s imd | d d imd", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[fcvtzs, fcvtzu] w h | w h imd | w s | w s imd | w d | w d imd | x h | x h imd | x s | x s imd | x d | x d imd", ports: 2*pA64FXGI03, latency: 9, uops: 1}
+  - {form: "[fcvtzs, fcvtzu] z.h p/m z.h | z.s p/m z.h | z.s p/m z.s | z.s p/m z.d | z.d p/m z.h | z.d p/m z.s | z.d p/m z.d", ports: 1*pA64FXGI03, latency: 9}
+  - {form: "fdiv v.2d v.2d v.2d | h h h | d d d", ports: 1*pFLA, latency: 43}
+  - {form: "[fdiv, frsqrts] v.2s v.2s v.2s | v.4s v.4s v.4s | s s s", ports: 1*pFLA, latency: 29}
+  - {form: "fdiv v.4h v.4h v.4h | v.8h v.8h v.8h", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[fdiv, fdivr] z.d p/m z.d z.d", ports: 154*pFLA, latency: 154, uops: 1}
+  - {form: "[fdiv, fdivr] z.h p/m z.h z.h", ports: 134*pFLA, latency: 134, uops: 1}
+  - {form: "[fdiv, fdivr] z.s p/m z.s z.s", ports: 98*pFLA, latency: 98, uops: 1}
+  - {form: "fexpa z.h z.h | z.s z.s | z.d z.d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[fmad, fmsb, fnmad, fnmla, fnmls, fnmsb, fscale, fsubr] z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pA64FXGI03, latency: 9}
+  - {form: "[fmadd, fmsub, fnmadd, fnmsub] h h h h | s s s s | d d d d", ports: 1*pA64FXGI03, latency: 9}
+  - {form: "[fmax, fmaxnm, fmin, fminnm] h h h | s s s | d d d", ports: 2*pA64FXGI03, latency: 4, uops: 1}
+  - {form: "[fmax, fmaxnm, fmin, fminnm] v.4h v.4h v.4h | v.8h v.8h v.8h | z.h p/m z.h float | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s p/m z.s float | v.2d v.2d v.2d | z.d p/m z.d float", ports: 1*pFLA, latency: 4}
+  - {form: "[fmax, fmaxnm, fmin, fminnm] z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[fmaxnmp, fmaxp, fminnmp, fminp] v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | h v.2h | s v.2s | d v.2d", ports: 1*pA64FXGI03, latency: 10, uops: 3}
+  - {form: "[fmaxnmv, fmaxv, fminnmv, fminv] h p z.h | d p z.d", ports: 11*pA64FXGI03, latency: 54}
+  - {form: "[fmaxnmv, fmaxv, fminnmv, fminv] h v.4h | h v.8h | s v.4s", ports: 1*pA64FXGI03, latency: 14, uops: 7}
+  - {form: "[fmaxnmv, fmaxv, fminnmv, fminv] s p z.s", ports: 9*pA64FXGI03, latency: 44}
+  - {form: "[fmla, fmls, fmulx] v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | z.h p/m z.h{whole} z.h | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | z.s p/m z.s{whole} z.s | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | z.d p/m z.d{whole} z.d | h h v.h{lane} | s s v.s{lane} | d d v.d{lane}", ports: 1*pA64FXGI03, latency: 9}
+  - {form: "[fmla, fmls, fmul] z.h z.h z.h{lane} | z.s z.s z.s{lane} | z.d z.d z.d{lane}", ports: 2*pA64FXGI03, latency: 15}
+  - {form: "fmov v.4h float | v.8h float | z.h p/m float | v.2s float | v.4s float | z.s p/m float | v.2d float | z.d p/m float", ports: 1*pFLA, latency: 4}
+  - {form: "fmov w h | w s | x h | x d | h w | h x | h float | s w | s float | d x | d float", ports: 2*pFLA, latency: 4, uops: 1}
+  - {form: "fmov z.h float | z.s float | z.d float", ports: 1*pFLA, latency: 6}
+  - {form: "fmul v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | z.h z.h z.h{whole} | z.h p/m z.h{whole} z.h | z.h p/m z.h{whole} float | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | z.s z.s z.s{whole} | z.s p/m z.s{whole} z.s | z.s p/m z.s{whole} float | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | z.d z.d z.d{whole} | z.d p/m z.d{whole} z.d | z.d p/m z.d{whole} float | h h v.h{lane} | h h h | s s v.s{lane} | s s s | d d v.d{lane} | d d d", ports: 1*pA64FXGI03, latency: 9}
+  - {form: "[fmulx, frsqrts] h h h", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "fmulx s s s | d d d", ports: 1*pA64FXGI03, latency: 15, uops: 2}
+  - {form: "fnmul h h h | s s s | d d d", ports: 1*pA64FXGI03, latency: 9}
+  - {form: "frecpe v.4h v.4h | v.8h v.8h | z.h z.h | v.2s v.2s | v.4s v.4s | z.s z.s | v.2d v.2d | z.d z.d | h h | s s | d d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "frecps v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s | v.2d v.2d v.2d | z.d z.d z.d", ports: 1*pFLA, latency: 9}
+  - {form: "frecpx z.h p/m z.h | z.s p/m z.s | z.d p/m z.d | h h | s s | d d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[frinta, frinti, frintm, frintn, frintp, frintx, frintz] h h", ports: 2*pA64FXGI03, latency: 4, uops: 1}
+  - {form: "[frinta, frinti, frintm, frintn, frintp, frintx, frintz, fsqrt] v.4h v.4h | v.8h v.8h", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[frinta, frinti, frintm, frintn, frintp, frintx, frintz] z.h p/m z.h | v.2s v.2s | v.4s v.4s | z.s p/m z.s | v.2d v.2d | z.d p/m z.d | s s | d d", ports: 1*pA64FXGI03, latency: 9}
+  - {form: "frsqrte v.2d v.2d | d d", ports: 1*pFLA, latency: 43}
+  - {form: "[frsqrte, fsqrt] v.2s v.2s | v.4s v.4s | s s", ports: 1*pFLA, latency: 29}
+  - {form: "frsqrte v.4h v.4h | v.8h v.8h | z.h z.h | z.s z.s | z.d z.d | h h", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "frsqrts v.2d v.2d v.2d | d d d", ports: 1*pFLA, latency: 43}
+  - {form: "frsqrts v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h | z.s z.s z.s | z.d z.d z.d", ports: 1*pFLA, latency: 9}
+  - {form: "fsqrt v.2d v.2d | h h | d d", ports: 1*pFLA, latency: 43}
+  - {form: "fsqrt z.d p/m z.d", ports: 154*pFLA, latency: 154, uops: 1}
+  - {form: "fsqrt z.h p/m z.h", ports: 134*pFLA, latency: 134, uops: 1}
+  - {form: "fsqrt z.s p/m z.s", ports: 98*pFLA, latency: 98, uops: 1}
+  - {form: "ftmad z.h z.h z.h imd | z.s z.s z.s imd | z.d z.d z.d imd", ports: 1*pA64FXGI03, latency: 9}
+  - {form: "ftsmul z.h z.h z.h | z.s z.s z.s | z.d z.d z.d", ports: 1*pA64FXGI03, latency: 9}
+  - {form: "ftssel z.h z.h z.h | z.s z.s z.s | z.d z.d z.d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[hint, hlt, hvc, smc, svc] imd", throughput: 0.167, latency: 1, uops: 1}
+  - {form: "index z.b imd imd | z.h imd imd", ports: 2*pFLA, latency: 13}
+  - {form: "index z.b w imd | z.b imd w | z.h w imd | z.h imd w", ports: 2*pEXA+2*pFLA, latency: 17, uops: 2}
+  - {form: "index z.b w w | z.h w w", ports: 2*pEXA+2*pFLA+1*pFLB, latency: 17, uops: 3}
+  - {form: "index z.s imd imd | z.d imd imd", ports: 1*pFLA, latency: 9}
+  - {form: "index z.s w imd | z.s imd w | z.d x imd | z.d imd x", ports: 1*pEXA+1*pFLA, latency: 13, uops: 1}
+  - {form: "index z.s w w | z.d x x", ports: 1*pEXA+2*pFLA, latency: 17, uops: 2}
+  - {form: "insr z.b b | z.h h | z.s s | z.d d", ports: 1*pFLA, latency: 6}
+  - {form: "insr z.b w | z.h w | z.s w | z.d x", ports: 1*pEXA+1*pFLA, latency: 10, uops: 1}
+  - {form: "[lasta, lastb] b p z.b | h p z.h | s p z.s | d p z.d", ports: 1*pFLA, latency: 6}
+  - {form: "[lasta, lastb] w p z.b | w p z.h | w p z.s | x p z.d", ports: 1*pFLA+1*pA64FXGI56, latency: 29, uops: 1}
+  - {form: "ld1 v.16b{whole} mem{fixed} | v.8h{whole} mem{fixed} | v.4s{whole} mem{fixed}", ports: 1*pA64FXGI56, latency: 11}
+  - {form: "ld1 v.16b{whole} mem{post} | v.8h{whole} mem{post} | v.4s{whole} mem{post}", ports: 1*pA64FXGI56+1*pA64FXGI2456, latency: 11, uops: 3}
+  - {form: "ld1 v.16b{whole} v.16b mem{fixed} | v.8h{whole} v.8h mem{fixed} | v.4s{whole} v.4s mem{fixed}", ports: 1*pA64FXGI56, latency: 11, uops: 2}
+  - {form: "ld1 v.16b{whole} v.16b mem{post} | v.8h{whole} v.8h mem{post} | v.4s{whole} v.4s mem{post}", ports: 1*pA64FXGI56+1*pA64FXGI2456, latency: 11, uops: 4}
+  - {form: "ld1 v.16b{whole} v.16b v.16b mem{fixed} | v.8h{whole} v.8h v.8h mem{fixed} | v.4s{whole} v.4s v.4s mem{fixed}", ports: 1*pA64FXGI56, latency: 11, uops: 3}
+  - {form: "ld1 v.16b{whole} v.16b v.16b mem{post} | v.8h{whole} v.8h v.8h mem{post} | v.4s{whole} v.4s v.4s mem{post}", ports: 1*pA64FXGI56+1*pA64FXGI2456, latency: 11, uops: 5}
+  - {form: "ld1 v.16b{whole} v.16b v.16b v.16b mem{fixed} | v.8h{whole} v.8h v.8h v.8h mem{fixed} | v.4s{whole} v.4s v.4s v.4s mem{fixed}", ports: 1*pA64FXGI56, latency: 11, uops: 4}
+  - {form: "ld1 v.16b{whole} v.16b v.16b v.16b mem{post} | v.8h{whole} v.8h v.8h v.8h mem{post} | v.4s{whole} v.4s v.4s v.4s mem{post}", ports: 1*pA64FXGI56+1*pA64FXGI2456, latency: 11, uops: 6}
+  - {form: "ld1 v.8b{whole} mem{fixed} | v.4h{whole} mem{fixed} | v.2s{whole} mem{fixed} | v.1d{whole} mem{fixed} | v.2d{whole} mem{fixed}", ports: 1*pA64FXGI56, latency: 8}
+  - {form: "ld1 v.8b{whole} mem{post} | v.4h{whole} mem{post} | v.2s{whole} mem{post} | v.1d{whole} mem{post} | v.2d{whole} mem{post}", ports: 1*pA64FXGI56+1*pA64FXGI2456, latency: 8, uops: 3}
+  - {form: "ld1 v.8b{whole} v.8b mem{fixed} | v.4h{whole} v.4h mem{fixed} | v.2s{whole} v.2s mem{fixed} | v.1d{whole} v.1d mem{fixed} | v.2d{whole} v.2d mem{fixed}", ports: 1*pA64FXGI56, latency: 8, uops: 2}
+  - {form: "ld1 v.8b{whole} v.8b mem{post} | v.4h{whole} v.4h mem{post} | v.2s{whole} v.2s mem{post} | v.1d{whole} v.1d mem{post} | v.2d{whole} v.2d mem{post}", ports: 1*pA64FXGI56+1*pA64FXGI2456, latency: 8, uops: 4}
+  - {form: "ld1 v.8b{whole} v.8b v.8b mem{fixed} | v.4h{whole} v.4h v.4h mem{fixed} | v.2s{whole} v.2s v.2s mem{fixed} | v.1d{whole} v.1d v.1d mem{fixed} | v.2d{whole} v.2d v.2d mem{fixed}", ports: 1*pA64FXGI56, latency: 8, uops: 3}
+  - {form: "ld1 v.8b{whole} v.8b v.8b mem{post} | v.4h{whole} v.4h v.4h mem{post} | v.2s{whole} v.2s v.2s mem{post} | v.1d{whole} v.1d v.1d mem{post} | v.2d{whole} v.2d v.2d mem{post}", ports: 1*pA64FXGI56+1*pA64FXGI2456, latency: 8, uops: 5}
+  - {form: "ld1 v.8b{whole} v.8b v.8b v.8b mem{fixed} | v.4h{whole} v.4h v.4h v.4h mem{fixed} | v.2s{whole} v.2s v.2s v.2s mem{fixed} | v.1d{whole} v.1d v.1d v.1d mem{fixed} | v.2d{whole} v.2d v.2d v.2d mem{fixed}", ports: 1*pA64FXGI56, latency: 8, uops: 4}
+  - {form: "ld1 v.8b{whole} v.8b v.8b v.8b mem{post} | v.4h{whole} v.4h v.4h v.4h mem{post} | v.2s{whole} v.2s v.2s v.2s mem{post} | v.1d{whole} v.1d v.1d v.1d mem{post} | v.2d{whole} v.2d v.2d v.2d mem{post}", ports: 1*pA64FXGI56+1*pA64FXGI2456, latency: 8, uops: 6}
+  - {form: "ld1 v.b{lane} mem{fixed} | v.h{lane} mem{fixed} | v.s{lane} mem{fixed} | v.d{lane} mem{fixed}", ports: 1*pA64FXGI056, latency: 8, uops: 2}
+  - {form: "ld1 v.b{lane} mem{post} | v.h{lane} mem{post} | v.s{lane} mem{post} | v.d{lane} mem{post}", ports: 1*pA64FXGI056+1*pA64FXGI2456, latency: 8, uops: 4}
+  - {form: "[ld1b, ldff1b] z.b p/z mem | z.h p/z mem | z.s p/z mem_simple{base} | z.s p/z mem_complex{index} | z.d p/z mem_simple{base} | z.d p/z mem_complex{index}", ports: 1*pA64FXGI56, latency: 11}
+  - {form: "[ld1b, ld1d, ld1h, ld1sb, ld1sh, ld1sw, ld1w, ldff1b, ldff1d, ldff1h, ldff1sb, ldff1sh, ldff1sw, ldff1w] z.d p/z mem_simple{nobase,rip,vbase}", ports: 2*pEAGA+2*pEAGB+1*pFLA, latency: 16, uops: 1}
+  - {form: "[ld1b, ld1d, ld1h, ld1sb, ld1sh, ld1sw, ld1w, ldff1b, ldff1d, ldff1h, ldff1sb, ldff1sh, ldff1sw, ldff1w] z.d p/z mem{vindex}", ports: 2*pEAGA+2*pEAGB+1*pEXA+1*pFLA, latency: 20, uops: 1}
+  - {form: "[ld1b, ld1h, ld1sb, ld1sh, ld1w, ldff1b, ldff1h, ldff1sb, ldff1sh, ldff1w] z.s p/z mem_simple{nobase,rip,vbase}", ports: 4*pEAGA+4*pEAGB+2*pFLA, latency: 19, uops: 1}
+  - {form: "[ld1b, ld1h, ld1sb, ld1sh, ld1w, ldff1b, ldff1h, ldff1sb, ldff1sh, ldff1w] z.s p/z mem{vindex}", ports: 4*pEAGA+4*pEAGB+1*pEXA+2*pFLA, latency: 23, uops: 1}
+  - {form: "[ld1d, ld1sw, ldff1d, ldff1sw] z.d p/z mem_simple{base} | z.d p/z mem_complex{index}", ports: 1*pA64FXGI56, latency: 11}
+  - {form: "[ld1h, ld1sb, ldff1h, ldff1sb] z.h p/z mem | z.s p/z mem_simple{base} | z.s p/z mem_complex{index} | z.d p/z mem_simple{base} | z.d p/z mem_complex{index}", ports: 1*pA64FXGI56, latency: 11}
+  - {form: "ld1r v.8b mem{fixed} | v.16b mem{fixed} | v.4h mem{fixed} | v.8h mem{fixed} | v.2s mem{fixed} | v.4s mem{fixed} | v.1d mem{fixed} | v.2d mem{fixed}", ports: 1*pA64FXGI03, latency: 8}
+  - {form: "ld1r v.8b mem{post} | v.16b mem{post} | v.4h mem{post} | v.8h mem{post} | v.2s mem{post} | v.4s mem{post} | v.1d mem{post} | v.2d mem{post}", ports: 1*pA64FXGI56+1*pA64FXGI2456, latency: 8, uops: 3}
+  - {form: "[ld1rb, ldnf1b] z.b p/z mem | z.h p/z mem | z.s p/z mem | z.d p/z mem", ports: 1*pA64FXGI56, latency: 11}
+  - {form: "[ld1rd, ld1rqd, ld1rsw, ldnf1d, ldnf1sw, ldnt1d] z.d p/z mem", ports: 1*pA64FXGI56, latency: 11}
+  - {form: "[ld1rh, ld1rsb, ldnf1h, ldnf1sb] z.h p/z mem | z.s p/z mem | z.d p/z mem", ports: 1*pA64FXGI56, latency: 11}
+  - {form: "[ld1rqb, ldnt1b] z.b p/z mem", ports: 1*pA64FXGI56, latency: 11}
+  - {form: "[ld1rqh, ldnt1h] z.h p/z mem", ports: 1*pA64FXGI56, latency: 11}
+  - {form: "[ld1rqw, ldnt1w] z.s p/z mem", ports: 1*pA64FXGI56, latency: 11}
+  - {form: "[ld1rsh, ld1rw, ldnf1sh, ldnf1w] z.s p/z mem | z.d p/z mem", ports: 1*pA64FXGI56, latency: 11}
+  - {form: "[ld1sh, ld1w, ldff1sh, ldff1w] z.s p/z mem_simple{base} | z.s p/z mem_complex{index} | z.d p/z mem_simple{base} | z.d p/z mem_complex{index}", ports: 1*pA64FXGI56, latency: 11}
+  - {form: "ld2 v.8b{whole} v.8b{whole} mem{fixed} | v.16b{whole} v.16b{whole} mem{fixed} | v.4h{whole} v.4h{whole} mem{fixed} | v.8h{whole} v.8h{whole} mem{fixed} | v.2s{whole} v.2s{whole} mem{fixed} | v.4s{whole} v.4s{whole} mem{fixed} | v.2d{whole} v.2d{whole} mem{fixed}", ports: 1*pA64FXGI56, latency: 11, uops: 2}
+  - {form: "ld2 v.8b{whole} v.8b{whole} mem{post} | v.16b{whole} v.16b{whole} mem{post} | v.4h{whole} v.4h{whole} mem{post} | v.8h{whole} v.8h{whole} mem{post} | v.2s{whole} v.2s{whole} mem{post} | v.4s{whole} v.4s{whole} mem{post} | v.2d{whole} v.2d{whole} mem{post}", ports: 1*pA64FXGI56+1*pA64FXGI2456, latency: 11, uops: 4}
+  - {form: "ld2 v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} mem{fixed} | v.d{lane} v.d{lane} mem{fixed}", ports: 1*pA64FXGI056, latency: 8, uops: 4}
+  - {form: "ld2 v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} mem{post} | v.d{lane} v.d{lane} mem{post}", ports: 1*pA64FXGI056+1*pA64FXGI2456, latency: 8, uops: 6}
+  - {form: "ld2b z.b z.b p/z mem", ports: 9*pA64FXGI56, latency: 15, uops: 3}
+  - {form: "ld2d z.d z.d p/z mem_complex{index}", ports: 3*pA64FXGI56, latency: 12}
+  - {form: "ld2d z.d z.d p/z mem_simple", ports: 2*pA64FXGI56, latency: 11}
+  - {form: "ld2h z.h z.h p/z mem", ports: 9*pA64FXGI56, latency: 15, uops: 3}
+  - {form: "ld2r v.8b v.8b mem{fixed} | v.16b v.16b mem{fixed} | v.4h v.4h mem{fixed} | v.8h v.8h mem{fixed} | v.2s v.2s mem{fixed} | v.4s v.4s mem{fixed} | v.1d v.1d mem{fixed} | v.2d v.2d mem{fixed}", ports: 1*pA64FXGI56, latency: 8, uops: 2}
+  - {form: "ld2r v.8b v.8b mem{post} | v.16b v.16b mem{post} | v.4h v.4h mem{post} | v.8h v.8h mem{post} | v.2s v.2s mem{post} | v.4s v.4s mem{post} | v.1d v.1d mem{post} | v.2d v.2d mem{post}", ports: 1*pA64FXGI56+1*pA64FXGI2456, latency: 8, uops: 4}
+  - {form: "ld2w z.s z.s p/z mem_complex{index}", ports: 3*pA64FXGI56, latency: 12}
+  - {form: "ld2w z.s z.s p/z mem_simple", ports: 2*pA64FXGI56, latency: 11}
+  - {form: "ld3 v.8b{whole} v.8b{whole} v.8b{whole} mem{fixed} | v.16b{whole} v.16b{whole} v.16b{whole} mem{fixed} | v.4h{whole} v.4h{whole} v.4h{whole} mem{fixed} | v.8h{whole} v.8h{whole} v.8h{whole} mem{fixed} | v.2s{whole} v.2s{whole} v.2s{whole} mem{fixed} | v.4s{whole} v.4s{whole} v.4s{whole} mem{fixed} | v.2d{whole} v.2d{whole} v.2d{whole} mem{fixed}", ports: 1*pA64FXGI56, latency: 11, uops: 3}
+  - {form: "ld3 v.8b{whole} v.8b{whole} v.8b{whole} mem{post} | v.16b{whole} v.16b{whole} v.16b{whole} mem{post} | v.4h{whole} v.4h{whole} v.4h{whole} mem{post} | v.8h{whole} v.8h{whole} v.8h{whole} mem{post} | v.2s{whole} v.2s{whole} v.2s{whole} mem{post} | v.4s{whole} v.4s{whole} v.4s{whole} mem{post} | v.2d{whole} v.2d{whole} v.2d{whole} mem{post}", ports: 1*pA64FXGI56+1*pA64FXGI2456, latency: 11, uops: 5}
+  - {form: "ld3 v.b{lane} v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} v.s{lane} mem{fixed} | v.d{lane} v.d{lane} v.d{lane} mem{fixed}", ports: 1*pA64FXGI056, latency: 8, uops: 6}
+  - {form: "ld3 v.b{lane} v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} v.s{lane} mem{post} | v.d{lane} v.d{lane} v.d{lane} mem{post}", ports: 1*pA64FXGI056+1*pA64FXGI2456, latency: 8, uops: 8}
+  - {form: "ld3b z.b z.b z.b p/z mem", ports: 13*pA64FXGI56, latency: 15, uops: 4}
+  - {form: "ld3d z.d z.d z.d p/z mem_complex{index}", ports: 4*pA64FXGI56, latency: 12}
+  - {form: "ld3d z.d z.d z.d p/z mem_simple", ports: 3*pA64FXGI56, latency: 11}
+  - {form: "ld3h z.h z.h z.h p/z mem", ports: 13*pA64FXGI56, latency: 15, uops: 4}
+  - {form: "ld3r v.8b v.8b v.8b mem{fixed} | v.16b v.16b v.16b mem{fixed} | v.4h v.4h v.4h mem{fixed} | v.8h v.8h v.8h mem{fixed} | v.2s v.2s v.2s mem{fixed} | v.4s v.4s v.4s mem{fixed} | v.1d v.1d v.1d mem{fixed} | v.2d v.2d v.2d mem{fixed}", ports: 1*pA64FXGI56, latency: 8, uops: 3}
+  - {form: "ld3r v.8b v.8b v.8b mem{post} | v.16b v.16b v.16b mem{post} | v.4h v.4h v.4h mem{post} | v.8h v.8h v.8h mem{post} | v.2s v.2s v.2s mem{post} | v.4s v.4s v.4s mem{post} | v.1d v.1d v.1d mem{post} | v.2d v.2d v.2d mem{post}", ports: 1*pA64FXGI56+1*pA64FXGI2456, latency: 8, uops: 5}
+  - {form: "ld3w z.s z.s z.s p/z mem_complex{index}", ports: 4*pA64FXGI56, latency: 12}
+  - {form: "ld3w z.s z.s z.s p/z mem_simple", ports: 3*pA64FXGI56, latency: 11}
+  - {form: "ld4 v.8b{whole} v.8b{whole} v.8b{whole} v.8b{whole} mem{fixed} | v.16b{whole} v.16b{whole} v.16b{whole} v.16b{whole} mem{fixed} | v.4h{whole} v.4h{whole} v.4h{whole} v.4h{whole} mem{fixed} | v.8h{whole} v.8h{whole} v.8h{whole} v.8h{whole} mem{fixed} | v.2s{whole} v.2s{whole} v.2s{whole} v.2s{whole} mem{fixed} | v.4s{whole} v.4s{whole} v.4s{whole} v.4s{whole} mem{fixed} | v.2d{whole} v.2d{whole} v.2d{whole} v.2d{whole} mem{fixed}", ports: 1*pA64FXGI56, latency: 11, uops: 4}
+  - {form: "ld4 v.8b{whole} v.8b{whole} v.8b{whole} v.8b{whole} mem{post} | v.16b{whole} v.16b{whole} v.16b{whole} v.16b{whole} mem{post} | v.4h{whole} v.4h{whole} v.4h{whole} v.4h{whole} mem{post} | v.8h{whole} v.8h{whole} v.8h{whole} v.8h{whole} mem{post} | v.2s{whole} v.2s{whole} v.2s{whole} v.2s{whole} mem{post} | v.4s{whole} v.4s{whole} v.4s{whole} v.4s{whole} mem{post} | v.2d{whole} v.2d{whole} v.2d{whole} v.2d{whole} mem{post}", ports: 1*pA64FXGI56+1*pA64FXGI2456, latency: 11, uops: 6}
+  - {form: "ld4 v.b{lane} v.b{lane} v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} v.s{lane} v.s{lane} mem{fixed} | v.d{lane} v.d{lane} v.d{lane} v.d{lane} mem{fixed}", ports: 1*pA64FXGI056, latency: 8, uops: 8}
+  - {form: "ld4 v.b{lane} v.b{lane} v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} v.s{lane} v.s{lane} mem{post} | v.d{lane} v.d{lane} v.d{lane} v.d{lane} mem{post}", ports: 1*pA64FXGI056+1*pA64FXGI2456, latency: 8, uops: 10}
+  - {form: "ld4b z.b z.b z.b z.b p/z mem", ports: 17*pA64FXGI56, latency: 15, uops: 5}
+  - {form: "ld4d z.d z.d z.d z.d p/z mem_complex{index}", ports: 5*pA64FXGI56, latency: 12}
+  - {form: "ld4d z.d z.d z.d z.d p/z mem_simple", ports: 4*pA64FXGI56, latency: 11}
+  - {form: "ld4h z.h z.h z.h z.h p/z mem", ports: 17*pA64FXGI56, latency: 15, uops: 5}
+  - {form: "ld4r v.8b v.8b v.8b v.8b mem{fixed} | v.16b v.16b v.16b v.16b mem{fixed} | v.4h v.4h v.4h v.4h mem{fixed} | v.8h v.8h v.8h v.8h mem{fixed} | v.2s v.2s v.2s v.2s mem{fixed} | v.4s v.4s v.4s v.4s mem{fixed} | v.1d v.1d v.1d v.1d mem{fixed} | v.2d v.2d v.2d v.2d mem{fixed}", ports: 1*pA64FXGI56, latency: 8, uops: 4}
+  - {form: "ld4r v.8b v.8b v.8b v.8b mem{post} | v.16b v.16b v.16b v.16b mem{post} | v.4h v.4h v.4h v.4h mem{post} | v.8h v.8h v.8h v.8h mem{post} | v.2s v.2s v.2s v.2s mem{post} | v.4s v.4s v.4s v.4s mem{post} | v.1d v.1d v.1d v.1d mem{post} | v.2d v.2d v.2d v.2d mem{post}", ports: 1*pA64FXGI56+1*pA64FXGI2456, latency: 8, uops: 6}
+  - {form: "ld4w z.s z.s z.s z.s p/z mem_complex{index}", ports: 5*pA64FXGI56, latency: 12}
+  - {form: "ld4w z.s z.s z.s z.s p/z mem_simple", ports: 4*pA64FXGI56, latency: 11}
+  - {form: "[ldadd, ldadda, ldaddal, ldaddl, ldclr, ldclra, ldclral, ldclrl, ldeor, ldeora, ldeoral, ldeorl, ldset, ldseta, ldsetal, ldsetl, ldsmax, ldsmaxa, ldsmaxal, ldsmaxl, ldsmin, ldsmina, ldsminal, ldsminl, ldumax, ldumaxa, ldumaxal, ldumaxl, ldumin, ldumina, lduminal, lduminl] w w mem | x x mem", ports: 1*pEAGA, latency: 5, uops: 2}
+  - {form: "[ldaddab, ldaddah, ldaddalb, ldaddalh, ldaddb, ldaddh, ldaddlb, ldaddlh, ldclrab, ldclrah, ldclralb, ldclralh, ldclrb, ldclrh, ldclrlb, ldclrlh, ldeorab, ldeorah, ldeoralb, ldeoralh, ldeorb, ldeorh, ldeorlb, ldeorlh, ldsetab, ldsetah, ldsetalb, ldsetalh, ldsetb, ldseth, ldsetlb, ldsetlh, ldsmaxab, ldsmaxah, ldsmaxalb, ldsmaxalh, ldsmaxb, ldsmaxh, ldsmaxlb, ldsmaxlh, ldsminab, ldsminah, ldsminalb, ldsminalh, ldsminb, ldsminh, ldsminlb, ldsminlh, ldumaxab, ldumaxah, ldumaxalb, ldumaxalh, ldumaxb, ldumaxh, ldumaxlb, ldumaxlh, lduminab, lduminah, lduminalb, lduminalh, lduminb, lduminh, lduminlb, lduminlh] w w mem", ports: 1*pEAGA, latency: 5, uops: 2}
+  - {form: "[ldar, ldaxr, ldxr] w mem | x mem", ports: 1*pA64FXGI56, latency: 4}
+  - {form: "[ldarb, ldarh, ldaxrb, ldaxrh, ldur, ldxrb, ldxrh] w mem", ports: 1*pA64FXGI56, latency: 4}
+  - {form: "[ldaxp, ldxp] w w mem | x x mem", ports: 1*pA64FXGI56, latency: 5, uops: 2}
+  - {form: "[ldlar, stadd, staddl, stclr, stclrl, steor, steorl, stset, stsetl, stsmax, stsmaxl, stsmin, stsminl, stumax, stumaxl, stumin, stuminl] w mem | x mem", ports: 1*pEAGA, latency: 5, uops: 2}
+  - {form: "[ldlarb, ldlarh, staddb, staddh, staddlb, staddlh, stclrb, stclrh, stclrlb, stclrlh, steorb, steorh, steorlb, steorlh, stsetb, stseth, stsetlb, stsetlh, stsmaxb, stsmaxh, stsmaxlb, stsmaxlh, stsminb, stsminh, stsminlb, stsminlh, stumaxb, stumaxh, stumaxlb, stumaxlh, stuminb, stuminh, stuminlb, stuminlh] w mem", ports: 1*pEAGA, latency: 5, uops: 2}
+  - {form: "ldnp w w mem | x x mem | s s mem | d d mem | q q mem", ports: 1*pA64FXGI56, latency: 5, uops: 3}
+  - {form: "ldp w w mem{fixed} | x x mem{fixed} | s s mem{fixed} | d d mem{fixed} | q q mem{fixed}", ports: 1*pA64FXGI56, latency: 5, uops: 3}
+  - {form: "ldp w w mem{pre,post} | x x mem{pre,post} | s s mem{pre,post} | d d mem{pre,post} | q q mem{pre,post}", ports: 2*pA64FXGI2456, latency: 5, uops: 5}
+  - {form: "ldpsw x x mem{fixed}", ports: 1*pA64FXGI56, latency: 5, uops: 3}
+  - {form: "ldpsw x x mem{pre,post}", ports: 1*pA64FXGI56+1*pA64FXGI2456, latency: 5, uops: 3}
+  - {form: "ldr w identifier | x identifier | d identifier | q identifier", ports: 1*pEAGB, latency: 5}
+  - {form: "ldr w mem_complex{fixed} | x mem_complex{fixed} | b mem{fixed} | h mem{fixed} | s mem{fixed} | d mem{fixed} | q mem{fixed}", ports: 1*pA64FXGI56, latency: 5}
+  - {form: "ldr w mem_simple{fixed} | x mem_simple{fixed} | s identifier", ports: 1*pA64FXGI56, latency: 4}
+  - {form: "ldr w mem{pre,post} | x mem{pre,post} | b mem{pre,post} | h mem{pre,post} | s mem{pre,post} | d mem{pre,post} | q mem{pre,post}", ports: 2*pA64FXGI2456, latency: 5, uops: 3}
+  - {form: "ldr z mem | p mem", ports: 1*pEAGA, latency: 11}
+  - {form: "ldrb w mem_complex{fixed}", ports: 1*pA64FXGI56, latency: 1}
+  - {form: "[ldrb, ldrh] w mem_simple{fixed}", ports: 1*pA64FXGI56, latency: 4}
+  - {form: "[ldrb, ldrh] w mem{pre,post}", ports: 2*pA64FXGI2456, latency: 5, uops: 3}
+  - {form: "ldrh w mem_complex{fixed}", ports: 1*pA64FXGI56, latency: 5}
+  - {form: "ldrsb w mem_complex{fixed} | x mem_complex{fixed}", ports: 1*pA64FXGI56, latency: 1}
+  - {form: "[ldrsb, ldrsh] w mem_simple{fixed} | x mem_simple{fixed}", ports: 1*pA64FXGI56, latency: 4}
+  - {form: "[ldrsb, ldrsh] w mem{pre,post} | x mem{pre,post}", ports: 2*pA64FXGI2456, latency: 5, uops: 3}
+  - {form: "ldrsh w mem_complex{fixed} | x mem_complex{fixed}", ports: 1*pA64FXGI56, latency: 5}
+  - {form: "ldrsw x mem_complex{fixed}", ports: 1*pA64FXGI56, latency: 1}
+  - {form: "ldrsw x mem_simple{fixed} | x identifier", ports: 1*pA64FXGI56, latency: 4}
+  - {form: "ldrsw x mem{pre,post}", ports: 1*pA64FXGI56+1*pA64FXGI2456, latency: 4}
+  - {form: "[ldtr, ldtrsb, ldtrsh, ldursb, ldursh] w mem | x mem", ports: 1*pA64FXGI56, latency: 5}
+  - {form: "[ldtrb, ldtrh, ldurb, ldurh] w mem", ports: 1*pA64FXGI56, latency: 5}
+  - {form: "[ldtrsw, ldursw] x mem", ports: 1*pA64FXGI56, latency: 5}
+  - {form: "ldur x mem | b mem | h mem | s mem | d mem | q mem", ports: 1*pA64FXGI56, latency: 5}
+  - {form: "[mad, msb, smulh, umulh] z.b p/m z.b z.b | z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pA64FXGI03, latency: 9}
+  - {form: "[madd, msub] w w w w | x x x x", ports: 1*pA64FXGI2456, latency: 5}
+  - {form: "[mla, mls] v.8b v.8b v.8b{whole} | v.16b v.16b v.16b{whole} | z.b p/m z.b{whole} z.b | v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | z.h p/m z.h{whole} z.h | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | z.s p/m z.s{whole} z.s | z.d p/m z.d{whole} z.d", ports: 1*pA64FXGI03, latency: 9}
+  - {form: "[mneg, mul] w w w | x x x", ports: 1*pA64FXGI2456, latency: 5}
+  - {form: "[mov, movs] p.b p.b | p.b p/z p.b", ports: 1*pPR, latency: 3}
+  - {form: "mov v.8b{whole} v.8b{whole} | v.16b{whole} v.16b{whole} | z.b{whole} p/m z.b | z.h{whole} p/m z.h | z.s{whole} p/m z.s | z.d{whole} z.d{whole} | z.d{whole} p/m z.d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "mov w v.s{lane} | x v.d{lane}", ports: 1*pA64FXGI03, latency: 25}
+  - {form: "[mov, tst] w w | w imd | x x | x imd", ports: 1*pA64FXGI2456, latency: 1}
+  - {form: "mov z.b{whole} p/m b | z.b{whole} w | z.h{whole} p/m h | z.h{whole} w | z.s{whole} p/m s | z.s{whole} w | z.d{whole} p/m d | z.d{whole} x | v.b{lane} v.b{lane} | v.b{lane} w | v.h{lane} v.h{lane} | v.h{lane} w | v.s{lane} v.s{lane} | v.s{lane} w | v.d{lane} v.d{lane} | v.d{lane} x | b v.b{lane} | h v.h{lane} | s v.s{lane} | d v.d{lane}", ports: 1*pFLA, latency: 6}
+  - {form: "mov z.b{whole} p/m w | z.h{whole} p/m w | z.s{whole} p/m w | z.d{whole} p/m x", ports: 1*pEXA+1*pFLA, latency: 8, uops: 1}
+  - {form: "mov z.b{whole} z.b{lane} | z.b{whole} p/m imd | z.b{whole} p/z imd | z.b{whole} b | z.b{whole} imd | z.h{whole} z.h{lane} | z.h{whole} p/m imd | z.h{whole} p/z imd | z.h{whole} imd | z.s{whole} z.s{lane} | z.s{whole} p/m imd | z.s{whole} p/z imd | z.s{whole} s | z.s{whole} imd | z.d{whole} z.d{lane} | z.d{whole} p/m imd | z.d{whole} p/z imd | z.d{whole} d | z.d{whole} imd | z.q{whole} z.q{lane} | z.q{whole} q", ports: 1*pFLA, latency: 4}
+  - {form: "movi d imd", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "movi v.8b imd | v.16b imd | v.4h imd | v.8h imd | v.2s imd | v.4s imd | v.2d imd", ports: 1*pFLA, latency: 4}
+  - {form: "[movk, movn, movz] w imd | x imd", ports: 1*pA64FXGI2456, latency: 1}
+  - {form: "movprfx z.b p/m z.b | z.b p/z z.b | z.h p/m z.h | z.h p/z z.h | z.s p/m z.s | z.s p/z z.s | z.d p/m z.d | z.d p/z z.d | z z", throughput: 0.167, latency: 1, uops: 1}
+  - {form: "mrs x keyword", throughput: 0.167, latency: 1, uops: 1}
+  - {form: "msr keyword x | keyword imd", throughput: 0.167, latency: 1, uops: 1}
+  - {form: "mul v.8b v.8b v.8b{whole} | v.16b v.16b v.16b{whole} | v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane}", ports: 1*pA64FXGI03, latency: 8}
+  - {form: "mul z.b p/m z.b{whole} z.b | z.h p/m z.h{whole} z.h | z.s p/m z.s{whole} z.s | z.d p/m z.d{whole} z.d", ports: 1*pA64FXGI03, latency: 9}
+  - {form: "mul z.b z.b imd | z.h z.h imd | z.s z.s imd | z.d z.d imd", ports: 1*pFLA, latency: 9}
+  - {form: "[mvn, rev16] v.8b v.8b | v.16b v.16b", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[mvn, neg, negs, ngc, ngcs, rev, rev16] w w | x x", ports: 1*pA64FXGI2456, latency: 1}
+  - {form: "mvni v.4h imd | v.8h imd | v.2s imd | v.4s imd", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "neg v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s | v.2d v.2d | d d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "neg z.b p/m z.b | z.h p/m z.h | z.s p/m z.s | z.d p/m z.d", ports: 1*pFLA, latency: 4}
+  - {form: "orn v.8b v.8b v.8b | v.16b v.16b v.16b", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "pfirst p.b p p.b", ports: 1*pPR, latency: 3}
+  - {form: "pmul v.8b v.8b v.8b | v.16b v.16b v.16b", ports: 1*pA64FXGI03, latency: 8}
+  - {form: "pmull v.8h v.8b v.8b | v.1q v.1d v.1d", ports: 1*pFLA, latency: 8}
+  - {form: "pmull2 v.8h v.16b v.16b | v.1q v.2d v.2d", ports: 1*pFLA, latency: 8}
+  - {form: "[prfb, prfd, prfh, prfw] imd p mem_simple{base} | imd p mem_complex{index} | prfop p mem_simple{base} | prfop p mem_complex{index}", ports: 1*pA64FXGI56, latency: 1}
+  - {form: "prfb imd p mem_simple{nobase,rip,vbase}", ports: 1*pFLA+2*pA64FXGI56, latency: 1, uops: 1}
+  - {form: "[prfb, prfd, prfw] imd p mem{vindex} | prfop p mem{vindex}", ports: 1*pEXA+2*pFLA+4*pA64FXGI56, latency: 1, uops: 1}
+  - {form: "prfb prfop p mem_simple{nobase,rip,vbase}", ports: 2*pFLA+4*pA64FXGI56, latency: 1, uops: 1}
+  - {form: "[prfd, prfh, prfw] imd p mem_simple{nobase,rip,vbase} | prfop p mem_simple{nobase,rip,vbase}", ports: 2*pFLA+4*pA64FXGI56, latency: 1, uops: 1}
+  - {form: "prfh imd p mem{vindex}", ports: 1*pEXA+1*pFLA+2*pA64FXGI56, latency: 1, uops: 1}
+  - {form: "prfh prfop p mem{vindex}", ports: 1*pEXA+2*pFLA+4*pA64FXGI56, latency: 1, uops: 1}
+  - {form: "prfm imd mem | imd identifier | prfop mem | prfop identifier", ports: 1*pA64FXGI56, latency: 0}
+  - {form: "prfum imd mem | prfop mem", ports: 1*pA64FXGI56, latency: 0}
+  - {form: "[ptrue, ptrues] p.b | p.b imd | p.b keyword | p.h | p.h imd | p.h keyword | p.s | p.s imd | p.s keyword | p.d | p.d imd | p.d keyword", ports: 1*pPR, latency: 3}
+  - {form: "[punpkhi, punpklo] p.h p.b", ports: 1*pPR, latency: 3}
+  - {form: "[raddhn, rsubhn] v.8b v.8h v.8h | v.4h v.4s v.4s | v.2s v.2d v.2d", ports: 1*pA64FXGI03, latency: 10, uops: 3}
+  - {form: "[raddhn2, rsubhn2] v.16b v.8h v.8h | v.8h v.4s v.4s | v.4s v.2d v.2d", ports: 1*pA64FXGI03, latency: 10, uops: 3}
+  - {form: "rbit v.8b v.8b | v.16b v.16b", ports: 1*pA64FXGI2456, latency: 1}
+  - {form: "rbit z.b p/m z.b | z.h p/m z.h | z.s p/m z.s | z.d p/m z.d | w w | x x", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[rdffr, rdffrs] p.b p/z", ports: 1*pPR, latency: 3}
+  - {form: "ret | x", ports: 1*pBR, latency: 1}
+  - {form: "rev p.b p.b | p.h p.h | p.s p.s | p.d p.d", ports: 1*pPR, latency: 3}
+  - {form: "rev z.b z.b | z.h z.h | z.s z.s | z.d z.d", ports: 1*pFLA, latency: 6}
+  - {form: "rev32 v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "rev32 x x", ports: 1*pA64FXGI2456, latency: 1}
+  - {form: "rev64 v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[revb, sxtb, uxtb] z.h p/m z.h | z.s p/m z.s | z.d p/m z.d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[revh, sxth, uxth] z.s p/m z.s | z.d p/m z.d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[revw, sxtw, uxtw] z.d p/m z.d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "ror w w w | w w imd | x x x | x x imd", ports: 1*pA64FXGI24, latency: 2}
+  - {form: "[rshrn, sqrshrn, sqrshrun, uqrshrn] v.8b v.8h imd | v.4h v.4s imd | v.2s v.2d imd", ports: 1*pA64FXGI03, latency: 10, uops: 3}
+  - {form: "[rshrn2, sqrshrn2, sqrshrun2, uqrshrn2] v.16b v.8h imd | v.8h v.4s imd | v.4s v.2d imd", ports: 1*pA64FXGI03, latency: 10, uops: 3}
+  - {form: "[saba, uaba] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s", ports: 1*pA64FXGI03, latency: 8}
+  - {form: "[sabal, uabal] v.8h v.8b v.8b | v.4s v.4h v.4h | v.2d v.2s v.2s", ports: 1*pA64FXGI03, latency: 10}
+  - {form: "[sabal2, uabal2] v.8h v.16b v.16b | v.4s v.8h v.8h | v.2d v.4s v.4s", ports: 1*pA64FXGI03, latency: 10}
+  - {form: "[sabd, uabd] v.8b v.8b v.8b | v.16b v.16b v.16b | z.b p/m z.b z.b | v.4h v.4h v.4h | v.8h v.8h v.8h | z.h p/m z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[sabdl, uabdl] v.8h v.8b v.8b | v.4s v.4h v.4h | v.2d v.2s v.2s", ports: 1*pA64FXGI03, latency: 10, uops: 3}
+  - {form: "[sabdl2, uabdl2] v.8h v.16b v.16b | v.4s v.8h v.8h | v.2d v.4s v.4s", ports: 1*pA64FXGI03, latency: 10, uops: 3}
+  - {form: "[sadalp, uadalp] v.4h v.8b | v.8h v.16b | v.2s v.4h | v.4s v.8h | v.1d v.2s | v.2d v.4s", ports: 1*pA64FXGI03, latency: 10, uops: 3}
+  - {form: "[saddl, ssubl, uaddl, usubl] v.8h v.8b v.8b | v.4s v.4h v.4h | v.2d v.2s v.2s", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[saddl2, ssubl2, uaddl2, usubl2] v.8h v.16b v.16b | v.4s v.8h v.8h | v.2d v.4s v.4s", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[saddlp, uaddlp] v.4h v.8b | v.8h v.16b | v.2s v.4h | v.4s v.8h | v.1d v.2s | v.2d v.4s", ports: 1*pA64FXGI03, latency: 10, uops: 2}
+  - {form: "[saddlv, uaddlv] h v.8b | h v.16b | s v.4h | s v.8h | d v.4s", ports: 1*pA64FXGI03, latency: 12}
+  - {form: "[saddv, uaddv] d p z.b", ports: 10*pA64FXGI03, latency: 46}
+  - {form: "[saddv, uaddv] d p z.h", ports: 9*pA64FXGI03, latency: 42}
+  - {form: "[saddv, uaddv] d p z.s", ports: 8*pA64FXGI03, latency: 38}
+  - {form: "[saddw, ssubw, uaddw, usubw] v.8h v.8h v.8b | v.4s v.4s v.4h | v.2d v.2d v.2s", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[saddw2, ssubw2, uaddw2, usubw2] v.8h v.8h v.16b | v.4s v.4s v.8h | v.2d v.2d v.4s", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[sbfiz, sbfx, ubfiz, ubfx] w w imd imd | x x imd imd", ports: 1*pA64FXGI24, latency: 1}
+  - {form: "[scvtf, ucvtf] h w | h w imd | h x | h x imd | s w | s w imd | s x | s x imd | d w | d w imd | d x | d x imd", ports: 2*pA64FXGI03, latency: 9, uops: 1}
+  - {form: "[scvtf, ucvtf] v.4h v.4h | v.4h v.4h imd | v.8h v.8h | v.8h v.8h imd | v.2s v.2s | v.2s v.2s imd | v.4s v.4s | v.4s v.4s imd | v.2d v.2d | v.2d v.2d imd | h h | h h imd | s s | s s imd | d d | d d imd", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[scvtf, ucvtf] z.h p/m z.h | z.h p/m z.s | z.h p/m z.d | z.s p/m z.s | z.s p/m z.d | z.d p/m z.s | z.d p/m z.d", ports: 1*pA64FXGI03, latency: 9}
+  - {form: "[sdiv, udiv] w w w", ports: 39*pEXB, latency: 39, uops: 1}
+  - {form: "[sdiv, udiv] x x x", ports: 23*pEXB, latency: 23, uops: 1}
+  - {form: "[sdiv, sdivr, udiv, udivr] z.d p/m z.d z.d", ports: 178*pFLA, latency: 178, uops: 1}
+  - {form: "[sdiv, sdivr, udiv, udivr] z.s p/m z.s z.s", ports: 114*pFLA, latency: 114, uops: 1}
+  - {form: "[sdot, udot] z.s z.b z.b{lane} | z.d z.h z.h{lane}", ports: 1*pFLA+1*pFLB, latency: 15}
+  - {form: "[sdot, udot] z.s z.b z.b{whole} | z.d z.h z.h{whole}", ports: 1*pA64FXGI03, latency: 9}
+  - {form: "sel p.b p p.b p.b", ports: 1*pPR, latency: 3}
+  - {form: "sel z.b p z.b z.b | z.h p z.h z.h | z.s p z.s z.s | z.d p z.d z.d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[sha1c, sha1m, sha1p] q s v.4s", ports: 1*pFLA, latency: 12}
+  - {form: "sha1h s s", ports: 1*pFLA, latency: 8}
+  - {form: "sha1su0 v.4s v.4s v.4s", ports: 1*pFLA, latency: 9}
+  - {form: "[sha1su1, sha256su0] v.4s v.4s", ports: 1*pFLA, latency: 8}
+  - {form: "[sha256h, sha256h2] q q v.4s", ports: 1*pFLA, latency: 12}
+  - {form: "sha256su1 v.4s v.4s v.4s", ports: 1*pFLA, latency: 8}
+  - {form: "[shadd, shsub, srhadd, uhadd, uhsub, urhadd] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[shll, sshll, ushll] v.8h v.8b imd | v.4s v.4h imd | v.2d v.2s imd", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[shll2, sshll2, ushll2] v.8h v.16b imd | v.4s v.8h imd | v.2d v.4s imd", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[shrn, sqshrn, sqshrun, uqshrn] v.8b v.8h imd | v.4h v.4s imd | v.2s v.2d imd", ports: 1*pA64FXGI03, latency: 10, uops: 2}
+  - {form: "[shrn2, sqshrn2, sqshrun2, uqshrn2] v.16b v.8h imd | v.8h v.4s imd | v.4s v.2d imd", ports: 1*pA64FXGI03, latency: 10, uops: 2}
+  - {form: "[smaddl, smsubl, umaddl, umsubl] x w w x", ports: 1*pA64FXGI03, latency: 6}
+  - {form: "[smax, smin, umax, umin] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s", ports: 1*pA64FXGI03, latency: 14, uops: 6}
+  - {form: "[smaxp, sminp, umaxp, uminp] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s", ports: 1*pA64FXGI03, latency: 10, uops: 3}
+  - {form: "[smaxv, sminv, umaxv, uminv] b v.8b | b v.16b | h v.4h | h v.8h | s v.4s", ports: 1*pA64FXGI03, latency: 14, uops: 6}
+  - {form: "[smlal, smlsl, smull, umlal, umlsl, umull] v.8h v.8b v.8b{whole} | v.4s v.4h v.4h{whole} | v.4s v.4h v.h{lane} | v.2d v.2s v.2s{whole} | v.2d v.2s v.s{lane}", ports: 1*pA64FXGI03, latency: 14}
+  - {form: "[smlal2, smlsl2, smull2, umlal2, umlsl2, umull2] v.8h v.16b v.16b{whole} | v.4s v.8h v.8h{whole} | v.4s v.8h v.h{lane} | v.2d v.4s v.4s{whole} | v.2d v.4s v.s{lane}", ports: 1*pA64FXGI03, latency: 14}
+  - {form: "[smnegl, smull, umnegl, umull] x w w", ports: 1*pA64FXGI03, latency: 6}
+  - {form: "smov w v.b{lane} | w v.h{lane} | x v.b{lane} | x v.h{lane} | x v.s{lane}", ports: 1*pA64FXGI03, latency: 25}
+  - {form: "[smstart, smstop] | keyword", throughput: 0.167, latency: 1, uops: 1}
+  - {form: "[smulh, umulh] x x x", ports: 1*pEXA, latency: 5}
+  - {form: "splice z.b p z.b z.b | z.h p z.h z.h | z.s p z.s z.s | z.d p z.d z.d", ports: 1*pFLA, latency: 6}
+  - {form: "[sqabs, sqneg, suqadd, usqadd] v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s | v.2d v.2d | b b | h h | s s | d d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[sqadd, sqsub, uqadd, uqsub] v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b z.b | z.b z.b imd | v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h | z.h z.h imd | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s | z.s z.s imd | v.2d v.2d v.2d | z.d z.d z.d | z.d z.d imd | b b b | h h h | s s s | d d d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[sqdecb, sqdecd, sqdech, sqdecw, sqincb, sqincd, sqinch, sqincw] x | x w | x w imd | x w keyword | x imd | x keyword", ports: 2*pA64FXGI24, latency: 2, uops: 1}
+  - {form: "[sqdecp, sqincp] x p.b | x p.b w | x p.h | x p.h w | x p.s | x p.s w | x p.d | x p.d w", ports: 1*pFLB+3*pA64FXGI24, latency: 6, uops: 2}
+  - {form: "[sqdecp, sqincp, uqdecp, uqincp] z.h p.h | z.s p.s | z.d p.d", ports: 1*pFLB+1*pA64FXGI24, latency: 12, uops: 1}
+  - {form: "[sqdmlal, sqdmlsl] s h h | d s s", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[sqdmlal, sqdmlsl] v.4s v.4h v.4h{whole} | v.4s v.4h v.h{lane} | v.2d v.2s v.2s{whole} | v.2d v.2s v.s{lane} | s h v.h{lane} | d s v.s{lane}", ports: 1*pA64FXGI03, latency: 14}
+  - {form: "[sqdmlal2, sqdmlsl2, sqdmull2] v.4s v.8h v.8h{whole} | v.4s v.8h v.h{lane} | v.2d v.4s v.4s{whole} | v.2d v.4s v.s{lane}", ports: 1*pA64FXGI03, latency: 14}
+  - {form: "[sqdmulh, sqrdmulh] v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | h h v.h{lane} | h h h | s s v.s{lane} | s s s", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[sqdmulh, sqrdmulh] v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane}", ports: 1*pA64FXGI03, latency: 9}
+  - {form: "sqdmull v.4s v.4h v.4h{whole} | v.4s v.4h v.h{lane} | v.2d v.2s v.2s{whole} | v.2d v.2s v.s{lane} | s h v.h{lane} | s h h | d s v.s{lane} | d s s", ports: 1*pA64FXGI03, latency: 14}
+  - {form: "[sqrdmlah, sqrdmlsh] v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | h h v.h{lane} | h h h | s s v.s{lane} | s s s", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[sqrshl, uqrshl] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | b b b | h h h | s s s | d d d", ports: 1*pFLB, latency: 6}
+  - {form: "[sqrshrn, sqrshrun, sqshrn, sqshrun, uqrshrn, uqshrn] b h imd | h s imd | s d imd", ports: 1*pA64FXGI03, latency: 8}
+  - {form: "[sqshl, uqshl] v.8b v.8b v.8b | v.8b v.8b imd | v.16b v.16b v.16b | v.16b v.16b imd | v.4h v.4h v.4h | v.4h v.4h imd | v.8h v.8h v.8h | v.8h v.8h imd | v.2s v.2s v.2s | v.2s v.2s imd | v.4s v.4s v.4s | v.4s v.4s imd | v.2d v.2d v.2d | v.2d v.2d imd | b b b | b b imd | h h h | h h imd | s s s | s s imd | d d d | d d imd", ports: 1*pFLB, latency: 6}
+  - {form: "sqshlu v.8b v.8b imd | v.16b v.16b imd | v.4h v.4h imd | v.8h v.8h imd | v.2s v.2s imd | v.4s v.4s imd | v.2d v.2d imd | b b imd | h h imd | s s imd | d d imd", ports: 1*pFLB, latency: 6}
+  - {form: "[sqxtn, sqxtun, uqxtn] v.8b v.8h | v.4h v.4s | v.2s v.2d | b h | h s | s d", ports: 1*pFLB, latency: 6}
+  - {form: "[sqxtn2, sqxtun2, uqxtn2, xtn2] v.16b v.8h | v.8h v.4s | v.4s v.2d", ports: 1*pFLB, latency: 6}
+  - {form: "[srshl, urshl] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | d d d", ports: 1*pFLB, latency: 6}
+  - {form: "[srshr, urshr] v.8b v.8b imd | v.16b v.16b imd | v.4h v.4h imd | v.8h v.8h imd | v.2s v.2s imd | v.4s v.4s imd | v.2d v.2d imd | d d imd", ports: 1*pA64FXGI03, latency: 8}
+  - {form: "[srsra, ssra, ursra, usra] d d imd", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[srsra, ursra] v.8b v.8b imd | v.16b v.16b imd | v.4h v.4h imd | v.8h v.8h imd | v.2s v.2s imd | v.4s v.4s imd | v.2d v.2d imd", ports: 1*pA64FXGI03, latency: 8, uops: 3}
+  - {form: "[sshl, ushl] v.16b v.16b v.16b | v.8h v.8h v.8h | v.4s v.4s v.4s | v.2d v.2d v.2d", ports: 1*pFLB, latency: 6}
+  - {form: "[sshl, ushl] v.8b v.8b v.8b | v.4h v.4h v.4h | v.2s v.2s v.2s | d d d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[ssra, usra] v.8b v.8b imd | v.16b v.16b imd | v.4h v.4h imd | v.8h v.8h imd | v.2s v.2s imd | v.4s v.4s imd | v.2d v.2d imd", ports: 1*pA64FXGI03, latency: 8, uops: 2}
+  - {form: "st1 v.8b{whole} v.8b v.8b v.8b mem{fixed} | v.8b{whole} v.8b v.8b mem{fixed} | v.8b{whole} v.8b mem{fixed} | v.8b{whole} mem{fixed} | v.16b{whole} v.16b v.16b v.16b mem{fixed} | v.16b{whole} v.16b v.16b mem{fixed} | v.16b{whole} v.16b mem{fixed} | v.16b{whole} mem{fixed} | v.4h{whole} v.4h v.4h v.4h mem{fixed} | v.4h{whole} v.4h v.4h mem{fixed} | v.4h{whole} v.4h mem{fixed} | v.4h{whole} mem{fixed} | v.8h{whole} v.8h v.8h v.8h mem{fixed} | v.8h{whole} v.8h v.8h mem{fixed} | v.8h{whole} v.8h mem{fixed} | v.8h{whole} mem{fixed} | v.2s{whole} v.2s v.2s v.2s mem{fixed} | v.2s{whole} v.2s v.2s mem{fixed} | v.2s{whole} v.2s mem{fixed} | v.2s{whole} mem{fixed} | v.4s{whole} v.4s v.4s v.4s mem{fixed} | v.4s{whole} v.4s v.4s mem{fixed} | v.4s{whole} v.4s mem{fixed} | v.4s{whole} mem{fixed} | v.1d{whole} v.1d v.1d v.1d mem{fixed} | v.1d{whole} v.1d v.1d mem{fixed} | v.1d{whole} v.1d mem{fixed} | v.1d{whole} mem{fixed} | v.2d{whole} v.2d v.2d v.2d mem{fixed} | v.2d{whole} v.2d v.2d mem{fixed} | v.2d{whole} v.2d mem{fixed} | v.2d{whole} mem{fixed} | v.b{lane} mem{fixed} | v.h{lane} mem{fixed} | v.s{lane} mem{fixed} | v.d{lane} mem{fixed}", ports: 1*pA64FXGI56, latency: 0}
+  - {form: "st1 v.8b{whole} v.8b v.8b v.8b mem{post} | v.8b{whole} v.8b v.8b mem{post} | v.8b{whole} v.8b mem{post} | v.8b{whole} mem{post} | v.16b{whole} v.16b v.16b v.16b mem{post} | v.16b{whole} v.16b v.16b mem{post} | v.16b{whole} v.16b mem{post} | v.16b{whole} mem{post} | v.4h{whole} v.4h v.4h v.4h mem{post} | v.4h{whole} v.4h v.4h mem{post} | v.4h{whole} v.4h mem{post} | v.4h{whole} mem{post} | v.8h{whole} v.8h v.8h v.8h mem{post} | v.8h{whole} v.8h v.8h mem{post} | v.8h{whole} v.8h mem{post} | v.8h{whole} mem{post} | v.2s{whole} v.2s v.2s v.2s mem{post} | v.2s{whole} v.2s v.2s mem{post} | v.2s{whole} v.2s mem{post} | v.2s{whole} mem{post} | v.4s{whole} v.4s v.4s v.4s mem{post} | v.4s{whole} v.4s v.4s mem{post} | v.4s{whole} v.4s mem{post} | v.4s{whole} mem{post} | v.1d{whole} v.1d v.1d v.1d mem{post} | v.1d{whole} v.1d v.1d mem{post} | v.1d{whole} v.1d mem{post} | v.1d{whole} mem{post} | v.2d{whole} v.2d v.2d v.2d mem{post} | v.2d{whole} v.2d v.2d mem{post} | v.2d{whole} v.2d mem{post} | v.2d{whole} mem{post} | v.b{lane} mem{post} | v.h{lane} mem{post} | v.s{lane} mem{post} | v.d{lane} mem{post}", ports: 1*pA64FXGI56+1*pA64FXGI2456, latency: 1}
+  - {form: "st1b z.b p mem | z.h p mem | z.s p mem_simple{base} | z.s p mem_complex{index} | z.d p mem_simple{base} | z.d p mem_complex{index}", ports: 1*pFLA+1*pA64FXGI56, latency: 11, uops: 1}
+  - {form: "[st1b, st1d, st1h, st1w] z.d p mem_simple{nobase,rip,vbase}", ports: 4*pEAGA+4*pEAGB+4*pFLA, latency: 16, uops: 4}
+  - {form: "[st1b, st1d, st1h, st1w] z.d p mem{vindex}", ports: 4*pEAGA+4*pEAGB+4*pEXA+4*pFLA, latency: 20, uops: 4}
+  - {form: "[st1b, st1h, st1w] z.s p mem_simple{nobase,rip,vbase}", ports: 8*pEAGA+8*pEAGB+12*pFLA, latency: 16, uops: 8}
+  - {form: "[st1b, st1h, st1w] z.s p mem{vindex}", ports: 8*pEAGA+8*pEAGB+8*pEXA+8*pFLA, latency: 20, uops: 8}
+  - {form: "st1d z.d p mem_simple{base} | z.d p mem_complex{index}", ports: 1*pFLA+1*pA64FXGI56, latency: 11, uops: 1}
+  - {form: "st1h z.h p mem | z.s p mem_simple{base} | z.s p mem_complex{index} | z.d p mem_simple{base} | z.d p mem_complex{index}", ports: 1*pFLA+1*pA64FXGI56, latency: 11, uops: 1}
+  - {form: "st1w z.s p mem_simple{base} | z.s p mem_complex{index} | z.d p mem_simple{base} | z.d p mem_complex{index}", ports: 1*pFLA+1*pA64FXGI56, latency: 11, uops: 1}
+  - {form: "st2 v.8b{whole} v.8b{whole} mem{fixed} | v.16b{whole} v.16b{whole} mem{fixed} | v.4h{whole} v.4h{whole} mem{fixed} | v.8h{whole} v.8h{whole} mem{fixed} | v.2s{whole} v.2s{whole} mem{fixed} | v.4s{whole} v.4s{whole} mem{fixed} | v.2d{whole} v.2d{whole} mem{fixed} | v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} mem{fixed} | v.d{lane} v.d{lane} mem{fixed}", ports: 1*pA64FXGI56, latency: 0}
+  - {form: "st2 v.8b{whole} v.8b{whole} mem{post} | v.16b{whole} v.16b{whole} mem{post} | v.4h{whole} v.4h{whole} mem{post} | v.8h{whole} v.8h{whole} mem{post} | v.2s{whole} v.2s{whole} mem{post} | v.4s{whole} v.4s{whole} mem{post} | v.2d{whole} v.2d{whole} mem{post} | v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} mem{post} | v.d{lane} v.d{lane} mem{post}", ports: 1*pA64FXGI56+1*pA64FXGI2456, latency: 1}
+  - {form: "st2b z.b z.b p mem", ports: 8*pFLA+9*pA64FXGI56, latency: 12, uops: 3}
+  - {form: "st2d z.d z.d p mem_complex{index}", ports: 2*pFLA+2*pA64FXGI56, latency: 11, uops: 2}
+  - {form: "st2d z.d z.d p mem_simple", ports: 2*pFLA+3*pA64FXGI56, latency: 12, uops: 3}
+  - {form: "st2h z.h z.h p mem", ports: 8*pFLA+9*pA64FXGI56, latency: 12, uops: 3}
+  - {form: "st2w z.s z.s p mem_complex{index}", ports: 2*pFLA+2*pA64FXGI56, latency: 11, uops: 2}
+  - {form: "st2w z.s z.s p mem_simple", ports: 2*pFLA+3*pA64FXGI56, latency: 12, uops: 3}
+  - {form: "st3 v.8b{whole} v.8b{whole} v.8b{whole} mem{fixed} | v.16b{whole} v.16b{whole} v.16b{whole} mem{fixed} | v.4h{whole} v.4h{whole} v.4h{whole} mem{fixed} | v.8h{whole} v.8h{whole} v.8h{whole} mem{fixed} | v.2s{whole} v.2s{whole} v.2s{whole} mem{fixed} | v.4s{whole} v.4s{whole} v.4s{whole} mem{fixed} | v.2d{whole} v.2d{whole} v.2d{whole} mem{fixed} | v.b{lane} v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} v.s{lane} mem{fixed} | v.d{lane} v.d{lane} v.d{lane} mem{fixed}", ports: 1*pA64FXGI56, latency: 0}
+  - {form: "st3 v.8b{whole} v.8b{whole} v.8b{whole} mem{post} | v.16b{whole} v.16b{whole} v.16b{whole} mem{post} | v.4h{whole} v.4h{whole} v.4h{whole} mem{post} | v.8h{whole} v.8h{whole} v.8h{whole} mem{post} | v.2s{whole} v.2s{whole} v.2s{whole} mem{post} | v.4s{whole} v.4s{whole} v.4s{whole} mem{post} | v.2d{whole} v.2d{whole} v.2d{whole} mem{post} | v.b{lane} v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} v.s{lane} mem{post} | v.d{lane} v.d{lane} v.d{lane} mem{post}", ports: 1*pA64FXGI56+1*pA64FXGI2456, latency: 1}
+  - {form: "st3b z.b z.b z.b p mem", ports: 12*pFLA+13*pA64FXGI56, latency: 15, uops: 4}
+  - {form: "st3d z.d z.d z.d p mem_complex{index}", ports: 3*pFLA+3*pA64FXGI56, latency: 11, uops: 3}
+  - {form: "st3d z.d z.d z.d p mem_simple", ports: 3*pFLA+4*pA64FXGI56, latency: 12, uops: 4}
+  - {form: "st3h z.h z.h z.h p mem", ports: 12*pFLA+13*pA64FXGI56, latency: 15, uops: 4}
+  - {form: "st3w z.s z.s z.s p mem_complex{index}", ports: 3*pFLA+3*pA64FXGI56, latency: 11, uops: 3}
+  - {form: "st3w z.s z.s z.s p mem_simple", ports: 3*pFLA+4*pA64FXGI56, latency: 12, uops: 4}
+  - {form: "st4 v.8b{whole} v.8b{whole} v.8b{whole} v.8b{whole} mem{fixed} | v.16b{whole} v.16b{whole} v.16b{whole} v.16b{whole} mem{fixed} | v.4h{whole} v.4h{whole} v.4h{whole} v.4h{whole} mem{fixed} | v.8h{whole} v.8h{whole} v.8h{whole} v.8h{whole} mem{fixed} | v.2s{whole} v.2s{whole} v.2s{whole} v.2s{whole} mem{fixed} | v.4s{whole} v.4s{whole} v.4s{whole} v.4s{whole} mem{fixed} | v.2d{whole} v.2d{whole} v.2d{whole} v.2d{whole} mem{fixed} | v.b{lane} v.b{lane} v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} v.s{lane} v.s{lane} mem{fixed} | v.d{lane} v.d{lane} v.d{lane} v.d{lane} mem{fixed}", ports: 1*pA64FXGI56, latency: 0}
+  - {form: "st4 v.8b{whole} v.8b{whole} v.8b{whole} v.8b{whole} mem{post} | v.16b{whole} v.16b{whole} v.16b{whole} v.16b{whole} mem{post} | v.4h{whole} v.4h{whole} v.4h{whole} v.4h{whole} mem{post} | v.8h{whole} v.8h{whole} v.8h{whole} v.8h{whole} mem{post} | v.2s{whole} v.2s{whole} v.2s{whole} v.2s{whole} mem{post} | v.4s{whole} v.4s{whole} v.4s{whole} v.4s{whole} mem{post} | v.2d{whole} v.2d{whole} v.2d{whole} v.2d{whole} mem{post} | v.b{lane} v.b{lane} v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} v.s{lane} v.s{lane} mem{post} | v.d{lane} v.d{lane} v.d{lane} v.d{lane} mem{post}", ports: 1*pA64FXGI56+1*pA64FXGI2456, latency: 1}
+  - {form: "st4b z.b z.b z.b z.b p mem", ports: 16*pFLA+17*pA64FXGI56, latency: 15, uops: 5}
+  - {form: "st4d z.d z.d z.d z.d p mem_complex{index}", ports: 4*pFLA+4*pA64FXGI56, latency: 11, uops: 4}
+  - {form: "st4d z.d z.d z.d z.d p mem_simple", ports: 4*pFLA+5*pA64FXGI56, latency: 12, uops: 5}
+  - {form: "st4h z.h z.h z.h z.h p mem", ports: 16*pFLA+17*pA64FXGI56, latency: 15, uops: 5}
+  - {form: "st4w z.s z.s z.s z.s p mem_complex{index}", ports: 4*pFLA+4*pA64FXGI56, latency: 11, uops: 4}
+  - {form: "st4w z.s z.s z.s z.s p mem_simple", ports: 4*pFLA+5*pA64FXGI56, latency: 12, uops: 5}
+  - {form: "stllr w mem | x mem", ports: 1*pA64FXGI56, latency: 4, uops: 2}
+  - {form: "[stllrb, stllrh] w mem", ports: 1*pA64FXGI56, latency: 4, uops: 2}
+  - {form: "stlr w mem | x mem", ports: 1*pA64FXGI56, latency: 1}
+  - {form: "[stlrb, stlrh] w mem", ports: 1*pA64FXGI56, latency: 1}
+  - {form: "[stlxp, stxp] w w w mem | w x x mem", ports: 2*pA64FXGI56, latency: 5}
+  - {form: "[stlxr, stxr] w w mem | w x mem", ports: 2*pA64FXGI56, latency: 5}
+  - {form: "[stlxrb, stlxrh, stxrb, stxrh] w w mem", ports: 2*pA64FXGI56, latency: 5}
+  - {form: "stnp s s mem", ports: 1*pA64FXGI56, latency: 1}
+  - {form: "stnp w w mem | x x mem | d d mem | q q mem", ports: 1*pA64FXGI56, latency: 0}
+  - {form: "stnt1b z.b p mem", ports: 1*pFLA+1*pA64FXGI56, latency: 11, uops: 1}
+  - {form: "stnt1d z.d p mem", ports: 1*pFLA+1*pA64FXGI56, latency: 11, uops: 1}
+  - {form: "stnt1h z.h p mem", ports: 1*pFLA+1*pA64FXGI56, latency: 11, uops: 1}
+  - {form: "stnt1w z.s p mem", ports: 1*pFLA+1*pA64FXGI56, latency: 11, uops: 1}
+  - {form: "stp s s mem{fixed}", ports: 1*pA64FXGI56, latency: 1}
+  - {form: "stp w w mem | x x mem | s s mem{pre,post} | d d mem | q q mem", ports: 1*pA64FXGI56, latency: 0}
+  - {form: "str p mem", ports: 1*pEAGA+1*pFLB, latency: 11, uops: 1}
+  - {form: "str s mem_simple{fixed}", ports: 1*pA64FXGI56, latency: 1}
+  - {form: "str w mem{fixed} | x mem{fixed} | b mem{fixed} | h mem{fixed} | s mem_complex{fixed} | d mem{fixed} | q mem{fixed}", ports: 1*pA64FXGI56, latency: 0}
+  - {form: "str w mem{pre,post} | x mem{pre,post} | b mem{pre,post} | h mem{pre,post} | s mem{pre,post} | d mem{pre,post} | q mem{pre,post}", ports: 1*pA64FXGI56+1*pA64FXGI2456, latency: 1}
+  - {form: "str z mem", ports: 1*pEAGA+1*pFLA, latency: 11, uops: 1}
+  - {form: "[strb, strh] w mem_complex{fixed}", ports: 1*pA64FXGI56, latency: 0}
+  - {form: "[strb, strh] w mem_simple{fixed}", ports: 1*pA64FXGI56, latency: 1}
+  - {form: "[strb, strh] w mem{pre,post}", ports: 1*pA64FXGI56+1*pA64FXGI2456, latency: 1}
+  - {form: "sttr w mem | x mem", ports: 1*pA64FXGI56+1*pA64FXGI2456, latency: 1}
+  - {form: "[sttrb, sttrh] w mem", ports: 1*pA64FXGI56+1*pA64FXGI2456, latency: 1}
+  - {form: "stur w mem | x mem | b mem | h mem | s mem | d mem | q mem", ports: 1*pA64FXGI56, latency: 0}
+  - {form: "[sturb, sturh] w mem", ports: 1*pA64FXGI56, latency: 0}
+  - {form: "sub v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b z.b | z.b p/m z.b z.b | v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h | z.h p/m z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s | z.s p/m z.s z.s | v.2d v.2d v.2d | z.d z.d z.d | z.d p/m z.d z.d | d d d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[sunpkhi, sunpklo, uunpkhi, uunpklo] z.h z.b | z.s z.h | z.d z.s", ports: 1*pFLA, latency: 6}
+  - {form: "[swp, swpa, swpal, swpl] w w mem | x x mem", ports: 1*pA64FXGI56, latency: 4, uops: 2}
+  - {form: "[swpab, swpah, swpalb, swpalh, swpb, swph, swplb, swplh] w w mem", ports: 1*pA64FXGI56, latency: 4, uops: 2}
+  - {form: "[sxtb, sxth] w w | x w", ports: 1*pA64FXGI24, latency: 1}
+  - {form: "sxtw x w", ports: 1*pA64FXGI24, latency: 1}
+  - {form: "sys imd keyword keyword imd | imd keyword keyword imd x", throughput: 0.167, latency: 1, uops: 1}
+  - {form: "sysl x imd keyword keyword imd", throughput: 0.167, latency: 1, uops: 1}
+  - {form: "tbl v.8b v.16b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b v.16b v.16b", ports: 1*pA64FXGI03, latency: 10, uops: 7}
+  - {form: "tbl v.8b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b v.16b", ports: 1*pA64FXGI03, latency: 10, uops: 5}
+  - {form: "tbl v.8b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b", ports: 1*pA64FXGI03, latency: 10, uops: 3}
+  - {form: "tbl v.8b v.16b v.8b | v.16b v.16b v.16b", ports: 1*pFLB, latency: 6}
+  - {form: "tbl z.b z.b z.b | z.h z.h z.h | z.s z.s z.s | z.d z.d z.d", ports: 1*pFLA, latency: 6}
+  - {form: "[tbnz, tbz] w imd identifier | x imd identifier", ports: 1*pBR, latency: 1}
+  - {form: "tbx v.8b v.16b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b v.16b v.16b", ports: 1*pA64FXGI03, latency: 10, uops: 9}
+  - {form: "tbx v.8b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b v.16b", ports: 1*pA64FXGI03, latency: 10, uops: 7}
+  - {form: "tbx v.8b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b", ports: 1*pA64FXGI03, latency: 10, uops: 5}
+  - {form: "tbx v.8b v.16b v.8b | v.16b v.16b v.16b", ports: 1*pA64FXGI03, latency: 10, uops: 3}
+  - {form: "[trn1, trn2] p.b p.b p.b | p.h p.h p.h | p.s p.s p.s | p.d p.d p.d", ports: 1*pPR, latency: 3}
+  - {form: "[trn1, trn2] v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b z.b | v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s | v.2d v.2d v.2d | z.d z.d z.d", ports: 1*pFLA, latency: 6}
+  - {form: "umov w v.b{lane} | w v.h{lane}", ports: 1*pA64FXGI03, latency: 25}
+  - {form: "[uqdecb, uqdecd, uqdech, uqdecw, uqincb, uqincd, uqinch, uqincw] w | w imd | w keyword | x | x imd | x keyword", ports: 2*pA64FXGI24, latency: 2, uops: 1}
+  - {form: "[uqdecp, uqincp] w p.b | w p.h | w p.s | w p.d | x p.b | x p.h | x p.s | x p.d", ports: 1*pFLB+3*pA64FXGI24, latency: 6, uops: 2}
+  - {form: "urecpe v.2s v.2s | v.4s v.4s", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "ursqrte v.2s v.2s | v.4s v.4s", ports: 1*pFLA, latency: 29}
+  - {form: "[uxtb, uxth] w w", ports: 1*pA64FXGI24, latency: 1}
+  - {form: "[uzp1, uzp2, zip1, zip2] v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b z.b | p.b p.b p.b | v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h | p.h p.h p.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s | p.s p.s p.s | v.2d v.2d v.2d | z.d z.d z.d | p.d p.d p.d", ports: 1*pFLA, latency: 6}
+  - {form: "[whilele, whilelo, whilels, whilelt] p.b w w | p.b x x | p.h w w | p.h x x | p.s w w | p.s x x | p.d w w | p.d x x", ports: 1*pEAGA+1*pFLB, latency: 4, uops: 1}
+  - {form: "xtn v.8b v.8h | v.4h v.4s | v.2s v.2d", ports: 1*pFLB, latency: 6}

@@ -1,0 +1,339 @@
+# Made by `specbake import llvm --cpu neoverse-n1`; correct it in a spec that extends it.
+# The figures are those of the scheduling models of LLVM 22.1.8, by the LLVM Project
+# (Apache-2.0 WITH LLVM-exception).
+kind: instructions
+name: neoverse-n1
+source: LLVM 22.1.8
+isa: aarch64
+issue_width: 3
+vector_bits: 128
+vector_registers: 32
+ports: [B, D.0, D.1, L.0, L.1, M, S.0, S.1, V0, V1]
+groups:
+  D: [D.0, D.1]
+  I: [M, S.0, S.1]
+  L: [L.0, L.1]
+  V01: [V0, V1]
+forms:
+  - {form: "[abs, neg] v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s | v.2d v.2d | d d", ports: 1*pV01, latency: 2}
+  - {form: "[adc, adcs, bic, eon, orn, sbc, sbcs] w w w | x x x", ports: 1*pI, latency: 1}
+  - {form: "[add, cmhi, cmhs, cmtst, sub] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | d d d", ports: 1*pV01, latency: 2}
+  - {form: "[add, adds, sub, subs] w w w{noshift,lsl4} | w w imd | x x x{noshift,lsl4} | x x imd", ports: 1*pI, latency: 1}
+  - {form: "[add, adds, sub, subs] w w w{shift,extend} | x x w | x x x{shift,extend}", ports: 1*pM, latency: 2}
+  - {form: "[addhn, raddhn, rsubhn, subhn] v.8b v.8h v.8h | v.4h v.4s v.4s | v.2s v.2d v.2d", ports: 1*pV01, latency: 2}
+  - {form: "[addhn2, raddhn2, rsubhn2, subhn2] v.16b v.8h v.8h | v.8h v.4s v.4s | v.4s v.2d v.2d", ports: 1*pV01, latency: 2}
+  - {form: "addp v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | d v.2d", ports: 1*pV01, latency: 2}
+  - {form: "[addv, smaxv, sminv, umaxv, uminv] b v.16b", ports: 2*pV1, latency: 6}
+  - {form: "[addv, smaxv, sminv, umaxv, uminv] b v.8b | h v.8h", ports: 1*pV1+1*pV01, latency: 5}
+  - {form: "[addv, smaxv, sminv, umaxv, uminv] h v.4h | s v.4s", ports: 1*pV1, latency: 3}
+  - {form: "[adr, adrp] x identifier", ports: 1*pI, latency: 1}
+  - {form: "[aesd, aese, aesimc, aesmc] v.16b v.16b", ports: 1*pV0, latency: 2}
+  - {form: "[and, bif, bit, bsl, eor, orn] v.8b v.8b v.8b | v.16b v.16b v.16b", ports: 1*pV01, latency: 2}
+  - {form: "[and, asr, eor, lsl, lsr, orr, ror] w w w | w w imd | x x x | x x imd", ports: 1*pI, latency: 1}
+  - {form: "ands w w imd | x x imd", ports: 1*pI, latency: 1}
+  - {form: "[ands, bics] w w w | x x x", ports: 1*pM, latency: 2}
+  - {form: "[b, b.al, b.eq, b.ge, b.gt, b.hi, b.hs, b.le, b.lo, b.ls, b.lt, b.mi, b.ne, b.nv, b.pl, b.vc, b.vs] identifier", ports: 1*pB, latency: 1}
+  - {form: "bfc w imd imd | x imd imd", ports: 1*pM, latency: 2}
+  - {form: "[bfi, bfxil] w w imd imd | x x imd imd", ports: 1*pM, latency: 2}
+  - {form: "[bic, orr] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h imd | v.8h imd | v.2s imd | v.4s imd", ports: 1*pV01, latency: 2}
+  - {form: "bl identifier", ports: 1*pB+1*pI, latency: 1}
+  - {form: "blr x", ports: 1*pB+1*pI, latency: 1}
+  - {form: "br x", ports: 1*pB, latency: 1}
+  - {form: "[brk, hint, hlt, hvc, smc, svc] imd", throughput: 0.333, latency: 1, uops: 1}
+  - {form: "[cbnz, cbz] w identifier | x identifier", ports: 1*pB, latency: 1}
+  - {form: "[ccmn, ccmp] w w imd cond | w imd imd cond | x x imd cond | x imd imd cond", ports: 1*pI, latency: 1}
+  - {form: "[cinc, cinv, cneg] w w cond | x x cond", ports: 1*pI, latency: 1}
+  - {form: "[clrex, dcps1, dcps2, isb] | imd", throughput: 0.333, latency: 1, uops: 1}
+  - {form: "[cls, clz, rev64] v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s", ports: 1*pV01, latency: 2}
+  - {form: "[cls, clz, mvn, ngc, ngcs, rbit, rev, rev16] w w | x x", ports: 1*pI, latency: 1}
+  - {form: "[cmeq, cmge, cmgt] v.8b v.8b v.8b | v.8b v.8b imd | v.16b v.16b v.16b | v.16b v.16b imd | v.4h v.4h v.4h | v.4h v.4h imd | v.8h v.8h v.8h | v.8h v.8h imd | v.2s v.2s v.2s | v.2s v.2s imd | v.4s v.4s v.4s | v.4s v.4s imd | v.2d v.2d v.2d | v.2d v.2d imd | d d d | d d imd", ports: 1*pV01, latency: 2}
+  - {form: "[cmle, cmlt] v.8b v.8b imd | v.16b v.16b imd | v.4h v.4h imd | v.8h v.8h imd | v.2s v.2s imd | v.4s v.4s imd | v.2d v.2d imd | d d imd", ports: 1*pV01, latency: 2}
+  - {form: "[cmn, cmp] w w{noshift,lsl4} | w imd | x x{noshift,lsl4} | x imd", ports: 1*pI, latency: 1}
+  - {form: "[cmn, cmp] w w{shift,extend} | x w | x x{shift,extend}", ports: 1*pM, latency: 2}
+  - {form: "[cnt, mvn, rbit, rev16] v.8b v.8b | v.16b v.16b", ports: 1*pV01, latency: 2}
+  - {form: "[crc32b, crc32cb, crc32ch, crc32cw, crc32h, crc32w, mneg, mul] w w w", ports: 1*pM, latency: 2}
+  - {form: "[crc32cx, crc32x] w w x", ports: 1*pM, latency: 2}
+  - {form: "[csdb, dgh, esb, nop, pssbb, sev, sevl, ssbb, wfe, wfi, yield]", throughput: 0.333, latency: 1, uops: 1}
+  - {form: "[csel, csinc, csinv, csneg] w w w cond | x x x cond", ports: 1*pI, latency: 1}
+  - {form: "[dmb, dsb] imd | keyword", throughput: 0.333, latency: 1, uops: 1}
+  - {form: "dup v.8b v.b{lane} | v.16b v.b{lane} | v.4h v.h{lane} | v.8h v.h{lane} | v.2s v.s{lane} | v.4s v.s{lane} | v.2d v.d{lane}", ports: 1*pV01, latency: 2}
+  - {form: "dup v.8b w | v.16b w | v.4h w | v.8h w | v.2s w | v.4s w | v.2d x", ports: 1*pM, latency: 3}
+  - {form: "ext v.8b v.8b v.8b imd | v.16b v.16b v.16b imd", ports: 1*pV01, latency: 2}
+  - {form: "extr w w w imd | x x x imd", ports: 1*pM+1*pI, latency: 3}
+  - {form: "[fabd, facge, facgt, fadd, fmax, fmaxnm, fmin, fminnm, fsub] v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | h h h | s s s | d d d", ports: 1*pV01, latency: 2}
+  - {form: "[fabs, fneg] v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s | v.2d v.2d | h h | s s | d d", ports: 1*pV01, latency: 2}
+  - {form: "[faddp, fmaxnmp, fmaxp, fminnmp, fminp] v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | h v.2h | s v.2s | d v.2d", ports: 1*pV01, latency: 2}
+  - {form: "[fccmp, fccmpe] h h imd cond | s s imd cond | d d imd cond", ports: 1*pV0, latency: 2}
+  - {form: "[fcmeq, fcmge, fcmgt] v.4h v.4h v.4h | v.4h v.4h float | v.4h v.4h imd | v.8h v.8h v.8h | v.8h v.8h float | v.8h v.8h imd | v.2s v.2s v.2s | v.2s v.2s float | v.2s v.2s imd | v.4s v.4s v.4s | v.4s v.4s float | v.4s v.4s imd | v.2d v.2d v.2d | v.2d v.2d float | v.2d v.2d imd | h h h | h h float | h h imd | s s s | s s float | s s imd | d d d | d d float | d d imd", ports: 1*pV01, latency: 2}
+  - {form: "[fcmle, fcmlt] v.4h v.4h float | v.4h v.4h imd | v.8h v.8h float | v.8h v.8h imd | v.2s v.2s float | v.2s v.2s imd | v.4s v.4s float | v.4s v.4s imd | v.2d v.2d float | v.2d v.2d imd | h h float | h h imd | s s float | s s imd | d d float | d d imd", ports: 1*pV01, latency: 2}
+  - {form: "[fcmp, fcmpe] h h | s s | d d", ports: 1*pV0, latency: 2}
+  - {form: "fcsel h h h cond | s s s cond | d d d cond", ports: 1*pV01, latency: 2}
+  - {form: "fcvt h s | h d | s h | s d | d h | d s", ports: 1*pV01, latency: 3}
+  - {form: "[fcvtas, fcvtau, fcvtms, fcvtmu, fcvtns, fcvtnu, fcvtps, fcvtpu] h h | s s | d d", ports: 1*pV01, latency: 2}
+  - {form: "[fcvtas, fcvtau, fcvtms, fcvtmu, fcvtns, fcvtnu, fcvtps, fcvtpu, fcvtzs, fcvtzu, scvtf, ucvtf] v.2s v.2s | v.2d v.2d", ports: 1*pV0, latency: 3}
+  - {form: "[fcvtas, fcvtau, fcvtms, fcvtmu, fcvtns, fcvtnu, fcvtps, fcvtpu, fcvtzs, fcvtzu, frinta, frinti, frintm, frintn, frintp, frintx, frintz, scvtf, ucvtf] v.4h v.4h | v.4s v.4s", ports: 2*pV0, latency: 4}
+  - {form: "[fcvtas, fcvtau, fcvtms, fcvtmu, fcvtns, fcvtnu, fcvtps, fcvtpu, fcvtzs, fcvtzu, frecpe, frinta, frinti, frintm, frintn, frintp, frintx, frintz, frsqrte, scvtf, ucvtf] v.8h v.8h", ports: 4*pV0, latency: 6}
+  - {form: "[fcvtas, fcvtau, fcvtms, fcvtmu, fcvtns, fcvtnu, fcvtps, fcvtpu, fcvtzs, fcvtzu] w h | w s | w d | x h | x s | x d", ports: 1*pV0+1*pV1, latency: 4}
+  - {form: "fcvtl v.2d v.2s", ports: 1*pV0, latency: 3}
+  - {form: "fcvtl v.4s v.4h", ports: 2*pV0, latency: 4}
+  - {form: "fcvtl2 v.2d v.4s", ports: 1*pV0, latency: 3}
+  - {form: "fcvtl2 v.4s v.8h", ports: 2*pV0, latency: 4}
+  - {form: "[fcvtn, fcvtxn] v.2s v.2d", ports: 1*pV0, latency: 3}
+  - {form: "fcvtn v.4h v.4s", ports: 2*pV0, latency: 4}
+  - {form: "[fcvtn2, fcvtxn2] v.4s v.2d", ports: 1*pV0, latency: 3}
+  - {form: "fcvtn2 v.8h v.4s", ports: 2*pV0, latency: 4}
+  - {form: "fcvtxn s d", ports: 1*pV01, latency: 2}
+  - {form: "[fcvtzs, fcvtzu, scvtf, ucvtf] v.4h v.4h imd | v.8h v.8h imd | v.2s v.2s imd | v.4s v.4s imd | v.2d v.2d imd | h h | h h imd | s s | s s imd | d d | d d imd", ports: 1*pV01, latency: 2}
+  - {form: "[fcvtzs, fcvtzu] w h imd | w s imd | w d imd | x h imd | x s imd | x d imd", ports: 1*pV01, latency: 3}
+  - {form: "fdiv v.2d v.2d v.2d | d d d", ports: 7*pV0, latency: 15, uops: 1}
+  - {form: "fdiv v.2s v.2s v.2s | v.4s v.4s v.4s | s s s", ports: 7*pV0, latency: 10, uops: 1}
+  - {form: "fdiv v.4h v.4h v.4h | h h h", ports: 7*pV0, latency: 7, uops: 1}
+  - {form: "fdiv v.8h v.8h v.8h", ports: 10*pV0, latency: 13, uops: 1}
+  - {form: "[fmadd, fmsub, fnmadd, fnmsub] h h h h | s s s s | d d d d", ports: 1*pV01, latency: 4}
+  - {form: "[fmaxnmv, fmaxv, fminnmv, fminv] h v.4h | s v.4s", ports: 1*pV01, latency: 5}
+  - {form: "[fmaxnmv, fmaxv, fminnmv, fminv] h v.8h", ports: 3*pV01, latency: 8}
+  - {form: "[fmla, fmls] v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | h h v.h{lane} | s s v.s{lane} | d d v.d{lane}", ports: 1*pV01, latency: 4}
+  - {form: "fmov h w | h x | s w | d x", ports: 1*pM, latency: 3}
+  - {form: "fmov v.4h float | v.8h float | v.2s float | v.4s float | v.2d float | h h | h float | s s | s float | d d | d float", ports: 1*pV01, latency: 2}
+  - {form: "fmov w h | w s | x h | x d", ports: 1*pV1, latency: 2}
+  - {form: "fmul v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | h h v.h{lane} | h h h | s s v.s{lane} | s s s | d d v.d{lane} | d d d", ports: 1*pV01, latency: 3}
+  - {form: "fmulx h h h | s s s | d d d", ports: 1*pV01, latency: 2}
+  - {form: "fmulx v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | h h v.h{lane} | s s v.s{lane} | d d v.d{lane}", ports: 1*pV01, latency: 3}
+  - {form: "fnmul h h h | s s s | d d d", ports: 1*pV01, latency: 3}
+  - {form: "[frecpe, frsqrte] v.2d v.2d", ports: 1*pV01, latency: 2}
+  - {form: "[frecpe, frsqrte] v.2s v.2s | s s | d d", ports: 1*pV0, latency: 3}
+  - {form: "[frecpe, frsqrte] v.4h v.4h | v.4s v.4s | h h", ports: 2*pV0, latency: 4}
+  - {form: "[frecps, frsqrts] v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | h h h | s s s | d d d", ports: 1*pV01, latency: 4}
+  - {form: "frecpx h h", ports: 2*pV0, latency: 4}
+  - {form: "frecpx s s | d d", ports: 1*pV0, latency: 3}
+  - {form: "[frinta, frinti, frintm, frintn, frintp, frintx, frintz] v.2s v.2s | v.2d v.2d | h h | s s | d d", ports: 1*pV0, latency: 3}
+  - {form: "fsqrt v.2d v.2d | d d", ports: 7*pV0, latency: 17, uops: 1}
+  - {form: "fsqrt v.2s v.2s | v.4s v.4s | s s", ports: 7*pV0, latency: 10, uops: 1}
+  - {form: "fsqrt v.4h v.4h | h h", ports: 7*pV0, latency: 7, uops: 1}
+  - {form: "fsqrt v.8h v.8h", ports: 10*pV0, latency: 13, uops: 1}
+  - {form: "ld1 v.8b{whole} mem{fixed} | v.16b{whole} mem{fixed} | v.4h{whole} mem{fixed} | v.8h{whole} mem{fixed} | v.2s{whole} mem{fixed} | v.4s{whole} mem{fixed} | v.1d{whole} mem{fixed} | v.2d{whole} mem{fixed}", ports: 1*pL, latency: 5}
+  - {form: "ld1 v.8b{whole} mem{post} | v.16b{whole} mem{post} | v.4h{whole} mem{post} | v.8h{whole} mem{post} | v.2s{whole} mem{post} | v.4s{whole} mem{post} | v.1d{whole} mem{post} | v.2d{whole} mem{post}", ports: 1*pL+1*pI, latency: 5}
+  - {form: "ld1 v.8b{whole} v.8b mem{fixed} | v.16b{whole} v.16b mem{fixed} | v.4h{whole} v.4h mem{fixed} | v.8h{whole} v.8h mem{fixed} | v.2s{whole} v.2s mem{fixed} | v.4s{whole} v.4s mem{fixed} | v.1d{whole} v.1d mem{fixed} | v.2d{whole} v.2d mem{fixed}", ports: 2*pL, latency: 5}
+  - {form: "ld1 v.8b{whole} v.8b mem{post} | v.16b{whole} v.16b mem{post} | v.4h{whole} v.4h mem{post} | v.8h{whole} v.8h mem{post} | v.2s{whole} v.2s mem{post} | v.4s{whole} v.4s mem{post} | v.1d{whole} v.1d mem{post} | v.2d{whole} v.2d mem{post}", ports: 2*pL+1*pI, latency: 5}
+  - {form: "ld1 v.8b{whole} v.8b v.8b mem{fixed} | v.16b{whole} v.16b v.16b mem{fixed} | v.4h{whole} v.4h v.4h mem{fixed} | v.8h{whole} v.8h v.8h mem{fixed} | v.2s{whole} v.2s v.2s mem{fixed} | v.4s{whole} v.4s v.4s mem{fixed} | v.1d{whole} v.1d v.1d mem{fixed} | v.2d{whole} v.2d v.2d mem{fixed}", ports: 3*pL, latency: 6}
+  - {form: "ld1 v.8b{whole} v.8b v.8b mem{post} | v.16b{whole} v.16b v.16b mem{post} | v.4h{whole} v.4h v.4h mem{post} | v.8h{whole} v.8h v.8h mem{post} | v.2s{whole} v.2s v.2s mem{post} | v.4s{whole} v.4s v.4s mem{post} | v.1d{whole} v.1d v.1d mem{post} | v.2d{whole} v.2d v.2d mem{post}", ports: 3*pL+1*pI, latency: 6}
+  - {form: "ld1 v.8b{whole} v.8b v.8b v.8b mem{fixed} | v.16b{whole} v.16b v.16b v.16b mem{fixed} | v.4h{whole} v.4h v.4h v.4h mem{fixed} | v.8h{whole} v.8h v.8h v.8h mem{fixed} | v.2s{whole} v.2s v.2s v.2s mem{fixed} | v.4s{whole} v.4s v.4s v.4s mem{fixed} | v.1d{whole} v.1d v.1d v.1d mem{fixed} | v.2d{whole} v.2d v.2d v.2d mem{fixed}", ports: 4*pL, latency: 6}
+  - {form: "ld1 v.8b{whole} v.8b v.8b v.8b mem{post} | v.16b{whole} v.16b v.16b v.16b mem{post} | v.4h{whole} v.4h v.4h v.4h mem{post} | v.8h{whole} v.8h v.8h v.8h mem{post} | v.2s{whole} v.2s v.2s v.2s mem{post} | v.4s{whole} v.4s v.4s v.4s mem{post} | v.1d{whole} v.1d v.1d v.1d mem{post} | v.2d{whole} v.2d v.2d v.2d mem{post}", ports: 4*pL+1*pI, latency: 6}
+  - {form: "ld1 v.b{lane} mem{fixed} | v.h{lane} mem{fixed} | v.s{lane} mem{fixed} | v.d{lane} mem{fixed}", ports: 1*pL+1*pV01, latency: 7}
+  - {form: "ld1 v.b{lane} mem{post} | v.h{lane} mem{post} | v.s{lane} mem{post} | v.d{lane} mem{post}", ports: 1*pL+1*pV01+1*pI, latency: 7}
+  - {form: "ld1r v.8b mem{fixed} | v.16b mem{fixed} | v.4h mem{fixed} | v.8h mem{fixed} | v.2s mem{fixed} | v.4s mem{fixed} | v.1d mem{fixed} | v.2d mem{fixed}", ports: 1*pL+1*pV01, latency: 7}
+  - {form: "ld1r v.8b mem{post} | v.16b mem{post} | v.4h mem{post} | v.8h mem{post} | v.2s mem{post} | v.4s mem{post} | v.1d mem{post} | v.2d mem{post}", ports: 1*pL+1*pV01+1*pI, latency: 7}
+  - {form: "ld2 v.8b{whole} v.8b{whole} mem{fixed} | v.16b{whole} v.16b{whole} mem{fixed} | v.4h{whole} v.4h{whole} mem{fixed} | v.8h{whole} v.8h{whole} mem{fixed} | v.2s{whole} v.2s{whole} mem{fixed} | v.4s{whole} v.4s{whole} mem{fixed} | v.2d{whole} v.2d{whole} mem{fixed} | v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} mem{fixed} | v.d{lane} v.d{lane} mem{fixed}", ports: 2*pL+2*pV01, latency: 7}
+  - {form: "ld2 v.8b{whole} v.8b{whole} mem{post} | v.16b{whole} v.16b{whole} mem{post} | v.4h{whole} v.4h{whole} mem{post} | v.8h{whole} v.8h{whole} mem{post} | v.2s{whole} v.2s{whole} mem{post} | v.4s{whole} v.4s{whole} mem{post} | v.2d{whole} v.2d{whole} mem{post} | v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} mem{post} | v.d{lane} v.d{lane} mem{post}", ports: 2*pL+2*pV01+1*pI, latency: 7}
+  - {form: "ld2r v.8b v.8b mem{fixed} | v.16b v.16b mem{fixed} | v.4h v.4h mem{fixed} | v.8h v.8h mem{fixed} | v.2s v.2s mem{fixed} | v.4s v.4s mem{fixed} | v.1d v.1d mem{fixed} | v.2d v.2d mem{fixed}", ports: 2*pL+2*pV01, latency: 7}
+  - {form: "ld2r v.8b v.8b mem{post} | v.16b v.16b mem{post} | v.4h v.4h mem{post} | v.8h v.8h mem{post} | v.2s v.2s mem{post} | v.4s v.4s mem{post} | v.1d v.1d mem{post} | v.2d v.2d mem{post}", ports: 2*pL+2*pV01+1*pI, latency: 7}
+  - {form: "ld3 v.8b{whole} v.8b{whole} v.8b{whole} mem{fixed} | v.16b{whole} v.16b{whole} v.16b{whole} mem{fixed} | v.4h{whole} v.4h{whole} v.4h{whole} mem{fixed} | v.8h{whole} v.8h{whole} v.8h{whole} mem{fixed} | v.2s{whole} v.2s{whole} v.2s{whole} mem{fixed} | v.4s{whole} v.4s{whole} v.4s{whole} mem{fixed} | v.2d{whole} v.2d{whole} v.2d{whole} mem{fixed}", ports: 3*pL+3*pV01, latency: 8}
+  - {form: "ld3 v.8b{whole} v.8b{whole} v.8b{whole} mem{post} | v.16b{whole} v.16b{whole} v.16b{whole} mem{post} | v.4h{whole} v.4h{whole} v.4h{whole} mem{post} | v.8h{whole} v.8h{whole} v.8h{whole} mem{post} | v.2s{whole} v.2s{whole} v.2s{whole} mem{post} | v.4s{whole} v.4s{whole} v.4s{whole} mem{post} | v.2d{whole} v.2d{whole} v.2d{whole} mem{post}", ports: 3*pL+3*pV01+1*pI, latency: 8}
+  - {form: "ld3 v.b{lane} v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} v.s{lane} mem{fixed} | v.d{lane} v.d{lane} v.d{lane} mem{fixed}", ports: 2*pL+3*pV01, latency: 7}
+  - {form: "ld3 v.b{lane} v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} v.s{lane} mem{post} | v.d{lane} v.d{lane} v.d{lane} mem{post}", ports: 2*pL+3*pV01+1*pI, latency: 7}
+  - {form: "ld3r v.8b v.8b v.8b mem{fixed} | v.16b v.16b v.16b mem{fixed} | v.4h v.4h v.4h mem{fixed} | v.8h v.8h v.8h mem{fixed} | v.2s v.2s v.2s mem{fixed} | v.4s v.4s v.4s mem{fixed} | v.1d v.1d v.1d mem{fixed} | v.2d v.2d v.2d mem{fixed}", ports: 2*pL+3*pV01, latency: 7}
+  - {form: "ld3r v.8b v.8b v.8b mem{post} | v.16b v.16b v.16b mem{post} | v.4h v.4h v.4h mem{post} | v.8h v.8h v.8h mem{post} | v.2s v.2s v.2s mem{post} | v.4s v.4s v.4s mem{post} | v.1d v.1d v.1d mem{post} | v.2d v.2d v.2d mem{post}", ports: 2*pL+3*pV01+1*pI, latency: 7}
+  - {form: "ld4 v.16b{whole} v.16b{whole} v.16b{whole} v.16b{whole} mem{fixed} | v.8h{whole} v.8h{whole} v.8h{whole} v.8h{whole} mem{fixed} | v.4s{whole} v.4s{whole} v.4s{whole} v.4s{whole} mem{fixed} | v.2d{whole} v.2d{whole} v.2d{whole} v.2d{whole} mem{fixed}", ports: 4*pL+4*pV01, latency: 10}
+  - {form: "ld4 v.16b{whole} v.16b{whole} v.16b{whole} v.16b{whole} mem{post} | v.8h{whole} v.8h{whole} v.8h{whole} v.8h{whole} mem{post} | v.4s{whole} v.4s{whole} v.4s{whole} v.4s{whole} mem{post} | v.2d{whole} v.2d{whole} v.2d{whole} v.2d{whole} mem{post}", ports: 4*pL+4*pV01+1*pI, latency: 10}
+  - {form: "ld4 v.8b{whole} v.8b{whole} v.8b{whole} v.8b{whole} mem{fixed} | v.4h{whole} v.4h{whole} v.4h{whole} v.4h{whole} mem{fixed} | v.2s{whole} v.2s{whole} v.2s{whole} v.2s{whole} mem{fixed}", ports: 3*pL+4*pV01, latency: 8}
+  - {form: "ld4 v.8b{whole} v.8b{whole} v.8b{whole} v.8b{whole} mem{post} | v.4h{whole} v.4h{whole} v.4h{whole} v.4h{whole} mem{post} | v.2s{whole} v.2s{whole} v.2s{whole} v.2s{whole} mem{post}", ports: 3*pL+4*pV01+1*pI, latency: 8}
+  - {form: "ld4 v.b{lane} v.b{lane} v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} v.s{lane} v.s{lane} mem{fixed} | v.d{lane} v.d{lane} v.d{lane} v.d{lane} mem{fixed}", ports: 4*pL+4*pV01, latency: 8}
+  - {form: "ld4 v.b{lane} v.b{lane} v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} v.s{lane} v.s{lane} mem{post} | v.d{lane} v.d{lane} v.d{lane} v.d{lane} mem{post}", ports: 4*pL+4*pV01+1*pI, latency: 8}
+  - {form: "ld4r v.8b v.8b v.8b v.8b mem{fixed} | v.16b v.16b v.16b v.16b mem{fixed} | v.4h v.4h v.4h v.4h mem{fixed} | v.8h v.8h v.8h v.8h mem{fixed} | v.2s v.2s v.2s v.2s mem{fixed} | v.4s v.4s v.4s v.4s mem{fixed} | v.1d v.1d v.1d v.1d mem{fixed} | v.2d v.2d v.2d v.2d mem{fixed}", ports: 4*pL+4*pV01, latency: 8}
+  - {form: "ld4r v.8b v.8b v.8b v.8b mem{post} | v.16b v.16b v.16b v.16b mem{post} | v.4h v.4h v.4h v.4h mem{post} | v.8h v.8h v.8h v.8h mem{post} | v.2s v.2s v.2s v.2s mem{post} | v.4s v.4s v.4s v.4s mem{post} | v.1d v.1d v.1d v.1d mem{post} | v.2d v.2d v.2d v.2d mem{post}", ports: 4*pL+4*pV01+1*pI, latency: 8}
+  - {form: "[ldapr, ldar, ldaxr, ldlar, ldtr, ldtrsb, ldtrsh, ldur, ldursb, ldursh, ldxr] w mem | x mem", ports: 1*pL, latency: 4}
+  - {form: "[ldaprb, ldaprh, ldarb, ldarh, ldaxrb, ldaxrh, ldlarb, ldlarh, ldtrb, ldtrh, ldurb, ldurh, ldxrb, ldxrh] w mem", ports: 1*pL, latency: 4}
+  - {form: "[ldaxp, ldxp] w w mem | x x mem", ports: 2*pL, latency: 4}
+  - {form: "[ldnp, ldp] s s mem | d d mem", ports: 2*pL+1*pI, latency: 5}
+  - {form: "ldnp w w mem", ports: 1*pL, latency: 4}
+  - {form: "ldnp x x mem | q q mem", ports: 2*pL, latency: 4}
+  - {form: "ldp q q mem", ports: 2*pL+1*pI, latency: 7}
+  - {form: "ldp w w mem{fixed}", ports: 1*pL, latency: 4}
+  - {form: "ldp w w mem{pre,post} | x x mem{pre,post}", ports: 2*pL+1*pI, latency: 4}
+  - {form: "ldp x x mem{fixed}", ports: 2*pL, latency: 4}
+  - {form: "ldpsw x x mem{fixed}", ports: 1*pL+1*pI, latency: 5}
+  - {form: "ldpsw x x mem{pre,post}", ports: 1*pL+2*pI, latency: 5}
+  - {form: "ldr b mem | h mem_simple | s mem | d mem | q mem_simple", ports: 1*pL+1*pI, latency: 5}
+  - {form: "ldr h mem_complex | q mem_complex", ports: 1*pL+1*pI, latency: 6}
+  - {form: "ldr s identifier | d identifier | q identifier", ports: 1*pL, latency: 5}
+  - {form: "ldr w mem{fixed} | w identifier | x mem{fixed} | x identifier", ports: 1*pL, latency: 4}
+  - {form: "[ldr, ldrsb, ldrsh] w mem{pre,post} | x mem{pre,post}", ports: 1*pL+1*pI, latency: 4}
+  - {form: "[ldrb, ldrh] w mem{fixed}", ports: 1*pL, latency: 4}
+  - {form: "[ldrb, ldrh] w mem{pre,post}", ports: 1*pL+1*pI, latency: 4}
+  - {form: "[ldrsb, ldrsh] w mem{fixed} | x mem{fixed}", ports: 1*pL, latency: 4}
+  - {form: "ldrsw x mem{fixed} | x identifier", ports: 1*pL, latency: 4}
+  - {form: "ldrsw x mem{pre,post}", ports: 1*pL+1*pI, latency: 4}
+  - {form: "[ldtrsw, ldursw] x mem", ports: 1*pL, latency: 4}
+  - {form: "ldur b mem | h mem | s mem | d mem | q mem", ports: 1*pL, latency: 5}
+  - {form: "[madd, msub] w w w w", ports: 1*pM, latency: 2}
+  - {form: "[madd, msub] x x x x", ports: 3*pM, latency: 4, uops: 1}
+  - {form: "[mla, mls, mul] v.4h v.4h v.4h{whole} | v.2s v.2s v.2s{whole}", ports: 1*pV0, latency: 4}
+  - {form: "[mla, mls, mul] v.8b v.8b v.8b{whole} | v.16b v.16b v.16b{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.h{lane} | v.2s v.2s v.s{lane} | v.4s v.4s v.s{lane}", ports: 1*pV01, latency: 2}
+  - {form: "[mla, mls, mul, sqdmulh, sqrdmlah, sqrdmlsh, sqrdmulh] v.8h v.8h v.8h{whole} | v.4s v.4s v.4s{whole}", ports: 2*pV0, latency: 5}
+  - {form: "[mneg, mul] x x x", ports: 3*pM, latency: 4, uops: 1}
+  - {form: "mov v.8b{whole} v.8b{whole} | v.16b{whole} v.16b{whole} | v.b{lane} v.b{lane} | v.h{lane} v.h{lane} | v.s{lane} v.s{lane} | v.d{lane} v.d{lane} | w v.s{lane} | b v.b{lane} | h v.h{lane} | s v.s{lane} | d v.d{lane}", ports: 1*pV01, latency: 2}
+  - {form: "mov v.b{lane} w | v.h{lane} w | v.s{lane} w | v.d{lane} x", ports: 1*pM+1*pV01, latency: 5}
+  - {form: "mov w w | w imd | x x | x imd", ports: 1*pI, latency: 1}
+  - {form: "mov x v.d{lane}", ports: 1*pV1, latency: 2}
+  - {form: "movi v.8b imd | v.16b imd | v.4h imd | v.8h imd | v.2s imd | v.4s imd | v.2d imd | d imd", ports: 1*pV01, latency: 2}
+  - {form: "[movk, movn, movz, tst] w imd | x imd", ports: 1*pI, latency: 1}
+  - {form: "mrs x keyword", throughput: 0.333, latency: 1, uops: 1}
+  - {form: "msr keyword x | keyword imd", throughput: 0.333, latency: 1, uops: 1}
+  - {form: "mvni v.4h imd | v.8h imd | v.2s imd | v.4s imd", ports: 1*pV01, latency: 2}
+  - {form: "[neg, negs] w w{noshift,lsl4,extend} | x x{noshift,lsl4,extend}", ports: 1*pI, latency: 1}
+  - {form: "[neg, negs] w w{shift} | x x{shift}", ports: 1*pM, latency: 2}
+  - {form: "pmul v.16b v.16b v.16b", ports: 2*pV0, latency: 4}
+  - {form: "pmul v.8b v.8b v.8b", ports: 1*pV0, latency: 3}
+  - {form: "pmull v.1q v.1d v.1d", ports: 1*pV0, latency: 2}
+  - {form: "pmull v.8h v.8b v.8b", ports: 1*pV0, latency: 3}
+  - {form: "pmull2 v.1q v.2d v.2d", ports: 1*pV0, latency: 2}
+  - {form: "pmull2 v.8h v.16b v.16b", ports: 2*pV0, latency: 4}
+  - {form: "prfm imd mem | imd identifier | prfop mem | prfop identifier", ports: 1*pL, latency: 4}
+  - {form: "prfum imd mem | prfop mem", ports: 1*pL, latency: 4}
+  - {form: "psb keyword", throughput: 0.333, latency: 1, uops: 1}
+  - {form: "ret | x", ports: 1*pB, latency: 1}
+  - {form: "rev32 v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h", ports: 1*pV01, latency: 2}
+  - {form: "rev32 x x", ports: 1*pI, latency: 1}
+  - {form: "[rshrn, sqrshrn, sqrshrun, sqshrn, uqrshrn, uqshrn] v.8b v.8h imd | v.4h v.4s imd | v.2s v.2d imd", ports: 1*pV1, latency: 4}
+  - {form: "[rshrn2, sqrshrn2, sqrshrun2, sqshrn2, uqrshrn2, uqshrn2] v.16b v.8h imd | v.8h v.4s imd | v.4s v.2d imd", ports: 1*pV1, latency: 4}
+  - {form: "[saba, uaba] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s", ports: 1*pV1, latency: 4}
+  - {form: "[sabal, uabal] v.8h v.8b v.8b | v.4s v.4h v.4h | v.2d v.2s v.2s", ports: 1*pV1, latency: 4}
+  - {form: "[sabal2, uabal2] v.8h v.16b v.16b | v.4s v.8h v.8h | v.2d v.4s v.4s", ports: 1*pV1, latency: 4}
+  - {form: "[sabd, shadd, shsub, smax, smaxp, smin, sminp, srhadd, uabd, uhadd, uhsub, umax, umaxp, umin, uminp, urhadd] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s", ports: 1*pV01, latency: 2}
+  - {form: "[sabdl, saddl, ssubl, uabdl, uaddl, usubl] v.8h v.8b v.8b | v.4s v.4h v.4h | v.2d v.2s v.2s", ports: 1*pV01, latency: 2}
+  - {form: "[sabdl2, saddl2, ssubl2, uabdl2, uaddl2, usubl2] v.8h v.16b v.16b | v.4s v.8h v.8h | v.2d v.4s v.4s", ports: 1*pV01, latency: 2}
+  - {form: "[sadalp, uadalp] v.4h v.8b | v.8h v.16b | v.2s v.4h | v.4s v.8h | v.1d v.2s | v.2d v.4s", ports: 1*pV1, latency: 4}
+  - {form: "[saddlp, uaddlp] v.4h v.8b | v.8h v.16b | v.2s v.4h | v.4s v.8h | v.1d v.2s | v.2d v.4s", ports: 1*pV01, latency: 2}
+  - {form: "[saddlv, uaddlv] h v.16b", ports: 2*pV1, latency: 6}
+  - {form: "[saddlv, uaddlv] h v.8b | s v.8h", ports: 1*pV1+1*pV01, latency: 5}
+  - {form: "[saddlv, uaddlv] s v.4h | d v.4s", ports: 1*pV1, latency: 3}
+  - {form: "[saddw, ssubw, uaddw, usubw] v.8h v.8h v.8b | v.4s v.4s v.4h | v.2d v.2d v.2s", ports: 1*pV01, latency: 2}
+  - {form: "[saddw2, ssubw2, uaddw2, usubw2] v.8h v.8h v.16b | v.4s v.4s v.8h | v.2d v.2d v.4s", ports: 1*pV01, latency: 2}
+  - {form: "[sbfiz, sbfx, ubfiz, ubfx] w w imd imd | x x imd imd", ports: 1*pI, latency: 1}
+  - {form: "[scvtf, ucvtf] h w | h w imd | h x | h x imd | s w | s w imd | s x | s x imd | d w | d w imd | d x | d x imd", ports: 1*pM+1*pV0, latency: 6}
+  - {form: "[sdiv, udiv] w w w", ports: 5*pM, latency: 12, uops: 1}
+  - {form: "[sdiv, udiv] x x x", ports: 5*pM, latency: 20, uops: 1}
+  - {form: "[sdot, udot] v.2s v.8b v.8b{whole} | v.2s v.8b v.b{lane} | v.4s v.16b v.16b{whole} | v.4s v.16b v.b{lane}", ports: 1*pV01, latency: 2}
+  - {form: "[sha1c, sha1m, sha1p] q s v.4s", ports: 1*pV0, latency: 4}
+  - {form: "sha1h s s", ports: 1*pV0, latency: 2}
+  - {form: "[sha1su0, sha256su1] v.4s v.4s v.4s", ports: 1*pV0, latency: 2}
+  - {form: "[sha1su1, sha256su0] v.4s v.4s", ports: 1*pV0, latency: 2}
+  - {form: "[sha256h, sha256h2] q q v.4s", ports: 1*pV0, latency: 4}
+  - {form: "[shl, sli, sri, srshr, srsra, sshr, ssra, urshr, ursra, ushr, usra] d d imd", ports: 1*pV01, latency: 2}
+  - {form: "[shl, sli, sri, sshr, ushr] v.8b v.8b imd | v.16b v.16b imd | v.4h v.4h imd | v.8h v.8h imd | v.2s v.2s imd | v.4s v.4s imd | v.2d v.2d imd", ports: 1*pV1, latency: 2}
+  - {form: "[shll, sshll, ushll] v.8h v.8b imd | v.4s v.4h imd | v.2d v.2s imd", ports: 1*pV1, latency: 2}
+  - {form: "[shll2, sshll2, ushll2] v.8h v.16b imd | v.4s v.8h imd | v.2d v.4s imd", ports: 1*pV1, latency: 2}
+  - {form: "shrn v.8b v.8h imd | v.4h v.4s imd | v.2s v.2d imd", ports: 1*pV1, latency: 2}
+  - {form: "shrn2 v.16b v.8h imd | v.8h v.4s imd | v.4s v.2d imd", ports: 1*pV1, latency: 2}
+  - {form: "[smaddl, smsubl, umaddl, umsubl] x w w x", ports: 1*pM, latency: 2}
+  - {form: "[smlal, smlsl, smull, umlal, umlsl, umull] v.8h v.8b v.8b{whole} | v.4s v.4h v.4h{whole} | v.4s v.4h v.h{lane} | v.2d v.2s v.2s{whole} | v.2d v.2s v.s{lane}", ports: 1*pV0, latency: 4}
+  - {form: "[smlal2, smlsl2, smull2, umlal2, umlsl2, umull2] v.8h v.16b v.16b{whole} | v.4s v.8h v.8h{whole} | v.4s v.8h v.h{lane} | v.2d v.4s v.4s{whole} | v.2d v.4s v.s{lane}", ports: 1*pV0, latency: 4}
+  - {form: "[smnegl, smull, umnegl, umull] x w w", ports: 1*pM, latency: 2}
+  - {form: "smov w v.b{lane} | w v.h{lane} | x v.b{lane}", ports: 1*pV1, latency: 2}
+  - {form: "smov x v.h{lane} | x v.s{lane}", ports: 1*pV01, latency: 2}
+  - {form: "[smstart, smstop] | keyword", throughput: 0.333, latency: 1, uops: 1}
+  - {form: "[smulh, umulh] x x x", ports: 3*pM, latency: 5, uops: 1}
+  - {form: "[sqabs, sqneg, suqadd, usqadd] v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s | v.2d v.2d | b b | h h | s s | d d", ports: 1*pV01, latency: 2}
+  - {form: "[sqadd, sqsub, uqadd, uqsub] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | b b b | h h h | s s s | d d d", ports: 1*pV01, latency: 2}
+  - {form: "[sqdmlal, sqdmlsl, sqdmull] s h h | d s s", ports: 1*pV01, latency: 2}
+  - {form: "[sqdmlal, sqdmlsl, sqdmull] v.4s v.4h v.4h{whole} | v.4s v.4h v.h{lane} | v.2d v.2s v.2s{whole} | v.2d v.2s v.s{lane} | s h v.h{lane} | d s v.s{lane}", ports: 1*pV0, latency: 4}
+  - {form: "[sqdmlal2, sqdmlsl2, sqdmull2] v.4s v.8h v.8h{whole} | v.4s v.8h v.h{lane} | v.2d v.4s v.4s{whole} | v.2d v.4s v.s{lane}", ports: 1*pV0, latency: 4}
+  - {form: "[sqdmulh, sqrdmlah, sqrdmlsh, sqrdmulh] v.4h v.4h v.4h{whole} | v.2s v.2s v.2s{whole} | h h h | s s s", ports: 1*pV0, latency: 4}
+  - {form: "[sqdmulh, sqrdmlah, sqrdmlsh, sqrdmulh] v.4h v.4h v.h{lane} | v.8h v.8h v.h{lane} | v.2s v.2s v.s{lane} | v.4s v.4s v.s{lane} | h h v.h{lane} | s s v.s{lane}", ports: 1*pV01, latency: 2}
+  - {form: "[sqrshl, uqrshl] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | b b b | h h h | s s s | d d d", ports: 1*pV1, latency: 4}
+  - {form: "[sqrshrn, sqrshrun, sqshrn, uqrshrn, uqshrn] b h imd | h s imd | s d imd", ports: 1*pV01, latency: 2}
+  - {form: "[sqshl, uqshl] v.8b v.8b v.8b | v.8b v.8b imd | v.16b v.16b v.16b | v.16b v.16b imd | v.4h v.4h v.4h | v.4h v.4h imd | v.8h v.8h v.8h | v.8h v.8h imd | v.2s v.2s v.2s | v.2s v.2s imd | v.4s v.4s v.4s | v.4s v.4s imd | v.2d v.2d v.2d | v.2d v.2d imd | b b b | b b imd | h h h | h h imd | s s s | s s imd | d d d | d d imd", ports: 1*pV1, latency: 4}
+  - {form: "sqshlu v.8b v.8b imd | v.16b v.16b imd | v.4h v.4h imd | v.8h v.8h imd | v.2s v.2s imd | v.4s v.4s imd | v.2d v.2d imd | b b imd | h h imd | s s imd | d d imd", ports: 1*pV1, latency: 4}
+  - {form: "sqshrun v.8b v.8h imd | v.4h v.4s imd | v.2s v.2d imd | b h imd | h s imd | s d imd", ports: 1*pV01, latency: 2}
+  - {form: "sqshrun2 v.16b v.8h imd | v.8h v.4s imd | v.4s v.2d imd", ports: 1*pV01, latency: 2}
+  - {form: "[sqxtn, sqxtun, uqxtn] v.8b v.8h | v.4h v.4s | v.2s v.2d | b h | h s | s d", ports: 1*pV1, latency: 4}
+  - {form: "[sqxtn2, sqxtun2, uqxtn2] v.16b v.8h | v.8h v.4s | v.4s v.2d", ports: 1*pV1, latency: 4}
+  - {form: "[srshl, urshl] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | d d d", ports: 1*pV1, latency: 4}
+  - {form: "[srshr, srsra, ssra, urshr, ursra, usra] v.8b v.8b imd | v.16b v.16b imd | v.4h v.4h imd | v.8h v.8h imd | v.2s v.2s imd | v.4s v.4s imd | v.2d v.2d imd", ports: 1*pV1, latency: 4}
+  - {form: "[sshl, ushl] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | d d d", ports: 1*pV1, latency: 2}
+  - {form: "st1 v.16b{whole} v.16b v.16b mem{fixed} | v.8h{whole} v.8h v.8h mem{fixed} | v.4s{whole} v.4s v.4s mem{fixed} | v.2d{whole} v.2d v.2d mem{fixed}", ports: 3*pL+3*pV01, latency: 4}
+  - {form: "st1 v.16b{whole} v.16b v.16b mem{post} | v.8h{whole} v.8h v.8h mem{post} | v.4s{whole} v.4s v.4s mem{post} | v.2d{whole} v.2d v.2d mem{post}", ports: 3*pL+3*pV01+1*pI, latency: 4}
+  - {form: "st1 v.16b{whole} v.16b v.16b v.16b mem{fixed} | v.8h{whole} v.8h v.8h v.8h mem{fixed} | v.4s{whole} v.4s v.4s v.4s mem{fixed} | v.2d{whole} v.2d v.2d v.2d mem{fixed}", ports: 4*pL+4*pV01, latency: 5}
+  - {form: "st1 v.16b{whole} v.16b v.16b v.16b mem{post} | v.8h{whole} v.8h v.8h v.8h mem{post} | v.4s{whole} v.4s v.4s v.4s mem{post} | v.2d{whole} v.2d v.2d v.2d mem{post}", ports: 4*pL+4*pV01+1*pI, latency: 5}
+  - {form: "st1 v.8b{whole} mem{fixed} | v.16b{whole} mem{fixed} | v.4h{whole} mem{fixed} | v.8h{whole} mem{fixed} | v.2s{whole} mem{fixed} | v.4s{whole} mem{fixed} | v.1d{whole} mem{fixed} | v.2d{whole} mem{fixed}", ports: 1*pL+1*pV01, latency: 2}
+  - {form: "st1 v.8b{whole} mem{post} | v.16b{whole} mem{post} | v.4h{whole} mem{post} | v.8h{whole} mem{post} | v.2s{whole} mem{post} | v.4s{whole} mem{post} | v.1d{whole} mem{post} | v.2d{whole} mem{post}", ports: 1*pL+1*pV01+1*pI, latency: 2}
+  - {form: "st1 v.8b{whole} v.8b mem{fixed} | v.4h{whole} v.4h mem{fixed} | v.2s{whole} v.2s mem{fixed} | v.1d{whole} v.1d mem{fixed}", ports: 1*pL+2*pV01, latency: 2}
+  - {form: "st1 v.8b{whole} v.8b mem{post} | v.4h{whole} v.4h mem{post} | v.2s{whole} v.2s mem{post} | v.1d{whole} v.1d mem{post}", ports: 1*pL+2*pV01+1*pI, latency: 2}
+  - {form: "st1 v.8b{whole} v.8b v.8b mem{fixed} | v.4h{whole} v.4h v.4h mem{fixed} | v.2s{whole} v.2s v.2s mem{fixed} | v.1d{whole} v.1d v.1d mem{fixed}", ports: 2*pL+3*pV01, latency: 3}
+  - {form: "st1 v.8b{whole} v.8b v.8b mem{post} | v.4h{whole} v.4h v.4h mem{post} | v.2s{whole} v.2s v.2s mem{post} | v.1d{whole} v.1d v.1d mem{post}", ports: 2*pL+3*pV01+1*pI, latency: 3}
+  - {form: "st1 v.8b{whole} v.8b v.8b v.8b mem{fixed} | v.16b{whole} v.16b mem{fixed} | v.4h{whole} v.4h v.4h v.4h mem{fixed} | v.8h{whole} v.8h mem{fixed} | v.2s{whole} v.2s v.2s v.2s mem{fixed} | v.4s{whole} v.4s mem{fixed} | v.1d{whole} v.1d v.1d v.1d mem{fixed} | v.2d{whole} v.2d mem{fixed}", ports: 2*pL+2*pV01, latency: 2}
+  - {form: "st1 v.8b{whole} v.8b v.8b v.8b mem{post} | v.16b{whole} v.16b mem{post} | v.4h{whole} v.4h v.4h v.4h mem{post} | v.8h{whole} v.8h mem{post} | v.2s{whole} v.2s v.2s v.2s mem{post} | v.4s{whole} v.4s mem{post} | v.1d{whole} v.1d v.1d v.1d mem{post} | v.2d{whole} v.2d mem{post}", ports: 2*pL+2*pV01+1*pI, latency: 2}
+  - {form: "st1 v.b{lane} mem{fixed} | v.h{lane} mem{fixed} | v.s{lane} mem{fixed} | v.d{lane} mem{fixed}", ports: 1*pL+1*pV01, latency: 4}
+  - {form: "st1 v.b{lane} mem{post} | v.h{lane} mem{post} | v.s{lane} mem{post} | v.d{lane} mem{post}", ports: 1*pL+1*pV01+1*pI, latency: 4}
+  - {form: "st2 v.16b{whole} v.16b{whole} mem{fixed} | v.8h{whole} v.8h{whole} mem{fixed} | v.4s{whole} v.4s{whole} mem{fixed} | v.2d{whole} v.2d{whole} mem{fixed}", ports: 2*pL+2*pV01, latency: 5}
+  - {form: "st2 v.16b{whole} v.16b{whole} mem{post} | v.8h{whole} v.8h{whole} mem{post} | v.4s{whole} v.4s{whole} mem{post} | v.2d{whole} v.2d{whole} mem{post}", ports: 2*pL+2*pV01+1*pI, latency: 5}
+  - {form: "st2 v.8b{whole} v.8b{whole} mem{fixed} | v.4h{whole} v.4h{whole} mem{fixed} | v.2s{whole} v.2s{whole} mem{fixed} | v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} mem{fixed} | v.d{lane} v.d{lane} mem{fixed}", ports: 1*pL+1*pV01, latency: 4}
+  - {form: "st2 v.8b{whole} v.8b{whole} mem{post} | v.4h{whole} v.4h{whole} mem{post} | v.2s{whole} v.2s{whole} mem{post} | v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} mem{post} | v.d{lane} v.d{lane} mem{post}", ports: 1*pL+1*pV01+1*pI, latency: 4}
+  - {form: "st3 v.16b{whole} v.16b{whole} v.16b{whole} mem{fixed} | v.8h{whole} v.8h{whole} v.8h{whole} mem{fixed} | v.4s{whole} v.4s{whole} v.4s{whole} mem{fixed} | v.2d{whole} v.2d{whole} v.2d{whole} mem{fixed}", ports: 3*pL+3*pV01, latency: 6}
+  - {form: "st3 v.16b{whole} v.16b{whole} v.16b{whole} mem{post} | v.8h{whole} v.8h{whole} v.8h{whole} mem{post} | v.4s{whole} v.4s{whole} v.4s{whole} mem{post} | v.2d{whole} v.2d{whole} v.2d{whole} mem{post}", ports: 3*pL+3*pV01+1*pI, latency: 6}
+  - {form: "st3 v.8b{whole} v.8b{whole} v.8b{whole} mem{fixed} | v.4h{whole} v.4h{whole} v.4h{whole} mem{fixed} | v.2s{whole} v.2s{whole} v.2s{whole} mem{fixed}", ports: 2*pL+2*pV01, latency: 5}
+  - {form: "st3 v.8b{whole} v.8b{whole} v.8b{whole} mem{post} | v.4h{whole} v.4h{whole} v.4h{whole} mem{post} | v.2s{whole} v.2s{whole} v.2s{whole} mem{post}", ports: 2*pL+2*pV01+1*pI, latency: 5}
+  - {form: "st3 v.b{lane} v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} v.s{lane} mem{fixed}", ports: 3*pL+3*pV01, latency: 4}
+  - {form: "st3 v.b{lane} v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} v.s{lane} mem{post}", ports: 3*pL+3*pV01+1*pI, latency: 4}
+  - {form: "st3 v.d{lane} v.d{lane} v.d{lane} mem{fixed}", ports: 3*pL+3*pV01, latency: 5}
+  - {form: "st3 v.d{lane} v.d{lane} v.d{lane} mem{post}", ports: 3*pL+3*pV01+1*pI, latency: 5}
+  - {form: "st4 v.16b{whole} v.16b{whole} v.16b{whole} v.16b{whole} mem{fixed} | v.8h{whole} v.8h{whole} v.8h{whole} v.8h{whole} mem{fixed} | v.4s{whole} v.4s{whole} v.4s{whole} v.4s{whole} mem{fixed}", ports: 6*pL+6*pV01, latency: 9}
+  - {form: "st4 v.16b{whole} v.16b{whole} v.16b{whole} v.16b{whole} mem{post} | v.8h{whole} v.8h{whole} v.8h{whole} v.8h{whole} mem{post} | v.4s{whole} v.4s{whole} v.4s{whole} v.4s{whole} mem{post}", ports: 6*pL+6*pV01+1*pI, latency: 9}
+  - {form: "st4 v.2d{whole} v.2d{whole} v.2d{whole} v.2d{whole} mem{fixed}", ports: 4*pL+4*pV01, latency: 6}
+  - {form: "st4 v.2d{whole} v.2d{whole} v.2d{whole} v.2d{whole} mem{post}", ports: 4*pL+4*pV01+1*pI, latency: 6}
+  - {form: "st4 v.8b{whole} v.8b{whole} v.8b{whole} v.8b{whole} mem{fixed} | v.4h{whole} v.4h{whole} v.4h{whole} v.4h{whole} mem{fixed} | v.2s{whole} v.2s{whole} v.2s{whole} v.2s{whole} mem{fixed}", ports: 3*pL+3*pV01, latency: 7}
+  - {form: "st4 v.8b{whole} v.8b{whole} v.8b{whole} v.8b{whole} mem{post} | v.4h{whole} v.4h{whole} v.4h{whole} v.4h{whole} mem{post} | v.2s{whole} v.2s{whole} v.2s{whole} v.2s{whole} mem{post}", ports: 3*pL+3*pV01+1*pI, latency: 7}
+  - {form: "st4 v.b{lane} v.b{lane} v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} v.s{lane} v.s{lane} mem{fixed}", ports: 3*pL+3*pV01, latency: 5}
+  - {form: "st4 v.b{lane} v.b{lane} v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} v.s{lane} v.s{lane} mem{post}", ports: 3*pL+3*pV01+1*pI, latency: 5}
+  - {form: "st4 v.d{lane} v.d{lane} v.d{lane} v.d{lane} mem{fixed}", ports: 3*pL+3*pV01, latency: 4}
+  - {form: "st4 v.d{lane} v.d{lane} v.d{lane} v.d{lane} mem{post}", ports: 3*pL+3*pV01+1*pI, latency: 4}
+  - {form: "[stllr, stlr, sttr, stur] w mem | x mem", ports: 1*pD+1*pL, latency: 1}
+  - {form: "[stllrb, stllrh, stlrb, stlrh, sttrb, sttrh, sturb, sturh] w mem", ports: 1*pD+1*pL, latency: 1}
+  - {form: "[stlxp, stxp] w w w mem | w x x mem", ports: 1*pD+2*pL, latency: 5}
+  - {form: "[stlxr, stxr] w w mem | w x mem", ports: 1*pD+2*pL, latency: 5}
+  - {form: "[stlxrb, stlxrh, stxrb, stxrh] w w mem", ports: 1*pD+2*pL, latency: 5}
+  - {form: "stnp d d mem", ports: 2*pL+2*pV01, latency: 2}
+  - {form: "stnp q q mem", ports: 4*pL+2*pV01, latency: 3}
+  - {form: "stnp s s mem", ports: 1*pL+1*pV01, latency: 2}
+  - {form: "stnp w w mem | x x mem", ports: 1*pD+2*pL, latency: 1}
+  - {form: "stp d d mem{fixed}", ports: 2*pL+2*pV01, latency: 2}
+  - {form: "stp d d mem{pre,post}", ports: 2*pL+2*pV01+1*pI, latency: 2}
+  - {form: "stp q q mem{fixed}", ports: 4*pL+2*pV01, latency: 3}
+  - {form: "stp q q mem{pre,post}", ports: 4*pL+2*pV01+1*pI, latency: 3}
+  - {form: "stp s s mem{fixed}", ports: 1*pL+1*pV01, latency: 2}
+  - {form: "stp s s mem{pre,post}", ports: 1*pL+1*pV01+1*pI, latency: 2}
+  - {form: "stp w w mem{fixed}", ports: 1*pD+1*pL, latency: 1}
+  - {form: "stp w w mem{pre,post} | x x mem{pre,post}", ports: 1*pD+2*pL+1*pI, latency: 1}
+  - {form: "stp x x mem{fixed}", ports: 1*pD+2*pL, latency: 1}
+  - {form: "str b mem{fixed} | h mem_simple{fixed} | s mem{fixed} | d mem{fixed}", ports: 1*pL+1*pV01, latency: 2}
+  - {form: "str b mem{pre,post} | h mem{pre,post} | s mem{pre,post} | d mem{pre,post}", ports: 1*pL+1*pV01+1*pI, latency: 2}
+  - {form: "str h mem_complex{fixed}", ports: 1*pL+1*pV01+1*pI, latency: 7}
+  - {form: "str q mem{fixed}", ports: 2*pL+2*pV01, latency: 2}
+  - {form: "str q mem{pre,post}", ports: 2*pL+2*pV01+1*pI, latency: 2}
+  - {form: "str w mem{fixed} | x mem{fixed}", ports: 1*pD+1*pL, latency: 1}
+  - {form: "str w mem{pre,post} | x mem{pre,post}", ports: 1*pD+1*pL+1*pI, latency: 1}
+  - {form: "[strb, strh] w mem{fixed}", ports: 1*pD+1*pL, latency: 1}
+  - {form: "[strb, strh] w mem{pre,post}", ports: 1*pD+1*pL+1*pI, latency: 1}
+  - {form: "stur b mem | h mem | s mem | d mem", ports: 1*pL+1*pI, latency: 2}
+  - {form: "stur q mem", ports: 2*pL+2*pI, latency: 2}
+  - {form: "[sxtb, sxth] w w | x w", ports: 1*pI, latency: 1}
+  - {form: "sxtw x w", ports: 1*pI, latency: 1}
+  - {form: "sys imd keyword keyword imd | imd keyword keyword imd x", throughput: 0.333, latency: 1, uops: 1}
+  - {form: "sysl x imd keyword keyword imd", throughput: 0.333, latency: 1, uops: 1}
+  - {form: "tbl v.8b v.16b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b v.16b v.16b", ports: 3*pV01, latency: 4}
+  - {form: "tbl v.8b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b v.16b", ports: 4*pV01, latency: 4}
+  - {form: "tbl v.8b v.16b v.8b | v.8b v.16b v.16b v.8b | v.16b v.16b v.16b | v.16b v.16b v.16b v.16b", ports: 1*pV01, latency: 2}
+  - {form: "[tbnz, tbz] w imd identifier | x imd identifier", ports: 1*pB, latency: 1}
+  - {form: "tbx v.8b v.16b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b v.16b v.16b", ports: 5*pV01, latency: 6}
+  - {form: "tbx v.8b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b v.16b", ports: 3*pV01, latency: 6}
+  - {form: "tbx v.8b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b", ports: 4*pV01, latency: 4}
+  - {form: "tbx v.8b v.16b v.8b | v.16b v.16b v.16b", ports: 1*pV01, latency: 2}
+  - {form: "[trn1, trn2, uzp1, uzp2, zip1, zip2] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d", ports: 1*pV01, latency: 2}
+  - {form: "tst w w | x x", ports: 1*pM, latency: 2}
+  - {form: "umov w v.b{lane}", ports: 1*pV1, latency: 2}
+  - {form: "umov w v.h{lane}", ports: 1*pV01, latency: 2}
+  - {form: "[urecpe, ursqrte] v.2s v.2s", ports: 1*pV0, latency: 3}
+  - {form: "[urecpe, ursqrte] v.4s v.4s", ports: 2*pV0, latency: 4}
+  - {form: "[uxtb, uxth] w w", ports: 1*pI, latency: 1}
+  - {form: "xtn v.8b v.8h | v.4h v.4s | v.2s v.2d", ports: 1*pV01, latency: 2}
+  - {form: "xtn2 v.16b v.8h | v.8h v.4s | v.4s v.2d", ports: 1*pV01, latency: 2}

@@ -1,0 +1,262 @@
+# Made by `specbake import llvm --cpu thunderx2t99`; correct it in a spec that extends it.
+# The figures are those of the scheduling models of LLVM 22.1.8, by the LLVM Project
+# (Apache-2.0 WITH LLVM-exception).
+kind: instructions
+name: thunderx2t99
+source: LLVM 22.1.8
+isa: aarch64
+issue_width: 4
+vector_bits: 128
+vector_registers: 32
+ports: [0, 1, 2, 3, 4, 5]
+forms:
+  - {form: "[abs, neg] v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s | v.2d v.2d | d d", ports: 4*p01, latency: 7}
+  - {form: "[adc, adcs, bic, bics, eon, orn, sbc, sbcs] w w w | x x x", ports: 1*p012, latency: 1, uops: 2}
+  - {form: "[add, cmhi, cmhs, srshl, sub, urshl] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | d d d", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[add, adds, sub, subs] w w w | w w imd | x x w | x x x | x x imd", ports: 1*p012, latency: 1, uops: 2}
+  - {form: "[addhn, raddhn, rsubhn, subhn] v.8b v.8h v.8h | v.4h v.4s v.4s | v.2s v.2d v.2d", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[addhn2, raddhn2, rsubhn2, subhn2] v.16b v.8h v.8h | v.8h v.4s v.4s | v.4s v.2d v.2d", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "addp v.16b v.16b v.16b | v.8h v.8h v.8h | v.4s v.4s v.4s | v.2d v.2d v.2d | d v.2d", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "addp v.8b v.8b v.8b | v.4h v.4h v.4h | v.2s v.2s v.2s", ports: 4*p01, latency: 7}
+  - {form: "addv b v.8b | b v.16b | h v.4h | h v.8h | s v.4s", ports: 1*p01, latency: 10, uops: 3}
+  - {form: "[adr, adrp] x identifier", ports: 1*p012, latency: 1, uops: 2}
+  - {form: "[aesd, aese, aesimc, aesmc] v.16b v.16b", ports: 1*p1, latency: 5, uops: 2}
+  - {form: "[and, bif, bit, bsl, orn] v.8b v.8b v.8b | v.16b v.16b v.16b", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "[and, ands, asr, lsl, lsr, orr, ror] w w w | w w imd | x x x | x x imd", ports: 1*p012, latency: 1, uops: 2}
+  - {form: "[b, b.al, b.eq, b.ge, b.gt, b.hi, b.hs, b.le, b.lo, b.ls, b.lt, b.mi, b.ne, b.nv, b.pl, b.vc, b.vs, bl] identifier", ports: 1*p2, latency: 1, uops: 2}
+  - {form: "[bfi, bfxil, sbfiz, sbfx, ubfiz, ubfx] w w imd imd | x x imd imd", ports: 1*p012, latency: 1, uops: 2}
+  - {form: "[bic, orr] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h imd | v.8h imd | v.2s imd | v.4s imd", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "[blr, br] x", ports: 1*p2, latency: 1, uops: 2}
+  - {form: "brk imd", ports: 1*p2, latency: 1, uops: 2}
+  - {form: "[cas, ldadd, ldclr, ldeor, ldset, ldsmax, ldsmaxa, ldsmaxal, ldsmaxl, ldsmin, ldsmina, ldsminal, ldsminl, ldumax, ldumaxa, ldumaxal, ldumaxl, ldumin, ldumina, lduminal, lduminl, swp] w w mem | x x mem", ports: 1*p45+1*p012, latency: 8, uops: 6}
+  - {form: "[casa, casl, ldadda, ldaddl, ldclra, ldclrl, ldeora, ldeorl, ldseta, ldsetl, swpa, swpl] w w mem | x x mem", ports: 1*p45+1*p012, latency: 12, uops: 8}
+  - {form: "[casab, casah, caslb, caslh, ldaddab, ldaddah, ldaddlb, ldaddlh, ldclrab, ldclrah, ldclrlb, ldclrlh, ldeorab, ldeorah, ldeorlb, ldeorlh, ldsetab, ldsetah, ldsetlb, ldsetlh, swpab, swpah, swplb, swplh] w w mem", ports: 1*p45+1*p012, latency: 12, uops: 8}
+  - {form: "[casal, ldaddal, ldclral, ldeoral, ldsetal, swpal] w w mem | x x mem", ports: 1*p45+1*p012, latency: 16, uops: 10}
+  - {form: "[casalb, casalh, ldaddalb, ldaddalh, ldclralb, ldclralh, ldeoralb, ldeoralh, ldsetalb, ldsetalh, swpalb, swpalh] w w mem", ports: 1*p45+1*p012, latency: 16, uops: 10}
+  - {form: "[casb, cash, ldaddb, ldaddh, ldclrb, ldclrh, ldeorb, ldeorh, ldsetb, ldseth, ldsmaxab, ldsmaxah, ldsmaxalb, ldsmaxalh, ldsmaxb, ldsmaxh, ldsmaxlb, ldsmaxlh, ldsminab, ldsminah, ldsminalb, ldsminalh, ldsminb, ldsminh, ldsminlb, ldsminlh, ldumaxab, ldumaxah, ldumaxalb, ldumaxalh, ldumaxb, ldumaxh, ldumaxlb, ldumaxlh, lduminab, lduminah, lduminalb, lduminalh, lduminb, lduminh, lduminlb, lduminlh, swpb, swph] w w mem", ports: 1*p45+1*p012, latency: 8, uops: 6}
+  - {form: "[casp, caspa, caspal, caspl] w w w w mem | x x x x mem", throughput: 0.5, latency: 4, uops: 2}
+  - {form: "[cbnz, cbz] w identifier | x identifier", ports: 1*p2, latency: 1, uops: 2}
+  - {form: "[ccmn, ccmp] w w imd cond | w imd imd cond | x x imd cond | x imd imd cond", ports: 1*p012, latency: 1, uops: 2}
+  - {form: "[cinc, cinv, cneg] w w cond | x x cond", ports: 1*p012, latency: 1, uops: 2}
+  - {form: "[clrex, dcps1, dcps2, isb] | imd", throughput: 0.25, latency: 1, uops: 1}
+  - {form: "[cls, clz, rev64] v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "[cls, clz] w w | x x", ports: 1*p1, latency: 3, uops: 2}
+  - {form: "[cmeq, cmge, cmgt] v.8b v.8b v.8b | v.8b v.8b imd | v.16b v.16b v.16b | v.16b v.16b imd | v.4h v.4h v.4h | v.4h v.4h imd | v.8h v.8h v.8h | v.8h v.8h imd | v.2s v.2s v.2s | v.2s v.2s imd | v.4s v.4s v.4s | v.4s v.4s imd | v.2d v.2d v.2d | v.2d v.2d imd | d d d | d d imd", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[cmle, cmlt, srshr, urshr] v.8b v.8b imd | v.16b v.16b imd | v.4h v.4h imd | v.8h v.8h imd | v.2s v.2s imd | v.4s v.4s imd | v.2d v.2d imd | d d imd", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[cmn, cmp] w w | w imd | x w | x x | x imd", ports: 1*p012, latency: 1, uops: 2}
+  - {form: "cmtst v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | d d d", ports: 4*p01, latency: 7}
+  - {form: "[cnt, mvn, rbit, rev16] v.8b v.8b | v.16b v.16b", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "[crc32b, crc32cb, crc32ch, crc32cw, crc32h, crc32w] w w w", ports: 1*p1, latency: 4, uops: 2}
+  - {form: "[crc32cx, crc32x] w w x", ports: 1*p1, latency: 4, uops: 2}
+  - {form: "[csdb, dgh, nop, pssbb, sev, sevl, ssbb, wfe, wfi, yield]", throughput: 0.25, latency: 1, uops: 1}
+  - {form: "[csel, csinc, csinv, csneg] w w w cond | x x x cond", ports: 1*p012, latency: 1, uops: 2}
+  - {form: "[dmb, dsb] imd | keyword", throughput: 0.25, latency: 1, uops: 1}
+  - {form: "dup v.8b v.b{lane} | v.8b w | v.16b v.b{lane} | v.16b w | v.4h v.h{lane} | v.4h w | v.8h v.h{lane} | v.8h w | v.2s v.s{lane} | v.2s w | v.4s v.s{lane} | v.4s w | v.2d v.d{lane} | v.2d x", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "eor v.8b v.8b v.8b | v.16b v.16b v.16b | x x x | x x imd", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "eor w w imd", ports: 1*p012, latency: 1, uops: 2}
+  - {form: "eor w w w", ports: 2*p012, latency: 2}
+  - {form: "ext v.8b v.8b v.8b imd | v.16b v.16b v.16b imd", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "extr w w w imd | x x x imd", ports: 1*p012, latency: 1, uops: 2}
+  - {form: "[fabd, facge, facgt, fcmeq, fcmge, fcmgt, frecps] s s s | d d d", ports: 4*p01, latency: 7}
+  - {form: "[fabd, frecps] v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d", ports: 1*p01, latency: 6, uops: 3}
+  - {form: "[fabs, fneg, frecpe] v.2s v.2s | v.4s v.4s | v.2d v.2d | s s | d d", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "[facge, facgt] v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "[fadd, fsub] v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | s s s | d d d", ports: 1*p01, latency: 6, uops: 3}
+  - {form: "faddp v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | s v.2s | d v.2d", ports: 1*p01, latency: 6, uops: 3}
+  - {form: "[fccmp, fccmpe] s s imd cond | d d imd cond", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "[fcmeq, fcmge, fcmgt] v.2s v.2s v.2s | v.2s v.2s float | v.2s v.2s imd | v.4s v.4s v.4s | v.4s v.4s float | v.4s v.4s imd | v.2d v.2d v.2d | v.2d v.2d float | v.2d v.2d imd | s s float | s s imd | d d float | d d imd", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "[fcmle, fcmlt] v.2s v.2s float | v.2s v.2s imd | v.4s v.4s float | v.4s v.4s imd | v.2d v.2d float | v.2d v.2d imd | s s float | s s imd | d d float | d d imd", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "[fcmp, fcmpe, frecpx] s s | d d", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "fcsel s s s cond | d d d cond", ports: 1*p01, latency: 4, uops: 2}
+  - {form: "fcvt h s | h d | s h | s d | d h | d s", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[fcvtas, fcvtau, fcvtms, fcvtmu, fcvtns, fcvtnu, fcvtps, fcvtpu] v.2s v.2s | v.4s v.4s | v.2d v.2d | w s | w d | x s | x d | s s | d d", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "fcvtl v.4s v.4h | v.2d v.2s", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "fcvtl2 v.4s v.8h | v.2d v.4s", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "fcvtn v.4h v.4s | v.2s v.2d", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "fcvtn2 v.8h v.4s | v.4s v.2d", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "fcvtxn v.2s v.2d | s d", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "fcvtxn2 v.4s v.2d", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[fcvtzs, fcvtzu] s s imd | d d imd", ports: 4*p01, latency: 7}
+  - {form: "[fcvtzs, fcvtzu] v.2s v.2s | v.2s v.2s imd | v.4s v.4s | v.4s v.4s imd | v.2d v.2d | v.2d v.2d imd | w s | w s imd | w d | w d imd | x s | x s imd | x d | x d imd | s s | d d", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[fdiv, frsqrts] v.2d v.2d v.2d | d d d", ports: 12*p01, latency: 23, uops: 4}
+  - {form: "[fdiv, frsqrts] v.2s v.2s v.2s | v.4s v.4s v.4s | s s s", ports: 8*p01, latency: 16, uops: 4}
+  - {form: "[fmadd, fmsub, fnmadd, fnmsub] s s s s | d d d d", ports: 2*p01, latency: 6, uops: 3}
+  - {form: "[fmax, fmaxnm, fmin, fminnm] v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | s s s | d d d", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "[fmaxnmp, fmaxp, fminnmp, fminp] v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | s v.2s | d v.2d", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "[fmaxnmv, fmaxv, fminnmv, fminv] s v.4s", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "[fmla, fmls] v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | s s v.s{lane} | d d v.d{lane}", ports: 1*p01, latency: 6, uops: 3}
+  - {form: "fmov v.2s float | v.4s float | v.2d float | s s | d d", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "fmov w s | x d | s w | s float | d x | d float", ports: 1*p01, latency: 4, uops: 2}
+  - {form: "[fmul, fmulx] v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | s s v.s{lane} | s s s | d d v.d{lane} | d d d", ports: 2*p01, latency: 6, uops: 3}
+  - {form: "fnmul s s s | d d d", ports: 2*p01, latency: 6, uops: 3}
+  - {form: "[frinta, frinti, frintm, frintn, frintp, frintx, frintz] v.2s v.2s | v.4s v.4s | v.2d v.2d | s s | d d", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[frsqrte, fsqrt] v.2d v.2d | d d", ports: 12*p01, latency: 23, uops: 4}
+  - {form: "[frsqrte, fsqrt] v.2s v.2s | v.4s v.4s | s s", ports: 8*p01, latency: 16, uops: 4}
+  - {form: "[hint, hlt, hvc, smc, svc] imd", throughput: 0.25, latency: 1, uops: 1}
+  - {form: "ld1 v.8b{whole} v.8b mem{fixed} | v.8b{whole} mem{fixed} | v.16b{whole} v.16b mem{fixed} | v.16b{whole} mem{fixed} | v.4h{whole} v.4h mem{fixed} | v.4h{whole} mem{fixed} | v.8h{whole} v.8h mem{fixed} | v.8h{whole} mem{fixed} | v.2s{whole} v.2s mem{fixed} | v.2s{whole} mem{fixed} | v.4s{whole} v.4s mem{fixed} | v.4s{whole} mem{fixed} | v.1d{whole} v.1d mem{fixed} | v.1d{whole} mem{fixed} | v.2d{whole} v.2d mem{fixed} | v.2d{whole} mem{fixed}", ports: 1*p45, latency: 4, uops: 4}
+  - {form: "ld1 v.8b{whole} v.8b mem{post} | v.8b{whole} mem{post} | v.16b{whole} v.16b mem{post} | v.16b{whole} mem{post} | v.4h{whole} v.4h mem{post} | v.4h{whole} mem{post} | v.8h{whole} v.8h mem{post} | v.8h{whole} mem{post} | v.2s{whole} v.2s mem{post} | v.2s{whole} mem{post} | v.4s{whole} v.4s mem{post} | v.4s{whole} mem{post} | v.1d{whole} v.1d mem{post} | v.1d{whole} mem{post} | v.2d{whole} v.2d mem{post} | v.2d{whole} mem{post}", ports: 1*p45+1*p012, latency: 4, uops: 6}
+  - {form: "ld1 v.8b{whole} v.8b v.8b mem{fixed} | v.16b{whole} v.16b v.16b mem{fixed} | v.4h{whole} v.4h v.4h mem{fixed} | v.8h{whole} v.8h v.8h mem{fixed} | v.2s{whole} v.2s v.2s mem{fixed} | v.4s{whole} v.4s v.4s mem{fixed} | v.1d{whole} v.1d v.1d mem{fixed} | v.2d{whole} v.2d v.2d mem{fixed}", ports: 1*p45, latency: 5, uops: 3}
+  - {form: "ld1 v.8b{whole} v.8b v.8b mem{post} | v.16b{whole} v.16b v.16b mem{post} | v.4h{whole} v.4h v.4h mem{post} | v.8h{whole} v.8h v.8h mem{post} | v.2s{whole} v.2s v.2s mem{post} | v.4s{whole} v.4s v.4s mem{post} | v.1d{whole} v.1d v.1d mem{post} | v.2d{whole} v.2d v.2d mem{post}", ports: 1*p45+1*p012, latency: 5, uops: 5}
+  - {form: "ld1 v.8b{whole} v.8b v.8b v.8b mem{fixed} | v.16b{whole} v.16b v.16b v.16b mem{fixed} | v.4h{whole} v.4h v.4h v.4h mem{fixed} | v.8h{whole} v.8h v.8h v.8h mem{fixed} | v.2s{whole} v.2s v.2s v.2s mem{fixed} | v.4s{whole} v.4s v.4s v.4s mem{fixed} | v.1d{whole} v.1d v.1d v.1d mem{fixed} | v.2d{whole} v.2d v.2d v.2d mem{fixed}", ports: 1*p45, latency: 6, uops: 3}
+  - {form: "ld1 v.8b{whole} v.8b v.8b v.8b mem{post} | v.16b{whole} v.16b v.16b v.16b mem{post} | v.4h{whole} v.4h v.4h v.4h mem{post} | v.8h{whole} v.8h v.8h v.8h mem{post} | v.2s{whole} v.2s v.2s v.2s mem{post} | v.4s{whole} v.4s v.4s v.4s mem{post} | v.1d{whole} v.1d v.1d v.1d mem{post} | v.2d{whole} v.2d v.2d v.2d mem{post}", ports: 1*p45+1*p012, latency: 6, uops: 5}
+  - {form: "ld1 v.b{lane} mem{fixed} | v.h{lane} mem{fixed} | v.s{lane} mem{fixed} | v.d{lane} mem{fixed}", ports: 1*p01+1*p45, latency: 5, uops: 3}
+  - {form: "ld1 v.b{lane} mem{post} | v.h{lane} mem{post} | v.s{lane} mem{post} | v.d{lane} mem{post}", ports: 1*p01+1*p45+1*p012, latency: 5, uops: 5}
+  - {form: "ld1r v.8b mem{fixed} | v.16b mem{fixed} | v.4h mem{fixed} | v.8h mem{fixed} | v.2s mem{fixed} | v.4s mem{fixed} | v.1d mem{fixed} | v.2d mem{fixed}", ports: 1*p01+1*p45, latency: 5, uops: 3}
+  - {form: "ld1r v.8b mem{post} | v.16b mem{post} | v.4h mem{post} | v.8h mem{post} | v.2s mem{post} | v.4s mem{post} | v.1d mem{post} | v.2d mem{post}", ports: 1*p01+1*p45+1*p012, latency: 5, uops: 5}
+  - {form: "ld2 v.8b{whole} v.8b{whole} mem{fixed} | v.16b{whole} v.16b{whole} mem{fixed} | v.4h{whole} v.4h{whole} mem{fixed} | v.8h{whole} v.8h{whole} mem{fixed} | v.2s{whole} v.2s{whole} mem{fixed} | v.4s{whole} v.4s{whole} mem{fixed} | v.2d{whole} v.2d{whole} mem{fixed} | v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} mem{fixed} | v.d{lane} v.d{lane} mem{fixed}", ports: 1*p01+1*p45, latency: 5, uops: 3}
+  - {form: "ld2 v.8b{whole} v.8b{whole} mem{post} | v.16b{whole} v.16b{whole} mem{post} | v.4h{whole} v.4h{whole} mem{post} | v.8h{whole} v.8h{whole} mem{post} | v.2s{whole} v.2s{whole} mem{post} | v.4s{whole} v.4s{whole} mem{post} | v.2d{whole} v.2d{whole} mem{post} | v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} mem{post} | v.d{lane} v.d{lane} mem{post}", ports: 1*p01+1*p45+1*p012, latency: 5, uops: 5}
+  - {form: "ld2r v.8b v.8b mem{fixed} | v.16b v.16b mem{fixed} | v.4h v.4h mem{fixed} | v.8h v.8h mem{fixed} | v.2s v.2s mem{fixed} | v.4s v.4s mem{fixed} | v.1d v.1d mem{fixed} | v.2d v.2d mem{fixed}", ports: 1*p01+1*p45, latency: 5, uops: 3}
+  - {form: "ld2r v.8b v.8b mem{post} | v.16b v.16b mem{post} | v.4h v.4h mem{post} | v.8h v.8h mem{post} | v.2s v.2s mem{post} | v.4s v.4s mem{post} | v.1d v.1d mem{post} | v.2d v.2d mem{post}", ports: 1*p01+1*p45+1*p012, latency: 5, uops: 5}
+  - {form: "ld3 v.8b{whole} v.8b{whole} v.8b{whole} mem{fixed} | v.16b{whole} v.16b{whole} v.16b{whole} mem{fixed} | v.4h{whole} v.4h{whole} v.4h{whole} mem{fixed} | v.8h{whole} v.8h{whole} v.8h{whole} mem{fixed} | v.2s{whole} v.2s{whole} v.2s{whole} mem{fixed} | v.4s{whole} v.4s{whole} v.4s{whole} mem{fixed} | v.2d{whole} v.2d{whole} v.2d{whole} mem{fixed}", ports: 1*p01+1*p45, latency: 8, uops: 3}
+  - {form: "ld3 v.8b{whole} v.8b{whole} v.8b{whole} mem{post} | v.16b{whole} v.16b{whole} v.16b{whole} mem{post} | v.4h{whole} v.4h{whole} v.4h{whole} mem{post} | v.8h{whole} v.8h{whole} v.8h{whole} mem{post} | v.2s{whole} v.2s{whole} v.2s{whole} mem{post} | v.4s{whole} v.4s{whole} v.4s{whole} mem{post} | v.2d{whole} v.2d{whole} v.2d{whole} mem{post}", ports: 1*p01+1*p45+1*p012, latency: 8, uops: 5}
+  - {form: "ld3 v.b{lane} v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} v.s{lane} mem{fixed} | v.d{lane} v.d{lane} v.d{lane} mem{fixed}", ports: 1*p01+1*p45, latency: 7, uops: 3}
+  - {form: "ld3 v.b{lane} v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} v.s{lane} mem{post} | v.d{lane} v.d{lane} v.d{lane} mem{post}", ports: 1*p01+1*p45+1*p012, latency: 7, uops: 5}
+  - {form: "ld3r v.8b v.8b v.8b mem{fixed} | v.16b v.16b v.16b mem{fixed} | v.4h v.4h v.4h mem{fixed} | v.8h v.8h v.8h mem{fixed} | v.2s v.2s v.2s mem{fixed} | v.4s v.4s v.4s mem{fixed} | v.1d v.1d v.1d mem{fixed} | v.2d v.2d v.2d mem{fixed}", ports: 1*p01+1*p45, latency: 7, uops: 3}
+  - {form: "ld3r v.8b v.8b v.8b mem{post} | v.16b v.16b v.16b mem{post} | v.4h v.4h v.4h mem{post} | v.8h v.8h v.8h mem{post} | v.2s v.2s v.2s mem{post} | v.4s v.4s v.4s mem{post} | v.1d v.1d v.1d mem{post} | v.2d v.2d v.2d mem{post}", ports: 1*p01+1*p45+1*p012, latency: 7, uops: 5}
+  - {form: "ld4 v.8b{whole} v.8b{whole} v.8b{whole} v.8b{whole} mem{fixed} | v.16b{whole} v.16b{whole} v.16b{whole} v.16b{whole} mem{fixed} | v.4h{whole} v.4h{whole} v.4h{whole} v.4h{whole} mem{fixed} | v.8h{whole} v.8h{whole} v.8h{whole} v.8h{whole} mem{fixed} | v.2s{whole} v.2s{whole} v.2s{whole} v.2s{whole} mem{fixed} | v.4s{whole} v.4s{whole} v.4s{whole} v.4s{whole} mem{fixed} | v.2d{whole} v.2d{whole} v.2d{whole} v.2d{whole} mem{fixed}", ports: 1*p01+1*p45, latency: 8, uops: 3}
+  - {form: "ld4 v.8b{whole} v.8b{whole} v.8b{whole} v.8b{whole} mem{post} | v.16b{whole} v.16b{whole} v.16b{whole} v.16b{whole} mem{post} | v.4h{whole} v.4h{whole} v.4h{whole} v.4h{whole} mem{post} | v.8h{whole} v.8h{whole} v.8h{whole} v.8h{whole} mem{post} | v.2s{whole} v.2s{whole} v.2s{whole} v.2s{whole} mem{post} | v.4s{whole} v.4s{whole} v.4s{whole} v.4s{whole} mem{post} | v.2d{whole} v.2d{whole} v.2d{whole} v.2d{whole} mem{post}", ports: 1*p01+1*p45+1*p012, latency: 8, uops: 5}
+  - {form: "ld4 v.b{lane} v.b{lane} v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} v.s{lane} v.s{lane} mem{fixed} | v.d{lane} v.d{lane} v.d{lane} v.d{lane} mem{fixed}", ports: 1*p01+1*p45, latency: 6, uops: 3}
+  - {form: "ld4 v.b{lane} v.b{lane} v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} v.s{lane} v.s{lane} mem{post} | v.d{lane} v.d{lane} v.d{lane} v.d{lane} mem{post}", ports: 1*p01+1*p45+1*p012, latency: 6, uops: 5}
+  - {form: "ld4r v.8b v.8b v.8b v.8b mem{fixed} | v.16b v.16b v.16b v.16b mem{fixed} | v.4h v.4h v.4h v.4h mem{fixed} | v.8h v.8h v.8h v.8h mem{fixed} | v.2s v.2s v.2s v.2s mem{fixed} | v.4s v.4s v.4s v.4s mem{fixed} | v.1d v.1d v.1d v.1d mem{fixed} | v.2d v.2d v.2d v.2d mem{fixed}", ports: 1*p01+1*p45, latency: 6, uops: 3}
+  - {form: "ld4r v.8b v.8b v.8b v.8b mem{post} | v.16b v.16b v.16b v.16b mem{post} | v.4h v.4h v.4h v.4h mem{post} | v.8h v.8h v.8h v.8h mem{post} | v.2s v.2s v.2s v.2s mem{post} | v.4s v.4s v.4s v.4s mem{post} | v.1d v.1d v.1d v.1d mem{post} | v.2d v.2d v.2d v.2d mem{post}", ports: 1*p01+1*p45+1*p012, latency: 6, uops: 5}
+  - {form: "[ldar, ldaxr, ldtr, ldtrsb, ldtrsh, ldursb, ldursh, ldxr] w mem | x mem", ports: 1*p45, latency: 4, uops: 4}
+  - {form: "[ldarb, ldarh, ldaxrb, ldaxrh, ldtrb, ldtrh, ldurb, ldurh, ldxrb, ldxrh] w mem", ports: 1*p45, latency: 4, uops: 4}
+  - {form: "[ldaxp, ldxp] w w mem | x x mem", ports: 1*p45, latency: 5, uops: 9}
+  - {form: "[ldlar, staddl, stclrl, steorl, stsetl] w mem | x mem", ports: 1*p45+1*p012, latency: 12, uops: 8}
+  - {form: "[ldlarb, ldlarh, staddlb, staddlh, stclrlb, stclrlh, steorlb, steorlh, stsetlb, stsetlh] w mem", ports: 1*p45+1*p012, latency: 12, uops: 8}
+  - {form: "ldnp w w mem | x x mem | s s mem | d d mem | q q mem", ports: 1*p45+2*p012, latency: 5, uops: 8}
+  - {form: "ldp w w mem{fixed} | x x mem{fixed} | s s mem{fixed} | d d mem{fixed} | q q mem{fixed}", ports: 1*p45+2*p012, latency: 5, uops: 8}
+  - {form: "ldp w w mem{pre,post} | x x mem{post} | s s mem{pre,post} | d d mem{pre,post} | q q mem{pre,post}", ports: 1*p45+2*p012, latency: 5, uops: 10}
+  - {form: "ldp x x mem{pre}", ports: 1*p45+3*p012, latency: 5, uops: 10}
+  - {form: "ldpsw x x mem{fixed}", ports: 1*p45+2*p012, latency: 5, uops: 8}
+  - {form: "ldpsw x x mem{pre,post}", ports: 1*p45+1*p012, latency: 5, uops: 11}
+  - {form: "ldr s mem_simple{fixed} | q mem_simple{fixed}", ports: 1*p45, latency: 5, uops: 3}
+  - {form: "ldr w mem_complex{fixed} | x mem_complex{fixed} | b mem_complex{fixed} | h mem_complex{fixed} | s mem_complex{fixed} | d mem_complex{fixed} | q mem_complex{fixed}", ports: 1*p45+1*p012, latency: 4, uops: 3}
+  - {form: "ldr w mem_simple{fixed} | w identifier | x mem_simple{fixed} | x identifier | b mem_simple{fixed} | h mem_simple{fixed} | s identifier | d mem_simple{fixed} | d identifier | q identifier", ports: 1*p45, latency: 4, uops: 4}
+  - {form: "ldr w mem{pre,post} | x mem{pre,post} | b mem{pre,post} | h mem{pre,post} | s mem{pre,post} | d mem{pre,post} | q mem{pre,post}", ports: 1*p45+2*p012, latency: 5, uops: 5}
+  - {form: "ldrb w mem_complex{fixed}", ports: 1*p45+2*p012, latency: 6}
+  - {form: "[ldrb, ldrh] w mem_simple{fixed}", ports: 1*p45, latency: 4, uops: 4}
+  - {form: "[ldrb, ldrh] w mem{pre,post}", ports: 1*p45+2*p012, latency: 4, uops: 5}
+  - {form: "ldrh w mem_complex{fixed}", ports: 1*p45+1*p012, latency: 4, uops: 3}
+  - {form: "ldrsb w mem_complex{fixed} | x mem_complex{fixed}", ports: 1*p45+2*p012, latency: 6}
+  - {form: "[ldrsb, ldrsh] w mem_simple{fixed} | x mem_simple{fixed}", ports: 1*p45, latency: 4, uops: 4}
+  - {form: "[ldrsb, ldrsh] w mem{pre,post} | x mem{pre,post}", ports: 1*p45+2*p012, latency: 4, uops: 5}
+  - {form: "ldrsh w mem_complex{fixed} | x mem_complex{fixed}", ports: 1*p45+1*p012, latency: 4, uops: 3}
+  - {form: "ldrsw x mem_complex{fixed}", ports: 1*p45+2*p012, latency: 6}
+  - {form: "ldrsw x mem_simple{fixed} | x identifier", ports: 1*p45, latency: 4, uops: 4}
+  - {form: "ldrsw x mem{pre,post}", ports: 1*p45+1*p012, latency: 4, uops: 6}
+  - {form: "[ldtrsw, ldursw] x mem", ports: 1*p45, latency: 4, uops: 4}
+  - {form: "ldur w mem | x mem | b mem | h mem | s mem | d mem | q mem", ports: 1*p45, latency: 4, uops: 4}
+  - {form: "[madd, msub] w w w w | x x x x", ports: 1*p012, latency: 5, uops: 3}
+  - {form: "[mla, mls, mul] v.8b v.8b v.8b{whole} | v.16b v.16b v.16b{whole} | v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane}", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[mneg, mul] w w w | x x x", ports: 1*p012, latency: 5, uops: 3}
+  - {form: "mov v.8b{whole} v.8b{whole} | v.16b{whole} v.16b{whole} | v.b{lane} v.b{lane} | v.b{lane} w | v.h{lane} v.h{lane} | v.h{lane} w | v.s{lane} v.s{lane} | v.s{lane} w | v.d{lane} v.d{lane} | v.d{lane} x | w v.s{lane} | x v.d{lane} | b v.b{lane} | h v.h{lane} | s v.s{lane} | d v.d{lane}", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "[mov, tst] w w | w imd | x x | x imd", ports: 1*p012, latency: 1, uops: 2}
+  - {form: "movi d imd", ports: 4*p01, latency: 7}
+  - {form: "movi v.8b imd | v.16b imd | v.4h imd | v.8h imd | v.2s imd | v.4s imd | v.2d imd", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "[movk, movn, movz] w imd | x imd", ports: 1*p012, latency: 1, uops: 2}
+  - {form: "mrs x keyword", throughput: 0.25, latency: 1, uops: 1}
+  - {form: "msr keyword x | keyword imd", throughput: 0.25, latency: 1, uops: 1}
+  - {form: "[mvn, neg, negs, ngc, ngcs, rbit, rev, rev16] w w | x x", ports: 1*p012, latency: 1, uops: 2}
+  - {form: "mvni v.4h imd | v.8h imd | v.2s imd | v.4s imd", ports: 4*p01, latency: 7}
+  - {form: "pmul v.8b v.8b v.8b | v.16b v.16b v.16b", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "pmull v.8h v.8b v.8b | v.1q v.1d v.1d", ports: 1*p1, latency: 5, uops: 2}
+  - {form: "pmull2 v.8h v.16b v.16b | v.1q v.2d v.2d", ports: 1*p1, latency: 5, uops: 2}
+  - {form: "prfm imd mem | imd identifier | prfop mem | prfop identifier", ports: 1*p45+1*p012, latency: 6, uops: 4}
+  - {form: "prfum imd mem | prfop mem", ports: 1*p45+1*p012, latency: 6, uops: 4}
+  - {form: "ret | x", ports: 1*p2, latency: 1, uops: 2}
+  - {form: "rev32 v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "rev32 x x", ports: 1*p012, latency: 1, uops: 2}
+  - {form: "[rshrn, shrn] v.8b v.8h imd | v.4h v.4s imd | v.2s v.2d imd", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[rshrn2, shrn2, sqrshrn2, sqrshrun2, sqshrn2, sqshrun2, uqrshrn2, uqshrn2] v.16b v.8h imd | v.8h v.4s imd | v.4s v.2d imd", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[saba, sabd, smax, smaxp, smin, sminp, srhadd, uaba, uabd, umax, umaxp, umin, uminp, urhadd] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[sabal, sabdl, uabal, uabdl] v.8h v.8b v.8b | v.4s v.4h v.4h | v.2d v.2s v.2s", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[sabal2, sabdl2, uabal2, uabdl2] v.8h v.16b v.16b | v.4s v.8h v.8h | v.2d v.4s v.4s", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[sadalp, saddlp, uadalp, uaddlp] v.4h v.8b | v.8h v.16b | v.2s v.4h | v.4s v.8h | v.1d v.2s | v.2d v.4s", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[saddl, ssubl, uaddl, usubl] v.8h v.8b v.8b | v.4s v.4h v.4h | v.2d v.2s v.2s", ports: 4*p01, latency: 7}
+  - {form: "[saddl2, ssubl2, uaddl2, usubl2] v.8h v.16b v.16b | v.4s v.8h v.8h | v.2d v.4s v.4s", ports: 4*p01, latency: 7}
+  - {form: "[saddlv, uaddlv] h v.8b | h v.16b | s v.4h | s v.8h | d v.4s", ports: 1*p01, latency: 10, uops: 3}
+  - {form: "[saddw, ssubw, uaddw, usubw] v.8h v.8h v.8b | v.4s v.4s v.4h | v.2d v.2d v.2s", ports: 4*p01, latency: 7}
+  - {form: "[saddw2, ssubw2, uaddw2, usubw2] v.8h v.8h v.16b | v.4s v.4s v.8h | v.2d v.2d v.4s", ports: 4*p01, latency: 7}
+  - {form: "[scvtf, ucvtf] s w | s w imd | s x | s x imd | d w | d w imd | d x | d x imd", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[scvtf, ucvtf] v.2s v.2s | v.2s v.2s imd | v.4s v.4s | v.4s v.4s imd | v.2d v.2d | v.2d v.2d imd | s s | s s imd | d d | d d imd", ports: 4*p01, latency: 7}
+  - {form: "[sdiv, udiv] w w w", ports: 39*p1, latency: 39, uops: 4}
+  - {form: "[sdiv, udiv] x x x", ports: 23*p1, latency: 23, uops: 4}
+  - {form: "[sha1c, sha1m, sha1p] q s v.4s", ports: 1*p1, latency: 7, uops: 2}
+  - {form: "sha1h s s", ports: 1*p1, latency: 7, uops: 2}
+  - {form: "[sha1su0, sha256su1] v.4s v.4s v.4s", ports: 1*p1, latency: 7, uops: 2}
+  - {form: "[sha1su1, sha256su0] v.4s v.4s", ports: 1*p1, latency: 7, uops: 2}
+  - {form: "[sha256h, sha256h2] q q v.4s", ports: 1*p1, latency: 7, uops: 2}
+  - {form: "[shadd, shsub, uhadd, uhsub] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s", ports: 4*p01, latency: 7}
+  - {form: "[shl, sli, sri, sshr, ushr] v.8b v.8b imd | v.16b v.16b imd | v.4h v.4h imd | v.8h v.8h imd | v.2s v.2s imd | v.4s v.4s imd | v.2d v.2d imd | d d imd", ports: 4*p01, latency: 7}
+  - {form: "[shll, sshll, ushll] v.8h v.8b imd | v.4s v.4h imd | v.2d v.2s imd", ports: 4*p01, latency: 7}
+  - {form: "[shll2, sshll2, ushll2] v.8h v.16b imd | v.4s v.8h imd | v.2d v.4s imd", ports: 4*p01, latency: 7}
+  - {form: "[smaddl, smsubl, umaddl, umsubl] x w w x", ports: 1*p012, latency: 2, uops: 3}
+  - {form: "[smaxv, sminv, umaxv, uminv] b v.16b | h v.4h | s v.4s", ports: 1*p01, latency: 10, uops: 3}
+  - {form: "[smaxv, sminv, umaxv, uminv] b v.8b | h v.8h", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[smlal, smlsl, smull, umlal, umlsl, umull] v.8h v.8b v.8b{whole} | v.4s v.4h v.4h{whole} | v.4s v.4h v.h{lane} | v.2d v.2s v.2s{whole} | v.2d v.2s v.s{lane}", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[smlal2, smlsl2, smull2, umlal2, umlsl2, umull2] v.8h v.16b v.16b{whole} | v.4s v.8h v.8h{whole} | v.4s v.8h v.h{lane} | v.2d v.4s v.4s{whole} | v.2d v.4s v.s{lane}", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[smnegl, smull, umnegl, umull] x w w", ports: 1*p012, latency: 2, uops: 3}
+  - {form: "smov w v.b{lane} | w v.h{lane} | x v.b{lane} | x v.h{lane} | x v.s{lane}", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "[smstart, smstop] | keyword", throughput: 0.25, latency: 1, uops: 1}
+  - {form: "[smulh, umulh] x x x", ports: 1*p1, latency: 4, uops: 2}
+  - {form: "[sqabs, sqneg, suqadd, usqadd] v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s | v.2d v.2d | b b | h h | s s | d d", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[sqadd, sqrshl, sqsub, uqadd, uqrshl, uqsub] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | b b b | h h h | s s s | d d d", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[sqdmlal, sqdmlsl] s h h | d s s", ports: 4*p01, latency: 7}
+  - {form: "[sqdmlal, sqdmlsl] v.4s v.4h v.4h{whole} | v.4s v.4h v.h{lane} | v.2d v.2s v.2s{whole} | v.2d v.2s v.s{lane} | s h v.h{lane} | d s v.s{lane}", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[sqdmlal2, sqdmlsl2, sqdmull2] v.4s v.8h v.8h{whole} | v.4s v.8h v.h{lane} | v.2d v.4s v.4s{whole} | v.2d v.4s v.s{lane}", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[sqdmulh, sqrdmulh] v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | h h v.h{lane} | h h h | s s v.s{lane} | s s s", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "sqdmull v.4s v.4h v.4h{whole} | v.4s v.4h v.h{lane} | v.2d v.2s v.2s{whole} | v.2d v.2s v.s{lane} | s h v.h{lane} | s h h | d s v.s{lane} | d s s", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[sqrdmlah, sqrdmlsh] v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | h h v.h{lane} | h h h | s s v.s{lane} | s s s", ports: 4*p01, latency: 7}
+  - {form: "[sqrshrn, sqrshrun, sqshrn, sqshrun, uqrshrn, uqshrn] v.8b v.8h imd | v.4h v.4s imd | v.2s v.2d imd | b h imd | h s imd | s d imd", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[sqshl, uqshl] v.8b v.8b v.8b | v.8b v.8b imd | v.16b v.16b v.16b | v.16b v.16b imd | v.4h v.4h v.4h | v.4h v.4h imd | v.8h v.8h v.8h | v.8h v.8h imd | v.2s v.2s v.2s | v.2s v.2s imd | v.4s v.4s v.4s | v.4s v.4s imd | v.2d v.2d v.2d | v.2d v.2d imd | b b b | b b imd | h h h | h h imd | s s s | s s imd | d d d | d d imd", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "sqshlu v.8b v.8b imd | v.16b v.16b imd | v.4h v.4h imd | v.8h v.8h imd | v.2s v.2s imd | v.4s v.4s imd | v.2d v.2d imd | b b imd | h h imd | s s imd | d d imd", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[sqxtn, sqxtun, uqxtn] v.8b v.8h | v.4h v.4s | v.2s v.2d | b h | h s | s d", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[sqxtn2, sqxtun2, uqxtn2, xtn2] v.16b v.8h | v.8h v.4s | v.4s v.2d", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[srsra, ssra, ursra, usra] d d imd", ports: 4*p01, latency: 7}
+  - {form: "[srsra, ssra, ursra, usra] v.8b v.8b imd | v.16b v.16b imd | v.4h v.4h imd | v.8h v.8h imd | v.2s v.2s imd | v.4s v.4s imd | v.2d v.2d imd", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[sshl, ushl] v.16b v.16b v.16b | v.8h v.8h v.8h | v.4s v.4s v.4s | v.2d v.2d v.2d", ports: 1*p01, latency: 7, uops: 3}
+  - {form: "[sshl, ushl] v.8b v.8b v.8b | v.4h v.4h v.4h | v.2s v.2s v.2s | d d d", ports: 4*p01, latency: 7}
+  - {form: "st1 v.8b{whole} v.8b v.8b v.8b mem{fixed} | v.8b{whole} v.8b v.8b mem{fixed} | v.8b{whole} v.8b mem{fixed} | v.8b{whole} mem{fixed} | v.16b{whole} v.16b v.16b v.16b mem{fixed} | v.16b{whole} v.16b v.16b mem{fixed} | v.16b{whole} v.16b mem{fixed} | v.16b{whole} mem{fixed} | v.4h{whole} v.4h v.4h v.4h mem{fixed} | v.4h{whole} v.4h v.4h mem{fixed} | v.4h{whole} v.4h mem{fixed} | v.4h{whole} mem{fixed} | v.8h{whole} v.8h v.8h v.8h mem{fixed} | v.8h{whole} v.8h v.8h mem{fixed} | v.8h{whole} v.8h mem{fixed} | v.8h{whole} mem{fixed} | v.2s{whole} v.2s v.2s v.2s mem{fixed} | v.2s{whole} v.2s v.2s mem{fixed} | v.2s{whole} v.2s mem{fixed} | v.2s{whole} mem{fixed} | v.4s{whole} v.4s v.4s v.4s mem{fixed} | v.4s{whole} v.4s v.4s mem{fixed} | v.4s{whole} v.4s mem{fixed} | v.4s{whole} mem{fixed} | v.1d{whole} v.1d v.1d v.1d mem{fixed} | v.1d{whole} v.1d v.1d mem{fixed} | v.1d{whole} v.1d mem{fixed} | v.1d{whole} mem{fixed} | v.2d{whole} v.2d v.2d v.2d mem{fixed} | v.2d{whole} v.2d v.2d mem{fixed} | v.2d{whole} v.2d mem{fixed} | v.2d{whole} mem{fixed}", ports: 1*p45, latency: 0}
+  - {form: "st1 v.8b{whole} v.8b v.8b v.8b mem{post} | v.8b{whole} v.8b v.8b mem{post} | v.8b{whole} v.8b mem{post} | v.8b{whole} mem{post} | v.16b{whole} v.16b v.16b v.16b mem{post} | v.16b{whole} v.16b v.16b mem{post} | v.16b{whole} v.16b mem{post} | v.16b{whole} mem{post} | v.4h{whole} v.4h v.4h v.4h mem{post} | v.4h{whole} v.4h v.4h mem{post} | v.4h{whole} v.4h mem{post} | v.4h{whole} mem{post} | v.8h{whole} v.8h v.8h v.8h mem{post} | v.8h{whole} v.8h v.8h mem{post} | v.8h{whole} v.8h mem{post} | v.8h{whole} mem{post} | v.2s{whole} v.2s v.2s v.2s mem{post} | v.2s{whole} v.2s v.2s mem{post} | v.2s{whole} v.2s mem{post} | v.2s{whole} mem{post} | v.4s{whole} v.4s v.4s v.4s mem{post} | v.4s{whole} v.4s v.4s mem{post} | v.4s{whole} v.4s mem{post} | v.4s{whole} mem{post} | v.1d{whole} v.1d v.1d v.1d mem{post} | v.1d{whole} v.1d v.1d mem{post} | v.1d{whole} v.1d mem{post} | v.1d{whole} mem{post} | v.2d{whole} v.2d v.2d v.2d mem{post} | v.2d{whole} v.2d v.2d mem{post} | v.2d{whole} v.2d mem{post} | v.2d{whole} mem{post}", ports: 1*p45+1*p012, latency: 1, uops: 3}
+  - {form: "st1 v.b{lane} mem{fixed} | v.h{lane} mem{fixed} | v.s{lane} mem{fixed} | v.d{lane} mem{fixed}", ports: 1*p01+1*p45, latency: 1}
+  - {form: "st1 v.b{lane} mem{post} | v.h{lane} mem{post} | v.s{lane} mem{post} | v.d{lane} mem{post}", ports: 1*p01+1*p45+1*p012, latency: 1, uops: 4}
+  - {form: "st2 v.8b{whole} v.8b{whole} mem{fixed} | v.16b{whole} v.16b{whole} mem{fixed} | v.4h{whole} v.4h{whole} mem{fixed} | v.8h{whole} v.8h{whole} mem{fixed} | v.2s{whole} v.2s{whole} mem{fixed} | v.4s{whole} v.4s{whole} mem{fixed} | v.2d{whole} v.2d{whole} mem{fixed} | v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} mem{fixed} | v.d{lane} v.d{lane} mem{fixed}", ports: 1*p01+1*p45, latency: 1}
+  - {form: "st2 v.8b{whole} v.8b{whole} mem{post} | v.16b{whole} v.16b{whole} mem{post} | v.4h{whole} v.4h{whole} mem{post} | v.8h{whole} v.8h{whole} mem{post} | v.2s{whole} v.2s{whole} mem{post} | v.4s{whole} v.4s{whole} mem{post} | v.2d{whole} v.2d{whole} mem{post} | v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} mem{post} | v.d{lane} v.d{lane} mem{post}", ports: 1*p01+1*p45+1*p012, latency: 1, uops: 4}
+  - {form: "st3 v.8b{whole} v.8b{whole} v.8b{whole} mem{fixed} | v.16b{whole} v.16b{whole} v.16b{whole} mem{fixed} | v.4h{whole} v.4h{whole} v.4h{whole} mem{fixed} | v.8h{whole} v.8h{whole} v.8h{whole} mem{fixed} | v.2s{whole} v.2s{whole} v.2s{whole} mem{fixed} | v.4s{whole} v.4s{whole} v.4s{whole} mem{fixed} | v.2d{whole} v.2d{whole} v.2d{whole} mem{fixed} | v.b{lane} v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} v.s{lane} mem{fixed} | v.d{lane} v.d{lane} v.d{lane} mem{fixed}", ports: 1*p01+1*p45, latency: 1}
+  - {form: "st3 v.8b{whole} v.8b{whole} v.8b{whole} mem{post} | v.16b{whole} v.16b{whole} v.16b{whole} mem{post} | v.4h{whole} v.4h{whole} v.4h{whole} mem{post} | v.8h{whole} v.8h{whole} v.8h{whole} mem{post} | v.2s{whole} v.2s{whole} v.2s{whole} mem{post} | v.4s{whole} v.4s{whole} v.4s{whole} mem{post} | v.2d{whole} v.2d{whole} v.2d{whole} mem{post} | v.b{lane} v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} v.s{lane} mem{post} | v.d{lane} v.d{lane} v.d{lane} mem{post}", ports: 1*p01+1*p45+1*p012, latency: 1, uops: 4}
+  - {form: "st4 v.8b{whole} v.8b{whole} v.8b{whole} v.8b{whole} mem{fixed} | v.16b{whole} v.16b{whole} v.16b{whole} v.16b{whole} mem{fixed} | v.4h{whole} v.4h{whole} v.4h{whole} v.4h{whole} mem{fixed} | v.8h{whole} v.8h{whole} v.8h{whole} v.8h{whole} mem{fixed} | v.2s{whole} v.2s{whole} v.2s{whole} v.2s{whole} mem{fixed} | v.4s{whole} v.4s{whole} v.4s{whole} v.4s{whole} mem{fixed} | v.2d{whole} v.2d{whole} v.2d{whole} v.2d{whole} mem{fixed} | v.b{lane} v.b{lane} v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} v.s{lane} v.s{lane} mem{fixed} | v.d{lane} v.d{lane} v.d{lane} v.d{lane} mem{fixed}", ports: 1*p01+1*p45, latency: 1}
+  - {form: "st4 v.8b{whole} v.8b{whole} v.8b{whole} v.8b{whole} mem{post} | v.16b{whole} v.16b{whole} v.16b{whole} v.16b{whole} mem{post} | v.4h{whole} v.4h{whole} v.4h{whole} v.4h{whole} mem{post} | v.8h{whole} v.8h{whole} v.8h{whole} v.8h{whole} mem{post} | v.2s{whole} v.2s{whole} v.2s{whole} v.2s{whole} mem{post} | v.4s{whole} v.4s{whole} v.4s{whole} v.4s{whole} mem{post} | v.2d{whole} v.2d{whole} v.2d{whole} v.2d{whole} mem{post} | v.b{lane} v.b{lane} v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} v.s{lane} v.s{lane} mem{post} | v.d{lane} v.d{lane} v.d{lane} v.d{lane} mem{post}", ports: 1*p01+1*p45+1*p012, latency: 1, uops: 4}
+  - {form: "[stadd, stclr, steor, stllr, stset, stsmax, stsmaxl, stsmin, stsminl, stumax, stumaxl, stumin, stuminl] w mem | x mem", ports: 1*p45+1*p012, latency: 8, uops: 6}
+  - {form: "[staddb, staddh, stclrb, stclrh, steorb, steorh, stllrb, stllrh, stsetb, stseth, stsmaxb, stsmaxh, stsmaxlb, stsmaxlh, stsminb, stsminh, stsminlb, stsminlh, stumaxb, stumaxh, stumaxlb, stumaxlh, stuminb, stuminh, stuminlb, stuminlh] w mem", ports: 1*p45+1*p012, latency: 8, uops: 6}
+  - {form: "stlr w mem | x mem", ports: 1*p3+1*p45, latency: 1}
+  - {form: "[stlrb, stlrh] w mem", ports: 1*p3+1*p45, latency: 1}
+  - {form: "[stlxp, stxp] w w w mem | w x x mem", ports: 1*p3+2*p45, latency: 5, uops: 6}
+  - {form: "[stlxr, stxr] w w mem | w x mem", ports: 1*p3+2*p45, latency: 5, uops: 6}
+  - {form: "[stlxrb, stlxrh, stxrb, stxrh] w w mem", ports: 1*p3+2*p45, latency: 5, uops: 6}
+  - {form: "stnp s s mem", ports: 1*p3+1*p45, latency: 1}
+  - {form: "stnp w w mem | x x mem | d d mem | q q mem", ports: 1*p45, latency: 0}
+  - {form: "stp s s mem{fixed}", ports: 1*p3+1*p45, latency: 1}
+  - {form: "stp w w mem{fixed} | x x mem{fixed} | d d mem{fixed} | q q mem{fixed}", ports: 1*p45, latency: 0}
+  - {form: "stp w w mem{pre,post} | x x mem{pre,post} | s s mem{pre,post} | d d mem{pre,post} | q q mem{pre,post}", ports: 1*p45+2*p012, latency: 1, uops: 4}
+  - {form: "str s mem_simple{fixed}", ports: 1*p3+1*p45, latency: 1}
+  - {form: "str w mem_complex{fixed} | w mem{pre,post} | x mem_complex{fixed} | x mem{pre,post} | b mem_complex{fixed} | b mem{pre,post} | h mem_complex{fixed} | h mem{pre,post} | s mem_complex{fixed} | s mem{pre,post} | d mem_complex{fixed} | d mem{pre,post} | q mem_complex{fixed} | q mem{pre,post}", ports: 1*p45+2*p012, latency: 1, uops: 4}
+  - {form: "str w mem_simple{fixed} | x mem_simple{fixed} | b mem_simple{fixed} | h mem_simple{fixed} | d mem_simple{fixed} | q mem_simple{fixed}", ports: 1*p45+2*p012, latency: 0}
+  - {form: "[strb, strh] w mem_complex{fixed} | w mem{pre,post}", ports: 1*p45+2*p012, latency: 1, uops: 4}
+  - {form: "[strb, strh] w mem_simple{fixed}", ports: 1*p3+1*p45, latency: 1}
+  - {form: "sttr w mem | x mem", ports: 1*p45+1*p012, latency: 1, uops: 3}
+  - {form: "[sttrb, sttrh] w mem", ports: 1*p45+1*p012, latency: 1, uops: 3}
+  - {form: "stur w mem | x mem | b mem | h mem | s mem | d mem | q mem", ports: 1*p45, latency: 0}
+  - {form: "[sturb, sturh] w mem", ports: 1*p45, latency: 0}
+  - {form: "[sxtb, sxth] w w | x w", ports: 1*p012, latency: 1, uops: 2}
+  - {form: "sxtw x w", ports: 1*p012, latency: 1, uops: 2}
+  - {form: "sys imd keyword keyword imd | imd keyword keyword imd x", throughput: 0.25, latency: 1, uops: 1}
+  - {form: "sysl x imd keyword keyword imd", throughput: 0.25, latency: 1, uops: 1}
+  - {form: "[tbl, tbx] v.8b v.16b v.8b | v.8b v.16b v.16b v.8b | v.8b v.16b v.16b v.16b v.8b | v.8b v.16b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b | v.16b v.16b v.16b v.16b | v.16b v.16b v.16b v.16b v.16b | v.16b v.16b v.16b v.16b v.16b v.16b", ports: 1*p01, latency: 8, uops: 3}
+  - {form: "[tbnz, tbz] w imd identifier | x imd identifier", ports: 1*p2, latency: 1, uops: 2}
+  - {form: "[trn1, trn2, uzp1, uzp2, zip1, zip2] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "umov w v.b{lane} | w v.h{lane}", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "urecpe v.2s v.2s | v.4s v.4s", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "ursqrte v.2s v.2s | v.4s v.4s", ports: 8*p01, latency: 16, uops: 4}
+  - {form: "[uxtb, uxth] w w", ports: 1*p012, latency: 1, uops: 2}
+  - {form: "xtn v.8b v.8h | v.4h v.4s | v.2s v.2d", ports: 1*p01, latency: 7, uops: 3}

@@ -1,0 +1,809 @@
+# Made by `specbake import llvm --cpu znver4`; correct it in a spec that extends it.
+# The figures are those of the scheduling models of LLVM 22.1.8, by the LLVM Project
+# (Apache-2.0 WITH LLVM-exception).
+kind: instructions
+name: znver4
+source: LLVM 22.1.8
+isa: x86
+issue_width: 6
+vector_bits: 512
+vector_registers: 32
+eliminates_integer_moves: true
+eliminates_vector_moves: true
+fuses_branches: true
+ports: [AGU0, AGU1, AGU2, ALU0, ALU1, ALU2, ALU3, BRU1, FP0, FP1, FP2, FP3, FP45.0, FP45.1, FPSt, LSU.0, LSU.1, LSU.2, Load.0, Load.1, Load.2, Store.0, Store.1]
+groups:
+  AGU012: [AGU0, AGU1, AGU2]
+  ALU0123: [ALU0, ALU1, ALU2, ALU3]
+  ALU03: [ALU0, ALU3]
+  ALU12: [ALU1, ALU2]
+  BRU01: [ALU0, BRU1]
+  FP01: [FP0, FP1]
+  FP0123: [FP0, FP1, FP2, FP3]
+  FP03: [FP0, FP3]
+  FP12: [FP1, FP2]
+  FP123: [FP1, FP2, FP3]
+  FP23: [FP2, FP3]
+  FP45: [FP45.0, FP45.1]
+  LSU: [LSU.0, LSU.1, LSU.2]
+  Load: [Load.0, Load.1, Load.2]
+  Store: [Store.0, Store.1]
+load:
+  - {register: gpr, ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
+  - {register: ymm, ports: 1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {register: zmm, ports: 1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {register: '*', ports: 1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+store:
+  - {register: gpr, ports: 2*pStore+1*pAGU012+2*pLSU, uops: 1}
+  - {register: ymm, ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, uops: 1}
+  - {register: zmm, ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, uops: 1}
+  - {register: '*', ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, uops: 1}
+forms:
+  - {form: "[adc, sbb] imd mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+4*pALU0123, latency: 6, uops: 1}
+  - {form: "[adc, sbb] mem r8 | mem r16 | mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad+4*pALU0123, latency: 5, from: [5, 1], uops: 1}
+  - {form: "[adc, sbb] r16 mem | r32 mem | r64 mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+4*pALU0123, latency: 6, from: [2, 6], uops: 1}
+  - {form: "[adc, sbb] r8 mem", ports: 1*pStore+1*pAGU012+2*pLSU+1*pLoad+7*pALU0123, latency: 1, uops: 1}
+  - {form: "[adc, sbb] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 4*pALU0123, latency: 1, uops: 1}
+  - {form: "[adcx, adox] mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad+4*pALU0123, latency: 5, from: [5, 1], uops: 1}
+  - {form: "[adcx, adox] r32 r32 | r64 r64", ports: 4*pALU0123, latency: 1, uops: 1}
+  - {form: "[add, and, or, sub, xor] imd mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 6, uops: 1}
+  - {form: "[add, and, or, sub, xor] imd{zero,wide} r8", ports: 4*pALU0123, latency: 1, uops: 1}
+  - {form: "[add, and, cmp, or, sub, xor] mem r8 | mem r16 | mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad+1*pALU0123, latency: 5, from: [5, 1], uops: 1}
+  - {form: "[add, and, or, sub, xor] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 6, from: [2, 6], uops: 1}
+  - {form: "[add, and, or, sub, xor] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd{byte} r8 | imd{byte} r16 | imd{zero,wide} r16 | imd{byte} r32 | imd{zero,wide} r32 | imd{byte} r64 | imd{zero,wide} r64", ports: 1*pALU0123, latency: 1}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, cvtsd2ss, cvtss2sd, subpd, subps, subsd, subss] mem xmm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3], uops: 1}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, cvtdq2pd, cvtdq2ps, cvtpd2ps, cvtps2dq, cvtps2pd, cvtsd2ss, cvtss2sd, cvttps2dq, subpd, subps, subsd, subss, vcvtdq2pd, vcvtneps2bf16, vcvtpd2ps, vcvtph2ps, vcvtps2dq, vcvtps2pd, vcvtps2qq, vcvtps2udq, vcvtps2uqq, vcvtqq2pd, vcvttps2dq, vcvttps2qq, vcvttps2udq, vcvttps2uqq, vcvtudq2pd, vcvtuqq2pd] xmm xmm", ports: 1*pFP23, latency: 3}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast, rcpss] mem xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 4], uops: 1}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast, aesimc, rcpps, rcpss, vaesimc, vrcp14pd, vrcp14ps, vrcpps] xmm xmm", ports: 1*pFP01, latency: 4}
+  - {form: "[aesimc, rcpps, vaesimc, vrcp14pd, vrcp14ps, vrcpps] mem xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 11, uops: 1}
+  - {form: "[aeskeygenassist, vaeskeygenassist] imd mem xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 11, uops: 1}
+  - {form: "[aeskeygenassist, vaeskeygenassist] imd xmm xmm", ports: 1*pFP01, latency: 4}
+  - {form: "[andn, pdep, pext] mem r32 r32 | mem r64 r64", ports: 1*pAGU012+1*pLSU+1*pLoad+1*pALU0123, latency: 5, from: [5, 1, 5], uops: 1}
+  - {form: "andn r32 r32 r32 | r64 r64 r64", ports: 1*pALU0123, latency: 1}
+  - {form: "[andnpd, andnps, andpd, andps, gf2p8mulb, orpd, orps, pcmpeqq, pcmpgtq, pmaxsb, pmaxsd, pmaxud, pmaxuw, pminsb, pminsd, pminud, pminuw, xorpd, xorps] mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFP0123, latency: 8, from: [8, 1], uops: 1}
+  - {form: "[andnpd, andnps, andpd, andps, gf2p8mulb, orpd, orps, pcmpeqq, pcmpgtq, pmaxsb, pmaxsd, pmaxud, pmaxuw, pminsb, pminsd, pminud, pminuw, vmovq, xorpd, xorps] xmm xmm", ports: 1*pFP0123, latency: 1}
+  - {form: "[bextr, bzhi, sarx, shlx, shrx] r32 mem r32 | r64 mem r64", ports: 1*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 5, from: [1, 5, 5], uops: 2}
+  - {form: "[bextr, bzhi, sarx, shlx, shrx] r32 r32 r32 | r64 r64 r64", ports: 1*pALU12, latency: 1}
+  - {form: "[blendpd, blendps, cmpsd] imd mem xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 1], uops: 1}
+  - {form: "[blendpd, blendps] imd xmm xmm", ports: 1*pFP01, latency: 1}
+  - {form: "[blendvpd, blendvps, maxsd, minsd] mem xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1], uops: 1}
+  - {form: "[blendvpd, blendvps] xmm mem xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [1, 8, 1], uops: 1}
+  - {form: "[blendvpd, blendvps] xmm xmm | xmm xmm xmm", ports: 1*pFP01, latency: 1}
+  - {form: "[blsi, blsmsk, blsr] mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad+1*pALU0123, latency: 5, uops: 2}
+  - {form: "[blsi, blsmsk, blsr, lzcnt, popcnt] r32 r32 | r64 r64", ports: 1*pALU0123, latency: 1}
+  - {form: "[bsf, bsr] mem r16 | mem r32 | mem r64", ports: 1*pALU1+1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 2}
+  - {form: "[bsf, bsr] r16 r16 | r32 r32 | r64 r64", ports: 1*pALU1, latency: 1}
+  - {form: "bswap r32 | r64", ports: 1*pALU0123, latency: 1}
+  - {form: "bt imd mem", ports: 1*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 2}
+  - {form: "bt r16 mem | r32 mem | r64 mem", ports: 1*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 7}
+  - {form: "bt r16 r16 | r32 r32 | r64 r64 | imd r16 | imd r32 | imd r64", ports: 1*pALU12, latency: 1}
+  - {form: "[btc, btr, bts] imd mem", ports: 1*pALU12+1*pStore+2*pAGU012+2*pLSU+1*pLoad, latency: 7, uops: 4}
+  - {form: "[btc, btr, bts] r16 mem | r32 mem | r64 mem", ports: 1*pALU12+1*pStore+2*pAGU012+2*pLSU+1*pLoad, latency: 7, uops: 9}
+  - {form: "[btc, btr, bts] r16 r16 | r32 r32 | r64 r64 | imd r16 | imd r32 | imd r64", ports: 2*pALU12, latency: 2}
+  - {form: "call r64 | mem | identifier", ports: 1*pBRU01, latency: 1}
+  - {form: "[cbw, cdq, cdqe, clc, cld, cmc, cqo, cwd, cwde, leave, stc, std]", ports: 1*pALU0123, latency: 1}
+  - {form: "[clflush, clflushopt, clwb, fild, fld, fldcw, prefetch, prefetchnta, prefetcht0, prefetcht1, prefetcht2, prefetchw, xlat] mem", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
+  - {form: "[cli, clts, cpuid, endbr32, endbr64, f2xm1, fclex, fcompp, fcos, fdecstp, fincstp, finit, fnclex, fninit, fpatan, fprem, fprem1, fptan, frndint, fscale, fsin, fsincos, fxtract, fyl2x, fyl2xp1, hlt, int3, invd, lodsl, monitor, monitorx, mwait, mwaitx, rdmsr, rdpkru, rdpmc, rdpru, rdtsc, rdtscp, saveprevssp, scasl, setssbsy, sti, stosl, swapgs, syscall, sysenter, sysexit, sysexitq, sysret, sysretq, ud2, wait, wbinvd, wbnoinvd, wrmsr, wrpkru, xgetbv, xsetbv]"}
+  - {form: "[clrssbsy, fbld, fbstp, fldenv, fnsave, fnstenv, fnstsw, frstor, fxrstor, fxrstor64, fxsave, fxsave64, invlpg, lgdt, lidt, rstorssp, sgdt, sidt, xrstor, xrstor64, xrstors, xrstors64, xsave, xsave64, xsavec, xsavec64, xsaveopt, xsaveopt64, xsaves, xsaves64] mem"}
+  - {form: "[clzero, popf, popfq, xlatb]", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
+  - {form: "[cmova, cmovae, cmovb, cmovbe, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] mem r16 | mem r32 | mem r64", ports: 1*pALU03+1*pAGU012+1*pLSU+1*pLoad, latency: 5, from: [5, 1], uops: 1}
+  - {form: "[cmova, cmovae, cmovb, cmovbe, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] r16 r16 | r32 r32 | r64 r64", ports: 1*pALU03, latency: 1}
+  - {form: "[cmp, test] imd mem", ports: 1*pAGU012+1*pLSU+1*pLoad+1*pALU0123, latency: 5, uops: 1}
+  - {form: "[cmp, test] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*pAGU012+1*pLSU+1*pLoad+1*pALU0123, latency: 5, from: [1, 5], uops: 1}
+  - {form: "[cmp, test] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*pALU0123, latency: 1}
+  - {form: "[cmppd, cmpps] imd mem xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 9, from: [9, 9, 2], uops: 1}
+  - {form: "[cmppd, cmpps, cmpsd, cmpss] imd xmm xmm", ports: 2*pFP01, latency: 2, uops: 1}
+  - {form: "[cmpsb, cmpsl, cmpsq, cmpsw, movsb, movsl, movsq, movsw] | mem mem"}
+  - {form: "[cmpsd, movsd] mem mem"}
+  - {form: "cmpss imd mem xmm", ports: 2*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 9, from: [9, 9, 2], uops: 1}
+  - {form: "cmpxchg r16 mem | r32 mem | r64 mem", ports: 12*pALU0123, latency: 3, uops: 6}
+  - {form: "cmpxchg r16 r16 | r32 r32 | r64 r64", ports: 12*pALU0123, latency: 3, uops: 5}
+  - {form: "cmpxchg r8 mem", ports: 1*pAGU012+1*pLSU+1*pLoad+12*pALU0123, latency: 7, uops: 5}
+  - {form: "cmpxchg r8 r8", ports: 12*pALU0123, latency: 3, uops: 3}
+  - {form: "cmpxchg16b mem", ports: 40*pALU0123, latency: 2, uops: 26}
+  - {form: "cmpxchg8b mem", ports: 20*pALU0123, latency: 3, uops: 15}
+  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] mem xmm", ports: 2*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 4], uops: 2}
+  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] xmm xmm", ports: 2*pFP01, latency: 4}
+  - {form: "crc32 mem r32 | mem r64", ports: 1*pALU1+1*pAGU012+1*pLSU+1*pLoad, latency: 7, from: [7, 3], uops: 1}
+  - {form: "crc32 r8 r32 | r8 r64 | r16 r32 | r32 r32 | r64 r64", ports: 1*pALU1, latency: 3}
+  - {form: "[cvtdq2pd, cvtdq2ps, cvtpd2ps, cvtpi2pd, cvtpi2ps, cvtps2dq, cvtps2pd, cvttps2dq, vcvtdq2pd, vcvtph2ps, vcvtps2dq, vcvtps2pd, vcvtps2qq, vcvtps2udq, vcvtps2uqq, vcvtqq2pd, vcvtqq2ps, vcvttps2dq, vcvttps2qq, vcvttps2udq, vcvttps2uqq, vcvtudq2pd, vcvtuqq2pd, vcvtuqq2ps] mem xmm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "[cvtpd2dq, cvttpd2dq, vcvtpd2qq, vcvtpd2uqq, vcvttpd2qq, vcvttpd2uqq] mem xmm", ports: 2*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "[cvtpd2dq, cvttpd2dq, vcvtpd2dq, vcvtpd2qq, vcvtpd2udq, vcvtpd2uqq, vcvttpd2dq, vcvttpd2qq, vcvttpd2udq, vcvttpd2uqq] xmm xmm", ports: 2*pFP23, latency: 3, uops: 1}
+  - {form: "[cvtpd2pi, cvttpd2pi] mem mm", ports: 2*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "[cvtpd2pi, cvttpd2pi] xmm mm", ports: 2*pFP23, latency: 3, uops: 1}
+  - {form: "[cvtpi2pd, cvtpi2ps] mm xmm", ports: 1*pFP23, latency: 3}
+  - {form: "[cvtps2pi, cvttps2pi] mem mm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "[cvtps2pi, cvttps2pi] xmm mm", ports: 1*pFP23, latency: 3}
+  - {form: "[cvtsd2si, cvttsd2si, vcvtsd2si, vcvtsd2usi, vcvttsd2usi] mem r32 | mem r64", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "[cvtsd2si, cvttsd2si, vcvtsd2si, vcvtsd2usi, vcvttsd2usi] xmm r32 | xmm r64", ports: 1*pFP23, latency: 1}
+  - {form: "cvtsi2sd mem xmm", ports: 2*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 4], uops: 1}
+  - {form: "cvtsi2sd r32 xmm | r64 xmm", ports: 2*pFP23, latency: 5}
+  - {form: "cvtsi2ss mem xmm", ports: 2*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3], uops: 1}
+  - {form: "cvtsi2ss r32 xmm | r64 xmm", ports: 2*pFP23, latency: 4}
+  - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvtss2usi, vcvttsd2si, vcvttss2si, vcvttss2usi] mem r32 | mem r64", ports: 5*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 12, uops: 2}
+  - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvtss2usi, vcvttsd2si, vcvttss2si, vcvttss2usi] xmm r32 | xmm r64", ports: 5*pFP23, latency: 5, uops: 2}
+  - {form: "[dec, inc, neg, not] mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 6, uops: 1}
+  - {form: "[dec, inc, neg, not] r8 | r16 | r32 | r64", ports: 1*pALU0123, latency: 1}
+  - {form: "[div, idiv] m16", ports: 10*pALU0+1*pAGU012+1*pLSU+1*pLoad, latency: 14, uops: 2}
+  - {form: "[div, idiv] m32", ports: 12*pALU0+1*pAGU012+1*pLSU+1*pLoad, latency: 16, uops: 2}
+  - {form: "[div, idiv] m64", ports: 18*pALU0+1*pAGU012+1*pLSU+1*pLoad, latency: 22, uops: 2}
+  - {form: "[div, idiv] m8", ports: 9*pALU0+1*pAGU012+1*pLSU+1*pLoad, latency: 13, uops: 2}
+  - {form: "[div, idiv] r16", ports: 10*pALU0, latency: 10, uops: 2}
+  - {form: "[div, idiv] r32", ports: 12*pALU0, latency: 12, uops: 2}
+  - {form: "[div, idiv] r64", ports: 18*pALU0, latency: 18, uops: 2}
+  - {form: "[div, idiv] r8", ports: 9*pALU0, latency: 9, uops: 2}
+  - {form: "[divpd, divsd] mem xmm", ports: 5*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 20, from: [20, 13], uops: 1}
+  - {form: "[divpd, divsd] xmm xmm", ports: 5*pFP1, latency: 13, uops: 1}
+  - {form: "[divps, divss] mem xmm", ports: 3*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 18, from: [18, 11], uops: 1}
+  - {form: "[divps, divss] xmm xmm", ports: 3*pFP1, latency: 11, uops: 1}
+  - {form: "dppd imd mem xmm", ports: 6*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 14, from: [14, 14, 7], uops: 5}
+  - {form: "dppd imd xmm xmm", ports: 6*pFP01, latency: 7, uops: 3}
+  - {form: "dpps imd mem xmm", ports: 8*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 18, from: [18, 18, 11], uops: 10}
+  - {form: "dpps imd xmm xmm", ports: 8*pFP01, latency: 11}
+  - {form: "emms", ports: 1*pALU0123, latency: 2}
+  - {form: "enter imd imd"}
+  - {form: "[extractps, pextrb, pextrd, pextrq, pextrw, vextractps, vpextrb, vpextrd, vpextrq, vpextrw] imd xmm mem", ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, latency: 2, uops: 2}
+  - {form: "[extractps, pextrb, vextractps, vpextrb, vpextrw] imd xmm r32 | imd xmm r64", ports: 2*pFP45, latency: 1}
+  - {form: "extrq imd imd xmm", ports: 1*pFP12+1*pFP45, latency: 3}
+  - {form: "[extrq, insertq] xmm xmm", ports: 1*pFP12+1*pFP45, latency: 3, uops: 1}
+  - {form: "[fabs, fchs]", ports: 2*pFP01, latency: 1, uops: 1}
+  - {form: "[fadd, fsub, fsubr] mem", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "[fadd, fsub, fsubr] st | st st", ports: 1*pFP23, latency: 3}
+  - {form: "[faddp, fsubp, fsubrp] | st | st st", ports: 1*pFP23, latency: 3}
+  - {form: "[fcmovb, fcmovbe, fcmove, fcmovnb, fcmovnbe, fcmovne, fcmovnu, fcmovu] st st", ports: 28*pALU0123, latency: 7, uops: 7}
+  - {form: "[fcom, fcomp, ficom, ficomp] mem", ports: 2*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "[fcom, fcomp, fucom, fucomp] | st", ports: 2*pFP01, latency: 3, uops: 1}
+  - {form: "[fcomi, fucomi] st | st st", ports: 2*pFP01, latency: 3, uops: 1}
+  - {form: "[fcomip, fucomip] st", ports: 2*pFP01, latency: 3, uops: 1}
+  - {form: "[fcompi, fucompi] st st", ports: 2*pFP01, latency: 3, uops: 1}
+  - {form: "[fdiv, fdivr] mem", ports: 3*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 18, uops: 1}
+  - {form: "[fdiv, fdivr] st | st st", ports: 3*pFP1, latency: 11, uops: 1}
+  - {form: "[fdivp, fdivrp] | st | st st", ports: 3*pFP1, latency: 11, uops: 1}
+  - {form: "[ffree, ffreep] st"}
+  - {form: "[fiadd, fimul, fisub, fisubr] mem", ports: 1*pAGU012+1*pLSU+1*pLoad+24*pFP0123, latency: 5, uops: 2}
+  - {form: "[fidiv, fidivr] mem", ports: 1*pAGU012+1*pLSU+1*pLoad+62*pFP0123, latency: 5, uops: 2}
+  - {form: "[fist, fistp, fisttp, fst, fstp] mem", ports: 2*pStore+1*pAGU012+2*pLSU, latency: 1, uops: 1}
+  - {form: "[fld, fst, fstp] st", ports: 4*pALU0123, latency: 1, uops: 1}
+  - {form: "[fld1, fldl2e, fldl2t, fldlg2, fldln2, fldpi]", ports: 1*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 11, uops: 1}
+  - {form: "fldz", ports: 1*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "fmul mem", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "fmul st | st st", ports: 1*pFP01, latency: 3}
+  - {form: "fmulp | st | st st", ports: 1*pFP01, latency: 3}
+  - {form: "[fnop, pause]", ports: 1*pALU0123, latency: 0}
+  - {form: "[fnstcw, fstcw] mem", ports: 1*pALU0123, latency: 1}
+  - {form: "fnstsw | r16", ports: 1*pALU0123, latency: 1}
+  - {form: "fsqrt", ports: 23*pFP1, latency: 22, uops: 1}
+  - {form: "fstsw r16", ports: 1*pALU0123, latency: 1}
+  - {form: "[ftst, fucompp]", ports: 2*pFP01, latency: 3, uops: 1}
+  - {form: "fxam", ports: 2*pFP12, latency: 1}
+  - {form: "fxch | st", ports: 4*pALU0123, latency: 1, uops: 1}
+  - {form: "[gf2p8affineinvqb, gf2p8affineqb, sha1rnds4] imd mem xmm", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 10, 3], uops: 1}
+  - {form: "[gf2p8affineinvqb, gf2p8affineqb] imd xmm xmm", ports: 1*pFP03, latency: 3}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] mem xmm", ports: 2*pFP2+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 4], uops: 3}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] xmm xmm", ports: 2*pFP2, latency: 4, uops: 3}
+  - {form: "imul imd mem r16", ports: 4*pALU1+1*pAGU012+1*pLSU+1*pLoad, latency: 8, uops: 2}
+  - {form: "imul imd mem r32 | imd mem r64", ports: 1*pALU1+1*pAGU012+1*pLSU+1*pLoad, latency: 7, uops: 1}
+  - {form: "imul imd r16 r16", ports: 4*pALU1, latency: 4, uops: 2}
+  - {form: "[imul, mul] m16", ports: 3*pALU1+1*pAGU012+1*pLSU+1*pLoad, latency: 7, uops: 4}
+  - {form: "[imul, mul] m32 | m64", ports: 3*pALU1+1*pAGU012+1*pLSU+1*pLoad, latency: 7, uops: 2}
+  - {form: "[imul, mul] m8", ports: 3*pALU1+1*pAGU012+1*pLSU+1*pLoad, latency: 7, uops: 1}
+  - {form: "imul mem r16 | mem r32 | mem r64", ports: 1*pALU1+1*pAGU012+1*pLSU+1*pLoad, latency: 7, from: [7, 3], uops: 1}
+  - {form: "[imul, mul] r16", ports: 3*pALU1, latency: 3}
+  - {form: "imul r16 r16 | r32 r32 | r64 r64 | imd r32 | imd r32 r32 | imd r64 | imd r64 r64", ports: 1*pALU1, latency: 3}
+  - {form: "[imul, mul] r32 | r64", ports: 3*pALU1, latency: 3, uops: 2}
+  - {form: "[imul, mul] r8", ports: 3*pALU1, latency: 3, uops: 1}
+  - {form: "in r16 r8 | r16 r16 | r16 r32 | imd r8 | imd r16 | imd r32"}
+  - {form: "[incsspd, rdsspd] r32"}
+  - {form: "[incsspq, rdpid, rdsspq] r64"}
+  - {form: "[insb, insd, insl, insw] r16 mem"}
+  - {form: "[insertps, shufpd, shufps] imd mem xmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 1], uops: 1}
+  - {form: "[insertps, pshufd, pshufhw, pshuflw, shufpd, shufps] imd xmm xmm", ports: 1*pFP12, latency: 1}
+  - {form: "insertq imd imd xmm xmm", ports: 1*pFP12+1*pFP45, latency: 3}
+  - {form: "int imd"}
+  - {form: "invpcid mem r64"}
+  - {form: "[iret, iretd, iretq]", ports: 1*pBRU01+1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
+  - {form: "[ja, jae, jb, jbe, je, jecxz, jg, jge, jl, jle, jne, jno, jnp, jns, jo, jp, jrcxz, js, loop, loope, loopne] identifier", ports: 1*pBRU01, latency: 1}
+  - {form: "jmp mem", ports: 1*pBRU01+1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
+  - {form: "jmp r64 | identifier", ports: 1*pBRU01, latency: 1}
+  - {form: "[kaddb, kaddd, kaddq, kaddw, kandb, kandd, kandnb, kandnd, kandnq, kandnw, kandq, kandw, korb, kord, korq, korw, kunpckbw, kunpckdq, kunpckwd, kxnorb, kxnord, kxnorq, kxnorw, kxorb, kxord, kxorq, kxorw] k k k", ports: 1*pFP23, latency: 1}
+  - {form: "[kmovb, kmovd, kmovw] k r32 | k k", ports: 1*pFP23, latency: 1}
+  - {form: "[kmovb, kmovd, kmovq, kmovw] mem k", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
+  - {form: "[kmovb, kmovd, kmovw] r32 k | k mem", ports: 1*pFP45, latency: 1}
+  - {form: "kmovq k r64 | k k", ports: 1*pFP23, latency: 1}
+  - {form: "kmovq r64 k | k mem", ports: 1*pFP45, latency: 1}
+  - {form: "[knotb, knotd, knotq, knotw, kortestb, kortestd, kortestq, kortestw, ktestb, ktestd, ktestq, ktestw] k k", ports: 1*pFP23, latency: 1}
+  - {form: "[kshiftlb, kshiftld, kshiftlq, kshiftlw, kshiftrb, kshiftrd, kshiftrq, kshiftrw] imd k k", ports: 1*pFP12, latency: 1}
+  - {form: "[lahf, sahf]", ports: 1*pALU3, latency: 1}
+  - {form: "[lar, lsl] r16 r16 | r16 r32 | r16 r64 | r32 r32 | r64 r64 | mem r16 | mem r32 | mem r64"}
+  - {form: "[lddqu, movapd, movaps, movdqa, movdqu, movntdqa, movsd, movss, movupd, movups, vmovd, vmovq, vmovsd, vmovss] mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "[ldmxcsr, vldmxcsr] mem", ports: 1*pAGU012+1*pLSU+1*pLoad+6*pALU0123, latency: 5, uops: 1}
+  - {form: "lea mem r16", ports: 4*pALU0123, latency: 2, uops: 2}
+  - {form: "lea mem_complex{index,offset,unscaled} r32 | mem_complex{index,scaled} r32 | mem_complex{index,offset,unscaled} r64 | mem_complex{index,scaled} r64", ports: 1*pALU0123, latency: 2, uops: 2}
+  - {form: "lea mem_simple r32 | mem_complex{index,nooffset,symbol,unscaled} r32 | mem_simple r64 | mem_complex{index,nooffset,symbol,unscaled} r64", ports: 1*pAGU012, latency: 1}
+  - {form: "lfence", ports: 30*pLSU, latency: 1, uops: 1}
+  - {form: "[lfs, lgs, lss] mem r16 | mem r32 | mem r64"}
+  - {form: "[lldt, lmsw, ltr, verr, verw] r16 | mem"}
+  - {form: "[lods, scas] mem r8 | mem r16 | mem r32 | mem r64"}
+  - {form: "[lodsb, scasb] | mem r8"}
+  - {form: "[lodsd, scasd] mem r32"}
+  - {form: "[lodsq, scasq] | mem r64"}
+  - {form: "[lodsw, scasw] | mem r16"}
+  - {form: "[lretl, lretq, lretw, ret, retf, retfq] | imd", ports: 1*pBRU01+1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
+  - {form: "[lzcnt, popcnt] mem r16 | mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad+1*pALU0123, latency: 5, uops: 1}
+  - {form: "[lzcnt, popcnt] r16 r16", ports: 4*pALU0123, latency: 1, uops: 1}
+  - {form: "[maskmovdqu, vmaskmovdqu] xmm xmm", ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, latency: 1, uops: 1}
+  - {form: "[maskmovq, packssdw, packsswb, packuswb] mm mm", ports: 1*pFP12, latency: 1}
+  - {form: "[maxpd, maxps, minpd, minps] mem xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 9, from: [9, 2], uops: 1}
+  - {form: "[maxpd, maxps, minpd, minps] xmm xmm", ports: 1*pFP01, latency: 2}
+  - {form: "[maxsd, maxss, minsd, minss, pabsb, pabsd, pabsw, paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, psignb, psignd, psignw, pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw, psubsb, psubsw, psubusb, psubusw, vpabsb, vpabsd, vpabsq, vpabsw, vpconflictd, vpconflictq, vpopcntb, vpopcntd, vpopcntq, vpopcntw] xmm xmm", ports: 2*pFP01, latency: 2, uops: 1}
+  - {form: "[maxss, minss] mem xmm", ports: 2*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 9, from: [9, 2], uops: 1}
+  - {form: "mfence", ports: 100*pALU0123, latency: 1, uops: 1}
+  - {form: "mov imd r32 | imd r64", ports: 2*pALU0123, latency: 1, uops: 1}
+  - {form: "[mov, movsx, movzx] mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
+  - {form: "mov mem r8 | mem r16", ports: 3*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
+  - {form: "mov r32 r32 | r64 r64", throughput: 0.167, latency: 0, uops: 1}
+  - {form: "mov r64 special | special r64"}
+  - {form: "mov r8 mem | r16 mem | r32 mem | r64 mem | imd mem", ports: 2*pStore+1*pAGU012+2*pLSU, latency: 1, uops: 1}
+  - {form: "mov r8 r8 | r16 r16 | r16 special | r32 special | special r16 | special r32 | special mem | mem special | imd r8 | imd r16", ports: 4*pALU0123, latency: 1, uops: 1}
+  - {form: "movabs imd r64", ports: 4*pALU0123, latency: 1, uops: 1}
+  - {form: "movabs r8 mem | r16 mem | r32 mem | r64 mem | mem r8 | mem r16 | mem r32 | mem r64", ports: 1*pALU0123, latency: 1}
+  - {form: "[movapd, movaps, movdqa, movdqu, movlpd, movlps, movntdq, movntpd, movntps, movntsd, movntss, movsd, movss, movupd, movups, vmovd, vmovlpd, vmovlps, vmovq, vmovsd, vmovss] xmm mem", ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, latency: 1, uops: 1}
+  - {form: "[movapd, movaps, movdqa, movdqu, movupd, movups] xmm xmm", throughput: 0.167, latency: 0, uops: 1}
+  - {form: "movbe mem r16", ports: 1*pAGU012+1*pLSU+1*pLoad+4*pALU0123, latency: 4, uops: 1}
+  - {form: "movbe mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad+1*pALU0123, latency: 5, uops: 1}
+  - {form: "movbe r16 mem | r32 mem | r64 mem", ports: 1*pStore+1*pAGU012+1*pLSU+4*pALU0123, latency: 1, uops: 2}
+  - {form: "[movd, movq] mem mm | mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "[movd, movq] mm mem | xmm mem", ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, latency: 1, uops: 1}
+  - {form: "movd r32 mm", ports: 1*pFP45+4*pFP0123, latency: 1, uops: 2}
+  - {form: "movd r32 xmm | r64 xmm | mm r32 | xmm r32 | xmm r64", ports: 2*pFP45, latency: 1, uops: 1}
+  - {form: "[movddup, movshdup, movsldup, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, vbroadcasti32x2, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem xmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "[movddup, movhlps, movlhps, movsd, movshdup, movsldup, movss, punpckhqdq, punpcklqdq, unpckhpd, unpckhps, unpcklpd, unpcklps, vbroadcasti32x2] xmm xmm", ports: 1*pFP12, latency: 1}
+  - {form: "movdq2q xmm mm", throughput: 0.167, latency: 0, uops: 1}
+  - {form: "[movhpd, movhps, movlpd, movlps, packusdw, punpckhqdq, punpcklqdq, unpckhpd, unpckhps, unpcklpd, unpcklps] mem xmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1], uops: 1}
+  - {form: "[movhpd, movhps, vmovhpd, vmovhps] xmm mem", ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, latency: 2, uops: 2}
+  - {form: "[movmskpd, movmskps] xmm r32 | xmm r64", ports: 1*pFP2, latency: 1}
+  - {form: "movnti r32 mem | r64 mem", ports: 2*pStore+1*pAGU012+2*pLSU, latency: 1, uops: 1}
+  - {form: "movntq mm mem", ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, latency: 1, uops: 1}
+  - {form: "[movq, paddb, paddd, paddq, paddw, pand, pandn, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, por, psubb, psubd, psubq, psubw, pxor] mm mm | xmm xmm", ports: 1*pFP0123, latency: 1}
+  - {form: "movq r64 mm", ports: 1*pFP45+4*pFP0123, latency: 1, uops: 2}
+  - {form: "movq r64 xmm | mm r64 | xmm r64", ports: 2*pFP45, latency: 1, uops: 1}
+  - {form: "movq2dq mm xmm", ports: 1*pFP45+2*pFP0123, latency: 1, uops: 2}
+  - {form: "[movsx, movzx] mem r16", ports: 3*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
+  - {form: "[movsx, movzx] r8 r16", ports: 4*pALU0123, latency: 1, uops: 1}
+  - {form: "[movsx, movzx] r8 r32 | r8 r64 | r16 r32 | r16 r64", ports: 1*pALU0123, latency: 1}
+  - {form: "movsxd mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
+  - {form: "movsxd r32 r64", ports: 1*pALU0123, latency: 1}
+  - {form: "mpsadbw imd mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+8*pFP0123, latency: 11, from: [11, 11, 4], uops: 6}
+  - {form: "mpsadbw imd xmm xmm", ports: 8*pFP0123, latency: 4, uops: 4}
+  - {form: "[mulpd, mulps, mulsd, mulss] mem xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3], uops: 1}
+  - {form: "[mulpd, mulps, mulsd, mulss, phminposuw, vphminposuw] xmm xmm", ports: 1*pFP01, latency: 3}
+  - {form: "mulx mem r32 r32 | mem r64 r64", ports: 1*pALU1+1*pAGU012+1*pLSU+1*pLoad, latency: 8, uops: 2}
+  - {form: "mulx r32 r32 r32 | r64 r64 r64", ports: 1*pALU1, latency: 4, uops: 2}
+  - {form: "nop | r16 | r32 | r64 | mem", ports: 1*pALU0123, latency: 0}
+  - {form: "out r8 r16 | r8 imd | r16 r16 | r16 imd | r32 r16 | r32 imd"}
+  - {form: "[outsb, outsd, outsl, outsw] mem r16"}
+  - {form: "[pabsb, pabsd, pabsw] mem mm | mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFP0123, latency: 8, uops: 1}
+  - {form: "[pabsb, pabsd, pabsw, paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, psignb, psignd, psignw, psubsb, psubsw, psubusb, psubusw] mm mm", ports: 1*pFP0123, latency: 1}
+  - {form: "[packssdw, packsswb, packuswb, pshufb, punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mem mm | mem xmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1], uops: 1}
+  - {form: "[packssdw, packsswb, packusdw, packuswb, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq] xmm xmm", ports: 1*pFP12, latency: 2}
+  - {form: "[paddb, paddd, paddq, paddsb, paddsw, paddusb, paddusw, paddw, pand, pandn, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, por, psignb, psignd, psignw, psubb, psubd, psubq, psubsb, psubsw, psubusb, psubusw, psubw, pxor] mem mm | mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFP0123, latency: 8, from: [8, 1], uops: 1}
+  - {form: "palignr imd mem mm | imd mem xmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 1], uops: 1}
+  - {form: "[palignr, pshufw] imd mm mm", ports: 1*pFP12, latency: 1}
+  - {form: "palignr imd xmm xmm", ports: 1*pFP12, latency: 2}
+  - {form: "pblendvb mem xmm", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1], uops: 1}
+  - {form: "pblendvb xmm mem xmm", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [1, 8, 1], uops: 1}
+  - {form: "pblendvb xmm xmm | xmm xmm xmm", ports: 1*pFP03, latency: 1}
+  - {form: "pblendw imd mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFP0123, latency: 8, from: [8, 8, 1], uops: 1}
+  - {form: "pblendw imd xmm xmm", ports: 1*pFP0123, latency: 1}
+  - {form: "pclmulqdq imd mem xmm", ports: 3*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 11, 4], uops: 4}
+  - {form: "pclmulqdq imd xmm xmm", ports: 3*pFP01, latency: 4, uops: 4}
+  - {form: "[pcmpestri, vpcmpestri] imd mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+12*pFP0123, latency: 13, from: [13, 13, 6], uops: 12}
+  - {form: "[pcmpestri, vpcmpestri] imd xmm xmm", ports: 12*pFP0123, latency: 6, uops: 8}
+  - {form: "[pcmpestrm, vpcmpestrm] imd mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+12*pFP0123, latency: 14, from: [14, 14, 7], uops: 12}
+  - {form: "[pcmpestrm, vpcmpestrm] imd xmm xmm", ports: 12*pFP0123, latency: 7, uops: 7}
+  - {form: "[pcmpistri, vpcmpistri] imd mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+8*pFP0123, latency: 9, from: [9, 9, 2], uops: 4}
+  - {form: "[pcmpistri, vpcmpistri] imd xmm xmm", ports: 8*pFP0123, latency: 2, uops: 4}
+  - {form: "[pcmpistrm, vpcmpistrm] imd mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+8*pFP0123, latency: 14, from: [14, 14, 7], uops: 4}
+  - {form: "[pcmpistrm, vpcmpistrm] imd xmm xmm", ports: 8*pFP0123, latency: 7, uops: 3}
+  - {form: "[pdep, pext] r32 r32 r32 | r64 r64 r64", ports: 1*pALU1, latency: 3}
+  - {form: "[pextrd, vpextrd] imd xmm r32", ports: 2*pFP45, latency: 1}
+  - {form: "[pextrq, vpextrq] imd xmm r64", ports: 2*pFP45, latency: 1}
+  - {form: "pextrw imd mm r32 | imd mm r64 | imd xmm r32 | imd xmm r64", ports: 2*pFP45, latency: 1}
+  - {form: "[phaddd, phaddsw, phaddw, phsubd, phsubsw, phsubw] mem mm", ports: 2*pFP0+1*pFP45+1*pLSU+1*pLoad, latency: 9, from: [9, 2], uops: 4}
+  - {form: "[phaddd, phaddsw, phaddw, phsubd, phsubsw, phsubw] mem xmm", ports: 2*pFP0+1*pFP45+1*pLSU+1*pLoad, latency: 9, from: [9, 2], uops: 3}
+  - {form: "[phaddd, phaddsw, phaddw, phsubd, phsubsw, phsubw] mm mm | xmm xmm", ports: 2*pFP0, latency: 2, uops: 3}
+  - {form: "[phminposuw, vphminposuw] mem xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "[pinsrb, pinsrd, pinsrq] imd mem xmm", ports: 3*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 4], uops: 1}
+  - {form: "pinsrb imd r32 xmm | imd r64 xmm", ports: 2*pFP45, latency: 2}
+  - {form: "pinsrd imd r32 xmm", ports: 2*pFP45, latency: 2}
+  - {form: "pinsrq imd r64 xmm", ports: 2*pFP45, latency: 2}
+  - {form: "pinsrw imd mem mm | imd mem xmm", ports: 3*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 4], uops: 1}
+  - {form: "pinsrw imd r32 mm | imd r32 xmm | imd r64 mm | imd r64 xmm", ports: 2*pFP45, latency: 2}
+  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mem mm | mem xmm", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3], uops: 1}
+  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mm mm | xmm xmm", ports: 1*pFP03, latency: 3}
+  - {form: "pmovmskb mm r32 | mm r64 | xmm r32 | xmm r64", ports: 1*pFP2, latency: 1}
+  - {form: "[pmuldq, pmulld] mem xmm", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3], uops: 1}
+  - {form: "[pmuldq, pmulld] xmm xmm", ports: 1*pFP03, latency: 3}
+  - {form: "[pop, push] mem", ports: 2*pStore+2*pAGU012+3*pLSU+1*pLoad, latency: 6, uops: 2}
+  - {form: "pop r16 | r64", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
+  - {form: "psadbw mem mm | mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+2*pFP0123, latency: 10, from: [10, 3], uops: 1}
+  - {form: "psadbw mm mm | xmm xmm", ports: 2*pFP0123, latency: 3, uops: 1}
+  - {form: "[pshufb, punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mm mm | xmm xmm", ports: 1*pFP12, latency: 1}
+  - {form: "[pshufd, pshufhw, pshuflw] imd mem xmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "pshufw imd mem mm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] mem mm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1], uops: 1}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] mem xmm", ports: 2*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 9, from: [9, 2], uops: 1}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] mm mm | imd mm | imd xmm", ports: 1*pFP12, latency: 1}
+  - {form: "[pslldq, psrldq] imd xmm", ports: 2*pFP01, latency: 2, uops: 1}
+  - {form: "ptest mem xmm", ports: 1*pFPSt+1*pFP12+2*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1], uops: 2}
+  - {form: "ptest xmm xmm", ports: 1*pFPSt+1*pFP12+1*pFP45, latency: 1, uops: 2}
+  - {form: "push r16 | r64 | imd", ports: 2*pStore+1*pAGU012+2*pLSU, latency: 1, uops: 1}
+  - {form: "[pushf, pushfq]", ports: 2*pStore+1*pAGU012+2*pLSU, latency: 1, uops: 1}
+  - {form: "[rcl, rcr] mem", ports: 2*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 2}
+  - {form: "rcl r8 mem | imd mem", ports: 8*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 8}
+  - {form: "rcl r8 r8 | r8 r16 | r8 r32 | r8 r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 8*pALU12, latency: 4, uops: 9}
+  - {form: "[rcl, rcr] r8 | r16 | r32 | r64", ports: 2*pALU12, latency: 1, uops: 1}
+  - {form: "rcr imd mem", ports: 8*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 7, uops: 10}
+  - {form: "rcr r8 mem", ports: 8*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 7, uops: 9}
+  - {form: "rcr r8 r8 | r8 r16 | r8 r32 | r8 r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 6*pALU12, latency: 3, uops: 7}
+  - {form: "[rdfsbase, rdgsbase, wrfsbase, wrgsbase] r32 | r64"}
+  - {form: "[rdrand, rdseed] r16 | r32 | r64"}
+  - {form: "[rol, ror, sar, shl, shr] r8 mem | mem | imd mem", ports: 1*pALU12+1*pStore+2*pAGU012+2*pLSU+1*pLoad, latency: 5, uops: 2}
+  - {form: "[rol, ror, sar, shl, shr] r8 | r8 r8 | r8 r16 | r8 r32 | r8 r64 | r16 | r32 | r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*pALU12, latency: 1}
+  - {form: "rorx imd mem r32 | imd mem r64", ports: 1*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 2}
+  - {form: "rorx imd r32 r32 | imd r64 r64", ports: 1*pALU12, latency: 1}
+  - {form: "[roundpd, roundps] imd mem xmm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "[roundpd, roundps, roundsd, roundss] imd xmm xmm", ports: 1*pFP23, latency: 3}
+  - {form: "[roundsd, roundss] imd mem xmm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 10, 3], uops: 1}
+  - {form: "rsqrtps mem xmm", ports: 1*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 11, uops: 1}
+  - {form: "[rsqrtps, rsqrtss] xmm xmm", ports: 1*pFP1, latency: 4}
+  - {form: "rsqrtss mem xmm", ports: 1*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 4], uops: 1}
+  - {form: "[seta, setae, setb, setbe, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] mem", ports: 2*pALU03+1*pStore+1*pAGU012+1*pLSU, latency: 2, uops: 2}
+  - {form: "[seta, setae, setb, setbe, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] r8", ports: 2*pALU03, latency: 1, uops: 1}
+  - {form: "sfence", ports: 1*pLSU, latency: 1}
+  - {form: "sha1msg1 mem xmm", ports: 1*pAGU012+1*pLSU+1*pLoad+2*pFP0123, latency: 9, uops: 2}
+  - {form: "sha1msg1 xmm xmm", ports: 2*pFP0123, latency: 2}
+  - {form: "[sha1msg2, sha1nexte] mem xmm", ports: 1*pAGU012+1*pLSU+1*pLoad+2*pFP0123, latency: 8, uops: 1}
+  - {form: "[sha1msg2, sha1nexte] xmm xmm", ports: 2*pFP0123, latency: 1, uops: 1}
+  - {form: "sha1rnds4 imd xmm xmm", ports: 8*pFP0123, latency: 6, uops: 1}
+  - {form: "sha256msg1 mem xmm", ports: 1*pAGU012+1*pLSU+1*pLoad+3*pFP0123, latency: 9, uops: 2}
+  - {form: "sha256msg1 xmm xmm", ports: 3*pFP0123, latency: 2, uops: 2}
+  - {form: "sha256msg2 mem xmm", ports: 1*pAGU012+1*pLSU+1*pLoad+8*pFP0123, latency: 10, uops: 5}
+  - {form: "sha256msg2 xmm xmm", ports: 8*pFP0123, latency: 3, uops: 4}
+  - {form: "sha256rnds2 xmm mem xmm", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [3, 10, 3], uops: 1}
+  - {form: "sha256rnds2 xmm xmm xmm", ports: 8*pFP0123, latency: 4, uops: 1}
+  - {form: "[shld, shrd] imd r16 r16 | imd r32 r32 | imd r64 r64", ports: 3*pALU12, latency: 2, uops: 4}
+  - {form: "[shld, shrd] r8 r16 mem | r8 r32 mem | r8 r64 mem | imd r16 mem | imd r32 mem | imd r64 mem", ports: 4*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 6, uops: 6}
+  - {form: "[shld, shrd] r8 r16 r16 | r8 r32 r32 | r8 r64 r64 | r32 r32 | r64 r64", ports: 3*pALU12, latency: 2, uops: 5}
+  - {form: "[sldt, smsw, str] r16 | r32 | r64 | mem"}
+  - {form: "sqrtpd mem xmm", ports: 9*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 28, uops: 1}
+  - {form: "[sqrtpd, sqrtsd] xmm xmm", ports: 9*pFP1, latency: 21, uops: 1}
+  - {form: "sqrtps mem xmm", ports: 5*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 22, uops: 1}
+  - {form: "[sqrtps, sqrtss] xmm xmm", ports: 5*pFP1, latency: 15, uops: 1}
+  - {form: "sqrtsd mem xmm", ports: 9*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 28, from: [28, 21], uops: 1}
+  - {form: "sqrtss mem xmm", ports: 5*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 22, from: [22, 15], uops: 1}
+  - {form: "[stmxcsr, vstmxcsr] mem", ports: 1*pStore+1*pAGU012+1*pLSU+60*pALU0123, latency: 2, uops: 2}
+  - {form: "stos r8 mem | r16 mem | r32 mem | r64 mem"}
+  - {form: "stosb | r8 mem"}
+  - {form: "[stosd, wrssd, wrussd] r32 mem"}
+  - {form: "stosq | r64 mem"}
+  - {form: "stosw | r16 mem"}
+  - {form: "tzcnt mem r16 | mem r32 | mem r64", ports: 1*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
+  - {form: "tzcnt r16 r16", ports: 1*pALU0123, latency: 1}
+  - {form: "tzcnt r32 r32 | r64 r64", ports: 1*pALU12, latency: 1}
+  - {form: "ud1 r16 r16 | r32 r32 | r64 r64 | mem r16 | mem r32 | mem r64"}
+  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vscalefpd, vscalefps, vsubpd, vsubps] mem xmm xmm | mem ymm ymm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "[vaddpd, vaddps, vscalefpd, vscalefps, vsubpd, vsubps] mem zmm zmm", ports: 2*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vscalefpd, vscalefps, vsubpd, vsubps] xmm xmm xmm | ymm ymm ymm", ports: 1*pFP23, latency: 3}
+  - {form: "[vaddpd, vaddps, vscalefpd, vscalefps, vsubpd, vsubps] zmm zmm zmm", ports: 2*pFP23, latency: 3, uops: 1}
+  - {form: "[vaddsd, vaddss, vcvtne2ps2bf16, vcvtsd2ss, vcvtss2sd, vgetexpsd, vgetexpss, vscalefsd, vscalefss, vsubsd, vsubss] mem xmm xmm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "[vaddsd, vaddss, vcvtne2ps2bf16, vcvtsd2ss, vcvtss2sd, vgetexpsd, vgetexpss, vscalefsd, vscalefss, vsubsd, vsubss] xmm xmm xmm", ports: 1*pFP23, latency: 3}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] mem xmm xmm | mem ymm ymm | mem zmm zmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 4, 11], uops: 1}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] xmm xmm xmm | ymm ymm ymm | zmm zmm zmm", ports: 1*pFP01, latency: 4}
+  - {form: "[valignd, valignq, vpalignr, vshufpd, vshufps] imd mem xmm xmm | imd mem ymm ymm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 1, 8], uops: 1}
+  - {form: "[valignd, valignq, vpalignr, vshufpd, vshufps] imd mem zmm zmm", ports: 2*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 1, 8], uops: 1}
+  - {form: "[valignd, valignq] imd xmm xmm xmm{k} | imd ymm ymm ymm{k}", ports: 1*pFP12, latency: 1}
+  - {form: "[valignd, valignq] imd xmm xmm xmm{nomask}", ports: 1*pFP12, latency: 3}
+  - {form: "[valignd, valignq] imd ymm ymm ymm{nomask}", ports: 2*pFP12, latency: 4, uops: 1}
+  - {form: "[valignd, valignq] imd zmm zmm zmm{k}", ports: 2*pFP12, latency: 1, uops: 1}
+  - {form: "[valignd, valignq] imd zmm zmm zmm{nomask}", ports: 1*pFP12, latency: 2}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vgf2p8mulb, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpaddw, vpand, vpandd, vpandn, vpandnd, vpandnq, vpandq, vpavgb, vpavgw, vpmaxsb, vpmaxsd, vpmaxsq, vpmaxsw, vpmaxub, vpmaxud, vpmaxuq, vpmaxuw, vpminsb, vpminsd, vpminsq, vpminsw, vpminub, vpminud, vpminuq, vpminuw, vpmultishiftqb, vpor, vpord, vporq, vpsignb, vpsignd, vpsignw, vpsubb, vpsubd, vpsubq, vpsubsb, vpsubsw, vpsubusb, vpsubusw, vpsubw, vpxor, vpxord, vpxorq, vxorpd, vxorps] mem xmm xmm | mem ymm ymm", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFP0123, latency: 8, from: [8, 1, 8], uops: 1}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vgf2p8mulb, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpaddw, vpandd, vpandnd, vpandnq, vpandq, vpavgb, vpavgw, vpmaxsb, vpmaxsd, vpmaxsq, vpmaxsw, vpmaxub, vpmaxud, vpmaxuq, vpmaxuw, vpminsb, vpminsd, vpminsq, vpminsw, vpminub, vpminud, vpminuq, vpminuw, vpmultishiftqb, vpord, vporq, vpsubb, vpsubd, vpsubq, vpsubsb, vpsubsw, vpsubusb, vpsubusw, vpsubw, vpxord, vpxorq, vxorpd, vxorps] mem zmm zmm", ports: 1*pFP45+1*pLSU+1*pLoad+2*pFP0123, latency: 8, from: [8, 1, 8], uops: 1}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vgf2p8mulb, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddw, vpand, vpandd, vpandn, vpandnd, vpandnq, vpandq, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpmultishiftqb, vpor, vpord, vporq, vpxor, vpxord, vpxorq, vxorpd, vxorps] xmm xmm xmm | ymm ymm ymm", ports: 1*pFP0123, latency: 1}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vgf2p8mulb, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpaddw, vpandd, vpandnd, vpandnq, vpandq, vpavgb, vpavgw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpmultishiftqb, vpord, vporq, vpsubsb, vpsubsw, vpsubusb, vpsubusw, vpxord, vpxorq, vxorpd, vxorps] zmm zmm zmm", ports: 2*pFP0123, latency: 1, uops: 1}
+  - {form: "[vblendmpd, vblendmps] mem xmm xmm | mem ymm ymm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1, 8], uops: 1}
+  - {form: "[vblendmpd, vblendmps] mem zmm zmm", ports: 2*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1, 8], uops: 1}
+  - {form: "[vblendmpd, vblendmps] xmm xmm xmm | ymm ymm ymm", ports: 1*pFP01, latency: 1}
+  - {form: "[vblendmpd, vblendmps] zmm zmm zmm", ports: 2*pFP01, latency: 1, uops: 1}
+  - {form: "[vblendpd, vblendps] imd mem xmm xmm | imd mem ymm ymm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 1, 8], uops: 1}
+  - {form: "[vblendpd, vblendps] imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*pFP01, latency: 1}
+  - {form: "[vblendvpd, vblendvps] xmm mem xmm xmm | ymm mem ymm ymm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [1, 8, 1, 8], uops: 1}
+  - {form: "[vblendvpd, vblendvps] xmm xmm xmm xmm | ymm ymm ymm ymm", ports: 1*pFP01, latency: 1}
+  - {form: "[vbroadcastf128, vbroadcasti128] mem ymm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "[vbroadcastf32x2, vbroadcasti32x2] mem ymm | mem zmm", ports: 1*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "[vbroadcastf32x2, vbroadcasti32x2] xmm ymm | xmm zmm", ports: 1*pFP1, latency: 1}
+  - {form: "[vbroadcastf32x4, vbroadcastf64x2, vbroadcasti32x4, vbroadcasti64x2] mem ymm | mem zmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "[vbroadcastf32x8, vbroadcastf64x4, vbroadcasti32x8, vbroadcasti64x4] mem zmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "vbroadcastsd mem ymm{k} | mem zmm", ports: 1*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 9, uops: 3}
+  - {form: "vbroadcastsd mem ymm{nomask}", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "vbroadcastsd xmm ymm | xmm zmm", ports: 1*pFP1, latency: 2}
+  - {form: "vbroadcastss mem xmm{k} | mem ymm{k} | mem zmm", ports: 1*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 9, uops: 3}
+  - {form: "vbroadcastss mem xmm{nomask} | mem ymm{nomask}", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "vbroadcastss xmm xmm{k} | xmm ymm | xmm zmm", ports: 1*pFP1, latency: 2}
+  - {form: "vbroadcastss xmm xmm{nomask}", ports: 1*pFP12, latency: 1}
+  - {form: "[vcmppd, vcmpps] imd mem xmm xmm | imd mem xmm k | imd mem ymm ymm | imd mem ymm k", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 9, from: [9, 9, 2, 9], uops: 1}
+  - {form: "[vcmppd, vcmpps] imd mem zmm k", ports: 2*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 9, from: [9, 9, 2, 9], uops: 1}
+  - {form: "[vcmppd, vcmpps] imd xmm xmm k | imd ymm ymm ymm | imd ymm ymm k", ports: 1*pFP01, latency: 2}
+  - {form: "[vcmppd, vcmpps] imd xmm xmm xmm | imd zmm zmm k", ports: 2*pFP01, latency: 2, uops: 1}
+  - {form: "vcmpsd imd mem xmm k", ports: 2*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 9, from: [9, 9, 2, 9], uops: 1}
+  - {form: "vcmpsd imd mem xmm xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 1, 8], uops: 1}
+  - {form: "[vcmpsd, vcmpss] imd xmm xmm xmm | imd xmm xmm k", ports: 2*pFP01, latency: 2, uops: 1}
+  - {form: "vcmpss imd mem xmm xmm | imd mem xmm k", ports: 2*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 9, from: [9, 9, 2, 9], uops: 1}
+  - {form: "[vcompresspd, vcompressps, vpcompressb, vpcompressd, vpcompressq, vpcompressw] xmm mem | ymm mem | zmm mem", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 2}
+  - {form: "[vcompresspd, vcompressps, vpcompressb, vpcompressd, vpcompressq, vpcompressw] xmm xmm", ports: 2*pFP12, latency: 2, uops: 1}
+  - {form: "[vcompresspd, vcompressps, vpcompressb, vpcompressd, vpcompressq, vpcompressw, vpexpandb, vpexpandw] ymm ymm", ports: 2*pFP12, latency: 4, uops: 1}
+  - {form: "[vcompresspd, vcompressps, vpcompressb, vpcompressd, vpcompressq, vpcompressw, vpexpandb, vpexpandw] zmm zmm", ports: 2*pFP12, latency: 5, uops: 1}
+  - {form: "[vcvtdq2pd, vcvtqq2pd, vcvtudq2pd, vcvtuqq2pd] mem ymm", ports: 2*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtqq2pd, vcvtudq2pd, vcvtuqq2pd] mem zmm", ports: 4*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 11, uops: 3}
+  - {form: "[vcvtdq2pd, vcvtudq2pd] xmm ymm", ports: 2*pFP23, latency: 3}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtudq2pd] ymm zmm", ports: 4*pFP23, latency: 4}
+  - {form: "[vcvtdq2ps, vcvtudq2ps, vgetexppd, vgetexpps] mem xmm | mem ymm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "[vcvtdq2ps, vcvtudq2ps] mem zmm", ports: 2*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 2}
+  - {form: "[vcvtdq2ps, vcvtudq2ps, vgetexppd, vgetexpps] xmm xmm | ymm ymm", ports: 1*pFP23, latency: 3}
+  - {form: "[vcvtdq2ps, vcvtudq2ps] zmm zmm", ports: 2*pFP23, latency: 3}
+  - {form: "vcvtne2ps2bf16 mem ymm ymm", ports: 2*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 13, from: [13, 6, 13], uops: 2}
+  - {form: "vcvtne2ps2bf16 mem zmm zmm", ports: 4*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 13, from: [13, 6, 13], uops: 4}
+  - {form: "vcvtne2ps2bf16 ymm ymm ymm", ports: 2*pFP23, latency: 6}
+  - {form: "vcvtne2ps2bf16 zmm zmm zmm", ports: 4*pFP23, latency: 6}
+  - {form: "[vcvtneps2bf16, vcvtpd2ps] m128{nobcst} xmm | mem{bcst} xmm{nomask} | mem{bcst} xmm{m} | mem{bcst} xmm{z}", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "[vcvtneps2bf16, vcvtpd2ps] m256{nobcst} xmm", ports: 2*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 13, uops: 2}
+  - {form: "[vcvtneps2bf16, vcvtpd2ps] mem ymm", ports: 4*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 13, uops: 4}
+  - {form: "[vcvtneps2bf16, vcvtpd2ps] ymm xmm", ports: 2*pFP23, latency: 6}
+  - {form: "[vcvtneps2bf16, vcvtpd2ps] zmm ymm", ports: 4*pFP23, latency: 6}
+  - {form: "[vcvtpd2dq, vcvtpd2udq, vcvttpd2dq, vcvttpd2udq] m128{nobcst} xmm | mem{bcst} xmm{nomask} | mem{bcst} xmm{m} | mem{bcst} xmm{z}", ports: 2*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "[vcvtpd2dq, vcvtpd2udq, vcvttpd2dq, vcvttpd2udq] m256{nobcst} xmm", ports: 2*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2udq, vcvttpd2dq, vcvttpd2udq] mem ymm", ports: 4*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2udq, vcvttpd2dq, vcvttpd2udq] ymm xmm", ports: 2*pFP23, latency: 3}
+  - {form: "[vcvtpd2dq, vcvtpd2udq, vcvttpd2dq, vcvttpd2udq] zmm ymm", ports: 4*pFP23, latency: 3, uops: 2}
+  - {form: "[vcvtpd2qq, vcvtpd2uqq, vcvtqq2ps, vcvttpd2qq, vcvttpd2uqq, vcvtuqq2ps] mem ymm", ports: 2*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 2}
+  - {form: "[vcvtpd2qq, vcvtpd2uqq, vcvttpd2qq, vcvttpd2uqq] mem zmm", ports: 4*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 2}
+  - {form: "[vcvtpd2qq, vcvtpd2uqq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvtuqq2pd] ymm ymm", ports: 2*pFP23, latency: 3}
+  - {form: "[vcvtpd2qq, vcvtpd2uqq, vcvttpd2qq, vcvttpd2uqq] zmm zmm", ports: 4*pFP23, latency: 3, uops: 2}
+  - {form: "[vcvtph2ps, vcvtps2pd] mem ymm", ports: 2*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 11, uops: 1}
+  - {form: "[vcvtph2ps, vcvtps2pd] xmm ymm", ports: 2*pFP23, latency: 4}
+  - {form: "[vcvtps2dq, vcvtps2qq, vcvtps2udq, vcvtps2uqq, vcvttps2dq, vcvttps2qq, vcvttps2udq, vcvttps2uqq] mem ymm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 11, uops: 1}
+  - {form: "[vcvtps2dq, vcvtps2qq, vcvtps2udq, vcvtps2uqq, vcvttps2dq, vcvttps2qq, vcvttps2udq, vcvttps2uqq] mem zmm", ports: 2*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 11, uops: 2}
+  - {form: "[vcvtps2dq, vcvtps2udq, vcvttps2dq, vcvttps2udq] ymm ymm", ports: 1*pFP23, latency: 4}
+  - {form: "[vcvtps2dq, vcvtps2udq, vcvttps2dq, vcvttps2udq] zmm zmm", ports: 2*pFP23, latency: 4}
+  - {form: "vcvtps2pd mem zmm", ports: 4*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 13, uops: 3}
+  - {form: "vcvtps2pd ymm zmm", ports: 4*pFP23, latency: 6}
+  - {form: "vcvtps2ph imd xmm mem", ports: 1*pFPSt+1*pFP23+1*pFP45+1*pStore+1*pLSU, latency: 4, uops: 2}
+  - {form: "vcvtps2ph imd xmm xmm", ports: 2*pFP23, latency: 3, uops: 1}
+  - {form: "vcvtps2ph imd ymm mem | imd zmm mem", ports: 1*pFPSt+2*pFP23+1*pFP45+1*pStore+1*pLSU, latency: 7, uops: 3}
+  - {form: "vcvtps2ph imd ymm xmm | imd zmm ymm", ports: 2*pFP23, latency: 6}
+  - {form: "[vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq] xmm ymm", ports: 1*pFP23, latency: 4}
+  - {form: "[vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq] ymm zmm", ports: 2*pFP23, latency: 4}
+  - {form: "[vcvtqq2pd, vcvtuqq2pd] zmm zmm", ports: 4*pFP23, latency: 4}
+  - {form: "[vcvtqq2ps, vcvtuqq2ps] xmm xmm | ymm xmm", ports: 1*pFP23, latency: 3}
+  - {form: "[vcvtqq2ps, vcvtuqq2ps] zmm ymm", ports: 2*pFP23, latency: 3}
+  - {form: "[vcvtsi2sd, vcvtusi2sd] mem xmm xmm", ports: 2*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 4, 11], uops: 1}
+  - {form: "[vcvtsi2sd, vcvtusi2sd] r32 xmm xmm | r64 xmm xmm", ports: 2*pFP23, latency: 5}
+  - {form: "[vcvtsi2ss, vcvtusi2ss] mem xmm xmm", ports: 2*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "[vcvtsi2ss, vcvtusi2ss] r32 xmm xmm | r64 xmm xmm", ports: 2*pFP23, latency: 4}
+  - {form: "vdbpsadbw imd mem xmm xmm | imd mem ymm ymm", ports: 1*pFP45+1*pLSU+1*pLoad+2*pFP0123, latency: 10, from: [10, 10, 3, 10], uops: 1}
+  - {form: "vdbpsadbw imd mem zmm zmm", ports: 1*pFP45+1*pLSU+1*pLoad+4*pFP0123, latency: 11, from: [11, 11, 4, 11], uops: 1}
+  - {form: "vdbpsadbw imd xmm xmm xmm | imd ymm ymm ymm", ports: 2*pFP0123, latency: 3, uops: 1}
+  - {form: "vdbpsadbw imd zmm zmm zmm", ports: 4*pFP0123, latency: 4, uops: 1}
+  - {form: "vdivpd mem xmm xmm | mem ymm ymm", ports: 5*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 20, from: [20, 13, 20], uops: 1}
+  - {form: "vdivpd mem zmm zmm", ports: 10*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 20, from: [20, 13, 20], uops: 1}
+  - {form: "vdivpd xmm xmm xmm | ymm ymm ymm", ports: 5*pFP1, latency: 13, uops: 1}
+  - {form: "vdivpd zmm zmm zmm", ports: 10*pFP1, latency: 13, uops: 1}
+  - {form: "vdivps mem xmm xmm | mem ymm ymm", ports: 3*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 18, from: [18, 11, 18], uops: 1}
+  - {form: "vdivps mem zmm zmm", ports: 6*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 18, from: [18, 11, 18], uops: 1}
+  - {form: "vdivps xmm xmm xmm | ymm ymm ymm", ports: 3*pFP1, latency: 11, uops: 1}
+  - {form: "vdivps zmm zmm zmm", ports: 6*pFP1, latency: 11, uops: 1}
+  - {form: "vdivsd mem xmm xmm", ports: 5*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 20, from: [20, 13, 20], uops: 1}
+  - {form: "vdivsd xmm xmm xmm", ports: 5*pFP1, latency: 13, uops: 1}
+  - {form: "vdivss mem xmm xmm", ports: 3*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 18, from: [18, 11, 18], uops: 1}
+  - {form: "vdivss xmm xmm xmm", ports: 3*pFP1, latency: 11, uops: 1}
+  - {form: "[vdpbf16ps, vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] mem xmm xmm | mem ymm ymm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 4, 4], uops: 1}
+  - {form: "[vdpbf16ps, vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] mem zmm zmm", ports: 2*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 4, 4], uops: 1}
+  - {form: "vdpbf16ps xmm xmm xmm | ymm ymm ymm | zmm zmm zmm", ports: 6*pFP23, latency: 6, uops: 2}
+  - {form: "vdppd imd mem xmm xmm", ports: 6*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 14, from: [14, 14, 7, 14], uops: 5}
+  - {form: "vdppd imd xmm xmm xmm", ports: 6*pFP01, latency: 7, uops: 3}
+  - {form: "vdpps imd mem xmm xmm", ports: 8*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 18, from: [18, 18, 11, 18], uops: 10}
+  - {form: "vdpps imd mem ymm ymm", ports: 8*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 18, from: [18, 18, 11, 18], uops: 8}
+  - {form: "vdpps imd xmm xmm xmm", ports: 8*pFP01, latency: 11}
+  - {form: "vdpps imd ymm ymm ymm", ports: 8*pFP01, latency: 11, uops: 7}
+  - {form: "[vexpandpd, vexpandps, vpexpandb, vpexpandd, vpexpandq, vpexpandw] mem xmm | mem ymm | mem zmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 2}
+  - {form: "[vexpandpd, vexpandps, vpexpandd, vpexpandq] xmm xmm | ymm ymm | zmm zmm", ports: 1*pFP12, latency: 1, uops: 2}
+  - {form: "[vextractf128, vextracti128] imd ymm mem", ports: 1*pFP0+1*pFPSt+1*pFP45+1*pStore+1*pLSU, latency: 11, uops: 2}
+  - {form: "[vextractf128, vextracti128] imd ymm xmm", ports: 1*pFP0, latency: 4}
+  - {form: "[vextractf32x4, vextractf64x2, vextracti32x4, vextracti64x2] imd ymm mem | imd zmm mem", ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, latency: 1, uops: 1}
+  - {form: "[vextractf32x4, vextractf64x2] imd ymm xmm | imd zmm xmm", ports: 1*pFP1, latency: 2}
+  - {form: "[vextractf32x8, vextractf64x4, vextracti32x8, vextracti64x4] imd zmm mem", ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, latency: 1, uops: 1}
+  - {form: "[vextractf32x8, vextractf64x4] imd zmm ymm", ports: 1*pFP1, latency: 2}
+  - {form: "[vextracti32x4, vextracti64x2] imd ymm xmm | imd zmm xmm", ports: 1*pFP1, latency: 1}
+  - {form: "[vextracti32x8, vextracti64x4] imd zmm ymm", ports: 1*pFP1, latency: 1}
+  - {form: "[vfixupimmpd, vfixupimmps] imd mem xmm xmm | imd mem ymm ymm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 10, 3, 3], uops: 1}
+  - {form: "[vfixupimmpd, vfixupimmps] imd mem zmm zmm", ports: 2*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 10, 3, 3], uops: 1}
+  - {form: "[vfixupimmpd, vfixupimmps] imd xmm xmm xmm | imd ymm ymm ymm | imd zmm zmm zmm{k}", ports: 2*pFP01, latency: 2, uops: 1}
+  - {form: "[vfixupimmpd, vfixupimmps] imd zmm zmm zmm{nomask}", ports: 2*pFP23, latency: 3, uops: 1}
+  - {form: "[vfixupimmsd, vfixupimmss] imd mem xmm xmm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 10, 3, 3], uops: 1}
+  - {form: "[vfixupimmsd, vfixupimmss] imd xmm xmm xmm{k}", ports: 2*pFP01, latency: 2, uops: 1}
+  - {form: "[vfixupimmsd, vfixupimmss] imd xmm xmm xmm{nomask}", ports: 1*pFP23, latency: 3}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] xmm xmm xmm | ymm ymm ymm", ports: 1*pFP01, latency: 4}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] zmm zmm zmm", ports: 2*pFP01, latency: 4, uops: 1}
+  - {form: "[vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfmsub231ss, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss] mem xmm xmm", ports: 2*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 4, 4], uops: 1}
+  - {form: "[vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss] xmm xmm xmm", ports: 2*pFP01, latency: 4, uops: 1}
+  - {form: "vfmsub231ss xmm xmm xmm{nomask,m}", ports: 2*pFP01, latency: 4, uops: 1}
+  - {form: "vfmsub231ss xmm xmm xmm{z}", ports: 2*pFP01, latency: 2, uops: 1}
+  - {form: "[vfpclasspd, vfpclassps] imd m128{nobcst} k | imd m256{nobcst} k | imd mem{bcst} k{nomask} | imd mem{bcst} k{m}", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 9, uops: 1}
+  - {form: "[vfpclasspd, vfpclassps] imd m512{nobcst} k", ports: 2*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 9, uops: 1}
+  - {form: "[vfpclasspd, vfpclassps] imd xmm k | imd ymm k", ports: 1*pFP01, latency: 2}
+  - {form: "[vfpclasspd, vfpclassps] imd zmm k", ports: 2*pFP01, latency: 2, uops: 1}
+  - {form: "[vfpclasssd, vfpclassss] imd mem k", ports: 2*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 9, uops: 1}
+  - {form: "[vfpclasssd, vfpclassss] imd xmm k", ports: 2*pFP01, latency: 2, uops: 1}
+  - {form: "[vgatherdpd, vgatherdps, vgatherqpd, vpgatherdd, vpgatherdq, vpgatherqq] xmm mem xmm | ymm mem ymm | mem xmm | mem ymm | mem zmm", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem xmm | mem xmm | mem ymm", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
+  - {form: "[vgetexppd, vgetexpps] mem zmm", ports: 2*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "[vgetexppd, vgetexpps] zmm zmm", ports: 2*pFP23, latency: 3, uops: 1}
+  - {form: "[vgetmantpd, vgetmantps, vreducepd, vreduceps, vrndscalepd, vrndscaleps, vroundpd, vroundps] imd mem xmm | imd mem ymm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "[vgetmantpd, vgetmantps, vreducepd, vreduceps, vrndscalepd, vrndscaleps] imd mem zmm", ports: 2*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "[vgetmantpd, vgetmantps, vrndscalepd, vrndscaleps, vroundpd, vroundps] imd xmm xmm | imd ymm ymm", ports: 1*pFP23, latency: 3}
+  - {form: "[vgetmantpd, vgetmantps, vrndscalepd, vrndscaleps] imd zmm zmm", ports: 2*pFP23, latency: 3, uops: 1}
+  - {form: "[vgetmantsd, vgetmantss, vrangesd, vrangess, vreducesd, vreducess, vrndscalesd, vrndscaless, vroundsd, vroundss] imd mem xmm xmm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 10, 3, 10], uops: 1}
+  - {form: "[vgetmantsd, vgetmantss, vrndscalesd, vrndscaless, vroundsd, vroundss] imd xmm xmm xmm", ports: 1*pFP23, latency: 3}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb, vpshldd, vpshldq, vpshldw, vpshrdd, vpshrdq, vpshrdw] imd mem xmm xmm | imd mem ymm ymm", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 10, 3, 10], uops: 1}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb, vpshldd, vpshldq, vpshldw, vpshrdd, vpshrdq, vpshrdw] imd mem zmm zmm", ports: 2*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 10, 3, 10], uops: 1}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*pFP03, latency: 3}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd zmm zmm zmm", ports: 2*pFP03, latency: 3, uops: 1}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem xmm xmm", ports: 2*pFP2+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 4, 11], uops: 3}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem ymm ymm", ports: 2*pFP2+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 4, 11], uops: 4}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] xmm xmm xmm | ymm ymm ymm", ports: 2*pFP2, latency: 4, uops: 3}
+  - {form: "vinsertf128 imd mem ymm ymm", ports: 1*pFP0+1*pAGU012+1*pLSU+1*pLoad, latency: 11, uops: 1}
+  - {form: "vinsertf128 imd xmm ymm ymm", ports: 1*pFP1, latency: 2}
+  - {form: "[vinsertf32x4, vinsertf64x2, vshuff32x4, vshuff64x2, vshufi32x4, vshufi64x2] imd mem ymm ymm | imd mem zmm zmm", ports: 1*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 9, from: [9, 9, 2, 9], uops: 3}
+  - {form: "[vinsertf32x4, vinsertf64x2] imd xmm ymm ymm | imd xmm zmm zmm", ports: 1*pFP1, latency: 2}
+  - {form: "[vinsertf32x8, vinsertf64x4] imd mem zmm zmm", ports: 1*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 9, from: [9, 9, 2, 9], uops: 3}
+  - {form: "[vinsertf32x8, vinsertf64x4] imd ymm zmm zmm", ports: 1*pFP1, latency: 2}
+  - {form: "[vinserti128, vperm2i128] imd mem ymm ymm", ports: 1*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 1, 8], uops: 1}
+  - {form: "vinserti128 imd xmm ymm ymm", ports: 1*pFP1, latency: 1}
+  - {form: "[vinserti32x4, vinserti64x2] imd mem ymm ymm | imd mem zmm zmm", ports: 1*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 1, 8], uops: 1}
+  - {form: "[vinserti32x4, vinserti64x2] imd xmm ymm ymm | imd xmm zmm zmm", ports: 1*pFP1, latency: 1}
+  - {form: "[vinserti32x8, vinserti64x4] imd mem zmm zmm", ports: 1*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 1, 8], uops: 1}
+  - {form: "[vinserti32x8, vinserti64x4] imd ymm zmm zmm", ports: 1*pFP1, latency: 1}
+  - {form: "vinsertps imd mem xmm xmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 1, 8], uops: 1}
+  - {form: "vinsertps imd xmm xmm xmm", ports: 1*pFP12, latency: 1}
+  - {form: "[vlddqu, vmovdqa, vmovdqu] mem xmm | mem ymm", ports: 1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] mem xmm xmm | mem ymm ymm", ports: 1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "[vmaskmovpd, vpmaskmovq] xmm xmm mem", ports: 4*pFPSt+4*pFP45+1*pStore+1*pLSU, latency: 1}
+  - {form: "[vmaskmovpd, vpmaskmovq] ymm ymm mem", ports: 6*pFPSt+6*pFP45+1*pStore+1*pLSU, latency: 1, uops: 18}
+  - {form: "[vmaskmovps, vpmaskmovd] xmm xmm mem", ports: 6*pFPSt+6*pFP45+1*pStore+1*pLSU, latency: 1, uops: 18}
+  - {form: "[vmaskmovps, vpmaskmovd] ymm ymm mem", ports: 12*pFPSt+12*pFP45+1*pStore+1*pLSU, latency: 1, uops: 42}
+  - {form: "[vmaxpd, vmaxps, vminpd, vminps] mem xmm xmm | mem ymm ymm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 9, from: [9, 2, 9], uops: 1}
+  - {form: "[vmaxpd, vmaxps, vminpd, vminps] mem zmm zmm", ports: 2*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 9, from: [9, 2, 9], uops: 1}
+  - {form: "[vmaxpd, vminpd] xmm xmm xmm{k} | ymm ymm ymm{k} | zmm zmm zmm", ports: 2*pFP01, latency: 2, uops: 1}
+  - {form: "[vmaxpd, vminpd] xmm xmm xmm{nomask} | ymm ymm ymm{nomask}", ports: 1*pFP01, latency: 2}
+  - {form: "[vmaxps, vminps] xmm xmm xmm | ymm ymm ymm", ports: 1*pFP01, latency: 2}
+  - {form: "[vmaxps, vminps] zmm zmm zmm", ports: 2*pFP01, latency: 2, uops: 1}
+  - {form: "[vmaxsd, vminsd] mem xmm xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1, 8], uops: 1}
+  - {form: "[vmaxsd, vmaxss, vminsd, vminss, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpcmpeqq, vpsignb, vpsignd, vpsignw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] xmm xmm xmm", ports: 2*pFP01, latency: 2, uops: 1}
+  - {form: "[vmaxss, vminss] mem xmm xmm", ports: 2*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 9, from: [9, 2, 9], uops: 1}
+  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovntdqa, vmovupd, vmovups] mem xmm | mem ymm | mem zmm", ports: 1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovntdq, vmovntpd, vmovntps, vmovupd, vmovups] xmm mem | ymm mem | zmm mem", ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, latency: 1, uops: 1}
+  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovupd, vmovups] xmm xmm | ymm ymm | zmm zmm", throughput: 0.167, latency: 0, uops: 1}
+  - {form: "vmovd r32 xmm | xmm r32", ports: 2*pFP45, latency: 1, uops: 1}
+  - {form: "[vmovddup, vmovshdup, vmovsldup] mem xmm | mem ymm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "[vmovddup, vmovshdup, vmovsldup] mem zmm", ports: 2*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "vmovddup xmm xmm{k} | ymm ymm{k} | zmm zmm", ports: 2*pFP12, latency: 2, uops: 1}
+  - {form: "vmovddup xmm xmm{nomask} | ymm ymm{nomask}", ports: 1*pFP12, latency: 1}
+  - {form: "[vmovdqa, vmovdqu] xmm mem | ymm mem", ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, latency: 1, uops: 1}
+  - {form: "[vmovdqa, vmovdqu] xmm xmm | ymm ymm", throughput: 0.167, latency: 0, uops: 1}
+  - {form: "[vmovhlps, vmovlhps, vmovsd, vmovss] xmm xmm xmm", ports: 1*pFP12, latency: 1}
+  - {form: "[vmovhpd, vmovhps, vmovlpd, vmovlps] mem xmm xmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1, 8], uops: 1}
+  - {form: "[vmovmskpd, vmovmskps, vpmovmskb] xmm r32 | xmm r64 | ymm r32 | ymm r64", ports: 1*pFP2, latency: 1}
+  - {form: "vmovq r64 xmm | xmm r64", ports: 2*pFP45, latency: 1, uops: 1}
+  - {form: "[vmovshdup, vmovsldup] xmm xmm | ymm ymm", ports: 1*pFP12, latency: 1}
+  - {form: "[vmovshdup, vmovsldup] zmm zmm", ports: 2*pFP12, latency: 1, uops: 1}
+  - {form: "vmpsadbw imd mem xmm xmm", ports: 1*pFP45+1*pLSU+1*pLoad+8*pFP0123, latency: 11, from: [11, 11, 4, 11], uops: 6}
+  - {form: "vmpsadbw imd mem ymm ymm", ports: 1*pFP45+1*pLSU+1*pLoad+8*pFP0123, latency: 11, from: [11, 11, 4, 11], uops: 4}
+  - {form: "vmpsadbw imd xmm xmm xmm", ports: 8*pFP0123, latency: 4, uops: 4}
+  - {form: "vmpsadbw imd ymm ymm ymm", ports: 8*pFP0123, latency: 4, uops: 3}
+  - {form: "[vmulpd, vmulps] mem xmm xmm | mem ymm ymm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "[vmulpd, vmulps] mem zmm zmm", ports: 2*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "[vmulpd, vmulps] xmm xmm xmm | ymm ymm ymm", ports: 1*pFP01, latency: 3}
+  - {form: "[vmulpd, vmulps] zmm zmm zmm", ports: 2*pFP01, latency: 3, uops: 1}
+  - {form: "[vmulsd, vmulss] mem xmm xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "[vmulsd, vmulss] xmm xmm xmm", ports: 1*pFP01, latency: 3}
+  - {form: "[vpabsb, vpabsd, vpabsq, vpabsw, vpconflictd, vpconflictq, vpopcntb, vpopcntd, vpopcntq, vpopcntw] mem xmm | mem ymm", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFP0123, latency: 8, uops: 1}
+  - {form: "[vpabsb, vpabsd, vpabsq, vpabsw, vpconflictd, vpconflictq, vpopcntb, vpopcntd, vpopcntq, vpopcntw] mem zmm", ports: 1*pFP45+1*pLSU+1*pLoad+2*pFP0123, latency: 8, uops: 1}
+  - {form: "[vpabsb, vpabsd, vpabsw] ymm ymm{k}", ports: 1*pFP0123, latency: 1}
+  - {form: "[vpabsb, vpabsd, vpabsw] ymm ymm{nomask}", ports: 1*pFP01, latency: 1}
+  - {form: "[vpabsb, vpabsd, vpabsq, vpabsw, vpopcntb, vpopcntd, vpopcntq, vpopcntw] zmm zmm", ports: 2*pFP0123, latency: 1, uops: 1}
+  - {form: "[vpabsq, vpopcntb, vpopcntd, vpopcntq, vpopcntw] ymm ymm", ports: 1*pFP0123, latency: 1}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vprolvd, vprolvq, vprorvd, vprorvq, vpshufb, vpsllvd, vpsllvq, vpsllvw, vpsravd, vpsravq, vpsravw, vpsrlvd, vpsrlvq, vpsrlvw, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem xmm xmm | mem ymm ymm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1, 8], uops: 1}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpshufb, vpslld, vpsllq, vpsllw, vpsrad, vpsraq, vpsraw, vpsrld, vpsrlq, vpsrlw, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem zmm zmm", ports: 2*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1, 8], uops: 1}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb] xmm xmm xmm | ymm ymm ymm", ports: 1*pFP12, latency: 2}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb] zmm zmm zmm", ports: 2*pFP12, latency: 2, uops: 1}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] ymm ymm ymm{k}", ports: 1*pFP0123, latency: 1}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] ymm ymm ymm{nomask}", ports: 1*pFP01, latency: 1}
+  - {form: "vpalignr imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*pFP12, latency: 2}
+  - {form: "vpalignr imd zmm zmm zmm", ports: 2*pFP12, latency: 2, uops: 1}
+  - {form: "[vpblendd, vpblendw] imd mem xmm xmm | imd mem ymm ymm", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFP0123, latency: 8, from: [8, 8, 1, 8], uops: 1}
+  - {form: "[vpblendd, vpblendw, vpternlogd, vpternlogq] imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*pFP0123, latency: 1}
+  - {form: "[vpblendmb, vpblendmd, vpblendmq, vpblendmw] mem xmm xmm | mem ymm ymm", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1, 8], uops: 1}
+  - {form: "[vpblendmb, vpblendmd, vpblendmq, vpblendmw] mem zmm zmm", ports: 2*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1, 8], uops: 1}
+  - {form: "[vpblendmb, vpblendmd, vpblendmq, vpblendmw] xmm xmm xmm | ymm ymm ymm", ports: 1*pFP03, latency: 1}
+  - {form: "[vpblendmb, vpblendmd, vpblendmq, vpblendmw] zmm zmm zmm", ports: 2*pFP03, latency: 1, uops: 1}
+  - {form: "vpblendvb xmm mem xmm xmm | ymm mem ymm ymm", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [1, 8, 1, 8], uops: 1}
+  - {form: "vpblendvb xmm xmm xmm xmm | ymm ymm ymm ymm", ports: 1*pFP03, latency: 1}
+  - {form: "[vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw] mem xmm | mem ymm{nomask}", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "[vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw] mem ymm{k} | mem zmm", ports: 1*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "[vpbroadcastb, vpbroadcastd, vpbroadcastw] r32 xmm | xmm xmm", ports: 1*pFP12, latency: 1}
+  - {form: "[vpbroadcastb, vpbroadcastd, vpbroadcastw] r32 ymm | r32 zmm | xmm ymm | xmm zmm", ports: 1*pFP1, latency: 1}
+  - {form: "[vpbroadcastmb2q, vpbroadcastmw2d] k xmm | k ymm | k zmm", ports: 1*pFP12, latency: 1}
+  - {form: "vpbroadcastq r64 xmm | xmm xmm", ports: 1*pFP12, latency: 1}
+  - {form: "vpbroadcastq r64 ymm | r64 zmm | xmm ymm | xmm zmm", ports: 1*pFP1, latency: 1}
+  - {form: "vpclmulqdq imd mem xmm xmm | imd mem ymm ymm | imd mem zmm zmm", ports: 3*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 11, 4, 11], uops: 4}
+  - {form: "vpclmulqdq imd xmm xmm xmm | imd ymm ymm ymm | imd zmm zmm zmm", ports: 3*pFP01, latency: 4, uops: 4}
+  - {form: "[vpcmpb, vpcmpd, vpcmpq, vpcmpub, vpcmpud, vpcmpuq, vpcmpuw, vpcmpw] imd mem xmm k | imd mem ymm k", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFP0123, latency: 8, from: [8, 8, 1, 8], uops: 1}
+  - {form: "[vpcmpb, vpcmpd, vpcmpq, vpcmpub, vpcmpud, vpcmpuq, vpcmpuw, vpcmpw] imd mem zmm k", ports: 1*pFP45+1*pLSU+1*pLoad+2*pFP0123, latency: 8, from: [8, 8, 1, 8], uops: 1}
+  - {form: "[vpcmpb, vpcmpd, vpcmpq, vpcmpub, vpcmpud, vpcmpuq, vpcmpuw, vpcmpw] imd xmm xmm k | imd ymm ymm k", ports: 1*pFP0123, latency: 1}
+  - {form: "[vpcmpb, vpcmpd, vpcmpq, vpcmpub, vpcmpud, vpcmpuq, vpcmpuw, vpcmpw] imd zmm zmm k", ports: 2*pFP0123, latency: 1, uops: 1}
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw] mem xmm xmm | mem xmm k | mem ymm ymm | mem ymm k", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFP0123, latency: 8, from: [8, 1, 8], uops: 1}
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw] mem zmm k", ports: 1*pFP45+1*pLSU+1*pLoad+2*pFP0123, latency: 8, from: [8, 1, 8], uops: 1}
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqw] xmm xmm xmm | xmm xmm k | ymm ymm ymm | ymm ymm k", ports: 1*pFP0123, latency: 1}
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw] zmm zmm k", ports: 2*pFP0123, latency: 1, uops: 1}
+  - {form: "vpcmpeqq xmm xmm k | ymm ymm k", ports: 1*pFP0123, latency: 1}
+  - {form: "[vpcmpeqq, vpsignb, vpsignd, vpsignw] ymm ymm ymm", ports: 1*pFP01, latency: 1}
+  - {form: "[vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw] xmm xmm xmm | xmm xmm k | ymm ymm ymm | ymm ymm k | zmm zmm k{nomask}", ports: 1*pFP0123, latency: 1}
+  - {form: "[vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw] zmm zmm k{m}", ports: 2*pFP0123, latency: 1, uops: 1}
+  - {form: "[vpconflictd, vpconflictq] ymm ymm | zmm zmm", ports: 2*pFP01+2*pFP12+2*pFP23, latency: 6, uops: 4}
+  - {form: "[vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds, vpmadd52huq, vpmadd52luq, vpshldvd, vpshldvq, vpshldvw, vpshrdvd, vpshrdvq, vpshrdvw] mem xmm xmm | mem ymm ymm", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 3], uops: 1}
+  - {form: "[vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds, vpmadd52huq, vpmadd52luq, vpshldvd, vpshldvq, vpshldvw, vpshrdvd, vpshrdvq, vpshrdvw] mem zmm zmm", ports: 2*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 3], uops: 1}
+  - {form: "[vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds, vpmadd52huq, vpmadd52luq] xmm xmm xmm | ymm ymm ymm | zmm zmm zmm", ports: 4*pFP01, latency: 4, uops: 1}
+  - {form: "vperm2f128 imd mem ymm ymm", ports: 1*pFP1+1*pAGU012+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "[vperm2f128, vperm2i128] imd ymm ymm ymm", ports: 1*pFP1, latency: 3}
+  - {form: "[vpermb, vpermw] mem xmm xmm | mem ymm ymm | mem zmm zmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1, 8], uops: 2}
+  - {form: "[vpermb, vpermw] xmm xmm xmm", ports: 2*pFP12, latency: 2, uops: 1}
+  - {form: "[vpermb, vpermi2b, vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermi2w, vpermpd, vpermq, vpermt2b, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q, vpermt2w, vpermw] ymm ymm ymm", ports: 2*pFP12, latency: 4, uops: 1}
+  - {form: "[vpermb, vpermd, vpermi2b, vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermi2w, vpermpd, vpermps, vpermt2b, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q, vpermt2w, vpermw] zmm zmm zmm", ports: 2*pFP12, latency: 5, uops: 1}
+  - {form: "vpermd mem{nobcst} ymm ymm{k} | mem{bcst} ymm ymm | mem zmm zmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1, 8], uops: 2}
+  - {form: "[vpermd, vpermps] mem{nobcst} ymm ymm{nomask}", ports: 1*pFP1+1*pAGU012+1*pLSU+1*pLoad, latency: 11, uops: 1}
+  - {form: "[vpermd, vpermps] ymm ymm ymm{k}", ports: 2*pFP12, latency: 4, uops: 1}
+  - {form: "[vpermd, vpermps] ymm ymm ymm{nomask}", ports: 1*pFP1, latency: 4}
+  - {form: "[vpermi2b, vpermi2d, vpermi2q, vpermi2w, vpermt2b, vpermt2d, vpermt2q, vpermt2w] mem xmm xmm | mem ymm ymm | mem zmm zmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1, 1], uops: 2}
+  - {form: "[vpermi2b, vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermi2w, vpermt2b, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q, vpermt2w] xmm xmm xmm", ports: 2*pFP12, latency: 3, uops: 1}
+  - {form: "[vpermi2pd, vpermi2ps, vpermt2pd, vpermt2ps] mem xmm xmm | mem ymm ymm | mem zmm zmm", ports: 1*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 14, from: [14, 7, 7], uops: 3}
+  - {form: "[vpermilpd, vpermilps, vprold, vprolq, vprord, vprorq, vpshufd, vpshufhw, vpshuflw, vpslld, vpslldq, vpsllq, vpsllw, vpsrad, vpsraq, vpsraw, vpsrld, vpsrldq, vpsrlq, vpsrlw] imd mem xmm | imd mem ymm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "[vpermilpd, vpermilps, vprold, vprolq, vprord, vprorq, vpshufd, vpshufhw, vpshuflw, vpslld, vpslldq, vpsllq, vpsllw, vpsrad, vpsraq, vpsraw, vpsrld, vpsrldq, vpsrlq, vpsrlw] imd mem zmm", ports: 2*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "[vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw] imd xmm xmm | imd ymm ymm", ports: 1*pFP12, latency: 1}
+  - {form: "[vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw] imd zmm zmm", ports: 2*pFP12, latency: 1, uops: 1}
+  - {form: "[vpermilpd, vpermilps] mem xmm xmm | mem ymm ymm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "[vpermilpd, vpermilps] mem zmm zmm", ports: 2*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "[vpermilpd, vpermilps] xmm xmm xmm{k} | ymm ymm ymm | zmm zmm zmm", ports: 2*pFP123, latency: 2, uops: 1}
+  - {form: "[vpermilpd, vpermilps] xmm xmm xmm{nomask}", ports: 1*pFP12, latency: 3}
+  - {form: "vpermpd imd mem{nobcst} ymm{k} | imd mem{bcst} ymm | imd mem zmm", ports: 1*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 9, uops: 3}
+  - {form: "[vpermpd, vpermq] imd mem{nobcst} ymm{nomask}", ports: 1*pFP1+1*pAGU012+1*pLSU+1*pLoad, latency: 11, uops: 1}
+  - {form: "vpermpd imd ymm ymm{k} | imd zmm zmm", ports: 1*pFP1, latency: 2}
+  - {form: "[vpermpd, vpermq] imd ymm ymm{nomask}", ports: 1*pFP1, latency: 4}
+  - {form: "vpermpd mem ymm ymm | mem zmm zmm", ports: 1*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 14, from: [14, 7, 14], uops: 3}
+  - {form: "vpermps mem{nobcst} ymm ymm{k} | mem{bcst} ymm ymm | mem zmm zmm", ports: 1*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 14, from: [14, 7, 14], uops: 3}
+  - {form: "vpermq imd mem{nobcst} ymm{k} | imd mem{bcst} ymm | imd mem zmm", ports: 1*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "vpermq imd ymm ymm{k} | imd zmm zmm", ports: 1*pFP1, latency: 1}
+  - {form: "vpermq mem ymm ymm | mem zmm zmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1, 8], uops: 2}
+  - {form: "vpermq zmm zmm zmm", ports: 1*pFP12, latency: 1, uops: 2}
+  - {form: "[vpexpandb, vpexpandw] xmm xmm", ports: 1*pFP12, latency: 1, uops: 2}
+  - {form: "[vphaddd, vphaddsw, vphaddw, vphsubd, vphsubsw, vphsubw] mem xmm xmm", ports: 2*pFP0+1*pFP45+1*pLSU+1*pLoad, latency: 9, from: [9, 2, 9], uops: 3}
+  - {form: "[vphaddd, vphaddsw, vphaddw, vphsubd, vphsubsw, vphsubw] mem ymm ymm", ports: 3*pFP0+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 4}
+  - {form: "[vphaddd, vphaddsw, vphaddw, vphsubd, vphsubsw, vphsubw] xmm xmm xmm", ports: 2*pFP0, latency: 2, uops: 3}
+  - {form: "[vphaddd, vphaddsw, vphaddw, vphsubd, vphsubsw, vphsubw] ymm ymm ymm", ports: 3*pFP0, latency: 3}
+  - {form: "[vpinsrb, vpinsrd, vpinsrq, vpinsrw] imd mem xmm xmm", ports: 3*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 4, 8], uops: 1}
+  - {form: "[vpinsrb, vpinsrw] imd r32 xmm xmm | imd r64 xmm xmm", ports: 2*pFP45, latency: 2}
+  - {form: "vpinsrd imd r32 xmm xmm", ports: 2*pFP45, latency: 2}
+  - {form: "vpinsrq imd r64 xmm xmm", ports: 2*pFP45, latency: 2}
+  - {form: "[vplzcntd, vplzcntq] mem xmm | mem ymm", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "[vplzcntd, vplzcntq] mem zmm", ports: 2*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "[vplzcntd, vplzcntq] xmm xmm | ymm ymm | zmm zmm", ports: 2*pFP01, latency: 2, uops: 1}
+  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmulld, vpmullq, vpmullw, vpmuludq] mem xmm xmm | mem ymm ymm", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmulld, vpmullq, vpmullw, vpmuludq] mem zmm zmm", ports: 2*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmulld, vpmullq, vpmullw, vpmuludq] xmm xmm xmm | ymm ymm ymm", ports: 1*pFP03, latency: 3}
+  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmulld, vpmullq, vpmullw, vpmuludq] zmm zmm zmm", ports: 2*pFP03, latency: 3, uops: 1}
+  - {form: "[vpmaxsq, vpmaxuq, vpminsq, vpminuq, vprolvd, vprolvq, vprorvd, vprorvq] xmm xmm xmm | ymm ymm ymm | zmm zmm zmm", ports: 2*pFP01, latency: 2, uops: 1}
+  - {form: "[vpmovb2m, vpmovd2m, vpmovq2m, vpmovw2m] xmm k | ymm k | zmm k", ports: 4*pALU0123, latency: 1, uops: 1}
+  - {form: "[vpmovdb, vpmovdw, vpmovqb, vpmovqd, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqd, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqd, vpmovusqw, vpmovuswb, vpmovwb] xmm mem | ymm mem | zmm mem", ports: 3*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 11, uops: 1}
+  - {form: "[vpmovdb, vpmovdw, vpmovqb, vpmovqd, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqd, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqd, vpmovusqw, vpmovuswb, vpmovwb] xmm xmm | ymm xmm", ports: 1*pFP12, latency: 2}
+  - {form: "[vpmovdb, vpmovqb, vpmovqw, vpmovsdb, vpmovsqb, vpmovsqw, vpmovusdb, vpmovusqb, vpmovusqw] zmm xmm", ports: 2*pFP12, latency: 5, uops: 1}
+  - {form: "[vpmovdw, vpmovqd, vpmovsdw, vpmovsqd, vpmovswb, vpmovusdw, vpmovusqd, vpmovuswb, vpmovwb] zmm ymm", ports: 2*pFP12, latency: 5, uops: 1}
+  - {form: "[vpmovm2b, vpmovm2d, vpmovm2q, vpmovm2w] k xmm | k ymm | k zmm", throughput: 0.167, latency: 0, uops: 1}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem ymm | mem zmm", ports: 3*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 11, uops: 1}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm xmm | xmm ymm", ports: 1*pFP12, latency: 2}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxwq] xmm zmm", ports: 2*pFP12, latency: 4, uops: 1}
+  - {form: "[vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovzxbw, vpmovzxdq, vpmovzxwd] ymm zmm", ports: 2*pFP12, latency: 4, uops: 1}
+  - {form: "[vprold, vprolq, vprord, vprorq, vpslldq, vpsrldq] imd xmm xmm | imd ymm ymm | imd zmm zmm", ports: 2*pFP01, latency: 2, uops: 1}
+  - {form: "[vprolvd, vprolvq, vprorvd, vprorvq, vpsllvd, vpsllvq, vpsllvw, vpsravd, vpsravq, vpsravw, vpsrlvd, vpsrlvq, vpsrlvw] mem zmm zmm", ports: 2*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1, 8], uops: 2}
+  - {form: "vpsadbw mem xmm xmm | mem ymm ymm", ports: 1*pFP45+1*pLSU+1*pLoad+2*pFP0123, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "vpsadbw mem zmm zmm", ports: 1*pFP45+1*pLSU+1*pLoad+4*pFP0123, latency: 11, from: [11, 4, 11], uops: 1}
+  - {form: "vpsadbw xmm xmm xmm | ymm ymm ymm", ports: 2*pFP0123, latency: 3, uops: 1}
+  - {form: "vpsadbw zmm zmm zmm", ports: 4*pFP0123, latency: 4, uops: 1}
+  - {form: "[vpscatterdd, vpscatterdq, vpscatterqq, vscatterdpd, vscatterdps, vscatterqpd] xmm mem | ymm mem | zmm mem", ports: 2*pStore+1*pAGU012+2*pLSU, latency: 1, uops: 1}
+  - {form: "[vpscatterqd, vscatterqps] xmm mem | ymm mem", ports: 2*pStore+1*pAGU012+2*pLSU, latency: 1, uops: 1}
+  - {form: "[vpshldd, vpshldq, vpshldw, vpshrdd, vpshrdq, vpshrdw, vrangepd, vrangeps] imd xmm xmm xmm | imd ymm ymm ymm | imd zmm zmm zmm", ports: 2*pFP01, latency: 2, uops: 1}
+  - {form: "[vpshldvd, vpshldvq, vpshldvw, vpshrdvd, vpshrdvq, vpshrdvw] xmm xmm xmm{k} | ymm ymm ymm{k} | zmm zmm zmm{k}", ports: 2*pFP01, latency: 2, uops: 1}
+  - {form: "[vpshldvd, vpshldvq, vpshldvw, vpshrdvd, vpshrdvq, vpshrdvw] xmm xmm xmm{nomask} | ymm ymm ymm{nomask}", ports: 1*pFP03, latency: 3}
+  - {form: "[vpshldvd, vpshldvq, vpshldvw, vpshrdvd, vpshrdvq, vpshrdvw] zmm zmm zmm{nomask}", ports: 2*pFP03, latency: 3, uops: 1}
+  - {form: "vpshufb xmm xmm xmm{k} | ymm ymm ymm | zmm zmm zmm", ports: 2*pFP01, latency: 2, uops: 1}
+  - {form: "vpshufb xmm xmm xmm{nomask}", ports: 1*pFP12, latency: 1}
+  - {form: "vpshufbitqmb mem xmm k | mem ymm k", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "vpshufbitqmb mem zmm k", ports: 2*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "vpshufbitqmb xmm xmm k", ports: 2*pFP01, latency: 2, uops: 1}
+  - {form: "vpshufbitqmb ymm ymm k", ports: 1*pFP03, latency: 3}
+  - {form: "vpshufbitqmb zmm zmm k", ports: 2*pFP03, latency: 3, uops: 1}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] imd xmm xmm{k} | imd ymm ymm{k} | imd zmm zmm", ports: 1*pFP01, latency: 1}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] imd xmm xmm{nomask} | imd ymm ymm{nomask}", ports: 1*pFP12, latency: 1}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraq, vpsraw, vpsrld, vpsrlq, vpsrlw] mem xmm xmm", ports: 2*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 9, from: [9, 2, 9], uops: 1}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraq, vpsraw, vpsrld, vpsrlq, vpsrlw] mem ymm ymm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1, 8], uops: 1}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraq, vpsraw, vpsrld, vpsrlq, vpsrlw] xmm xmm xmm | xmm ymm ymm | xmm zmm zmm", ports: 2*pFP01, latency: 2, uops: 1}
+  - {form: "[vpsllvd, vpsllvq, vpsllvw, vpsravd, vpsravq, vpsravw, vpsrlvd, vpsrlvq, vpsrlvw, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] xmm xmm xmm | ymm ymm ymm", ports: 1*pFP12, latency: 1}
+  - {form: "[vpsllvd, vpsllvq, vpsllvw, vpsravd, vpsravq, vpsravw, vpsrlvd, vpsrlvq, vpsrlvw] zmm zmm zmm", ports: 2*pFP12, latency: 1}
+  - {form: "vpsraq imd xmm xmm | imd ymm ymm | imd zmm zmm", ports: 1*pFP01, latency: 1}
+  - {form: "[vpsubb, vpsubd, vpsubq, vpsubw] xmm xmm xmm | ymm ymm ymm | zmm zmm zmm{nomask}", ports: 1*pFP0123, latency: 1}
+  - {form: "[vpsubb, vpsubd, vpsubq, vpsubw] zmm zmm zmm{k}", ports: 2*pFP0123, latency: 1, uops: 1}
+  - {form: "[vpternlogd, vpternlogq] imd mem xmm xmm | imd mem ymm ymm", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFP0123, latency: 8, from: [8, 8, 1, 1], uops: 1}
+  - {form: "[vpternlogd, vpternlogq] imd mem zmm zmm", ports: 1*pFP45+1*pLSU+1*pLoad+2*pFP0123, latency: 8, from: [8, 8, 1, 1], uops: 1}
+  - {form: "[vpternlogd, vpternlogq] imd zmm zmm zmm", ports: 2*pFP0123, latency: 1, uops: 1}
+  - {form: "vptest mem xmm | mem ymm", ports: 1*pFPSt+1*pFP12+2*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1], uops: 2}
+  - {form: "vptest xmm xmm | ymm ymm", ports: 1*pFPSt+1*pFP12+1*pFP45, latency: 1, uops: 2}
+  - {form: "[vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] mem xmm k | mem ymm k", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFP0123, latency: 8, from: [8, 1, 1], uops: 1}
+  - {form: "[vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] mem zmm k", ports: 1*pFP45+1*pLSU+1*pLoad+2*pFP0123, latency: 8, from: [8, 1, 1], uops: 1}
+  - {form: "[vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] xmm xmm k{m}", ports: 3*pFP01, latency: 3, uops: 1}
+  - {form: "[vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] xmm xmm k{nomask}", ports: 1*pFP0123, latency: 1}
+  - {form: "[vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] ymm ymm k", ports: 4*pFP01, latency: 4, uops: 1}
+  - {form: "[vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] zmm zmm k{m}", ports: 5*pFP01, latency: 5, uops: 1}
+  - {form: "[vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] zmm zmm k{nomask}", ports: 2*pFP0123, latency: 1, uops: 1}
+  - {form: "[vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] zmm zmm zmm", ports: 2*pFP12, latency: 1, uops: 1}
+  - {form: "[vrangepd, vrangeps] imd mem xmm xmm | imd mem ymm ymm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 10, 3, 10], uops: 1}
+  - {form: "[vrangepd, vrangeps] imd mem zmm zmm", ports: 2*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 10, 3, 10], uops: 1}
+  - {form: "[vrangesd, vrangess] imd xmm xmm xmm", ports: 2*pFP01, latency: 2, uops: 1}
+  - {form: "[vrcp14pd, vrcp14ps, vrcpps] mem ymm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 12, uops: 1}
+  - {form: "[vrcp14pd, vrcp14ps] mem zmm", ports: 2*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 12, uops: 1}
+  - {form: "[vrcp14pd, vrcp14ps, vrcpps] ymm ymm", ports: 1*pFP01, latency: 5}
+  - {form: "[vrcp14pd, vrcp14ps] zmm zmm", ports: 2*pFP01, latency: 5, uops: 1}
+  - {form: "[vrcp14sd, vrcp14ss, vrcpss] mem xmm xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 4, 11], uops: 1}
+  - {form: "[vrcp14sd, vrcp14ss, vrcpss] xmm xmm xmm", ports: 1*pFP01, latency: 4}
+  - {form: "[vreducepd, vreduceps] imd xmm xmm | imd zmm zmm", ports: 6*pFP23, latency: 6, uops: 2}
+  - {form: "[vreducepd, vreduceps] imd ymm ymm", ports: 1*pFP23, latency: 3}
+  - {form: "[vreducesd, vreducess] imd xmm xmm xmm", ports: 6*pFP23, latency: 6, uops: 2}
+  - {form: "[vrsqrt14pd, vrsqrt14ps, vrsqrtps] mem xmm | mem ymm", ports: 1*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 11, uops: 1}
+  - {form: "[vrsqrt14pd, vrsqrt14ps] mem zmm", ports: 2*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 12, uops: 1}
+  - {form: "[vrsqrt14pd, vrsqrt14ps] xmm xmm | ymm ymm | zmm zmm", ports: 2*pFP01, latency: 5, uops: 1}
+  - {form: "[vrsqrt14sd, vrsqrt14ss, vrsqrtss] mem xmm xmm", ports: 1*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 4, 11], uops: 1}
+  - {form: "[vrsqrt14sd, vrsqrt14ss, vrsqrtss] xmm xmm xmm", ports: 1*pFP1, latency: 4}
+  - {form: "vrsqrtps xmm xmm | ymm ymm", ports: 1*pFP1, latency: 4}
+  - {form: "[vshuff32x4, vshuff64x2, vshufi32x4, vshufi64x2] imd ymm ymm ymm | imd zmm zmm zmm", ports: 1*pFP1, latency: 2}
+  - {form: "[vshufpd, vshufps] imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*pFP12, latency: 1}
+  - {form: "[vshufpd, vshufps] imd zmm zmm zmm", ports: 2*pFP12, latency: 1, uops: 1}
+  - {form: "vsqrtpd mem zmm", ports: 18*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 28, uops: 1}
+  - {form: "vsqrtpd mem{nobcst} xmm{nomask} | mem{nobcst} xmm{k} | mem{bcst} xmm | mem{nobcst} ymm{nomask} | mem{nobcst} ymm{k} | mem{bcst} ymm", ports: 9*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 28, uops: 1}
+  - {form: "vsqrtpd xmm xmm | ymm ymm", ports: 9*pFP1, latency: 21, uops: 1}
+  - {form: "vsqrtpd zmm zmm", ports: 18*pFP1, latency: 21, uops: 1}
+  - {form: "vsqrtps mem zmm", ports: 10*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 22, uops: 1}
+  - {form: "vsqrtps mem{nobcst} xmm{nomask} | mem{nobcst} xmm{k} | mem{bcst} xmm | mem{nobcst} ymm{nomask} | mem{nobcst} ymm{k} | mem{bcst} ymm", ports: 5*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 22, uops: 1}
+  - {form: "vsqrtps xmm xmm | ymm ymm", ports: 5*pFP1, latency: 15, uops: 1}
+  - {form: "vsqrtps zmm zmm", ports: 10*pFP1, latency: 15, uops: 1}
+  - {form: "vsqrtsd mem xmm xmm", ports: 9*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 28, from: [28, 21, 28], uops: 1}
+  - {form: "vsqrtsd xmm xmm xmm", ports: 9*pFP1, latency: 21, uops: 1}
+  - {form: "vsqrtss mem xmm xmm", ports: 5*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 22, from: [22, 15, 22], uops: 1}
+  - {form: "vsqrtss xmm xmm xmm", ports: 5*pFP1, latency: 15, uops: 1}
+  - {form: "[vtestpd, vtestps] mem xmm | mem ymm", ports: 2*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1], uops: 2}
+  - {form: "[vtestpd, vtestps] xmm xmm | ymm ymm", ports: 2*pFP12, latency: 1}
+  - {form: "vzeroall", ports: 24*pFP0123, latency: 10, uops: 18}
+  - {form: "vzeroupper", ports: 1*pFP0123, latency: 0}
+  - {form: "[wrssq, wrussq] r64 mem"}
+  - {form: "xadd r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 5, uops: 1}
+  - {form: "xadd r8 r8 | r16 r16 | r32 r32 | r64 r64", ports: 8*pALU0123, latency: 0, uops: 2}
+  - {form: "xchg r32 mem | r64 mem", ports: 1*pAGU012+1*pLSU+1*pLoad+2*pALU0123, latency: 6, uops: 2}
+  - {form: "xchg r32 r32 | r64 r64", throughput: 0.333, latency: 0, uops: 2}
+  - {form: "xchg r8 mem | r16 mem", ports: 1*pAGU012+1*pLSU+1*pLoad+2*pALU0123, latency: 7, uops: 2}
+  - {form: "xchg r8 r8 | r16 r16", ports: 2*pALU0123, latency: 1}
