@@ -1,7 +1,8 @@
 //! What the commands share for reading input and for talking to the user.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use anyhow::Context;
@@ -16,6 +17,24 @@ pub fn tell(message: impl Display) {
 
 pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
+}
+
+/// The file at `path`, or stdin.
+pub fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
+    Ok(if is_stdin(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+}
+
+/// All of a file of assembly. Comments and string data may be in any encoding.
+pub fn read_text(path: &Path) -> anyhow::Result<String> {
+    const MAX_BYTES: u64 = 128 << 20;
+    let mut bytes = Vec::new();
+    let len = open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    anyhow::ensure!(
+        len as u64 <= MAX_BYTES,
+        "it is larger than the limit of {} MiB",
+        MAX_BYTES >> 20
+    );
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 /// The spec at `path`, or on stdin.

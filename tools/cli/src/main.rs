@@ -1,5 +1,6 @@
 //! The `specbake` command: arguments and printing only.
 
+mod analyze;
 mod check;
 mod cpus;
 mod entry;
@@ -26,6 +27,7 @@ enum Command {
     Cpus(cpus::List),
     #[command(subcommand)]
     Import(cpus::Import),
+    Analyze(analyze::Args),
     Flags(flags::Args),
     Kernels(kernels::Args),
     /// Print a completion script for a shell.
@@ -43,6 +45,7 @@ impl Command {
             Self::Entry(args) => args.run(out),
             Self::Cpus(args) => args.run(out),
             Self::Import(args) => args.run(out),
+            Self::Analyze(args) => args.run(out),
             Self::Flags(args) => args.run(out),
             Self::Kernels(args) => args.run(out),
             Self::Completions { shell } => {

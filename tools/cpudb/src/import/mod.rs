@@ -48,7 +48,10 @@ pub fn import_llvm(cpu: &str, llvm_mca: Option<&std::path::Path>) -> Result<Stri
         Error::new(format!("the model of `{cpu}` cannot be written as a spec: {problem}"))
     })?;
     let table = draft.instruction_table();
-    let missed = model.rows.iter().filter(|row| table.is_some_and(|table| table.lookup(&row.asked).is_err()));
+    let missed = model
+        .rows
+        .iter()
+        .filter(|row| table.is_some_and(|table| table.lookup(&row.asked).is_err()));
     samples.extend(missed.filter_map(|row| sample(&row.asked, row)));
     Ok(spec::write(&llvm, &model, &samples))
 }

@@ -8,7 +8,7 @@ use super::llvm::{Llvm, printed};
 use crate::Error;
 
 /// What LLVM gives an instruction that nobody has modelled.
-const PLACEHOLDER_LATENCY: u32 = 100;
+const PLACEHOLDER_LATENCIES: [u32; 2] = [100, u32::MAX];
 
 /// The ports of a core, and the price of each sample.
 pub struct Model {
@@ -157,7 +157,12 @@ fn read_row(row: &str, masks: &HashMap<&str, u64>) -> Option<(String, Option<Pri
     let resources = words
         .next_if(|word| word.split(['[', ',']).next().is_some_and(|name| masks.contains_key(name)));
     let groups = own_groups(resources.unwrap_or_default(), masks)?;
-    let price = (latency != PLACEHOLDER_LATENCY).then_some(Price { latency, bypass, uops, groups });
+    let price = (!PLACEHOLDER_LATENCIES.contains(&latency)).then_some(Price {
+        latency,
+        bypass,
+        uops,
+        groups,
+    });
     Some((words.skip(1).collect::<Vec<_>>().join(" "), price))
 }
 

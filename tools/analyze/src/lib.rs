@@ -1,0 +1,46 @@
+//! Predicts how many cycles a loop takes, from any [specbake](https://docs.rs/specbake) instruction table.
+//!
+//! [`Analyzer::loops`] reads assembly text:
+//!
+//! ```
+//! use specbake_analyze::{Analyzer, Bottleneck};
+//!
+//! let text = "
+//! .L3: vaddsd (%rdx), %xmm0, %xmm0
+//!      addq $8, %rdx
+//!      cmpq %rax, %rdx
+//!      jne .L3";
+//! let loops = Analyzer::new(&specbake::cpus::ZNVER3).loops(text, None)?;
+//! assert_eq!((loops[0].cycles(), loops[0].stride()), (3.0, Some(8)));
+//! assert_eq!(loops[0].cheapest().bottleneck(), Bottleneck::Dependency);
+//! # Ok::<(), specbake_analyze::Error>(())
+//! ```
+//!
+//! A JIT or a superoptimiser skips the text. It resolves each [`Opcode`] once, and keeps the analyser,
+//! whose buffers are reused:
+//!
+//! ```
+//! use specbake::instructions::Operand;
+//! use specbake_analyze::{Address, Analyzer, Instruction, Opcode, Register};
+//!
+//! let table = &specbake::cpus::ZNVER3;
+//! let fma = Opcode::new(table, "vfmadd231pd", &[Operand::MEM, Operand::YMM, Operand::YMM]).unwrap();
+//! let body = [0, 1].map(|sum| {
+//!     let address = Address::new(Register::gpr(0)).offset(32 * i64::from(sum));
+//!     Instruction::new(&fma, &[Register::vector(15), Register::vector(sum)]).at(address)
+//! });
+//! let mut analyzer = Analyzer::new(table);
+//! assert_eq!(analyzer.loop_bounds(&body).cycles(), 4.0);
+//! assert_eq!(analyzer.latency(&body), 11.0);
+//! ```
+
+mod error;
+mod listing;
+mod model;
+mod report;
+
+pub use error::Error;
+pub use model::{Address, Analyzer, Bottleneck, Bounds, Instruction, Opcode};
+pub use report::Loop;
+#[doc(inline)]
+pub use specbake::instructions::__internal::Register;

@@ -1,0 +1,99 @@
+//! From assembly text to the loops in it.
+
+mod flow;
+mod paths;
+mod read;
+
+use std::ops::Range;
+
+use self::flow::Graph;
+pub(crate) use self::paths::MAX_PATHS;
+pub(crate) use self::read::{Function, Listing};
+use crate::{Analyzer, Error, Loop};
+
+/// An innermost loop: the ways round it, each as ranges of instructions.
+pub(crate) struct Body {
+    pub paths: Vec<Vec<Range<usize>>>,
+    /// Whether there are more ways than `paths` holds.
+    pub is_sampled: bool,
+    /// All its blocks, starting with the one that it is entered by.
+    pub blocks: Vec<Range<usize>>,
+}
+
+impl Analyzer<'_> {
+    /// The innermost loops of compiler output, `objdump -d` text or a bare loop body, in order.
+    ///
+    /// If the text has llvm-mca's or OSACA's comment markers, only what they enclose is looked at.
+    /// `function` keeps the loops of the function with that name, mangled or not, or failing that,
+    /// of those whose demangled name contains it.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such loop, or the text is not assembly for the table's instruction set.
+    pub fn loops<'a>(
+        &mut self,
+        text: &'a str,
+        function: Option<&str>,
+    ) -> Result<Vec<Loop<'a>>, Error> {
+        let listing = Listing::read(self.table, text)?;
+        let mut bodies = Vec::new();
+        if listing.regions.is_empty() {
+            let graph = Graph::new(&listing, 0..listing.lines.len());
+            bodies.extend(graph.innermost_loops()?.into_iter().map(|body| (body, None)));
+            if bodies.is_empty() && listing.is_bare() {
+                bodies.push((graph.as_one_loop(), None));
+            }
+        }
+        for (range, name) in &listing.regions {
+            let graph = Graph::new(&listing, range.clone());
+            let mut inside = graph.innermost_loops()?;
+            inside.extend(inside.is_empty().then(|| graph.as_one_loop()));
+            bodies.extend(inside.into_iter().map(|body| (body, *name)));
+        }
+        if bodies.is_empty() {
+            return Err(Error(format!(
+                "no loop was found in this {} code. The compiler may have unrolled it, inlined it elsewhere or \
+                 left it out (make the function public and `#[inline(never)]` or `noinline`). To analyse \
+                 straight code, put it between the comments `LLVM-MCA-BEGIN` and `LLVM-MCA-END`",
+                self.table.isa()
+            )));
+        }
+        if let Some(wanted) = function {
+            keep_function(&listing, wanted.trim(), &mut bodies)?;
+        }
+        let mut scratch = Vec::new();
+        Ok(bodies
+            .iter()
+            .map(|(body, name)| Loop::new(self, &listing, body, *name, &mut scratch))
+            .collect())
+    }
+}
+
+fn keep_function<T>(
+    listing: &Listing<'_>,
+    wanted: &str,
+    bodies: &mut Vec<(Body, T)>,
+) -> Result<(), Error> {
+    let is_exact = |function: &Function<'_>| function.symbol == wanted || function.name() == wanted;
+    let exists = listing.functions.iter().any(is_exact);
+    let is_wanted = |function: &Function<'_>| {
+        if exists { is_exact(function) } else { function.name().contains(wanted) }
+    };
+    let function_of = |body: &Body| listing.function_at(body.blocks[0].start);
+    let mut others: Vec<_> =
+        bodies.iter().filter_map(|(body, _)| function_of(body)).map(Function::name).collect();
+    bodies.retain(|(body, _)| function_of(body).is_some_and(is_wanted));
+    if !bodies.is_empty() {
+        return Ok(());
+    }
+    others.dedup();
+    let cause =
+        if listing.functions.iter().any(is_wanted) { "has no loop" } else { "names no function" };
+    Err(Error(match specbake::__internal::Listed(others.iter().take(10)) {
+        _ if others.is_empty() => format!("`{wanted}` {cause}; leave the function out"),
+        names => format!(
+            "`{wanted}` {cause}; there are loops in {names}{}",
+            if others.len() > 10 { " and more" } else { "" }
+        ),
+    }))
+}

@@ -1,0 +1,273 @@
+//! Dependencies, and the slowest cycle among them.
+//!
+//! A node is the moment that a result is ready. The bound is the largest, over all cycles, of their
+//! latency over the iterations that they span. Howard's policy iteration finds it in a few passes
+//! over the edges, however many cycles there are.
+
+use specbake::instructions::__internal::Register;
+
+use super::aliasing::Link;
+use super::instruction::{Instruction, positions};
+use super::semantics::Idiom;
+
+/// The registers, then the flags.
+const SLOTS: usize = Register::COUNT + 8;
+const NOBODY: u32 = u32::MAX;
+const EPSILON: f64 = 1e-6;
+/// Far more than policy iteration is known to need; a guard against rounding.
+const MAX_ROUNDS: usize = 2000;
+
+/// `to` is ready `latency` cycles after `from` of `distance` iterations before.
+///
+/// The first nodes are the instructions. Those after them are the bases of pre- and post-indexed accesses.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Edge {
+    pub from: u32,
+    pub to: u32,
+    pub latency: f32,
+    pub distance: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    /// The edge that it is thought to wait for.
+    policy: Edge,
+    /// The cycles per iteration of the cycle that the policy leads back to.
+    ratio: f64,
+    potential: f64,
+    /// The walk that last came through.
+    walk: u32,
+    instruction: u32,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Chain {
+    edges: Vec<Edge>,
+    nodes: Vec<Node>,
+    stack: Vec<u32>,
+    walks: u32,
+    /// A node on the slowest cycle.
+    critical: Option<u32>,
+}
+
+fn implicit_slots(state: u64) -> impl Iterator<Item = usize> {
+    positions(state).map(|bit| if bit < 32 { bit } else { Register::COUNT + bit - 32 })
+}
+
+impl Chain {
+    fn add_node(&mut self, instruction: u32) -> u32 {
+        let node = self.nodes.len() as u32;
+        // Waiting for nothing is a cycle without latency.
+        let policy = Edge { from: node, to: node, latency: 0.0, distance: 1 };
+        self.nodes.push(Node { policy, ratio: 0.0, potential: 0.0, walk: 0, instruction });
+        node
+    }
+
+    pub(super) fn build(&mut self, body: &[Instruction<'_>], links: &[Link]) {
+        self.edges.clear();
+        self.nodes.clear();
+        (0..body.len() as u32).for_each(|at| _ = self.add_node(at));
+        let mut writers = [NOBODY; SLOTS];
+        for (at, one) in (0..).zip(body) {
+            let (opcode, operands) = (one.opcode, &one.operands);
+            let write_back = opcode.write_back_latency.map(|latency| (self.add_node(at), latency));
+            // Until the last writers are known, an edge from an earlier iteration names its slot.
+            let mut read = |slot: usize, to, latency| {
+                let (from, distance) =
+                    if writers[slot] == NOBODY { (slot as u32, 1) } else { (writers[slot], 0) };
+                self.edges.push(Edge { from, to, latency, distance });
+            };
+            if matches!(one.idiom, Idiom::None | Idiom::Move) {
+                for position in positions(opcode.sources) {
+                    let latency = if one.is_free() { 0.0 } else { opcode.latencies[position] };
+                    operands.registers[position]
+                        .into_iter()
+                        .for_each(|register| read(register.index(), at, latency));
+                }
+            }
+            implicit_slots(opcode.implicit.reads)
+                .for_each(|slot| read(slot, at, opcode.implicit_latency));
+            operands
+                .mask
+                .into_iter()
+                .for_each(|mask| read(mask.index(), at, opcode.implicit_latency));
+            for register in [operands.address.base, operands.address.index].into_iter().flatten() {
+                read(register.index(), at, opcode.address_latency);
+                write_back
+                    .into_iter()
+                    .for_each(|(node, latency)| read(register.index(), node, latency));
+            }
+
+            if let Some(((node, _), base)) = write_back.zip(operands.address.base) {
+                writers[base.index()] = node;
+            }
+            let written =
+                positions(opcode.writes).filter_map(|position| operands.registers[position]);
+            written.for_each(|register| writers[register.index()] = at);
+            implicit_slots(opcode.implicit.writes).for_each(|slot| writers[slot] = at);
+        }
+        self.edges.retain_mut(|edge| {
+            if edge.distance == 1 {
+                edge.from = writers[edge.from as usize];
+            }
+            edge.from != NOBODY
+        });
+        if !links.is_empty() {
+            self.edges.extend(links.iter().map(|&Link { store, load, distance }| Edge {
+                from: store,
+                to: load,
+                latency: body[load as usize].opcode.forwarded_latency,
+                distance,
+            }));
+            self.edges.sort_unstable_by_key(|edge| {
+                (self.nodes[edge.to as usize].instruction, edge.to, edge.from)
+            });
+        }
+    }
+
+    /// The longest path through one iteration. Edges are in the order of the instructions they lead to.
+    pub(super) fn latency(&mut self, block: &[Instruction<'_>]) -> f32 {
+        for (number, node) in self.nodes.iter_mut().enumerate() {
+            node.potential = f64::from(match block.get(number) {
+                Some(one) if one.is_free() => 0.0,
+                Some(one) => one.opcode.latency(),
+                None => block[node.instruction as usize].opcode.write_back_latency.unwrap_or(0.0),
+            });
+        }
+        for edge in self.edges.iter().filter(|edge| edge.distance == 0) {
+            let ready = self.nodes[edge.from as usize].potential + f64::from(edge.latency);
+            let node = &mut self.nodes[edge.to as usize];
+            node.potential = node.potential.max(ready);
+        }
+        self.nodes.iter().map(|node| node.potential).fold(0.0, f64::max) as f32
+    }
+
+    pub(super) fn cycles_per_iteration(&mut self) -> f32 {
+        (self.critical, self.walks) = (None, 0);
+        for _ in 0..MAX_ROUNDS {
+            if !self.improve() {
+                break;
+            }
+            self.evaluate();
+        }
+        self.critical.map_or(0.0, |node| self.nodes[node as usize].ratio as f32)
+    }
+
+    /// Lets each node wait for a slower cycle, or for a longer way from the same one.
+    fn improve(&mut self) -> bool {
+        let mut changed = false;
+        for &edge in &self.edges {
+            let Node { ratio, potential, .. } = self.nodes[edge.from as usize];
+            let potential = potential + f64::from(edge.latency) - ratio * f64::from(edge.distance);
+            let node = &mut self.nodes[edge.to as usize];
+            if ratio > node.ratio + EPSILON
+                || ratio > node.ratio - EPSILON && potential > node.potential + EPSILON
+            {
+                (node.policy, node.ratio, node.potential, changed) = (edge, ratio, potential, true);
+            }
+        }
+        changed
+    }
+
+    /// Follows the policy back from each node to its cycle, and values the nodes on the way forward.
+    fn evaluate(&mut self) {
+        let (before, mut slowest) = (self.walks, 0.0);
+        for start in 0..self.nodes.len() as u32 {
+            self.walks += 1;
+            let mut at = start;
+            while self.nodes[at as usize].walk <= before {
+                self.nodes[at as usize].walk = self.walks;
+                self.stack.push(at);
+                at = self.nodes[at as usize].policy.from;
+            }
+            let root = (self.nodes[at as usize].walk == self.walks).then_some(at);
+            if root.is_some() {
+                let sum = |(latency, span), edge: Edge| {
+                    (latency + f64::from(edge.latency), span + f64::from(edge.distance))
+                };
+                let (latency, span) = self.cycle_through(at).fold((0.0, 0.0), sum);
+                self.nodes[at as usize].ratio = latency / span;
+                if latency / span > slowest {
+                    (slowest, self.critical) = (latency / span, root);
+                }
+            }
+            while let Some(number) = self.stack.pop() {
+                let edge = self.nodes[number as usize].policy;
+                let Node { ratio, potential, .. } = self.nodes[edge.from as usize];
+                if root != Some(number) {
+                    let node = &mut self.nodes[number as usize];
+                    (node.ratio, node.potential) = (
+                        ratio,
+                        potential + f64::from(edge.latency) - ratio * f64::from(edge.distance),
+                    );
+                }
+            }
+        }
+    }
+
+    fn cycle_through(&self, node: u32) -> impl Iterator<Item = Edge> {
+        let policy = |node: u32| self.nodes[node as usize].policy;
+        std::iter::successors(Some(policy(node)), move |edge| {
+            (edge.from != node).then(|| policy(edge.from))
+        })
+    }
+
+    fn between_instructions(&self, edge: Edge) -> Edge {
+        let instruction = |node: u32| self.nodes[node as usize].instruction;
+        Edge { from: instruction(edge.from), to: instruction(edge.to), ..edge }
+    }
+
+    /// Every dependency, with instructions for nodes.
+    pub fn edges(&self) -> impl Iterator<Item = Edge> {
+        self.edges.iter().map(|&edge| self.between_instructions(edge))
+    }
+
+    /// Those on the slowest cycle.
+    pub fn critical_edges(&self) -> impl Iterator<Item = Edge> {
+        self.critical
+            .into_iter()
+            .flat_map(|node| self.cycle_through(node))
+            .map(|edge| self.between_instructions(edge))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    /// The slowest simple cycle through `start`, by trying them all.
+    fn slowest(edges: &[Edge], start: u32, path: &mut Vec<Edge>) -> f32 {
+        let at = path.last().map_or(start, |edge| edge.to);
+        if at == start && !path.is_empty() {
+            return path.iter().map(|edge| edge.latency).sum::<f32>()
+                / path.iter().map(|edge| edge.distance as f32).sum::<f32>();
+        }
+        let onward: Vec<_> = edges
+            .iter()
+            .filter(|edge| edge.from == at && path.iter().all(|seen| seen.to != edge.to))
+            .collect();
+        onward.into_iter().fold(0.0, |most, &edge| {
+            path.push(edge);
+            let ratio = slowest(edges, start, path);
+            path.pop();
+            ratio.max(most)
+        })
+    }
+
+    proptest! {
+        #![proptest_config(specbake_testkit::seeded(2000))]
+
+        #[test]
+        fn finds_the_slowest_cycle(edges in prop::collection::vec((0..7u32, 0..7u32, 0..9u8, 0..3u32), 0..16)) {
+            let mut chain = Chain::default();
+            (0..7).for_each(|at| _ = chain.add_node(at));
+            chain.edges.extend(edges.iter().map(|&(from, to, latency, distance)| {
+                Edge { from, to, latency: latency.into(), distance: distance + u32::from(from >= to) }
+            }));
+            let wanted = (0..7).map(|start| slowest(&chain.edges, start, &mut Vec::new())).fold(0.0, f32::max);
+            prop_assert!((chain.cycles_per_iteration() - wanted).abs() < 1e-4);
+        }
+    }
+}

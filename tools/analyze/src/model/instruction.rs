@@ -1,0 +1,146 @@
+//! An opcode with its registers and address.
+
+use specbake::instructions::__internal::layout::MAX_OPERANDS;
+use specbake::instructions::__internal::{Argument, Register};
+
+use super::Opcode;
+use super::semantics::Idiom;
+
+/// Where a memory operand points: `offset(base, index, scale)`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[must_use]
+pub struct Address {
+    pub(super) base: Option<Register>,
+    pub(super) index: Option<Register>,
+    pub(super) scale: u8,
+    /// A hash of the symbol that it is relative to, or zero.
+    pub(super) symbol: u32,
+    pub(super) offset: i64,
+}
+
+impl Address {
+    /// Address zero, to which an offset or an index can be added.
+    pub const ABSOLUTE: Self = Self { base: None, index: None, scale: 1, symbol: 0, offset: 0 };
+
+    /// What `base` points to.
+    pub const fn new(base: Register) -> Self {
+        Self { base: Some(base), ..Self::ABSOLUTE }
+    }
+
+    /// With `index` times `scale` added.
+    pub const fn index(self, index: Register, scale: u8) -> Self {
+        Self { index: Some(index), scale, ..self }
+    }
+
+    /// With `offset` added. A pre- or post-indexed operand adds it to the base.
+    pub const fn offset(self, offset: i64) -> Self {
+        Self { offset, ..self }
+    }
+}
+
+/// All of an instruction that is not its opcode.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Operands {
+    /// By position among all operands.
+    pub(super) registers: [Option<Register>; MAX_OPERANDS],
+    pub(super) mask: Option<Register>,
+    pub(super) address: Address,
+    /// The immediate, or without one, what the last register is multiplied by.
+    pub(super) immediate: i64,
+}
+
+impl Operands {
+    const NONE: Self = Self {
+        registers: [None; MAX_OPERANDS],
+        mask: None,
+        address: Address::ABSOLUTE,
+        immediate: 1,
+    };
+
+    pub fn parsed(arguments: &[Argument<'_>]) -> Self {
+        use std::hash::BuildHasher;
+        let mut operands = Self::NONE;
+        for (at, argument) in arguments.iter().enumerate() {
+            let Argument { operand, register, index, mask, scale, value, symbol } = *argument;
+            operands.mask = operands.mask.or(mask);
+            if operand.is_register() {
+                operands.registers[at] = register;
+                operands.immediate = if scale == 1 { operands.immediate } else { scale.into() };
+            } else if operand.is_memory() {
+                let hash = || rustc_hash::FxBuildHasher.hash_one(symbol) as u32 | 1 << 31;
+                let symbol = if symbol.is_empty() { 0 } else { hash() };
+                operands.address = Address { base: register, index, scale, symbol, offset: value };
+            } else {
+                operands.immediate = value;
+            }
+        }
+        operands
+    }
+}
+
+/// One instruction: an [`Opcode`], its registers, and any address.
+#[derive(Debug, Clone, Copy)]
+#[must_use]
+pub struct Instruction<'a> {
+    pub(crate) opcode: &'a Opcode,
+    pub(super) operands: Operands,
+    /// What its registers make of it.
+    pub(super) idiom: Idiom,
+}
+
+impl<'a> Instruction<'a> {
+    /// `registers` fill the opcode's register operands in order. One that is left out carries no
+    /// dependency, as AArch64's zero register does not.
+    pub fn new(opcode: &'a Opcode, registers: &[Register]) -> Self {
+        let mut operands = Operands::NONE;
+        for (at, &register) in positions(opcode.registers).zip(registers) {
+            operands.registers[at] = Some(register);
+        }
+        Self::with(opcode, operands)
+    }
+
+    pub(crate) fn with(opcode: &'a Opcode, operands: Operands) -> Self {
+        let mut sources = positions(opcode.sources).map(|at| operands.registers[at]);
+        let first = sources.next().flatten();
+        let applies = match opcode.idiom {
+            Idiom::None => false,
+            Idiom::Move => positions(opcode.writes).all(|at| operands.registers[at] != first),
+            Idiom::Zero | Idiom::Constant => first.is_some() && sources.next() == Some(first),
+        };
+        Self { opcode, operands, idiom: if applies { opcode.idiom } else { Idiom::None } }
+    }
+
+    /// With the address of its memory operand.
+    pub const fn at(mut self, address: Address) -> Self {
+        self.operands.address = address;
+        self
+    }
+
+    /// With the value of its immediate, which matters where it steps an address.
+    pub const fn immediate(mut self, value: i64) -> Self {
+        self.operands.immediate = value;
+        self
+    }
+
+    /// With the register of its AVX-512 write mask.
+    pub const fn mask(mut self, mask: Register) -> Self {
+        self.operands.mask = Some(mask);
+        self
+    }
+
+    /// Whether the renamer does all its work.
+    pub(super) fn is_free(&self) -> bool {
+        matches!(self.idiom, Idiom::Zero | Idiom::Move)
+    }
+}
+
+/// The numbers of the bits that are set.
+#[inline]
+pub(super) fn positions(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let mut rest = bits.into();
+    std::iter::from_fn(move || {
+        let at = (rest != 0).then(|| rest.trailing_zeros() as usize)?;
+        rest &= rest - 1;
+        Some(at)
+    })
+}

@@ -1,0 +1,127 @@
+//! The three bounds on a sequence of typed instructions.
+
+mod aliasing;
+mod chain;
+mod instruction;
+mod opcode;
+mod ports;
+mod semantics;
+
+use std::fmt;
+
+use specbake::instructions::{InstructionTable, PortGroup};
+
+use self::aliasing::Aliasing;
+pub(crate) use self::chain::{Chain, Edge};
+pub(crate) use self::instruction::Operands;
+pub use self::instruction::{Address, Instruction};
+pub use self::opcode::Opcode;
+use self::ports::Ports;
+
+/// Analyses code for one CPU. It keeps its buffers, so calls after the first allocate little or nothing.
+#[derive(Clone)]
+pub struct Analyzer<'t> {
+    pub(crate) table: &'t InstructionTable,
+    pub(crate) ports: Ports,
+    pub(crate) chain: Chain,
+    pub(crate) aliasing: Aliasing,
+}
+
+impl<'t> Analyzer<'t> {
+    /// An analyser for the CPU of `table`.
+    pub fn new(table: &'t InstructionTable) -> Self {
+        Self {
+            table,
+            ports: Ports::new(table),
+            chain: Chain::default(),
+            aliasing: Aliasing::default(),
+        }
+    }
+
+    /// What limits `body` when it runs again and again. Its opcodes must be from the same table.
+    pub fn loop_bounds(&mut self, body: &[Instruction<'_>]) -> Bounds {
+        let (issue, ports) = self.ports.bounds(body);
+        self.chain.build(body, self.aliasing.links(body));
+        Bounds { ports, issue, dependency: self.chain.cycles_per_iteration() }
+    }
+
+    /// Cycles from all inputs of `block` being ready until its last result is, when it runs once
+    /// and only dependencies hold it up.
+    pub fn latency(&mut self, block: &[Instruction<'_>]) -> f32 {
+        self.chain.build(block, self.aliasing.links(block));
+        self.chain.latency(block)
+    }
+}
+
+impl fmt::Debug for Analyzer<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Analyzer").field(&self.table.name()).finish()
+    }
+}
+
+/// The three things that limit a loop, each in cycles per iteration.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Bounds {
+    ports: PortGroup,
+    issue: f32,
+    dependency: f32,
+}
+
+/// Which bound is the largest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Bottleneck {
+    /// Some execution ports are always busy.
+    Ports,
+    /// The front end cannot issue the instructions any faster.
+    Issue,
+    /// Each iteration waits for an earlier one.
+    Dependency,
+}
+
+impl fmt::Display for Bottleneck {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Ports => "ports",
+            Self::Issue => "issue",
+            Self::Dependency => "dependency",
+        })
+    }
+}
+
+impl Bounds {
+    /// Cycles per iteration: the largest bound.
+    pub fn cycles(&self) -> f32 {
+        self.ports().max(self.issue).max(self.dependency)
+    }
+
+    /// Which bound that is. Of equal ones, a dependency is named before ports, and ports before issue.
+    pub fn bottleneck(&self) -> Bottleneck {
+        match self.cycles() - 1e-4 {
+            most if self.dependency > most.max(0.0) => Bottleneck::Dependency,
+            most if self.ports() > most => Bottleneck::Ports,
+            _ => Bottleneck::Issue,
+        }
+    }
+
+    /// The fewest cycles in which any schedule gets the work through the ports.
+    pub fn ports(&self) -> f32 {
+        self.ports.cycles()
+    }
+
+    /// The ports that set that bound, as positions in the table's list of ports.
+    pub fn busiest_ports(&self) -> impl Iterator<Item = usize> + use<> {
+        self.ports.ports()
+    }
+
+    /// The cycles to issue the instructions, after fusion. Zero if the table has no issue width.
+    pub fn issue(&self) -> f32 {
+        self.issue
+    }
+
+    /// The slowest cycle of dependencies, over the iterations that it spans.
+    pub fn dependency(&self) -> f32 {
+        self.dependency
+    }
+}

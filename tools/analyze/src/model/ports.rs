@@ -1,0 +1,153 @@
+//! The bounds that come from counting work: issue and ports.
+
+use specbake::instructions::__internal::Flow;
+use specbake::instructions::{InstructionTable, PortBalance, PortGroup};
+
+use super::Instruction;
+
+/// Past this many candidate sets of ports, a maximum flow is the faster way to the bound.
+const MAX_SETS: usize = 24;
+/// Choosing among an instruction's other ports is quadratic in how many have such a choice.
+const MAX_CHOICES: usize = 64;
+
+#[derive(Clone)]
+pub(crate) struct Ports {
+    issue_width: Option<f32>,
+    /// The data ports of loads, if each store hides one load's use of them.
+    hidden: u64,
+    /// For each instruction, which of its choices of ports it takes.
+    choices: Vec<usize>,
+    /// Work by set of ports.
+    totals: Vec<(u64, f32)>,
+    sets: Vec<u64>,
+    balance: PortBalance,
+}
+
+impl Ports {
+    pub fn new(table: &InstructionTable) -> Self {
+        let is_hidden = |name: &str| {
+            table.machine().hides_loads()
+                && name.strip_suffix('D').is_some_and(|port| port.parse::<u8>().is_ok())
+        };
+        Self {
+            issue_width: table.machine().issue_width().filter(|&width| width > 0.0),
+            hidden: table
+                .ports()
+                .enumerate()
+                .fold(0, |set, (at, name)| set | u64::from(is_hidden(name)) << at),
+            choices: Vec::new(),
+            totals: Vec::new(),
+            sets: Vec::new(),
+            balance: PortBalance::default(),
+        }
+    }
+
+    /// The issue bound and the port bound.
+    pub(super) fn bounds(&mut self, body: &[Instruction<'_>]) -> (f32, PortGroup) {
+        self.choices.clear();
+        self.choices.resize(body.len(), 0);
+        let mut best = self.solve(body);
+        for (at, instruction) in
+            body.iter().enumerate().filter(|(_, one)| one.opcode.work.len() > 1).take(MAX_CHOICES)
+        {
+            for choice in 1..instruction.opcode.work.len() {
+                let before = std::mem::replace(&mut self.choices[at], choice);
+                match self.solve(body) {
+                    bound if bound.cycles() < best.cycles() => best = bound,
+                    _ => self.choices[at] = before,
+                }
+            }
+        }
+        (self.issue_width.map_or(0.0, |width| issue(body, width)), best)
+    }
+
+    /// After `bounds`, calls `visit` with an instruction, a port, and its cycles there in one best schedule.
+    pub fn schedule(&mut self, body: &[Instruction<'_>], mut visit: impl FnMut(usize, usize, f32)) {
+        self.add_up(body);
+        self.flow();
+        self.for_each_group(body, |at, group| {
+            group.ports().for_each(|port| visit(at, port, self.balance.share(group, port)));
+        });
+    }
+
+    fn for_each_group(&self, body: &[Instruction<'_>], mut visit: impl FnMut(usize, PortGroup)) {
+        let mut hiders =
+            if self.hidden == 0 { 0 } else { body.iter().filter(|one| one.opcode.stores).count() };
+        for (at, instruction) in body.iter().enumerate().filter(|(_, one)| !one.is_free()) {
+            let work = fused_work(body, at).unwrap_or(&instruction.opcode.work[self.choices[at]]);
+            let is_hidden = hiders > 0 && instruction.opcode.loads;
+            hiders -= usize::from(is_hidden);
+            work.iter()
+                .filter(|group| !is_hidden || group.mask() & !self.hidden != 0)
+                .for_each(|&group| visit(at, group));
+        }
+    }
+
+    fn add_up(&mut self, body: &[Instruction<'_>]) {
+        let mut totals = std::mem::take(&mut self.totals);
+        totals.clear();
+        self.for_each_group(body, |_, group| {
+            match totals.iter_mut().find(|total| total.0 == group.mask()) {
+                Some(total) => total.1 += group.cycles(),
+                None => totals.push((group.mask(), group.cycles())),
+            }
+        });
+        self.totals = totals;
+    }
+
+    fn flow(&mut self) -> PortGroup {
+        self.balance.clear();
+        self.totals
+            .iter()
+            .for_each(|&(mask, cycles)| self.balance.add(PortGroup::new(mask, cycles)));
+        self.balance.solve()
+    }
+
+    /// The bound is the work confined to some set of ports over its size. Only unions of overlapping
+    /// groups can be that set, and in most loops there are few.
+    fn solve(&mut self, body: &[Instruction<'_>]) -> PortGroup {
+        self.add_up(body);
+        self.sets.clear();
+        self.sets.extend(self.totals.iter().map(|total| total.0).filter(|&mask| mask != 0));
+        let (mut best, mut next) = (PortGroup::new(0, 0.0), 0);
+        while let Some(&set) = self.sets.get(next) {
+            if self.sets.len() > MAX_SETS {
+                return self.flow();
+            }
+            let mut confined = 0.0;
+            for &(mask, cycles) in &self.totals {
+                confined += if mask & !set == 0 { cycles } else { 0.0 };
+                let union = mask | set;
+                if mask & set != 0 && union != set && union != mask && !self.sets.contains(&union) {
+                    self.sets.push(union);
+                }
+            }
+            let cycles = confined / set.count_ones() as f32;
+            if cycles > best.cycles() {
+                best = PortGroup::new(set, cycles);
+            }
+            next += 1;
+        }
+        best
+    }
+}
+
+/// What is left of the instruction at `at`, if it fuses with the branch after it.
+fn fused_work<'a>(body: &[Instruction<'a>], at: usize) -> Option<&'a Vec<PortGroup>> {
+    let work = body[at].opcode.fused_work.as_ref()?;
+    let next = body.get(at + 1)?.opcode;
+    (next.flow == Flow::Branch && next.implicit.reads != 0).then_some(work)
+}
+
+fn issue(body: &[Instruction<'_>], width: f32) -> f32 {
+    let slots = |(at, one): (usize, &Instruction<'_>)| {
+        one.opcode.slots - f32::from(fused_work(body, at).is_some())
+    };
+    let cycles = body.iter().enumerate().map(slots).sum::<f32>() / width;
+    // The front end follows one taken branch a cycle.
+    if body.iter().rev().any(|one| one.opcode.flow != Flow::Next) {
+        cycles.max(1.0)
+    } else {
+        cycles
+    }
+}

@@ -1,0 +1,101 @@
+//! A loop as data.
+
+use serde::{Serialize, Serializer};
+
+use super::{Caveat, Loop, Path};
+use crate::Bottleneck;
+
+#[derive(Serialize)]
+struct LoopData<'a> {
+    function: Option<&'a str>,
+    label: Option<&'a str>,
+    lines: [usize; 2],
+    cycles: f32,
+    bottleneck: Bottleneck,
+    cpu: &'a str,
+    stride: Option<i64>,
+    lower_bound: bool,
+    not_counted: &'a [Caveat<'a>],
+    /// The path that `cycles` is for.
+    cycles_path: &'static str,
+    paths: usize,
+    all_paths_compared: bool,
+    cheapest: PathData<'a>,
+    dearest: PathData<'a>,
+}
+
+#[derive(Serialize)]
+struct PathData<'a> {
+    cycles: f32,
+    bottleneck: Bottleneck,
+    ports: f32,
+    issue: f32,
+    dependency: f32,
+    busiest_ports: Vec<&'static str>,
+    /// Left out of the dearest path when that is the cheapest too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    instructions: Vec<RowData<'a>>,
+}
+
+#[derive(Serialize)]
+struct RowData<'a> {
+    line: usize,
+    instruction: &'a str,
+    latency: Option<f32>,
+    critical: bool,
+    #[serde(serialize_with = "as_map")]
+    ports: Vec<(&'static str, f32)>,
+}
+
+fn as_map<S: Serializer>(pairs: &[(&str, f32)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().copied())
+}
+
+impl<'a> PathData<'a> {
+    fn new(path: &'a Path<'_>, names: &[&'static str], with_rows: bool) -> Self {
+        let rows = path.pressure_by_row().take_while(|_| with_rows).map(|(row, ports)| RowData {
+            line: row.line,
+            instruction: row.text,
+            latency: row.latency,
+            critical: row.is_critical,
+            ports: names.iter().copied().zip(ports).filter(|&(_, cycles)| cycles > 0.0).collect(),
+        });
+        let bounds = path.bounds;
+        Self {
+            cycles: bounds.cycles(),
+            bottleneck: bounds.bottleneck(),
+            ports: bounds.ports(),
+            issue: bounds.issue(),
+            dependency: bounds.dependency(),
+            busiest_ports: bounds.busiest_ports().map(|port| names[port]).collect(),
+            instructions: rows.collect(),
+        }
+    }
+}
+
+impl Serialize for Loop<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let names: Vec<_> = self.table.ports().collect();
+        let data = LoopData {
+            function: self.function(),
+            label: self.label,
+            lines: [*self.lines.start(), *self.lines.end()],
+            cycles: self.cycles(),
+            bottleneck: self.cheapest.bounds.bottleneck(),
+            cpu: self.table.name(),
+            stride: self.stride,
+            lower_bound: self.is_lower_bound(),
+            not_counted: &self.caveats,
+            cycles_path: "cheapest",
+            paths: self.path_count,
+            all_paths_compared: !self.is_sampled,
+            cheapest: PathData::new(&self.cheapest, &names, true),
+            dearest: PathData::new(
+                self.dearest.as_ref().unwrap_or(&self.cheapest),
+                &names,
+                self.dearest.is_some(),
+            ),
+        };
+        data.serialize(serializer)
+    }
+}

@@ -1,0 +1,234 @@
+//! What was found about one loop.
+
+mod dot;
+mod json;
+mod text;
+
+use std::fmt;
+use std::ops::{Range, RangeInclusive};
+
+use specbake::instructions::__internal::Flow;
+use specbake::instructions::InstructionTable;
+
+use crate::listing::{Body, Listing};
+use crate::model::Edge;
+use crate::{Analyzer, Bounds, Instruction};
+
+/// One innermost loop. It displays as a report, and serialises as `specbake analyze --json` shows it.
+///
+/// A loop that branches has several ways round, and exclusive arms are never added together.
+/// [`cycles`](Self::cycles) is that of the cheapest way.
+#[derive(Clone)]
+pub struct Loop<'a> {
+    table: InstructionTable,
+    function: Option<String>,
+    label: Option<&'a str>,
+    lines: RangeInclusive<usize>,
+    stride: Option<i64>,
+    path_count: usize,
+    is_sampled: bool,
+    cheapest: Path<'a>,
+    /// Absent if there is one way round.
+    dearest: Option<Path<'a>>,
+    caveats: Vec<Caveat<'a>>,
+}
+
+#[derive(Clone)]
+struct Path<'a> {
+    bounds: Bounds,
+    rows: Vec<Row<'a>>,
+    /// An instruction, a port, and its cycles there, in order of instruction.
+    pressure: Vec<(usize, usize, f32)>,
+    edges: Vec<Edge>,
+    chain: Vec<Edge>,
+}
+
+#[derive(Clone)]
+struct Row<'a> {
+    line: usize,
+    text: &'a str,
+    latency: Option<f32>,
+    is_critical: bool,
+}
+
+/// Something in the loop whose cost is not counted.
+#[derive(Clone, serde::Serialize)]
+struct Caveat<'a> {
+    line: usize,
+    instruction: &'a str,
+    reason: &'static str,
+}
+
+impl<'a> Loop<'a> {
+    pub(crate) fn new<'l>(
+        analyzer: &mut Analyzer<'_>,
+        listing: &'l Listing<'a>,
+        body: &Body,
+        name: Option<&'a str>,
+        scratch: &mut Vec<Instruction<'l>>,
+    ) -> Self {
+        let mut walker = Walker { analyzer, listing, instructions: scratch };
+        let (mut cheapest, mut dearest) = (&body.paths[0], None);
+        if body.paths.len() > 1 {
+            let ranked: Vec<_> = body.paths.iter().map(|path| (walker.rank(path), path)).collect();
+            cheapest =
+                ranked.iter().min_by_key(|(rank, _)| rank).map_or(cheapest, |&(_, path)| path);
+            dearest =
+                ranked.iter().max_by_key(|(rank, _)| rank).map(|(_, path)| walker.describe(path));
+        }
+        let cheapest = walker.describe(cheapest);
+        let stride = analyzer.aliasing.stride(scratch);
+
+        let mut caveats: Vec<_> =
+            body.blocks.iter().cloned().flatten().filter_map(|at| caveat(listing, at)).collect();
+        caveats.sort_by_key(|caveat| caveat.line);
+        let header = body.blocks[0].start;
+        let (first, end) = body
+            .blocks
+            .iter()
+            .fold((header, 0), |(first, end), block| (first.min(block.start), end.max(block.end)));
+        Self {
+            table: *analyzer.table,
+            function: listing.function_at(header).map(|function| function.name().to_owned()),
+            label: name.or(listing.lines[header].label).or(listing.lines[first].label),
+            lines: listing.lines[first].number..=listing.lines[end - 1].number,
+            stride,
+            path_count: body.paths.len(),
+            is_sampled: body.is_sampled,
+            cheapest,
+            dearest,
+            caveats,
+        }
+    }
+
+    /// The function that it is in, demangled.
+    pub fn function(&self) -> Option<&str> {
+        self.function.as_deref()
+    }
+
+    /// The name of its marked region, or the label or address that it starts at.
+    pub fn label(&self) -> Option<&'a str> {
+        self.label
+    }
+
+    /// The lines of its first and last instructions, from 1.
+    pub fn lines(&self) -> RangeInclusive<usize> {
+        self.lines.clone()
+    }
+
+    /// The bytes that most of its accesses advance by in an iteration; without any that do, the
+    /// step of its counter.
+    pub fn stride(&self) -> Option<i64> {
+        self.stride
+    }
+
+    /// Cycles per iteration, on the cheapest way round.
+    pub fn cycles(&self) -> f32 {
+        self.cheapest.bounds.cycles()
+    }
+
+    /// The bounds on the cheapest way round.
+    pub fn cheapest(&self) -> Bounds {
+        self.cheapest.bounds
+    }
+
+    /// The bounds on the dearest way round.
+    pub fn dearest(&self) -> Bounds {
+        self.dearest.as_ref().unwrap_or(&self.cheapest).bounds
+    }
+
+    /// Whether the loop has a call, an indirect jump or an instruction of unknown cost, so that it
+    /// may take longer than its figures say.
+    pub fn is_lower_bound(&self) -> bool {
+        !self.caveats.is_empty()
+    }
+
+    /// The dependencies on the cheapest way round, as a Graphviz graph.
+    pub fn dot(&self) -> impl fmt::Display {
+        specbake::__internal::shown(|f| dot::write(self, f))
+    }
+
+    /// Its function, label and lines, on one line.
+    pub fn title(&self) -> impl fmt::Display {
+        specbake::__internal::shown(|f| text::title(self, f))
+    }
+}
+
+impl fmt::Debug for Loop<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Loop({}: {:?})", self.title(), self.cheapest.bounds)
+    }
+}
+
+fn caveat<'a>(listing: &Listing<'a>, at: usize) -> Option<Caveat<'a>> {
+    let (line, opcode) = (&listing.lines[at], listing.opcode(at));
+    let reason = match opcode.cost {
+        _ if opcode.flow == Flow::Call => "call",
+        _ if line.is_computed_jump() => "indirect jump",
+        None => "unknown instruction",
+        // Some tables give no latency for what has no result.
+        Some(cost)
+            if cost.latency().is_none() && (opcode.has_result() || cost.throughput().is_none()) =>
+        {
+            "unknown cost"
+        }
+        Some(_) if opcode.uses_x87_stack => "x87 dependencies",
+        Some(_) => return None,
+    };
+    Some(Caveat { line: line.number, instruction: line.text, reason })
+}
+
+struct Walker<'w, 't, 'l, 'a> {
+    analyzer: &'w mut Analyzer<'t>,
+    listing: &'l Listing<'a>,
+    instructions: &'w mut Vec<Instruction<'l>>,
+}
+
+impl<'a> Walker<'_, '_, '_, 'a> {
+    fn bounds(&mut self, path: &[Range<usize>]) -> Bounds {
+        self.instructions.clear();
+        self.instructions
+            .extend(path.iter().cloned().flatten().map(|at| self.listing.instruction(at)));
+        self.analyzer.loop_bounds(self.instructions)
+    }
+
+    /// By cycles, whose bits order as they do, and then by length.
+    fn rank(&mut self, path: &[Range<usize>]) -> (u32, usize) {
+        (self.bounds(path).cycles().to_bits(), self.instructions.len())
+    }
+
+    fn describe(&mut self, path: &[Range<usize>]) -> Path<'a> {
+        let bounds = self.bounds(path);
+        let mut rows = Vec::with_capacity(self.instructions.len());
+        rows.extend(path.iter().cloned().flatten().map(|at| {
+            let (line, cost) = (&self.listing.lines[at], self.listing.opcode(at).cost);
+            Row {
+                line: line.number,
+                text: line.text,
+                latency: cost.and_then(|cost| cost.latency()),
+                is_critical: false,
+            }
+        }));
+        let chain: Vec<_> = self.analyzer.chain.critical_edges().collect();
+        chain.iter().for_each(|edge| rows[edge.to as usize].is_critical = true);
+        let mut pressure = Vec::with_capacity(8 * rows.len());
+        self.analyzer.ports.schedule(self.instructions, |at, port, cycles| {
+            pressure.extend((cycles > 1e-4).then_some((at, port, cycles)));
+        });
+        Path { bounds, rows, pressure, edges: self.analyzer.chain.edges().collect(), chain }
+    }
+}
+
+impl Path<'_> {
+    /// Each row, with its cycles by port.
+    fn pressure_by_row(&self) -> impl Iterator<Item = (&Row<'_>, [f32; 64])> {
+        let mut entries = self.pressure.iter().peekable();
+        self.rows.iter().enumerate().map(move |(at, row)| {
+            let mut ports = [0.0; 64];
+            while let Some(&(_, port, cycles)) = entries.next_if(|entry| entry.0 == at) {
+                ports[port] += cycles;
+            }
+            (row, ports)
+        })
+    }
+}

@@ -1,0 +1,158 @@
+//! A loop as a report for people: the figure first, then the evidence.
+
+use std::fmt::{self, Write};
+
+use specbake::__internal::Printable;
+
+use super::{Loop, Path};
+use crate::Bottleneck;
+use crate::listing::MAX_PATHS;
+
+pub fn title(found: &Loop<'_>, f: &mut impl Write) -> fmt::Result {
+    for part in [found.function(), found.label].into_iter().flatten() {
+        write!(f, "{}, ", Printable(part))?;
+    }
+    write!(f, "lines {}-{}", found.lines.start(), found.lines.end())
+}
+
+impl fmt::Display for Loop<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut report =
+            Report { text: String::with_capacity(2048), ports: self.table.ports().collect() };
+        report.summary(self)?;
+        for (name, path) in [("Cheapest", Some(&self.cheapest)), ("Dearest", self.dearest.as_ref())]
+        {
+            if let Some(path) = path {
+                if self.dearest.is_some() {
+                    write!(report.text, "\n  {name} path:")?;
+                }
+                report.table(path);
+            }
+        }
+        f.write_str(&report.text)
+    }
+}
+
+struct Report {
+    text: String,
+    ports: Vec<&'static str>,
+}
+
+impl Report {
+    fn summary(&mut self, found: &Loop<'_>) -> fmt::Result {
+        self.text.push_str(if found.is_lower_bound() { "at least " } else { "" });
+        self.verdict(&found.cheapest);
+        self.text.push_str("  ");
+        title(found, &mut self.text)?;
+        if let Some(stride) = found.stride {
+            write!(self.text, ", stride {stride}")?;
+        }
+        if !found.table.name().is_empty() {
+            write!(self.text, ", on {}", Printable(found.table.name()))?;
+        }
+        self.text.push('\n');
+        if let Some(dearest) = &found.dearest {
+            if found.is_sampled {
+                write!(
+                    self.text,
+                    "  That is the cheapest of {MAX_PATHS} paths tried, the shortest and longest among them."
+                )?;
+            } else {
+                write!(self.text, "  That is the cheapest of {} paths.", found.path_count)?;
+            }
+            self.text.push_str(" The dearest takes ");
+            self.verdict(dearest);
+        }
+        for caveat in &found.caveats {
+            let (line, text) = (caveat.line, Printable(caveat.instruction));
+            writeln!(
+                self.text,
+                "  Lower bound: {} not counted, line {line}: {text}",
+                caveat.reason
+            )?;
+        }
+        Ok(())
+    }
+
+    fn verdict(&mut self, Path { bounds, .. }: &Path<'_>) {
+        self.figure(bounds.cycles(), 0);
+        self.text.push_str(" cycles per iteration, bound by ");
+        self.text.push_str(match bounds.bottleneck() {
+            Bottleneck::Ports => "ports",
+            Bottleneck::Issue => "issue width",
+            Bottleneck::Dependency => "the dependency chain",
+        });
+        for port in bounds.busiest_ports().filter(|_| bounds.bottleneck() == Bottleneck::Ports) {
+            self.text.extend([" ", self.ports[port]]);
+        }
+        for (name, cycles) in [
+            (" (ports ", bounds.ports()),
+            (", issue ", bounds.issue()),
+            (", dependency ", bounds.dependency()),
+        ] {
+            self.text.push_str(name);
+            self.figure(cycles, 0);
+        }
+        self.text.push_str(")\n");
+    }
+
+    /// Port pressure by instruction, on the ports that are used. `*` marks the slowest chain.
+    fn table(&mut self, path: &Path<'_>) {
+        let mut totals = [0.0; 64];
+        path.pressure.iter().for_each(|&(_, port, cycles)| totals[port] += cycles);
+        let width = |port: usize| {
+            1 + self.ports[port].len().max(4 + (totals[port] as u32 + 1).ilog10() as usize)
+        };
+        let columns: Vec<_> = (0..self.ports.len())
+            .filter(|&port| totals[port] > 0.0)
+            .map(|port| (port, width(port)))
+            .collect();
+
+        self.text.push_str("\n    line");
+        columns.iter().for_each(|&(port, width)| self.right(self.ports[port], width));
+        self.text.push_str("  chain\n");
+        for (row, ports) in path.pressure_by_row() {
+            self.digits(row.line as u64, 0, 8);
+            for &(port, width) in &columns {
+                if ports[port] > 0.0 {
+                    self.figure(ports[port], width)
+                } else {
+                    self.right("", width)
+                }
+            }
+            self.text.push_str(if row.is_critical { "    *   " } else { "        " });
+            if row.text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\t')) {
+                row.text.split('\t').for_each(|part| self.text.extend([" ", part]));
+            } else {
+                let _ = write!(self.text, " {}", Printable(row.text));
+            }
+            self.text.push('\n');
+        }
+        self.text.push_str("   total");
+        columns.iter().for_each(|&(port, width)| self.figure(totals[port], width));
+        self.text.push('\n');
+    }
+
+    fn right(&mut self, text: &str, width: usize) {
+        const SPACES: &str = "                                        ";
+        self.text.push_str(&SPACES[..width.saturating_sub(text.len()).min(SPACES.len())]);
+        self.text.push_str(text);
+    }
+
+    /// What `{:>width$.2}` gives. The general float formatter would take most of the command's time.
+    fn figure(&mut self, value: f32, width: usize) {
+        self.digits((f64::from(value) * 100.0 + 0.5) as u64, 2, width);
+    }
+
+    fn digits(&mut self, mut value: u64, decimals: usize, width: usize) {
+        let (mut buffer, mut count) = ([0; 24], 0);
+        while value > 0 || count <= decimals + decimals.min(1) {
+            let is_point = count == decimals && decimals > 0;
+            buffer[count] = if is_point { b'.' } else { b'0' + (value % 10) as u8 };
+            value /= if is_point { 1 } else { 10 };
+            count += 1;
+        }
+        self.right("", width.saturating_sub(count));
+        buffer[..count].iter().rev().for_each(|&digit| self.text.push(char::from(digit & 0x7f)));
+    }
+}

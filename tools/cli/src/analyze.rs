@@ -1,0 +1,90 @@
+//! `specbake analyze`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Context;
+use specbake::columns::ColumnInfo;
+use specbake::instructions::InstructionTable;
+use specbake_analyze::{Analyzer, Loop};
+
+use crate::io;
+use crate::machine::Machine;
+
+/// Predict the cycles per iteration of each innermost loop.
+///
+/// Give several machines to see them side by side.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Compiler output, `objdump -d` text or a bare loop body; `-` is stdin.
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    #[command(flatten)]
+    machine: Machine,
+    /// Only the loops of this function, or of those whose name contains it.
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+    /// Print one JSON object.
+    #[arg(long)]
+    json: bool,
+    /// Print each loop's dependencies as a Graphviz graph.
+    #[arg(long, conflicts_with = "json")]
+    dot: bool,
+}
+
+#[derive(serde::Serialize)]
+struct Json<'a> {
+    loops: Vec<&'a Loop<'a>>,
+}
+
+impl Args {
+    pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
+        let tables = self.machine.load_all()?;
+        let name =
+            if io::is_stdin(&self.file) { "stdin".into() } else { self.file.to_string_lossy() };
+        let text = io::read_text(&self.file).with_context(|| format!("cannot read `{name}`"))?;
+        anyhow::ensure!(
+            !text.contains('\0'),
+            "`{name}` is not assembly text; for a binary, pipe it through `objdump -d`"
+        );
+        let analysed =
+            tables.iter().map(|table| Analyzer::new(table).loops(&text, self.function.as_deref()));
+        let by_machine =
+            analysed.collect::<Result<Vec<_>, _>>().with_context(|| name.to_string())?;
+        let mut loops = by_machine.iter().flatten();
+        if self.json {
+            io::json_line(out, &Json { loops: loops.collect() })?;
+        } else if self.dot {
+            loops.try_for_each(|found| write!(out, "{}", found.dot()))?;
+        } else if tables.len() > 1 {
+            write!(out, "{}", side_by_side(&tables, &by_machine))?;
+        } else {
+            loops.enumerate().try_for_each(|(at, found)| {
+                write!(out, "{}{found}", if at == 0 { "" } else { "\n" })
+            })?;
+        }
+        Ok(())
+    }
+}
+
+fn side_by_side(tables: &[InstructionTable], by_machine: &[Vec<Loop<'_>>]) -> String {
+    let headers =
+        ["Cycles per iteration"].into_iter().chain(tables.iter().map(InstructionTable::name));
+    let columns: Vec<_> = headers.map(|header| ColumnInfo::new(header, header)).collect();
+    let cell = |found: &Loop<'_>| {
+        let (cheapest, dearest) = (found.cheapest(), found.dearest().cycles());
+        let range =
+            if dearest > cheapest.cycles() { format!(" to {dearest:.2}") } else { String::new() };
+        format!(
+            "{}{:.2}{range} {}",
+            if found.is_lower_bound() { ">=" } else { "" },
+            cheapest.cycles(),
+            cheapest.bottleneck()
+        )
+    };
+    let row = |(at, first): (usize, &Loop<'_>)| {
+        let cells = by_machine.iter().map(|loops| loops.get(at).map_or(String::new(), cell));
+        [first.title().to_string()].into_iter().chain(cells).collect()
+    };
+    io::aligned(&columns, &by_machine[0].iter().enumerate().map(row).collect::<Vec<_>>())
+}
