@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::{Delimiter, Literal, TokenStream, TokenTree};
 use quote::quote;
 use specbake_runtime::__internal::Printable;
 use specbake_runtime::flags::FlagTable;
@@ -18,7 +18,7 @@ const LISTED_WARNINGS: usize = 20;
 pub(crate) enum Model {
     Instructions(instructions::Table),
     Flags(flags::Flags),
-    Kernels(kernels::Registry),
+    Kernels(Box<kernels::Registry>),
     Options(options::Declarations),
     Columns(columns::Declaration),
 }
@@ -53,9 +53,8 @@ impl Baked {
 
     /// Whether `source` is what [`source`](Self::source) gives, perhaps reformatted by rustfmt.
     pub fn matches(&self, source: &str) -> bool {
-        let formatted =
-            |text: &str| syn::parse_file(text).ok().map(|file| prettyplease::unparse(&file));
-        formatted(source) == formatted(&self.source())
+        let words = |text: &str| Some(unbraced(text.replace("\r\n", "\n").parse().ok()?));
+        words(source) == words(&self.source())
     }
 
     #[doc(hidden)]
@@ -149,6 +148,20 @@ impl Emitter<'_> {
             const _: &#ty = &TABLE;
         }
     }
+}
+
+/// The tokens of some code, less the braces and commas that rustfmt adds and removes.
+fn unbraced(tokens: TokenStream) -> Vec<String> {
+    let words = tokens.into_iter().flat_map(|token| match token {
+        TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => {
+            unbraced(group.stream())
+        }
+        TokenTree::Group(group) => {
+            [vec!["(".to_owned()], unbraced(group.stream()), vec![")".to_owned()]].concat()
+        }
+        token => vec![token.to_string()],
+    });
+    words.filter(|word| word != ",").collect()
 }
 
 /// `1 form`, `2 forms`.

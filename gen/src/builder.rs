@@ -177,7 +177,7 @@ fn read_model(session: &Session, spec: &Document, crate_path: &syn::Path) -> Opt
     const KINDS: &[(&str, Reader)] = &[
         ("instructions", |spec, _| instructions::read(spec).map(Model::Instructions)),
         ("flags", |spec, _| flags::read(spec).map(Model::Flags)),
-        ("kernels", |spec, _| kernels::read(spec).map(Model::Kernels)),
+        ("kernels", |spec, _| kernels::read(spec).map(Box::new).map(Model::Kernels)),
         ("options", |spec, root| options::read(spec, root).map(Model::Options)),
         ("columns", |spec, _| columns::read(spec).map(Model::Columns)),
     ];

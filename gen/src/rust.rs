@@ -95,8 +95,8 @@ pub fn plain_enum<'a>(
         variants.map(|(ident, markdown)| (ident, docs(&markdown))).unzip();
     quote! {
         #own_docs
-        #[derive(::core::fmt::Debug, ::core::clone::Clone, ::core::marker::Copy, ::core::hash::Hash)]
-        #[derive(::core::cmp::PartialEq, ::core::cmp::Eq, ::core::cmp::PartialOrd, ::core::cmp::Ord)]
+        #[derive(::core::fmt::Debug, ::core::clone::Clone, ::core::marker::Copy, ::core::hash::Hash,
+            ::core::cmp::PartialEq, ::core::cmp::Eq, ::core::cmp::PartialOrd, ::core::cmp::Ord)]
         #[allow(clippy::enum_variant_names)]
         #growing
         pub enum #name {

@@ -35,10 +35,10 @@ impl NameKey {
         {
             words
         } else if len > 16 {
-            let mut at = 0;
-            while at + 16 < len {
-                state = mix([u64_at(name, at), u64_at(name, at + 8)], fold, state);
-                at += 16;
+            let mut chunks = name.split_at(len - 1).0.as_chunks::<16>().0;
+            while let [chunk, later @ ..] = chunks {
+                state = mix([u64_at(chunk, 0), u64_at(chunk, 8)], fold, state);
+                chunks = later;
             }
             [u64_at(name, len - 16), u64_at(name, len - 8)]
         } else if len > 0 {
@@ -154,16 +154,26 @@ impl<const IGNORE_CASE: bool> NameIndex<IGNORE_CASE> {
     /// Compares names of more than 16 bytes.
     #[inline]
     const fn same(stored: &[u8], asked: &[u8]) -> bool {
+        let (Some(stored_end), Some(asked_end)) = (stored.last_chunk(), asked.last_chunk()) else {
+            return false;
+        };
         if stored.len() != asked.len() {
             return false;
         }
-        let last = asked.len() - 8;
-        let mut differs = Self::difference(u64_at(stored, last), u64_at(asked, last));
-        let mut at = 0;
-        while at < last {
-            differs |= Self::difference(u64_at(stored, at), u64_at(asked, at));
-            at += 8;
+        // The steps are those of the hash, so a branch predictor has just seen how many there are.
+        let steps = (asked.len() - 1) / 16;
+        let (stored, asked) = (stored.as_chunks().0, asked.as_chunks().0);
+        let (mut differs, mut at) = (Self::chunk_difference(stored_end, asked_end), 0);
+        while at < steps {
+            differs |= Self::chunk_difference(&stored[at], &asked[at]);
+            at += 1;
         }
         differs == 0
+    }
+
+    #[inline(always)]
+    const fn chunk_difference(stored: &[u8; 16], asked: &[u8; 16]) -> u64 {
+        Self::difference(u64_at(stored, 0), u64_at(asked, 0))
+            | Self::difference(u64_at(stored, 8), u64_at(asked, 8))
     }
 }

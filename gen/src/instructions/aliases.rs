@@ -37,6 +37,7 @@ pub(super) fn aliases(machine: &Machine) -> Forms {
             builder.vex_twins();
         }
         builder.x86_synonyms();
+        builder.shifts_by_one();
         builder.extensions();
         builder.sized();
         builder.predicates();
@@ -108,6 +109,14 @@ impl Aliases<'_> {
                 _ => {}
             }
         }
+    }
+
+    /// `shr %rax` is `shr $1, %rax`.
+    fn shifts_by_one(&mut self) {
+        for name in ["shl", "sal", "shr", "sar", "rol", "ror", "rcl", "rcr"] {
+            self.derive(name, name, without_immediate);
+        }
+        self.derive("sal", "shl", without_immediate);
     }
 
     /// AT&T's `movzbl` is Intel's `movzx` from a byte, and a table may have either.

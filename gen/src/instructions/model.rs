@@ -32,6 +32,8 @@ pub(super) struct Machine {
     pub stores: Vec<Access>,
     /// Whether names are matched as OSACA does: any may take a suffix, or gain or lose a `v`.
     pub loose: bool,
+    /// Whether a memory form that is missing is made from a register form.
+    pub composes: bool,
 }
 
 impl Machine {
@@ -46,6 +48,7 @@ impl Machine {
             loads: Vec::new(),
             stores: Vec::new(),
             loose: false,
+            composes: true,
         };
         machine.set(Figure::Isa, Some(f32::from(u8::from(isa == Isa::AArch64))));
         machine

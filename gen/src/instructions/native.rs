@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use specbake_runtime::instructions::__internal::bits::{MEMORY, REGISTER, any};
 use specbake_runtime::instructions::__internal::layout::Figure;
-use specbake_runtime::instructions::{Origin, Pattern, PortBalance, PortGroup};
+use specbake_runtime::instructions::{Isa, Origin, Pattern, PortBalance, PortGroup};
 
 use super::model::{Access, Cost, Form, Forms, ISAS, Machine};
 use super::{check, notation};
@@ -13,8 +13,10 @@ use crate::spec::{Document, Fields, Source, Value, suggest};
 
 const MAX_EXTENDS: usize = 16;
 
-const KEYS: &[&str] =
-    &["kind", "name", "source", "isa", "extends", "ports", "groups", "load", "store", "forms"];
+const KEYS: &[&str] = &[
+    "kind", "name", "source", "isa", "extends", "ports", "groups", "load", "store", "composes",
+    "forms",
+];
 const FIGURES: &[(&str, Figure)] = &[
     ("issue_width", Figure::IssueWidth),
     ("vector_bits", Figure::VectorBits),
@@ -41,6 +43,8 @@ pub(super) fn read(spec: Fields<'_>, chain: &mut Vec<PathBuf>) -> Option<Machine
     let mut machine = start(spec, chain)?;
     machine.name = spec.text("name").unwrap_or(machine.name);
     machine.source = spec.text("source").unwrap_or(machine.source);
+    machine.composes =
+        spec.get("composes").and_then(|value| value.flag()).unwrap_or(machine.composes);
     spec.get("ports").inspect(|&ports| machine.ports.declare(ports));
     spec.get("groups").inspect(|&groups| machine.ports.declare_groups(groups));
     for &(key, figure) in FIGURES {
@@ -77,7 +81,16 @@ fn start(spec: Fields<'_>, chain: &mut Vec<PathBuf>) -> Option<Machine> {
     let read_isa = |isa: Value<'_>| isa.choice("an instruction set", ISAS);
     let Some(extends) = spec.get("extends") else {
         spec.require("ports");
-        return spec.require("isa").and_then(read_isa).map(Machine::new);
+        let isa = spec.require("isa")?;
+        // A guess at what was meant lets the rest of the spec be checked.
+        let guess = || {
+            if isa.scalar().is_some_and(|text| text.contains(['r', 'R'])) {
+                Isa::AArch64
+            } else {
+                Isa::X86
+            }
+        };
+        return Some(Machine::new(read_isa(isa).unwrap_or_else(guess)));
     };
     let base = base(extends, chain)?;
     match spec.get("isa") {

@@ -76,7 +76,7 @@ impl Pools {
             for Form { operands, cost, .. } in forms {
                 let count = operands.len();
                 let roles = roles[count].get_or_insert_with(|| Roles::of(machine.isa, name, count));
-                rows.extend(half(self.shape(operands, roles)));
+                rows.extend(half(self.shape(operands, roles, machine.composes)));
                 let known = self.packed_costs.get(&Rc::as_ptr(cost)).copied();
                 let number = known.unwrap_or_else(|| self.cost(cost));
                 self.packed_costs.insert(Rc::as_ptr(cost), number);
@@ -92,14 +92,15 @@ impl Pools {
         [pack::name_index(&names, true), runs]
     }
 
-    fn shape(&mut self, operands: &[Pattern], roles: &Roles) -> usize {
+    fn shape(&mut self, operands: &[Pattern], roles: &Roles, composes: bool) -> usize {
+        let [loads, stores] = if composes { [roles.reads, roles.writes] } else { [0; 2] };
         let mut words = vec![
             operands.len() as u8,
             roles.reads | roles.merges,
             roles.writes,
             0,
-            roles.reads,
-            roles.writes,
+            loads,
+            stores,
             0,
             0,
         ];

@@ -18,7 +18,7 @@ pub struct KernelTable<B, L, D> {
     pub(super) kernels: Rows<24>,
     pub(super) functions: NameIndex<false>,
     packed: Packed,
-    keys: PhantomData<fn() -> (B, L, D)>,
+    keys: PhantomData<(B, L, D)>,
 }
 
 /// The `u32` at a position in a row.

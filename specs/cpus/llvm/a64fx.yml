@@ -41,8 +41,8 @@ forms:
   - {form: "[andv, eorv, orv, smaxv, sminv, umaxv, uminv] s p z.s", ports: 8*pA64FXGI03, latency: 38}
   - {form: "[asr, lsl, lsr] w w imd | x x imd", ports: 1*pA64FXGI24, latency: 1}
   - {form: "[asr, lsl] w w w | x x x", ports: 1*pA64FXGI24, latency: 2}
-  - {form: "[asr, lsl, lsr] z.b z.b z.d | z.b z.b imd | z.b p/m z.b z.b | z.b p/m z.b z.d | z.b p/m z.b imd | z.h z.h z.d | z.h z.h imd | z.h p/m z.h z.h | z.h p/m z.h z.d | z.h p/m z.h imd | z.s z.s z.d | z.s z.s imd | z.s p/m z.s z.s | z.s p/m z.s z.d | z.s p/m z.s imd | z.d z.d imd | z.d p/m z.d z.d | z.d p/m z.d imd", ports: 1*pA64FXGI03, latency: 4}
-  - {form: "asrd z.b p/m z.b imd | z.h p/m z.h imd | z.s p/m z.s imd | z.d p/m z.d imd", ports: 1*pFLA+1*pA64FXGI01, latency: 8}
+  - {form: "[asr, lsl, lsr] z.b z.b z.d | z.b z.b imd | z.b p/m z.b z.b | z.b p/m z.b z.d | z.h z.h z.d | z.h z.h imd | z.h p/m z.h z.h | z.h p/m z.h z.d | z.h p/m z.h imd | z.s z.s z.d | z.s z.s imd | z.s p/m z.s z.s | z.s p/m z.s z.d | z.s p/m z.s imd | z.d z.d imd | z.d p/m z.d z.d | z.d p/m z.d imd", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "asrd z.h p/m z.h imd | z.s p/m z.s imd | z.d p/m z.d imd", ports: 1*pFLA+1*pA64FXGI01, latency: 8}
   - {form: "[asrr, lslr, lsrr, smax, smin, subr, umax, umin] z.b p/m z.b z.b | z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pA64FXGI03, latency: 4}
   - {form: "[b, b.al, b.eq, b.ge, b.gt, b.hi, b.hs, b.le, b.lo, b.ls, b.lt, b.mi, b.ne, b.nv, b.pl, b.vc, b.vs, bl] identifier", ports: 1*pBR, latency: 1}
   - {form: "bfc w imd imd | x imd imd", ports: 1*pA64FXGI24, latency: 4, uops: 4}
@@ -81,6 +81,8 @@ forms:
   - {form: "[crc32cx, crc32x] w w x", ports: 1*pEXB, latency: 20}
   - {form: "[csdb, dgh, esb, nop, pssbb, sev, sevl, ssbb, wfe, wfi, yield]", throughput: 0.167, latency: 1, uops: 1}
   - {form: "[csel, csinc, csinv, csneg] w w w cond | x x x cond", ports: 1*pA64FXGI2456, latency: 1}
+  - {form: "[cset, csetm] w cond | x cond", ports: 1*pA64FXGI2456, latency: 1}
+  - {form: "[ctermeq, ctermne] w w | x x", ports: 2*pA64FXGI24, latency: 2, uops: 1}
   - {form: "[decd, incd, sqdecd, sqincd, uqdecd, uqincd] z.d | z.d imd | z.d keyword", ports: 1*pA64FXGI03, latency: 4}
   - {form: "[dech, inch, sqdech, sqinch, uqdech, uqinch] z.h | z.h imd | z.h keyword", ports: 1*pA64FXGI03, latency: 4}
   - {form: "[decp, incp] x p.b | x p.h | x p.s | x p.d", ports: 1*pEXA+1*pEXB+1*pPR, latency: 7, uops: 2}
@@ -96,13 +98,12 @@ forms:
   - {form: "extr w w w imd | x x x imd", ports: 1*pA64FXGI24, latency: 2}
   - {form: "[fabd, frecps] h h h | s s s | d d d", ports: 1*pA64FXGI03, latency: 4}
   - {form: "fabd v.4h v.4h v.4h | v.8h v.8h v.8h | z.h p/m z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s p/m z.s z.s | v.2d v.2d v.2d | z.d p/m z.d z.d", ports: 1*pA64FXGI03, latency: 9}
-  - {form: "[fabs, fcmp, fcmpe, fmov, fneg] h h | s s | d d", ports: 2*pA64FXGI03, latency: 4, uops: 1}
+  - {form: "[fabs, fmov, fneg] h h | s s | d d", ports: 2*pA64FXGI03, latency: 4, uops: 1}
   - {form: "[fabs, fneg] v.4h v.4h | v.8h v.8h | z.h p/m z.h | v.2s v.2s | v.4s v.4s | z.s p/m z.s | v.2d v.2d | z.d p/m z.d", ports: 1*pA64FXGI03, latency: 4}
   - {form: "[facge, facgt] v.4h v.4h v.4h | v.8h v.8h v.8h | p.h p/z z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | p.s p/z z.s z.s | v.2d v.2d v.2d | p.d p/z z.d z.d | h h h | s s s | d d d", ports: 1*pA64FXGI03, latency: 4}
   - {form: "[fadd, fsub] h h h | d d d", ports: 1*pA64FXGI03, latency: 4}
   - {form: "[fadd, fsub] s s s", ports: 2*pA64FXGI03, latency: 4, uops: 1}
   - {form: "[fadd, fsub] v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h | z.h p/m z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s | z.s p/m z.s z.s | v.2d v.2d v.2d | z.d z.d z.d | z.d p/m z.d z.d", ports: 1*pA64FXGI03, latency: 9}
-  - {form: "[fadd, fsub, fsubr] z.h p/m z.h float | z.s p/m z.s float | z.d p/m z.d float", ports: 1*pFLA, latency: 9}
   - {form: "fadda d p d z.d", ports: 15*pA64FXGI03, latency: 108}
   - {form: "fadda h p h z.h", ports: 63*pA64FXGI03, latency: 468}
   - {form: "fadda s p s z.s", ports: 31*pA64FXGI03, latency: 228}
@@ -119,6 +120,7 @@ forms:
   - {form: "fcmla z.h z.h z.h{lane} imd | z.h p/m z.h{whole} z.h imd | z.s z.s z.s{lane} imd | z.s p/m z.s{whole} z.s imd | z.d p/m z.d{whole} z.d imd", ports: 3*pA64FXGI03, latency: 15}
   - {form: "[fcmle, fcmlt] p.h p/z z.h float | p.h p/z z.h imd | p.s p/z z.s float | p.s p/z z.s imd | p.d p/z z.d float | p.d p/z z.d imd", ports: 1*pFLA, latency: 4}
   - {form: "[fcmle, fcmlt] v.4h v.4h float | v.4h v.4h imd | v.8h v.8h float | v.8h v.8h imd | v.2s v.2s float | v.2s v.2s imd | v.4s v.4s float | v.4s v.4s imd | v.2d v.2d float | v.2d v.2d imd | h h float | h h imd | s s float | s s imd | d d float | d d imd", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[fcmp, fcmpe] h h | h float | h imd | s s | s float | s imd | d d | d float | d imd", ports: 2*pA64FXGI03, latency: 4, uops: 1}
   - {form: "fcmuo p.h p/z z.h z.h | p.s p/z z.s z.s | p.d p/z z.d z.d", ports: 1*pFLA, latency: 4}
   - {form: "fcsel h h h cond | s s s cond | d d d cond", ports: 1*pA64FXGI03, latency: 4}
   - {form: "fcvt h s | h d | s h | s d | d h | d s", ports: 2*pA64FXGI03, latency: 9, uops: 1}
@@ -146,7 +148,7 @@ forms:
   - {form: "[fmad, fmsb, fnmad, fnmla, fnmls, fnmsb, fscale, fsubr] z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pA64FXGI03, latency: 9}
   - {form: "[fmadd, fmsub, fnmadd, fnmsub] h h h h | s s s s | d d d d", ports: 1*pA64FXGI03, latency: 9}
   - {form: "[fmax, fmaxnm, fmin, fminnm] h h h | s s s | d d d", ports: 2*pA64FXGI03, latency: 4, uops: 1}
-  - {form: "[fmax, fmaxnm, fmin, fminnm] v.4h v.4h v.4h | v.8h v.8h v.8h | z.h p/m z.h float | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s p/m z.s float | v.2d v.2d v.2d | z.d p/m z.d float", ports: 1*pFLA, latency: 4}
+  - {form: "[fmax, fmaxnm, fmin, fminnm] v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d", ports: 1*pFLA, latency: 4}
   - {form: "[fmax, fmaxnm, fmin, fminnm] z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pA64FXGI03, latency: 4}
   - {form: "[fmaxnmp, fmaxp, fminnmp, fminp] v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | h v.2h | s v.2s | d v.2d", ports: 1*pA64FXGI03, latency: 10, uops: 3}
   - {form: "[fmaxnmv, fmaxv, fminnmv, fminv] h p z.h | d p z.d", ports: 11*pA64FXGI03, latency: 54}
@@ -154,10 +156,12 @@ forms:
   - {form: "[fmaxnmv, fmaxv, fminnmv, fminv] s p z.s", ports: 9*pA64FXGI03, latency: 44}
   - {form: "[fmla, fmls, fmulx] v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | z.h p/m z.h{whole} z.h | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | z.s p/m z.s{whole} z.s | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | z.d p/m z.d{whole} z.d | h h v.h{lane} | s s v.s{lane} | d d v.d{lane}", ports: 1*pA64FXGI03, latency: 9}
   - {form: "[fmla, fmls, fmul] z.h z.h z.h{lane} | z.s z.s z.s{lane} | z.d z.d z.d{lane}", ports: 2*pA64FXGI03, latency: 15}
-  - {form: "fmov v.4h float | v.8h float | z.h p/m float | v.2s float | v.4s float | z.s p/m float | v.2d float | z.d p/m float", ports: 1*pFLA, latency: 4}
-  - {form: "fmov w h | w s | x h | x d | h w | h x | h float | s w | s float | d x | d float", ports: 2*pFLA, latency: 4, uops: 1}
-  - {form: "fmov z.h float | z.s float | z.d float", ports: 1*pFLA, latency: 6}
-  - {form: "fmul v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | z.h z.h z.h{whole} | z.h p/m z.h{whole} z.h | z.h p/m z.h{whole} float | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | z.s z.s z.s{whole} | z.s p/m z.s{whole} z.s | z.s p/m z.s{whole} float | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | z.d z.d z.d{whole} | z.d p/m z.d{whole} z.d | z.d p/m z.d{whole} float | h h v.h{lane} | h h h | s s v.s{lane} | s s s | d d v.d{lane} | d d d", ports: 1*pA64FXGI03, latency: 9}
+  - {form: "fmov v.4h{whole} float | v.8h{whole} float | z.h{whole} p/m float | v.2s{whole} float | v.4s{whole} float | z.s{whole} p/m float | v.2d{whole} float | z.d{whole} p/m float", ports: 1*pFLA, latency: 4}
+  - {form: "fmov v.d{lane} x", ports: 1*pA64FXGI03, latency: 10}
+  - {form: "fmov w h | w s | x h | x d | h w | h x | s w | d x", ports: 2*pFLA, latency: 4, uops: 1}
+  - {form: "fmov x v.d{lane}", ports: 1*pA64FXGI03, latency: 14}
+  - {form: "fmov z.h{whole} float | z.s{whole} float | z.d{whole} float", ports: 1*pFLA, latency: 6}
+  - {form: "fmul v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | z.h z.h z.h{whole} | z.h p/m z.h{whole} z.h | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | z.s z.s z.s{whole} | z.s p/m z.s{whole} z.s | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | z.d z.d z.d{whole} | z.d p/m z.d{whole} z.d | h h v.h{lane} | h h h | s s v.s{lane} | s s s | d d v.d{lane} | d d d", ports: 1*pA64FXGI03, latency: 9}
   - {form: "[fmulx, frsqrts] h h h", ports: 1*pA64FXGI03, latency: 4}
   - {form: "fmulx s s s | d d d", ports: 1*pA64FXGI03, latency: 15, uops: 2}
   - {form: "fnmul h h h | s s s | d d d", ports: 1*pA64FXGI03, latency: 9}
@@ -297,17 +301,18 @@ forms:
   - {form: "[madd, msub] w w w w | x x x x", ports: 1*pA64FXGI2456, latency: 5}
   - {form: "[mla, mls] v.8b v.8b v.8b{whole} | v.16b v.16b v.16b{whole} | z.b p/m z.b{whole} z.b | v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | z.h p/m z.h{whole} z.h | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | z.s p/m z.s{whole} z.s | z.d p/m z.d{whole} z.d", ports: 1*pA64FXGI03, latency: 9}
   - {form: "[mneg, mul] w w w | x x x", ports: 1*pA64FXGI2456, latency: 5}
-  - {form: "[mov, movs] p.b p.b | p.b p/z p.b", ports: 1*pPR, latency: 3}
+  - {form: "mov p.b p.b | p.b p/m p.b | p.b p/z p.b", ports: 1*pPR, latency: 3}
   - {form: "mov v.8b{whole} v.8b{whole} | v.16b{whole} v.16b{whole} | z.b{whole} p/m z.b | z.h{whole} p/m z.h | z.s{whole} p/m z.s | z.d{whole} z.d{whole} | z.d{whole} p/m z.d", ports: 1*pA64FXGI03, latency: 4}
   - {form: "mov w v.s{lane} | x v.d{lane}", ports: 1*pA64FXGI03, latency: 25}
   - {form: "[mov, tst] w w | w imd | x x | x imd", ports: 1*pA64FXGI2456, latency: 1}
   - {form: "mov z.b{whole} p/m b | z.b{whole} w | z.h{whole} p/m h | z.h{whole} w | z.s{whole} p/m s | z.s{whole} w | z.d{whole} p/m d | z.d{whole} x | v.b{lane} v.b{lane} | v.b{lane} w | v.h{lane} v.h{lane} | v.h{lane} w | v.s{lane} v.s{lane} | v.s{lane} w | v.d{lane} v.d{lane} | v.d{lane} x | b v.b{lane} | h v.h{lane} | s v.s{lane} | d v.d{lane}", ports: 1*pFLA, latency: 6}
   - {form: "mov z.b{whole} p/m w | z.h{whole} p/m w | z.s{whole} p/m w | z.d{whole} p/m x", ports: 1*pEXA+1*pFLA, latency: 8, uops: 1}
-  - {form: "mov z.b{whole} z.b{lane} | z.b{whole} p/m imd | z.b{whole} p/z imd | z.b{whole} b | z.b{whole} imd | z.h{whole} z.h{lane} | z.h{whole} p/m imd | z.h{whole} p/z imd | z.h{whole} imd | z.s{whole} z.s{lane} | z.s{whole} p/m imd | z.s{whole} p/z imd | z.s{whole} s | z.s{whole} imd | z.d{whole} z.d{lane} | z.d{whole} p/m imd | z.d{whole} p/z imd | z.d{whole} d | z.d{whole} imd | z.q{whole} z.q{lane} | z.q{whole} q", ports: 1*pFLA, latency: 4}
+  - {form: "mov z.b{whole} z.b{lane} | z.b{whole} p/m imd | z.b{whole} p/z imd | z.b{whole} b | z.b{whole} imd | z.h{whole} z.h{lane} | z.h{whole} p/m imd | z.h{whole} p/z imd | z.h{whole} h | z.h{whole} imd | z.s{whole} z.s{lane} | z.s{whole} p/m imd | z.s{whole} p/z imd | z.s{whole} s | z.s{whole} imd | z.d{whole} z.d{lane} | z.d{whole} p/m imd | z.d{whole} p/z imd | z.d{whole} d | z.d{whole} imd | z.q{whole} z.q{lane} | z.q{whole} q", ports: 1*pFLA, latency: 4}
   - {form: "movi d imd", ports: 1*pA64FXGI03, latency: 4}
   - {form: "movi v.8b imd | v.16b imd | v.4h imd | v.8h imd | v.2s imd | v.4s imd | v.2d imd", ports: 1*pFLA, latency: 4}
   - {form: "[movk, movn, movz] w imd | x imd", ports: 1*pA64FXGI2456, latency: 1}
   - {form: "movprfx z.b p/m z.b | z.b p/z z.b | z.h p/m z.h | z.h p/z z.h | z.s p/m z.s | z.s p/z z.s | z.d p/m z.d | z.d p/z z.d | z z", throughput: 0.167, latency: 1, uops: 1}
+  - {form: "movs p.b p.b | p.b p/z p.b", ports: 1*pPR, latency: 3}
   - {form: "mrs x keyword", throughput: 0.167, latency: 1, uops: 1}
   - {form: "msr keyword x | keyword imd", throughput: 0.167, latency: 1, uops: 1}
   - {form: "mul v.8b v.8b v.8b{whole} | v.16b v.16b v.16b{whole} | v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane}", ports: 1*pA64FXGI03, latency: 8}
@@ -323,15 +328,19 @@ forms:
   - {form: "pmul v.8b v.8b v.8b | v.16b v.16b v.16b", ports: 1*pA64FXGI03, latency: 8}
   - {form: "pmull v.8h v.8b v.8b | v.1q v.1d v.1d", ports: 1*pFLA, latency: 8}
   - {form: "pmull2 v.8h v.16b v.16b | v.1q v.2d v.2d", ports: 1*pFLA, latency: 8}
+  - {form: "pnext p.b p p.b | p.h p p.h | p.s p p.s | p.d p p.d", ports: 1*pPR, latency: 3}
   - {form: "[prfb, prfd, prfh, prfw] imd p mem_simple{base} | imd p mem_complex{index} | prfop p mem_simple{base} | prfop p mem_complex{index}", ports: 1*pA64FXGI56, latency: 1}
-  - {form: "prfb imd p mem_simple{nobase,rip,vbase}", ports: 1*pFLA+2*pA64FXGI56, latency: 1, uops: 1}
-  - {form: "[prfb, prfd, prfw] imd p mem{vindex} | prfop p mem{vindex}", ports: 1*pEXA+2*pFLA+4*pA64FXGI56, latency: 1, uops: 1}
-  - {form: "prfb prfop p mem_simple{nobase,rip,vbase}", ports: 2*pFLA+4*pA64FXGI56, latency: 1, uops: 1}
-  - {form: "[prfd, prfh, prfw] imd p mem_simple{nobase,rip,vbase} | prfop p mem_simple{nobase,rip,vbase}", ports: 2*pFLA+4*pA64FXGI56, latency: 1, uops: 1}
-  - {form: "prfh imd p mem{vindex}", ports: 1*pEXA+1*pFLA+2*pA64FXGI56, latency: 1, uops: 1}
-  - {form: "prfh prfop p mem{vindex}", ports: 1*pEXA+2*pFLA+4*pA64FXGI56, latency: 1, uops: 1}
+  - {form: "[prfb, prfh, prfw] imd p mem_simple{nobase,rip,vbase} | prfop p mem_simple{nobase,rip,vbase}", ports: 2*pFLA+4*pA64FXGI56, latency: 1, uops: 1}
+  - {form: "prfb imd p mem{vindex}", ports: 1*pEXA+2*pFLA+4*pA64FXGI56, latency: 1, uops: 1}
+  - {form: "prfb prfop p mem{vindex}", ports: 1*pEXA+1*pFLA+2*pA64FXGI56, latency: 1, uops: 1}
+  - {form: "prfd imd p mem_simple{nobase,rip,vbase,nooffset}", ports: 1*pFLA+2*pA64FXGI56, latency: 1, uops: 1}
+  - {form: "prfd imd p mem_simple{nobase,rip,vbase,offset,symbol} | prfop p mem_simple{nobase,rip,vbase}", ports: 2*pFLA+4*pA64FXGI56, latency: 1, uops: 1}
+  - {form: "[prfd, prfh] imd p mem{vindex}", ports: 1*pEXA+1*pFLA+2*pA64FXGI56, latency: 1, uops: 1}
+  - {form: "[prfd, prfh] prfop p mem{vindex}", ports: 1*pEXA+2*pFLA+4*pA64FXGI56, latency: 1, uops: 1}
   - {form: "prfm imd mem | imd identifier | prfop mem | prfop identifier", ports: 1*pA64FXGI56, latency: 0}
   - {form: "prfum imd mem | prfop mem", ports: 1*pA64FXGI56, latency: 0}
+  - {form: "prfw imd p mem{vindex} | prfop p mem{vindex}", ports: 1*pEXA+2*pFLA+4*pA64FXGI56, latency: 1, uops: 1}
+  - {form: "ptest p p.b", ports: 1*pPR, latency: 3}
   - {form: "[ptrue, ptrues] p.b | p.b imd | p.b keyword | p.h | p.h imd | p.h keyword | p.s | p.s imd | p.s keyword | p.d | p.d imd | p.d keyword", ports: 1*pPR, latency: 3}
   - {form: "[punpkhi, punpklo] p.h p.b", ports: 1*pPR, latency: 3}
   - {form: "[raddhn, rsubhn] v.8b v.8h v.8h | v.4h v.4s v.4s | v.2s v.2d v.2d", ports: 1*pA64FXGI03, latency: 10, uops: 3}
@@ -339,6 +348,7 @@ forms:
   - {form: "rbit v.8b v.8b | v.16b v.16b", ports: 1*pA64FXGI2456, latency: 1}
   - {form: "rbit z.b p/m z.b | z.h p/m z.h | z.s p/m z.s | z.d p/m z.d | w w | x x", ports: 1*pA64FXGI03, latency: 4}
   - {form: "[rdffr, rdffrs] p.b p/z", ports: 1*pPR, latency: 3}
+  - {form: "rdvl x imd", ports: 1*pA64FXGI24, latency: 1}
   - {form: "ret | x", ports: 1*pBR, latency: 1}
   - {form: "rev p.b p.b | p.h p.h | p.s p.s | p.d p.d", ports: 1*pPR, latency: 3}
   - {form: "rev z.b z.b | z.h z.h | z.s z.s | z.d z.d", ports: 1*pFLA, latency: 6}
@@ -349,6 +359,7 @@ forms:
   - {form: "[revh, sxth, uxth] z.s p/m z.s | z.d p/m z.d", ports: 1*pA64FXGI03, latency: 4}
   - {form: "[revw, sxtw, uxtw] z.d p/m z.d", ports: 1*pA64FXGI03, latency: 4}
   - {form: "ror w w w | w w imd | x x x | x x imd", ports: 1*pA64FXGI24, latency: 2}
+  - {form: "rprfm imd x mem"}
   - {form: "[rshrn, sqrshrn, sqrshrun, uqrshrn] v.8b v.8h imd | v.4h v.4s imd | v.2s v.2d imd", ports: 1*pA64FXGI03, latency: 10, uops: 3}
   - {form: "[rshrn2, sqrshrn2, sqrshrun2, uqrshrn2] v.16b v.8h imd | v.8h v.4s imd | v.4s v.2d imd", ports: 1*pA64FXGI03, latency: 10, uops: 3}
   - {form: "[saba, uaba] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s", ports: 1*pA64FXGI03, latency: 8}
@@ -398,7 +409,7 @@ forms:
   - {form: "[smlal2, smlsl2, smull2, umlal2, umlsl2, umull2] v.8h v.16b v.16b{whole} | v.4s v.8h v.8h{whole} | v.4s v.8h v.h{lane} | v.2d v.4s v.4s{whole} | v.2d v.4s v.s{lane}", ports: 1*pA64FXGI03, latency: 14}
   - {form: "[smnegl, smull, umnegl, umull] x w w", ports: 1*pA64FXGI03, latency: 6}
   - {form: "smov w v.b{lane} | w v.h{lane} | x v.b{lane} | x v.h{lane} | x v.s{lane}", ports: 1*pA64FXGI03, latency: 25}
-  - {form: "[smstart, smstop] | keyword", throughput: 0.167, latency: 1, uops: 1}
+  - {form: "[smstart, smstop] | special | keyword", throughput: 0.167, latency: 1, uops: 1}
   - {form: "[smulh, umulh] x x x", ports: 1*pEXA, latency: 5}
   - {form: "splice z.b p z.b z.b | z.h p z.h z.h | z.s p z.s z.s | z.d p z.d z.d", ports: 1*pFLA, latency: 6}
   - {form: "[sqabs, sqneg, suqadd, usqadd] v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s | v.2d v.2d | b b | h h | s s | d d", ports: 1*pA64FXGI03, latency: 4}
@@ -507,6 +518,7 @@ forms:
   - {form: "tbx v.8b v.16b v.8b | v.16b v.16b v.16b", ports: 1*pA64FXGI03, latency: 10, uops: 3}
   - {form: "[trn1, trn2] p.b p.b p.b | p.h p.h p.h | p.s p.s p.s | p.d p.d p.d", ports: 1*pPR, latency: 3}
   - {form: "[trn1, trn2] v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b z.b | v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s | v.2d v.2d v.2d | z.d z.d z.d", ports: 1*pFLA, latency: 6}
+  - {form: "udf imd"}
   - {form: "umov w v.b{lane} | w v.h{lane}", ports: 1*pA64FXGI03, latency: 25}
   - {form: "[uqdecb, uqdecd, uqdech, uqdecw, uqincb, uqincd, uqinch, uqincw] w | w imd | w keyword | x | x imd | x keyword", ports: 2*pA64FXGI24, latency: 2, uops: 1}
   - {form: "[uqdecp, uqincp] w p.b | w p.h | w p.s | w p.d | x p.b | x p.h | x p.s | x p.d", ports: 1*pFLB+3*pA64FXGI24, latency: 6, uops: 2}
@@ -515,4 +527,5 @@ forms:
   - {form: "[uxtb, uxth] w w", ports: 1*pA64FXGI24, latency: 1}
   - {form: "[uzp1, uzp2, zip1, zip2] v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b z.b | p.b p.b p.b | v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h | p.h p.h p.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s | p.s p.s p.s | v.2d v.2d v.2d | z.d z.d z.d | p.d p.d p.d", ports: 1*pFLA, latency: 6}
   - {form: "[whilele, whilelo, whilels, whilelt] p.b w w | p.b x x | p.h w w | p.h x x | p.s w w | p.s x x | p.d w w | p.d x x", ports: 1*pEAGA+1*pFLB, latency: 4, uops: 1}
+  - {form: "wrffr p.b", ports: 1*pEAGA+1*pFLB, latency: 3}
   - {form: "xtn v.8b v.8h | v.4h v.4s | v.2s v.2d", ports: 1*pFLB, latency: 6}

@@ -1,4 +1,336 @@
+# Made by `specbake import llvm --cpu apple-m1`; correct it in a spec that extends it.
+# The figures are those of the scheduling models of LLVM 22.1.8, by the LLVM Project
+# (Apache-2.0 WITH LLVM-exception).
 kind: instructions
 name: apple-m1
-isa: x86
-ports: [0]
+source: LLVM 22.1.8, borrowing its model of apple-a7
+isa: aarch64
+issue_width: 6
+vector_bits: 128
+vector_registers: 32
+ports: [B.0, B.1, BR, FloatDiv.0, FloatDiv.1, I.0, I.1, I.2, I.3, ID, IM, IS.0, IS.1, IntDiv, LS.0, LS.1, V.0, V.1, V.2, VC, VD, VM.0, VM.1]
+groups:
+  B: [B.0, B.1]
+  FloatDiv: [FloatDiv.0, FloatDiv.1]
+  I: [I.0, I.1, I.2, I.3]
+  IS: [IS.0, IS.1]
+  LS: [LS.0, LS.1]
+  V: [V.0, V.1, V.2]
+  VM: [VM.0, VM.1]
+forms:
+  - {form: "abs v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s | v.2d v.2d | d d", ports: 1*pV, latency: 3}
+  - {form: "[adc, adcs, sbc, sbcs] w w w | x x x", ports: 1*pI, latency: 1}
+  - {form: "[add, cmtst, sshl, sub, ushl] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | d d d", ports: 1*pV, latency: 2}
+  - {form: "[add, adds, and, ands, eor, orr, sub, subs] w w imd | x x imd", ports: 1*pI, latency: 1}
+  - {form: "[add, adds, sub, subs] w w w | x x w | x x x", ports: 2*pIS+2*pI, latency: 2, uops: 1}
+  - {form: "[addhn, raddhn, rsubhn, subhn] v.8b v.8h v.8h | v.4h v.4s v.4s | v.2s v.2d v.2d", ports: 1*pV, latency: 4}
+  - {form: "[addhn2, raddhn2, rsubhn2, subhn2] v.16b v.8h v.8h | v.8h v.4s v.4s | v.4s v.2d v.2d", ports: 1*pV, latency: 4}
+  - {form: "addp v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | d v.2d", ports: 1*pV, latency: 2}
+  - {form: "[addv, smaxv, sminv, umaxv, uminv] b v.8b | b v.16b | h v.4h | h v.8h | s v.4s", ports: 1*pV, latency: 3}
+  - {form: "[adr, adrp] x identifier", ports: 1*pI, latency: 1}
+  - {form: "[aesd, aese, aesimc, aesmc] v.16b v.16b", ports: 1*pVD+1*pV, latency: 2, uops: 1}
+  - {form: "[and, bif, bit, bsl, eor, orn] v.8b v.8b v.8b | v.16b v.16b v.16b", ports: 1*pV, latency: 2}
+  - {form: "[and, ands, bic, bics, eon, eor, orn, orr] w w w | x x x", ports: 2*pIS+2*pI, latency: 2, uops: 1}
+  - {form: "[asr, lsl, lsr] w w w | w w imd | x x x | x x imd", ports: 1*pIS+1*pI, latency: 1, uops: 1}
+  - {form: "[autda, autdb, autia, autib, pacda, pacdb, pacia, pacib, rev32] x x", ports: 1*pI, latency: 1}
+  - {form: "[autia1716, autiasp, autiaz, autib1716, autibsp, autibz, csdb, dgh, esb, nop, pacia1716, paciasp, paciaz, pacib1716, pacibsp, pacibz, sev, sevl, wfe, wfi, xpaclri, yield]", throughput: 0.167, latency: 0, uops: 1}
+  - {form: "[b, b.al, b.eq, b.ge, b.gt, b.hi, b.hs, b.le, b.lo, b.ls, b.lt, b.mi, b.ne, b.nv, b.pl, b.vc, b.vs, bl] identifier", ports: 1*pB+1*pI, latency: 0, uops: 1}
+  - {form: "[bcax, eor3] v.16b v.16b v.16b v.16b", ports: 1*pV, latency: 2}
+  - {form: "bfc w imd imd | x imd imd", ports: 1*pIS+1*pI, latency: 1, uops: 1}
+  - {form: "[bfi, bfxil, sbfiz, sbfx, ubfiz, ubfx] w w imd imd | x x imd imd", ports: 1*pIS+1*pI, latency: 1, uops: 1}
+  - {form: "[bic, orr] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h imd | v.8h imd | v.2s imd | v.4s imd", ports: 1*pV, latency: 2}
+  - {form: "[blr, br] x", ports: 1*pBR+1*pB+1*pI, latency: 0, uops: 1}
+  - {form: "[brk, hlt, hvc, smc, svc, udf] imd"}
+  - {form: "[cas, casa, casal, casl, ldadd, ldadda, ldaddal, ldaddl, ldclr, ldclra, ldclral, ldclrl, ldeor, ldeora, ldeoral, ldeorl, ldset, ldseta, ldsetal, ldsetl, ldsmax, ldsmaxa, ldsmaxal, ldsmaxl, ldsmin, ldsmina, ldsminal, ldsminl, ldumax, ldumaxa, ldumaxal, ldumaxl, ldumin, ldumina, lduminal, lduminl, swp, swpa, swpal, swpl] w w mem | x x mem"}
+  - {form: "[casab, casah, casalb, casalh, casb, cash, caslb, caslh, ldaddab, ldaddah, ldaddalb, ldaddalh, ldaddb, ldaddh, ldaddlb, ldaddlh, ldclrab, ldclrah, ldclralb, ldclralh, ldclrb, ldclrh, ldclrlb, ldclrlh, ldeorab, ldeorah, ldeoralb, ldeoralh, ldeorb, ldeorh, ldeorlb, ldeorlh, ldsetab, ldsetah, ldsetalb, ldsetalh, ldsetb, ldseth, ldsetlb, ldsetlh, ldsmaxab, ldsmaxah, ldsmaxalb, ldsmaxalh, ldsmaxb, ldsmaxh, ldsmaxlb, ldsmaxlh, ldsminab, ldsminah, ldsminalb, ldsminalh, ldsminb, ldsminh, ldsminlb, ldsminlh, ldumaxab, ldumaxah, ldumaxalb, ldumaxalh, ldumaxb, ldumaxh, ldumaxlb, ldumaxlh, lduminab, lduminah, lduminalb, lduminalh, lduminb, lduminh, lduminlb, lduminlh, swpab, swpah, swpalb, swpalh, swpb, swph, swplb, swplh] w w mem"}
+  - {form: "[casp, caspa, caspal, caspl] w w w w mem | x x x x mem"}
+  - {form: "[cbnz, cbz] w identifier | x identifier", ports: 1*pB+1*pI, latency: 0, uops: 1}
+  - {form: "[ccmn, ccmp] w w imd cond | w imd imd cond | x x imd cond | x imd imd cond", ports: 1*pI, latency: 1}
+  - {form: "[cfinv, sb, xaflag]"}
+  - {form: "[cinc, cinv, cneg] w w cond | x x cond", ports: 1*pI, latency: 1}
+  - {form: "clrex | imd", ports: 1*pLS, latency: 1}
+  - {form: "[cls, clz, rev64] v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s", ports: 1*pV, latency: 2}
+  - {form: "[cls, clz, ngc, ngcs, rbit, rev, rev16] w w | x x", ports: 1*pI, latency: 1}
+  - {form: "[cmeq, cmge, cmgt] v.8b v.8b v.8b | v.8b v.8b imd | v.16b v.16b v.16b | v.16b v.16b imd | v.4h v.4h v.4h | v.4h v.4h imd | v.8h v.8h v.8h | v.8h v.8h imd | v.2s v.2s v.2s | v.2s v.2s imd | v.4s v.4s v.4s | v.4s v.4s imd | v.2d v.2d v.2d | v.2d v.2d imd | d d d | d d imd", ports: 1*pV, latency: 3}
+  - {form: "[cmhi, cmhs, srshl, urshl] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | d d d", ports: 1*pV, latency: 3}
+  - {form: "[cmle, cmlt] v.8b v.8b imd | v.16b v.16b imd | v.4h v.4h imd | v.8h v.8h imd | v.2s v.2s imd | v.4s v.4s imd | v.2d v.2d imd | d d imd", ports: 1*pV, latency: 3}
+  - {form: "[cmn, cmp, mov, movk, movn, movz, tst] w imd | x imd", ports: 1*pI, latency: 1}
+  - {form: "[cmn, cmp] w w | x w | x x", ports: 2*pIS+2*pI, latency: 2, uops: 1}
+  - {form: "[cnt, mvn, rbit, rev16] v.8b v.8b | v.16b v.16b", ports: 1*pV, latency: 2}
+  - {form: "[crc32b, crc32cb, crc32ch, crc32cw, crc32h, crc32w] w w w", ports: 2*pIS+2*pI, latency: 2, uops: 1}
+  - {form: "[crc32cx, crc32x] w w x", ports: 2*pIS+2*pI, latency: 2, uops: 1}
+  - {form: "[csel, csinc, csinv, csneg] w w w cond | x x x cond", ports: 1*pI, latency: 1}
+  - {form: "[cset, csetm] w cond | x cond", ports: 1*pI, latency: 1}
+  - {form: "[dcps1, dcps2] | imd"}
+  - {form: "[dmb, dsb] imd | keyword", ports: 1*pLS, latency: 1}
+  - {form: "dup v.8b v.b{lane} | v.8b w | v.16b v.b{lane} | v.16b w | v.4h v.h{lane} | v.4h w | v.8h v.h{lane} | v.8h w | v.2s v.s{lane} | v.2s w | v.4s v.s{lane} | v.4s w | v.2d v.d{lane} | v.2d x", ports: 1*pLS+1*pV, latency: 7}
+  - {form: "ext v.8b v.8b v.8b imd | v.16b v.16b v.16b imd", ports: 1*pV, latency: 2}
+  - {form: "extr w w w imd | x x x imd", ports: 2*pIS+2*pI, latency: 2, uops: 2}
+  - {form: "[fabd, fadd, fsub] v.2d v.2d v.2d | d d d", ports: 1*pV, latency: 5}
+  - {form: "[fabd, fadd, fsub] v.2s v.2s v.2s | v.4s v.4s v.4s | s s s", ports: 1*pV, latency: 4}
+  - {form: "[fabd, fadd, fsub] v.4h v.4h v.4h | v.8h v.8h v.8h | h h h", ports: 1*pV, latency: 2}
+  - {form: "[fabs, fcvtas, fcvtau, fcvtms, fcvtmu, fcvtns, fcvtnu, fcvtps, fcvtpu, fneg, frinta, frinti, frintm, frintn, frintp, frintx, frintz] v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s | v.2d v.2d | h h | s s | d d", ports: 1*pV, latency: 2}
+  - {form: "[facge, facgt] v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | h h h | s s s | d d d", ports: 1*pV, latency: 3}
+  - {form: "faddp v.2d v.2d v.2d | d v.2d", ports: 1*pV, latency: 5}
+  - {form: "faddp v.2s v.2s v.2s | v.4s v.4s v.4s | s v.2s", ports: 1*pV, latency: 4}
+  - {form: "faddp v.4h v.4h v.4h | v.8h v.8h v.8h | h v.2h", ports: 1*pV, latency: 2}
+  - {form: "fcadd v.4h v.4h v.4h imd | v.8h v.8h v.8h imd | v.2s v.2s v.2s imd | v.4s v.4s v.4s imd | v.2d v.2d v.2d imd", ports: 1*pV, latency: 2}
+  - {form: "[fccmp, fccmpe] h h imd cond | s s imd cond | d d imd cond", ports: 1*pVC+1*pVM+1*pV, latency: 4, uops: 1}
+  - {form: "[fcmeq, fcmgt] v.4h v.4h v.4h | v.4h v.4h float | v.4h v.4h imd | v.8h v.8h v.8h | v.8h v.8h float | v.8h v.8h imd | v.2s v.2s v.2s | v.2s v.2s float | v.2s v.2s imd | v.4s v.4s v.4s | v.4s v.4s float | v.4s v.4s imd | v.2d v.2d v.2d | v.2d v.2d float | v.2d v.2d imd | h h h | h h float | h h imd | s s s | s s float | s s imd | d d d | d d float | d d imd", ports: 1*pV, latency: 3}
+  - {form: "fcmge v.4h v.4h v.4h | v.4h v.4h float | v.4h v.4h imd | v.8h v.8h v.8h | v.8h v.8h float | v.8h v.8h imd | v.2s v.2s v.2s | v.2s v.2s float | v.2s v.2s imd | v.4s v.4s v.4s | v.4s v.4s float | v.4s v.4s imd | v.2d v.2d v.2d | v.2d v.2d float | v.2d v.2d imd | h h h | h h float | h h imd | s s s | s s float | s s imd | d d d | d d float | d d imd", ports: 1*pV, latency: 2}
+  - {form: "fcmla v.4h v.4h v.4h{whole} imd | v.4h v.4h v.h{lane} imd | v.8h v.8h v.8h{whole} imd | v.8h v.8h v.h{lane} imd | v.2s v.2s v.2s{whole} imd | v.4s v.4s v.4s{whole} imd | v.4s v.4s v.s{lane} imd | v.2d v.2d v.2d{whole} imd", ports: 1*pV, latency: 2}
+  - {form: "[fcmle, fcmlt] v.4h v.4h float | v.4h v.4h imd | v.8h v.8h float | v.8h v.8h imd | v.2s v.2s float | v.2s v.2s imd | v.4s v.4s float | v.4s v.4s imd | v.2d v.2d float | v.2d v.2d imd | h h float | h h imd | s s float | s s imd | d d float | d d imd", ports: 1*pV, latency: 3}
+  - {form: "[fcmp, fcmpe] h h | h float | h imd | s s | s float | s imd | d d | d float | d imd", ports: 1*pVC+1*pVM+1*pV, latency: 4, uops: 1}
+  - {form: "fcsel h h h cond | s s s cond | d d d cond", ports: 1*pV, latency: 2}
+  - {form: "fcvt h s | h d | s d", ports: 1*pV, latency: 4}
+  - {form: "fcvt s h | d h | d s", ports: 1*pV, latency: 2}
+  - {form: "[fcvtas, fcvtau, fcvtms, fcvtmu, fcvtns, fcvtnu, fcvtps, fcvtpu] w h | x h", ports: 1*pV, latency: 4}
+  - {form: "[fcvtas, fcvtau, fcvtms, fcvtmu, fcvtns, fcvtnu, fcvtps, fcvtpu] w s | w d | x s | x d", ports: 1*pLS+1*pV, latency: 7}
+  - {form: "fcvtl v.4s v.4h | v.2d v.2s", ports: 1*pV, latency: 2}
+  - {form: "fcvtl2 v.4s v.8h | v.2d v.4s", ports: 1*pV, latency: 2}
+  - {form: "fcvtn v.4h v.4s | v.2s v.2d", ports: 1*pV, latency: 2}
+  - {form: "fcvtn2 v.8h v.4s | v.4s v.2d", ports: 1*pV, latency: 2}
+  - {form: "fcvtxn v.2s v.2d | s d", ports: 1*pV, latency: 2}
+  - {form: "fcvtxn2 v.4s v.2d", ports: 1*pV, latency: 2}
+  - {form: "[fcvtzs, fcvtzu, scvtf, ucvtf] v.4h v.4h | v.4h v.4h imd | v.8h v.8h | v.8h v.8h imd | v.2s v.2s | v.2s v.2s imd | v.4s v.4s | v.4s v.4s imd | v.2d v.2d | v.2d v.2d imd | h h | h h imd | s s | s s imd | d d | d d imd", ports: 1*pV, latency: 2}
+  - {form: "[fcvtzs, fcvtzu] w h | w h imd | x h | x h imd", ports: 1*pV, latency: 4}
+  - {form: "[fcvtzs, fcvtzu] w s | w s imd | w d | w d imd | x s | x s imd | x d | x d imd", ports: 1*pLS+1*pV, latency: 7}
+  - {form: "fdiv h h h | s s s | d d d", ports: 2*pVD+17*pFloatDiv+2*pV, latency: 17, uops: 1}
+  - {form: "fdiv v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d", ports: 1*pV, latency: 2}
+  - {form: "fjcvtzs w d", ports: 1*pV, latency: 4}
+  - {form: "[fmadd, fmsub, fnmadd, fnmsub] d d d d", ports: 1*pVM+1*pV, latency: 10, from: [10, 10, 10, 5], uops: 1}
+  - {form: "[fmadd, fmsub, fnmadd, fnmsub] h h h h", ports: 1*pVM+1*pV, latency: 4, uops: 1}
+  - {form: "[fmadd, fmsub, fnmadd, fnmsub] s s s s", ports: 1*pVM+1*pV, latency: 8, from: [8, 8, 8, 4], uops: 1}
+  - {form: "[fmax, fmaxnm, fmin, fminnm] h h h", ports: 1*pV, latency: 2}
+  - {form: "[fmax, fmaxnm, fmin, fminnm] v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | s s s | d d d", ports: 1*pV, latency: 3}
+  - {form: "[fmaxnmp, fmaxp, fminnmp, fminp] v.4h v.4h v.4h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | h v.2h | s v.2s | d v.2d", ports: 1*pV, latency: 3}
+  - {form: "[fmaxnmp, fmaxp, fminnmp, fminp] v.8h v.8h v.8h", ports: 1*pV, latency: 2}
+  - {form: "[fmaxnmv, fmaxv, fminnmv, fminv] h v.4h | h v.8h | s v.4s", ports: 1*pV, latency: 4}
+  - {form: "[fmla, fmls] v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane}", ports: 1*pVM+1*pV, latency: 10, from: [5, 10, 10], uops: 1}
+  - {form: "fmla v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | s s v.s{lane} | d d v.d{lane}", ports: 1*pVM+1*pV, latency: 8, from: [4, 8, 8], uops: 1}
+  - {form: "fmla v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.4s v.4s v.s{lane} | h h v.h{lane}", ports: 1*pV, latency: 2}
+  - {form: "[fmlal, fmlal2, fmlsl, fmlsl2] v.2s v.2h v.2h{whole} | v.2s v.2h v.h{lane} | v.4s v.4h v.4h{whole} | v.4s v.4h v.h{lane}", ports: 1*pV, latency: 2}
+  - {form: "[fmls, fmul] v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | h h v.h{lane} | s s v.s{lane} | d d v.d{lane}", ports: 1*pV, latency: 2}
+  - {form: "fmov v.4h{whole} float | v.8h{whole} float | v.2s{whole} float | v.4s{whole} float | v.2d{whole} float | h h | s s | d d", ports: 1*pV, latency: 2}
+  - {form: "fmov v.d{lane} x | w h | x h | h w | h x | s w | d x", ports: 1*pLS, latency: 5}
+  - {form: "fmov w s | x v.d{lane} | x d", ports: 1*pLS, latency: 4}
+  - {form: "[fmul, fnmul] h h h | s s s", ports: 1*pVM+1*pV, latency: 4, uops: 1}
+  - {form: "[fmul, fmulx] v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | d d d", ports: 1*pVM+1*pV, latency: 5, uops: 1}
+  - {form: "fmulx v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | h h v.h{lane} | h h h | s s v.s{lane} | s s s | d d v.d{lane}", ports: 1*pV, latency: 2}
+  - {form: "fnmul d d d", ports: 1*pVM+1*pV, latency: 5, uops: 1}
+  - {form: "frecpe v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s | v.2d v.2d | h h | s s | d d", ports: 1*pV, latency: 4}
+  - {form: "[frecps, frsqrts] h h h | s s s | d d d", ports: 1*pV, latency: 2}
+  - {form: "frecps v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d", ports: 1*pVM+1*pV, latency: 8, uops: 1}
+  - {form: "frecpx h h | s s | d d", ports: 1*pV, latency: 4}
+  - {form: "[frint32x, frint32z, frint64x, frint64z] v.2s v.2s | v.4s v.4s | v.2d v.2d | s s | d d", ports: 1*pV, latency: 2}
+  - {form: "frsqrte v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s | v.2d v.2d | h h | s s | d d", ports: 1*pVM+1*pV, latency: 4, uops: 1}
+  - {form: "frsqrts v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d", ports: 1*pVM+1*pV, latency: 10, uops: 1}
+  - {form: "fsqrt h h | s s | d d", ports: 2*pVD+17*pFloatDiv+2*pV, latency: 17, uops: 1}
+  - {form: "fsqrt v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s | v.2d v.2d", ports: 1*pV, latency: 2}
+  - {form: "hint imd", throughput: 0.167, latency: 0, uops: 1}
+  - {form: "isb | imd", ports: 1*pI, latency: 1}
+  - {form: "ld1 v.16b{whole} v.16b v.16b mem{fixed} | v.8h{whole} v.8h v.8h mem{fixed} | v.4s{whole} v.4s v.4s mem{fixed} | v.2d{whole} v.2d v.2d mem{fixed}", ports: 3*pLS, latency: 5}
+  - {form: "ld1 v.16b{whole} v.16b v.16b mem{post} | v.8h{whole} v.8h v.8h mem{post} | v.4s{whole} v.4s v.4s mem{post} | v.2d{whole} v.2d v.2d mem{post}", ports: 3*pLS+1*pI, latency: 5}
+  - {form: "ld1 v.16b{whole} v.16b v.16b v.16b mem{fixed} | v.8h{whole} v.8h v.8h v.8h mem{fixed} | v.4s{whole} v.4s v.4s v.4s mem{fixed} | v.2d{whole} v.2d v.2d v.2d mem{fixed}", ports: 4*pLS, latency: 5}
+  - {form: "ld1 v.16b{whole} v.16b v.16b v.16b mem{post} | v.8h{whole} v.8h v.8h v.8h mem{post} | v.4s{whole} v.4s v.4s v.4s mem{post} | v.2d{whole} v.2d v.2d v.2d mem{post}", ports: 4*pLS+1*pI, latency: 5}
+  - {form: "ld1 v.8b{whole} v.8b mem{fixed} | v.8b{whole} mem{fixed} | v.16b{whole} mem{fixed} | v.4h{whole} v.4h mem{fixed} | v.4h{whole} mem{fixed} | v.8h{whole} mem{fixed} | v.2s{whole} v.2s mem{fixed} | v.2s{whole} mem{fixed} | v.4s{whole} mem{fixed} | v.1d{whole} v.1d mem{fixed} | v.1d{whole} mem{fixed} | v.2d{whole} mem{fixed}", ports: 1*pLS, latency: 5}
+  - {form: "ld1 v.8b{whole} v.8b mem{post} | v.8b{whole} mem{post} | v.16b{whole} mem{post} | v.4h{whole} v.4h mem{post} | v.4h{whole} mem{post} | v.8h{whole} mem{post} | v.2s{whole} v.2s mem{post} | v.2s{whole} mem{post} | v.4s{whole} mem{post} | v.1d{whole} v.1d mem{post} | v.1d{whole} mem{post} | v.2d{whole} mem{post}", ports: 1*pLS+1*pI, latency: 5}
+  - {form: "ld1 v.8b{whole} v.8b v.8b v.8b mem{fixed} | v.8b{whole} v.8b v.8b mem{fixed} | v.16b{whole} v.16b mem{fixed} | v.4h{whole} v.4h v.4h v.4h mem{fixed} | v.4h{whole} v.4h v.4h mem{fixed} | v.8h{whole} v.8h mem{fixed} | v.2s{whole} v.2s v.2s v.2s mem{fixed} | v.2s{whole} v.2s v.2s mem{fixed} | v.4s{whole} v.4s mem{fixed} | v.1d{whole} v.1d v.1d v.1d mem{fixed} | v.1d{whole} v.1d v.1d mem{fixed} | v.2d{whole} v.2d mem{fixed}", ports: 2*pLS, latency: 5}
+  - {form: "ld1 v.8b{whole} v.8b v.8b v.8b mem{post} | v.8b{whole} v.8b v.8b mem{post} | v.16b{whole} v.16b mem{post} | v.4h{whole} v.4h v.4h v.4h mem{post} | v.4h{whole} v.4h v.4h mem{post} | v.8h{whole} v.8h mem{post} | v.2s{whole} v.2s v.2s v.2s mem{post} | v.2s{whole} v.2s v.2s mem{post} | v.4s{whole} v.4s mem{post} | v.1d{whole} v.1d v.1d v.1d mem{post} | v.1d{whole} v.1d v.1d mem{post} | v.2d{whole} v.2d mem{post}", ports: 2*pLS+1*pI, latency: 5}
+  - {form: "ld1 v.b{lane} mem{fixed} | v.h{lane} mem{fixed} | v.s{lane} mem{fixed} | v.d{lane} mem{fixed}", ports: 1*pLS+1*pV, latency: 7}
+  - {form: "ld1 v.b{lane} mem{post} | v.h{lane} mem{post} | v.s{lane} mem{post} | v.d{lane} mem{post}", ports: 1*pLS+1*pV+1*pI, latency: 7}
+  - {form: "ld1r v.8b mem{fixed} | v.16b mem{fixed} | v.4h mem{fixed} | v.8h mem{fixed} | v.2s mem{fixed} | v.4s mem{fixed} | v.1d mem{fixed} | v.2d mem{fixed}", ports: 1*pLS+1*pV, latency: 7}
+  - {form: "ld1r v.8b mem{post} | v.16b mem{post} | v.4h mem{post} | v.8h mem{post} | v.2s mem{post} | v.4s mem{post} | v.1d mem{post} | v.2d mem{post}", ports: 1*pLS+1*pV+1*pI, latency: 7}
+  - {form: "ld2 v.16b{whole} v.16b{whole} mem{fixed} | v.8h{whole} v.8h{whole} mem{fixed} | v.4s{whole} v.4s{whole} mem{fixed} | v.2d{whole} v.2d{whole} mem{fixed}", ports: 2*pLS+2*pV, latency: 7}
+  - {form: "ld2 v.16b{whole} v.16b{whole} mem{post} | v.8h{whole} v.8h{whole} mem{post} | v.4s{whole} v.4s{whole} mem{post} | v.2d{whole} v.2d{whole} mem{post}", ports: 2*pLS+2*pV+1*pI, latency: 7}
+  - {form: "ld2 v.8b{whole} v.8b{whole} mem{fixed} | v.4h{whole} v.4h{whole} mem{fixed} | v.2s{whole} v.2s{whole} mem{fixed} | v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} mem{fixed} | v.d{lane} v.d{lane} mem{fixed}", ports: 1*pLS+2*pV, latency: 7}
+  - {form: "ld2 v.8b{whole} v.8b{whole} mem{post} | v.4h{whole} v.4h{whole} mem{post} | v.2s{whole} v.2s{whole} mem{post} | v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} mem{post} | v.d{lane} v.d{lane} mem{post}", ports: 1*pLS+2*pV+1*pI, latency: 7}
+  - {form: "ld2r v.8b v.8b mem{fixed} | v.16b v.16b mem{fixed} | v.4h v.4h mem{fixed} | v.8h v.8h mem{fixed} | v.2s v.2s mem{fixed} | v.4s v.4s mem{fixed} | v.1d v.1d mem{fixed} | v.2d v.2d mem{fixed}", ports: 1*pLS+2*pV, latency: 7}
+  - {form: "ld2r v.8b v.8b mem{post} | v.16b v.16b mem{post} | v.4h v.4h mem{post} | v.8h v.8h mem{post} | v.2s v.2s mem{post} | v.4s v.4s mem{post} | v.1d v.1d mem{post} | v.2d v.2d mem{post}", ports: 1*pLS+2*pV+1*pI, latency: 7}
+  - {form: "ld3 v.16b{whole} v.16b{whole} v.16b{whole} mem{fixed} | v.8h{whole} v.8h{whole} v.8h{whole} mem{fixed} | v.4s{whole} v.4s{whole} v.4s{whole} mem{fixed} | v.2d{whole} v.2d{whole} v.2d{whole} mem{fixed}", ports: 3*pLS+3*pV, latency: 7}
+  - {form: "ld3 v.16b{whole} v.16b{whole} v.16b{whole} mem{post} | v.8h{whole} v.8h{whole} v.8h{whole} mem{post} | v.4s{whole} v.4s{whole} v.4s{whole} mem{post} | v.2d{whole} v.2d{whole} v.2d{whole} mem{post}", ports: 3*pLS+3*pV+1*pI, latency: 7}
+  - {form: "ld3 v.8b{whole} v.8b{whole} v.8b{whole} mem{fixed} | v.4h{whole} v.4h{whole} v.4h{whole} mem{fixed} | v.2s{whole} v.2s{whole} v.2s{whole} mem{fixed} | v.d{lane} v.d{lane} v.d{lane} mem{fixed}", ports: 2*pLS+3*pV, latency: 7}
+  - {form: "ld3 v.8b{whole} v.8b{whole} v.8b{whole} mem{post} | v.4h{whole} v.4h{whole} v.4h{whole} mem{post} | v.2s{whole} v.2s{whole} v.2s{whole} mem{post} | v.d{lane} v.d{lane} v.d{lane} mem{post}", ports: 2*pLS+3*pV+1*pI, latency: 7}
+  - {form: "ld3 v.b{lane} v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} v.s{lane} mem{fixed}", ports: 1*pLS+3*pV, latency: 7}
+  - {form: "ld3 v.b{lane} v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} v.s{lane} mem{post}", ports: 1*pLS+3*pV+1*pI, latency: 7}
+  - {form: "ld3r v.1d v.1d v.1d mem{fixed} | v.2d v.2d v.2d mem{fixed}", ports: 2*pLS+3*pV, latency: 7}
+  - {form: "ld3r v.1d v.1d v.1d mem{post} | v.2d v.2d v.2d mem{post}", ports: 2*pLS+3*pV+1*pI, latency: 7}
+  - {form: "ld3r v.8b v.8b v.8b mem{fixed} | v.16b v.16b v.16b mem{fixed} | v.4h v.4h v.4h mem{fixed} | v.8h v.8h v.8h mem{fixed} | v.2s v.2s v.2s mem{fixed} | v.4s v.4s v.4s mem{fixed}", ports: 1*pLS+3*pV, latency: 7}
+  - {form: "ld3r v.8b v.8b v.8b mem{post} | v.16b v.16b v.16b mem{post} | v.4h v.4h v.4h mem{post} | v.8h v.8h v.8h mem{post} | v.2s v.2s v.2s mem{post} | v.4s v.4s v.4s mem{post}", ports: 1*pLS+3*pV+1*pI, latency: 7}
+  - {form: "ld4 v.16b{whole} v.16b{whole} v.16b{whole} v.16b{whole} mem{fixed} | v.8h{whole} v.8h{whole} v.8h{whole} v.8h{whole} mem{fixed} | v.4s{whole} v.4s{whole} v.4s{whole} v.4s{whole} mem{fixed} | v.2d{whole} v.2d{whole} v.2d{whole} v.2d{whole} mem{fixed}", ports: 4*pLS+8*pV, latency: 9}
+  - {form: "ld4 v.16b{whole} v.16b{whole} v.16b{whole} v.16b{whole} mem{post} | v.8h{whole} v.8h{whole} v.8h{whole} v.8h{whole} mem{post} | v.4s{whole} v.4s{whole} v.4s{whole} v.4s{whole} mem{post} | v.2d{whole} v.2d{whole} v.2d{whole} v.2d{whole} mem{post}", ports: 4*pLS+8*pV+1*pI, latency: 9}
+  - {form: "ld4 v.8b{whole} v.8b{whole} v.8b{whole} v.8b{whole} mem{fixed} | v.4h{whole} v.4h{whole} v.4h{whole} v.4h{whole} mem{fixed} | v.2s{whole} v.2s{whole} v.2s{whole} v.2s{whole} mem{fixed} | v.d{lane} v.d{lane} v.d{lane} v.d{lane} mem{fixed}", ports: 2*pLS+4*pV, latency: 7}
+  - {form: "ld4 v.8b{whole} v.8b{whole} v.8b{whole} v.8b{whole} mem{post} | v.4h{whole} v.4h{whole} v.4h{whole} v.4h{whole} mem{post} | v.2s{whole} v.2s{whole} v.2s{whole} v.2s{whole} mem{post}", ports: 2*pLS+4*pV+1*pI, latency: 7}
+  - {form: "ld4 v.b{lane} v.b{lane} v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} v.s{lane} v.s{lane} mem{fixed}", ports: 1*pLS+4*pV, latency: 7}
+  - {form: "ld4 v.b{lane} v.b{lane} v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} v.s{lane} v.s{lane} mem{post}", ports: 1*pLS+4*pV+1*pI, latency: 7}
+  - {form: "ld4 v.d{lane} v.d{lane} v.d{lane} v.d{lane} mem{post}", ports: 2*pLS+3*pV+1*pI, latency: 7}
+  - {form: "ld4r v.1d v.1d v.1d v.1d mem{fixed} | v.2d v.2d v.2d v.2d mem{fixed}", ports: 2*pLS+4*pV, latency: 7}
+  - {form: "ld4r v.1d v.1d v.1d v.1d mem{post} | v.2d v.2d v.2d v.2d mem{post}", ports: 2*pLS+4*pV+1*pI, latency: 7}
+  - {form: "ld4r v.8b v.8b v.8b v.8b mem{fixed} | v.16b v.16b v.16b v.16b mem{fixed} | v.4h v.4h v.4h v.4h mem{fixed} | v.8h v.8h v.8h v.8h mem{fixed} | v.2s v.2s v.2s v.2s mem{fixed} | v.4s v.4s v.4s v.4s mem{fixed}", ports: 1*pLS+4*pV, latency: 7}
+  - {form: "ld4r v.8b v.8b v.8b v.8b mem{post} | v.16b v.16b v.16b v.16b mem{post} | v.4h v.4h v.4h v.4h mem{post} | v.8h v.8h v.8h v.8h mem{post} | v.2s v.2s v.2s v.2s mem{post} | v.4s v.4s v.4s v.4s mem{post}", ports: 1*pLS+4*pV+1*pI, latency: 7}
+  - {form: "[ldapr, ldapur, ldapursb, ldapursh, ldar, ldaxr, ldlar, ldtr, ldtrsb, ldtrsh, ldursb, ldursh, ldxr, stllr, stlr, stlur, sttr] w mem | x mem", ports: 1*pLS, latency: 4}
+  - {form: "[ldaprb, ldaprh, ldapurb, ldapurh, ldarb, ldarh, ldaxrb, ldaxrh, ldlarb, ldlarh, ldtrb, ldtrh, ldurb, ldurh, ldxrb, ldxrh, stllrb, stllrh, stlrb, stlrh, stlurb, stlurh, sttrb, sttrh, sturb, sturh] w mem", ports: 1*pLS, latency: 4}
+  - {form: "[ldapursw, ldtrsw, ldursw] x mem", ports: 1*pLS, latency: 4}
+  - {form: "[ldaxp, ldxp] w w mem | x x mem", ports: 1*pLS, latency: 4, uops: 2}
+  - {form: "ldnp w w mem | x x mem | s s mem | d d mem | q q mem", ports: 1*pLS, latency: 4, uops: 2}
+  - {form: "ldp w w mem{fixed} | x x mem{fixed} | s s mem{fixed} | d d mem{fixed} | q q mem{fixed}", ports: 1*pLS, latency: 4, uops: 2}
+  - {form: "ldp w w mem{pre,post} | x x mem{pre,post} | s s mem{pre,post} | d d mem{pre,post} | q q mem{pre,post}", ports: 1*pLS+1*pI, latency: 4, uops: 3}
+  - {form: "ldpsw x x mem{fixed}", ports: 1*pLS, latency: 4, uops: 2}
+  - {form: "ldpsw x x mem{pre,post}", ports: 1*pLS+1*pI, latency: 4, uops: 3}
+  - {form: "[ldr, str] w mem_complex{fixed} | x mem_complex{fixed} | b mem_complex{fixed} | h mem_complex{fixed} | s mem_complex{fixed} | d mem_complex{fixed} | q mem_complex{fixed}", ports: 1*pIS+1*pLS+1*pI, latency: 5, uops: 2}
+  - {form: "ldr w mem_simple{fixed} | w identifier | x mem_simple{fixed} | x identifier | b mem_simple{fixed} | h mem_simple{fixed} | s mem_simple{fixed} | s identifier | d mem_simple{fixed} | d identifier | q mem_simple{fixed} | q identifier", ports: 1*pLS, latency: 4}
+  - {form: "[ldr, str] w mem{pre,post} | x mem{pre,post} | b mem{pre,post} | h mem{pre,post} | s mem{pre,post} | d mem{pre,post} | q mem{pre,post}", ports: 1*pLS+1*pI, latency: 4}
+  - {form: "[ldraa, ldrab] x mem"}
+  - {form: "[ldrb, ldrh, strb, strh] w mem_complex{fixed}", ports: 1*pIS+1*pLS+1*pI, latency: 5, uops: 2}
+  - {form: "[ldrb, ldrh, strb, strh] w mem_simple{fixed}", ports: 1*pLS, latency: 4}
+  - {form: "[ldrb, ldrh, strb, strh] w mem{pre,post}", ports: 1*pLS+1*pI, latency: 4}
+  - {form: "[ldrsb, ldrsh] w mem_complex{fixed} | x mem_complex{fixed}", ports: 1*pIS+1*pLS+1*pI, latency: 5, uops: 2}
+  - {form: "[ldrsb, ldrsh] w mem_simple{fixed} | x mem_simple{fixed}", ports: 1*pLS, latency: 4}
+  - {form: "[ldrsb, ldrsh] w mem{pre,post} | x mem{pre,post}", ports: 1*pLS+1*pI, latency: 4}
+  - {form: "ldrsw x mem_complex{fixed}", ports: 1*pIS+1*pLS+1*pI, latency: 5, uops: 2}
+  - {form: "ldrsw x mem_simple{fixed} | x identifier", ports: 1*pLS, latency: 4}
+  - {form: "ldrsw x mem{pre,post}", ports: 1*pLS+1*pI, latency: 4}
+  - {form: "[ldur, stur] w mem | x mem | b mem | h mem | s mem | d mem | q mem", ports: 1*pLS, latency: 4}
+  - {form: "[madd, msub] w w w w", ports: 1*pBR+1*pIM+1*pB+1*pI, latency: 4, uops: 1}
+  - {form: "[madd, msub] x x x x", ports: 1*pBR+1*pIM+1*pB+1*pI, latency: 5, uops: 1}
+  - {form: "[mla, mls] v.8b v.8b v.8b{whole} | v.16b v.16b v.16b{whole} | v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane}", ports: 1*pVM+1*pV, latency: 4, from: [3, 4, 4], uops: 1}
+  - {form: "[mneg, mul] w w w", ports: 1*pBR+1*pIM+1*pB+1*pI, latency: 4, uops: 1}
+  - {form: "[mneg, mul, smulh, umulh] x x x", ports: 1*pBR+1*pIM+1*pB+1*pI, latency: 5, uops: 1}
+  - {form: "mov v.8b{whole} v.8b{whole} | v.16b{whole} v.16b{whole} | b v.b{lane} | h v.h{lane} | s v.s{lane} | d v.d{lane}", ports: 1*pV, latency: 2}
+  - {form: "mov v.b{lane} v.b{lane} | v.b{lane} w | v.h{lane} v.h{lane} | v.h{lane} w | v.s{lane} v.s{lane} | v.s{lane} w | v.d{lane} v.d{lane} | v.d{lane} x", ports: 1*pLS+1*pV, latency: 7}
+  - {form: "mov w v.s{lane} | x v.d{lane}", ports: 1*pLS+1*pI, latency: 5}
+  - {form: "[mov, mvn, neg, negs, tst] w w | x x", ports: 2*pIS+2*pI, latency: 2, uops: 1}
+  - {form: "movi v.8b imd | v.16b imd | v.4h imd | v.8h imd | v.2s imd | v.4s imd | v.2d imd | d imd", ports: 1*pV, latency: 2}
+  - {form: "mrs x keyword"}
+  - {form: "msr keyword x | keyword imd"}
+  - {form: "mul v.8b v.8b v.8b{whole} | v.16b v.16b v.16b{whole} | v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane}", ports: 1*pVM+1*pV, latency: 4, uops: 1}
+  - {form: "mvni v.4h imd | v.8h imd | v.2s imd | v.4s imd", ports: 1*pV, latency: 2}
+  - {form: "neg v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s | v.2d v.2d | d d", ports: 1*pV, latency: 2}
+  - {form: "pacga x x x", ports: 1*pI, latency: 1}
+  - {form: "pmul v.8b v.8b v.8b | v.16b v.16b v.16b", ports: 1*pVD+1*pV, latency: 3, uops: 1}
+  - {form: "pmull v.8h v.8b v.8b | v.1q v.1d v.1d", ports: 1*pVD+1*pV, latency: 3, uops: 1}
+  - {form: "pmull2 v.8h v.16b v.16b | v.1q v.2d v.2d", ports: 1*pVD+1*pV, latency: 3, uops: 1}
+  - {form: "prfm imd mem | imd identifier | prfop mem | prfop identifier", ports: 1*pLS, latency: 4}
+  - {form: "prfum imd mem | prfop mem", ports: 1*pLS, latency: 4}
+  - {form: "[pssbb, ssbb]", ports: 1*pLS, latency: 1}
+  - {form: "[rax1, sha512su1] v.2d v.2d v.2d", ports: 1*pV, latency: 2}
+  - {form: "ret | x", ports: 1*pBR+1*pB+1*pI, latency: 0, uops: 1}
+  - {form: "rev32 v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h", ports: 1*pV, latency: 2}
+  - {form: "rmif x imd imd", ports: 1*pI, latency: 1}
+  - {form: "ror w w imd | x x imd", ports: 2*pIS+2*pI, latency: 2, uops: 2}
+  - {form: "ror w w w | x x x", ports: 1*pIS+1*pI, latency: 1, uops: 1}
+  - {form: "rprfm imd x mem"}
+  - {form: "[rshrn, shrn, sqrshrn, sqrshrun, sqshrn, sqshrun, uqrshrn, uqshrn] v.8b v.8h imd | v.4h v.4s imd | v.2s v.2d imd", ports: 1*pV, latency: 4}
+  - {form: "[rshrn2, shrn2, sqrshrn2, sqrshrun2, sqshrn2, sqshrun2, uqrshrn2, uqshrn2] v.16b v.8h imd | v.8h v.4s imd | v.4s v.2d imd", ports: 1*pV, latency: 4}
+  - {form: "[saba, uaba] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s", ports: 1*pVM+1*pV, latency: 3, from: [2, 3, 3], uops: 1}
+  - {form: "[sabal, uabal] v.8h v.8b v.8b | v.4s v.4h v.4h | v.2d v.2s v.2s", ports: 1*pVM+1*pV, latency: 3, from: [2, 3, 3], uops: 1}
+  - {form: "[sabal2, uabal2] v.8h v.16b v.16b | v.4s v.8h v.8h | v.2d v.4s v.4s", ports: 1*pVM+1*pV, latency: 3, from: [2, 3, 3], uops: 1}
+  - {form: "[sabd, smax, smaxp, smin, sminp, uabd, umax, umaxp, umin, uminp] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s", ports: 1*pV, latency: 3}
+  - {form: "[sabdl, uabdl] v.8h v.8b v.8b | v.4s v.4h v.4h | v.2d v.2s v.2s", ports: 1*pV, latency: 3}
+  - {form: "[sabdl2, uabdl2] v.8h v.16b v.16b | v.4s v.8h v.8h | v.2d v.4s v.4s", ports: 1*pV, latency: 3}
+  - {form: "[sadalp, uadalp] v.4h v.8b | v.8h v.16b | v.2s v.4h | v.4s v.8h | v.1d v.2s | v.2d v.4s", ports: 1*pVM+1*pV, latency: 3, from: [2, 3], uops: 1}
+  - {form: "[saddl, ssubl, uaddl, usubl] v.8h v.8b v.8b | v.4s v.4h v.4h | v.2d v.2s v.2s", ports: 1*pV, latency: 2}
+  - {form: "[saddl2, ssubl2, uaddl2, usubl2] v.8h v.16b v.16b | v.4s v.8h v.8h | v.2d v.4s v.4s", ports: 1*pV, latency: 2}
+  - {form: "[saddlp, uaddlp] v.4h v.8b | v.8h v.16b | v.2s v.4h | v.4s v.8h | v.1d v.2s | v.2d v.4s", ports: 1*pV, latency: 2}
+  - {form: "[saddlv, uaddlv] h v.8b | h v.16b | s v.4h | s v.8h | d v.4s", ports: 1*pV, latency: 3}
+  - {form: "[saddw, ssubw, uaddw, usubw] v.8h v.8h v.8b | v.4s v.4s v.4h | v.2d v.2d v.2s", ports: 1*pV, latency: 2}
+  - {form: "[saddw2, ssubw2, uaddw2, usubw2] v.8h v.8h v.16b | v.4s v.4s v.8h | v.2d v.2d v.4s", ports: 1*pV, latency: 2}
+  - {form: "[scvtf, ucvtf] h w | h w imd | h x | h x imd", ports: 1*pV, latency: 4}
+  - {form: "[scvtf, ucvtf] s w | s w imd | s x | s x imd | d w | d w imd | d x | d x imd", ports: 1*pLS+1*pV, latency: 10}
+  - {form: "[sdiv, udiv] w w w", ports: 2*pID+10*pIntDiv+2*pB+2*pI, latency: 10, uops: 1}
+  - {form: "[sdiv, udiv] x x x", ports: 2*pID+13*pIntDiv+2*pB+2*pI, latency: 13, uops: 1}
+  - {form: "[sdot, udot] v.2s v.8b v.8b{whole} | v.2s v.8b v.b{lane} | v.4s v.16b v.16b{whole} | v.4s v.16b v.b{lane}", ports: 1*pV, latency: 2}
+  - {form: "[sha1c, sha1m, sha1p] q s v.4s", ports: 1*pVD+1*pV, latency: 6, uops: 1}
+  - {form: "sha1h s s", ports: 1*pVD+1*pV, latency: 2, uops: 1}
+  - {form: "sha1su0 v.4s v.4s v.4s", ports: 1*pVD+1*pV, latency: 2, uops: 1}
+  - {form: "[sha1su1, sha256su0] v.4s v.4s", ports: 1*pVD+1*pV, latency: 2, uops: 1}
+  - {form: "[sha256h, sha256h2] q q v.4s", ports: 1*pVD+1*pV, latency: 6, uops: 1}
+  - {form: "sha256su1 v.4s v.4s v.4s", ports: 1*pVD+1*pV, latency: 3, uops: 1}
+  - {form: "[sha512h, sha512h2] q q v.2d", ports: 1*pV, latency: 2}
+  - {form: "sha512su0 v.2d v.2d", ports: 1*pV, latency: 2}
+  - {form: "[shadd, shsub, srhadd, uhadd, uhsub, urhadd] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s", ports: 1*pV, latency: 2}
+  - {form: "[shl, sli, sri, sshr, ushr] v.8b v.8b imd | v.16b v.16b imd | v.4h v.4h imd | v.8h v.8h imd | v.2s v.2s imd | v.4s v.4s imd | v.2d v.2d imd | d d imd", ports: 1*pV, latency: 2}
+  - {form: "[shll, sshll, ushll] v.8h v.8b imd | v.4s v.4h imd | v.2d v.2s imd", ports: 1*pV, latency: 2}
+  - {form: "[shll2, sshll2, ushll2] v.8h v.16b imd | v.4s v.8h imd | v.2d v.4s imd", ports: 1*pV, latency: 2}
+  - {form: "[smaddl, smsubl, umaddl, umsubl] x w w x", ports: 1*pBR+1*pIM+1*pB+1*pI, latency: 4, uops: 1}
+  - {form: "[smlal, smlsl, umlal, umlsl] v.8h v.8b v.8b{whole} | v.4s v.4h v.4h{whole} | v.4s v.4h v.h{lane} | v.2d v.2s v.2s{whole} | v.2d v.2s v.s{lane}", ports: 1*pVM+1*pV, latency: 4, from: [3, 4, 4], uops: 1}
+  - {form: "[smlal2, smlsl2, umlal2, umlsl2] v.8h v.16b v.16b{whole} | v.4s v.8h v.8h{whole} | v.4s v.8h v.h{lane} | v.2d v.4s v.4s{whole} | v.2d v.4s v.s{lane}", ports: 1*pVM+1*pV, latency: 4, from: [3, 4, 4], uops: 1}
+  - {form: "[smnegl, smull, umnegl, umull] x w w", ports: 1*pBR+1*pIM+1*pB+1*pI, latency: 4, uops: 1}
+  - {form: "smov w v.b{lane} | w v.h{lane} | x v.b{lane} | x v.h{lane} | x v.s{lane}", ports: 1*pLS+1*pI, latency: 5}
+  - {form: "[smstart, smstop] | special | keyword"}
+  - {form: "[smull, umull] v.8h v.8b v.8b{whole} | v.4s v.4h v.4h{whole} | v.4s v.4h v.h{lane} | v.2d v.2s v.2s{whole} | v.2d v.2s v.s{lane}", ports: 1*pVM+1*pV, latency: 4, uops: 1}
+  - {form: "[smull2, umull2] v.8h v.16b v.16b{whole} | v.4s v.8h v.8h{whole} | v.4s v.8h v.h{lane} | v.2d v.4s v.4s{whole} | v.2d v.4s v.s{lane}", ports: 1*pVM+1*pV, latency: 4, uops: 1}
+  - {form: "[sqabs, sqneg, suqadd, usqadd] v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s | v.2d v.2d | b b | h h | s s | d d", ports: 1*pV, latency: 3}
+  - {form: "[sqadd, sqrshl, sqsub, uqadd, uqrshl, uqsub] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | b b b | h h h | s s s | d d d", ports: 1*pV, latency: 3}
+  - {form: "[sqdmlal, sqdmlsl] v.4s v.4h v.4h{whole} | v.4s v.4h v.h{lane} | v.2d v.2s v.2s{whole} | v.2d v.2s v.s{lane} | s h v.h{lane} | s h h | d s v.s{lane} | d s s", ports: 1*pVM+1*pV, latency: 4, from: [3, 4, 4], uops: 1}
+  - {form: "[sqdmlal2, sqdmlsl2] v.4s v.8h v.8h{whole} | v.4s v.8h v.h{lane} | v.2d v.4s v.4s{whole} | v.2d v.4s v.s{lane}", ports: 1*pVM+1*pV, latency: 4, from: [3, 4, 4], uops: 1}
+  - {form: "[sqdmulh, sqrdmulh] v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | h h v.h{lane} | h h h | s s v.s{lane} | s s s", ports: 1*pVM+1*pV, latency: 4, uops: 1}
+  - {form: "sqdmull s h h | d s s", ports: 1*pV, latency: 2}
+  - {form: "sqdmull v.4s v.4h v.4h{whole} | v.4s v.4h v.h{lane} | v.2d v.2s v.2s{whole} | v.2d v.2s v.s{lane} | s h v.h{lane} | d s v.s{lane}", ports: 1*pVM+1*pV, latency: 4, uops: 1}
+  - {form: "sqdmull2 v.4s v.8h v.8h{whole} | v.4s v.8h v.h{lane} | v.2d v.4s v.4s{whole} | v.2d v.4s v.s{lane}", ports: 1*pVM+1*pV, latency: 4, uops: 1}
+  - {form: "[sqrdmlah, sqrdmlsh] v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | h h v.h{lane} | h h h | s s v.s{lane} | s s s", ports: 1*pV, latency: 2}
+  - {form: "[sqrshrn, sqrshrun, sqshrn, sqshrun, uqrshrn, uqshrn] b h imd | h s imd | s d imd", ports: 1*pV, latency: 2}
+  - {form: "[sqshl, uqshl] v.8b v.8b v.8b | v.8b v.8b imd | v.16b v.16b v.16b | v.16b v.16b imd | v.4h v.4h v.4h | v.4h v.4h imd | v.8h v.8h v.8h | v.8h v.8h imd | v.2s v.2s v.2s | v.2s v.2s imd | v.4s v.4s v.4s | v.4s v.4s imd | v.2d v.2d v.2d | v.2d v.2d imd | b b b | b b imd | h h h | h h imd | s s s | s s imd | d d d | d d imd", ports: 1*pV, latency: 2}
+  - {form: "sqshlu v.8b v.8b imd | v.16b v.16b imd | v.4h v.4h imd | v.8h v.8h imd | v.2s v.2s imd | v.4s v.4s imd | v.2d v.2d imd | b b imd | h h imd | s s imd | d d imd", ports: 1*pV, latency: 2}
+  - {form: "[sqxtn, sqxtun, uqxtn] v.8b v.8h | v.4h v.4s | v.2s v.2d | b h | h s | s d", ports: 1*pV, latency: 4}
+  - {form: "[sqxtn2, sqxtun2, uqxtn2] v.16b v.8h | v.8h v.4s | v.4s v.2d", ports: 1*pV, latency: 4}
+  - {form: "[srshr, srsra, ssra, urshr, ursra, usra] d d imd", ports: 1*pV, latency: 2}
+  - {form: "[srshr, urshr] v.8b v.8b imd | v.16b v.16b imd | v.4h v.4h imd | v.8h v.8h imd | v.2s v.2s imd | v.4s v.4s imd | v.2d v.2d imd", ports: 1*pV, latency: 3}
+  - {form: "[srsra, ssra, ursra, usra] v.8b v.8b imd | v.16b v.16b imd | v.4h v.4h imd | v.8h v.8h imd | v.2s v.2s imd | v.4s v.4s imd | v.2d v.2d imd", ports: 1*pVM+1*pV, latency: 3, from: [2, 3, 3], uops: 1}
+  - {form: "st1 v.16b{whole} v.16b mem{fixed} | v.8h{whole} v.8h mem{fixed} | v.4s{whole} v.4s mem{fixed} | v.2d{whole} v.2d mem{fixed}", ports: 2*pLS, latency: 4}
+  - {form: "st1 v.16b{whole} v.16b mem{post} | v.8h{whole} v.8h mem{post} | v.4s{whole} v.4s mem{post} | v.2d{whole} v.2d mem{post}", ports: 2*pLS+1*pI, latency: 4}
+  - {form: "st1 v.16b{whole} v.16b v.16b mem{fixed} | v.8h{whole} v.8h v.8h mem{fixed} | v.4s{whole} v.4s v.4s mem{fixed} | v.2d{whole} v.2d v.2d mem{fixed}", ports: 3*pLS, latency: 4}
+  - {form: "st1 v.16b{whole} v.16b v.16b mem{post} | v.8h{whole} v.8h v.8h mem{post} | v.4s{whole} v.4s v.4s mem{post} | v.2d{whole} v.2d v.2d mem{post}", ports: 3*pLS+1*pI, latency: 4}
+  - {form: "st1 v.16b{whole} v.16b v.16b v.16b mem{fixed} | v.8h{whole} v.8h v.8h v.8h mem{fixed} | v.4s{whole} v.4s v.4s v.4s mem{fixed} | v.2d{whole} v.2d v.2d v.2d mem{fixed}", ports: 4*pLS, latency: 4}
+  - {form: "st1 v.16b{whole} v.16b v.16b v.16b mem{post} | v.8h{whole} v.8h v.8h v.8h mem{post} | v.4s{whole} v.4s v.4s v.4s mem{post} | v.2d{whole} v.2d v.2d v.2d mem{post}", ports: 4*pLS+1*pI, latency: 4}
+  - {form: "st1 v.8b{whole} mem{fixed} | v.16b{whole} mem{fixed} | v.4h{whole} mem{fixed} | v.8h{whole} mem{fixed} | v.2s{whole} mem{fixed} | v.4s{whole} mem{fixed} | v.1d{whole} mem{fixed} | v.2d{whole} mem{fixed}", ports: 1*pLS, latency: 4}
+  - {form: "st1 v.8b{whole} mem{post} | v.16b{whole} mem{post} | v.4h{whole} mem{post} | v.8h{whole} mem{post} | v.2s{whole} mem{post} | v.4s{whole} mem{post} | v.1d{whole} mem{post} | v.2d{whole} mem{post}", ports: 1*pLS+1*pI, latency: 4}
+  - {form: "st1 v.8b{whole} v.8b mem{fixed} | v.4h{whole} v.4h mem{fixed} | v.2s{whole} v.2s mem{fixed} | v.1d{whole} v.1d mem{fixed} | v.b{lane} mem{fixed} | v.h{lane} mem{fixed} | v.s{lane} mem{fixed} | v.d{lane} mem{fixed}", ports: 1*pLS+1*pV, latency: 6}
+  - {form: "st1 v.8b{whole} v.8b mem{post} | v.4h{whole} v.4h mem{post} | v.2s{whole} v.2s mem{post} | v.1d{whole} v.1d mem{post} | v.b{lane} mem{post} | v.h{lane} mem{post} | v.s{lane} mem{post} | v.d{lane} mem{post}", ports: 1*pLS+1*pV+1*pI, latency: 6}
+  - {form: "st1 v.8b{whole} v.8b v.8b mem{fixed} | v.4h{whole} v.4h v.4h mem{fixed} | v.2s{whole} v.2s v.2s mem{fixed} | v.1d{whole} v.1d v.1d mem{fixed}", ports: 2*pLS+1*pV, latency: 6}
+  - {form: "st1 v.8b{whole} v.8b v.8b mem{post} | v.4h{whole} v.4h v.4h mem{post} | v.2s{whole} v.2s v.2s mem{post} | v.1d{whole} v.1d v.1d mem{post}", ports: 2*pLS+1*pV+1*pI, latency: 6}
+  - {form: "st1 v.8b{whole} v.8b v.8b v.8b mem{fixed} | v.4h{whole} v.4h v.4h v.4h mem{fixed} | v.2s{whole} v.2s v.2s v.2s mem{fixed} | v.1d{whole} v.1d v.1d v.1d mem{fixed}", ports: 2*pLS+2*pV, latency: 6}
+  - {form: "st1 v.8b{whole} v.8b v.8b v.8b mem{post} | v.4h{whole} v.4h v.4h v.4h mem{post} | v.2s{whole} v.2s v.2s v.2s mem{post} | v.1d{whole} v.1d v.1d v.1d mem{post}", ports: 2*pLS+2*pV+1*pI, latency: 6}
+  - {form: "st2 v.16b{whole} v.16b{whole} mem{fixed} | v.8h{whole} v.8h{whole} mem{fixed} | v.4s{whole} v.4s{whole} mem{fixed} | v.2d{whole} v.2d{whole} mem{fixed}", ports: 2*pLS+2*pV, latency: 6}
+  - {form: "st2 v.16b{whole} v.16b{whole} mem{post} | v.8h{whole} v.8h{whole} mem{post} | v.4s{whole} v.4s{whole} mem{post} | v.2d{whole} v.2d{whole} mem{post}", ports: 2*pLS+2*pV+1*pI, latency: 6}
+  - {form: "st2 v.8b{whole} v.8b{whole} mem{fixed} | v.4h{whole} v.4h{whole} mem{fixed} | v.2s{whole} v.2s{whole} mem{fixed} | v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} mem{fixed} | v.d{lane} v.d{lane} mem{fixed}", ports: 1*pLS+1*pV, latency: 6}
+  - {form: "st2 v.8b{whole} v.8b{whole} mem{post} | v.4h{whole} v.4h{whole} mem{post} | v.2s{whole} v.2s{whole} mem{post} | v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} mem{post} | v.d{lane} v.d{lane} mem{post}", ports: 1*pLS+1*pV+1*pI, latency: 6}
+  - {form: "st3 v.16b{whole} v.16b{whole} v.16b{whole} mem{fixed} | v.8h{whole} v.8h{whole} v.8h{whole} mem{fixed} | v.4s{whole} v.4s{whole} v.4s{whole} mem{fixed} | v.2d{whole} v.2d{whole} v.2d{whole} mem{fixed}", ports: 3*pLS+3*pV, latency: 6}
+  - {form: "st3 v.16b{whole} v.16b{whole} v.16b{whole} mem{post} | v.8h{whole} v.8h{whole} v.8h{whole} mem{post} | v.4s{whole} v.4s{whole} v.4s{whole} mem{post} | v.2d{whole} v.2d{whole} v.2d{whole} mem{post}", ports: 3*pLS+3*pV+1*pI, latency: 6}
+  - {form: "st3 v.8b{whole} v.8b{whole} v.8b{whole} mem{fixed} | v.4h{whole} v.4h{whole} v.4h{whole} mem{fixed} | v.2s{whole} v.2s{whole} v.2s{whole} mem{fixed} | v.d{lane} v.d{lane} v.d{lane} mem{fixed}", ports: 2*pLS+2*pV, latency: 6}
+  - {form: "st3 v.8b{whole} v.8b{whole} v.8b{whole} mem{post} | v.4h{whole} v.4h{whole} v.4h{whole} mem{post} | v.2s{whole} v.2s{whole} v.2s{whole} mem{post} | v.d{lane} v.d{lane} v.d{lane} mem{post}", ports: 2*pLS+2*pV+1*pI, latency: 6}
+  - {form: "st3 v.b{lane} v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} v.s{lane} mem{fixed}", ports: 1*pLS+1*pV, latency: 6}
+  - {form: "st3 v.b{lane} v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} v.s{lane} mem{post}", ports: 1*pLS+1*pV+1*pI, latency: 6}
+  - {form: "st4 v.16b{whole} v.16b{whole} v.16b{whole} v.16b{whole} mem{fixed} | v.8h{whole} v.8h{whole} v.8h{whole} v.8h{whole} mem{fixed} | v.4s{whole} v.4s{whole} v.4s{whole} v.4s{whole} mem{fixed} | v.2d{whole} v.2d{whole} v.2d{whole} v.2d{whole} mem{fixed}", ports: 4*pLS+8*pV, latency: 8}
+  - {form: "st4 v.16b{whole} v.16b{whole} v.16b{whole} v.16b{whole} mem{post} | v.8h{whole} v.8h{whole} v.8h{whole} v.8h{whole} mem{post} | v.4s{whole} v.4s{whole} v.4s{whole} v.4s{whole} mem{post} | v.2d{whole} v.2d{whole} v.2d{whole} v.2d{whole} mem{post}", ports: 4*pLS+8*pV+1*pI, latency: 8}
+  - {form: "st4 v.8b{whole} v.8b{whole} v.8b{whole} v.8b{whole} mem{fixed} | v.4h{whole} v.4h{whole} v.4h{whole} v.4h{whole} mem{fixed} | v.2s{whole} v.2s{whole} v.2s{whole} v.2s{whole} mem{fixed}", ports: 2*pLS+4*pV, latency: 8}
+  - {form: "st4 v.8b{whole} v.8b{whole} v.8b{whole} v.8b{whole} mem{post} | v.4h{whole} v.4h{whole} v.4h{whole} v.4h{whole} mem{post} | v.2s{whole} v.2s{whole} v.2s{whole} v.2s{whole} mem{post}", ports: 2*pLS+4*pV+1*pI, latency: 8}
+  - {form: "st4 v.b{lane} v.b{lane} v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} v.s{lane} v.s{lane} mem{fixed}", ports: 1*pLS+2*pV, latency: 8}
+  - {form: "st4 v.b{lane} v.b{lane} v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} v.s{lane} v.s{lane} mem{post}", ports: 1*pLS+2*pV+1*pI, latency: 8}
+  - {form: "st4 v.d{lane} v.d{lane} v.d{lane} v.d{lane} mem{fixed}", ports: 2*pLS+2*pV, latency: 6}
+  - {form: "st4 v.d{lane} v.d{lane} v.d{lane} v.d{lane} mem{post}", ports: 2*pLS+2*pV+1*pI, latency: 6}
+  - {form: "[stadd, staddl, stclr, stclrl, steor, steorl, stset, stsetl, stsmax, stsmaxl, stsmin, stsminl, stumax, stumaxl, stumin, stuminl] w mem | x mem"}
+  - {form: "[staddb, staddh, staddlb, staddlh, stclrb, stclrh, stclrlb, stclrlh, steorb, steorh, steorlb, steorlh, stsetb, stseth, stsetlb, stsetlh, stsmaxb, stsmaxh, stsmaxlb, stsmaxlh, stsminb, stsminh, stsminlb, stsminlh, stumaxb, stumaxh, stumaxlb, stumaxlh, stuminb, stuminh, stuminlb, stuminlh] w mem"}
+  - {form: "[stlxp, stxp] w w w mem | w x x mem", ports: 2*pLS, latency: 8}
+  - {form: "[stlxr, stxr] w w mem | w x mem", ports: 2*pLS, latency: 8}
+  - {form: "[stlxrb, stlxrh, stxrb, stxrh] w w mem", ports: 2*pLS, latency: 8}
+  - {form: "stnp w w mem | x x mem | s s mem | d d mem | q q mem", ports: 1*pLS+1*pV, latency: 6}
+  - {form: "stp q q mem{fixed}", ports: 2*pLS, latency: 4}
+  - {form: "stp w w mem{fixed} | x x mem{fixed} | s s mem{fixed} | d d mem{fixed}", ports: 1*pLS+1*pV, latency: 6}
+  - {form: "stp w w mem{pre,post} | x x mem{pre,post} | s s mem{pre,post} | d d mem{pre,post} | q q mem{pre,post}", ports: 1*pLS+1*pV+1*pI, latency: 6}
+  - {form: "str w mem_simple{fixed} | x mem_simple{fixed} | b mem_simple{fixed} | h mem_simple{fixed} | s mem_simple{fixed} | d mem_simple{fixed} | q mem_simple{fixed}", ports: 1*pLS, latency: 4}
+  - {form: "[sxtb, sxth] w w | x w", ports: 1*pIS+1*pI, latency: 1, uops: 1}
+  - {form: "sxtw x w", ports: 1*pIS+1*pI, latency: 1, uops: 1}
+  - {form: "sys imd keyword keyword imd | imd keyword keyword imd x"}
+  - {form: "sysl x imd keyword keyword imd"}
+  - {form: "[tbl, tbx] v.8b v.16b v.8b | v.8b v.16b v.16b v.8b | v.8b v.16b v.16b v.16b v.8b | v.8b v.16b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b | v.16b v.16b v.16b v.16b | v.16b v.16b v.16b v.16b v.16b | v.16b v.16b v.16b v.16b v.16b v.16b", ports: 1*pV, latency: 2}
+  - {form: "[tbnz, tbz] w imd identifier | x imd identifier", ports: 1*pB+1*pI, latency: 0, uops: 1}
+  - {form: "tlbi keyword x"}
+  - {form: "[trn1, trn2, uzp1, uzp2, zip1, zip2] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d", ports: 1*pV, latency: 2}
+  - {form: "tsb keyword", ports: 1*pLS, latency: 1}
+  - {form: "umov w v.b{lane} | w v.h{lane}", ports: 1*pLS+1*pI, latency: 5}
+  - {form: "[urecpe, ursqrte] v.2s v.2s | v.4s v.4s", ports: 1*pV, latency: 4}
+  - {form: "[uxtb, uxth] w w", ports: 1*pIS+1*pI, latency: 1, uops: 1}
+  - {form: "xar v.2d v.2d v.2d imd", ports: 1*pV, latency: 2}
+  - {form: "xtn v.8b v.8h | v.4h v.4s | v.2s v.2d", ports: 1*pV, latency: 2}
+  - {form: "xtn2 v.16b v.8h | v.8h v.4s | v.4s v.2d", ports: 1*pV, latency: 2}

@@ -13,6 +13,7 @@ eliminates_vector_moves: true
 fuses_branches: true
 fuses_memory: true
 ports: [Divider, FPDivider, 0, 1, 2, 3, 4, 5, 6, 7]
+composes: false
 load:
   - {register: gpr, ports: 1*p23, latency: 5, uops: 1}
   - {register: ymm, ports: 1*p23, latency: 7, uops: 1}
@@ -32,7 +33,7 @@ forms:
   - {form: "[adcx, adox] mem r32 | mem r64", ports: 1*p23+1*p06, latency: 6, from: [6, 1]}
   - {form: "[adcx, adox] r32 r32 | r64 r64", ports: 1*p06, latency: 1}
   - {form: "[add, and, or, sub, xor] imd mem", ports: 1*p4+1*p23+1*p237+1*p0156, latency: 7, uops: 3}
-  - {form: "[add, and, cmp, or, sub, xor] mem r8 | mem r16 | mem r32 | mem r64", ports: 1*p23+1*p0156, latency: 6, from: [6, 1]}
+  - {form: "[add, and, cmp, or, sub, test, xor] mem r8 | mem r16 | mem r32 | mem r64", ports: 1*p23+1*p0156, latency: 6, from: [6, 1]}
   - {form: "[add, and, or, sub, xor] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*p4+1*p23+1*p237+1*p0156, latency: 7, from: [2, 7], uops: 3}
   - {form: "[add, and, cmp, or, sub, test, xor] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*p0156, latency: 1}
   - {form: "[addpd, addps, addsubpd, addsubps, maxpd, maxps, minpd, minps, mulpd, mulps, subpd, subps] mem xmm", ports: 1*p01+1*p23, latency: 10, from: [10, 4]}
@@ -59,6 +60,7 @@ forms:
   - {form: "[blsi, blsmsk, blsr] r32 r32 | r64 r64", ports: 1*p15, latency: 1}
   - {form: "[bsf, bsr, lzcnt, popcnt, tzcnt] mem r16 | mem r32 | mem r64", ports: 1*p1+1*p23, latency: 8}
   - {form: "[bsf, bsr, lzcnt, popcnt, tzcnt] r16 r16 | r32 r32 | r64 r64", ports: 1*p1, latency: 3}
+  - {form: "bswap r16"}
   - {form: "bswap r32", ports: 1*p15, latency: 1}
   - {form: "bswap r64", ports: 1*p15+1*p06, latency: 2}
   - {form: "bt imd mem", ports: 1*p23+1*p06, latency: 6}
@@ -75,7 +77,7 @@ forms:
   - {form: "clc", throughput: 0.167, latency: 1, uops: 1}
   - {form: "cld", ports: 1*p6+2*p0156, latency: 3}
   - {form: "[clflush, clflushopt] mem", ports: 1*p6+1*p0156, latency: 2}
-  - {form: "[cli, clts, endbr32, endbr64, f2xm1, fcompp, fcos, fpatan, fprem, fprem1, fptan, frndint, fscale, fsin, fsincos, fxtract, fyl2x, fyl2xp1, hlt, int3, invd, lodsl, monitor, rdmsr, rdpkru, rdpmc, sti, swapgs, sysenter, sysexit, sysexitq, sysret, sysretq, ud2, wbinvd, wrmsr, wrpkru]"}
+  - {form: "[cli, clts, endbr32, endbr64, f2xm1, fcompp, fcos, fndisi, fneni, fnsetpm, fpatan, fprem, fprem1, fptan, frndint, fscale, fsin, fsincos, fxtract, fyl2x, fyl2xp1, hlt, int1, int3, invd, lodsl, monitor, rdmsr, rdpkru, rdpmc, sti, swapgs, sysenter, sysexit, sysexitq, sysret, sysretq, ud2, wbinvd, wrmsr, wrpkru]"}
   - {form: "[clwb, prefetch, prefetchnta, prefetcht0, prefetcht1, prefetcht2, prefetchw, xlat] mem", ports: 1*p23, latency: 5}
   - {form: "[cmova, cmovbe] mem r16 | mem r32 | mem r64", ports: 1*p23+2*p06, latency: 7}
   - {form: "[cmova, cmovbe] r16 r16 | r32 r32 | r64 r64", ports: 2*p06, latency: 2}
@@ -207,7 +209,7 @@ forms:
   - {form: "[insb, insd, insl, insw] r16 mem", ports: 1*p4+1*p5+1*p6+1*p23+1*p06+1*p237+2*p0156, latency: 20}
   - {form: "[insertps, palignr, pblendw, shufpd, shufps] imd mem xmm", ports: 1*p5+1*p23, latency: 7, from: [7, 7, 1]}
   - {form: "[insertps, pblendw, pshufd, pshufhw, pshuflw, shufpd, shufps] imd xmm xmm", ports: 1*p5, latency: 1}
-  - {form: "int imd"}
+  - {form: "[int, loopel, loopl, loopnel] imd"}
   - {form: "invpcid mem r64"}
   - {form: "[iret, iretd, iretq]", ports: 1*p23+1*p06, latency: 6}
   - {form: "[ja, jae, jb, jbe, je, jg, jge, jl, jle, jmp, jne, jno, jnp, jns, jo, jp, js] identifier", ports: 1*p06, latency: 1}
@@ -275,7 +277,9 @@ forms:
   - {form: "[movsx, movzx] mem r16 | mem r32 | mem r64", ports: 1*p23, latency: 5}
   - {form: "[movsx, movzx] r8 r16 | r8 r32 | r8 r64 | r16 r32 | r16 r64", ports: 1*p0156, latency: 1}
   - {form: "movsxd mem r64", ports: 1*p23, latency: 5}
+  - {form: "movsxd r16 r16 | r32 r32 | mem r16 | mem r32"}
   - {form: "movsxd r32 r64", ports: 1*p0156, latency: 1}
+  - {form: "[movsxw, movzxw] r16 r16"}
   - {form: "mpsadbw imd mem xmm", ports: 2*p5+1*p23, latency: 10, from: [10, 10, 4]}
   - {form: "mpsadbw imd xmm xmm", ports: 2*p5, latency: 4}
   - {form: "mul m8", ports: 1*p1+1*p23, latency: 8}
@@ -285,6 +289,7 @@ forms:
   - {form: "mulx r32 r32 r32", ports: 1*p1+1*p06+1*p0156, latency: 4, uops: 4}
   - {form: "mulx r64 r64 r64", ports: 1*p1+1*p5, latency: 4, uops: 3}
   - {form: "mwait", ports: 1*p5+2*p6+7*p0156, latency: 20}
+  - {form: "nop r16 r16 | r16 mem | r32 r32 | r32 mem | r64 r64 | r64 mem"}
   - {form: "nop | r16 | r32 | r64 | mem", throughput: 0.167, latency: 1, uops: 1}
   - {form: "out r8 r16 | r8 imd | r16 r16 | r16 imd | r32 r16 | r32 imd", ports: 1*p5+5*p6+2*p23+4*p06+1*p237+10*p0156, latency: 35}
   - {form: "[outsb, outsd, outsl, outsw] mem r16"}
@@ -305,6 +310,7 @@ forms:
   - {form: "pclmulqdq imd xmm xmm", ports: 1*p5, latency: 6}
   - {form: "[pcmpestri, vpcmpestri] imd mem xmm", ports: 4*p0+3*p5+1*p23+1*p0156, latency: 24, from: [24, 24, 18]}
   - {form: "[pcmpestri, vpcmpestri] imd xmm xmm", ports: 4*p0+3*p5+1*p0156, latency: 18}
+  - {form: "[pcmpestriq, pcmpestrmq, vpcmpestriq, vpcmpestrmq] imd xmm xmm | imd mem xmm"}
   - {form: "[pcmpestrm, vpcmpestrm] imd mem xmm", ports: 4*p0+3*p5+1*p23+1*p015+1*p0156, latency: 25, from: [25, 25, 19]}
   - {form: "[pcmpestrm, vpcmpestrm] imd xmm xmm", ports: 4*p0+3*p5+1*p015+1*p0156, latency: 19}
   - {form: "pcmpgtq mem xmm", ports: 1*p5+1*p23, latency: 9}
@@ -418,7 +424,7 @@ forms:
   - {form: "stosq | r64 mem", ports: 1*p4+1*p237+1*p0156, latency: 2}
   - {form: "stosw | r16 mem", ports: 1*p4+1*p237+1*p0156, latency: 2}
   - {form: "str r16 | r32 | r64", ports: 1*p1+1*p6+1*p06, latency: 5}
-  - {form: "ud1 r16 r16 | r32 r32 | r64 r64 | mem r16 | mem r32 | mem r64"}
+  - {form: "[ud0, ud1] r16 r16 | r32 r32 | r64 r64 | mem r16 | mem r32 | mem r64"}
   - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vmaxpd, vmaxps, vminpd, vminps, vmulpd, vmulps, vscalefpd, vscalefps, vsubpd, vsubps] mem xmm xmm", ports: 1*p01+1*p23, latency: 10, from: [10, 4, 10]}
   - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vmaxpd, vmaxps, vminpd, vminps, vmulpd, vmulps, vscalefpd, vscalefps, vsubpd, vsubps] mem ymm ymm", ports: 1*p01+1*p23, latency: 11, from: [11, 4, 11]}
   - {form: "[vaddpd, vaddps, vmaxpd, vmaxps, vminpd, vminps, vmulpd, vmulps, vscalefpd, vscalefps, vsubpd, vsubps] mem zmm zmm", ports: 1*p23+1*p05, latency: 11, from: [11, 4, 11]}
@@ -791,7 +797,7 @@ forms:
   - {form: "vzeroupper", throughput: 0.667, latency: 0, uops: 4}
   - {form: "xadd r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*p4+1*p23+1*p237+2*p0156, latency: 7}
   - {form: "[xadd, xchg] r8 r8 | r16 r16 | r32 r32 | r64 r64", ports: 3*p0156, latency: 2}
-  - {form: "xchg r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*p4+1*p6+1*p23+1*p06+1*p237+3*p0156, latency: 10}
+  - {form: "xchg r8 mem | r16 mem | r32 mem | r64 mem | mem r8 | mem r16 | mem r32 | mem r64", ports: 1*p4+1*p6+1*p23+1*p06+1*p237+3*p0156, latency: 10}
   - {form: "[xrstor, xrstor64, xrstors, xrstors64] mem", ports: 1*p1+8*p6+1*p23+21*p0156, latency: 37}
   - {form: "[xsave, xsavec, xsavec64, xsaveopt, xsaveopt64, xsaves, xsaves64] mem", ports: 1*p4+11*p6+1*p23+1*p237+26*p0156, latency: 42}
   - {form: "xsave64 mem", ports: 1*p4+10*p6+1*p23+1*p237+26*p0156, latency: 41}

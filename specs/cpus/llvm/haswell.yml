@@ -13,6 +13,7 @@ eliminates_vector_moves: true
 fuses_branches: true
 fuses_memory: true
 ports: [Divider, FPDivider, 0, 1, 2, 3, 4, 5, 6, 7]
+composes: false
 load:
   - {register: gpr, ports: 1*p23, latency: 5, uops: 1}
   - {register: ymm, ports: 1*p23, latency: 7, uops: 1}
@@ -27,7 +28,7 @@ forms:
   - {form: "[adc, sbb] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*p4+1*p23+2*p06+1*p237+1*p0156, latency: 9, from: [4, 9]}
   - {form: "[adc, sbb] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*p06+1*p0156, latency: 2}
   - {form: "[add, and, or, sub, xor] imd mem", ports: 1*p4+1*p23+1*p237+1*p0156, latency: 7, uops: 3}
-  - {form: "[add, and, cmp, or, sub, xor] mem r8 | mem r16 | mem r32 | mem r64", ports: 1*p23+1*p0156, latency: 6, from: [6, 1]}
+  - {form: "[add, and, cmp, or, sub, test, xor] mem r8 | mem r16 | mem r32 | mem r64", ports: 1*p23+1*p0156, latency: 6, from: [6, 1]}
   - {form: "[add, and, or, sub, xor] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*p4+1*p23+1*p237+1*p0156, latency: 7, from: [2, 7], uops: 3}
   - {form: "[add, and, cmp, or, sub, test, xor] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*p0156, latency: 1}
   - {form: "[addpd, addps, addsubpd, addsubps, maxpd, maxps, minpd, minps, subpd, subps] mem xmm", ports: 1*p1+1*p23, latency: 9, from: [9, 3]}
@@ -48,6 +49,7 @@ forms:
   - {form: "[blsi, blsmsk, blsr] r32 r32 | r64 r64", ports: 1*p15, latency: 1}
   - {form: "[bsf, bsr, lzcnt, popcnt, tzcnt] mem r16 | mem r32 | mem r64", ports: 1*p1+1*p23, latency: 8}
   - {form: "[bsf, bsr, lzcnt, popcnt, tzcnt] r16 r16 | r32 r32 | r64 r64", ports: 1*p1, latency: 3}
+  - {form: "bswap r16"}
   - {form: "bswap r32", ports: 1*p15, latency: 1}
   - {form: "bswap r64", ports: 1*p15+1*p06, latency: 2}
   - {form: "bt imd mem", ports: 1*p23+1*p06, latency: 6}
@@ -64,7 +66,7 @@ forms:
   - {form: "clc", throughput: 0.25, latency: 1, uops: 1}
   - {form: "cld", ports: 1*p6+2*p0156, latency: 3}
   - {form: "clflush mem", ports: 1*p6+1*p0156, latency: 2}
-  - {form: "[cli, clts, endbr32, endbr64, f2xm1, fcos, fpatan, fptan, fsin, fsincos, fyl2x, fyl2xp1, hlt, int3, invd, monitor, rdmsr, sti, swapgs, sysenter, sysexit, sysexitq, sysret, sysretq, ud2, wbinvd, wrmsr]"}
+  - {form: "[cli, clts, endbr32, endbr64, f2xm1, fcos, fndisi, fneni, fnsetpm, fpatan, fptan, fsin, fsincos, fyl2x, fyl2xp1, hlt, int1, int3, invd, monitor, rdmsr, sti, swapgs, sysenter, sysexit, sysexitq, sysret, sysretq, ud2, wbinvd, wrmsr]"}
   - {form: "[cmova, cmovbe] mem r16 | mem r32 | mem r64", ports: 1*p23+1*p06+2*p0156, latency: 8}
   - {form: "[cmova, cmovbe] r16 r16 | r32 r32 | r64 r64", ports: 1*p06+2*p0156, latency: 3}
   - {form: "[cmovae, cmovb, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] mem r16 | mem r32 | mem r64", ports: 1*p23+1*p06+1*p0156, latency: 7}
@@ -200,7 +202,7 @@ forms:
   - {form: "[insb, insd, insl, insw] r16 mem", ports: 1*p4+1*p5+1*p6+1*p23+1*p06+1*p237+2*p0156, latency: 21}
   - {form: "[insertps, palignr, pblendw, shufpd, shufps] imd mem xmm", ports: 1*p5+1*p23, latency: 7, from: [7, 7, 1]}
   - {form: "[insertps, pblendw, pshufd, pshufhw, pshuflw, shufpd, shufps] imd xmm xmm", ports: 1*p5, latency: 1}
-  - {form: "int imd"}
+  - {form: "[int, loopel, loopl, loopnel] imd"}
   - {form: "invpcid mem r64"}
   - {form: "[iret, iretd, iretq, lretl, lretw, retf]", ports: 1*p23+1*p06, latency: 6}
   - {form: "[ja, jae, jb, jbe, je, jg, jge, jl, jle, jmp, jne, jno, jnp, jns, jo, jp, js] identifier", ports: 1*p06, latency: 1}
@@ -260,7 +262,9 @@ forms:
   - {form: "[movsx, movzx] mem r16 | mem r32 | mem r64", ports: 1*p23, latency: 5}
   - {form: "[movsx, movzx] r8 r16 | r8 r32 | r8 r64 | r16 r32 | r16 r64", ports: 1*p0156, latency: 1}
   - {form: "movsxd mem r64", ports: 1*p23, latency: 5}
+  - {form: "movsxd r16 r16 | r32 r32 | mem r16 | mem r32"}
   - {form: "movsxd r32 r64", ports: 1*p0156, latency: 1}
+  - {form: "[movsxw, movzxw] r16 r16"}
   - {form: "mpsadbw imd mem xmm", ports: 1*p0+2*p5+1*p23, latency: 13, from: [13, 13, 7]}
   - {form: "mpsadbw imd xmm xmm", ports: 1*p0+2*p5, latency: 7}
   - {form: "mul m8", ports: 1*p1+1*p23, latency: 8}
@@ -273,6 +277,7 @@ forms:
   - {form: "mulx r32 r32 r32", ports: 1*p1+1*p06+1*p0156, latency: 4, uops: 4}
   - {form: "mulx r64 r64 r64", ports: 1*p1+1*p6, latency: 4, uops: 3}
   - {form: "mwait", ports: 1*p5+2*p6+7*p0156, latency: 20}
+  - {form: "nop r16 r16 | r16 mem | r32 r32 | r32 mem | r64 r64 | r64 mem"}
   - {form: "nop | r16 | r32 | r64 | mem", throughput: 0.25, latency: 1, uops: 1}
   - {form: "out r8 r16 | r8 imd | r16 r16 | r16 imd | r32 r16 | r32 imd", ports: 1*p5+5*p6+2*p23+4*p06+1*p237+10*p0156, latency: 36}
   - {form: "[outsb, outsd, outsl, outsw] mem r16"}
@@ -293,6 +298,7 @@ forms:
   - {form: "[pcmpeqq, pmaxsb, pmaxsd, pmaxud, pmaxuw, pminsb, pminsd, pminud, pminuw] xmm xmm", ports: 1*p15, latency: 1}
   - {form: "[pcmpestri, vpcmpestri] imd mem xmm", ports: 4*p0+3*p5+1*p23+1*p0156, latency: 24, from: [24, 24, 18]}
   - {form: "[pcmpestri, vpcmpestri] imd xmm xmm", ports: 4*p0+3*p5+1*p0156, latency: 18}
+  - {form: "[pcmpestriq, pcmpestrmq, vpcmpestriq, vpcmpestrmq] imd xmm xmm | imd mem xmm"}
   - {form: "[pcmpestrm, vpcmpestrm] imd mem xmm", ports: 4*p0+3*p5+1*p23+1*p015+1*p0156, latency: 25, from: [25, 25, 19]}
   - {form: "[pcmpestrm, vpcmpestrm] imd xmm xmm", ports: 4*p0+3*p5+1*p015+1*p0156, latency: 19}
   - {form: "[pcmpgtq, phminposuw, rcpps, rsqrtps, vphminposuw, vrcpps, vrsqrtps] mem xmm", ports: 1*p0+1*p23, latency: 11}
@@ -396,7 +402,7 @@ forms:
   - {form: "stosq | r64 mem", ports: 1*p4+1*p237+1*p0156, latency: 2}
   - {form: "stosw | r16 mem", ports: 1*p4+1*p237+1*p0156, latency: 2}
   - {form: "str r16 | r32 | r64", ports: 1*p1+1*p6+1*p06, latency: 5}
-  - {form: "ud1 r16 r16 | r32 r32 | r64 r64 | mem r16 | mem r32 | mem r64"}
+  - {form: "[ud0, ud1] r16 r16 | r32 r32 | r64 r64 | mem r16 | mem r32 | mem r64"}
   - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vmaxpd, vmaxps, vminpd, vminps, vsubpd, vsubps] mem xmm xmm", ports: 1*p1+1*p23, latency: 9, from: [9, 3, 9]}
   - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vmaxpd, vmaxps, vminpd, vminps, vsubpd, vsubps] mem ymm ymm", ports: 1*p1+1*p23, latency: 10, from: [10, 3, 10]}
   - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vmaxpd, vmaxps, vminpd, vminps, vsubpd, vsubps] xmm xmm xmm | ymm ymm ymm", ports: 1*p1, latency: 3}
@@ -576,7 +582,7 @@ forms:
   - {form: "vzeroupper", throughput: 1, latency: 0, uops: 4}
   - {form: "xadd r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*p4+1*p23+1*p237+2*p0156, latency: 8}
   - {form: "[xadd, xchg] r8 r8 | r16 r16 | r32 r32 | r64 r64", ports: 3*p0156, latency: 2}
-  - {form: "xchg r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*p4+1*p23+1*p237+3*p0156, latency: 9}
+  - {form: "xchg r8 mem | r16 mem | r32 mem | r64 mem | mem r8 | mem r16 | mem r32 | mem r64", ports: 1*p4+1*p23+1*p237+3*p0156, latency: 9}
   - {form: "xlat mem", throughput: 0.75, latency: 7, uops: 3}
   - {form: "xlatb", throughput: 0.75, latency: 7, uops: 3}
   - {form: "[xrstor, xrstor64] mem", ports: 3*p6+1*p23+15*p0156, latency: 23}

@@ -40,6 +40,9 @@ forms:
   - {form: "blr x", ports: 1*pB+1*pI, latency: 1}
   - {form: "br x", ports: 1*pB, latency: 1}
   - {form: "[brk, hint, hlt, hvc, smc, svc] imd", throughput: 0.333, latency: 1, uops: 1}
+  - {form: "[cas, casa, casal, casl, ldadd, ldadda, ldaddal, ldaddl, ldclr, ldclra, ldclral, ldclrl, ldeor, ldeora, ldeoral, ldeorl, ldset, ldseta, ldsetal, ldsetl, ldsmax, ldsmaxa, ldsmaxal, ldsmaxl, ldsmin, ldsmina, ldsminal, ldsminl, ldumax, ldumaxa, ldumaxal, ldumaxl, ldumin, ldumina, lduminal, lduminl, swp, swpa, swpal, swpl] w w mem | x x mem"}
+  - {form: "[casab, casah, casalb, casalh, casb, cash, caslb, caslh, ldaddab, ldaddah, ldaddalb, ldaddalh, ldaddb, ldaddh, ldaddlb, ldaddlh, ldclrab, ldclrah, ldclralb, ldclralh, ldclrb, ldclrh, ldclrlb, ldclrlh, ldeorab, ldeorah, ldeoralb, ldeoralh, ldeorb, ldeorh, ldeorlb, ldeorlh, ldsetab, ldsetah, ldsetalb, ldsetalh, ldsetb, ldseth, ldsetlb, ldsetlh, ldsmaxab, ldsmaxah, ldsmaxalb, ldsmaxalh, ldsmaxb, ldsmaxh, ldsmaxlb, ldsmaxlh, ldsminab, ldsminah, ldsminalb, ldsminalh, ldsminb, ldsminh, ldsminlb, ldsminlh, ldumaxab, ldumaxah, ldumaxalb, ldumaxalh, ldumaxb, ldumaxh, ldumaxlb, ldumaxlh, lduminab, lduminah, lduminalb, lduminalh, lduminb, lduminh, lduminlb, lduminlh, swpab, swpah, swpalb, swpalh, swpb, swph, swplb, swplh] w w mem"}
+  - {form: "[casp, caspa, caspal, caspl] w w w w mem | x x x x mem"}
   - {form: "[cbnz, cbz] w identifier | x identifier", ports: 1*pB, latency: 1}
   - {form: "[ccmn, ccmp] w w imd cond | w imd imd cond | x x imd cond | x imd imd cond", ports: 1*pI, latency: 1}
   - {form: "[cinc, cinv, cneg] w w cond | x x cond", ports: 1*pI, latency: 1}
@@ -55,6 +58,7 @@ forms:
   - {form: "[crc32cx, crc32x] w w x", ports: 1*pM, latency: 2}
   - {form: "[csdb, dgh, esb, nop, pssbb, sev, sevl, ssbb, wfe, wfi, yield]", throughput: 0.333, latency: 1, uops: 1}
   - {form: "[csel, csinc, csinv, csneg] w w w cond | x x x cond", ports: 1*pI, latency: 1}
+  - {form: "[cset, csetm] w cond | x cond", ports: 1*pI, latency: 1}
   - {form: "[dmb, dsb] imd | keyword", throughput: 0.333, latency: 1, uops: 1}
   - {form: "dup v.8b v.b{lane} | v.16b v.b{lane} | v.4h v.h{lane} | v.8h v.h{lane} | v.2s v.s{lane} | v.4s v.s{lane} | v.2d v.d{lane}", ports: 1*pV01, latency: 2}
   - {form: "dup v.8b w | v.16b w | v.4h w | v.8h w | v.2s w | v.4s w | v.2d x", ports: 1*pM, latency: 3}
@@ -66,7 +70,7 @@ forms:
   - {form: "[fccmp, fccmpe] h h imd cond | s s imd cond | d d imd cond", ports: 1*pV0, latency: 2}
   - {form: "[fcmeq, fcmge, fcmgt] v.4h v.4h v.4h | v.4h v.4h float | v.4h v.4h imd | v.8h v.8h v.8h | v.8h v.8h float | v.8h v.8h imd | v.2s v.2s v.2s | v.2s v.2s float | v.2s v.2s imd | v.4s v.4s v.4s | v.4s v.4s float | v.4s v.4s imd | v.2d v.2d v.2d | v.2d v.2d float | v.2d v.2d imd | h h h | h h float | h h imd | s s s | s s float | s s imd | d d d | d d float | d d imd", ports: 1*pV01, latency: 2}
   - {form: "[fcmle, fcmlt] v.4h v.4h float | v.4h v.4h imd | v.8h v.8h float | v.8h v.8h imd | v.2s v.2s float | v.2s v.2s imd | v.4s v.4s float | v.4s v.4s imd | v.2d v.2d float | v.2d v.2d imd | h h float | h h imd | s s float | s s imd | d d float | d d imd", ports: 1*pV01, latency: 2}
-  - {form: "[fcmp, fcmpe] h h | s s | d d", ports: 1*pV0, latency: 2}
+  - {form: "[fcmp, fcmpe] h h | h float | h imd | s s | s float | s imd | d d | d float | d imd", ports: 1*pV0, latency: 2}
   - {form: "fcsel h h h cond | s s s cond | d d d cond", ports: 1*pV01, latency: 2}
   - {form: "fcvt h s | h d | s h | s d | d h | d s", ports: 1*pV01, latency: 3}
   - {form: "[fcvtas, fcvtau, fcvtms, fcvtmu, fcvtns, fcvtnu, fcvtps, fcvtpu] h h | s s | d d", ports: 1*pV01, latency: 2}
@@ -93,9 +97,9 @@ forms:
   - {form: "[fmaxnmv, fmaxv, fminnmv, fminv] h v.4h | s v.4s", ports: 1*pV01, latency: 5}
   - {form: "[fmaxnmv, fmaxv, fminnmv, fminv] h v.8h", ports: 3*pV01, latency: 8}
   - {form: "[fmla, fmls] v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | h h v.h{lane} | s s v.s{lane} | d d v.d{lane}", ports: 1*pV01, latency: 4}
-  - {form: "fmov h w | h x | s w | d x", ports: 1*pM, latency: 3}
-  - {form: "fmov v.4h float | v.8h float | v.2s float | v.4s float | v.2d float | h h | h float | s s | s float | d d | d float", ports: 1*pV01, latency: 2}
-  - {form: "fmov w h | w s | x h | x d", ports: 1*pV1, latency: 2}
+  - {form: "fmov v.4h{whole} float | v.8h{whole} float | v.2s{whole} float | v.4s{whole} float | v.2d{whole} float | h h | s s | d d", ports: 1*pV01, latency: 2}
+  - {form: "fmov v.d{lane} x | h w | h x | s w | d x", ports: 1*pM, latency: 3}
+  - {form: "fmov w h | w s | x v.d{lane} | x h | x d", ports: 1*pV1, latency: 2}
   - {form: "fmul v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | h h v.h{lane} | h h h | s s v.s{lane} | s s s | d d v.d{lane} | d d d", ports: 1*pV01, latency: 3}
   - {form: "fmulx h h h | s s s | d d d", ports: 1*pV01, latency: 2}
   - {form: "fmulx v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | h h v.h{lane} | s s v.s{lane} | d d v.d{lane}", ports: 1*pV01, latency: 3}
@@ -171,10 +175,9 @@ forms:
   - {form: "[mla, mls, mul] v.8b v.8b v.8b{whole} | v.16b v.16b v.16b{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.h{lane} | v.2s v.2s v.s{lane} | v.4s v.4s v.s{lane}", ports: 1*pV01, latency: 2}
   - {form: "[mla, mls, mul, sqdmulh, sqrdmlah, sqrdmlsh, sqrdmulh] v.8h v.8h v.8h{whole} | v.4s v.4s v.4s{whole}", ports: 2*pV0, latency: 5}
   - {form: "[mneg, mul] x x x", ports: 3*pM, latency: 4, uops: 1}
-  - {form: "mov v.8b{whole} v.8b{whole} | v.16b{whole} v.16b{whole} | v.b{lane} v.b{lane} | v.h{lane} v.h{lane} | v.s{lane} v.s{lane} | v.d{lane} v.d{lane} | w v.s{lane} | b v.b{lane} | h v.h{lane} | s v.s{lane} | d v.d{lane}", ports: 1*pV01, latency: 2}
+  - {form: "mov v.8b{whole} v.8b{whole} | v.16b{whole} v.16b{whole} | v.b{lane} v.b{lane} | v.h{lane} v.h{lane} | v.s{lane} v.s{lane} | v.d{lane} v.d{lane} | w v.s{lane} | x v.d{lane} | b v.b{lane} | h v.h{lane} | s v.s{lane} | d v.d{lane}", ports: 1*pV01, latency: 2}
   - {form: "mov v.b{lane} w | v.h{lane} w | v.s{lane} w | v.d{lane} x", ports: 1*pM+1*pV01, latency: 5}
   - {form: "mov w w | w imd | x x | x imd", ports: 1*pI, latency: 1}
-  - {form: "mov x v.d{lane}", ports: 1*pV1, latency: 2}
   - {form: "movi v.8b imd | v.16b imd | v.4h imd | v.8h imd | v.2s imd | v.4s imd | v.2d imd | d imd", ports: 1*pV01, latency: 2}
   - {form: "[movk, movn, movz, tst] w imd | x imd", ports: 1*pI, latency: 1}
   - {form: "mrs x keyword", throughput: 0.333, latency: 1, uops: 1}
@@ -194,6 +197,7 @@ forms:
   - {form: "ret | x", ports: 1*pB, latency: 1}
   - {form: "rev32 v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h", ports: 1*pV01, latency: 2}
   - {form: "rev32 x x", ports: 1*pI, latency: 1}
+  - {form: "rprfm imd x mem"}
   - {form: "[rshrn, sqrshrn, sqrshrun, sqshrn, uqrshrn, uqshrn] v.8b v.8h imd | v.4h v.4s imd | v.2s v.2d imd", ports: 1*pV1, latency: 4}
   - {form: "[rshrn2, sqrshrn2, sqrshrun2, sqshrn2, uqrshrn2, uqshrn2] v.16b v.8h imd | v.8h v.4s imd | v.4s v.2d imd", ports: 1*pV1, latency: 4}
   - {form: "[saba, uaba] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s", ports: 1*pV1, latency: 4}
@@ -229,9 +233,8 @@ forms:
   - {form: "[smlal, smlsl, smull, umlal, umlsl, umull] v.8h v.8b v.8b{whole} | v.4s v.4h v.4h{whole} | v.4s v.4h v.h{lane} | v.2d v.2s v.2s{whole} | v.2d v.2s v.s{lane}", ports: 1*pV0, latency: 4}
   - {form: "[smlal2, smlsl2, smull2, umlal2, umlsl2, umull2] v.8h v.16b v.16b{whole} | v.4s v.8h v.8h{whole} | v.4s v.8h v.h{lane} | v.2d v.4s v.4s{whole} | v.2d v.4s v.s{lane}", ports: 1*pV0, latency: 4}
   - {form: "[smnegl, smull, umnegl, umull] x w w", ports: 1*pM, latency: 2}
-  - {form: "smov w v.b{lane} | w v.h{lane} | x v.b{lane}", ports: 1*pV1, latency: 2}
-  - {form: "smov x v.h{lane} | x v.s{lane}", ports: 1*pV01, latency: 2}
-  - {form: "[smstart, smstop] | keyword", throughput: 0.333, latency: 1, uops: 1}
+  - {form: "smov w v.b{lane} | w v.h{lane} | x v.b{lane} | x v.h{lane} | x v.s{lane}", ports: 1*pV01, latency: 2}
+  - {form: "[smstart, smstop] | special | keyword", throughput: 0.333, latency: 1, uops: 1}
   - {form: "[smulh, umulh] x x x", ports: 3*pM, latency: 5, uops: 1}
   - {form: "[sqabs, sqneg, suqadd, usqadd] v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s | v.2d v.2d | b b | h h | s s | d d", ports: 1*pV01, latency: 2}
   - {form: "[sqadd, sqsub, uqadd, uqsub] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | b b b | h h h | s s s | d d d", ports: 1*pV01, latency: 2}
@@ -287,6 +290,8 @@ forms:
   - {form: "st4 v.b{lane} v.b{lane} v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} v.s{lane} v.s{lane} mem{post}", ports: 3*pL+3*pV01+1*pI, latency: 5}
   - {form: "st4 v.d{lane} v.d{lane} v.d{lane} v.d{lane} mem{fixed}", ports: 3*pL+3*pV01, latency: 4}
   - {form: "st4 v.d{lane} v.d{lane} v.d{lane} v.d{lane} mem{post}", ports: 3*pL+3*pV01+1*pI, latency: 4}
+  - {form: "[stadd, staddl, stclr, stclrl, steor, steorl, stset, stsetl, stsmax, stsmaxl, stsmin, stsminl, stumax, stumaxl, stumin, stuminl] w mem | x mem"}
+  - {form: "[staddb, staddh, staddlb, staddlh, stclrb, stclrh, stclrlb, stclrlh, steorb, steorh, steorlb, steorlh, stsetb, stseth, stsetlb, stsetlh, stsmaxb, stsmaxh, stsmaxlb, stsmaxlh, stsminb, stsminh, stsminlb, stsminlh, stumaxb, stumaxh, stumaxlb, stumaxlh, stuminb, stuminh, stuminlb, stuminlh] w mem"}
   - {form: "[stllr, stlr, sttr, stur] w mem | x mem", ports: 1*pD+1*pL, latency: 1}
   - {form: "[stllrb, stllrh, stlrb, stlrh, sttrb, sttrh, sturb, sturh] w mem", ports: 1*pD+1*pL, latency: 1}
   - {form: "[stlxp, stxp] w w w mem | w x x mem", ports: 1*pD+2*pL, latency: 5}
@@ -330,8 +335,8 @@ forms:
   - {form: "tbx v.8b v.16b v.8b | v.16b v.16b v.16b", ports: 1*pV01, latency: 2}
   - {form: "[trn1, trn2, uzp1, uzp2, zip1, zip2] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d", ports: 1*pV01, latency: 2}
   - {form: "tst w w | x x", ports: 1*pM, latency: 2}
-  - {form: "umov w v.b{lane}", ports: 1*pV1, latency: 2}
-  - {form: "umov w v.h{lane}", ports: 1*pV01, latency: 2}
+  - {form: "udf imd"}
+  - {form: "umov w v.b{lane} | w v.h{lane}", ports: 1*pV01, latency: 2}
   - {form: "[urecpe, ursqrte] v.2s v.2s", ports: 1*pV0, latency: 3}
   - {form: "[urecpe, ursqrte] v.4s v.4s", ports: 2*pV0, latency: 4}
   - {form: "[uxtb, uxth] w w", ports: 1*pI, latency: 1}

@@ -78,8 +78,11 @@ forms:
   - {form: "[brkns, brkpas, brkpbs] p.b p/z p.b p.b", ports: 1*pM0+1*pM01, latency: 3}
   - {form: "bsl v.8b v.8b v.8b | v.16b v.16b v.16b | z.d z.d z.d z.d", ports: 1*pV01, latency: 2}
   - {form: "[bsl1n, bsl2n, nbsl] z.d z.d z.d z.d", ports: 1*pV01, latency: 2}
-  - {form: "[bti, smstart, smstop] | keyword", throughput: 0.2, latency: 1, uops: 1}
+  - {form: "bti | keyword", throughput: 0.2, latency: 1, uops: 1}
   - {form: "[cadd, sqcadd] z.b z.b z.b imd | z.h z.h z.h imd | z.s z.s z.s imd | z.d z.d z.d imd", ports: 1*pV01, latency: 2}
+  - {form: "[cas, casa, casal, casl, ldadd, ldadda, ldaddal, ldaddl, ldclr, ldclra, ldclral, ldclrl, ldeor, ldeora, ldeoral, ldeorl, ldset, ldseta, ldsetal, ldsetl, ldsmax, ldsmaxa, ldsmaxal, ldsmaxl, ldsmin, ldsmina, ldsminal, ldsminl, ldumax, ldumaxa, ldumaxal, ldumaxl, ldumin, ldumina, lduminal, lduminl, swp, swpa, swpal, swpl] w w mem | x x mem"}
+  - {form: "[casab, casah, casalb, casalh, casb, cash, caslb, caslh, ldaddab, ldaddah, ldaddalb, ldaddalh, ldaddb, ldaddh, ldaddlb, ldaddlh, ldclrab, ldclrah, ldclralb, ldclralh, ldclrb, ldclrh, ldclrlb, ldclrlh, ldeorab, ldeorah, ldeoralb, ldeoralh, ldeorb, ldeorh, ldeorlb, ldeorlh, ldsetab, ldsetah, ldsetalb, ldsetalh, ldsetb, ldseth, ldsetlb, ldsetlh, ldsmaxab, ldsmaxah, ldsmaxalb, ldsmaxalh, ldsmaxb, ldsmaxh, ldsmaxlb, ldsmaxlh, ldsminab, ldsminah, ldsminalb, ldsminalh, ldsminb, ldsminh, ldsminlb, ldsminlh, ldumaxab, ldumaxah, ldumaxalb, ldumaxalh, ldumaxb, ldumaxh, ldumaxlb, ldumaxlh, lduminab, lduminah, lduminalb, lduminalh, lduminb, lduminh, lduminlb, lduminlh, swpab, swpah, swpalb, swpalh, swpb, swph, swplb, swplh] w w mem"}
+  - {form: "[casp, caspa, caspal, caspl] w w w w mem | x x x x mem"}
   - {form: "[cbnz, cbz] w identifier | x identifier", ports: 1*pB, latency: 1}
   - {form: "[ccmn, ccmp] w w imd cond | w imd imd cond | x x imd cond | x imd imd cond", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
   - {form: "cdot z.d z.h z.h{whole} imd | z.d z.h z.h{lane} imd", ports: 1*pV0, latency: 4}
@@ -108,6 +111,8 @@ forms:
   - {form: "[crc32b, crc32cb, crc32ch, crc32cw, crc32h, crc32w] w w w", ports: 2*pM0, latency: 2, uops: 1}
   - {form: "[crc32cx, crc32x] w w x", ports: 2*pM0, latency: 2, uops: 1}
   - {form: "[csel, csinc, csinv, csneg] w w w cond | x x x cond", ports: 1*pI, latency: 1}
+  - {form: "[cset, csetm] w cond | x cond", ports: 1*pI, latency: 1}
+  - {form: "[ctermeq, ctermne] w w | x x", ports: 1*pM01, latency: 1}
   - {form: "[decd, incd, sqdecd, sqincd, uqdecd, uqincd] z.d | z.d imd | z.d keyword", ports: 1*pV0, latency: 2}
   - {form: "[dech, inch, sqdech, sqinch, uqdech, uqinch] z.h | z.h imd | z.h keyword", ports: 1*pV0, latency: 2}
   - {form: "[decp, incp] x p.b | x p.h | x p.s | x p.d", ports: 1*pM01, latency: 2}
@@ -120,11 +125,11 @@ forms:
   - {form: "[eorbt, eortb] z.b z.b z.b | z.h z.h z.h | z.s z.s z.s | z.d z.d z.d", ports: 1*pV01, latency: 2}
   - {form: "ext v.8b v.8b v.8b imd | v.16b v.16b v.16b imd | z.b z.b z.b imd", ports: 1*pV01, latency: 2}
   - {form: "extr w w w imd | x x x imd", ports: 1*pM01+1*pI, latency: 3}
-  - {form: "fabd v.4h v.4h v.4h | v.8h v.8h v.8h | z.h p/m z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s p/m z.s z.s | v.2d v.2d v.2d | z.d p/m z.d z.d | h h h | s s s | d d d", ports: 1*pV01, latency: 2}
+  - {form: "[fabd, fmax, fmaxnm, fmin, fminnm] v.4h v.4h v.4h | v.8h v.8h v.8h | z.h p/m z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s p/m z.s z.s | v.2d v.2d v.2d | z.d p/m z.d z.d | h h h | s s s | d d d", ports: 1*pV01, latency: 2}
   - {form: "[fabs, fneg] v.4h v.4h | v.8h v.8h | z.h p/m z.h | v.2s v.2s | v.4s v.4s | z.s p/m z.s | v.2d v.2d | z.d p/m z.d | h h | s s | d d", ports: 1*pV01, latency: 2}
   - {form: "[facge, facgt, fcmuo] p.h p/z z.h z.h | p.s p/z z.s z.s | p.d p/z z.d z.d", ports: 1*pV0, latency: 2}
   - {form: "[facge, facgt] v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | h h h | s s s | d d d", ports: 1*pV01, latency: 2}
-  - {form: "[fadd, fsub] v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h | z.h p/m z.h z.h | z.h p/m z.h float | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s | z.s p/m z.s z.s | z.s p/m z.s float | v.2d v.2d v.2d | z.d z.d z.d | z.d p/m z.d z.d | z.d p/m z.d float | h h h | s s s | d d d", ports: 1*pV01, latency: 2}
+  - {form: "[fadd, fsub] v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h | z.h p/m z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s | z.s p/m z.s z.s | v.2d v.2d v.2d | z.d z.d z.d | z.d p/m z.d z.d | h h h | s s s | d d d", ports: 1*pV01, latency: 2}
   - {form: "fadda d p d z.d", ports: 1*pV01, latency: 4}
   - {form: "fadda h p h z.h", ports: 1*pV1, latency: 10}
   - {form: "fadda s p s z.s", ports: 1*pV1, latency: 6}
@@ -141,7 +146,7 @@ forms:
   - {form: "fcmla z.h z.h z.h{lane} imd | z.h p/m z.h{whole} z.h imd | z.s z.s z.s{lane} imd | z.s p/m z.s{whole} z.s imd | z.d p/m z.d{whole} z.d imd", ports: 1*pV01, latency: 5}
   - {form: "[fcmle, fcmlt] p.h p/z z.h float | p.h p/z z.h imd | p.s p/z z.s float | p.s p/z z.s imd | p.d p/z z.d float | p.d p/z z.d imd", ports: 1*pV0, latency: 2}
   - {form: "[fcmle, fcmlt] v.4h v.4h float | v.4h v.4h imd | v.8h v.8h float | v.8h v.8h imd | v.2s v.2s float | v.2s v.2s imd | v.4s v.4s float | v.4s v.4s imd | v.2d v.2d float | v.2d v.2d imd | h h float | h h imd | s s float | s s imd | d d float | d d imd", ports: 1*pV01, latency: 2}
-  - {form: "[fcmp, fcmpe] h h | s s | d d", ports: 1*pV0, latency: 2}
+  - {form: "[fcmp, fcmpe] h h | h float | h imd | s s | s float | s imd | d d | d float | d imd", ports: 1*pV0, latency: 2}
   - {form: "fcsel h h h cond | s s s cond | d d d cond", ports: 1*pV01, latency: 2}
   - {form: "fcvt z.h p/m z.d | z.s p/m z.d | z.d p/m z.h | z.d p/m z.s | h s | h d | s h | s d | d h | d s", ports: 1*pV0, latency: 3}
   - {form: "fcvt z.h p/m z.s | z.s p/m z.h", ports: 2*pV0, latency: 4}
@@ -178,12 +183,12 @@ forms:
   - {form: "[fdiv, fdivr] z.h p/m z.h z.h", ports: 1*pV0, latency: 13}
   - {form: "[fdiv, fdivr] z.s p/m z.s z.s", ports: 1*pV0, latency: 10}
   - {form: "fexpa z.h z.h | z.s z.s | z.d z.d", ports: 1*pV1, latency: 3}
+  - {form: "fjcvtzs w d", ports: 1*pV0, latency: 3}
   - {form: "flogb z.d p/m z.d", ports: 1*pV0, latency: 3}
   - {form: "[flogb, frecpx] z.h p/m z.h", ports: 4*pV0, latency: 6}
   - {form: "[flogb, frecpx] z.s p/m z.s", ports: 2*pV0, latency: 4}
   - {form: "[fmad, fmsb, fnmad, fnmla, fnmls, fnmsb] z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pV01, latency: 4}
   - {form: "[fmadd, fmsub, fnmadd, fnmsub] h h h h | s s s s | d d d d", ports: 1*pV01, latency: 4}
-  - {form: "[fmax, fmaxnm, fmin, fminnm] v.4h v.4h v.4h | v.8h v.8h v.8h | z.h p/m z.h z.h | z.h p/m z.h float | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s p/m z.s z.s | z.s p/m z.s float | v.2d v.2d v.2d | z.d p/m z.d z.d | z.d p/m z.d float | h h h | s s s | d d d", ports: 1*pV01, latency: 2}
   - {form: "[fmaxnmv, fmaxv, fminnmv, fminv] h v.4h | s v.4s | s p z.s", ports: 1*pV01, latency: 4}
   - {form: "[fmaxnmv, fmaxv, fminnmv, fminv] h v.8h | h p z.h", ports: 2*pV01, latency: 6}
   - {form: "[fmla, fmls] v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | z.h z.h z.h{lane} | z.h p/m z.h{whole} z.h | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | z.s z.s z.s{lane} | z.s p/m z.s{whole} z.s | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | z.d z.d z.d{lane} | z.d p/m z.d{whole} z.d | h h v.h{lane} | s s v.s{lane} | d d v.d{lane}", ports: 1*pV01, latency: 4}
@@ -192,8 +197,9 @@ forms:
   - {form: "[fmlal2, fmlsl2] v.2s v.2h v.2h{whole} | v.2s v.2h v.h{lane} | v.4s v.4h v.4h{whole} | v.4s v.4h v.h{lane}", ports: 1*pV01, latency: 2}
   - {form: "[fmlalb, fmlalt, fmlslb, fmlslt] z.s z.h z.h{whole} | z.s z.h z.h{lane}", ports: 1*pV01, latency: 4}
   - {form: "fmov h w | h x | s w | d x", ports: 3*pM0, latency: 3, uops: 1}
-  - {form: "fmov v.4h float | v.8h float | z.h p/m float | z.h float | v.2s float | v.4s float | z.s p/m float | z.s float | v.2d float | z.d p/m float | z.d float | w h | w s | x h | x d | h h | h float | s s | s float | d d | d float", ports: 1*pV01, latency: 2}
-  - {form: "fmul v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | z.h z.h z.h{whole} | z.h z.h z.h{lane} | z.h p/m z.h{whole} z.h | z.h p/m z.h{whole} float | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | z.s z.s z.s{whole} | z.s z.s z.s{lane} | z.s p/m z.s{whole} z.s | z.s p/m z.s{whole} float | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | z.d z.d z.d{whole} | z.d z.d z.d{lane} | z.d p/m z.d{whole} z.d | z.d p/m z.d{whole} float | h h v.h{lane} | h h h | s s v.s{lane} | s s s | d d v.d{lane} | d d d", ports: 1*pV01, latency: 3}
+  - {form: "fmov v.4h{whole} float | v.8h{whole} float | z.h{whole} p/m float | z.h{whole} float | v.2s{whole} float | v.4s{whole} float | z.s{whole} p/m float | z.s{whole} float | v.2d{whole} float | z.d{whole} p/m float | z.d{whole} float | w h | w s | x v.d{lane} | x h | x d | h h | s s | d d", ports: 1*pV01, latency: 2}
+  - {form: "fmov v.d{lane} x", ports: 1*pM0+1*pV01, latency: 5}
+  - {form: "fmul v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | z.h z.h z.h{whole} | z.h z.h z.h{lane} | z.h p/m z.h{whole} z.h | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | z.s z.s z.s{whole} | z.s z.s z.s{lane} | z.s p/m z.s{whole} z.s | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | z.d z.d z.d{whole} | z.d z.d z.d{lane} | z.d p/m z.d{whole} z.d | h h v.h{lane} | h h h | s s v.s{lane} | s s s | d d v.d{lane} | d d d", ports: 1*pV01, latency: 3}
   - {form: "[fmulx, frecps, frsqrts] h h h | s s s | d d d", ports: 1*pV01, latency: 2}
   - {form: "fmulx v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | z.h p/m z.h{whole} z.h | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | z.s p/m z.s{whole} z.s | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | z.d p/m z.d{whole} z.d | h h v.h{lane} | s s v.s{lane} | d d v.d{lane}", ports: 1*pV01, latency: 3}
   - {form: "fnmul h h h | s s s | d d d", ports: 1*pV01, latency: 3}
@@ -219,7 +225,7 @@ forms:
   - {form: "fsqrt z.d p/m z.d", ports: 1*pV0, latency: 16}
   - {form: "fsqrt z.h p/m z.h", ports: 1*pV0, latency: 13}
   - {form: "fsqrt z.s p/m z.s", ports: 1*pV0, latency: 10}
-  - {form: "fsubr z.h p/m z.h z.h | z.h p/m z.h float | z.s p/m z.s z.s | z.s p/m z.s float | z.d p/m z.d z.d | z.d p/m z.d float", ports: 1*pV01, latency: 2}
+  - {form: "fsubr z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pV01, latency: 2}
   - {form: "ftmad z.h z.h z.h imd | z.s z.s z.s imd | z.d z.d z.d imd", ports: 1*pV01, latency: 4}
   - {form: "[ftsmul, ftssel] z.h z.h z.h | z.s z.s z.s | z.d z.d z.d", ports: 1*pV01, latency: 3}
   - {form: "[gmi, subp] x x x", ports: 1*pI, latency: 1}
@@ -365,8 +371,8 @@ forms:
   - {form: "[mla, mls] v.8b v.8b v.8b{whole} | v.16b v.16b v.16b{whole} | z.b p/m z.b{whole} z.b | v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | z.h z.h z.h{lane} | z.h p/m z.h{whole} z.h | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | z.s z.s z.s{lane} | z.s p/m z.s{whole} z.s", ports: 1*pV0, latency: 4}
   - {form: "[mla, mls] z.d z.d z.d{lane} | z.d p/m z.d{whole} z.d", ports: 2*pV0, latency: 5}
   - {form: "[mneg, mul] w w w | x x x", ports: 1*pM01, latency: 2}
-  - {form: "mov p.b p.b | p.b p/z p.b", ports: 1*pM0, latency: 1}
-  - {form: "mov v.8b{whole} v.8b{whole} | v.16b{whole} v.16b{whole} | z.b{whole} z.b{lane} | z.b{whole} p/m z.b | z.b{whole} p/m b | z.b{whole} p/m imd | z.b{whole} p/z imd | z.b{whole} b | z.b{whole} imd | z.h{whole} z.h{lane} | z.h{whole} p/m z.h | z.h{whole} p/m h | z.h{whole} p/m imd | z.h{whole} p/z imd | z.h{whole} imd | z.s{whole} z.s{lane} | z.s{whole} p/m z.s | z.s{whole} p/m s | z.s{whole} p/m imd | z.s{whole} p/z imd | z.s{whole} s | z.s{whole} imd | z.d{whole} z.d{whole} | z.d{whole} z.d{lane} | z.d{whole} p/m z.d | z.d{whole} p/m d | z.d{whole} p/m imd | z.d{whole} p/z imd | z.d{whole} d | z.d{whole} imd | z.q{whole} z.q{lane} | z.q{whole} q | v.b{lane} v.b{lane} | v.h{lane} v.h{lane} | v.s{lane} v.s{lane} | v.d{lane} v.d{lane} | w v.s{lane} | x v.d{lane} | b v.b{lane} | h v.h{lane} | s v.s{lane} | d v.d{lane}", ports: 1*pV01, latency: 2}
+  - {form: "mov p.b p.b | p.b p/m p.b | p.b p/z p.b", ports: 1*pM0, latency: 1}
+  - {form: "mov v.8b{whole} v.8b{whole} | v.16b{whole} v.16b{whole} | z.b{whole} z.b{lane} | z.b{whole} p/m z.b | z.b{whole} p/m b | z.b{whole} p/m imd | z.b{whole} p/z imd | z.b{whole} b | z.b{whole} imd | z.h{whole} z.h{lane} | z.h{whole} p/m z.h | z.h{whole} p/m h | z.h{whole} p/m imd | z.h{whole} p/z imd | z.h{whole} h | z.h{whole} imd | z.s{whole} z.s{lane} | z.s{whole} p/m z.s | z.s{whole} p/m s | z.s{whole} p/m imd | z.s{whole} p/z imd | z.s{whole} s | z.s{whole} imd | z.d{whole} z.d{whole} | z.d{whole} z.d{lane} | z.d{whole} p/m z.d | z.d{whole} p/m d | z.d{whole} p/m imd | z.d{whole} p/z imd | z.d{whole} d | z.d{whole} imd | z.q{whole} z.q{lane} | z.q{whole} q | v.b{lane} v.b{lane} | v.h{lane} v.h{lane} | v.s{lane} v.s{lane} | v.d{lane} v.d{lane} | w v.s{lane} | x v.d{lane} | b v.b{lane} | h v.h{lane} | s v.s{lane} | d v.d{lane}", ports: 1*pV01, latency: 2}
   - {form: "mov w imd{byte,wide} | x imd{byte,wide}", ports: 1*pI, latency: 1}
   - {form: "mov w w | w imd{zero} | x x | x imd{zero}", throughput: 0.2, latency: 0, uops: 1}
   - {form: "mov z.b{whole} p/m w | z.h{whole} p/m w | z.s{whole} p/m w | z.d{whole} p/m x | v.b{lane} w | v.h{lane} w | v.s{lane} w | v.d{lane} x", ports: 1*pM0+1*pV01, latency: 5}
@@ -397,14 +403,17 @@ forms:
   - {form: "pmull v.8h v.8b v.8b", ports: 1*pV0, latency: 3}
   - {form: "pmull2 v.8h v.16b v.16b", ports: 1*pV0, latency: 3}
   - {form: "[pmullb, pmullt] z.h z.b z.b | z.d z.s z.s", ports: 1*pV0, latency: 2}
+  - {form: "pnext p.b p p.b | p.h p p.h | p.s p p.s | p.d p p.d", ports: 1*pM01, latency: 3}
   - {form: "[prfb, prfd, prfh, prfw] imd p mem | prfop p mem", ports: 1*pL, latency: 4}
   - {form: "prfm imd mem | imd identifier | prfop mem | prfop identifier", ports: 1*pL, latency: 4}
   - {form: "prfum imd mem | prfop mem", ports: 1*pL, latency: 4}
+  - {form: "ptest p p.b", ports: 1*pM01, latency: 1}
   - {form: "ptrue p.b | p.b imd | p.b keyword | p.h | p.h imd | p.h keyword | p.s | p.s imd | p.s keyword | p.d | p.d imd | p.d keyword", ports: 1*pM01, latency: 2}
   - {form: "ptrues p.b | p.b imd | p.b keyword | p.h | p.h imd | p.h keyword | p.s | p.s imd | p.s keyword | p.d | p.d imd | p.d keyword", ports: 1*pM01, latency: 3}
   - {form: "[punpkhi, punpklo] p.h p.b", ports: 1*pM01, latency: 2}
   - {form: "rdffr p.b p/z", ports: 1*pM0+1*pM01, latency: 3}
   - {form: "rdffrs p.b p/z", ports: 2*pM0+2*pM01, latency: 4}
+  - {form: "rdvl x imd", ports: 1*pM01, latency: 2}
   - {form: "ret | x", ports: 1*pB, latency: 1}
   - {form: "rev p.b p.b | p.h p.h | p.s p.s | p.d p.d", ports: 1*pM01, latency: 2}
   - {form: "rev z.b z.b | z.h z.h | z.s z.s | z.d z.d", ports: 1*pV01, latency: 2}
@@ -415,6 +424,7 @@ forms:
   - {form: "revh z.s p/m z.s | z.d p/m z.d", ports: 1*pV01, latency: 2}
   - {form: "revw z.d p/m z.d", ports: 1*pV01, latency: 2}
   - {form: "rmif x imd imd", ports: 1*pI, latency: 1}
+  - {form: "rprfm imd x mem"}
   - {form: "[rshrn, sqrshrn, sqrshrun, sqshrn, sqshrun, uqrshrn, uqshrn] v.8b v.8h imd | v.4h v.4s imd | v.2s v.2d imd", ports: 1*pV1, latency: 4}
   - {form: "[rshrn2, sqrshrn2, sqrshrun2, sqshrn2, sqshrun2, uqrshrn2, uqshrn2] v.16b v.8h imd | v.8h v.4s imd | v.4s v.2d imd", ports: 1*pV1, latency: 4}
   - {form: "[rshrnb, rshrnt, sqrshrnb, sqrshrnt, sqrshrunb, sqrshrunt, sqshrnb, sqshrnt, sqshrunb, sqshrunt, uqrshrnb, uqrshrnt, uqshrnb, uqshrnt] z.b z.h imd | z.h z.s imd | z.s z.d imd", ports: 1*pV1, latency: 4}
@@ -437,6 +447,7 @@ forms:
   - {form: "[saddw, ssubw, uaddw, usubw] v.8h v.8h v.8b | v.4s v.4s v.4h | v.2d v.2d v.2s", ports: 1*pV01, latency: 2}
   - {form: "[saddw2, ssubw2, uaddw2, usubw2] v.8h v.8h v.16b | v.4s v.4s v.8h | v.2d v.2d v.4s", ports: 1*pV01, latency: 2}
   - {form: "[saddwb, saddwt, ssubwb, ssubwt, uaddwb, uaddwt, usubwb, usubwt] z.h z.h z.b | z.s z.s z.h | z.d z.d z.s", ports: 1*pV01, latency: 2}
+  - {form: "sb"}
   - {form: "[sbfiz, sbfx, ubfiz, ubfx] w w imd imd | x x imd imd", ports: 1*pI, latency: 1}
   - {form: "[scvtf, ucvtf] h w | h w imd | h x | h x imd | s w | s w imd | s x | s x imd | d w | d w imd | d x | d x imd", ports: 3*pM0, latency: 3, uops: 1}
   - {form: "[scvtf, ucvtf] v.4h v.4h | z.h p/m z.s | v.4s v.4s | z.s p/m z.s", ports: 2*pV0, latency: 4}
@@ -470,6 +481,7 @@ forms:
   - {form: "[smmla, ummla, usmmla] v.4s v.16b v.16b | z.s z.b z.b", ports: 1*pV01, latency: 3}
   - {form: "[smnegl, smull, umnegl, umull] x w w", ports: 1*pM01, latency: 2}
   - {form: "smov w v.b{lane} | w v.h{lane} | x v.b{lane} | x v.h{lane} | x v.s{lane}", ports: 1*pV01, latency: 2}
+  - {form: "[smstart, smstop] | special | keyword", throughput: 0.2, latency: 1, uops: 1}
   - {form: "[smulh, umulh] x x x", ports: 1*pM01, latency: 3}
   - {form: "[smulh, umulh] z.b z.b z.b | z.b p/m z.b z.b | z.h z.h z.h | z.h p/m z.h z.h | z.s z.s z.s | z.s p/m z.s z.s", ports: 1*pV0, latency: 4}
   - {form: "[smulh, umulh] z.d z.d z.d | z.d p/m z.d z.d", ports: 2*pV0, latency: 5}
@@ -495,7 +507,7 @@ forms:
   - {form: "sqshlu v.8b v.8b imd | v.16b v.16b imd | z.b p/m z.b imd | v.4h v.4h imd | v.8h v.8h imd | z.h p/m z.h imd | v.2s v.2s imd | v.4s v.4s imd | z.s p/m z.s imd | v.2d v.2d imd | z.d p/m z.d imd | b b imd | h h imd | s s imd | d d imd", ports: 1*pV1, latency: 4}
   - {form: "[sqxtn, sqxtun, uqxtn] v.8b v.8h | v.4h v.4s | v.2s v.2d | b h | h s | s d", ports: 1*pV1, latency: 4}
   - {form: "[sqxtn2, sqxtun2, uqxtn2] v.16b v.8h | v.8h v.4s | v.4s v.2d", ports: 1*pV1, latency: 4}
-  - {form: "[sqxtnb, sqxtnt, sqxtunb, sqxtunt, uqxtnb, uqxtnt] z.h z.s | z.s z.d", ports: 1*pV1, latency: 4}
+  - {form: "[sqxtnb, sqxtnt, sqxtunb, sqxtunt, uqxtnb, uqxtnt] z.b z.h | z.h z.s | z.s z.d", ports: 1*pV1, latency: 4}
   - {form: "[srshl, urshl] v.8b v.8b v.8b | v.16b v.16b v.16b | z.b p/m z.b z.b | v.4h v.4h v.4h | v.8h v.8h v.8h | z.h p/m z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s p/m z.s z.s | v.2d v.2d v.2d | z.d p/m z.d z.d | d d d", ports: 1*pV1, latency: 4}
   - {form: "[srshr, urshr] v.8b v.8b imd | v.16b v.16b imd | z.b p/m z.b imd | v.4h v.4h imd | v.8h v.8h imd | z.h p/m z.h imd | v.2s v.2s imd | v.4s v.4s imd | z.s p/m z.s imd | v.2d v.2d imd | z.d p/m z.d imd", ports: 1*pV1, latency: 4}
   - {form: "[srsra, ssra, ursra, usra] v.8b v.8b imd | v.16b v.16b imd | z.b z.b imd | v.4h v.4h imd | v.8h v.8h imd | z.h z.h imd | v.2s v.2s imd | v.4s v.4s imd | z.s z.s imd | v.2d v.2d imd | z.d z.d imd", ports: 1*pV1, latency: 4}
@@ -556,6 +568,8 @@ forms:
   - {form: "st4h z.h z.h z.h z.h p mem_simple", ports: 9*pL01+9*pV01, latency: 11}
   - {form: "st4w z.s z.s z.s z.s p mem_complex{index}", ports: 9*pL01+9*pS+9*pV01, latency: 11}
   - {form: "st4w z.s z.s z.s z.s p mem_simple", ports: 9*pL01+9*pV01, latency: 11}
+  - {form: "[stadd, staddl, stclr, stclrl, steor, steorl, stset, stsetl, stsmax, stsmaxl, stsmin, stsminl, stumax, stumaxl, stumin, stuminl] w mem | x mem"}
+  - {form: "[staddb, staddh, staddlb, staddlh, stclrb, stclrh, stclrlb, stclrlh, steorb, steorh, steorlb, steorlh, stsetb, stseth, stsetlb, stsetlh, stsmaxb, stsmaxh, stsmaxlb, stsmaxlh, stsminb, stsminh, stsminlb, stsminlh, stumaxb, stumaxh, stumaxlb, stumaxlh, stuminb, stuminh, stuminlb, stuminlh] w mem"}
   - {form: "[stgm, stzgm] x mem", ports: 1*pD+1*pL01, latency: 1}
   - {form: "stgp x x mem{fixed}", ports: 1*pD+1*pL01, latency: 1}
   - {form: "stgp x x mem{pre,post}", ports: 1*pD+1*pL01+1*pI, latency: 1}
@@ -608,12 +622,14 @@ forms:
   - {form: "tbx v.8b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b v.16b", ports: 4*pV01, latency: 6}
   - {form: "tbx v.8b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b", ports: 2*pV01, latency: 4}
   - {form: "tbx v.8b v.16b v.8b | v.16b v.16b v.16b | z.b z.b z.b | z.h z.h z.h | z.s z.s z.s | z.d z.d z.d", ports: 1*pV01, latency: 2}
+  - {form: "tlbi keyword x", throughput: 0.2, latency: 1, uops: 1}
   - {form: "[trn1, trn2, uzp1, uzp2, zip1, zip2] p.b p.b p.b | p.h p.h p.h | p.s p.s p.s | p.d p.d p.d", ports: 1*pM01, latency: 2}
   - {form: "[trn1, trn2, uzp1, uzp2, zip1, zip2] v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b z.b | v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s | v.2d v.2d v.2d | z.d z.d z.d", ports: 1*pV01, latency: 2}
   - {form: "tsb keyword", throughput: 0.2, latency: 1, uops: 1}
   - {form: "tst w w{lsl4,shift,extend} | x x{lsl4,shift,extend}", ports: 1*pM01+1*pFlg, latency: 2, uops: 1}
   - {form: "tst w w{noshift} | w imd | x x{noshift} | x imd", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
   - {form: "uaddv d p z.s | d p z.d", ports: 2*pV1+2*pV01, latency: 8}
+  - {form: "udf imd"}
   - {form: "umov w v.b{lane} | w v.h{lane}", ports: 1*pV01, latency: 2}
   - {form: "[uqdecb, uqdecd, uqdech, uqdecw, uqincb, uqincd, uqinch, uqincw] w | w imd | w keyword | x | x imd | x keyword", ports: 1*pM01, latency: 2}
   - {form: "[uqdecp, uqincp] w p.b | w p.h | w p.s | w p.d | x p.b | x p.h | x p.s | x p.d", ports: 1*pM01, latency: 2}
@@ -622,6 +638,7 @@ forms:
   - {form: "[uxtb, uxth] w w", ports: 1*pI, latency: 1}
   - {form: "[whilege, whilegt, whilehi, whilehs, whilele, whilelo, whilels, whilelt] p.b w w | p.b x x | p.h w w | p.h x x | p.s w w | p.s x x | p.d w w | p.d x x", ports: 1*pM01, latency: 3}
   - {form: "[whilerw, whilewr] p.b x x | p.h x x | p.s x x | p.d x x", ports: 1*pM01, latency: 3}
+  - {form: "wrffr p.b", ports: 2*pM0, latency: 2, uops: 1}
   - {form: "xar z.b z.b z.b imd | z.h z.h z.h imd | z.s z.s z.s imd | z.d z.d z.d imd", ports: 1*pV0, latency: 2}
   - {form: "xpaclri", ports: 2*pM0, latency: 2, uops: 1}
   - {form: "xtn v.8b v.8h | v.4h v.4s | v.2s v.2d", ports: 1*pV01, latency: 2}

@@ -35,8 +35,8 @@ forms:
   - {form: "[addhn2, raddhn2, rsubhn2, subhn2] v.16b v.8h v.8h | v.8h v.4s v.4s | v.4s v.2d v.2d", ports: 1*pV0123, latency: 2}
   - {form: "addp v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | d v.2d", ports: 1*pV0123, latency: 2}
   - {form: "[addpl, addvl] x x imd", ports: 1*pM0, latency: 2}
-  - {form: "[adds, subs] w w w{noshift,lsl4} | w w imd | x x x{noshift,lsl4} | x x imd", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
-  - {form: "[adds, subs] w w w{shift,extend} | x x w | x x x{shift,extend}", ports: 1*pM01+1*pFlg, latency: 2, uops: 1}
+  - {form: "adds w w w{noshift,lsl4} | w w imd | x x x{noshift,lsl4} | x x imd", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
+  - {form: "adds w w w{shift,extend} | x x w | x x x{shift,extend}", ports: 1*pM01+1*pFlg, latency: 2, uops: 1}
   - {form: "[addv, smaxv, sminv, umaxv, uminv] b v.16b", ports: 2*pV13, latency: 4}
   - {form: "[addv, smaxv, sminv, umaxv, uminv] b v.8b | h v.8h", ports: 1*pV13+1*pV0123, latency: 4}
   - {form: "[addv, smaxv, sminv, umaxv, uminv] h v.4h | s v.4s", ports: 1*pV13, latency: 2}
@@ -51,8 +51,8 @@ forms:
   - {form: "ands w w imd | x x imd", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
   - {form: "[ands, bics] w w w | x x x", ports: 1*pM01+1*pFlg, latency: 2, uops: 1}
   - {form: "[andv, eorv, orv] b p z.b | h p z.h | s p z.s | d p z.d", ports: 4*pV01, latency: 12}
-  - {form: "[asr, lsl, lsr] z.b z.b z.d | z.b z.b imd | z.b p/m z.b z.b | z.b p/m z.b z.d | z.b p/m z.b imd | z.h z.h z.d | z.h z.h imd | z.h p/m z.h z.h | z.h p/m z.h z.d | z.h p/m z.h imd | z.s z.s z.d | z.s z.s imd | z.s p/m z.s z.s | z.s p/m z.s z.d | z.s p/m z.s imd | z.d z.d imd | z.d p/m z.d z.d | z.d p/m z.d imd", ports: 1*pV1, latency: 2}
-  - {form: "asrd z.b p/m z.b imd | z.h p/m z.h imd | z.s p/m z.s imd | z.d p/m z.d imd", ports: 1*pV1, latency: 4}
+  - {form: "[asr, lsl, lsr] z.b z.b z.d | z.b z.b imd | z.b p/m z.b z.b | z.b p/m z.b z.d | z.h z.h z.d | z.h z.h imd | z.h p/m z.h z.h | z.h p/m z.h z.d | z.h p/m z.h imd | z.s z.s z.d | z.s z.s imd | z.s p/m z.s z.s | z.s p/m z.s z.d | z.s p/m z.s imd | z.d z.d imd | z.d p/m z.d z.d | z.d p/m z.d imd", ports: 1*pV1, latency: 2}
+  - {form: "asrd z.h p/m z.h imd | z.s p/m z.s imd | z.d p/m z.d imd", ports: 1*pV1, latency: 4}
   - {form: "[asrr, lslr, lsrr] z.b p/m z.b z.b | z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pV1, latency: 2}
   - {form: "[autda, autdb, autia, autib, pacda, pacdb, pacia, pacib] x x", ports: 1*pM0, latency: 5}
   - {form: "[autia1716, autiasp, autiaz, autib1716, autibsp, autibz, pacia1716, paciasp, paciaz, pacib1716, pacibsp, pacibz]", ports: 1*pM0, latency: 5}
@@ -80,6 +80,9 @@ forms:
   - {form: "[brkas, brkbs] p.b p/z p.b", ports: 2*pM0, latency: 3}
   - {form: "[brkn, brkpa, brkpb] p.b p/z p.b p.b", ports: 1*pM0, latency: 2}
   - {form: "[brkns, brkpas, brkpbs] p.b p/z p.b p.b", ports: 2*pM0, latency: 3}
+  - {form: "[cas, casa, casal, casl, ldadd, ldadda, ldaddal, ldaddl, ldclr, ldclra, ldclral, ldclrl, ldeor, ldeora, ldeoral, ldeorl, ldset, ldseta, ldsetal, ldsetl, ldsmax, ldsmaxa, ldsmaxal, ldsmaxl, ldsmin, ldsmina, ldsminal, ldsminl, ldumax, ldumaxa, ldumaxal, ldumaxl, ldumin, ldumina, lduminal, lduminl, swp, swpa, swpal, swpl] w w mem | x x mem"}
+  - {form: "[casab, casah, casalb, casalh, casb, cash, caslb, caslh, ldaddab, ldaddah, ldaddalb, ldaddalh, ldaddb, ldaddh, ldaddlb, ldaddlh, ldclrab, ldclrah, ldclralb, ldclralh, ldclrb, ldclrh, ldclrlb, ldclrlh, ldeorab, ldeorah, ldeoralb, ldeoralh, ldeorb, ldeorh, ldeorlb, ldeorlh, ldsetab, ldsetah, ldsetalb, ldsetalh, ldsetb, ldseth, ldsetlb, ldsetlh, ldsmaxab, ldsmaxah, ldsmaxalb, ldsmaxalh, ldsmaxb, ldsmaxh, ldsmaxlb, ldsmaxlh, ldsminab, ldsminah, ldsminalb, ldsminalh, ldsminb, ldsminh, ldsminlb, ldsminlh, ldumaxab, ldumaxah, ldumaxalb, ldumaxalh, ldumaxb, ldumaxh, ldumaxlb, ldumaxlh, lduminab, lduminah, lduminalb, lduminalh, lduminb, lduminh, lduminlb, lduminlh, swpab, swpah, swpalb, swpalh, swpb, swph, swplb, swplh] w w mem"}
+  - {form: "[casp, caspa, caspal, caspl] w w w w mem | x x x x mem"}
   - {form: "[cbnz, cbz] w identifier | x identifier", ports: 1*pB, latency: 1}
   - {form: "[ccmn, ccmp] w w imd cond | w imd imd cond | x x imd cond | x imd imd cond", ports: 1*pI, latency: 1}
   - {form: "[cinc, cinv, cneg] w w cond | x x cond", ports: 1*pI, latency: 1}
@@ -92,8 +95,8 @@ forms:
   - {form: "[cmle, cmlt] v.8b v.8b imd | v.16b v.16b imd | v.4h v.4h imd | v.8h v.8h imd | v.2s v.2s imd | v.4s v.4s imd | v.2d v.2d imd | d d imd", ports: 1*pV0123, latency: 2}
   - {form: "cmn w w{noshift,lsl4} | w imd | x w | x x{noshift,lsl4} | x imd", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
   - {form: "cmn w w{shift,extend} | x x{shift,extend}", ports: 1*pM01+1*pFlg, latency: 2, uops: 1}
-  - {form: "cmp w w{noshift,lsl4} | w imd | x x{noshift,lsl4} | x imd", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
-  - {form: "cmp w w{shift,extend} | x w | x x{shift,extend}", ports: 1*pM01+1*pFlg, latency: 2, uops: 1}
+  - {form: "cmp w w{noshift,lsl4,extend} | w imd | x x{noshift,lsl4} | x imd", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
+  - {form: "cmp w w{shift} | x w | x x{shift,extend}", ports: 1*pM01+1*pFlg, latency: 2, uops: 1}
   - {form: "[cmpeq, cmpge, cmpgt, cmphi, cmphs, cmpne] p.b p/z z.b z.b | p.b p/z z.b z.d | p.b p/z z.b imd | p.h p/z z.h z.h | p.h p/z z.h z.d | p.h p/z z.h imd | p.s p/z z.s z.s | p.s p/z z.s z.d | p.s p/z z.s imd | p.d p/z z.d z.d | p.d p/z z.d imd", ports: 1*pM0+1*pV0, latency: 4}
   - {form: "[cmple, cmplo, cmpls, cmplt] p.b p/z z.b z.d | p.b p/z z.b imd | p.h p/z z.h z.d | p.h p/z z.h imd | p.s p/z z.s z.d | p.s p/z z.s imd | p.d p/z z.d imd", ports: 1*pM0+1*pV0, latency: 4}
   - {form: "[cnt, mvn, rbit, rev16] v.8b v.8b | v.16b v.16b", ports: 1*pV0123, latency: 2}
@@ -104,6 +107,8 @@ forms:
   - {form: "[crc32cx, crc32x] w w x", ports: 1*pM0, latency: 2, from: [2, 1, 2]}
   - {form: "[csdb, dgh, esb, nop, pssbb, sev, sevl, ssbb, wfe, wfi, yield]", throughput: 0.125, latency: 1, uops: 1}
   - {form: "[csel, csinc, csinv, csneg] w w w cond | x x x cond", ports: 1*pI, latency: 1}
+  - {form: "[cset, csetm] w cond | x cond", ports: 1*pI, latency: 1}
+  - {form: "[ctermeq, ctermne] w w | x x", ports: 1*pM0, latency: 1}
   - {form: "[decd, incd, sqdecd, sqincd, uqdecd, uqincd] z.d | z.d imd | z.d keyword", ports: 1*pV0, latency: 2}
   - {form: "[dech, inch, sqdech, sqinch, uqdech, uqinch] z.h | z.h imd | z.h keyword", ports: 1*pV0, latency: 2}
   - {form: "[decp, incp] x p.b | x p.h | x p.s | x p.d", ports: 1*pM0, latency: 2}
@@ -117,11 +122,11 @@ forms:
   - {form: "ext z.b z.b z.b imd", ports: 1*pV01, latency: 2}
   - {form: "extr w w w imd | x x x imd", ports: 1*pM01+1*pI, latency: 3}
   - {form: "[fabd, facge, facgt, fadd, fmax, fmaxnm, fmin, fminnm, fsub] v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | h h h | s s s | d d d", ports: 1*pV0123, latency: 2}
-  - {form: "fabd z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pV01, latency: 2}
+  - {form: "[fabd, fmax, fmaxnm, fmin, fminnm, fsubr] z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pV01, latency: 2}
   - {form: "[fabs, fneg] v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s | v.2d v.2d | h h | s s | d d", ports: 1*pV0123, latency: 2}
   - {form: "[fabs, fneg, revb] z.h p/m z.h | z.s p/m z.s | z.d p/m z.d", ports: 1*pV01, latency: 2}
   - {form: "[facge, facgt, fcmuo] p.h p/z z.h z.h | p.s p/z z.s z.s | p.d p/z z.d z.d", ports: 1*pV0, latency: 2}
-  - {form: "[fadd, fsub] z.h z.h z.h | z.h p/m z.h z.h | z.h p/m z.h float | z.s z.s z.s | z.s p/m z.s z.s | z.s p/m z.s float | z.d z.d z.d | z.d p/m z.d z.d | z.d p/m z.d float", ports: 1*pV01, latency: 2}
+  - {form: "[fadd, fsub] z.h z.h z.h | z.h p/m z.h z.h | z.s z.s z.s | z.s p/m z.s z.s | z.d z.d z.d | z.d p/m z.d z.d", ports: 1*pV01, latency: 2}
   - {form: "fadda d p d z.d", ports: 3*pV01, latency: 8}
   - {form: "fadda h p h z.h", ports: 18*pV0, latency: 19}
   - {form: "fadda s p s z.s", ports: 10*pV0, latency: 11}
@@ -139,7 +144,7 @@ forms:
   - {form: "fcmla z.h z.h z.h{lane} imd | z.s z.s z.s{lane} imd", ports: 1*pV01, latency: 5, from: [2, 5, 5, 5]}
   - {form: "[fcmle, fcmlt] p.h p/z z.h float | p.h p/z z.h imd | p.s p/z z.s float | p.s p/z z.s imd | p.d p/z z.d float | p.d p/z z.d imd", ports: 1*pV0, latency: 2}
   - {form: "[fcmle, fcmlt] v.4h v.4h float | v.4h v.4h imd | v.8h v.8h float | v.8h v.8h imd | v.2s v.2s float | v.2s v.2s imd | v.4s v.4s float | v.4s v.4s imd | v.2d v.2d float | v.2d v.2d imd | h h float | h h imd | s s float | s s imd | d d float | d d imd", ports: 1*pV0123, latency: 2}
-  - {form: "[fcmp, fcmpe] h h | s s | d d", ports: 1*pV0, latency: 2}
+  - {form: "[fcmp, fcmpe] h h | h float | h imd | s s | s float | s imd | d d | d float | d imd", ports: 1*pV0, latency: 2}
   - {form: "fcsel h h h cond | s s s cond | d d d cond", ports: 1*pV01, latency: 2}
   - {form: "fcvt h s | h d | s h | s d | d h | d s", ports: 1*pV02, latency: 3}
   - {form: "fcvt z.h p/m z.d | z.s p/m z.d | z.d p/m z.h | z.d p/m z.s", ports: 1*pV0, latency: 3}
@@ -171,9 +176,9 @@ forms:
   - {form: "[fdiv, fdivr] z.h p/m z.h z.h", ports: 10*pV0, latency: 13, uops: 1}
   - {form: "[fdiv, fdivr] z.s p/m z.s z.s", ports: 7*pV0, latency: 10, uops: 1}
   - {form: "fexpa z.h z.h | z.s z.s | z.d z.d", ports: 1*pV01, latency: 3}
+  - {form: "fjcvtzs w d", ports: 1*pV0, latency: 3}
   - {form: "[fmad, fmsb, fnmad, fnmsb] z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pV01, latency: 4, from: [4, 4, 4, 2]}
   - {form: "[fmadd, fmsub, fnmadd, fnmsub] h h h h | s s s s | d d d d", ports: 1*pV0123, latency: 4, from: [4, 4, 4, 2]}
-  - {form: "[fmax, fmaxnm, fmin, fminnm, fsubr] z.h p/m z.h z.h | z.h p/m z.h float | z.s p/m z.s z.s | z.s p/m z.s float | z.d p/m z.d z.d | z.d p/m z.d float", ports: 1*pV01, latency: 2}
   - {form: "[fmaxnmv, fmaxv, fminnmv, fminv] h v.4h | s v.4s", ports: 2*pV0123, latency: 4}
   - {form: "[fmaxnmv, fmaxv, fminnmv, fminv] h v.8h", ports: 3*pV0123, latency: 6}
   - {form: "[fmla, fmls] v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | h h v.h{lane} | s s v.s{lane} | d d v.d{lane}", ports: 1*pV0123, latency: 4, from: [2, 4, 4]}
@@ -182,11 +187,12 @@ forms:
   - {form: "[fmlal, fmlal2, fmlsl, fmlsl2] v.2s v.2h v.2h{whole} | v.4s v.4h v.4h{whole}", ports: 1*pV0123, latency: 5, from: [2, 5, 5]}
   - {form: "[fmlal, fmlal2, fmlsl, fmlsl2] v.2s v.2h v.h{lane} | v.4s v.4h v.h{lane}", ports: 1*pV0123, latency: 2}
   - {form: "fmov h w | h x | s w | d x", ports: 1*pM0, latency: 3}
-  - {form: "fmov v.4h float | v.8h float | v.2s float | v.4s float | v.2d float | h h | h float | s s | s float | d d | d float", ports: 1*pV0123, latency: 2}
-  - {form: "fmov w h | w s | x h | x d", ports: 1*pV1, latency: 2}
-  - {form: "fmov z.h p/m float | z.h float | z.s p/m float | z.s float | z.d p/m float | z.d float", ports: 1*pV01, latency: 2}
+  - {form: "fmov v.4h{whole} float | v.8h{whole} float | v.2s{whole} float | v.4s{whole} float | v.2d{whole} float | h h | s s | d d", ports: 1*pV0123, latency: 2}
+  - {form: "fmov v.d{lane} x", ports: 1*pM0+1*pV0123, latency: 5}
+  - {form: "fmov w h | w s | x v.d{lane} | x h | x d", ports: 1*pV1, latency: 2}
+  - {form: "fmov z.h{whole} p/m float | z.h{whole} float | z.s{whole} p/m float | z.s{whole} float | z.d{whole} p/m float | z.d{whole} float", ports: 1*pV01, latency: 2}
   - {form: "fmul v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | h h v.h{lane} | h h h | s s v.s{lane} | s s s | d d v.d{lane} | d d d", ports: 1*pV0123, latency: 3}
-  - {form: "fmul z.h z.h z.h{whole} | z.h z.h z.h{lane} | z.h p/m z.h{whole} z.h | z.h p/m z.h{whole} float | z.s z.s z.s{whole} | z.s z.s z.s{lane} | z.s p/m z.s{whole} z.s | z.s p/m z.s{whole} float | z.d z.d z.d{whole} | z.d z.d z.d{lane} | z.d p/m z.d{whole} z.d | z.d p/m z.d{whole} float", ports: 1*pV01, latency: 3}
+  - {form: "fmul z.h z.h z.h{whole} | z.h z.h z.h{lane} | z.h p/m z.h{whole} z.h | z.s z.s z.s{whole} | z.s z.s z.s{lane} | z.s p/m z.s{whole} z.s | z.d z.d z.d{whole} | z.d z.d z.d{lane} | z.d p/m z.d{whole} z.d", ports: 1*pV01, latency: 3}
   - {form: "fmulx h h h | s s s | d d d", ports: 1*pV0123, latency: 2}
   - {form: "fmulx v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | h h v.h{lane} | s s v.s{lane} | d d v.d{lane}", ports: 1*pV0123, latency: 3}
   - {form: "fmulx z.h p/m z.h{whole} z.h | z.s p/m z.s{whole} z.s | z.d p/m z.d{whole} z.d", ports: 1*pV01, latency: 3}
@@ -352,14 +358,14 @@ forms:
   - {form: "[mla, mls] z.b p/m z.b{whole} z.b | z.h p/m z.h{whole} z.h | z.s p/m z.s{whole} z.s", ports: 1*pV0, latency: 4}
   - {form: "[mla, mls] z.d p/m z.d{whole} z.d", ports: 2*pV0, latency: 5, from: [2, 5, 5, 5]}
   - {form: "[mneg, mul] w w w | x x x", ports: 1*pM01, latency: 2}
-  - {form: "mov p.b p.b | p.b p/z p.b", ports: 1*pM0, latency: 1}
+  - {form: "mov p.b p.b | p.b p/m p.b | p.b p/z p.b", ports: 1*pM0, latency: 1}
   - {form: "mov v.8b{whole} v.8b{whole} | v.16b{whole} v.16b{whole} | v.b{lane} v.b{lane} | v.h{lane} v.h{lane} | v.s{lane} v.s{lane} | v.d{lane} v.d{lane} | w v.s{lane} | x v.d{lane} | b v.b{lane} | h v.h{lane} | s v.s{lane} | d v.d{lane}", ports: 1*pV0123, latency: 2}
   - {form: "mov v.b{lane} w | v.h{lane} w | v.s{lane} w | v.d{lane} x", ports: 1*pM0+1*pV0123, latency: 5}
   - {form: "mov w imd{byte,wide} | x imd{byte,wide}", ports: 1*pI, latency: 1}
   - {form: "mov w w | w imd{zero} | x x | x imd{zero}", throughput: 0.125, latency: 0, uops: 1}
   - {form: "mov z.b{whole} p/m w | z.h{whole} p/m w | z.s{whole} p/m w | z.d{whole} p/m x", ports: 1*pM0+1*pV01, latency: 5}
   - {form: "mov z.b{whole} w | z.h{whole} w | z.s{whole} w | z.d{whole} x", ports: 1*pM0, latency: 3}
-  - {form: "mov z.b{whole} z.b{lane} | z.b{whole} p/m z.b | z.b{whole} p/m b | z.b{whole} p/m imd | z.b{whole} p/z imd | z.b{whole} b | z.b{whole} imd | z.h{whole} z.h{lane} | z.h{whole} p/m z.h | z.h{whole} p/m h | z.h{whole} p/m imd | z.h{whole} p/z imd | z.h{whole} imd | z.s{whole} z.s{lane} | z.s{whole} p/m z.s | z.s{whole} p/m s | z.s{whole} p/m imd | z.s{whole} p/z imd | z.s{whole} s | z.s{whole} imd | z.d{whole} z.d{whole} | z.d{whole} z.d{lane} | z.d{whole} p/m z.d | z.d{whole} p/m d | z.d{whole} p/m imd | z.d{whole} p/z imd | z.d{whole} d | z.d{whole} imd | z.q{whole} z.q{lane} | z.q{whole} q", ports: 1*pV01, latency: 2}
+  - {form: "mov z.b{whole} z.b{lane} | z.b{whole} p/m z.b | z.b{whole} p/m b | z.b{whole} p/m imd | z.b{whole} p/z imd | z.b{whole} b | z.b{whole} imd | z.h{whole} z.h{lane} | z.h{whole} p/m z.h | z.h{whole} p/m h | z.h{whole} p/m imd | z.h{whole} p/z imd | z.h{whole} h | z.h{whole} imd | z.s{whole} z.s{lane} | z.s{whole} p/m z.s | z.s{whole} p/m s | z.s{whole} p/m imd | z.s{whole} p/z imd | z.s{whole} s | z.s{whole} imd | z.d{whole} z.d{whole} | z.d{whole} z.d{lane} | z.d{whole} p/m z.d | z.d{whole} p/m d | z.d{whole} p/m imd | z.d{whole} p/z imd | z.d{whole} d | z.d{whole} imd | z.q{whole} z.q{lane} | z.q{whole} q", ports: 1*pV01, latency: 2}
   - {form: "movi v.8b imd | v.16b imd | v.4h imd | v.8h imd | v.2s imd | v.4s imd | v.2d imd | d imd", ports: 1*pV0123, latency: 2}
   - {form: "[movk, movn, movz] w imd | x imd", ports: 1*pI, latency: 1}
   - {form: "movprfx z.b p/m z.b | z.b p/z z.b | z.h p/m z.h | z.h p/z z.h | z.s p/m z.s | z.s p/z z.s | z.d p/m z.d | z.d p/z z.d | z z", ports: 1*pV01, latency: 2}
@@ -384,16 +390,19 @@ forms:
   - {form: "pmull v.8h v.8b v.8b", ports: 1*pV01, latency: 3}
   - {form: "pmull2 v.1q v.2d v.2d", ports: 1*pV0123, latency: 2}
   - {form: "pmull2 v.8h v.16b v.16b", ports: 1*pV01, latency: 3}
+  - {form: "pnext p.b p p.b | p.h p p.h | p.s p p.s | p.d p p.d", ports: 1*pM0, latency: 2}
   - {form: "[prfb, prfd, prfh, prfw] imd p mem | prfop p mem", ports: 1*pL01, latency: 4}
   - {form: "prfm imd mem | imd identifier | prfop mem | prfop identifier", ports: 1*pL, latency: 4}
   - {form: "prfum imd mem | prfop mem", ports: 1*pL, latency: 4}
   - {form: "[psb, tsb] keyword", throughput: 0.125, latency: 1, uops: 1}
+  - {form: "ptest p p.b", ports: 1*pM0, latency: 2}
   - {form: "ptrue p.b | p.b imd | p.b keyword | p.h | p.h imd | p.h keyword | p.s | p.s imd | p.s keyword | p.d | p.d imd | p.d keyword", ports: 1*pM0, latency: 2}
   - {form: "ptrues p.b | p.b imd | p.b keyword | p.h | p.h imd | p.h keyword | p.s | p.s imd | p.s keyword | p.d | p.d imd | p.d keyword", ports: 2*pM0, latency: 3}
   - {form: "[punpkhi, punpklo] p.h p.b", ports: 1*pM0, latency: 2}
   - {form: "[rax1, sha512su1] v.2d v.2d v.2d", ports: 1*pV0, latency: 2}
   - {form: "rdffr p.b p/z", ports: 2*pM0, latency: 3}
   - {form: "rdffrs p.b p/z", ports: 1*pM01, latency: 4}
+  - {form: "rdvl x imd", ports: 1*pM0, latency: 2}
   - {form: "ret | x", ports: 1*pB, latency: 1}
   - {form: "rev p.b p.b | p.h p.h | p.s p.s | p.d p.d", ports: 1*pM0, latency: 2}
   - {form: "rev z.b z.b | z.h z.h | z.s z.s | z.d z.d", ports: 1*pV01, latency: 2}
@@ -402,6 +411,7 @@ forms:
   - {form: "revh z.s p/m z.s | z.d p/m z.d", ports: 1*pV01, latency: 2}
   - {form: "revw z.d p/m z.d", ports: 1*pV01, latency: 2}
   - {form: "rmif x imd imd", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
+  - {form: "rprfm imd x mem"}
   - {form: "[rshrn, sqrshrn, sqrshrun, sqshrn, uqrshrn, uqshrn] v.8b v.8h imd | v.4h v.4s imd | v.2s v.2d imd", ports: 1*pV13, latency: 4}
   - {form: "[rshrn2, sqrshrn2, sqrshrun2, sqshrn2, uqrshrn2, uqshrn2] v.16b v.8h imd | v.8h v.4s imd | v.4s v.2d imd", ports: 1*pV13, latency: 4}
   - {form: "[saba, uaba] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s", ports: 1*pV13, latency: 4, from: [1, 4, 4]}
@@ -441,6 +451,7 @@ forms:
   - {form: "[sha1su1, sha256su0] v.4s v.4s", ports: 1*pV0, latency: 2}
   - {form: "[sha256h, sha256h2] q q v.4s", ports: 1*pV0, latency: 4}
   - {form: "[sha512h, sha512h2] q q v.2d", ports: 1*pV0, latency: 2}
+  - {form: "sha512su0 v.2d v.2d", ports: 1*pV0, latency: 2}
   - {form: "[shl, sli, sri, srshr, srsra, sshr, ssra, urshr, ursra, ushr, usra] d d imd", ports: 1*pV0123, latency: 2}
   - {form: "[shl, sli, sri, sshr, ushr] v.8b v.8b imd | v.16b v.16b imd | v.4h v.4h imd | v.8h v.8h imd | v.2s v.2s imd | v.4s v.4s imd | v.2d v.2d imd", ports: 1*pV13, latency: 2}
   - {form: "[shll, sshll, ushll] v.8h v.8b imd | v.4s v.4h imd | v.2d v.2s imd", ports: 1*pV13, latency: 2}
@@ -450,6 +461,7 @@ forms:
   - {form: "sm3partw1 v.4s v.4s v.4s", ports: 1*pV0, latency: 2}
   - {form: "sm3ss1 v.4s v.4s v.4s v.4s", ports: 1*pV0123, latency: 2}
   - {form: "[sm3tt1a, sm3tt1b, sm3tt2a, sm3tt2b] v.4s v.4s v.s{lane}", ports: 1*pV0, latency: 2}
+  - {form: "sm4e v.4s v.4s", ports: 1*pV0, latency: 4}
   - {form: "[smaddl, smsubl, umaddl, umsubl] x w w x", ports: 1*pM0, latency: 2, from: [2, 2, 2, 1]}
   - {form: "[smax, smin, subr, umax, umin] z.b z.b imd | z.b p/m z.b z.b | z.h z.h imd | z.h p/m z.h z.h | z.s z.s imd | z.s p/m z.s z.s | z.d z.d imd | z.d p/m z.d z.d", ports: 1*pV01, latency: 2}
   - {form: "[smaxv, sminv, umaxv, uminv] b p z.b", ports: 1*pV0+2*pV1+1*pV13+1*pV0123, latency: 14}
@@ -462,7 +474,7 @@ forms:
   - {form: "[smmla, ummla, usmmla] z.s z.b z.b", ports: 1*pV01, latency: 3, from: [1, 3, 3]}
   - {form: "[smnegl, smull, umnegl, umull] x w w", ports: 1*pM01, latency: 2}
   - {form: "smov w v.b{lane} | w v.h{lane} | x v.b{lane} | x v.h{lane} | x v.s{lane}", ports: 1*pV0123, latency: 2}
-  - {form: "[smstart, smstop] | keyword", throughput: 0.125, latency: 1, uops: 1}
+  - {form: "[smstart, smstop] | special | keyword", throughput: 0.125, latency: 1, uops: 1}
   - {form: "[smulh, umulh] x x x", ports: 1*pM01, latency: 3}
   - {form: "[smulh, umulh] z.d p/m z.d z.d", ports: 2*pV0, latency: 5}
   - {form: "[smull, umull] v.8h v.8b v.8b{whole} | v.4s v.4h v.4h{whole} | v.4s v.4h v.h{lane} | v.2d v.2s v.2s{whole} | v.2d v.2s v.s{lane}", ports: 1*pV02, latency: 3}
@@ -547,6 +559,8 @@ forms:
   - {form: "st4h z.h z.h z.h z.h p mem_simple", ports: 9*pL01+9*pV0123, latency: 19}
   - {form: "st4w z.s z.s z.s z.s p mem_complex{index}", ports: 9*pL01+9*pS+9*pV0123, latency: 11}
   - {form: "st4w z.s z.s z.s z.s p mem_simple", ports: 9*pL01+9*pV0123, latency: 19}
+  - {form: "[stadd, staddl, stclr, stclrl, steor, steorl, stset, stsetl, stsmax, stsmaxl, stsmin, stsminl, stumax, stumaxl, stumin, stuminl] w mem | x mem"}
+  - {form: "[staddb, staddh, staddlb, staddlh, stclrb, stclrh, stclrlb, stclrlh, steorb, steorh, steorlb, steorlh, stsetb, stseth, stsetlb, stsetlh, stsmaxb, stsmaxh, stsmaxlb, stsmaxlh, stsminb, stsminh, stsminlb, stsminlh, stumaxb, stumaxh, stumaxlb, stumaxlh, stuminb, stuminh, stuminlb, stuminlh] w mem"}
   - {form: "[stllr, stlr, stlur, sttr, stur] w mem | x mem", ports: 1*pD+1*pL01, latency: 1}
   - {form: "[stllrb, stllrh, stlrb, stlrh, stlurb, stlurh, sttrb, sttrh, sturb, sturh] w mem", ports: 1*pD+1*pL01, latency: 1}
   - {form: "[stlxp, stxp] w w w mem | w x x mem", ports: 1*pD+1*pL01+1*pL, latency: 5}
@@ -573,6 +587,8 @@ forms:
   - {form: "[strb, strh] w mem{fixed}", ports: 1*pD+1*pL01, latency: 1}
   - {form: "[strb, strh] w mem{pre,post}", ports: 1*pD+1*pL01+1*pI, latency: 1}
   - {form: "stur b mem | h mem | s mem | d mem | q mem", ports: 1*pL01+1*pV01, latency: 2}
+  - {form: "subs w w w{noshift,lsl4,extend} | w w imd | x x x{noshift,lsl4} | x x imd", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
+  - {form: "subs w w w{shift} | x x w | x x x{shift,extend}", ports: 1*pM01+1*pFlg, latency: 2, uops: 1}
   - {form: "sudot v.2s v.8b v.b{lane} | v.4s v.16b v.b{lane} | z.s z.b z.b{lane}", ports: 1*pV0123, latency: 3, from: [1, 3, 3]}
   - {form: "[sunpkhi, sunpklo, uunpkhi, uunpklo] z.h z.b | z.s z.h | z.d z.s", ports: 1*pV01, latency: 2}
   - {form: "[sxtb, sxth] w w | x w", ports: 1*pI, latency: 1}
@@ -591,10 +607,12 @@ forms:
   - {form: "tbx v.8b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b v.16b", ports: 3*pV01, latency: 6}
   - {form: "tbx v.8b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b", ports: 2*pV01, latency: 4}
   - {form: "tbx v.8b v.16b v.8b | v.16b v.16b v.16b", ports: 2*pV01, latency: 2}
+  - {form: "tlbi keyword x", throughput: 0.125, latency: 1, uops: 1}
   - {form: "[trn1, trn2, uzp1, uzp2, zip1, zip2] p.b p.b p.b | p.h p.h p.h | p.s p.s p.s | p.d p.d p.d", ports: 1*pM0, latency: 2}
   - {form: "[trn1, trn2, uzp1, uzp2, zip1, zip2] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d", ports: 1*pV0123, latency: 2}
   - {form: "tst w imd | x imd", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
   - {form: "tst w w | x x", ports: 1*pM01+1*pFlg, latency: 2, uops: 1}
+  - {form: "udf imd"}
   - {form: "umov w v.b{lane} | w v.h{lane}", ports: 1*pV0123, latency: 2}
   - {form: "[uqdecb, uqdecd, uqdech, uqdecw, uqincb, uqincd, uqinch, uqincw] w | w imd | w keyword | x | x imd | x keyword", ports: 1*pM0, latency: 2}
   - {form: "[uqdecp, uqincp] w p.b | w p.h | w p.s | w p.d | x p.b | x p.h | x p.s | x p.d", ports: 1*pM0, latency: 2}
@@ -603,6 +621,7 @@ forms:
   - {form: "usdot v.2s v.8b v.8b{whole} | v.2s v.8b v.b{lane} | v.4s v.16b v.16b{whole} | v.4s v.16b v.b{lane} | z.s z.b z.b{whole} | z.s z.b z.b{lane}", ports: 1*pV0123, latency: 3, from: [1, 3, 3]}
   - {form: "[uxtb, uxth] w w", ports: 1*pI, latency: 1}
   - {form: "[whilele, whilelo, whilels, whilelt] p.b w w | p.b x x | p.h w w | p.h x x | p.s w w | p.s x x | p.d w w | p.d x x", ports: 2*pM0, latency: 3}
+  - {form: "wrffr p.b", ports: 1*pM0, latency: 2}
   - {form: "xar v.2d v.2d v.2d imd", ports: 1*pV0, latency: 2}
   - {form: "xpaclri", ports: 1*pM0, latency: 2}
   - {form: "xtn v.8b v.8h | v.4h v.4s | v.2s v.2d", ports: 1*pV0123, latency: 2}

@@ -13,6 +13,7 @@ eliminates_vector_moves: true
 fuses_branches: true
 fuses_memory: true
 ports: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, Invalid]
+composes: false
 load:
   - {register: gpr, ports: "1*p2,3,10", latency: 5, uops: 1}
   - {register: ymm, ports: "1*p2,3,10", latency: 8, uops: 1}
@@ -65,6 +66,7 @@ forms:
   - {form: "[blsi, blsmsk, blsr] r32 r32 | r64 r64", ports: "1*p1,5,11", latency: 2}
   - {form: "[bsf, bsr, lzcnt, popcnt, tzcnt] mem r16 | mem r32 | mem r64", ports: "1*p1+1*p2,3,10", latency: 8}
   - {form: "[bsf, bsr, lzcnt, popcnt, tzcnt] r16 r16 | r32 r32 | r64 r64", ports: 1*p1, latency: 3}
+  - {form: "bswap r16"}
   - {form: "bswap r32", ports: 1*p1, latency: 1}
   - {form: "bswap r64", ports: 1*p1+1*p06, latency: 2}
   - {form: "bt imd mem", ports: "1*p1+1*p2,3,10", latency: 6}
@@ -87,7 +89,7 @@ forms:
   - {form: "cldemote mem", ports: "1*p78+1*p49+1*p0,1,5,6,11", latency: 3}
   - {form: "clflush mem", ports: "1*p06+1*p78+1*p49+1*p0,1,5,6,11", latency: 2}
   - {form: "clflushopt mem", ports: "1*p78+1*p49+1*p0,1,5,6,11", latency: 2}
-  - {form: "[cli, clts, clui, endbr32, endbr64, f2xm1, fcompp, fcos, fpatan, fprem, fprem1, fptan, frndint, fscale, fsin, fsincos, fxtract, fyl2x, fyl2xp1, hlt, int3, invd, monitor, pconfig, rdmsr, rdpkru, rdpmc, saveprevssp, serialize, setssbsy, sti, stui, swapgs, sysenter, sysexit, sysexitq, sysret, sysretq, testui, tilerelease, ud2, uiret, wbinvd, wbnoinvd, wrmsr, wrpkru, xresldtrk, xsusldtrk]"}
+  - {form: "[cli, clts, clui, endbr32, endbr64, f2xm1, fcompp, fcos, fndisi, fneni, fnsetpm, fpatan, fprem, fprem1, fptan, frndint, fscale, fsin, fsincos, fxtract, fyl2x, fyl2xp1, hlt, int1, int3, invd, monitor, pconfig, rdmsr, rdpkru, rdpmc, saveprevssp, serialize, setssbsy, sti, stui, swapgs, sysenter, sysexit, sysexitq, sysret, sysretq, testui, tilerelease, ud2, uiret, wbinvd, wbnoinvd, wrmsr, wrpkru, xresldtrk, xsusldtrk]"}
   - {form: "[clrssbsy, fbld, fnsave, frstor, fxsave, fxsave64, invlpg, ldtilecfg, lgdt, lidt, rstorssp, sttilecfg] mem"}
   - {form: "clwb mem", ports: "1*p78+1*p49+1*p0,1,5,6,11", latency: 5}
   - {form: "[cmc, stc]", ports: "1*p0,1,5,6,11", latency: 1}
@@ -236,7 +238,7 @@ forms:
   - {form: "[insertps, palignr] imd mem xmm", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 8, 2]}
   - {form: "insertps imd xmm xmm", ports: 1*p5, latency: 1}
   - {form: "insw r16 mem", ports: "7*p0+17*p1+19*p5+25*p06+1*p78+1*p49+1*p015+1*p056+9*p2,3,10+1*p1,5,11+4*p0,1,5,6,11", latency: 20}
-  - {form: "int imd"}
+  - {form: "[int, loopel, loopl, loopnel] imd"}
   - {form: "invpcid mem r64"}
   - {form: "[iret, iretd, iretq]", ports: "1*p06+1*p2,3,10", latency: 6}
   - {form: "[ja, jae, jb, jbe, je, jg, jge, jl, jle, jne, jno, jnp, jns, jo, jp, js] identifier", ports: 1*p06, latency: 1}
@@ -342,7 +344,9 @@ forms:
   - {form: "movsx mem r32 | mem r64", ports: "1*p2,3,10", latency: 6}
   - {form: "movsx r8 r16 | r8 r32 | r8 r64 | r16 r32 | r16 r64", ports: "1*p1,5,11", latency: 1}
   - {form: "movsxd mem r64", ports: "1*p2,3,10", latency: 6}
+  - {form: "movsxd r16 r16 | r32 r32 | mem r16 | mem r32"}
   - {form: "movsxd r32 r64", ports: "1*p1,5,11", latency: 1}
+  - {form: "[movsxw, movzxw] r16 r16"}
   - {form: "movzx mem r16", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6}
   - {form: "movzx r8 r16 | r16 r32 | r16 r64", ports: "1*p0,1,5,6,11", latency: 1}
   - {form: "movzx r8 r32 | r8 r64", ports: "1*p0,1,5,6,11", latency: 0}
@@ -356,6 +360,7 @@ forms:
   - {form: "mulx r64 r64 r64", ports: 1*p1+1*p5, latency: 4}
   - {form: "mwait", ports: 1*p5+2*p6+7*p0156, latency: 20}
   - {form: "[neg, not] r8 | r16 | r32 | r64", ports: "1*p0,1,5,6,11", latency: 1}
+  - {form: "nop r16 r16 | r16 mem | r32 r32 | r32 mem | r64 r64 | r64 mem"}
   - {form: "nop | r16 | r32 | r64 | mem", throughput: 0, latency: 1, uops: 0}
   - {form: "out r16 imd", ports: "6*p0+15*p1+16*p5+1*p05+28*p06+1*p78+1*p49+7*p2,3,10+4*p0,1,5,6,11", latency: 35}
   - {form: "out r16 r16", ports: "6*p0+15*p1+16*p5+27*p06+1*p78+1*p49+7*p2,3,10+6*p0,1,5,6,11", latency: 35}
@@ -384,6 +389,7 @@ forms:
   - {form: "pclmulqdq imd xmm xmm", ports: 1*p5, latency: 3}
   - {form: "[pcmpestri, vpcmpestri] imd mem xmm", ports: "3*p0+1*p1+1*p5+1*p06+1*p015+1*p2,3,10", latency: 31, from: [31, 31, 25]}
   - {form: "[pcmpestri, vpcmpestri] imd xmm xmm", ports: 3*p0+1*p1+1*p5+1*p06+2*p015, latency: 16}
+  - {form: "[pcmpestriq, pcmpestrmq, vpcmpestriq, vpcmpestrmq] imd xmm xmm | imd mem xmm"}
   - {form: "[pcmpestrm, vpcmpestrm] imd mem xmm", ports: "3*p0+1*p1+1*p5+1*p06+2*p015+1*p2,3,10", latency: 17, from: [17, 17, 11]}
   - {form: "[pcmpestrm, vpcmpestrm] imd xmm xmm", ports: 3*p0+1*p1+1*p5+1*p06+3*p015, latency: 16}
   - {form: "[pcmpistri, vpcmpistri] imd mem xmm", ports: "3*p0+1*p2,3,10", latency: 31, from: [31, 31, 25]}
@@ -534,12 +540,13 @@ forms:
   - {form: "[tdpbf16ps, tdpbssd, tdpbsud, tdpbusd, tdpbuud] special special special"}
   - {form: "test imd mem", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 7}
   - {form: "test imd r16", ports: "1*p0,1,5,6,11", latency: 1}
+  - {form: "test mem r8 | mem r16 | mem r32 | mem r64", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 7, from: [7, 2]}
   - {form: "test r8 mem | r16 mem | r32 mem | r64 mem", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 7, from: [2, 7]}
   - {form: "test r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r32 | imd r64", ports: "1*p0,1,5,6,11", latency: 2}
   - {form: "[tileloadd, tileloaddt1] mem special"}
   - {form: "tilestored special mem"}
   - {form: "tilezero special"}
-  - {form: "ud1 r16 r16 | r32 r32 | r64 r64 | mem r16 | mem r32 | mem r64"}
+  - {form: "[ud0, ud1] r16 r16 | r32 r32 | r64 r64 | mem r16 | mem r32 | mem r64"}
   - {form: "[vaddpd, vaddps, vaddsd, vaddss, vaddsubpd, vaddsubps, vsubpd, vsubps, vsubsd, vsubss] mem xmm xmm", ports: "1*p15+1*p2,3,10", latency: 10, from: [10, 4, 10]}
   - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vsubpd, vsubps] mem ymm ymm", ports: "1*p15+1*p2,3,10", latency: 11, from: [11, 5, 11]}
   - {form: "[vaddpd, vaddps, vsubpd, vsubps] mem zmm zmm", ports: "1*p05+1*p2,3,10", latency: 11, from: [11, 5, 11]}
@@ -1340,9 +1347,9 @@ forms:
   - {form: "xadd r16 mem | r32 mem | r64 mem", ports: "1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 12}
   - {form: "xadd r8 mem", ports: "1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 13}
   - {form: "[xadd, xchg] r8 r8 | r16 r16 | r32 r32 | r64 r64", ports: "3*p0,1,5,6,11", latency: 2}
-  - {form: "xchg r16 mem | r32 mem", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 39}
-  - {form: "xchg r64 mem", ports: "1*p06+1*p78+1*p49+1*p2,3,10+5*p0,1,5,6,11", latency: 39}
-  - {form: "xchg r8 mem", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 40}
+  - {form: "xchg r16 mem | r32 mem | mem r16 | mem r32", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 39}
+  - {form: "xchg r64 mem | mem r64", ports: "1*p06+1*p78+1*p49+1*p2,3,10+5*p0,1,5,6,11", latency: 39}
+  - {form: "xchg r8 mem | mem r8", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 40}
   - {form: "xgetbv", ports: "5*p1+8*p06+3*p056+7*p0,1,5,6,11", latency: 4}
   - {form: "xlat mem", ports: "1*p2,3,10+2*p0,1,5,6,11", latency: 7}
   - {form: "xlatb", ports: "1*p2,3,10+2*p0,1,5,6,11", latency: 7}

@@ -50,6 +50,7 @@ forms:
   - {form: "[crc32cx, crc32x] w w x", ports: 1*p1, latency: 4, uops: 2}
   - {form: "[csdb, dgh, nop, pssbb, sev, sevl, ssbb, wfe, wfi, yield]", throughput: 0.25, latency: 1, uops: 1}
   - {form: "[csel, csinc, csinv, csneg] w w w cond | x x x cond", ports: 1*p012, latency: 1, uops: 2}
+  - {form: "[cset, csetm] w cond | x cond", ports: 1*p012, latency: 1, uops: 2}
   - {form: "[dmb, dsb] imd | keyword", throughput: 0.25, latency: 1, uops: 1}
   - {form: "dup v.8b v.b{lane} | v.8b w | v.16b v.b{lane} | v.16b w | v.4h v.h{lane} | v.4h w | v.8h v.h{lane} | v.8h w | v.2s v.s{lane} | v.2s w | v.4s v.s{lane} | v.4s w | v.2d v.d{lane} | v.2d x", ports: 1*p01, latency: 5, uops: 2}
   - {form: "eor v.8b v.8b v.8b | v.16b v.16b v.16b | x x x | x x imd", ports: 1*p01, latency: 5, uops: 2}
@@ -66,7 +67,7 @@ forms:
   - {form: "[fccmp, fccmpe] s s imd cond | d d imd cond", ports: 1*p01, latency: 5, uops: 2}
   - {form: "[fcmeq, fcmge, fcmgt] v.2s v.2s v.2s | v.2s v.2s float | v.2s v.2s imd | v.4s v.4s v.4s | v.4s v.4s float | v.4s v.4s imd | v.2d v.2d v.2d | v.2d v.2d float | v.2d v.2d imd | s s float | s s imd | d d float | d d imd", ports: 1*p01, latency: 5, uops: 2}
   - {form: "[fcmle, fcmlt] v.2s v.2s float | v.2s v.2s imd | v.4s v.4s float | v.4s v.4s imd | v.2d v.2d float | v.2d v.2d imd | s s float | s s imd | d d float | d d imd", ports: 1*p01, latency: 5, uops: 2}
-  - {form: "[fcmp, fcmpe, frecpx] s s | d d", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "[fcmp, fcmpe] s s | s float | s imd | d d | d float | d imd", ports: 1*p01, latency: 5, uops: 2}
   - {form: "fcsel s s s cond | d d d cond", ports: 1*p01, latency: 4, uops: 2}
   - {form: "fcvt h s | h d | s h | s d | d h | d s", ports: 1*p01, latency: 7, uops: 3}
   - {form: "[fcvtas, fcvtau, fcvtms, fcvtmu, fcvtns, fcvtnu, fcvtps, fcvtpu] v.2s v.2s | v.4s v.4s | v.2d v.2d | w s | w d | x s | x d | s s | d d", ports: 1*p01, latency: 7, uops: 3}
@@ -85,10 +86,11 @@ forms:
   - {form: "[fmaxnmp, fmaxp, fminnmp, fminp] v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | s v.2s | d v.2d", ports: 1*p01, latency: 5, uops: 2}
   - {form: "[fmaxnmv, fmaxv, fminnmv, fminv] s v.4s", ports: 1*p01, latency: 5, uops: 2}
   - {form: "[fmla, fmls] v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | s s v.s{lane} | d d v.d{lane}", ports: 1*p01, latency: 6, uops: 3}
-  - {form: "fmov v.2s float | v.4s float | v.2d float | s s | d d", ports: 1*p01, latency: 5, uops: 2}
-  - {form: "fmov w s | x d | s w | s float | d x | d float", ports: 1*p01, latency: 4, uops: 2}
+  - {form: "fmov v.2s{whole} float | v.4s{whole} float | v.2d{whole} float | v.d{lane} x | x v.d{lane} | s s | d d", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "fmov w s | x d | s w | d x", ports: 1*p01, latency: 4, uops: 2}
   - {form: "[fmul, fmulx] v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | s s v.s{lane} | s s s | d d v.d{lane} | d d d", ports: 2*p01, latency: 6, uops: 3}
   - {form: "fnmul s s s | d d d", ports: 2*p01, latency: 6, uops: 3}
+  - {form: "frecpx s s | d d", ports: 1*p01, latency: 5, uops: 2}
   - {form: "[frinta, frinti, frintm, frintn, frintp, frintx, frintz] v.2s v.2s | v.4s v.4s | v.2d v.2d | s s | d d", ports: 1*p01, latency: 7, uops: 3}
   - {form: "[frsqrte, fsqrt] v.2d v.2d | d d", ports: 12*p01, latency: 23, uops: 4}
   - {form: "[frsqrte, fsqrt] v.2s v.2s | v.4s v.4s | s s", ports: 8*p01, latency: 16, uops: 4}
@@ -167,6 +169,7 @@ forms:
   - {form: "ret | x", ports: 1*p2, latency: 1, uops: 2}
   - {form: "rev32 v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h", ports: 1*p01, latency: 5, uops: 2}
   - {form: "rev32 x x", ports: 1*p012, latency: 1, uops: 2}
+  - {form: "rprfm imd x mem"}
   - {form: "[rshrn, shrn] v.8b v.8h imd | v.4h v.4s imd | v.2s v.2d imd", ports: 1*p01, latency: 7, uops: 3}
   - {form: "[rshrn2, shrn2, sqrshrn2, sqrshrun2, sqshrn2, sqshrun2, uqrshrn2, uqshrn2] v.16b v.8h imd | v.8h v.4s imd | v.4s v.2d imd", ports: 1*p01, latency: 7, uops: 3}
   - {form: "[saba, sabd, smax, smaxp, smin, sminp, srhadd, uaba, uabd, umax, umaxp, umin, uminp, urhadd] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s", ports: 1*p01, latency: 7, uops: 3}
@@ -198,7 +201,7 @@ forms:
   - {form: "[smlal2, smlsl2, smull2, umlal2, umlsl2, umull2] v.8h v.16b v.16b{whole} | v.4s v.8h v.8h{whole} | v.4s v.8h v.h{lane} | v.2d v.4s v.4s{whole} | v.2d v.4s v.s{lane}", ports: 1*p01, latency: 7, uops: 3}
   - {form: "[smnegl, smull, umnegl, umull] x w w", ports: 1*p012, latency: 2, uops: 3}
   - {form: "smov w v.b{lane} | w v.h{lane} | x v.b{lane} | x v.h{lane} | x v.s{lane}", ports: 1*p01, latency: 5, uops: 2}
-  - {form: "[smstart, smstop] | keyword", throughput: 0.25, latency: 1, uops: 1}
+  - {form: "[smstart, smstop] | special | keyword", throughput: 0.25, latency: 1, uops: 1}
   - {form: "[smulh, umulh] x x x", ports: 1*p1, latency: 4, uops: 2}
   - {form: "[sqabs, sqneg, suqadd, usqadd] v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s | v.2d v.2d | b b | h h | s s | d d", ports: 1*p01, latency: 7, uops: 3}
   - {form: "[sqadd, sqrshl, sqsub, uqadd, uqrshl, uqsub] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | b b b | h h h | s s s | d d d", ports: 1*p01, latency: 7, uops: 3}
@@ -255,6 +258,7 @@ forms:
   - {form: "[tbl, tbx] v.8b v.16b v.8b | v.8b v.16b v.16b v.8b | v.8b v.16b v.16b v.16b v.8b | v.8b v.16b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b | v.16b v.16b v.16b v.16b | v.16b v.16b v.16b v.16b v.16b | v.16b v.16b v.16b v.16b v.16b v.16b", ports: 1*p01, latency: 8, uops: 3}
   - {form: "[tbnz, tbz] w imd identifier | x imd identifier", ports: 1*p2, latency: 1, uops: 2}
   - {form: "[trn1, trn2, uzp1, uzp2, zip1, zip2] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "udf imd"}
   - {form: "umov w v.b{lane} | w v.h{lane}", ports: 1*p01, latency: 5, uops: 2}
   - {form: "urecpe v.2s v.2s | v.4s v.4s", ports: 1*p01, latency: 5, uops: 2}
   - {form: "ursqrte v.2s v.2s | v.4s v.4s", ports: 8*p01, latency: 16, uops: 4}

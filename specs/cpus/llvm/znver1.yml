@@ -25,6 +25,7 @@ groups:
   FPU12: [FPU1, FPU2]
   FPU13: [FPU1, FPU3]
   FPU23: [FPU2, FPU3]
+composes: false
 load:
   - {register: gpr, ports: 1*pAGU01, latency: 4, uops: 1}
   - {register: ymm, ports: 1*pAGU01, latency: 8, uops: 1}
@@ -34,7 +35,7 @@ store:
   - {register: ymm, ports: 1*pAGU01, uops: 1}
   - {register: '*', ports: 1*pAGU01, uops: 1}
 forms:
-  - {form: "[adc, add, and, cmp, or, sbb, sub, xor] mem r8 | mem r16 | mem r32 | mem r64", ports: 1*pAGU01+1*pALU0123, latency: 5, from: [5, 1]}
+  - {form: "[adc, add, and, cmp, or, sbb, sub, test, xchg, xor] mem r8 | mem r16 | mem r32 | mem r64", ports: 1*pAGU01+1*pALU0123, latency: 5, from: [5, 1]}
   - {form: "[adc, add, and, or, sbb, sub, xor] r8 mem | r16 mem | r32 mem | r64 mem | imd mem", ports: 1*pAGU01+1*pALU0123, latency: 5}
   - {form: "[adc, add, and, cmp, or, sbb, sub, test, xor] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*pALU0123, latency: 1}
   - {form: "[adcx, adox] mem r32 | mem r64", ports: 1*pAGU01+1*pALU0123, latency: 5, from: [5, 1]}
@@ -62,6 +63,7 @@ forms:
   - {form: "bsf r16 r16 | r32 r32 | r64 r64", ports: 12*pALU0123, latency: 3, uops: 6}
   - {form: "bsr mem r16 | mem r32 | mem r64", ports: 1*pAGU01+16*pALU0123, latency: 8, uops: 8}
   - {form: "bsr r16 r16 | r32 r32 | r64 r64", ports: 16*pALU0123, latency: 4, uops: 6}
+  - {form: "[bswap, fstsw] r16"}
   - {form: "bswap r32 | r64", ports: 4*pALU0123, latency: 1, uops: 1}
   - {form: "bt r16 mem | r32 mem | r64 mem | imd mem", ports: 1*pAGU01+1*pALU0123, latency: 5}
   - {form: "bt r16 r16 | r32 r32 | r64 r64 | imd r16 | imd r32 | imd r64", ports: 1*pALU0123, latency: 1}
@@ -70,7 +72,7 @@ forms:
   - {form: "call r64 | mem | identifier", ports: 1*pALU0123, latency: 1}
   - {form: "[cbw, cdq, cdqe, clc, cld, cmc, cqo, cwd, cwde, stc, std]", ports: 1*pALU0123, latency: 1}
   - {form: "[clflush, clflushopt, prefetch, prefetchnta, prefetcht0, prefetcht1, prefetcht2, prefetchw] mem", ports: 1*pAGU01, latency: 4}
-  - {form: "[cli, clts, cpuid, endbr32, endbr64, f2xm1, fclex, fcos, finit, fnclex, fninit, fpatan, fprem, fprem1, fptan, frndint, fscale, fsin, fsincos, fxtract, fyl2x, fyl2xp1, hlt, int3, invd, lahf, lodsl, monitor, monitorx, mwait, mwaitx, pause, popf, pushf, rdmsr, rdpmc, rdtsc, rdtscp, scasl, sti, stosl, swapgs, syscall, sysenter, sysexit, sysexitq, sysret, sysretq, ud2, vzeroall, vzeroupper, wbinvd, wrmsr, xgetbv, xlatb, xsetbv]"}
+  - {form: "[cli, clts, cpuid, endbr32, endbr64, f2xm1, fclex, fcos, finit, fnclex, fndisi, fneni, fninit, fnsetpm, fpatan, fprem, fprem1, fptan, frndint, fscale, fsin, fsincos, fxtract, fyl2x, fyl2xp1, hlt, int1, int3, invd, lahf, lodsl, monitor, monitorx, mwait, mwaitx, pause, popf, pushf, rdmsr, rdpmc, rdtsc, rdtscp, scasl, sti, stosl, swapgs, syscall, sysenter, sysexit, sysexitq, sysret, sysretq, ud2, vzeroall, vzeroupper, wbinvd, wrmsr, xgetbv, xlatb, xsetbv]"}
   - {form: "[clzero, popfq]", ports: 1*pAGU01, latency: 4}
   - {form: "[cmova, cmovae, cmovb, cmovbe, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] mem r16 | mem r32 | mem r64", ports: 1*pAGU01+1*pALU0123, latency: 5, from: [5, 1]}
   - {form: "[cmova, cmovae, cmovb, cmovbe, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs, popcnt] r16 r16 | r32 r32 | r64 r64", ports: 1*pALU0123, latency: 1}
@@ -121,7 +123,7 @@ forms:
   - {form: "[divpd, divsd] xmm xmm", ports: 5*pFPU3, latency: 13, uops: 1}
   - {form: "[divps, divss] mem xmm", ports: 3*pFPU3+1*pAGU01, latency: 17, from: [17, 9], uops: 1}
   - {form: "[divps, divss] xmm xmm", ports: 3*pFPU3, latency: 10, uops: 1}
-  - {form: "[dppd, dpps, mpsadbw, pclmulqdq, pcmpestri, pcmpestrm, pcmpistri, pcmpistrm, vpcmpestri, vpcmpestrm, vpcmpistri, vpcmpistrm] imd xmm xmm | imd mem xmm"}
+  - {form: "[dppd, dpps, mpsadbw, pclmulqdq, pcmpestri, pcmpestriq, pcmpestrm, pcmpestrmq, pcmpistri, pcmpistrm, vpcmpestri, vpcmpestriq, vpcmpestrm, vpcmpestrmq, vpcmpistri, vpcmpistrm] imd xmm xmm | imd mem xmm"}
   - {form: "emms", ports: 1*pFPU0123, latency: 2}
   - {form: "enter imd imd"}
   - {form: "[extractps, vextractps] imd xmm mem", ports: 2*pFPU2+5*pAGU01+1*pFPU12, latency: 5, uops: 2}
@@ -160,7 +162,6 @@ forms:
   - {form: "[fst, fstp] st", ports: 1*pFPU23, latency: 5, uops: 2}
   - {form: "fstp m32 | m64", ports: 1*pAGU01, latency: 1}
   - {form: "fstp m80", ports: 1*pAGU01+1*pFPU23, latency: 5, uops: 1}
-  - {form: "fstsw r16"}
   - {form: "fxch | st", ports: 1*pFPU0123, latency: 1}
   - {form: "[haddpd, haddps, hsubpd, hsubps] mem xmm", ports: 1*pAGU01, latency: 14, from: [14, 6]}
   - {form: "[haddpd, haddps, hsubpd, hsubps] xmm xmm", throughput: 0.25, latency: 7, uops: 1}
@@ -176,7 +177,7 @@ forms:
   - {form: "[insertps, shufpd, shufps] imd mem xmm", ports: 1*pAGU01+1*pFPU12, latency: 8, from: [8, 8, 0], uops: 1}
   - {form: "[insertps, pshufd, pshufhw, pshuflw, shufpd, shufps, vpshufd, vpshufhw, vpshuflw, vpslldq, vpsrldq] imd xmm xmm", ports: 1*pFPU12, latency: 1}
   - {form: "insertq xmm xmm | imd imd xmm xmm", ports: 1*pFPU1+1*pFPU03, latency: 4, uops: 1}
-  - {form: "int imd"}
+  - {form: "[int, loopel, loopl, loopnel] imd"}
   - {form: "[iret, iretd, iretq, lretl, lretq, lretw, ret, retf, retfq]", ports: 1*pALU03, latency: 1, uops: 2}
   - {form: "[ja, jae, jb, jbe, je, jg, jge, jl, jle, jne, jno, jnp, jns, jo, jp, js] identifier", ports: 1*pALU0123, latency: 1}
   - {form: "[jecxz, jrcxz, loop, loope, loopne] identifier", ports: 1*pALU03, latency: 1}
@@ -226,13 +227,16 @@ forms:
   - {form: "[movsx, movzx] mem r16 | mem r32 | mem r64", ports: 1*pAGU01, latency: 4}
   - {form: "[movsx, movzx] r8 r16 | r8 r32 | r8 r64 | r16 r32 | r16 r64", ports: 1*pALU0123, latency: 1}
   - {form: "movsxd mem r64", ports: 1*pAGU01, latency: 4}
+  - {form: "movsxd r16 r16 | r32 r32 | mem r16 | mem r32"}
   - {form: "movsxd r32 r64", ports: 1*pALU0123, latency: 1}
+  - {form: "[movsxw, movzxw] r16 r16"}
   - {form: "mul r16 | r32", ports: 1*pALU1+1*pMultiplier, latency: 3, uops: 1}
   - {form: "mul r64", ports: 1*pALU1+1*pMultiplier, latency: 4}
   - {form: "[mulps, mulss] mem xmm", ports: 1*pAGU01+1*pFPU01, latency: 10, from: [10, 2], uops: 1}
   - {form: "[mulps, mulss] xmm xmm", ports: 1*pFPU01, latency: 3}
   - {form: "mulx mem r32 r32 | mem r64 r64", ports: 1*pALU1+2*pMultiplier+1*pAGU01, latency: 8, uops: 1}
   - {form: "mulx r32 r32 r32 | r64 r64 r64", ports: 1*pALU1+2*pMultiplier, latency: 3, uops: 1}
+  - {form: "nop r16 r16 | r16 mem | r32 r32 | r32 mem | r64 r64 | r64 mem"}
   - {form: "nop | r16 | r32 | r64 | mem", throughput: 0.25, latency: 1, uops: 1}
   - {form: "out r8 r16 | r8 imd | r16 r16 | r16 imd | r32 r16 | r32 imd"}
   - {form: "[outsb, outsd, outsl, outsw] mem r16"}
@@ -332,7 +336,7 @@ forms:
   - {form: "stosw | r16 mem"}
   - {form: "tzcnt mem r16 | mem r32 | mem r64", ports: 1*pAGU01+2*pALU0123, latency: 6, uops: 2}
   - {form: "tzcnt r16 r16 | r32 r32 | r64 r64", ports: 2*pALU0123, latency: 2}
-  - {form: "ud1 r16 r16 | r32 r32 | r64 r64 | mem r16 | mem r32 | mem r64"}
+  - {form: "[ud0, ud1] r16 r16 | r32 r32 | r64 r64 | mem r16 | mem r32 | mem r64"}
   - {form: "[vaddpd, vaddps, vaddsd, vaddss, vaddsubpd, vaddsubps, vsubpd, vsubps, vsubsd, vsubss] mem xmm xmm", ports: 1*pAGU01+1*pFPU23, latency: 10, from: [10, 2, 10], uops: 1}
   - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vsubpd, vsubps] mem ymm ymm", ports: 1*pAGU01+2*pFPU23, latency: 10, from: [10, 2, 10], uops: 2}
   - {form: "[vaddpd, vaddps, vaddsd, vaddss, vaddsubpd, vaddsubps, vsubpd, vsubps, vsubsd, vsubss] xmm xmm xmm", ports: 1*pFPU23, latency: 3}

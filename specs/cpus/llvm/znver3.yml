@@ -18,15 +18,16 @@ groups:
   ALU03: [ALU0, ALU3]
   ALU12: [ALU1, ALU2]
   BRU01: [ALU0, BRU1]
+  FP01: [FP0, FP1]
+  FP0123: [FP0, FP1, FP2, FP3]
+  FP03: [FP0, FP3]
+  FP12: [FP1, FP2]
+  FP23: [FP2, FP3]
   FP45: [FP45.0, FP45.1]
-  FPAES01: [FP0, FP1]
-  FPFAdd01: [FP2, FP3]
-  FPU0123: [FP0, FP1, FP2, FP3]
-  FPVAdd12: [FP1, FP2]
-  FPVMul01: [FP0, FP3]
   LSU: [LSU.0, LSU.1, LSU.2]
   Load: [Load.0, Load.1, Load.2]
   Store: [Store.0, Store.1]
+composes: false
 load:
   - {register: gpr, ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
   - {register: ymm, ports: 1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
@@ -44,34 +45,35 @@ forms:
   - {form: "[adcx, adox] mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad+4*pALU0123, latency: 5, from: [5, 1], uops: 1}
   - {form: "[adcx, adox] r32 r32 | r64 r64", ports: 4*pALU0123, latency: 1, uops: 1}
   - {form: "[add, and, or, sub, xor] imd mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 6, uops: 1}
-  - {form: "[add, and, or, sub, xor] imd{zero,wide} r8 | imd{zero,wide} r16 | imd{zero,wide} r32 | imd{zero,wide} r64", ports: 4*pALU0123, latency: 1, uops: 1}
-  - {form: "[add, and, cmp, or, sub, xor] mem r8 | mem r16 | mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad+1*pALU0123, latency: 5, from: [5, 1], uops: 1}
+  - {form: "[add, and, or, sub, xor] imd{zero,wide} r8", ports: 4*pALU0123, latency: 1, uops: 1}
+  - {form: "[add, and, cmp, or, sub, test, xor] mem r8 | mem r16 | mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad+1*pALU0123, latency: 5, from: [5, 1], uops: 1}
   - {form: "[add, and, or, sub, xor] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 6, from: [2, 6], uops: 1}
-  - {form: "[add, and, or, sub, xor] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd{byte} r8 | imd{byte} r16 | imd{byte} r32 | imd{byte} r64", ports: 1*pALU0123, latency: 1}
-  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, cvtsd2ss, cvtss2sd, subpd, subps, subsd, subss] mem xmm", ports: 1*pFPFAdd01+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3], uops: 1}
-  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, cvtdq2pd, cvtdq2ps, cvtpd2dq, cvtpd2ps, cvtps2dq, cvtps2pd, cvtsd2ss, cvtss2sd, cvttpd2dq, cvttps2dq, subpd, subps, subsd, subss, vcvtdq2pd, vcvtpd2dq, vcvtpd2ps, vcvtph2ps, vcvtps2pd, vcvttpd2dq] xmm xmm", ports: 1*pFPFAdd01, latency: 3}
-  - {form: "[aesdec, aesdeclast, aesenc, aesenclast] mem xmm", ports: 1*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 4], uops: 1}
-  - {form: "[aesdec, aesdeclast, aesenc, aesenclast, aesimc, vaesimc] xmm xmm", ports: 1*pFPAES01, latency: 4}
-  - {form: "[aesimc, vaesimc] mem xmm", ports: 1*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 11, uops: 1}
-  - {form: "[aeskeygenassist, vaeskeygenassist] imd mem xmm", ports: 1*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 11, uops: 1}
-  - {form: "[aeskeygenassist, vaeskeygenassist] imd xmm xmm", ports: 1*pFPAES01, latency: 4}
+  - {form: "[add, and, or, sub, xor] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd{byte} r8 | imd{byte} r16 | imd{zero,wide} r16 | imd{byte} r32 | imd{zero,wide} r32 | imd{byte} r64 | imd{zero,wide} r64", ports: 1*pALU0123, latency: 1}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, cvtsd2ss, cvtss2sd, subpd, subps, subsd, subss] mem xmm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3], uops: 1}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, cvtdq2pd, cvtdq2ps, cvtpd2dq, cvtpd2ps, cvtps2dq, cvtps2pd, cvtsd2ss, cvtss2sd, cvttpd2dq, cvttps2dq, subpd, subps, subsd, subss, vcvtdq2pd, vcvtpd2dq, vcvtpd2ps, vcvtph2ps, vcvtps2pd, vcvttpd2dq] xmm xmm", ports: 1*pFP23, latency: 3}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast] mem xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 4], uops: 1}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast, aesimc, vaesimc] xmm xmm", ports: 1*pFP01, latency: 4}
+  - {form: "[aesimc, vaesimc] mem xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 11, uops: 1}
+  - {form: "[aeskeygenassist, vaeskeygenassist] imd mem xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 11, uops: 1}
+  - {form: "[aeskeygenassist, vaeskeygenassist] imd xmm xmm", ports: 1*pFP01, latency: 4}
   - {form: "[andn, pdep, pext] mem r32 r32 | mem r64 r64", ports: 1*pAGU012+1*pLSU+1*pLoad+1*pALU0123, latency: 5, from: [5, 1, 5], uops: 1}
   - {form: "andn r32 r32 r32 | r64 r64 r64", ports: 1*pALU0123, latency: 1}
-  - {form: "[andnpd, andnps, andpd, andps, orpd, orps, pcmpeqq, pcmpgtq, pmaxsb, pmaxsd, pmaxud, pmaxuw, pminsb, pminsd, pminud, pminuw, xorpd, xorps] mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFPU0123, latency: 8, from: [8, 1], uops: 1}
-  - {form: "[andnpd, andnps, andpd, andps, orpd, orps, pcmpeqq, pcmpgtq, pmaxsb, pmaxsd, pmaxud, pmaxuw, pminsb, pminsd, pminud, pminuw, vmovq, xorpd, xorps] xmm xmm", ports: 1*pFPU0123, latency: 1}
+  - {form: "[andnpd, andnps, andpd, andps, orpd, orps, pcmpeqq, pcmpgtq, pmaxsb, pmaxsd, pmaxud, pmaxuw, pminsb, pminsd, pminud, pminuw, xorpd, xorps] mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFP0123, latency: 8, from: [8, 1], uops: 1}
+  - {form: "[andnpd, andnps, andpd, andps, orpd, orps, pcmpeqq, pcmpgtq, pmaxsb, pmaxsd, pmaxud, pmaxuw, pminsb, pminsd, pminud, pminuw, vmovq, xorpd, xorps] xmm xmm", ports: 1*pFP0123, latency: 1}
   - {form: "[bextr, bzhi, sarx, shlx, shrx] r32 mem r32 | r64 mem r64", ports: 1*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 5, from: [1, 5, 5], uops: 2}
   - {form: "[bextr, bzhi, sarx, shlx, shrx] r32 r32 r32 | r64 r64 r64", ports: 1*pALU12, latency: 1}
-  - {form: "[blendpd, blendps, cmppd, cmpps, cmpsd, cmpss] imd mem xmm", ports: 1*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 1], uops: 1}
-  - {form: "[blendpd, blendps, cmppd, cmpps, cmpsd, cmpss] imd xmm xmm", ports: 1*pFPAES01, latency: 1}
-  - {form: "[blendvpd, blendvps, maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss] mem xmm", ports: 1*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1], uops: 1}
-  - {form: "[blendvpd, blendvps] xmm mem xmm", ports: 1*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [1, 8, 1], uops: 1}
-  - {form: "[blendvpd, blendvps] xmm xmm | xmm xmm xmm", ports: 1*pFPAES01, latency: 1}
+  - {form: "[blendpd, blendps, cmppd, cmpps, cmpsd, cmpss] imd mem xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 1], uops: 1}
+  - {form: "[blendpd, blendps, cmppd, cmpps, cmpsd, cmpss] imd xmm xmm", ports: 1*pFP01, latency: 1}
+  - {form: "[blendvpd, blendvps, maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss] mem xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1], uops: 1}
+  - {form: "[blendvpd, blendvps] xmm mem xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [1, 8, 1], uops: 1}
+  - {form: "[blendvpd, blendvps] xmm xmm | xmm xmm xmm", ports: 1*pFP01, latency: 1}
   - {form: "[blsi, blsmsk, blsr] mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad+2*pALU0123, latency: 6, uops: 3}
   - {form: "[blsi, blsmsk, blsr] r32 r32 | r64 r64", ports: 2*pALU0123, latency: 2}
   - {form: "bsf mem r16 | mem r32 | mem r64", ports: 3*pALU1+1*pAGU012+1*pLSU+1*pLoad, latency: 7, uops: 8}
   - {form: "bsf r16 r16 | r32 r32 | r64 r64", ports: 3*pALU1, latency: 3, uops: 6}
   - {form: "bsr mem r16 | mem r32 | mem r64", ports: 4*pALU1+1*pAGU012+1*pLSU+1*pLoad, latency: 8, uops: 8}
   - {form: "bsr r16 r16 | r32 r32 | r64 r64", ports: 4*pALU1, latency: 4, uops: 6}
+  - {form: "bswap r16"}
   - {form: "bswap r32 | r64", ports: 1*pALU0123, latency: 1}
   - {form: "bt imd mem", ports: 1*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 2}
   - {form: "bt r16 mem | r32 mem | r64 mem", ports: 1*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 7}
@@ -82,7 +84,7 @@ forms:
   - {form: "call r64 | mem | identifier", ports: 1*pBRU01, latency: 1}
   - {form: "[cbw, cdq, cdqe, clc, cld, cmc, cqo, cwd, cwde, leave, stc, std]", ports: 1*pALU0123, latency: 1}
   - {form: "[clflush, clflushopt, clwb, fild, fld, fldcw, prefetch, prefetchnta, prefetcht0, prefetcht1, prefetcht2, prefetchw, xlat] mem", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
-  - {form: "[cli, clts, cpuid, endbr32, endbr64, f2xm1, fclex, fcompp, fcos, fdecstp, fincstp, finit, fnclex, fninit, fpatan, fprem, fprem1, fptan, frndint, fscale, fsin, fsincos, fxtract, fyl2x, fyl2xp1, hlt, int3, invd, lodsl, monitor, monitorx, mwait, mwaitx, rdmsr, rdpkru, rdpmc, rdpru, rdtsc, rdtscp, scasl, sti, stosl, swapgs, syscall, sysenter, sysexit, sysexitq, sysret, sysretq, ud2, wait, wbinvd, wbnoinvd, wrmsr, wrpkru, xgetbv, xsetbv]"}
+  - {form: "[cli, clts, cpuid, endbr32, endbr64, f2xm1, fclex, fcompp, fcos, fdecstp, fincstp, finit, fnclex, fndisi, fneni, fninit, fnsetpm, fpatan, fprem, fprem1, fptan, frndint, fscale, fsin, fsincos, fxtract, fyl2x, fyl2xp1, hlt, int1, int3, invd, lodsl, monitor, monitorx, mwait, mwaitx, rdmsr, rdpkru, rdpmc, rdpru, rdtsc, rdtscp, scasl, sti, stosl, swapgs, syscall, sysenter, sysexit, sysexitq, sysret, sysretq, ud2, wait, wbinvd, wbnoinvd, wrmsr, wrpkru, xgetbv, xsetbv]"}
   - {form: "[clzero, popf, popfq, xlatb]", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
   - {form: "[cmova, cmovae, cmovb, cmovbe, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] mem r16 | mem r32 | mem r64", ports: 1*pALU03+1*pAGU012+1*pLSU+1*pLoad, latency: 5, from: [5, 1], uops: 1}
   - {form: "[cmova, cmovae, cmovb, cmovbe, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] r16 r16 | r32 r32 | r64 r64", ports: 1*pALU03, latency: 1}
@@ -97,20 +99,20 @@ forms:
   - {form: "cmpxchg r8 r8", ports: 12*pALU0123, latency: 3, uops: 3}
   - {form: "cmpxchg16b mem", ports: 59*pALU0123, latency: 4, uops: 28}
   - {form: "cmpxchg8b mem", ports: 24*pALU0123, latency: 3, uops: 19}
-  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] mem xmm", ports: 2*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 4], uops: 2}
-  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] xmm xmm", ports: 2*pFPAES01, latency: 4}
+  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] mem xmm", ports: 2*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 4], uops: 2}
+  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] xmm xmm", ports: 2*pFP01, latency: 4}
   - {form: "crc32 mem r32 | mem r64", ports: 1*pALU1+1*pAGU012+1*pLSU+1*pLoad, latency: 7, from: [7, 3], uops: 1}
   - {form: "crc32 r8 r32 | r8 r64 | r16 r32 | r32 r32 | r64 r64", ports: 1*pALU1, latency: 3}
-  - {form: "[cvtdq2pd, cvtdq2ps, cvtpd2dq, cvtpd2ps, cvtpi2ps, cvtps2dq, cvtps2pd, cvttpd2dq, cvttps2dq, vcvtdq2pd, vcvtph2ps, vcvtps2pd] mem xmm", ports: 1*pFPFAdd01+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
-  - {form: "[cvtpd2pi, cvttpd2pi] xmm mm | mem mm", ports: 2*pFPFAdd01, latency: 1}
-  - {form: "cvtpi2pd mm xmm | mem xmm", ports: 6*pFPFAdd01, latency: 2, uops: 2}
-  - {form: "cvtpi2ps mm xmm", ports: 1*pFPFAdd01, latency: 3, uops: 2}
-  - {form: "[cvtps2pi, cvttps2pi] mem mm", ports: 1*pFPFAdd01+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
-  - {form: "[cvtps2pi, cvttps2pi] xmm mm", ports: 1*pFPFAdd01, latency: 3}
-  - {form: "[cvtsd2si, cvtss2si, cvttsd2si, cvttss2si, vcvtsd2si, vcvtss2si, vcvttsd2si, vcvttss2si] mem r32 | mem r64", ports: 2*pFPFAdd01+1*pFP45+1*pLSU+1*pLoad, latency: 9, uops: 2}
-  - {form: "[cvtsd2si, cvtss2si, cvttsd2si, cvttss2si, vcvtsd2si, vcvtss2si, vcvttsd2si, vcvttss2si] xmm r32 | xmm r64", ports: 2*pFPFAdd01, latency: 2}
-  - {form: "[cvtsi2sd, cvtsi2ss] mem xmm", ports: 2*pFPFAdd01+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3], uops: 1}
-  - {form: "[cvtsi2sd, cvtsi2ss] r32 xmm | r64 xmm", ports: 2*pFPFAdd01, latency: 4}
+  - {form: "[cvtdq2pd, cvtdq2ps, cvtpd2dq, cvtpd2ps, cvtpi2ps, cvtps2dq, cvtps2pd, cvttpd2dq, cvttps2dq, vcvtdq2pd, vcvtph2ps, vcvtps2pd] mem xmm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "[cvtpd2pi, cvttpd2pi] xmm mm | mem mm", ports: 2*pFP23, latency: 1}
+  - {form: "cvtpi2pd mm xmm | mem xmm", ports: 6*pFP23, latency: 2, uops: 2}
+  - {form: "cvtpi2ps mm xmm", ports: 1*pFP23, latency: 3, uops: 2}
+  - {form: "[cvtps2pi, cvttps2pi] mem mm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "[cvtps2pi, cvttps2pi] xmm mm", ports: 1*pFP23, latency: 3}
+  - {form: "[cvtsd2si, cvtss2si, cvttsd2si, cvttss2si, vcvtsd2si, vcvtss2si, vcvttsd2si, vcvttss2si] mem r32 | mem r64", ports: 2*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 9, uops: 2}
+  - {form: "[cvtsd2si, cvtss2si, cvttsd2si, cvttss2si, vcvtsd2si, vcvtss2si, vcvttsd2si, vcvttss2si] xmm r32 | xmm r64", ports: 2*pFP23, latency: 2}
+  - {form: "[cvtsi2sd, cvtsi2ss] mem xmm", ports: 2*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3], uops: 1}
+  - {form: "[cvtsi2sd, cvtsi2ss] r32 xmm | r64 xmm", ports: 2*pFP23, latency: 4}
   - {form: "[dec, inc, neg, not] mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 6, uops: 1}
   - {form: "[dec, inc, neg, not] r8 | r16 | r32 | r64", ports: 1*pALU0123, latency: 1}
   - {form: "[div, idiv] m16", ports: 11*pALU0+1*pAGU012+1*pLSU+1*pLoad, latency: 15, uops: 2}
@@ -125,47 +127,47 @@ forms:
   - {form: "[divpd, divsd] xmm xmm", ports: 5*pFP1, latency: 13, uops: 1}
   - {form: "[divps, divss] mem xmm", ports: 3*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 18, from: [18, 11], uops: 1}
   - {form: "[divps, divss] xmm xmm", ports: 3*pFP1, latency: 11, uops: 1}
-  - {form: "dppd imd mem xmm", ports: 6*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 16, from: [16, 16, 9], uops: 5}
-  - {form: "dppd imd xmm xmm", ports: 6*pFPAES01, latency: 9, uops: 3}
-  - {form: "dpps imd mem xmm", ports: 8*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 22, from: [22, 22, 15], uops: 10}
-  - {form: "dpps imd xmm xmm", ports: 8*pFPAES01, latency: 15}
+  - {form: "dppd imd mem xmm", ports: 6*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 16, from: [16, 16, 9], uops: 5}
+  - {form: "dppd imd xmm xmm", ports: 6*pFP01, latency: 9, uops: 3}
+  - {form: "dpps imd mem xmm", ports: 8*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 22, from: [22, 22, 15], uops: 10}
+  - {form: "dpps imd xmm xmm", ports: 8*pFP01, latency: 15}
   - {form: "emms", ports: 1*pALU0123, latency: 2}
   - {form: "enter imd imd"}
   - {form: "[extractps, pextrb, pextrd, pextrq, pextrw, vextractps, vpextrb, vpextrd, vpextrq, vpextrw] imd xmm mem", ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, latency: 2, uops: 2}
   - {form: "[extractps, pextrb, vextractps, vpextrb, vpextrw] imd xmm r32 | imd xmm r64", ports: 2*pFP45, latency: 1}
-  - {form: "extrq imd imd xmm", ports: 1*pFPVAdd12+1*pFP45, latency: 3}
-  - {form: "[extrq, insertq] xmm xmm", ports: 1*pFPVAdd12+1*pFP45, latency: 3, uops: 1}
-  - {form: "[fabs, fchs]", ports: 2*pFPAES01, latency: 1, uops: 1}
-  - {form: "[fadd, fsub, fsubr] mem", ports: 1*pFPFAdd01+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
-  - {form: "[fadd, fsub, fsubr] st | st st", ports: 1*pFPFAdd01, latency: 3}
-  - {form: "[faddp, fsubp, fsubrp] | st | st st", ports: 1*pFPFAdd01, latency: 3}
+  - {form: "extrq imd imd xmm", ports: 1*pFP12+1*pFP45, latency: 3}
+  - {form: "[extrq, insertq] xmm xmm", ports: 1*pFP12+1*pFP45, latency: 3, uops: 1}
+  - {form: "[fabs, fchs]", ports: 2*pFP01, latency: 1, uops: 1}
+  - {form: "[fadd, fsub, fsubr] mem", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "[fadd, fsub, fsubr] st | st st", ports: 1*pFP23, latency: 3}
+  - {form: "[faddp, fsubp, fsubrp] | st | st st", ports: 1*pFP23, latency: 3}
   - {form: "[fbld, fbstp, fldenv, fnsave, fnstenv, fnstsw, frstor, fxrstor, fxrstor64, fxsave, fxsave64, invlpg, lgdt, lidt, sgdt, sidt, xrstor, xrstor64, xrstors, xrstors64, xsave, xsave64, xsavec, xsavec64, xsaveopt, xsaveopt64, xsaves, xsaves64] mem"}
   - {form: "[fcmovb, fcmovbe, fcmove, fcmovnb, fcmovnbe, fcmovne, fcmovnu, fcmovu] st st", ports: 28*pALU0123, latency: 7, uops: 7}
-  - {form: "[fcom, fcomp, ficom, ficomp] mem", ports: 2*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
-  - {form: "[fcom, fcomp, fucom, fucomp] | st", ports: 2*pFPAES01, latency: 3, uops: 1}
-  - {form: "[fcomi, fucomi] st | st st", ports: 2*pFPAES01, latency: 3, uops: 1}
-  - {form: "[fcomip, fucomip] st", ports: 2*pFPAES01, latency: 3, uops: 1}
-  - {form: "[fcompi, fucompi] st st", ports: 2*pFPAES01, latency: 3, uops: 1}
+  - {form: "[fcom, fcomp, ficom, ficomp] mem", ports: 2*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "[fcom, fcomp, fucom, fucomp] | st", ports: 2*pFP01, latency: 3, uops: 1}
+  - {form: "[fcomi, fucomi] st | st st", ports: 2*pFP01, latency: 3, uops: 1}
+  - {form: "[fcomip, fucomip] st", ports: 2*pFP01, latency: 3, uops: 1}
+  - {form: "[fcompi, fucompi] st st", ports: 2*pFP01, latency: 3, uops: 1}
   - {form: "[fdiv, fdivr] mem", ports: 3*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 18, uops: 1}
   - {form: "[fdiv, fdivr] st | st st", ports: 3*pFP1, latency: 11, uops: 1}
   - {form: "[fdivp, fdivrp] | st | st st", ports: 3*pFP1, latency: 11, uops: 1}
   - {form: "[ffree, ffreep] st"}
-  - {form: "[fiadd, fimul, fisub, fisubr] mem", ports: 1*pAGU012+1*pLSU+1*pLoad+24*pFPU0123, latency: 5, uops: 2}
-  - {form: "[fidiv, fidivr] mem", ports: 1*pAGU012+1*pLSU+1*pLoad+62*pFPU0123, latency: 5, uops: 2}
+  - {form: "[fiadd, fimul, fisub, fisubr] mem", ports: 1*pAGU012+1*pLSU+1*pLoad+24*pFP0123, latency: 5, uops: 2}
+  - {form: "[fidiv, fidivr] mem", ports: 1*pAGU012+1*pLSU+1*pLoad+62*pFP0123, latency: 5, uops: 2}
   - {form: "[fist, fistp, fisttp, fst, fstp] mem", ports: 2*pStore+1*pAGU012+2*pLSU, latency: 1, uops: 1}
   - {form: "[fld, fst, fstp] st", ports: 4*pALU0123, latency: 1, uops: 1}
   - {form: "[fld1, fldl2e, fldl2t, fldlg2, fldln2, fldpi]", ports: 1*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 11, uops: 1}
   - {form: "fldz", ports: 1*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
-  - {form: "fmul mem", ports: 1*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
-  - {form: "fmul st | st st", ports: 1*pFPAES01, latency: 3}
-  - {form: "fmulp | st | st st", ports: 1*pFPAES01, latency: 3}
+  - {form: "fmul mem", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "fmul st | st st", ports: 1*pFP01, latency: 3}
+  - {form: "fmulp | st | st st", ports: 1*pFP01, latency: 3}
   - {form: "[fnop, pause]", ports: 1*pALU0123, latency: 0}
   - {form: "[fnstcw, fstcw] mem", ports: 1*pALU0123, latency: 1}
   - {form: "fnstsw | r16", ports: 1*pALU0123, latency: 1}
   - {form: "fsqrt", ports: 23*pFP1, latency: 22, uops: 1}
   - {form: "fstsw r16", ports: 1*pALU0123, latency: 1}
-  - {form: "[ftst, fucompp]", ports: 2*pFPAES01, latency: 3, uops: 1}
-  - {form: "fxam", ports: 2*pFPVAdd12, latency: 1}
+  - {form: "[ftst, fucompp]", ports: 2*pFP01, latency: 3, uops: 1}
+  - {form: "fxam", ports: 2*pFP12, latency: 1}
   - {form: "fxch | st", ports: 4*pALU0123, latency: 1, uops: 1}
   - {form: "[haddpd, haddps, hsubpd, hsubps] mem xmm", ports: 2*pFP2+1*pFP45+1*pLSU+1*pLoad, latency: 13, from: [13, 6], uops: 4}
   - {form: "[haddpd, haddps, hsubpd, hsubps] xmm xmm", ports: 2*pFP2, latency: 6, uops: 4}
@@ -182,10 +184,10 @@ forms:
   - {form: "[imul, mul] r8", ports: 3*pALU1, latency: 3, uops: 1}
   - {form: "in r16 r8 | r16 r16 | r16 r32 | imd r8 | imd r16 | imd r32"}
   - {form: "[insb, insd, insl, insw] r16 mem"}
-  - {form: "[insertps, shufpd, shufps] imd mem xmm", ports: 1*pFPVAdd12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 1], uops: 1}
-  - {form: "[insertps, pshufd, pshufhw, pshuflw, shufpd, shufps] imd xmm xmm", ports: 1*pFPVAdd12, latency: 1}
-  - {form: "insertq imd imd xmm xmm", ports: 1*pFPVAdd12+1*pFP45, latency: 3}
-  - {form: "int imd"}
+  - {form: "[insertps, shufpd, shufps] imd mem xmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 1], uops: 1}
+  - {form: "[insertps, pshufd, pshufhw, pshuflw, shufpd, shufps] imd xmm xmm", ports: 1*pFP12, latency: 1}
+  - {form: "insertq imd imd xmm xmm", ports: 1*pFP12+1*pFP45, latency: 3}
+  - {form: "[int, loopel, loopl, loopnel] imd"}
   - {form: "invpcid mem r64"}
   - {form: "[iret, iretd, iretq]", ports: 1*pBRU01+1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
   - {form: "[ja, jae, jb, jbe, je, jecxz, jg, jge, jl, jle, jne, jno, jnp, jns, jo, jp, jrcxz, js, loop, loope, loopne] identifier", ports: 1*pBRU01, latency: 1}
@@ -211,8 +213,8 @@ forms:
   - {form: "[lzcnt, popcnt] r16 r16", ports: 4*pALU0123, latency: 1, uops: 1}
   - {form: "[lzcnt, popcnt] r32 r32 | r64 r64", ports: 1*pALU0123, latency: 1}
   - {form: "[maskmovdqu, vmaskmovdqu] xmm xmm", ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, latency: 1, uops: 1}
-  - {form: "maskmovq mm mm", ports: 1*pFPVAdd12, latency: 1}
-  - {form: "[maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss] xmm xmm", ports: 1*pFPAES01, latency: 1}
+  - {form: "maskmovq mm mm", ports: 1*pFP12, latency: 1}
+  - {form: "[maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss] xmm xmm", ports: 1*pFP01, latency: 1}
   - {form: "mfence", ports: 100*pALU0123, latency: 1, uops: 1}
   - {form: "mov imd r32 | imd r64", ports: 2*pALU0123, latency: 1, uops: 1}
   - {form: "[mov, movsx, movzx] mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
@@ -230,55 +232,59 @@ forms:
   - {form: "movbe r16 mem | r32 mem | r64 mem", ports: 1*pStore+1*pAGU012+1*pLSU+4*pALU0123, latency: 1, uops: 2}
   - {form: "[movd, movq] mem mm | mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
   - {form: "[movd, movq] mm mem | xmm mem", ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, latency: 1, uops: 1}
-  - {form: "movd r32 mm", ports: 1*pFP45+4*pFPU0123, latency: 1, uops: 2}
+  - {form: "movd r32 mm", ports: 1*pFP45+4*pFP0123, latency: 1, uops: 2}
   - {form: "movd r32 xmm | r64 xmm | mm r32 | xmm r32 | xmm r64", ports: 2*pFP45, latency: 1, uops: 1}
-  - {form: "[movddup, movshdup, movsldup, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem xmm", ports: 1*pFPVAdd12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
-  - {form: "[movddup, movhlps, movlhps, movsd, movshdup, movsldup, movss, packusdw, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, punpckhqdq, punpcklqdq, unpckhpd, unpckhps, unpcklpd, unpcklps, vbroadcastss, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm xmm", ports: 1*pFPVAdd12, latency: 1}
+  - {form: "[movddup, movshdup, movsldup, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem xmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "[movddup, movhlps, movlhps, movsd, movshdup, movsldup, movss, packusdw, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, punpckhqdq, punpcklqdq, unpckhpd, unpckhps, unpcklpd, unpcklps, vbroadcastss, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm xmm", ports: 1*pFP12, latency: 1}
   - {form: "movdq2q xmm mm", throughput: 0.167, latency: 0, uops: 1}
-  - {form: "[movhpd, movhps, movlpd, movlps, packusdw, punpckhqdq, punpcklqdq, unpckhpd, unpckhps, unpcklpd, unpcklps] mem xmm", ports: 1*pFPVAdd12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1], uops: 1}
+  - {form: "[movhpd, movhps, movlpd, movlps, packusdw, punpckhqdq, punpcklqdq, unpckhpd, unpckhps, unpcklpd, unpcklps] mem xmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1], uops: 1}
   - {form: "[movhpd, movhps, vmovhpd, vmovhps] xmm mem", ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, latency: 2, uops: 2}
   - {form: "[movmskpd, movmskps] xmm r32 | xmm r64", ports: 1*pFP2, latency: 1}
   - {form: "movnti r32 mem | r64 mem", ports: 2*pStore+1*pAGU012+2*pLSU, latency: 1, uops: 1}
   - {form: "movntq mm mem", ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, latency: 1, uops: 1}
-  - {form: "[movq, paddb, paddd, paddq, paddw, pand, pandn, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, por, psubb, psubd, psubq, psubw, pxor] mm mm | xmm xmm", ports: 1*pFPU0123, latency: 1}
-  - {form: "movq r64 mm", ports: 1*pFP45+4*pFPU0123, latency: 1, uops: 2}
+  - {form: "[movq, paddb, paddd, paddq, paddw, pand, pandn, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, por, psubb, psubd, psubq, psubw, pxor] mm mm | xmm xmm", ports: 1*pFP0123, latency: 1}
+  - {form: "movq r64 mm", ports: 1*pFP45+4*pFP0123, latency: 1, uops: 2}
   - {form: "movq r64 xmm | mm r64 | xmm r64", ports: 2*pFP45, latency: 1, uops: 1}
-  - {form: "movq2dq mm xmm", ports: 1*pFP45+2*pFPU0123, latency: 1, uops: 2}
+  - {form: "movq2dq mm xmm", ports: 1*pFP45+2*pFP0123, latency: 1, uops: 2}
   - {form: "[movsx, movzx] mem r16", ports: 3*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
   - {form: "[movsx, movzx] r8 r16", ports: 4*pALU0123, latency: 1, uops: 1}
   - {form: "[movsx, movzx] r8 r32 | r8 r64 | r16 r32 | r16 r64", ports: 1*pALU0123, latency: 1}
   - {form: "movsxd mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
+  - {form: "movsxd r16 r16 | r32 r32 | mem r16 | mem r32"}
   - {form: "movsxd r32 r64", ports: 1*pALU0123, latency: 1}
-  - {form: "mpsadbw imd mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+8*pFPU0123, latency: 11, from: [11, 11, 4], uops: 6}
-  - {form: "mpsadbw imd xmm xmm", ports: 8*pFPU0123, latency: 4, uops: 4}
-  - {form: "[mulpd, mulps, mulsd, mulss, rcpss] mem xmm", ports: 1*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3], uops: 1}
-  - {form: "[mulpd, mulps, mulsd, mulss, phminposuw, rcpps, rcpss, vphminposuw] xmm xmm", ports: 1*pFPAES01, latency: 3}
+  - {form: "[movsxw, movzxw] r16 r16"}
+  - {form: "mpsadbw imd mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+8*pFP0123, latency: 11, from: [11, 11, 4], uops: 6}
+  - {form: "mpsadbw imd xmm xmm", ports: 8*pFP0123, latency: 4, uops: 4}
+  - {form: "[mulpd, mulps, mulsd, mulss, rcpss] mem xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3], uops: 1}
+  - {form: "[mulpd, mulps, mulsd, mulss, phminposuw, rcpps, rcpss, vphminposuw] xmm xmm", ports: 1*pFP01, latency: 3}
   - {form: "mulx mem r32 r32 | mem r64 r64", ports: 1*pALU1+1*pAGU012+1*pLSU+1*pLoad, latency: 8, uops: 2}
   - {form: "mulx r32 r32 r32 | r64 r64 r64", ports: 1*pALU1, latency: 4, uops: 2}
+  - {form: "nop r16 r16 | r16 mem | r32 r32 | r32 mem | r64 r64 | r64 mem"}
   - {form: "nop | r16 | r32 | r64 | mem", ports: 1*pALU0123, latency: 0}
   - {form: "out r8 r16 | r8 imd | r16 r16 | r16 imd | r32 r16 | r32 imd"}
   - {form: "[outsb, outsd, outsl, outsw] mem r16"}
-  - {form: "[pabsb, pabsd, pabsw] mem mm | mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFPU0123, latency: 8, uops: 1}
-  - {form: "[pabsb, pabsd, pabsw, paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, psignb, psignd, psignw, psubsb, psubsw, psubusb, psubusw] mm mm | xmm xmm", ports: 1*pFPAES01, latency: 1}
-  - {form: "[packssdw, packsswb, packuswb, pshufb, pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw, punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mem mm | mem xmm", ports: 1*pFPVAdd12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1], uops: 1}
-  - {form: "[packssdw, packsswb, packuswb, pshufb, punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mm mm | xmm xmm", ports: 1*pFPVAdd12, latency: 1}
-  - {form: "[paddb, paddd, paddq, paddsb, paddsw, paddusb, paddusw, paddw, pand, pandn, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, por, psignb, psignd, psignw, psubb, psubd, psubq, psubsb, psubsw, psubusb, psubusw, psubw, pxor] mem mm | mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFPU0123, latency: 8, from: [8, 1], uops: 1}
-  - {form: "palignr imd mem mm | imd mem xmm", ports: 1*pFPVAdd12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 1], uops: 1}
-  - {form: "palignr imd mm mm | imd xmm xmm", ports: 1*pFPVAdd12, latency: 1}
-  - {form: "pblendvb mem xmm", ports: 1*pFPVMul01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1], uops: 1}
-  - {form: "pblendvb xmm mem xmm", ports: 1*pFPVMul01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [1, 8, 1], uops: 1}
-  - {form: "pblendvb xmm xmm | xmm xmm xmm", ports: 1*pFPVMul01, latency: 1}
-  - {form: "pblendw imd mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFPU0123, latency: 8, from: [8, 8, 1], uops: 1}
-  - {form: "pblendw imd xmm xmm", ports: 1*pFPU0123, latency: 1}
-  - {form: "pclmulqdq imd mem xmm", ports: 4*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 11, 4], uops: 4}
-  - {form: "pclmulqdq imd xmm xmm", ports: 4*pFPAES01, latency: 4}
-  - {form: "[pcmpestri, pcmpestrm, vpcmpestri, vpcmpestrm] imd mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+12*pFPU0123, latency: 13, from: [13, 13, 6], uops: 12}
-  - {form: "[pcmpestri, vpcmpestri] imd xmm xmm", ports: 12*pFPU0123, latency: 6, uops: 8}
-  - {form: "[pcmpestrm, vpcmpestrm] imd xmm xmm", ports: 12*pFPU0123, latency: 6, uops: 7}
-  - {form: "[pcmpistri, vpcmpistri] imd mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+8*pFPU0123, latency: 9, from: [9, 9, 2], uops: 4}
-  - {form: "[pcmpistri, vpcmpistri] imd xmm xmm", ports: 8*pFPU0123, latency: 2, uops: 4}
-  - {form: "[pcmpistrm, vpcmpistrm] imd mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+8*pFPU0123, latency: 13, from: [13, 13, 6], uops: 4}
-  - {form: "[pcmpistrm, vpcmpistrm] imd xmm xmm", ports: 8*pFPU0123, latency: 6, uops: 3}
+  - {form: "[pabsb, pabsd, pabsw] mem mm | mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFP0123, latency: 8, uops: 1}
+  - {form: "[pabsb, pabsd, pabsw, paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, psignb, psignd, psignw, psubsb, psubsw, psubusb, psubusw] mm mm | xmm xmm", ports: 1*pFP01, latency: 1}
+  - {form: "[packssdw, packsswb, packuswb, pshufb, pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw, punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mem mm | mem xmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1], uops: 1}
+  - {form: "[packssdw, packsswb, packuswb, pshufb, punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mm mm | xmm xmm", ports: 1*pFP12, latency: 1}
+  - {form: "[paddb, paddd, paddq, paddsb, paddsw, paddusb, paddusw, paddw, pand, pandn, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, por, psignb, psignd, psignw, psubb, psubd, psubq, psubsb, psubsw, psubusb, psubusw, psubw, pxor] mem mm | mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFP0123, latency: 8, from: [8, 1], uops: 1}
+  - {form: "palignr imd mem mm | imd mem xmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 1], uops: 1}
+  - {form: "palignr imd mm mm | imd xmm xmm", ports: 1*pFP12, latency: 1}
+  - {form: "pblendvb mem xmm", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1], uops: 1}
+  - {form: "pblendvb xmm mem xmm", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [1, 8, 1], uops: 1}
+  - {form: "pblendvb xmm xmm | xmm xmm xmm", ports: 1*pFP03, latency: 1}
+  - {form: "pblendw imd mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFP0123, latency: 8, from: [8, 8, 1], uops: 1}
+  - {form: "pblendw imd xmm xmm", ports: 1*pFP0123, latency: 1}
+  - {form: "pclmulqdq imd mem xmm", ports: 4*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 11, 4], uops: 4}
+  - {form: "pclmulqdq imd xmm xmm", ports: 4*pFP01, latency: 4}
+  - {form: "[pcmpestri, pcmpestrm, vpcmpestri, vpcmpestrm] imd mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+12*pFP0123, latency: 13, from: [13, 13, 6], uops: 12}
+  - {form: "[pcmpestri, vpcmpestri] imd xmm xmm", ports: 12*pFP0123, latency: 6, uops: 8}
+  - {form: "[pcmpestriq, pcmpestrmq, vpcmpestriq, vpcmpestrmq] imd xmm xmm | imd mem xmm"}
+  - {form: "[pcmpestrm, vpcmpestrm] imd xmm xmm", ports: 12*pFP0123, latency: 6, uops: 7}
+  - {form: "[pcmpistri, vpcmpistri] imd mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+8*pFP0123, latency: 9, from: [9, 9, 2], uops: 4}
+  - {form: "[pcmpistri, vpcmpistri] imd xmm xmm", ports: 8*pFP0123, latency: 2, uops: 4}
+  - {form: "[pcmpistrm, vpcmpistrm] imd mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+8*pFP0123, latency: 13, from: [13, 13, 6], uops: 4}
+  - {form: "[pcmpistrm, vpcmpistrm] imd xmm xmm", ports: 8*pFP0123, latency: 6, uops: 3}
   - {form: "[pdep, pext] r32 r32 r32 | r64 r64 r64", ports: 1*pALU1, latency: 3}
   - {form: "[pextrd, vpextrd] imd xmm r32", ports: 2*pFP45, latency: 1}
   - {form: "[pextrq, vpextrq] imd xmm r64", ports: 2*pFP45, latency: 1}
@@ -286,29 +292,29 @@ forms:
   - {form: "[phaddd, phaddsw, phaddw, phsubd, phsubsw, phsubw] mem mm | mem xmm", ports: 2*pFP0+1*pFP45+1*pLSU+1*pLoad, latency: 9, from: [9, 2], uops: 4}
   - {form: "[phaddd, phaddsw, phaddw, phsubd, phsubsw, phsubw] mm mm", ports: 2*pFP0, latency: 2, uops: 3}
   - {form: "[phaddd, phaddsw, phaddw, phsubd, phsubsw, phsubw] xmm xmm", ports: 2*pFP0, latency: 2, uops: 4}
-  - {form: "[phminposuw, rcpps, vphminposuw] mem xmm", ports: 1*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "[phminposuw, rcpps, vphminposuw] mem xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
   - {form: "[pinsrb, pinsrd, pinsrq] imd mem xmm", ports: 3*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 4], uops: 1}
   - {form: "pinsrb imd r32 xmm | imd r64 xmm", ports: 2*pFP45, latency: 2}
   - {form: "pinsrd imd r32 xmm", ports: 2*pFP45, latency: 2}
   - {form: "pinsrq imd r64 xmm", ports: 2*pFP45, latency: 2}
   - {form: "pinsrw imd mem mm | imd mem xmm", ports: 3*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 4], uops: 1}
   - {form: "pinsrw imd r32 mm | imd r32 xmm | imd r64 mm | imd r64 xmm", ports: 2*pFP45, latency: 2}
-  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mem mm | mem xmm", ports: 1*pFPVMul01+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3], uops: 1}
-  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mm mm | xmm xmm", ports: 1*pFPVMul01, latency: 3}
+  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mem mm | mem xmm", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3], uops: 1}
+  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mm mm | xmm xmm", ports: 1*pFP03, latency: 3}
   - {form: "pmovmskb mm r32 | mm r64 | xmm r32 | xmm r64", ports: 1*pFP2, latency: 1}
-  - {form: "[pmuldq, pmulld] mem xmm", ports: 1*pFPVMul01+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3], uops: 1}
-  - {form: "[pmuldq, pmulld] xmm xmm", ports: 1*pFPVMul01, latency: 3}
+  - {form: "[pmuldq, pmulld] mem xmm", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3], uops: 1}
+  - {form: "[pmuldq, pmulld] xmm xmm", ports: 1*pFP03, latency: 3}
   - {form: "[pop, push] mem", ports: 2*pStore+2*pAGU012+3*pLSU+1*pLoad, latency: 6, uops: 2}
   - {form: "pop r16 | r64", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
-  - {form: "psadbw mem mm | mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+2*pFPU0123, latency: 10, from: [10, 3], uops: 1}
-  - {form: "psadbw mm mm | xmm xmm", ports: 2*pFPU0123, latency: 3, uops: 1}
-  - {form: "[pshufd, pshufhw, pshuflw] imd mem xmm", ports: 1*pFPVAdd12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
-  - {form: "pshufw imd mem mm", ports: 1*pFPVAdd12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
-  - {form: "pshufw imd mm mm", ports: 1*pFPVAdd12, latency: 1}
-  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] mm mm | xmm xmm | imd mm | imd xmm", ports: 1*pFPVAdd12, latency: 1}
-  - {form: "[pslldq, psrldq] imd xmm", ports: 1*pFPVAdd12, latency: 1}
-  - {form: "ptest mem xmm", ports: 1*pFPSt+1*pFPVAdd12+2*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1], uops: 2}
-  - {form: "ptest xmm xmm", ports: 1*pFPSt+1*pFPVAdd12+1*pFP45, latency: 1, uops: 2}
+  - {form: "psadbw mem mm | mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+2*pFP0123, latency: 10, from: [10, 3], uops: 1}
+  - {form: "psadbw mm mm | xmm xmm", ports: 2*pFP0123, latency: 3, uops: 1}
+  - {form: "[pshufd, pshufhw, pshuflw] imd mem xmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "pshufw imd mem mm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "pshufw imd mm mm", ports: 1*pFP12, latency: 1}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] mm mm | xmm xmm | imd mm | imd xmm", ports: 1*pFP12, latency: 1}
+  - {form: "[pslldq, psrldq] imd xmm", ports: 1*pFP12, latency: 1}
+  - {form: "ptest mem xmm", ports: 1*pFPSt+1*pFP12+2*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1], uops: 2}
+  - {form: "ptest xmm xmm", ports: 1*pFPSt+1*pFP12+1*pFP45, latency: 1, uops: 2}
   - {form: "push r16 | r64 | imd", ports: 2*pStore+1*pAGU012+2*pLSU, latency: 1, uops: 1}
   - {form: "[pushf, pushfq]", ports: 2*pStore+1*pAGU012+2*pLSU, latency: 1, uops: 1}
   - {form: "[rcl, rcr] mem", ports: 2*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 2}
@@ -325,27 +331,27 @@ forms:
   - {form: "[rol, ror, sar, shl, shr] r8 | r8 r8 | r8 r16 | r8 r32 | r8 r64 | r16 | r32 | r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*pALU12, latency: 1}
   - {form: "rorx imd mem r32 | imd mem r64", ports: 1*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 2}
   - {form: "rorx imd r32 r32 | imd r64 r64", ports: 1*pALU12, latency: 1}
-  - {form: "[roundpd, roundps] imd mem xmm", ports: 1*pFPFAdd01+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
-  - {form: "[roundpd, roundps, roundsd, roundss] imd xmm xmm", ports: 1*pFPFAdd01, latency: 3}
-  - {form: "[roundsd, roundss] imd mem xmm", ports: 1*pFPFAdd01+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 10, 3], uops: 1}
+  - {form: "[roundpd, roundps] imd mem xmm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "[roundpd, roundps, roundsd, roundss] imd xmm xmm", ports: 1*pFP23, latency: 3}
+  - {form: "[roundsd, roundss] imd mem xmm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 10, 3], uops: 1}
   - {form: "rsqrtps mem xmm", ports: 1*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
   - {form: "[rsqrtps, rsqrtss] xmm xmm", ports: 1*pFP1, latency: 3}
   - {form: "rsqrtss mem xmm", ports: 1*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3], uops: 1}
   - {form: "[seta, setae, setb, setbe, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] mem", ports: 2*pALU03+1*pStore+1*pAGU012+1*pLSU, latency: 2, uops: 2}
   - {form: "[seta, setae, setb, setbe, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] r8", ports: 2*pALU03, latency: 1, uops: 1}
   - {form: "sfence", ports: 1*pLSU, latency: 1}
-  - {form: "sha1msg1 mem xmm", ports: 1*pAGU012+1*pLSU+1*pLoad+2*pFPU0123, latency: 9, uops: 2}
-  - {form: "sha1msg1 xmm xmm", ports: 2*pFPU0123, latency: 2}
-  - {form: "[sha1msg2, sha1nexte] mem xmm", ports: 1*pAGU012+1*pLSU+1*pLoad+2*pFPU0123, latency: 8, uops: 1}
-  - {form: "[sha1msg2, sha1nexte] xmm xmm", ports: 2*pFPU0123, latency: 1, uops: 1}
-  - {form: "sha1rnds4 imd mem xmm", ports: 1*pFPVMul01+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 10, 3], uops: 1}
-  - {form: "sha1rnds4 imd xmm xmm", ports: 8*pFPU0123, latency: 6, uops: 1}
-  - {form: "sha256msg1 mem xmm", ports: 1*pAGU012+1*pLSU+1*pLoad+3*pFPU0123, latency: 9, uops: 2}
-  - {form: "sha256msg1 xmm xmm", ports: 3*pFPU0123, latency: 2, uops: 2}
-  - {form: "sha256msg2 mem xmm", ports: 1*pAGU012+1*pLSU+1*pLoad+8*pFPU0123, latency: 10, uops: 5}
-  - {form: "sha256msg2 xmm xmm", ports: 8*pFPU0123, latency: 3, uops: 4}
-  - {form: "sha256rnds2 xmm mem xmm", ports: 1*pFPVMul01+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [3, 10, 3], uops: 1}
-  - {form: "sha256rnds2 xmm xmm xmm", ports: 8*pFPU0123, latency: 4, uops: 1}
+  - {form: "sha1msg1 mem xmm", ports: 1*pAGU012+1*pLSU+1*pLoad+2*pFP0123, latency: 9, uops: 2}
+  - {form: "sha1msg1 xmm xmm", ports: 2*pFP0123, latency: 2}
+  - {form: "[sha1msg2, sha1nexte] mem xmm", ports: 1*pAGU012+1*pLSU+1*pLoad+2*pFP0123, latency: 8, uops: 1}
+  - {form: "[sha1msg2, sha1nexte] xmm xmm", ports: 2*pFP0123, latency: 1, uops: 1}
+  - {form: "sha1rnds4 imd mem xmm", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 10, 3], uops: 1}
+  - {form: "sha1rnds4 imd xmm xmm", ports: 8*pFP0123, latency: 6, uops: 1}
+  - {form: "sha256msg1 mem xmm", ports: 1*pAGU012+1*pLSU+1*pLoad+3*pFP0123, latency: 9, uops: 2}
+  - {form: "sha256msg1 xmm xmm", ports: 3*pFP0123, latency: 2, uops: 2}
+  - {form: "sha256msg2 mem xmm", ports: 1*pAGU012+1*pLSU+1*pLoad+8*pFP0123, latency: 10, uops: 5}
+  - {form: "sha256msg2 xmm xmm", ports: 8*pFP0123, latency: 3, uops: 4}
+  - {form: "sha256rnds2 xmm mem xmm", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [3, 10, 3], uops: 1}
+  - {form: "sha256rnds2 xmm xmm xmm", ports: 8*pFP0123, latency: 4, uops: 1}
   - {form: "[shld, shrd] imd r16 r16 | imd r32 r32 | imd r64 r64", ports: 3*pALU12, latency: 2, uops: 4}
   - {form: "[shld, shrd] r8 r16 mem | r8 r32 mem | r8 r64 mem | imd r16 mem | imd r32 mem | imd r64 mem", ports: 4*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 6, uops: 6}
   - {form: "[shld, shrd] r8 r16 r16 | r8 r32 r32 | r8 r64 r64 | r32 r32 | r64 r64", ports: 3*pALU12, latency: 2, uops: 5}
@@ -365,37 +371,37 @@ forms:
   - {form: "tzcnt mem r16 | mem r32 | mem r64", ports: 1*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 6, uops: 2}
   - {form: "tzcnt r16 r16", ports: 4*pALU0123, latency: 2, uops: 2}
   - {form: "tzcnt r32 r32 | r64 r64", ports: 1*pALU12, latency: 2, uops: 2}
-  - {form: "ud1 r16 r16 | r32 r32 | r64 r64 | mem r16 | mem r32 | mem r64"}
-  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vsubpd, vsubps] mem xmm xmm | mem ymm ymm", ports: 1*pFPFAdd01+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
-  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vsubpd, vsubps] xmm xmm xmm | ymm ymm ymm", ports: 1*pFPFAdd01, latency: 3}
-  - {form: "[vaddsd, vaddss, vcvtsd2ss, vcvtss2sd, vsubsd, vsubss] mem xmm xmm", ports: 1*pFPFAdd01+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
-  - {form: "[vaddsd, vaddss, vcvtsd2ss, vcvtss2sd, vsubsd, vsubss] xmm xmm xmm", ports: 1*pFPFAdd01, latency: 3}
-  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] mem xmm xmm | mem ymm ymm", ports: 1*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 4, 11], uops: 1}
-  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast, vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] xmm xmm xmm | ymm ymm ymm", ports: 1*pFPAES01, latency: 4}
-  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpaddw, vpand, vpandn, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpor, vpsignb, vpsignd, vpsignw, vpsubb, vpsubd, vpsubq, vpsubsb, vpsubsw, vpsubusb, vpsubusw, vpsubw, vpxor, vxorpd, vxorps] mem xmm xmm | mem ymm ymm", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFPU0123, latency: 8, from: [8, 1, 8], uops: 1}
-  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddw, vpand, vpandn, vpcmpeqb, vpcmpeqd, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpor, vpsubb, vpsubd, vpsubq, vpsubw, vpxor, vxorpd, vxorps] xmm xmm xmm | ymm ymm ymm", ports: 1*pFPU0123, latency: 1}
-  - {form: "[vblendpd, vblendps, vcmppd, vcmpps] imd mem xmm xmm | imd mem ymm ymm", ports: 1*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 1, 8], uops: 1}
-  - {form: "[vblendpd, vblendps, vcmppd, vcmpps] imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*pFPAES01, latency: 1}
-  - {form: "[vblendvpd, vblendvps] xmm mem xmm xmm | ymm mem ymm ymm", ports: 1*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [1, 8, 1, 8], uops: 1}
-  - {form: "[vblendvpd, vblendvps] xmm xmm xmm xmm | ymm ymm ymm ymm", ports: 1*pFPAES01, latency: 1}
-  - {form: "[vbroadcastf128, vbroadcasti128, vbroadcastsd] mem ymm", ports: 1*pFPVAdd12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "[ud0, ud1] r16 r16 | r32 r32 | r64 r64 | mem r16 | mem r32 | mem r64"}
+  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vsubpd, vsubps] mem xmm xmm | mem ymm ymm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vsubpd, vsubps] xmm xmm xmm | ymm ymm ymm", ports: 1*pFP23, latency: 3}
+  - {form: "[vaddsd, vaddss, vcvtsd2ss, vcvtss2sd, vsubsd, vsubss] mem xmm xmm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "[vaddsd, vaddss, vcvtsd2ss, vcvtss2sd, vsubsd, vsubss] xmm xmm xmm", ports: 1*pFP23, latency: 3}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] mem xmm xmm | mem ymm ymm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 4, 11], uops: 1}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast, vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] xmm xmm xmm | ymm ymm ymm", ports: 1*pFP01, latency: 4}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpaddw, vpand, vpandn, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpor, vpsignb, vpsignd, vpsignw, vpsubb, vpsubd, vpsubq, vpsubsb, vpsubsw, vpsubusb, vpsubusw, vpsubw, vpxor, vxorpd, vxorps] mem xmm xmm | mem ymm ymm", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFP0123, latency: 8, from: [8, 1, 8], uops: 1}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddw, vpand, vpandn, vpcmpeqb, vpcmpeqd, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpor, vpsubb, vpsubd, vpsubq, vpsubw, vpxor, vxorpd, vxorps] xmm xmm xmm | ymm ymm ymm", ports: 1*pFP0123, latency: 1}
+  - {form: "[vblendpd, vblendps, vcmppd, vcmpps] imd mem xmm xmm | imd mem ymm ymm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 1, 8], uops: 1}
+  - {form: "[vblendpd, vblendps, vcmppd, vcmpps] imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*pFP01, latency: 1}
+  - {form: "[vblendvpd, vblendvps] xmm mem xmm xmm | ymm mem ymm ymm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [1, 8, 1, 8], uops: 1}
+  - {form: "[vblendvpd, vblendvps] xmm xmm xmm xmm | ymm ymm ymm ymm", ports: 1*pFP01, latency: 1}
+  - {form: "[vbroadcastf128, vbroadcasti128, vbroadcastsd] mem ymm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
   - {form: "[vbroadcastsd, vbroadcastss, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw] xmm ymm", ports: 1*pFP1, latency: 2}
-  - {form: "[vbroadcastss, vmovddup, vmovshdup, vmovsldup, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw] mem xmm | mem ymm", ports: 1*pFPVAdd12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
-  - {form: "[vcmpsd, vcmpss] imd mem xmm xmm", ports: 1*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 1, 8], uops: 1}
-  - {form: "[vcmpsd, vcmpss] imd xmm xmm xmm", ports: 1*pFPAES01, latency: 1}
-  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd] mem ymm", ports: 2*pFPFAdd01+1*pFP45+1*pLSU+1*pLoad, latency: 11, uops: 1}
-  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd] xmm ymm", ports: 2*pFPFAdd01, latency: 4}
-  - {form: "[vcvtdq2ps, vcvtps2dq, vcvttps2dq] mem xmm | mem ymm", ports: 1*pFPFAdd01+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
-  - {form: "[vcvtdq2ps, vcvtps2dq, vcvttps2dq] xmm xmm | ymm ymm", ports: 1*pFPFAdd01, latency: 3}
-  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] m128 xmm", ports: 1*pFPFAdd01+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
-  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] m256 xmm", ports: 2*pFPFAdd01+1*pFP45+1*pLSU+1*pLoad, latency: 13, uops: 2}
-  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] ymm xmm", ports: 2*pFPFAdd01, latency: 6}
-  - {form: "vcvtps2ph imd xmm mem", ports: 1*pFPSt+1*pFPFAdd01+1*pFP45+1*pStore+1*pLSU, latency: 4, uops: 2}
-  - {form: "vcvtps2ph imd xmm xmm", ports: 2*pFPFAdd01, latency: 3, uops: 1}
-  - {form: "vcvtps2ph imd ymm mem", ports: 1*pFPSt+2*pFPFAdd01+1*pFP45+1*pStore+1*pLSU, latency: 7, uops: 3}
-  - {form: "vcvtps2ph imd ymm xmm", ports: 2*pFPFAdd01, latency: 6}
-  - {form: "[vcvtsi2sd, vcvtsi2ss] mem xmm xmm", ports: 2*pFPFAdd01+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
-  - {form: "[vcvtsi2sd, vcvtsi2ss] r32 xmm xmm | r64 xmm xmm", ports: 2*pFPFAdd01, latency: 4}
+  - {form: "[vbroadcastss, vmovddup, vmovshdup, vmovsldup, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw] mem xmm | mem ymm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "[vcmpsd, vcmpss] imd mem xmm xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 1, 8], uops: 1}
+  - {form: "[vcmpsd, vcmpss] imd xmm xmm xmm", ports: 1*pFP01, latency: 1}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd] mem ymm", ports: 2*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 11, uops: 1}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd] xmm ymm", ports: 2*pFP23, latency: 4}
+  - {form: "[vcvtdq2ps, vcvtps2dq, vcvttps2dq] mem xmm | mem ymm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "[vcvtdq2ps, vcvtps2dq, vcvttps2dq] xmm xmm | ymm ymm", ports: 1*pFP23, latency: 3}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] m128 xmm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] m256 xmm", ports: 2*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 13, uops: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] ymm xmm", ports: 2*pFP23, latency: 6}
+  - {form: "vcvtps2ph imd xmm mem", ports: 1*pFPSt+1*pFP23+1*pFP45+1*pStore+1*pLSU, latency: 4, uops: 2}
+  - {form: "vcvtps2ph imd xmm xmm", ports: 2*pFP23, latency: 3, uops: 1}
+  - {form: "vcvtps2ph imd ymm mem", ports: 1*pFPSt+2*pFP23+1*pFP45+1*pStore+1*pLSU, latency: 7, uops: 3}
+  - {form: "vcvtps2ph imd ymm xmm", ports: 2*pFP23, latency: 6}
+  - {form: "[vcvtsi2sd, vcvtsi2ss] mem xmm xmm", ports: 2*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "[vcvtsi2sd, vcvtsi2ss] r32 xmm xmm | r64 xmm xmm", ports: 2*pFP23, latency: 4}
   - {form: "vdivpd mem xmm xmm | mem ymm ymm", ports: 5*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 20, from: [20, 13, 20], uops: 1}
   - {form: "vdivpd xmm xmm xmm | ymm ymm ymm", ports: 5*pFP1, latency: 13, uops: 1}
   - {form: "vdivps mem xmm xmm | mem ymm ymm", ports: 3*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 18, from: [18, 11, 18], uops: 1}
@@ -404,17 +410,17 @@ forms:
   - {form: "vdivsd xmm xmm xmm", ports: 5*pFP1, latency: 13, uops: 1}
   - {form: "vdivss mem xmm xmm", ports: 3*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 18, from: [18, 11, 18], uops: 1}
   - {form: "vdivss xmm xmm xmm", ports: 3*pFP1, latency: 11, uops: 1}
-  - {form: "vdppd imd mem xmm xmm", ports: 6*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 16, from: [16, 16, 9, 16], uops: 5}
-  - {form: "vdppd imd xmm xmm xmm", ports: 6*pFPAES01, latency: 9, uops: 3}
-  - {form: "vdpps imd mem xmm xmm", ports: 8*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 22, from: [22, 22, 15, 22], uops: 10}
-  - {form: "vdpps imd mem ymm ymm", ports: 8*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 22, from: [22, 22, 15, 22], uops: 8}
-  - {form: "vdpps imd xmm xmm xmm", ports: 8*pFPAES01, latency: 15}
-  - {form: "vdpps imd ymm ymm ymm", ports: 8*pFPAES01, latency: 15, uops: 7}
+  - {form: "vdppd imd mem xmm xmm", ports: 6*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 16, from: [16, 16, 9, 16], uops: 5}
+  - {form: "vdppd imd xmm xmm xmm", ports: 6*pFP01, latency: 9, uops: 3}
+  - {form: "vdpps imd mem xmm xmm", ports: 8*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 22, from: [22, 22, 15, 22], uops: 10}
+  - {form: "vdpps imd mem ymm ymm", ports: 8*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 22, from: [22, 22, 15, 22], uops: 8}
+  - {form: "vdpps imd xmm xmm xmm", ports: 8*pFP01, latency: 15}
+  - {form: "vdpps imd ymm ymm ymm", ports: 8*pFP01, latency: 15, uops: 7}
   - {form: "[vextractf128, vextracti128] imd ymm mem", ports: 1*pFP0+1*pFPSt+1*pFP45+1*pStore+1*pLSU, latency: 11, uops: 2}
   - {form: "[vextractf128, vextracti128] imd ymm xmm", ports: 1*pFP0, latency: 4}
-  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] mem xmm xmm | mem ymm ymm", ports: 1*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 4, 4], uops: 1}
-  - {form: "[vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfmsub231ss, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss] mem xmm xmm", ports: 1*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 4, 4], uops: 1}
-  - {form: "[vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfmsub231ss, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss] xmm xmm xmm", ports: 1*pFPAES01, latency: 4}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] mem xmm xmm | mem ymm ymm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 4, 4], uops: 1}
+  - {form: "[vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfmsub231ss, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss] mem xmm xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 4, 4], uops: 1}
+  - {form: "[vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfmsub231ss, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss] xmm xmm xmm", ports: 1*pFP01, latency: 4}
   - {form: "[vgatherdpd, vgatherdps, vgatherqpd, vpgatherdd, vpgatherdq, vpgatherqq] xmm mem xmm | ymm mem ymm", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
   - {form: "[vgatherqps, vpgatherqd] xmm mem xmm", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
   - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem xmm xmm | mem ymm ymm", ports: 2*pFP2+1*pFP45+1*pLSU+1*pLoad, latency: 13, from: [13, 6, 13], uops: 4}
@@ -423,54 +429,54 @@ forms:
   - {form: "vinsertf128 imd mem ymm ymm", ports: 1*pFP0+1*pAGU012+1*pLSU+1*pLoad, latency: 11, uops: 1}
   - {form: "[vinsertf128, vinserti128] imd xmm ymm ymm", ports: 1*pFP1, latency: 2}
   - {form: "[vinserti128, vperm2i128] imd mem ymm ymm", ports: 1*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 9, from: [9, 9, 2, 9], uops: 1}
-  - {form: "vinsertps imd mem xmm xmm", ports: 1*pFPVAdd12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 1, 8], uops: 1}
-  - {form: "vinsertps imd xmm xmm xmm", ports: 1*pFPVAdd12, latency: 1}
+  - {form: "vinsertps imd mem xmm xmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 1, 8], uops: 1}
+  - {form: "vinsertps imd xmm xmm xmm", ports: 1*pFP12, latency: 1}
   - {form: "[vlddqu, vmovapd, vmovaps, vmovdqa, vmovdqu, vmovntdqa, vmovupd, vmovups] mem xmm | mem ymm", ports: 1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
   - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] mem xmm xmm | mem ymm ymm", ports: 1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
   - {form: "[vmaskmovpd, vpmaskmovq] xmm xmm mem", ports: 4*pFPSt+4*pFP45+1*pStore+1*pLSU, latency: 1}
   - {form: "[vmaskmovpd, vpmaskmovq] ymm ymm mem", ports: 6*pFPSt+6*pFP45+1*pStore+1*pLSU, latency: 1, uops: 18}
   - {form: "[vmaskmovps, vpmaskmovd] xmm xmm mem", ports: 6*pFPSt+6*pFP45+1*pStore+1*pLSU, latency: 1, uops: 18}
   - {form: "[vmaskmovps, vpmaskmovd] ymm ymm mem", ports: 12*pFPSt+12*pFP45+1*pStore+1*pLSU, latency: 1, uops: 42}
-  - {form: "[vmaxpd, vmaxps, vminpd, vminps] mem xmm xmm | mem ymm ymm", ports: 1*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1, 8], uops: 1}
-  - {form: "[vmaxpd, vmaxps, vminpd, vminps, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpcmpeqq, vpsignb, vpsignd, vpsignw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] xmm xmm xmm | ymm ymm ymm", ports: 1*pFPAES01, latency: 1}
-  - {form: "[vmaxsd, vmaxss, vminsd, vminss] mem xmm xmm", ports: 1*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1, 8], uops: 1}
-  - {form: "[vmaxsd, vmaxss, vminsd, vminss] xmm xmm xmm", ports: 1*pFPAES01, latency: 1}
+  - {form: "[vmaxpd, vmaxps, vminpd, vminps] mem xmm xmm | mem ymm ymm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1, 8], uops: 1}
+  - {form: "[vmaxpd, vmaxps, vminpd, vminps, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpcmpeqq, vpsignb, vpsignd, vpsignw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] xmm xmm xmm | ymm ymm ymm", ports: 1*pFP01, latency: 1}
+  - {form: "[vmaxsd, vmaxss, vminsd, vminss] mem xmm xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1, 8], uops: 1}
+  - {form: "[vmaxsd, vmaxss, vminsd, vminss] xmm xmm xmm", ports: 1*pFP01, latency: 1}
   - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqu, vmovntdq, vmovntpd, vmovntps, vmovupd, vmovups] xmm mem | ymm mem", ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, latency: 1, uops: 1}
   - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqu, vmovupd, vmovups] xmm xmm | ymm ymm", throughput: 0.167, latency: 0, uops: 1}
   - {form: "vmovd r32 xmm | xmm r32", ports: 2*pFP45, latency: 1, uops: 1}
-  - {form: "[vmovddup, vmovshdup, vmovsldup] xmm xmm | ymm ymm", ports: 1*pFPVAdd12, latency: 1}
-  - {form: "[vmovhlps, vmovlhps, vmovsd, vmovss] xmm xmm xmm", ports: 1*pFPVAdd12, latency: 1}
-  - {form: "[vmovhpd, vmovhps, vmovlpd, vmovlps] mem xmm xmm", ports: 1*pFPVAdd12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1, 8], uops: 1}
+  - {form: "[vmovddup, vmovshdup, vmovsldup] xmm xmm | ymm ymm", ports: 1*pFP12, latency: 1}
+  - {form: "[vmovhlps, vmovlhps, vmovsd, vmovss] xmm xmm xmm", ports: 1*pFP12, latency: 1}
+  - {form: "[vmovhpd, vmovhps, vmovlpd, vmovlps] mem xmm xmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1, 8], uops: 1}
   - {form: "[vmovmskpd, vmovmskps, vpmovmskb] xmm r32 | xmm r64 | ymm r32 | ymm r64", ports: 1*pFP2, latency: 1}
   - {form: "vmovq r64 xmm | xmm r64", ports: 2*pFP45, latency: 1, uops: 1}
-  - {form: "vmpsadbw imd mem xmm xmm", ports: 1*pFP45+1*pLSU+1*pLoad+8*pFPU0123, latency: 11, from: [11, 11, 4, 11], uops: 6}
-  - {form: "vmpsadbw imd mem ymm ymm", ports: 1*pFP45+1*pLSU+1*pLoad+8*pFPU0123, latency: 11, from: [11, 11, 4, 11], uops: 4}
-  - {form: "vmpsadbw imd xmm xmm xmm", ports: 8*pFPU0123, latency: 4, uops: 4}
-  - {form: "vmpsadbw imd ymm ymm ymm", ports: 8*pFPU0123, latency: 4, uops: 3}
-  - {form: "[vmulpd, vmulps] mem xmm xmm | mem ymm ymm", ports: 1*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
-  - {form: "[vmulpd, vmulps] xmm xmm xmm | ymm ymm ymm", ports: 1*pFPAES01, latency: 3}
-  - {form: "[vmulsd, vmulss, vrcpss] mem xmm xmm", ports: 1*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
-  - {form: "[vmulsd, vmulss, vrcpss] xmm xmm xmm", ports: 1*pFPAES01, latency: 3}
-  - {form: "[vpabsb, vpabsd, vpabsw] mem xmm | mem ymm", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFPU0123, latency: 8, uops: 1}
-  - {form: "[vpabsb, vpabsd, vpabsw] xmm xmm | ymm ymm", ports: 1*pFPAES01, latency: 1}
-  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpshufb, vpslld, vpsllq, vpsllvd, vpsllvq, vpsllw, vpsrad, vpsravd, vpsraw, vpsrld, vpsrlq, vpsrlvd, vpsrlvq, vpsrlw, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem xmm xmm | mem ymm ymm", ports: 1*pFPVAdd12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1, 8], uops: 1}
-  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpshufb, vpsllvd, vpsllvq, vpsravd, vpsrlvd, vpsrlvq, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] xmm xmm xmm | ymm ymm ymm", ports: 1*pFPVAdd12, latency: 1}
-  - {form: "[vpalignr, vshufpd, vshufps] imd mem xmm xmm | imd mem ymm ymm", ports: 1*pFPVAdd12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 1, 8], uops: 1}
-  - {form: "[vpalignr, vshufpd, vshufps] imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*pFPVAdd12, latency: 1}
-  - {form: "[vpblendd, vpblendw] imd mem xmm xmm | imd mem ymm ymm", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFPU0123, latency: 8, from: [8, 8, 1, 8], uops: 1}
-  - {form: "[vpblendd, vpblendw] imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*pFPU0123, latency: 1}
-  - {form: "vpblendvb xmm mem xmm xmm | ymm mem ymm ymm", ports: 1*pFPVMul01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [1, 8, 1, 8], uops: 1}
-  - {form: "vpblendvb xmm xmm xmm xmm | ymm ymm ymm ymm", ports: 1*pFPVMul01, latency: 1}
-  - {form: "vpclmulqdq imd mem xmm xmm | imd mem ymm ymm", ports: 4*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 11, 4, 11], uops: 4}
-  - {form: "vpclmulqdq imd xmm xmm xmm | imd ymm ymm ymm", ports: 4*pFPAES01, latency: 4}
+  - {form: "vmpsadbw imd mem xmm xmm", ports: 1*pFP45+1*pLSU+1*pLoad+8*pFP0123, latency: 11, from: [11, 11, 4, 11], uops: 6}
+  - {form: "vmpsadbw imd mem ymm ymm", ports: 1*pFP45+1*pLSU+1*pLoad+8*pFP0123, latency: 11, from: [11, 11, 4, 11], uops: 4}
+  - {form: "vmpsadbw imd xmm xmm xmm", ports: 8*pFP0123, latency: 4, uops: 4}
+  - {form: "vmpsadbw imd ymm ymm ymm", ports: 8*pFP0123, latency: 4, uops: 3}
+  - {form: "[vmulpd, vmulps] mem xmm xmm | mem ymm ymm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "[vmulpd, vmulps] xmm xmm xmm | ymm ymm ymm", ports: 1*pFP01, latency: 3}
+  - {form: "[vmulsd, vmulss, vrcpss] mem xmm xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "[vmulsd, vmulss, vrcpss] xmm xmm xmm", ports: 1*pFP01, latency: 3}
+  - {form: "[vpabsb, vpabsd, vpabsw] mem xmm | mem ymm", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFP0123, latency: 8, uops: 1}
+  - {form: "[vpabsb, vpabsd, vpabsw] xmm xmm | ymm ymm", ports: 1*pFP01, latency: 1}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpshufb, vpslld, vpsllq, vpsllvd, vpsllvq, vpsllw, vpsrad, vpsravd, vpsraw, vpsrld, vpsrlq, vpsrlvd, vpsrlvq, vpsrlw, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem xmm xmm | mem ymm ymm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1, 8], uops: 1}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpshufb, vpsllvd, vpsllvq, vpsravd, vpsrlvd, vpsrlvq, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] xmm xmm xmm | ymm ymm ymm", ports: 1*pFP12, latency: 1}
+  - {form: "[vpalignr, vshufpd, vshufps] imd mem xmm xmm | imd mem ymm ymm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 1, 8], uops: 1}
+  - {form: "[vpalignr, vshufpd, vshufps] imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*pFP12, latency: 1}
+  - {form: "[vpblendd, vpblendw] imd mem xmm xmm | imd mem ymm ymm", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFP0123, latency: 8, from: [8, 8, 1, 8], uops: 1}
+  - {form: "[vpblendd, vpblendw] imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*pFP0123, latency: 1}
+  - {form: "vpblendvb xmm mem xmm xmm | ymm mem ymm ymm", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [1, 8, 1, 8], uops: 1}
+  - {form: "vpblendvb xmm xmm xmm xmm | ymm ymm ymm ymm", ports: 1*pFP03, latency: 1}
+  - {form: "vpclmulqdq imd mem xmm xmm | imd mem ymm ymm", ports: 4*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 11, 4, 11], uops: 4}
+  - {form: "vpclmulqdq imd xmm xmm xmm | imd ymm ymm ymm", ports: 4*pFP01, latency: 4}
   - {form: "vperm2f128 imd mem ymm ymm", ports: 1*pFP1+1*pAGU012+1*pLSU+1*pLoad, latency: 10, uops: 1}
   - {form: "[vperm2f128, vperm2i128] imd ymm ymm ymm", ports: 1*pFP1, latency: 3}
   - {form: "vpermd mem ymm ymm", ports: 2*pFP1+1*pAGU012+1*pLSU+1*pLoad, latency: 12, uops: 2}
   - {form: "vpermd ymm ymm ymm", ports: 1*pFP1, latency: 5, uops: 2}
-  - {form: "[vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw] imd mem xmm | imd mem ymm", ports: 1*pFPVAdd12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
-  - {form: "[vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw, vpslldq, vpsrldq] imd xmm xmm | imd ymm ymm", ports: 1*pFPVAdd12, latency: 1}
-  - {form: "[vpermilpd, vpermilps] mem xmm xmm | mem ymm ymm", ports: 1*pFPVAdd12+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
-  - {form: "[vpermilpd, vpermilps] xmm xmm xmm | ymm ymm ymm", ports: 1*pFPVAdd12, latency: 3}
+  - {form: "[vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw] imd mem xmm | imd mem ymm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
+  - {form: "[vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw, vpslldq, vpsrldq] imd xmm xmm | imd ymm ymm", ports: 1*pFP12, latency: 1}
+  - {form: "[vpermilpd, vpermilps] mem xmm xmm | mem ymm ymm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "[vpermilpd, vpermilps] xmm xmm xmm | ymm ymm ymm", ports: 1*pFP12, latency: 3}
   - {form: "vpermpd imd mem ymm", ports: 2*pFP1+1*pAGU012+1*pLSU+1*pLoad, latency: 13, uops: 3}
   - {form: "[vpermpd, vpermq] imd ymm ymm", ports: 1*pFP1, latency: 6, uops: 2}
   - {form: "vpermps mem ymm ymm", ports: 2*pFP1+1*pAGU012+1*pLSU+1*pLoad, latency: 14, uops: 3}
@@ -483,21 +489,21 @@ forms:
   - {form: "[vpinsrb, vpinsrw] imd r32 xmm xmm | imd r64 xmm xmm", ports: 2*pFP45, latency: 2}
   - {form: "vpinsrd imd r32 xmm xmm", ports: 2*pFP45, latency: 2}
   - {form: "vpinsrq imd r64 xmm xmm", ports: 2*pFP45, latency: 2}
-  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmulld, vpmullw, vpmuludq] mem xmm xmm | mem ymm ymm", ports: 1*pFPVMul01+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
-  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmulld, vpmullw, vpmuludq] xmm xmm xmm | ymm ymm ymm", ports: 1*pFPVMul01, latency: 3}
-  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem ymm", ports: 3*pFPVAdd12+1*pFP45+1*pLSU+1*pLoad, latency: 11, uops: 1}
-  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm ymm", ports: 3*pFPVAdd12, latency: 4, uops: 2}
-  - {form: "vpsadbw mem xmm xmm | mem ymm ymm", ports: 1*pFP45+1*pLSU+1*pLoad+2*pFPU0123, latency: 10, from: [10, 3, 10], uops: 1}
-  - {form: "vpsadbw xmm xmm xmm | ymm ymm ymm", ports: 2*pFPU0123, latency: 3, uops: 1}
-  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] xmm xmm xmm | xmm ymm ymm | imd xmm xmm | imd ymm ymm", ports: 1*pFPVAdd12, latency: 1}
-  - {form: "vptest mem xmm | mem ymm", ports: 1*pFPSt+1*pFPVAdd12+2*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1], uops: 2}
-  - {form: "vptest xmm xmm | ymm ymm", ports: 1*pFPSt+1*pFPVAdd12+1*pFP45, latency: 1, uops: 2}
-  - {form: "vrcpps mem xmm | mem ymm", ports: 1*pFPAES01+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
-  - {form: "vrcpps xmm xmm | ymm ymm", ports: 1*pFPAES01, latency: 3}
-  - {form: "[vroundpd, vroundps] imd mem xmm | imd mem ymm", ports: 1*pFPFAdd01+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
-  - {form: "[vroundpd, vroundps] imd xmm xmm | imd ymm ymm", ports: 1*pFPFAdd01, latency: 3}
-  - {form: "[vroundsd, vroundss] imd mem xmm xmm", ports: 1*pFPFAdd01+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 10, 3, 10], uops: 1}
-  - {form: "[vroundsd, vroundss] imd xmm xmm xmm", ports: 1*pFPFAdd01, latency: 3}
+  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmulld, vpmullw, vpmuludq] mem xmm xmm | mem ymm ymm", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmulld, vpmullw, vpmuludq] xmm xmm xmm | ymm ymm ymm", ports: 1*pFP03, latency: 3}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem ymm", ports: 3*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 11, uops: 1}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm ymm", ports: 3*pFP12, latency: 4, uops: 2}
+  - {form: "vpsadbw mem xmm xmm | mem ymm ymm", ports: 1*pFP45+1*pLSU+1*pLoad+2*pFP0123, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "vpsadbw xmm xmm xmm | ymm ymm ymm", ports: 2*pFP0123, latency: 3, uops: 1}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] xmm xmm xmm | xmm ymm ymm | imd xmm xmm | imd ymm ymm", ports: 1*pFP12, latency: 1}
+  - {form: "vptest mem xmm | mem ymm", ports: 1*pFPSt+1*pFP12+2*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1], uops: 2}
+  - {form: "vptest xmm xmm | ymm ymm", ports: 1*pFPSt+1*pFP12+1*pFP45, latency: 1, uops: 2}
+  - {form: "vrcpps mem xmm | mem ymm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "vrcpps xmm xmm | ymm ymm", ports: 1*pFP01, latency: 3}
+  - {form: "[vroundpd, vroundps] imd mem xmm | imd mem ymm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
+  - {form: "[vroundpd, vroundps] imd xmm xmm | imd ymm ymm", ports: 1*pFP23, latency: 3}
+  - {form: "[vroundsd, vroundss] imd mem xmm xmm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 10, 3, 10], uops: 1}
+  - {form: "[vroundsd, vroundss] imd xmm xmm xmm", ports: 1*pFP23, latency: 3}
   - {form: "vrsqrtps mem xmm | mem ymm", ports: 1*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
   - {form: "vrsqrtps xmm xmm | ymm ymm", ports: 1*pFP1, latency: 3}
   - {form: "vrsqrtss mem xmm xmm", ports: 1*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
@@ -510,13 +516,13 @@ forms:
   - {form: "vsqrtsd xmm xmm xmm", ports: 9*pFP1, latency: 21, uops: 1}
   - {form: "vsqrtss mem xmm xmm", ports: 5*pFP1+1*pFP45+1*pLSU+1*pLoad, latency: 22, from: [22, 15, 22], uops: 1}
   - {form: "vsqrtss xmm xmm xmm", ports: 5*pFP1, latency: 15, uops: 1}
-  - {form: "[vtestpd, vtestps] mem xmm | mem ymm", ports: 2*pFPVAdd12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1], uops: 2}
-  - {form: "[vtestpd, vtestps] xmm xmm | ymm ymm", ports: 2*pFPVAdd12, latency: 1}
-  - {form: "vzeroall", ports: 24*pFPU0123, latency: 10, uops: 18}
-  - {form: "vzeroupper", ports: 1*pFPU0123, latency: 0}
+  - {form: "[vtestpd, vtestps] mem xmm | mem ymm", ports: 2*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1], uops: 2}
+  - {form: "[vtestpd, vtestps] xmm xmm | ymm ymm", ports: 2*pFP12, latency: 1}
+  - {form: "vzeroall", ports: 24*pFP0123, latency: 10, uops: 18}
+  - {form: "vzeroupper", ports: 1*pFP0123, latency: 0}
   - {form: "xadd r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 5, uops: 1}
   - {form: "xadd r8 r8 | r16 r16 | r32 r32 | r64 r64", ports: 8*pALU0123, latency: 0, uops: 2}
-  - {form: "xchg r32 mem | r64 mem", ports: 1*pAGU012+1*pLSU+1*pLoad+2*pALU0123, latency: 6, uops: 2}
+  - {form: "xchg r32 mem | r64 mem | mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad+2*pALU0123, latency: 6, uops: 2}
   - {form: "xchg r32 r32 | r64 r64", throughput: 0.333, latency: 0, uops: 2}
-  - {form: "xchg r8 mem | r16 mem", ports: 1*pAGU012+1*pLSU+1*pLoad+2*pALU0123, latency: 7}
+  - {form: "xchg r8 mem | r16 mem | mem r8 | mem r16", ports: 1*pAGU012+1*pLSU+1*pLoad+2*pALU0123, latency: 7}
   - {form: "xchg r8 r8 | r16 r16", ports: 2*pALU0123, latency: 1}

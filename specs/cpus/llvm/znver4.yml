@@ -28,6 +28,7 @@ groups:
   LSU: [LSU.0, LSU.1, LSU.2]
   Load: [Load.0, Load.1, Load.2]
   Store: [Store.0, Store.1]
+composes: false
 load:
   - {register: gpr, ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
   - {register: ymm, ports: 1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
@@ -48,7 +49,7 @@ forms:
   - {form: "[adcx, adox] r32 r32 | r64 r64", ports: 4*pALU0123, latency: 1, uops: 1}
   - {form: "[add, and, or, sub, xor] imd mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 6, uops: 1}
   - {form: "[add, and, or, sub, xor] imd{zero,wide} r8", ports: 4*pALU0123, latency: 1, uops: 1}
-  - {form: "[add, and, cmp, or, sub, xor] mem r8 | mem r16 | mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad+1*pALU0123, latency: 5, from: [5, 1], uops: 1}
+  - {form: "[add, and, cmp, or, sub, test, xor] mem r8 | mem r16 | mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad+1*pALU0123, latency: 5, from: [5, 1], uops: 1}
   - {form: "[add, and, or, sub, xor] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 6, from: [2, 6], uops: 1}
   - {form: "[add, and, or, sub, xor] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd{byte} r8 | imd{byte} r16 | imd{zero,wide} r16 | imd{byte} r32 | imd{zero,wide} r32 | imd{byte} r64 | imd{zero,wide} r64", ports: 1*pALU0123, latency: 1}
   - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, cvtsd2ss, cvtss2sd, subpd, subps, subsd, subss] mem xmm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3], uops: 1}
@@ -73,6 +74,7 @@ forms:
   - {form: "[blsi, blsmsk, blsr, lzcnt, popcnt] r32 r32 | r64 r64", ports: 1*pALU0123, latency: 1}
   - {form: "[bsf, bsr] mem r16 | mem r32 | mem r64", ports: 1*pALU1+1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 2}
   - {form: "[bsf, bsr] r16 r16 | r32 r32 | r64 r64", ports: 1*pALU1, latency: 1}
+  - {form: "bswap r16"}
   - {form: "bswap r32 | r64", ports: 1*pALU0123, latency: 1}
   - {form: "bt imd mem", ports: 1*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 2}
   - {form: "bt r16 mem | r32 mem | r64 mem", ports: 1*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 7}
@@ -83,7 +85,7 @@ forms:
   - {form: "call r64 | mem | identifier", ports: 1*pBRU01, latency: 1}
   - {form: "[cbw, cdq, cdqe, clc, cld, cmc, cqo, cwd, cwde, leave, stc, std]", ports: 1*pALU0123, latency: 1}
   - {form: "[clflush, clflushopt, clwb, fild, fld, fldcw, prefetch, prefetchnta, prefetcht0, prefetcht1, prefetcht2, prefetchw, xlat] mem", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
-  - {form: "[cli, clts, cpuid, endbr32, endbr64, f2xm1, fclex, fcompp, fcos, fdecstp, fincstp, finit, fnclex, fninit, fpatan, fprem, fprem1, fptan, frndint, fscale, fsin, fsincos, fxtract, fyl2x, fyl2xp1, hlt, int3, invd, lodsl, monitor, monitorx, mwait, mwaitx, rdmsr, rdpkru, rdpmc, rdpru, rdtsc, rdtscp, saveprevssp, scasl, setssbsy, sti, stosl, swapgs, syscall, sysenter, sysexit, sysexitq, sysret, sysretq, ud2, wait, wbinvd, wbnoinvd, wrmsr, wrpkru, xgetbv, xsetbv]"}
+  - {form: "[cli, clts, cpuid, endbr32, endbr64, f2xm1, fclex, fcompp, fcos, fdecstp, fincstp, finit, fnclex, fndisi, fneni, fninit, fnsetpm, fpatan, fprem, fprem1, fptan, frndint, fscale, fsin, fsincos, fxtract, fyl2x, fyl2xp1, hlt, int1, int3, invd, lodsl, monitor, monitorx, mwait, mwaitx, rdmsr, rdpkru, rdpmc, rdpru, rdtsc, rdtscp, saveprevssp, scasl, setssbsy, sti, stosl, swapgs, syscall, sysenter, sysexit, sysexitq, sysret, sysretq, ud2, wait, wbinvd, wbnoinvd, wrmsr, wrpkru, xgetbv, xsetbv]"}
   - {form: "[clrssbsy, fbld, fbstp, fldenv, fnsave, fnstenv, fnstsw, frstor, fxrstor, fxrstor64, fxsave, fxsave64, invlpg, lgdt, lidt, rstorssp, sgdt, sidt, xrstor, xrstor64, xrstors, xrstors64, xsave, xsave64, xsavec, xsavec64, xsaveopt, xsaveopt64, xsaves, xsaves64] mem"}
   - {form: "[clzero, popf, popfq, xlatb]", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
   - {form: "[cmova, cmovae, cmovb, cmovbe, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] mem r16 | mem r32 | mem r64", ports: 1*pALU03+1*pAGU012+1*pLSU+1*pLoad, latency: 5, from: [5, 1], uops: 1}
@@ -199,7 +201,7 @@ forms:
   - {form: "[insertps, shufpd, shufps] imd mem xmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 1], uops: 1}
   - {form: "[insertps, pshufd, pshufhw, pshuflw, shufpd, shufps] imd xmm xmm", ports: 1*pFP12, latency: 1}
   - {form: "insertq imd imd xmm xmm", ports: 1*pFP12+1*pFP45, latency: 3}
-  - {form: "int imd"}
+  - {form: "[int, loopel, loopl, loopnel] imd"}
   - {form: "invpcid mem r64"}
   - {form: "[iret, iretd, iretq]", ports: 1*pBRU01+1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
   - {form: "[ja, jae, jb, jbe, je, jecxz, jg, jge, jl, jle, jne, jno, jnp, jns, jo, jp, jrcxz, js, loop, loope, loopne] identifier", ports: 1*pBRU01, latency: 1}
@@ -272,13 +274,16 @@ forms:
   - {form: "[movsx, movzx] r8 r16", ports: 4*pALU0123, latency: 1, uops: 1}
   - {form: "[movsx, movzx] r8 r32 | r8 r64 | r16 r32 | r16 r64", ports: 1*pALU0123, latency: 1}
   - {form: "movsxd mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
+  - {form: "movsxd r16 r16 | r32 r32 | mem r16 | mem r32"}
   - {form: "movsxd r32 r64", ports: 1*pALU0123, latency: 1}
+  - {form: "[movsxw, movzxw] r16 r16"}
   - {form: "mpsadbw imd mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+8*pFP0123, latency: 11, from: [11, 11, 4], uops: 6}
   - {form: "mpsadbw imd xmm xmm", ports: 8*pFP0123, latency: 4, uops: 4}
   - {form: "[mulpd, mulps, mulsd, mulss] mem xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3], uops: 1}
   - {form: "[mulpd, mulps, mulsd, mulss, phminposuw, vphminposuw] xmm xmm", ports: 1*pFP01, latency: 3}
   - {form: "mulx mem r32 r32 | mem r64 r64", ports: 1*pALU1+1*pAGU012+1*pLSU+1*pLoad, latency: 8, uops: 2}
   - {form: "mulx r32 r32 r32 | r64 r64 r64", ports: 1*pALU1, latency: 4, uops: 2}
+  - {form: "nop r16 r16 | r16 mem | r32 r32 | r32 mem | r64 r64 | r64 mem"}
   - {form: "nop | r16 | r32 | r64 | mem", ports: 1*pALU0123, latency: 0}
   - {form: "out r8 r16 | r8 imd | r16 r16 | r16 imd | r32 r16 | r32 imd"}
   - {form: "[outsb, outsd, outsl, outsw] mem r16"}
@@ -299,6 +304,7 @@ forms:
   - {form: "pclmulqdq imd xmm xmm", ports: 3*pFP01, latency: 4, uops: 4}
   - {form: "[pcmpestri, vpcmpestri] imd mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+12*pFP0123, latency: 13, from: [13, 13, 6], uops: 12}
   - {form: "[pcmpestri, vpcmpestri] imd xmm xmm", ports: 12*pFP0123, latency: 6, uops: 8}
+  - {form: "[pcmpestriq, pcmpestrmq, vpcmpestriq, vpcmpestrmq] imd xmm xmm | imd mem xmm"}
   - {form: "[pcmpestrm, vpcmpestrm] imd mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+12*pFP0123, latency: 14, from: [14, 14, 7], uops: 12}
   - {form: "[pcmpestrm, vpcmpestrm] imd xmm xmm", ports: 12*pFP0123, latency: 7, uops: 7}
   - {form: "[pcmpistri, vpcmpistri] imd mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+8*pFP0123, latency: 9, from: [9, 9, 2], uops: 4}
@@ -391,7 +397,7 @@ forms:
   - {form: "tzcnt mem r16 | mem r32 | mem r64", ports: 1*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
   - {form: "tzcnt r16 r16", ports: 1*pALU0123, latency: 1}
   - {form: "tzcnt r32 r32 | r64 r64", ports: 1*pALU12, latency: 1}
-  - {form: "ud1 r16 r16 | r32 r32 | r64 r64 | mem r16 | mem r32 | mem r64"}
+  - {form: "[ud0, ud1] r16 r16 | r32 r32 | r64 r64 | mem r16 | mem r32 | mem r64"}
   - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vscalefpd, vscalefps, vsubpd, vsubps] mem xmm xmm | mem ymm ymm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
   - {form: "[vaddpd, vaddps, vscalefpd, vscalefps, vsubpd, vsubps] mem zmm zmm", ports: 2*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
   - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vscalefpd, vscalefps, vsubpd, vsubps] xmm xmm xmm | ymm ymm ymm", ports: 1*pFP23, latency: 3}
@@ -803,7 +809,7 @@ forms:
   - {form: "[wrssq, wrussq] r64 mem"}
   - {form: "xadd r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 5, uops: 1}
   - {form: "xadd r8 r8 | r16 r16 | r32 r32 | r64 r64", ports: 8*pALU0123, latency: 0, uops: 2}
-  - {form: "xchg r32 mem | r64 mem", ports: 1*pAGU012+1*pLSU+1*pLoad+2*pALU0123, latency: 6, uops: 2}
+  - {form: "xchg r32 mem | r64 mem | mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad+2*pALU0123, latency: 6, uops: 2}
   - {form: "xchg r32 r32 | r64 r64", throughput: 0.333, latency: 0, uops: 2}
-  - {form: "xchg r8 mem | r16 mem", ports: 1*pAGU012+1*pLSU+1*pLoad+2*pALU0123, latency: 7, uops: 2}
+  - {form: "xchg r8 mem | r16 mem | mem r8 | mem r16", ports: 1*pAGU012+1*pLSU+1*pLoad+2*pALU0123, latency: 7, uops: 2}
   - {form: "xchg r8 r8 | r16 r16", ports: 2*pALU0123, latency: 1}

@@ -78,17 +78,36 @@ fn edits_rebuild_and_mistakes_are_all_placed() {
 }
 
 #[test]
-fn check_takes_reformatted_output_but_not_stale() {
-    let scratch = Scratch::default();
-    let file = scratch.path("toy.rs");
-    let source = run(&["gen", TOY]).ok();
-    scratch.write(
-        "toy.rs",
-        source.replace("    ", "\t").replace("Self::Div,\n", "Self::Div\n").replace('\n', "\r\n"),
-    );
+fn check_takes_crlf_but_not_stale_output() {
+    let (scratch, source) = (Scratch::default(), run(&["gen", TOY]).ok());
+    let file = scratch.write("toy.rs", source.replace('\n', "\r\n"));
     run(&["gen", TOY, "-o", text(&file), "--check"]).ok();
     scratch.write("toy.rs", source.replace("Div", "Mul"));
     assert!(run(&["gen", TOY, "-o", text(&file), "--check"]).refused().contains("is stale"));
+}
+
+#[test]
+#[ignore = "needs rustfmt"]
+fn check_takes_what_rustfmt_makes_of_each_kind() {
+    let scratch = Scratch::default();
+    for spec in [
+        TOY,
+        "examples/tour/specs/flags.yml",
+        "docs/examples/kernels.yml",
+        "specs/matmul.yml",
+        "specs/profile.yml",
+    ] {
+        let file = scratch.write("baked.rs", run(&["gen", spec]).ok());
+        assert!(
+            std::process::Command::new("rustfmt")
+                .arg("--edition=2024")
+                .arg(&file)
+                .status()
+                .unwrap()
+                .success()
+        );
+        run(&["gen", spec, "-o", text(&file), "--check"]).ok();
+    }
 }
 
 #[test]

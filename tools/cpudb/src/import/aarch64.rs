@@ -12,7 +12,12 @@ use specbake::instructions::{Isa, Operand};
 use super::llvm::Llvm;
 use crate::Error;
 
-const SPREAD: u32 = 150_000;
+const SPREAD: u32 = 60_000;
+/// The first bytes under which an operation may have no free bits but those of two registers.
+const CROWDED: [u32; 18] = [
+    0x04, 0x05, 0x25, 0x44, 0x45, 0x64, 0x65, 0x0e, 0x2e, 0x4e, 0x6e, 0x1e, 0x5e, 0x7e, 0x9e, 0xce,
+    0x5a, 0xda,
+];
 /// The first bit and the width of the fields that hold registers and immediates.
 const FIELDS: [(u32, u32); 9] =
     [(0, 5), (5, 5), (10, 5), (16, 5), (10, 6), (16, 6), (10, 12), (12, 9), (5, 8)];
@@ -23,8 +28,11 @@ pub fn samples(llvm: &Llvm) -> Result<Vec<String>, Error> {
     let system = (0..1 << 10)
         .map(|at| 0xd503_001f | at << 5)
         .chain((0..16).map(|at| 0xd61f_0000 | at << 21));
+    let crowded = CROWDED
+        .into_iter()
+        .flat_map(|first| (0..1 << 14).map(move |at| first << 24 | at << 10 | 0x40));
     let mut words: BTreeSet<u32> =
-        spread.chain(system).chain([0xd65f_03c0, 0xd420_0000, 0]).collect();
+        spread.chain(crowded).chain(system).chain([0xd65f_03c0, 0xd420_0000, 0]).collect();
     let (mut tried, mut forms) = (HashSet::new(), HashMap::<_, (usize, String)>::new());
     while !words.is_empty() {
         let listing = disassemble(llvm, &words)?;
@@ -82,8 +90,12 @@ fn neighbours(word: u32) -> impl Iterator<Item = u32> {
         copied(16, 10, 63),
         copied(5, 10, 15),
     ];
-    let flips = (10..32).chain([4, 5, 8, 9]).map(move |bit| word ^ 1 << bit);
-    extremes.flat_map(move |field| [word | field, word & !field]).chain(repeats).chain(flips)
+    let flips = (10..32).chain([3, 4, 5, 8, 9]).map(move |bit| word ^ 1 << bit);
+    extremes
+        .flat_map(move |field| [word | field, word & !field])
+        .chain(repeats)
+        .chain([word | 0x001f_03e0])
+        .chain(flips)
 }
 
 /// How likely the registers are to select a special case: repeated, zero, or the stack pointer.

@@ -188,7 +188,11 @@ impl<'a> Writer<'a> {
                 store.uops
             );
         }
-        if loads.is_empty() { loads } else { format!("load:\n{loads}store:\n{stores}") }
+        if loads.is_empty() {
+            loads
+        } else {
+            format!("composes: false\nload:\n{loads}store:\n{stores}")
+        }
     }
 
     fn names(&self, mask: u64) -> Vec<&'a str> {
