@@ -41,8 +41,8 @@ forms:
   - {form: "[andv, eorv, orv, smaxv, sminv, umaxv, uminv] s p z.s", ports: 8*pA64FXGI03, latency: 38}
   - {form: "[asr, lsl, lsr] w w imd | x x imd", ports: 1*pA64FXGI24, latency: 1}
   - {form: "[asr, lsl] w w w | x x x", ports: 1*pA64FXGI24, latency: 2}
-  - {form: "[asr, lsl, lsr] z.b z.b z.d | z.b z.b imd | z.b p/m z.b z.b | z.b p/m z.b z.d | z.h z.h z.d | z.h z.h imd | z.h p/m z.h z.h | z.h p/m z.h z.d | z.h p/m z.h imd | z.s z.s z.d | z.s z.s imd | z.s p/m z.s z.s | z.s p/m z.s z.d | z.s p/m z.s imd | z.d z.d imd | z.d p/m z.d z.d | z.d p/m z.d imd", ports: 1*pA64FXGI03, latency: 4}
-  - {form: "asrd z.h p/m z.h imd | z.s p/m z.s imd | z.d p/m z.d imd", ports: 1*pFLA+1*pA64FXGI01, latency: 8}
+  - {form: "[asr, lsl, lsr] z.b z.b z.d | z.b z.b imd | z.b p/m z.b z.b | z.b p/m z.b z.d | z.b p/m z.b imd | z.h z.h z.d | z.h z.h imd | z.h p/m z.h z.h | z.h p/m z.h z.d | z.h p/m z.h imd | z.s z.s z.d | z.s z.s imd | z.s p/m z.s z.s | z.s p/m z.s z.d | z.s p/m z.s imd | z.d z.d imd | z.d p/m z.d z.d | z.d p/m z.d imd", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "asrd z.b p/m z.b imd | z.h p/m z.h imd | z.s p/m z.s imd | z.d p/m z.d imd", ports: 1*pFLA+1*pA64FXGI01, latency: 8}
   - {form: "[asrr, lslr, lsrr, smax, smin, subr, umax, umin] z.b p/m z.b z.b | z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pA64FXGI03, latency: 4}
   - {form: "[b, b.al, b.eq, b.ge, b.gt, b.hi, b.hs, b.le, b.lo, b.ls, b.lt, b.mi, b.ne, b.nv, b.pl, b.vc, b.vs, bl] identifier", ports: 1*pBR, latency: 1}
   - {form: "bfc w imd imd | x imd imd", ports: 1*pA64FXGI24, latency: 4, uops: 4}
@@ -79,7 +79,7 @@ forms:
   - {form: "[crc32b, crc32cb, crc32ch, crc32h] w w w", ports: 1*pEXB, latency: 10}
   - {form: "[crc32cw, crc32w] w w w", ports: 1*pEXB, latency: 12}
   - {form: "[crc32cx, crc32x] w w x", ports: 1*pEXB, latency: 20}
-  - {form: "[csdb, dgh, esb, nop, pssbb, sev, sevl, ssbb, wfe, wfi, yield]", throughput: 0.167, latency: 1, uops: 1}
+  - {form: "[csdb, dgh, esb, nop, pssbb, setffr, sev, sevl, ssbb, wfe, wfi, yield]", throughput: 0.167, latency: 1, uops: 1}
   - {form: "[csel, csinc, csinv, csneg] w w w cond | x x x cond", ports: 1*pA64FXGI2456, latency: 1}
   - {form: "[cset, csetm] w cond | x cond", ports: 1*pA64FXGI2456, latency: 1}
   - {form: "[ctermeq, ctermne] w w | x x", ports: 2*pA64FXGI24, latency: 2, uops: 1}
@@ -104,6 +104,7 @@ forms:
   - {form: "[fadd, fsub] h h h | d d d", ports: 1*pA64FXGI03, latency: 4}
   - {form: "[fadd, fsub] s s s", ports: 2*pA64FXGI03, latency: 4, uops: 1}
   - {form: "[fadd, fsub] v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h | z.h p/m z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s | z.s p/m z.s z.s | v.2d v.2d v.2d | z.d z.d z.d | z.d p/m z.d z.d", ports: 1*pA64FXGI03, latency: 9}
+  - {form: "[fadd, fsub, fsubr] z.h p/m z.h float | z.s p/m z.s float | z.d p/m z.d float", ports: 1*pFLA, latency: 9}
   - {form: "fadda d p d z.d", ports: 15*pA64FXGI03, latency: 108}
   - {form: "fadda h p h z.h", ports: 63*pA64FXGI03, latency: 468}
   - {form: "fadda s p s z.s", ports: 31*pA64FXGI03, latency: 228}
@@ -148,7 +149,7 @@ forms:
   - {form: "[fmad, fmsb, fnmad, fnmla, fnmls, fnmsb, fscale, fsubr] z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pA64FXGI03, latency: 9}
   - {form: "[fmadd, fmsub, fnmadd, fnmsub] h h h h | s s s s | d d d d", ports: 1*pA64FXGI03, latency: 9}
   - {form: "[fmax, fmaxnm, fmin, fminnm] h h h | s s s | d d d", ports: 2*pA64FXGI03, latency: 4, uops: 1}
-  - {form: "[fmax, fmaxnm, fmin, fminnm] v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d", ports: 1*pFLA, latency: 4}
+  - {form: "[fmax, fmaxnm, fmin, fminnm] v.4h v.4h v.4h | v.8h v.8h v.8h | z.h p/m z.h float | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s p/m z.s float | v.2d v.2d v.2d | z.d p/m z.d float", ports: 1*pFLA, latency: 4}
   - {form: "[fmax, fmaxnm, fmin, fminnm] z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pA64FXGI03, latency: 4}
   - {form: "[fmaxnmp, fmaxp, fminnmp, fminp] v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | h v.2h | s v.2s | d v.2d", ports: 1*pA64FXGI03, latency: 10, uops: 3}
   - {form: "[fmaxnmv, fmaxv, fminnmv, fminv] h p z.h | d p z.d", ports: 11*pA64FXGI03, latency: 54}
@@ -158,10 +159,10 @@ forms:
   - {form: "[fmla, fmls, fmul] z.h z.h z.h{lane} | z.s z.s z.s{lane} | z.d z.d z.d{lane}", ports: 2*pA64FXGI03, latency: 15}
   - {form: "fmov v.4h{whole} float | v.8h{whole} float | z.h{whole} p/m float | v.2s{whole} float | v.4s{whole} float | z.s{whole} p/m float | v.2d{whole} float | z.d{whole} p/m float", ports: 1*pFLA, latency: 4}
   - {form: "fmov v.d{lane} x", ports: 1*pA64FXGI03, latency: 10}
-  - {form: "fmov w h | w s | x h | x d | h w | h x | s w | d x", ports: 2*pFLA, latency: 4, uops: 1}
+  - {form: "fmov w h | w s | x h | x d | h w | h x | h float | s w | s float | d x | d float", ports: 2*pFLA, latency: 4, uops: 1}
   - {form: "fmov x v.d{lane}", ports: 1*pA64FXGI03, latency: 14}
   - {form: "fmov z.h{whole} float | z.s{whole} float | z.d{whole} float", ports: 1*pFLA, latency: 6}
-  - {form: "fmul v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | z.h z.h z.h{whole} | z.h p/m z.h{whole} z.h | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | z.s z.s z.s{whole} | z.s p/m z.s{whole} z.s | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | z.d z.d z.d{whole} | z.d p/m z.d{whole} z.d | h h v.h{lane} | h h h | s s v.s{lane} | s s s | d d v.d{lane} | d d d", ports: 1*pA64FXGI03, latency: 9}
+  - {form: "fmul v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | z.h z.h z.h{whole} | z.h p/m z.h{whole} z.h | z.h p/m z.h{whole} float | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | z.s z.s z.s{whole} | z.s p/m z.s{whole} z.s | z.s p/m z.s{whole} float | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | z.d z.d z.d{whole} | z.d p/m z.d{whole} z.d | z.d p/m z.d{whole} float | h h v.h{lane} | h h h | s s v.s{lane} | s s s | d d v.d{lane} | d d d", ports: 1*pA64FXGI03, latency: 9}
   - {form: "[fmulx, frsqrts] h h h", ports: 1*pA64FXGI03, latency: 4}
   - {form: "fmulx s s s | d d d", ports: 1*pA64FXGI03, latency: 15, uops: 2}
   - {form: "fnmul h h h | s s s | d d d", ports: 1*pA64FXGI03, latency: 9}
@@ -324,6 +325,7 @@ forms:
   - {form: "neg v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s | v.2d v.2d | d d", ports: 1*pA64FXGI03, latency: 4}
   - {form: "neg z.b p/m z.b | z.h p/m z.h | z.s p/m z.s | z.d p/m z.d", ports: 1*pFLA, latency: 4}
   - {form: "orn v.8b v.8b v.8b | v.16b v.16b v.16b", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "pfalse p.b", ports: 1*pPR, latency: 3}
   - {form: "pfirst p.b p p.b", ports: 1*pPR, latency: 3}
   - {form: "pmul v.8b v.8b v.8b | v.16b v.16b v.16b", ports: 1*pA64FXGI03, latency: 8}
   - {form: "pmull v.8h v.8b v.8b | v.1q v.1d v.1d", ports: 1*pFLA, latency: 8}
@@ -347,7 +349,8 @@ forms:
   - {form: "[raddhn2, rsubhn2] v.16b v.8h v.8h | v.8h v.4s v.4s | v.4s v.2d v.2d", ports: 1*pA64FXGI03, latency: 10, uops: 3}
   - {form: "rbit v.8b v.8b | v.16b v.16b", ports: 1*pA64FXGI2456, latency: 1}
   - {form: "rbit z.b p/m z.b | z.h p/m z.h | z.s p/m z.s | z.d p/m z.d | w w | x x", ports: 1*pA64FXGI03, latency: 4}
-  - {form: "[rdffr, rdffrs] p.b p/z", ports: 1*pPR, latency: 3}
+  - {form: "rdffr p.b | p.b p/z", ports: 1*pPR, latency: 3}
+  - {form: "rdffrs p.b p/z", ports: 1*pPR, latency: 3}
   - {form: "rdvl x imd", ports: 1*pA64FXGI24, latency: 1}
   - {form: "ret | x", ports: 1*pBR, latency: 1}
   - {form: "rev p.b p.b | p.h p.h | p.s p.s | p.d p.d", ports: 1*pPR, latency: 3}

@@ -111,7 +111,7 @@ forms:
   - {form: "fmla v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.4s v.4s v.s{lane} | h h v.h{lane}", ports: 1*pV, latency: 2}
   - {form: "[fmlal, fmlal2, fmlsl, fmlsl2] v.2s v.2h v.2h{whole} | v.2s v.2h v.h{lane} | v.4s v.4h v.4h{whole} | v.4s v.4h v.h{lane}", ports: 1*pV, latency: 2}
   - {form: "[fmls, fmul] v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | h h v.h{lane} | s s v.s{lane} | d d v.d{lane}", ports: 1*pV, latency: 2}
-  - {form: "fmov v.4h{whole} float | v.8h{whole} float | v.2s{whole} float | v.4s{whole} float | v.2d{whole} float | h h | s s | d d", ports: 1*pV, latency: 2}
+  - {form: "fmov v.4h{whole} float | v.8h{whole} float | v.2s{whole} float | v.4s{whole} float | v.2d{whole} float | h h | h float | s s | s float | d d | d float", ports: 1*pV, latency: 2}
   - {form: "fmov v.d{lane} x | w h | x h | h w | h x | s w | d x", ports: 1*pLS, latency: 5}
   - {form: "fmov w s | x v.d{lane} | x d", ports: 1*pLS, latency: 4}
   - {form: "[fmul, fnmul] h h h | s s s", ports: 1*pVM+1*pV, latency: 4, uops: 1}

@@ -97,7 +97,7 @@ forms:
   - {form: "[fmaxnmv, fmaxv, fminnmv, fminv] h v.4h | s v.4s", ports: 1*pV01, latency: 5}
   - {form: "[fmaxnmv, fmaxv, fminnmv, fminv] h v.8h", ports: 3*pV01, latency: 8}
   - {form: "[fmla, fmls] v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | h h v.h{lane} | s s v.s{lane} | d d v.d{lane}", ports: 1*pV01, latency: 4}
-  - {form: "fmov v.4h{whole} float | v.8h{whole} float | v.2s{whole} float | v.4s{whole} float | v.2d{whole} float | h h | s s | d d", ports: 1*pV01, latency: 2}
+  - {form: "fmov v.4h{whole} float | v.8h{whole} float | v.2s{whole} float | v.4s{whole} float | v.2d{whole} float | h h | h float | s s | s float | d d | d float", ports: 1*pV01, latency: 2}
   - {form: "fmov v.d{lane} x | h w | h x | s w | d x", ports: 1*pM, latency: 3}
   - {form: "fmov w h | w s | x v.d{lane} | x h | x d", ports: 1*pV1, latency: 2}
   - {form: "fmul v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | h h v.h{lane} | h h h | s s v.s{lane} | s s s | d d v.d{lane} | d d d", ports: 1*pV01, latency: 3}

@@ -51,8 +51,8 @@ forms:
   - {form: "ands w w imd | x x imd", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
   - {form: "[ands, bics] w w w | x x x", ports: 1*pM01+1*pFlg, latency: 2, uops: 1}
   - {form: "[andv, eorv, orv] b p z.b | h p z.h | s p z.s | d p z.d", ports: 4*pV01, latency: 12}
-  - {form: "[asr, lsl, lsr] z.b z.b z.d | z.b z.b imd | z.b p/m z.b z.b | z.b p/m z.b z.d | z.h z.h z.d | z.h z.h imd | z.h p/m z.h z.h | z.h p/m z.h z.d | z.h p/m z.h imd | z.s z.s z.d | z.s z.s imd | z.s p/m z.s z.s | z.s p/m z.s z.d | z.s p/m z.s imd | z.d z.d imd | z.d p/m z.d z.d | z.d p/m z.d imd", ports: 1*pV1, latency: 2}
-  - {form: "asrd z.h p/m z.h imd | z.s p/m z.s imd | z.d p/m z.d imd", ports: 1*pV1, latency: 4}
+  - {form: "[asr, lsl, lsr] z.b z.b z.d | z.b z.b imd | z.b p/m z.b z.b | z.b p/m z.b z.d | z.b p/m z.b imd | z.h z.h z.d | z.h z.h imd | z.h p/m z.h z.h | z.h p/m z.h z.d | z.h p/m z.h imd | z.s z.s z.d | z.s z.s imd | z.s p/m z.s z.s | z.s p/m z.s z.d | z.s p/m z.s imd | z.d z.d imd | z.d p/m z.d z.d | z.d p/m z.d imd", ports: 1*pV1, latency: 2}
+  - {form: "asrd z.b p/m z.b imd | z.h p/m z.h imd | z.s p/m z.s imd | z.d p/m z.d imd", ports: 1*pV1, latency: 4}
   - {form: "[asrr, lslr, lsrr] z.b p/m z.b z.b | z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pV1, latency: 2}
   - {form: "[autda, autdb, autia, autib, pacda, pacdb, pacia, pacib] x x", ports: 1*pM0, latency: 5}
   - {form: "[autia1716, autiasp, autiaz, autib1716, autibsp, autibz, pacia1716, paciasp, paciaz, pacib1716, pacibsp, pacibz]", ports: 1*pM0, latency: 5}
@@ -122,11 +122,11 @@ forms:
   - {form: "ext z.b z.b z.b imd", ports: 1*pV01, latency: 2}
   - {form: "extr w w w imd | x x x imd", ports: 1*pM01+1*pI, latency: 3}
   - {form: "[fabd, facge, facgt, fadd, fmax, fmaxnm, fmin, fminnm, fsub] v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | h h h | s s s | d d d", ports: 1*pV0123, latency: 2}
-  - {form: "[fabd, fmax, fmaxnm, fmin, fminnm, fsubr] z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pV01, latency: 2}
+  - {form: "fabd z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pV01, latency: 2}
   - {form: "[fabs, fneg] v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s | v.2d v.2d | h h | s s | d d", ports: 1*pV0123, latency: 2}
   - {form: "[fabs, fneg, revb] z.h p/m z.h | z.s p/m z.s | z.d p/m z.d", ports: 1*pV01, latency: 2}
   - {form: "[facge, facgt, fcmuo] p.h p/z z.h z.h | p.s p/z z.s z.s | p.d p/z z.d z.d", ports: 1*pV0, latency: 2}
-  - {form: "[fadd, fsub] z.h z.h z.h | z.h p/m z.h z.h | z.s z.s z.s | z.s p/m z.s z.s | z.d z.d z.d | z.d p/m z.d z.d", ports: 1*pV01, latency: 2}
+  - {form: "[fadd, fsub] z.h z.h z.h | z.h p/m z.h z.h | z.h p/m z.h float | z.s z.s z.s | z.s p/m z.s z.s | z.s p/m z.s float | z.d z.d z.d | z.d p/m z.d z.d | z.d p/m z.d float", ports: 1*pV01, latency: 2}
   - {form: "fadda d p d z.d", ports: 3*pV01, latency: 8}
   - {form: "fadda h p h z.h", ports: 18*pV0, latency: 19}
   - {form: "fadda s p s z.s", ports: 10*pV0, latency: 11}
@@ -179,6 +179,7 @@ forms:
   - {form: "fjcvtzs w d", ports: 1*pV0, latency: 3}
   - {form: "[fmad, fmsb, fnmad, fnmsb] z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pV01, latency: 4, from: [4, 4, 4, 2]}
   - {form: "[fmadd, fmsub, fnmadd, fnmsub] h h h h | s s s s | d d d d", ports: 1*pV0123, latency: 4, from: [4, 4, 4, 2]}
+  - {form: "[fmax, fmaxnm, fmin, fminnm, fsubr] z.h p/m z.h z.h | z.h p/m z.h float | z.s p/m z.s z.s | z.s p/m z.s float | z.d p/m z.d z.d | z.d p/m z.d float", ports: 1*pV01, latency: 2}
   - {form: "[fmaxnmv, fmaxv, fminnmv, fminv] h v.4h | s v.4s", ports: 2*pV0123, latency: 4}
   - {form: "[fmaxnmv, fmaxv, fminnmv, fminv] h v.8h", ports: 3*pV0123, latency: 6}
   - {form: "[fmla, fmls] v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | h h v.h{lane} | s s v.s{lane} | d d v.d{lane}", ports: 1*pV0123, latency: 4, from: [2, 4, 4]}
@@ -187,12 +188,12 @@ forms:
   - {form: "[fmlal, fmlal2, fmlsl, fmlsl2] v.2s v.2h v.2h{whole} | v.4s v.4h v.4h{whole}", ports: 1*pV0123, latency: 5, from: [2, 5, 5]}
   - {form: "[fmlal, fmlal2, fmlsl, fmlsl2] v.2s v.2h v.h{lane} | v.4s v.4h v.h{lane}", ports: 1*pV0123, latency: 2}
   - {form: "fmov h w | h x | s w | d x", ports: 1*pM0, latency: 3}
-  - {form: "fmov v.4h{whole} float | v.8h{whole} float | v.2s{whole} float | v.4s{whole} float | v.2d{whole} float | h h | s s | d d", ports: 1*pV0123, latency: 2}
+  - {form: "fmov v.4h{whole} float | v.8h{whole} float | v.2s{whole} float | v.4s{whole} float | v.2d{whole} float | h h | h float | s s | s float | d d | d float", ports: 1*pV0123, latency: 2}
   - {form: "fmov v.d{lane} x", ports: 1*pM0+1*pV0123, latency: 5}
   - {form: "fmov w h | w s | x v.d{lane} | x h | x d", ports: 1*pV1, latency: 2}
   - {form: "fmov z.h{whole} p/m float | z.h{whole} float | z.s{whole} p/m float | z.s{whole} float | z.d{whole} p/m float | z.d{whole} float", ports: 1*pV01, latency: 2}
   - {form: "fmul v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | h h v.h{lane} | h h h | s s v.s{lane} | s s s | d d v.d{lane} | d d d", ports: 1*pV0123, latency: 3}
-  - {form: "fmul z.h z.h z.h{whole} | z.h z.h z.h{lane} | z.h p/m z.h{whole} z.h | z.s z.s z.s{whole} | z.s z.s z.s{lane} | z.s p/m z.s{whole} z.s | z.d z.d z.d{whole} | z.d z.d z.d{lane} | z.d p/m z.d{whole} z.d", ports: 1*pV01, latency: 3}
+  - {form: "fmul z.h z.h z.h{whole} | z.h z.h z.h{lane} | z.h p/m z.h{whole} z.h | z.h p/m z.h{whole} float | z.s z.s z.s{whole} | z.s z.s z.s{lane} | z.s p/m z.s{whole} z.s | z.s p/m z.s{whole} float | z.d z.d z.d{whole} | z.d z.d z.d{lane} | z.d p/m z.d{whole} z.d | z.d p/m z.d{whole} float", ports: 1*pV01, latency: 3}
   - {form: "fmulx h h h | s s s | d d d", ports: 1*pV0123, latency: 2}
   - {form: "fmulx v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | h h v.h{lane} | s s v.s{lane} | d d v.d{lane}", ports: 1*pV0123, latency: 3}
   - {form: "fmulx z.h p/m z.h{whole} z.h | z.s p/m z.s{whole} z.s | z.d p/m z.d{whole} z.d", ports: 1*pV01, latency: 3}
@@ -384,6 +385,7 @@ forms:
   - {form: "not p.b p/z p.b", ports: 1*pM0, latency: 1}
   - {form: "nots p.b p/z p.b", ports: 2*pM0, latency: 2}
   - {form: "pacga x x x", ports: 1*pM0, latency: 5}
+  - {form: "[pfalse, rdffr, wrffr] p.b", ports: 1*pM0, latency: 2}
   - {form: "pfirst p.b p p.b", ports: 1*pM0, latency: 2}
   - {form: "pmul v.8b v.8b v.8b | v.16b v.16b v.16b", ports: 1*pV01, latency: 3}
   - {form: "pmull v.1q v.1d v.1d", ports: 1*pV0123, latency: 2}
@@ -445,6 +447,7 @@ forms:
   - {form: "[sdot, udot] z.s z.b z.b{whole} | z.s z.b z.b{lane}", ports: 1*pV01, latency: 3, from: [1, 3, 3]}
   - {form: "sel p.b p p.b p.b", ports: 1*pM0, latency: 1}
   - {form: "sel z.b p z.b z.b | z.h p z.h z.h | z.s p z.s z.s | z.d p z.d z.d", ports: 1*pV01, latency: 2}
+  - {form: "[setffr, xpaclri]", ports: 1*pM0, latency: 2}
   - {form: "[sha1c, sha1m, sha1p] q s v.4s", ports: 1*pV0, latency: 4}
   - {form: "sha1h s s", ports: 1*pV0, latency: 2}
   - {form: "[sha1su0, sha256su1, sm3partw2, sm4ekey] v.4s v.4s v.4s", ports: 1*pV0123, latency: 2}
@@ -621,8 +624,6 @@ forms:
   - {form: "usdot v.2s v.8b v.8b{whole} | v.2s v.8b v.b{lane} | v.4s v.16b v.16b{whole} | v.4s v.16b v.b{lane} | z.s z.b z.b{whole} | z.s z.b z.b{lane}", ports: 1*pV0123, latency: 3, from: [1, 3, 3]}
   - {form: "[uxtb, uxth] w w", ports: 1*pI, latency: 1}
   - {form: "[whilele, whilelo, whilels, whilelt] p.b w w | p.b x x | p.h w w | p.h x x | p.s w w | p.s x x | p.d w w | p.d x x", ports: 2*pM0, latency: 3}
-  - {form: "wrffr p.b", ports: 1*pM0, latency: 2}
   - {form: "xar v.2d v.2d v.2d imd", ports: 1*pV0, latency: 2}
-  - {form: "xpaclri", ports: 1*pM0, latency: 2}
   - {form: "xtn v.8b v.8h | v.4h v.4s | v.2s v.2d", ports: 1*pV0123, latency: 2}
   - {form: "xtn2 v.16b v.8h | v.8h v.4s | v.4s v.2d", ports: 1*pV0123, latency: 2}

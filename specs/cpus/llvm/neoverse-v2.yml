@@ -135,11 +135,11 @@ forms:
   - {form: "[eorbt, eortb] z.b z.b z.b | z.h z.h z.h | z.s z.s z.s | z.d z.d z.d", ports: 1*pV0123, latency: 2}
   - {form: "ext v.8b v.8b v.8b imd | v.16b v.16b v.16b imd | z.b z.b z.b imd", ports: 1*pV0123, latency: 2}
   - {form: "extr w w w imd | x x x imd", ports: 1*pM01+1*pI, latency: 3}
-  - {form: "[fabd, fmax, fmaxnm, fmin, fminnm] v.4h v.4h v.4h | v.8h v.8h v.8h | z.h p/m z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s p/m z.s z.s | v.2d v.2d v.2d | z.d p/m z.d z.d | h h h | s s s | d d d", ports: 1*pV0123, latency: 2}
+  - {form: "fabd v.4h v.4h v.4h | v.8h v.8h v.8h | z.h p/m z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s p/m z.s z.s | v.2d v.2d v.2d | z.d p/m z.d z.d | h h h | s s s | d d d", ports: 1*pV0123, latency: 2}
   - {form: "[fabs, fneg] v.4h v.4h | v.8h v.8h | z.h p/m z.h | v.2s v.2s | v.4s v.4s | z.s p/m z.s | v.2d v.2d | z.d p/m z.d | h h | s s | d d", ports: 1*pV0123, latency: 2}
   - {form: "[facge, facgt, fcmuo] p.h p/z z.h z.h | p.s p/z z.s z.s | p.d p/z z.d z.d", ports: 1*pV0, latency: 2}
   - {form: "[facge, facgt] v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | h h h | s s s | d d d", ports: 1*pV0123, latency: 2}
-  - {form: "[fadd, fsub] v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h | z.h p/m z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s | z.s p/m z.s z.s | v.2d v.2d v.2d | z.d z.d z.d | z.d p/m z.d z.d | h h h | s s s | d d d", ports: 1*pV0123, latency: 2}
+  - {form: "[fadd, fsub] v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h | z.h p/m z.h z.h | z.h p/m z.h float | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s | z.s p/m z.s z.s | z.s p/m z.s float | v.2d v.2d v.2d | z.d z.d z.d | z.d p/m z.d z.d | z.d p/m z.d float | h h h | s s s | d d d", ports: 1*pV0123, latency: 2}
   - {form: "fadda d p d z.d", ports: 1*pV0123, latency: 4}
   - {form: "fadda h p h z.h", ports: 9*pV1, latency: 10, uops: 1}
   - {form: "fadda s p s z.s", ports: 5*pV1, latency: 6, uops: 1}
@@ -198,6 +198,7 @@ forms:
   - {form: "[flogb, frecpx] z.s p/m z.s", ports: 2*pV02, latency: 4}
   - {form: "[fmad, fmsb, fnmad, fnmsb] z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pV0123, latency: 4, from: [4, 4, 4, 2]}
   - {form: "[fmadd, fmsub, fnmadd, fnmsub] h h h h | s s s s | d d d d", ports: 1*pV0123, latency: 4, from: [4, 4, 4, 2]}
+  - {form: "[fmax, fmaxnm, fmin, fminnm] v.4h v.4h v.4h | v.8h v.8h v.8h | z.h p/m z.h z.h | z.h p/m z.h float | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s p/m z.s z.s | z.s p/m z.s float | v.2d v.2d v.2d | z.d p/m z.d z.d | z.d p/m z.d float | h h h | s s s | d d d", ports: 1*pV0123, latency: 2}
   - {form: "[fmaxnmv, fmaxv, fminnmv, fminv] h v.4h | s v.4s | d p z.d", ports: 2*pV0123, latency: 4}
   - {form: "[fmaxnmv, fmaxv, fminnmv, fminv] h v.8h | s p z.s", ports: 3*pV0123, latency: 6}
   - {form: "[fmla, fmls] v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | z.h z.h z.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | z.s z.s z.s{lane} | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | z.d z.d z.d{lane} | h h v.h{lane} | s s v.s{lane} | d d v.d{lane}", ports: 1*pV0123, latency: 4, from: [2, 4, 4]}
@@ -205,10 +206,10 @@ forms:
   - {form: "[fmlal, fmlal2, fmlsl, fmlsl2] v.2s v.2h v.2h{whole} | v.2s v.2h v.h{lane} | v.4s v.4h v.4h{whole} | v.4s v.4h v.h{lane}", ports: 1*pV0123, latency: 4, from: [2, 4, 4]}
   - {form: "[fmlalb, fmlalt, fmlslb, fmlslt] z.s z.h z.h{whole} | z.s z.h z.h{lane}", ports: 1*pV0123, latency: 4, from: [2, 4, 4]}
   - {form: "fmov h w | h x | s w | d x", ports: 1*pM0, latency: 3}
-  - {form: "fmov v.4h{whole} float | v.8h{whole} float | z.h{whole} p/m float | z.h{whole} float | v.2s{whole} float | v.4s{whole} float | z.s{whole} p/m float | z.s{whole} float | v.2d{whole} float | z.d{whole} p/m float | z.d{whole} float | h h | s s | d d", ports: 1*pV0123, latency: 2}
+  - {form: "fmov v.4h{whole} float | v.8h{whole} float | z.h{whole} p/m float | z.h{whole} float | v.2s{whole} float | v.4s{whole} float | z.s{whole} p/m float | z.s{whole} float | v.2d{whole} float | z.d{whole} p/m float | z.d{whole} float | h h | h float | s s | s float | d d | d float", ports: 1*pV0123, latency: 2}
   - {form: "fmov v.d{lane} x", ports: 1*pM0+1*pV0123, latency: 5}
   - {form: "fmov w h | w s | x v.d{lane} | x h | x d", ports: 2*pV01, latency: 2}
-  - {form: "fmul v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | z.h z.h z.h{whole} | z.h z.h z.h{lane} | z.h p/m z.h{whole} z.h | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | z.s z.s z.s{whole} | z.s z.s z.s{lane} | z.s p/m z.s{whole} z.s | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | z.d z.d z.d{whole} | z.d z.d z.d{lane} | z.d p/m z.d{whole} z.d | h h v.h{lane} | h h h | s s v.s{lane} | s s s | d d v.d{lane} | d d d", ports: 1*pV0123, latency: 3}
+  - {form: "fmul v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | z.h z.h z.h{whole} | z.h z.h z.h{lane} | z.h p/m z.h{whole} z.h | z.h p/m z.h{whole} float | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | z.s z.s z.s{whole} | z.s z.s z.s{lane} | z.s p/m z.s{whole} z.s | z.s p/m z.s{whole} float | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | z.d z.d z.d{whole} | z.d z.d z.d{lane} | z.d p/m z.d{whole} z.d | z.d p/m z.d{whole} float | h h v.h{lane} | h h h | s s v.s{lane} | s s s | d d v.d{lane} | d d d", ports: 1*pV0123, latency: 3}
   - {form: "fmulx h h h | s s s | d d d", ports: 1*pV0123, latency: 2}
   - {form: "fmulx v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | z.h p/m z.h{whole} z.h | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | z.s p/m z.s{whole} z.s | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | z.d p/m z.d{whole} z.d | h h v.h{lane} | s s v.s{lane} | d d v.d{lane}", ports: 1*pV0123, latency: 3}
   - {form: "[fnmla, fnmls] z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pV0123, latency: 4, from: [2, 4, 4, 4]}
@@ -236,7 +237,7 @@ forms:
   - {form: "fsqrt v.8h v.8h", ports: 13*pV02, latency: 13, uops: 1}
   - {form: "fsqrt z.d p/m z.d", ports: 14*pV02, latency: 16, uops: 1}
   - {form: "fsqrt z.h p/m z.h", ports: 12*pV02, latency: 13, uops: 1}
-  - {form: "fsubr z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pV0123, latency: 2}
+  - {form: "fsubr z.h p/m z.h z.h | z.h p/m z.h float | z.s p/m z.s z.s | z.s p/m z.s float | z.d p/m z.d z.d | z.d p/m z.d float", ports: 1*pV0123, latency: 2}
   - {form: "ftmad z.h z.h z.h imd | z.s z.s z.s imd | z.d z.d z.d imd", ports: 1*pV0123, latency: 4}
   - {form: "[ftsmul, ftssel] z.h z.h z.h | z.s z.s z.s | z.d z.d z.d", ports: 1*pV0123, latency: 3}
   - {form: "[gmi, subp] x x x", ports: 1*pI, latency: 1}
@@ -402,6 +403,7 @@ forms:
   - {form: "nots p.b p/z p.b", ports: 1*pM0+1*pM01, latency: 1}
   - {form: "orr v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b imd | z.b p/m z.b z.b | v.4h imd | v.8h imd | z.h z.h imd | z.h p/m z.h z.h | v.2s imd | v.4s imd | z.s z.s imd | z.s p/m z.s z.s | z.d z.d z.d | z.d z.d imd | z.d p/m z.d z.d", ports: 1*pV0123, latency: 2}
   - {form: "pacga x x x", ports: 1*pM0, latency: 5}
+  - {form: "pfalse p.b", ports: 1*pM01, latency: 2}
   - {form: "pfirst p.b p p.b", ports: 1*pM01, latency: 2}
   - {form: "pmul v.8b v.8b v.8b | v.16b v.16b v.16b", ports: 1*pV23, latency: 3}
   - {form: "pmul z.b z.b z.b", ports: 1*pV23, latency: 2}
@@ -417,6 +419,7 @@ forms:
   - {form: "ptrue p.b | p.b imd | p.b keyword | p.h | p.h imd | p.h keyword | p.s | p.s imd | p.s keyword | p.d | p.d imd | p.d keyword", ports: 1*pM01, latency: 2}
   - {form: "ptrues p.b | p.b imd | p.b keyword | p.h | p.h imd | p.h keyword | p.s | p.s imd | p.s keyword | p.d | p.d imd | p.d keyword", ports: 2*pM01, latency: 3}
   - {form: "[punpkhi, punpklo] p.h p.b", ports: 1*pM01, latency: 2}
+  - {form: "[rdffr, wrffr] p.b", ports: 1*pM0, latency: 2}
   - {form: "rdffr p.b p/z", ports: 1*pM0+1*pM01, latency: 3}
   - {form: "rdffrs p.b p/z", ports: 2*pM0+2*pM01, latency: 4}
   - {form: "rdvl x imd", ports: 1*pM01, latency: 2}
@@ -467,6 +470,7 @@ forms:
   - {form: "[sdot, udot] z.d z.h z.h{whole} | z.d z.h z.h{lane}", ports: 1*pV02, latency: 4, from: [1, 4, 4]}
   - {form: "sel p.b p p.b p.b", ports: 1*pM0, latency: 1}
   - {form: "sel z.b p z.b z.b | z.h p z.h z.h | z.s p z.s z.s | z.d p z.d z.d", ports: 1*pV0123, latency: 2}
+  - {form: "[setffr, xpaclri]", ports: 1*pM0, latency: 2}
   - {form: "[shl, sshr, ushr] v.8b v.8b imd | v.16b v.16b imd | v.4h v.4h imd | v.8h v.8h imd | v.2s v.2s imd | v.4s v.4s imd | v.2d v.2d imd | d d imd", ports: 1*pV13, latency: 2}
   - {form: "[shll, sshll, ushll] v.8h v.8b imd | v.4s v.4h imd | v.2d v.2s imd", ports: 1*pV13, latency: 2}
   - {form: "[shll2, sshll2, ushll2] v.8h v.16b imd | v.4s v.8h imd | v.2d v.4s imd", ports: 1*pV13, latency: 2}
@@ -657,8 +661,6 @@ forms:
   - {form: "[uxtb, uxth] w w", ports: 1*pI, latency: 1}
   - {form: "[whilege, whilegt, whilehi, whilehs, whilele, whilelo, whilels, whilelt] p.b w w | p.b x x | p.h w w | p.h x x | p.s w w | p.s x x | p.d w w | p.d x x", ports: 2*pM01, latency: 3}
   - {form: "[whilerw, whilewr] p.b x x | p.h x x | p.s x x | p.d x x", ports: 2*pM01, latency: 3}
-  - {form: "wrffr p.b", ports: 1*pM0, latency: 2}
   - {form: "xar z.b z.b z.b imd | z.h z.h z.h imd | z.s z.s z.s imd | z.d z.d z.d imd", ports: 1*pV0, latency: 2}
-  - {form: "xpaclri", ports: 1*pM0, latency: 2}
   - {form: "xtn v.8b v.8h | v.4h v.4s | v.2s v.2d", ports: 1*pV0123, latency: 2}
   - {form: "xtn2 v.16b v.8h | v.8h v.4s | v.4s v.2d", ports: 1*pV0123, latency: 2}

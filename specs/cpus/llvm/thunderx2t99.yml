@@ -87,7 +87,7 @@ forms:
   - {form: "[fmaxnmv, fmaxv, fminnmv, fminv] s v.4s", ports: 1*p01, latency: 5, uops: 2}
   - {form: "[fmla, fmls] v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | s s v.s{lane} | d d v.d{lane}", ports: 1*p01, latency: 6, uops: 3}
   - {form: "fmov v.2s{whole} float | v.4s{whole} float | v.2d{whole} float | v.d{lane} x | x v.d{lane} | s s | d d", ports: 1*p01, latency: 5, uops: 2}
-  - {form: "fmov w s | x d | s w | d x", ports: 1*p01, latency: 4, uops: 2}
+  - {form: "fmov w s | x d | s w | s float | d x | d float", ports: 1*p01, latency: 4, uops: 2}
   - {form: "[fmul, fmulx] v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | s s v.s{lane} | s s s | d d v.d{lane} | d d d", ports: 2*p01, latency: 6, uops: 3}
   - {form: "fnmul s s s | d d d", ports: 2*p01, latency: 6, uops: 3}
   - {form: "frecpx s s | d d", ports: 1*p01, latency: 5, uops: 2}

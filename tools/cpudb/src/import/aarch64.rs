@@ -28,9 +28,8 @@ pub fn samples(llvm: &Llvm) -> Result<Vec<String>, Error> {
     let system = (0..1 << 10)
         .map(|at| 0xd503_001f | at << 5)
         .chain((0..16).map(|at| 0xd61f_0000 | at << 21));
-    let crowded = CROWDED
-        .into_iter()
-        .flat_map(|first| (0..1 << 14).map(move |at| first << 24 | at << 10 | 0x40));
+    let crowded =
+        CROWDED.into_iter().flat_map(|first| (0..1 << 14).map(move |at| first << 24 | at << 10));
     let mut words: BTreeSet<u32> =
         spread.chain(crowded).chain(system).chain([0xd65f_03c0, 0xd420_0000, 0]).collect();
     let (mut tried, mut forms) = (HashSet::new(), HashMap::<_, (usize, String)>::new());
@@ -43,13 +42,13 @@ pub fn samples(llvm: &Llvm) -> Result<Vec<String>, Error> {
             };
             let shape: Vec<Operand> =
                 statement.operands().iter().map(|argument| argument.operand).collect();
-            let best = forms.entry((statement.mnemonic.to_owned(), shape)).or_insert_with(|| {
-                words.extend(neighbours(word).filter(|word| !tried.contains(word)));
-                (usize::MAX, String::new())
-            });
+            let best = forms
+                .entry((statement.mnemonic.to_owned(), shape))
+                .or_insert((usize::MAX, String::new()));
             let oddity = oddity(statement.operands());
             if oddity < best.0 {
                 *best = (oddity, line.to_owned());
+                words.extend(neighbours(word).filter(|word| !tried.contains(word)));
             }
         }
     }
