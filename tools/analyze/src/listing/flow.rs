@@ -182,7 +182,7 @@ impl Graph {
     }
 
     /// Code without a loop, as if its end led back to its start.
-    pub fn as_one_loop(mut self) -> Body {
+    pub fn into_one_loop(mut self) -> Body {
         let (last, whole) =
             (self.blocks.len() - 1, self.blocks[0].start..self.blocks[self.blocks.len() - 1].end);
         self.successors[last] = vec![0];

@@ -41,13 +41,13 @@ impl Analyzer<'_> {
             let graph = Graph::new(&listing, 0..listing.lines.len());
             bodies.extend(graph.innermost_loops()?.into_iter().map(|body| (body, None)));
             if bodies.is_empty() && listing.is_bare() {
-                bodies.push((graph.as_one_loop(), None));
+                bodies.push((graph.into_one_loop(), None));
             }
         }
         for (range, name) in &listing.regions {
             let graph = Graph::new(&listing, range.clone());
             let mut inside = graph.innermost_loops()?;
-            inside.extend(inside.is_empty().then(|| graph.as_one_loop()));
+            inside.extend(inside.is_empty().then(|| graph.into_one_loop()));
             bodies.extend(inside.into_iter().map(|body| (body, *name)));
         }
         if bodies.is_empty() {

@@ -40,7 +40,7 @@ pub fn body(graph: &Graph, header: usize, order: &[usize]) -> Body {
                 path.push(to);
                 choices.push(onward(to));
             }
-            None => drop((path.pop(), choices.pop())),
+            None => _ = (path.pop(), choices.pop()),
         }
     }
     let is_sampled = paths.len() > MAX_PATHS;

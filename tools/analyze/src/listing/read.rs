@@ -198,7 +198,7 @@ impl<'a> Reader<'a, '_> {
             [b'#' | b';' | b'/', ..] => self.marker(number, line)?,
             [b'.', ..] => self.directive(line),
             _ if self.table.isa() == Isa::X86 && line.contains(';') => {
-                self.statements(number, line)
+                self.statements(number, line);
             }
             // The machine code after objdump's address is only known for that by the address.
             _ => self.instruction(number, whole),

@@ -138,7 +138,7 @@ pub fn arithmetic(machine: &Machine, name: &str, operands: &[Operand]) -> Arithm
         ["b", "h", "w", "d"].iter().position(|size| name.strip_prefix("inc") == Some(size));
     match (operands, elements.zip(machine.vector_bits())) {
         (&[target, ..], _) if !whole(target) => Arithmetic::Unknown,
-        (&[_], Some((size, bits))) => Arithmetic::Offset(0, i64::from(bits) / 8 >> size),
+        (&[_], Some((size, bits))) => Arithmetic::Offset(0, i64::from(bits) >> (3 + size)),
         (&[_, source], _) if whole(source) && ["mov", "sxtw", "uxtw"].contains(&name) => {
             Arithmetic::Offset(1, 0)
         }

@@ -115,9 +115,9 @@ impl Report {
             self.digits(row.line as u64, 0, 8);
             for &(port, width) in &columns {
                 if ports[port] > 0.0 {
-                    self.figure(ports[port], width)
+                    self.figure(ports[port], width);
                 } else {
-                    self.right("", width)
+                    self.right("", width);
                 }
             }
             self.text.push_str(if row.is_critical { "    *   " } else { "        " });
