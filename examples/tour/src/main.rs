@@ -1,5 +1,6 @@
 //! A tour of specbake: each module bakes one kind of spec and asks it some questions.
 
+mod cpus;
 mod flags;
 mod instructions;
 mod kernels;
@@ -9,6 +10,7 @@ type Result = std::result::Result<(), Box<dyn std::error::Error>>;
 
 fn main() -> Result {
     instructions::tour()?;
+    cpus::tour()?;
     flags::tour()?;
     kernels::tour()?;
     options::tour()

@@ -18,7 +18,7 @@ groups:
   A64FXGI56: [EAGA, EAGB]
 forms:
   - {form: "abs v.8b v.8b | v.16b v.16b | z.b p/m z.b | v.4h v.4h | v.8h v.8h | z.h p/m z.h | v.2s v.2s | v.4s v.4s | z.s p/m z.s | v.2d v.2d | z.d p/m z.d | d d", ports: 1*pA64FXGI03, latency: 4}
-  - {form: "[adc, adcs, bic, bics, eon, lsr, orn, sbc, sbcs] w w w | x x x", ports: 1*pA64FXGI2456, latency: 1}
+  - {form: "[adc, adcs, bic, lsr, sbc, sbcs] w w w | x x x", ports: 1*pA64FXGI2456, latency: 1}
   - {form: "add v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b z.b | z.b z.b imd | z.b p/m z.b z.b | v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h | z.h z.h imd | z.h p/m z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s | z.s z.s imd | z.s p/m z.s z.s | v.2d v.2d v.2d | z.d z.d z.d | z.d z.d imd | z.d p/m z.d z.d | d d d", ports: 1*pA64FXGI03, latency: 4}
   - {form: "[add, adds, sub, subs] w w w | w w imd | x x w | x x x | x x imd", ports: 1*pA64FXGI2456, latency: 1}
   - {form: "[addhn, subhn] v.8b v.8h v.8h | v.4h v.4s v.4s | v.2s v.2d v.2d", ports: 1*pA64FXGI03, latency: 10, uops: 2}
@@ -32,8 +32,8 @@ forms:
   - {form: "adr z.s mem", ports: 2*pFLA, latency: 5}
   - {form: "[aesd, aese, aesimc, aesmc] v.16b v.16b", ports: 1*pFLA, latency: 8}
   - {form: "[and, ands, bic, bics, brkn, brkns, brkpa, brkpas, brkpb, brkpbs, eor, eors, nand, nands, nor, nors, orn, orns, orr, orrs] p.b p/z p.b p.b", ports: 1*pPR, latency: 3}
-  - {form: "and v.8b v.8b v.8b | v.16b v.16b v.16b | z.b p/m z.b z.b | z.h p/m z.h z.h | z.s p/m z.s z.s | z.d z.d z.d | z.d p/m z.d z.d", ports: 1*pA64FXGI03, latency: 4}
-  - {form: "[and, ands, orr] w w w | w w imd | x x x | x x imd", ports: 1*pA64FXGI2456, latency: 1}
+  - {form: "and v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b z.b | z.b p/m z.b z.b | z.h z.h z.h | z.h p/m z.h z.h | z.s z.s z.s | z.s p/m z.s z.s | z.d z.d z.d | z.d p/m z.d z.d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[and, ands, bics, orn, orr] w w w | w w imd | x x x | x x imd", ports: 1*pA64FXGI2456, latency: 1}
   - {form: "[and, eor, orr, smax, smin, sub, subr, umax, umin] z.b z.b imd | z.h z.h imd | z.s z.s imd | z.d z.d imd", ports: 1*pFLA, latency: 4}
   - {form: "[andv, eorv, orv, smaxv, sminv, umaxv, uminv] b p z.b", ports: 10*pA64FXGI03, latency: 46}
   - {form: "[andv, eorv, orv, smaxv, sminv, uaddv, umaxv, uminv] d p z.d", ports: 7*pA64FXGI03, latency: 34}
@@ -44,15 +44,17 @@ forms:
   - {form: "[asr, lsl, lsr] z.b z.b z.d | z.b z.b imd | z.b p/m z.b z.b | z.b p/m z.b z.d | z.b p/m z.b imd | z.h z.h z.d | z.h z.h imd | z.h p/m z.h z.h | z.h p/m z.h z.d | z.h p/m z.h imd | z.s z.s z.d | z.s z.s imd | z.s p/m z.s z.s | z.s p/m z.s z.d | z.s p/m z.s imd | z.d z.d imd | z.d p/m z.d z.d | z.d p/m z.d imd", ports: 1*pA64FXGI03, latency: 4}
   - {form: "asrd z.b p/m z.b imd | z.h p/m z.h imd | z.s p/m z.s imd | z.d p/m z.d imd", ports: 1*pFLA+1*pA64FXGI01, latency: 8}
   - {form: "[asrr, lslr, lsrr, smax, smin, subr, umax, umin] z.b p/m z.b z.b | z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[autiasp, autibsp, csdb, dgh, esb, nop, paciasp, pacibsp, pssbb, setffr, sev, sevl, ssbb, wfe, wfi, xpaclri, yield]", throughput: 0.167, latency: 1, uops: 1}
   - {form: "[b, b.al, b.eq, b.ge, b.gt, b.hi, b.hs, b.le, b.lo, b.ls, b.lt, b.mi, b.ne, b.nv, b.pl, b.vc, b.vs, bl] identifier", ports: 1*pBR, latency: 1}
   - {form: "bfc w imd imd | x imd imd", ports: 1*pA64FXGI24, latency: 4, uops: 4}
-  - {form: "[bfi, bfxil] w w imd imd | x x imd imd", ports: 1*pA64FXGI24, latency: 4, uops: 4}
-  - {form: "[bic, orr] v.8b v.8b v.8b | v.16b v.16b v.16b | z.b p/m z.b z.b | v.4h imd | v.8h imd | z.h p/m z.h z.h | v.2s imd | v.4s imd | z.s p/m z.s z.s | z.d z.d z.d | z.d p/m z.d z.d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "[bfi, bfm, bfxil] w w imd imd | x x imd imd", ports: 1*pA64FXGI24, latency: 4, uops: 4}
+  - {form: "[bic, orr] v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b z.b | z.b p/m z.b z.b | v.4h imd | v.8h imd | z.h z.h z.h | z.h p/m z.h z.h | v.2s imd | v.4s imd | z.s z.s z.s | z.s p/m z.s z.s | z.d z.d z.d | z.d p/m z.d z.d", ports: 1*pA64FXGI03, latency: 4}
   - {form: "[bif, bit, bsl] v.8b v.8b v.8b | v.16b v.16b v.16b", ports: 1*pA64FXGI03, latency: 5}
   - {form: "[blr, br] x", ports: 1*pBR, latency: 1}
   - {form: "brk imd", ports: 1*pBR, latency: 1}
   - {form: "[brka, brkb] p.b p/m p.b | p.b p/z p.b", ports: 1*pPR, latency: 3}
   - {form: "[brkas, brkbs, not, nots] p.b p/z p.b", ports: 1*pPR, latency: 3}
+  - {form: "bti | keyword", throughput: 0.167, latency: 1, uops: 1}
   - {form: "[cas, casa, casal, casl] w w mem | x x mem", ports: 1*pA64FXGI56, latency: 7, uops: 2}
   - {form: "[casab, casah, casalb, casalh, casb, cash, caslb, caslh] w w mem", ports: 1*pA64FXGI56, latency: 7, uops: 2}
   - {form: "[casp, caspa, caspal, caspl] w w w w mem | x x x x mem", throughput: 0.167, latency: 4, uops: 1}
@@ -79,7 +81,6 @@ forms:
   - {form: "[crc32b, crc32cb, crc32ch, crc32h] w w w", ports: 1*pEXB, latency: 10}
   - {form: "[crc32cw, crc32w] w w w", ports: 1*pEXB, latency: 12}
   - {form: "[crc32cx, crc32x] w w x", ports: 1*pEXB, latency: 20}
-  - {form: "[csdb, dgh, esb, nop, pssbb, setffr, sev, sevl, ssbb, wfe, wfi, yield]", throughput: 0.167, latency: 1, uops: 1}
   - {form: "[csel, csinc, csinv, csneg] w w w cond | x x x cond", ports: 1*pA64FXGI2456, latency: 1}
   - {form: "[cset, csetm] w cond | x cond", ports: 1*pA64FXGI2456, latency: 1}
   - {form: "[ctermeq, ctermne] w w | x x", ports: 2*pA64FXGI24, latency: 2, uops: 1}
@@ -91,7 +92,9 @@ forms:
   - {form: "[dmb, dsb] imd | keyword", throughput: 0.167, latency: 1, uops: 1}
   - {form: "dup v.8b v.b{lane} | v.8b w | v.16b v.b{lane} | v.16b w | v.4h v.h{lane} | v.4h w | v.8h v.h{lane} | v.8h w | v.2s v.s{lane} | v.2s w | v.4s v.s{lane} | v.4s w | v.2d v.d{lane} | v.2d x", ports: 1*pA64FXGI03, latency: 10}
   - {form: "dupm z.b imd | z.h imd | z.s imd | z.d imd", ports: 1*pFLA, latency: 4}
-  - {form: "eor v.8b v.8b v.8b | v.16b v.16b v.16b | z.b p/m z.b z.b | z.h p/m z.h z.h | z.s p/m z.s z.s | z.d z.d z.d | z.d p/m z.d z.d | x x x | x x imd", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "eon w w w | w w imd | x x x", ports: 1*pA64FXGI2456, latency: 1}
+  - {form: "eon x x imd", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "eor v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b z.b | z.b p/m z.b z.b | z.h z.h z.h | z.h p/m z.h z.h | z.s z.s z.s | z.s p/m z.s z.s | z.d z.d z.d | z.d p/m z.d z.d | x x x | x x imd", ports: 1*pA64FXGI03, latency: 4}
   - {form: "eor w w imd", ports: 1*pA64FXGI2456, latency: 1}
   - {form: "eor w w w", ports: 1*pA64FXGI2456, latency: 2}
   - {form: "ext v.8b v.8b v.8b imd | v.16b v.16b v.16b imd | z.b z.b z.b imd", ports: 1*pFLA, latency: 6}
@@ -303,7 +306,7 @@ forms:
   - {form: "[mla, mls] v.8b v.8b v.8b{whole} | v.16b v.16b v.16b{whole} | z.b p/m z.b{whole} z.b | v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | z.h p/m z.h{whole} z.h | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | z.s p/m z.s{whole} z.s | z.d p/m z.d{whole} z.d", ports: 1*pA64FXGI03, latency: 9}
   - {form: "[mneg, mul] w w w | x x x", ports: 1*pA64FXGI2456, latency: 5}
   - {form: "mov p.b p.b | p.b p/m p.b | p.b p/z p.b", ports: 1*pPR, latency: 3}
-  - {form: "mov v.8b{whole} v.8b{whole} | v.16b{whole} v.16b{whole} | z.b{whole} p/m z.b | z.h{whole} p/m z.h | z.s{whole} p/m z.s | z.d{whole} z.d{whole} | z.d{whole} p/m z.d", ports: 1*pA64FXGI03, latency: 4}
+  - {form: "mov v.8b{whole} v.8b{whole} | v.16b{whole} v.16b{whole} | z.b{whole} p/m z.b | v.8h{whole} v.8h{whole} | z.h{whole} p/m z.h | v.4s{whole} v.4s{whole} | z.s{whole} p/m z.s | v.2d{whole} v.2d{whole} | z.d{whole} z.d{whole} | z.d{whole} p/m z.d", ports: 1*pA64FXGI03, latency: 4}
   - {form: "mov w v.s{lane} | x v.d{lane}", ports: 1*pA64FXGI03, latency: 25}
   - {form: "[mov, tst] w w | w imd | x x | x imd", ports: 1*pA64FXGI2456, latency: 1}
   - {form: "mov z.b{whole} p/m b | z.b{whole} w | z.h{whole} p/m h | z.h{whole} w | z.s{whole} p/m s | z.s{whole} w | z.d{whole} p/m d | z.d{whole} x | v.b{lane} v.b{lane} | v.b{lane} w | v.h{lane} v.h{lane} | v.h{lane} w | v.s{lane} v.s{lane} | v.s{lane} w | v.d{lane} v.d{lane} | v.d{lane} x | b v.b{lane} | h v.h{lane} | s v.s{lane} | d v.d{lane}", ports: 1*pFLA, latency: 6}
@@ -356,7 +359,7 @@ forms:
   - {form: "rev p.b p.b | p.h p.h | p.s p.s | p.d p.d", ports: 1*pPR, latency: 3}
   - {form: "rev z.b z.b | z.h z.h | z.s z.s | z.d z.d", ports: 1*pFLA, latency: 6}
   - {form: "rev32 v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h", ports: 1*pA64FXGI03, latency: 4}
-  - {form: "rev32 x x", ports: 1*pA64FXGI2456, latency: 1}
+  - {form: "[rev32, rev64] x x", ports: 1*pA64FXGI2456, latency: 1}
   - {form: "rev64 v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s", ports: 1*pA64FXGI03, latency: 4}
   - {form: "[revb, sxtb, uxtb] z.h p/m z.h | z.s p/m z.s | z.d p/m z.d", ports: 1*pA64FXGI03, latency: 4}
   - {form: "[revh, sxth, uxth] z.s p/m z.s | z.d p/m z.d", ports: 1*pA64FXGI03, latency: 4}
@@ -381,7 +384,7 @@ forms:
   - {form: "[saddv, uaddv] d p z.s", ports: 8*pA64FXGI03, latency: 38}
   - {form: "[saddw, ssubw, uaddw, usubw] v.8h v.8h v.8b | v.4s v.4s v.4h | v.2d v.2d v.2s", ports: 1*pA64FXGI03, latency: 4}
   - {form: "[saddw2, ssubw2, uaddw2, usubw2] v.8h v.8h v.16b | v.4s v.4s v.8h | v.2d v.2d v.4s", ports: 1*pA64FXGI03, latency: 4}
-  - {form: "[sbfiz, sbfx, ubfiz, ubfx] w w imd imd | x x imd imd", ports: 1*pA64FXGI24, latency: 1}
+  - {form: "[sbfiz, sbfm, sbfx, ubfiz, ubfm, ubfx] w w imd imd | x x imd imd", ports: 1*pA64FXGI24, latency: 1}
   - {form: "[scvtf, ucvtf] h w | h w imd | h x | h x imd | s w | s w imd | s x | s x imd | d w | d w imd | d x | d x imd", ports: 2*pA64FXGI03, latency: 9, uops: 1}
   - {form: "[scvtf, ucvtf] v.4h v.4h | v.4h v.4h imd | v.8h v.8h | v.8h v.8h imd | v.2s v.2s | v.2s v.2s imd | v.4s v.4s | v.4s v.4s imd | v.2d v.2d | v.2d v.2d imd | h h | h h imd | s s | s s imd | d d | d d imd", ports: 1*pA64FXGI03, latency: 4}
   - {form: "[scvtf, ucvtf] z.h p/m z.h | z.h p/m z.s | z.h p/m z.d | z.s p/m z.s | z.s p/m z.d | z.d p/m z.s | z.d p/m z.d", ports: 1*pA64FXGI03, latency: 9}
@@ -505,8 +508,8 @@ forms:
   - {form: "[sunpkhi, sunpklo, uunpkhi, uunpklo] z.h z.b | z.s z.h | z.d z.s", ports: 1*pFLA, latency: 6}
   - {form: "[swp, swpa, swpal, swpl] w w mem | x x mem", ports: 1*pA64FXGI56, latency: 4, uops: 2}
   - {form: "[swpab, swpah, swpalb, swpalh, swpb, swph, swplb, swplh] w w mem", ports: 1*pA64FXGI56, latency: 4, uops: 2}
-  - {form: "[sxtb, sxth] w w | x w", ports: 1*pA64FXGI24, latency: 1}
-  - {form: "sxtw x w", ports: 1*pA64FXGI24, latency: 1}
+  - {form: "[sxtb, sxth, uxtb, uxth] w w | x w", ports: 1*pA64FXGI24, latency: 1}
+  - {form: "[sxtw, uxtw] x w", ports: 1*pA64FXGI24, latency: 1}
   - {form: "sys imd keyword keyword imd | imd keyword keyword imd x", throughput: 0.167, latency: 1, uops: 1}
   - {form: "sysl x imd keyword keyword imd", throughput: 0.167, latency: 1, uops: 1}
   - {form: "tbl v.8b v.16b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b v.16b v.16b", ports: 1*pA64FXGI03, latency: 10, uops: 7}
@@ -527,7 +530,6 @@ forms:
   - {form: "[uqdecp, uqincp] w p.b | w p.h | w p.s | w p.d | x p.b | x p.h | x p.s | x p.d", ports: 1*pFLB+3*pA64FXGI24, latency: 6, uops: 2}
   - {form: "urecpe v.2s v.2s | v.4s v.4s", ports: 1*pA64FXGI03, latency: 4}
   - {form: "ursqrte v.2s v.2s | v.4s v.4s", ports: 1*pFLA, latency: 29}
-  - {form: "[uxtb, uxth] w w", ports: 1*pA64FXGI24, latency: 1}
   - {form: "[uzp1, uzp2, zip1, zip2] v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b z.b | p.b p.b p.b | v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h | p.h p.h p.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s | p.s p.s p.s | v.2d v.2d v.2d | z.d z.d z.d | p.d p.d p.d", ports: 1*pFLA, latency: 6}
   - {form: "[whilele, whilelo, whilels, whilelt] p.b w w | p.b x x | p.h w w | p.h x x | p.s w w | p.s x x | p.d w w | p.d x x", ports: 1*pEAGA+1*pFLB, latency: 4, uops: 1}
   - {form: "wrffr p.b", ports: 1*pEAGA+1*pFLB, latency: 3}

@@ -21,7 +21,7 @@ forms:
   - {form: "abs v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s | v.2d v.2d | d d", ports: 1*pV, latency: 3}
   - {form: "[adc, adcs, sbc, sbcs] w w w | x x x", ports: 1*pI, latency: 1}
   - {form: "[add, cmtst, sshl, sub, ushl] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | d d d", ports: 1*pV, latency: 2}
-  - {form: "[add, adds, and, ands, eor, orr, sub, subs] w w imd | x x imd", ports: 1*pI, latency: 1}
+  - {form: "[add, adds, and, ands, bics, eon, eor, orn, orr, sub, subs] w w imd | x x imd", ports: 1*pI, latency: 1}
   - {form: "[add, adds, sub, subs] w w w | x x w | x x x", ports: 2*pIS+2*pI, latency: 2, uops: 1}
   - {form: "[addhn, raddhn, rsubhn, subhn] v.8b v.8h v.8h | v.4h v.4s v.4s | v.2s v.2d v.2d", ports: 1*pV, latency: 4}
   - {form: "[addhn2, raddhn2, rsubhn2, subhn2] v.16b v.8h v.8h | v.8h v.4s v.4s | v.4s v.2d v.2d", ports: 1*pV, latency: 4}
@@ -32,15 +32,16 @@ forms:
   - {form: "[and, bif, bit, bsl, eor, orn] v.8b v.8b v.8b | v.16b v.16b v.16b", ports: 1*pV, latency: 2}
   - {form: "[and, ands, bic, bics, eon, eor, orn, orr] w w w | x x x", ports: 2*pIS+2*pI, latency: 2, uops: 1}
   - {form: "[asr, lsl, lsr] w w w | w w imd | x x x | x x imd", ports: 1*pIS+1*pI, latency: 1, uops: 1}
-  - {form: "[autda, autdb, autia, autib, pacda, pacdb, pacia, pacib, rev32] x x", ports: 1*pI, latency: 1}
+  - {form: "[autda, autdb, autia, autib, pacda, pacdb, pacia, pacib, rev32, rev64] x x", ports: 1*pI, latency: 1}
   - {form: "[autia1716, autiasp, autiaz, autib1716, autibsp, autibz, csdb, dgh, esb, nop, pacia1716, paciasp, paciaz, pacib1716, pacibsp, pacibz, sev, sevl, wfe, wfi, xpaclri, yield]", throughput: 0.167, latency: 0, uops: 1}
   - {form: "[b, b.al, b.eq, b.ge, b.gt, b.hi, b.hs, b.le, b.lo, b.ls, b.lt, b.mi, b.ne, b.nv, b.pl, b.vc, b.vs, bl] identifier", ports: 1*pB+1*pI, latency: 0, uops: 1}
   - {form: "[bcax, eor3] v.16b v.16b v.16b v.16b", ports: 1*pV, latency: 2}
   - {form: "bfc w imd imd | x imd imd", ports: 1*pIS+1*pI, latency: 1, uops: 1}
-  - {form: "[bfi, bfxil, sbfiz, sbfx, ubfiz, ubfx] w w imd imd | x x imd imd", ports: 1*pIS+1*pI, latency: 1, uops: 1}
+  - {form: "[bfi, bfm, bfxil, sbfiz, sbfm, sbfx, ubfiz, ubfm, ubfx] w w imd imd | x x imd imd", ports: 1*pIS+1*pI, latency: 1, uops: 1}
   - {form: "[bic, orr] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h imd | v.8h imd | v.2s imd | v.4s imd", ports: 1*pV, latency: 2}
   - {form: "[blr, br] x", ports: 1*pBR+1*pB+1*pI, latency: 0, uops: 1}
   - {form: "[brk, hlt, hvc, smc, svc, udf] imd"}
+  - {form: "bti | keyword", throughput: 0.167, latency: 0, uops: 1}
   - {form: "[cas, casa, casal, casl, ldadd, ldadda, ldaddal, ldaddl, ldclr, ldclra, ldclral, ldclrl, ldeor, ldeora, ldeoral, ldeorl, ldset, ldseta, ldsetal, ldsetl, ldsmax, ldsmaxa, ldsmaxal, ldsmaxl, ldsmin, ldsmina, ldsminal, ldsminl, ldumax, ldumaxa, ldumaxal, ldumaxl, ldumin, ldumina, lduminal, lduminl, swp, swpa, swpal, swpl] w w mem | x x mem"}
   - {form: "[casab, casah, casalb, casalh, casb, cash, caslb, caslh, ldaddab, ldaddah, ldaddalb, ldaddalh, ldaddb, ldaddh, ldaddlb, ldaddlh, ldclrab, ldclrah, ldclralb, ldclralh, ldclrb, ldclrh, ldclrlb, ldclrlh, ldeorab, ldeorah, ldeoralb, ldeoralh, ldeorb, ldeorh, ldeorlb, ldeorlh, ldsetab, ldsetah, ldsetalb, ldsetalh, ldsetb, ldseth, ldsetlb, ldsetlh, ldsmaxab, ldsmaxah, ldsmaxalb, ldsmaxalh, ldsmaxb, ldsmaxh, ldsmaxlb, ldsmaxlh, ldsminab, ldsminah, ldsminalb, ldsminalh, ldsminb, ldsminh, ldsminlb, ldsminlh, ldumaxab, ldumaxah, ldumaxalb, ldumaxalh, ldumaxb, ldumaxh, ldumaxlb, ldumaxlh, lduminab, lduminah, lduminalb, lduminalh, lduminb, lduminh, lduminlb, lduminlh, swpab, swpah, swpalb, swpalh, swpb, swph, swplb, swplh] w w mem"}
   - {form: "[casp, caspa, caspal, caspl] w w w w mem | x x x x mem"}
@@ -196,7 +197,7 @@ forms:
   - {form: "[mla, mls] v.8b v.8b v.8b{whole} | v.16b v.16b v.16b{whole} | v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane}", ports: 1*pVM+1*pV, latency: 4, from: [3, 4, 4], uops: 1}
   - {form: "[mneg, mul] w w w", ports: 1*pBR+1*pIM+1*pB+1*pI, latency: 4, uops: 1}
   - {form: "[mneg, mul, smulh, umulh] x x x", ports: 1*pBR+1*pIM+1*pB+1*pI, latency: 5, uops: 1}
-  - {form: "mov v.8b{whole} v.8b{whole} | v.16b{whole} v.16b{whole} | b v.b{lane} | h v.h{lane} | s v.s{lane} | d v.d{lane}", ports: 1*pV, latency: 2}
+  - {form: "mov v.8b{whole} v.8b{whole} | v.16b{whole} v.16b{whole} | v.8h{whole} v.8h{whole} | v.4s{whole} v.4s{whole} | v.2d{whole} v.2d{whole} | b v.b{lane} | h v.h{lane} | s v.s{lane} | d v.d{lane}", ports: 1*pV, latency: 2}
   - {form: "mov v.b{lane} v.b{lane} | v.b{lane} w | v.h{lane} v.h{lane} | v.h{lane} w | v.s{lane} v.s{lane} | v.s{lane} w | v.d{lane} v.d{lane} | v.d{lane} x", ports: 1*pLS+1*pV, latency: 7}
   - {form: "mov w v.s{lane} | x v.d{lane}", ports: 1*pLS+1*pI, latency: 5}
   - {form: "[mov, mvn, neg, negs, tst] w w | x x", ports: 2*pIS+2*pI, latency: 2, uops: 1}
@@ -319,8 +320,8 @@ forms:
   - {form: "stp w w mem{fixed} | x x mem{fixed} | s s mem{fixed} | d d mem{fixed}", ports: 1*pLS+1*pV, latency: 6}
   - {form: "stp w w mem{pre,post} | x x mem{pre,post} | s s mem{pre,post} | d d mem{pre,post} | q q mem{pre,post}", ports: 1*pLS+1*pV+1*pI, latency: 6}
   - {form: "str w mem_simple{fixed} | x mem_simple{fixed} | b mem_simple{fixed} | h mem_simple{fixed} | s mem_simple{fixed} | d mem_simple{fixed} | q mem_simple{fixed}", ports: 1*pLS, latency: 4}
-  - {form: "[sxtb, sxth] w w | x w", ports: 1*pIS+1*pI, latency: 1, uops: 1}
-  - {form: "sxtw x w", ports: 1*pIS+1*pI, latency: 1, uops: 1}
+  - {form: "[sxtb, sxth, uxtb, uxth] w w | x w", ports: 1*pIS+1*pI, latency: 1, uops: 1}
+  - {form: "[sxtw, uxtw] x w", ports: 1*pIS+1*pI, latency: 1, uops: 1}
   - {form: "sys imd keyword keyword imd | imd keyword keyword imd x"}
   - {form: "sysl x imd keyword keyword imd"}
   - {form: "[tbl, tbx] v.8b v.16b v.8b | v.8b v.16b v.16b v.8b | v.8b v.16b v.16b v.16b v.8b | v.8b v.16b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b | v.16b v.16b v.16b v.16b | v.16b v.16b v.16b v.16b v.16b | v.16b v.16b v.16b v.16b v.16b v.16b", ports: 1*pV, latency: 2}
@@ -330,7 +331,6 @@ forms:
   - {form: "tsb keyword", ports: 1*pLS, latency: 1}
   - {form: "umov w v.b{lane} | w v.h{lane}", ports: 1*pLS+1*pI, latency: 5}
   - {form: "[urecpe, ursqrte] v.2s v.2s | v.4s v.4s", ports: 1*pV, latency: 4}
-  - {form: "[uxtb, uxth] w w", ports: 1*pIS+1*pI, latency: 1, uops: 1}
   - {form: "xar v.2d v.2d v.2d imd", ports: 1*pV, latency: 2}
   - {form: "xtn v.8b v.8h | v.4h v.4s | v.2s v.2d", ports: 1*pV, latency: 2}
   - {form: "xtn2 v.16b v.8h | v.8h v.4s | v.4s v.2d", ports: 1*pV, latency: 2}

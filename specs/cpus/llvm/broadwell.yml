@@ -24,10 +24,9 @@ store:
   - {register: '*', ports: 1*p4+1*p237, uops: 2}
 forms:
   - {form: "[adc, sbb] imd mem", ports: 1*p4+1*p23+2*p06+1*p237+1*p0156, latency: 8}
-  - {form: "[adc, sbb] imd{zero,wide} r8", ports: 1*p06+1*p0156, latency: 2}
   - {form: "[adc, sbb] mem r8 | mem r16 | mem r32 | mem r64", ports: 1*p23+1*p06, latency: 6, from: [6, 1]}
   - {form: "[adc, sbb] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*p4+1*p23+2*p06+1*p237+1*p0156, latency: 8, from: [3, 8]}
-  - {form: "[adc, sbb] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd{byte} r8 | imd{byte} r16 | imd{zero,wide} r16 | imd{byte} r32 | imd{zero,wide} r32 | imd{byte} r64 | imd{zero,wide} r64", ports: 1*p06, latency: 1}
+  - {form: "[adc, sbb] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*p06, latency: 1}
   - {form: "[adcx, adox] mem r32 | mem r64", ports: 1*p23+1*p06, latency: 6, from: [6, 1]}
   - {form: "[adcx, adox] r32 r32 | r64 r64", ports: 1*p06, latency: 1}
   - {form: "[add, and, or, sub, xor] imd mem", ports: 1*p4+1*p23+1*p237+1*p0156, latency: 7, uops: 3}
@@ -306,8 +305,7 @@ forms:
   - {form: "pmulld xmm xmm", ports: 2*p0, latency: 10}
   - {form: "[pop, push] mem", ports: 1*p4+1*p23+1*p237+1*p0156, latency: 6}
   - {form: "pop r16 | r64", ports: 1*p23+1*p0156, latency: 6}
-  - {form: "[popf, xlatb]", ports: 1*p23, latency: 5}
-  - {form: "popfq", ports: 1*p6+1*p23+16*p0156, latency: 22}
+  - {form: "[popf, popfq]", ports: 1*p6+1*p23+16*p0156, latency: 22}
   - {form: "[prefetch, prefetchnta, prefetcht0, prefetcht1, prefetcht2, prefetchw, xlat] mem", ports: 1*p23, latency: 5}
   - {form: "[pshufb, punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mem mm | mem xmm", ports: 1*p5+1*p23, latency: 6, from: [6, 1]}
   - {form: "[pshufb, punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mm mm | xmm xmm", ports: 1*p5, latency: 1}
@@ -553,6 +551,7 @@ forms:
   - {form: "xadd r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*p4+1*p23+1*p237+2*p0156, latency: 7}
   - {form: "[xadd, xchg] r8 r8 | r16 r16 | r32 r32 | r64 r64", ports: 3*p0156, latency: 2}
   - {form: "xchg r8 mem | r16 mem | r32 mem | r64 mem | mem r8 | mem r16 | mem r32 | mem r64", ports: 1*p4+1*p23+1*p237+3*p0156, latency: 8}
+  - {form: "xlatb", ports: 1*p23, latency: 5}
   - {form: "[xrstor, xrstor64] mem", ports: 3*p6+1*p23+15*p0156, latency: 23}
   - {form: "[xsave, xsaveopt, xsaveopt64] mem", ports: 1*p4+6*p6+1*p23+1*p237+19*p0156, latency: 30}
   - {form: "xsave64 mem", ports: 1*p4+5*p6+1*p23+1*p237+19*p0156, latency: 29}

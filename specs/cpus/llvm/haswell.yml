@@ -327,8 +327,7 @@ forms:
   - {form: "pmulld xmm xmm", ports: 2*p0, latency: 10}
   - {form: "[pop, push] mem", ports: 1*p4+1*p23+1*p237+1*p0156, latency: 7}
   - {form: "pop r16 | r64", ports: 1*p23+1*p0156, latency: 6}
-  - {form: "popf", ports: 1*p23+14*p0156, latency: 19}
-  - {form: "popfq", ports: 1*p23, latency: 5}
+  - {form: "[popf, popfq]", ports: 1*p23, latency: 5}
   - {form: "[prefetchnta, prefetcht0, prefetcht1, prefetcht2] mem", ports: 1*p23, latency: 5}
   - {form: "[pshufb, punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mem mm", ports: 1*p5+1*p23, latency: 6, from: [6, 1]}
   - {form: "[pshufb, punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mm mm | xmm xmm", ports: 1*p5, latency: 1}

@@ -16,7 +16,7 @@ groups:
   V01: [V0, V1]
 forms:
   - {form: "[abs, neg] v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s | v.2d v.2d | d d", ports: 1*pV01, latency: 2}
-  - {form: "[adc, adcs, bic, eon, orn, sbc, sbcs] w w w | x x x", ports: 1*pI, latency: 1}
+  - {form: "[adc, adcs, bic, sbc, sbcs] w w w | x x x", ports: 1*pI, latency: 1}
   - {form: "[add, cmhi, cmhs, cmtst, sub] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | d d d", ports: 1*pV01, latency: 2}
   - {form: "[add, adds, sub, subs] w w w{noshift,lsl4} | w w imd | x x x{noshift,lsl4} | x x imd", ports: 1*pI, latency: 1}
   - {form: "[add, adds, sub, subs] w w w{shift,extend} | x x w | x x x{shift,extend}", ports: 1*pM, latency: 2}
@@ -29,17 +29,19 @@ forms:
   - {form: "[adr, adrp] x identifier", ports: 1*pI, latency: 1}
   - {form: "[aesd, aese, aesimc, aesmc] v.16b v.16b", ports: 1*pV0, latency: 2}
   - {form: "[and, bif, bit, bsl, eor, orn] v.8b v.8b v.8b | v.16b v.16b v.16b", ports: 1*pV01, latency: 2}
-  - {form: "[and, asr, eor, lsl, lsr, orr, ror] w w w | w w imd | x x x | x x imd", ports: 1*pI, latency: 1}
-  - {form: "ands w w imd | x x imd", ports: 1*pI, latency: 1}
+  - {form: "[and, asr, eon, eor, lsl, lsr, orn, orr, ror] w w w | w w imd | x x x | x x imd", ports: 1*pI, latency: 1}
+  - {form: "[ands, bics] w w imd | x x imd", ports: 1*pI, latency: 1}
   - {form: "[ands, bics] w w w | x x x", ports: 1*pM, latency: 2}
+  - {form: "[autiasp, autibsp, csdb, dgh, esb, nop, paciasp, pacibsp, pssbb, sev, sevl, ssbb, wfe, wfi, xpaclri, yield]", throughput: 0.333, latency: 1, uops: 1}
   - {form: "[b, b.al, b.eq, b.ge, b.gt, b.hi, b.hs, b.le, b.lo, b.ls, b.lt, b.mi, b.ne, b.nv, b.pl, b.vc, b.vs] identifier", ports: 1*pB, latency: 1}
   - {form: "bfc w imd imd | x imd imd", ports: 1*pM, latency: 2}
-  - {form: "[bfi, bfxil] w w imd imd | x x imd imd", ports: 1*pM, latency: 2}
+  - {form: "[bfi, bfm, bfxil] w w imd imd | x x imd imd", ports: 1*pM, latency: 2}
   - {form: "[bic, orr] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h imd | v.8h imd | v.2s imd | v.4s imd", ports: 1*pV01, latency: 2}
   - {form: "bl identifier", ports: 1*pB+1*pI, latency: 1}
   - {form: "blr x", ports: 1*pB+1*pI, latency: 1}
   - {form: "br x", ports: 1*pB, latency: 1}
   - {form: "[brk, hint, hlt, hvc, smc, svc] imd", throughput: 0.333, latency: 1, uops: 1}
+  - {form: "bti | keyword", throughput: 0.333, latency: 1, uops: 1}
   - {form: "[cas, casa, casal, casl, ldadd, ldadda, ldaddal, ldaddl, ldclr, ldclra, ldclral, ldclrl, ldeor, ldeora, ldeoral, ldeorl, ldset, ldseta, ldsetal, ldsetl, ldsmax, ldsmaxa, ldsmaxal, ldsmaxl, ldsmin, ldsmina, ldsminal, ldsminl, ldumax, ldumaxa, ldumaxal, ldumaxl, ldumin, ldumina, lduminal, lduminl, swp, swpa, swpal, swpl] w w mem | x x mem"}
   - {form: "[casab, casah, casalb, casalh, casb, cash, caslb, caslh, ldaddab, ldaddah, ldaddalb, ldaddalh, ldaddb, ldaddh, ldaddlb, ldaddlh, ldclrab, ldclrah, ldclralb, ldclralh, ldclrb, ldclrh, ldclrlb, ldclrlh, ldeorab, ldeorah, ldeoralb, ldeoralh, ldeorb, ldeorh, ldeorlb, ldeorlh, ldsetab, ldsetah, ldsetalb, ldsetalh, ldsetb, ldseth, ldsetlb, ldsetlh, ldsmaxab, ldsmaxah, ldsmaxalb, ldsmaxalh, ldsmaxb, ldsmaxh, ldsmaxlb, ldsmaxlh, ldsminab, ldsminah, ldsminalb, ldsminalh, ldsminb, ldsminh, ldsminlb, ldsminlh, ldumaxab, ldumaxah, ldumaxalb, ldumaxalh, ldumaxb, ldumaxh, ldumaxlb, ldumaxlh, lduminab, lduminah, lduminalb, lduminalh, lduminb, lduminh, lduminlb, lduminlh, swpab, swpah, swpalb, swpalh, swpb, swph, swplb, swplh] w w mem"}
   - {form: "[casp, caspa, caspal, caspl] w w w w mem | x x x x mem"}
@@ -56,7 +58,6 @@ forms:
   - {form: "[cnt, mvn, rbit, rev16] v.8b v.8b | v.16b v.16b", ports: 1*pV01, latency: 2}
   - {form: "[crc32b, crc32cb, crc32ch, crc32cw, crc32h, crc32w, mneg, mul] w w w", ports: 1*pM, latency: 2}
   - {form: "[crc32cx, crc32x] w w x", ports: 1*pM, latency: 2}
-  - {form: "[csdb, dgh, esb, nop, pssbb, sev, sevl, ssbb, wfe, wfi, yield]", throughput: 0.333, latency: 1, uops: 1}
   - {form: "[csel, csinc, csinv, csneg] w w w cond | x x x cond", ports: 1*pI, latency: 1}
   - {form: "[cset, csetm] w cond | x cond", ports: 1*pI, latency: 1}
   - {form: "[dmb, dsb] imd | keyword", throughput: 0.333, latency: 1, uops: 1}
@@ -175,7 +176,7 @@ forms:
   - {form: "[mla, mls, mul] v.8b v.8b v.8b{whole} | v.16b v.16b v.16b{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.h{lane} | v.2s v.2s v.s{lane} | v.4s v.4s v.s{lane}", ports: 1*pV01, latency: 2}
   - {form: "[mla, mls, mul, sqdmulh, sqrdmlah, sqrdmlsh, sqrdmulh] v.8h v.8h v.8h{whole} | v.4s v.4s v.4s{whole}", ports: 2*pV0, latency: 5}
   - {form: "[mneg, mul] x x x", ports: 3*pM, latency: 4, uops: 1}
-  - {form: "mov v.8b{whole} v.8b{whole} | v.16b{whole} v.16b{whole} | v.b{lane} v.b{lane} | v.h{lane} v.h{lane} | v.s{lane} v.s{lane} | v.d{lane} v.d{lane} | w v.s{lane} | x v.d{lane} | b v.b{lane} | h v.h{lane} | s v.s{lane} | d v.d{lane}", ports: 1*pV01, latency: 2}
+  - {form: "mov v.8b{whole} v.8b{whole} | v.16b{whole} v.16b{whole} | v.8h{whole} v.8h{whole} | v.4s{whole} v.4s{whole} | v.2d{whole} v.2d{whole} | v.b{lane} v.b{lane} | v.h{lane} v.h{lane} | v.s{lane} v.s{lane} | v.d{lane} v.d{lane} | w v.s{lane} | x v.d{lane} | b v.b{lane} | h v.h{lane} | s v.s{lane} | d v.d{lane}", ports: 1*pV01, latency: 2}
   - {form: "mov v.b{lane} w | v.h{lane} w | v.s{lane} w | v.d{lane} x", ports: 1*pM+1*pV01, latency: 5}
   - {form: "mov w w | w imd | x x | x imd", ports: 1*pI, latency: 1}
   - {form: "movi v.8b imd | v.16b imd | v.4h imd | v.8h imd | v.2s imd | v.4s imd | v.2d imd | d imd", ports: 1*pV01, latency: 2}
@@ -196,7 +197,7 @@ forms:
   - {form: "psb keyword", throughput: 0.333, latency: 1, uops: 1}
   - {form: "ret | x", ports: 1*pB, latency: 1}
   - {form: "rev32 v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h", ports: 1*pV01, latency: 2}
-  - {form: "rev32 x x", ports: 1*pI, latency: 1}
+  - {form: "[rev32, rev64] x x", ports: 1*pI, latency: 1}
   - {form: "rprfm imd x mem"}
   - {form: "[rshrn, sqrshrn, sqrshrun, sqshrn, uqrshrn, uqshrn] v.8b v.8h imd | v.4h v.4s imd | v.2s v.2d imd", ports: 1*pV1, latency: 4}
   - {form: "[rshrn2, sqrshrn2, sqrshrun2, sqshrn2, uqrshrn2, uqshrn2] v.16b v.8h imd | v.8h v.4s imd | v.4s v.2d imd", ports: 1*pV1, latency: 4}
@@ -213,7 +214,7 @@ forms:
   - {form: "[saddlv, uaddlv] s v.4h | d v.4s", ports: 1*pV1, latency: 3}
   - {form: "[saddw, ssubw, uaddw, usubw] v.8h v.8h v.8b | v.4s v.4s v.4h | v.2d v.2d v.2s", ports: 1*pV01, latency: 2}
   - {form: "[saddw2, ssubw2, uaddw2, usubw2] v.8h v.8h v.16b | v.4s v.4s v.8h | v.2d v.2d v.4s", ports: 1*pV01, latency: 2}
-  - {form: "[sbfiz, sbfx, ubfiz, ubfx] w w imd imd | x x imd imd", ports: 1*pI, latency: 1}
+  - {form: "[sbfiz, sbfm, sbfx, ubfiz, ubfm, ubfx] w w imd imd | x x imd imd", ports: 1*pI, latency: 1}
   - {form: "[scvtf, ucvtf] h w | h w imd | h x | h x imd | s w | s w imd | s x | s x imd | d w | d w imd | d x | d x imd", ports: 1*pM+1*pV0, latency: 6}
   - {form: "[sdiv, udiv] w w w", ports: 5*pM, latency: 12, uops: 1}
   - {form: "[sdiv, udiv] x x x", ports: 5*pM, latency: 20, uops: 1}
@@ -321,8 +322,8 @@ forms:
   - {form: "[strb, strh] w mem{pre,post}", ports: 1*pD+1*pL+1*pI, latency: 1}
   - {form: "stur b mem | h mem | s mem | d mem", ports: 1*pL+1*pI, latency: 2}
   - {form: "stur q mem", ports: 2*pL+2*pI, latency: 2}
-  - {form: "[sxtb, sxth] w w | x w", ports: 1*pI, latency: 1}
-  - {form: "sxtw x w", ports: 1*pI, latency: 1}
+  - {form: "[sxtb, sxth, uxtb, uxth] w w | x w", ports: 1*pI, latency: 1}
+  - {form: "[sxtw, uxtw] x w", ports: 1*pI, latency: 1}
   - {form: "sys imd keyword keyword imd | imd keyword keyword imd x", throughput: 0.333, latency: 1, uops: 1}
   - {form: "sysl x imd keyword keyword imd", throughput: 0.333, latency: 1, uops: 1}
   - {form: "tbl v.8b v.16b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b v.16b v.16b", ports: 3*pV01, latency: 4}
@@ -339,6 +340,5 @@ forms:
   - {form: "umov w v.b{lane} | w v.h{lane}", ports: 1*pV01, latency: 2}
   - {form: "[urecpe, ursqrte] v.2s v.2s", ports: 1*pV0, latency: 3}
   - {form: "[urecpe, ursqrte] v.4s v.4s", ports: 2*pV0, latency: 4}
-  - {form: "[uxtb, uxth] w w", ports: 1*pI, latency: 1}
   - {form: "xtn v.8b v.8h | v.4h v.4s | v.2s v.2d", ports: 1*pV01, latency: 2}
   - {form: "xtn2 v.16b v.8h | v.8h v.4s | v.4s v.2d", ports: 1*pV01, latency: 2}

@@ -25,12 +25,12 @@ groups:
 forms:
   - {form: "[abs, neg] v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s | v.2d v.2d | d d", ports: 1*pV0123, latency: 2}
   - {form: "[abs, cls, clz, cnot, cnt, neg, not, rbit] z.b p/m z.b | z.h p/m z.h | z.s p/m z.s | z.d p/m z.d", ports: 1*pV01, latency: 2}
-  - {form: "[adc, bic, eon, orn, sbc] w w w | x x x", ports: 1*pI, latency: 1}
+  - {form: "[adc, bic, sbc] w w w | x x x", ports: 1*pI, latency: 1}
   - {form: "[adcs, sbcs] w w w | x x x", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
   - {form: "[add, cmhi, cmhs, cmtst, sub] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | d d d", ports: 1*pV0123, latency: 2}
   - {form: "[add, sub] w w w{noshift,lsl4} | w w imd | x x x{noshift,lsl4} | x x imd", ports: 1*pI, latency: 1}
   - {form: "[add, sub] w w w{shift,extend} | x x w | x x x{shift,extend}", ports: 1*pM01, latency: 2}
-  - {form: "[add, sub] z.b z.b z.b | z.b z.b imd | z.b p/m z.b z.b | z.h z.h z.h | z.h z.h imd | z.h p/m z.h z.h | z.s z.s z.s | z.s z.s imd | z.s p/m z.s z.s | z.d z.d z.d | z.d z.d imd | z.d p/m z.d z.d", ports: 1*pV01, latency: 2}
+  - {form: "[add, and, eor, orr, sub] z.b z.b z.b | z.b z.b imd | z.b p/m z.b z.b | z.h z.h z.h | z.h z.h imd | z.h p/m z.h z.h | z.s z.s z.s | z.s z.s imd | z.s p/m z.s z.s | z.d z.d z.d | z.d z.d imd | z.d p/m z.d z.d", ports: 1*pV01, latency: 2}
   - {form: "[addhn, raddhn, rsubhn, subhn] v.8b v.8h v.8h | v.4h v.4s v.4s | v.2s v.2d v.2d", ports: 1*pV0123, latency: 2}
   - {form: "[addhn2, raddhn2, rsubhn2, subhn2] v.16b v.8h v.8h | v.8h v.4s v.4s | v.4s v.2d v.2d", ports: 1*pV0123, latency: 2}
   - {form: "addp v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | d v.2d", ports: 1*pV0123, latency: 2}
@@ -45,10 +45,9 @@ forms:
   - {form: "[aesd, aese, aesimc, aesmc] v.16b v.16b", ports: 1*pV0123, latency: 2}
   - {form: "[and, bic, eor, nand, nor, orn, orr] p.b p/z p.b p.b", ports: 1*pM0, latency: 1}
   - {form: "[and, bif, bit, bsl, eor, orn] v.8b v.8b v.8b | v.16b v.16b v.16b", ports: 1*pV0123, latency: 2}
-  - {form: "[and, asr, eor, lsl, lsr, orr, ror] w w w | w w imd | x x x | x x imd", ports: 1*pI, latency: 1}
-  - {form: "[and, eor, orr] z.b z.b imd | z.b p/m z.b z.b | z.h z.h imd | z.h p/m z.h z.h | z.s z.s imd | z.s p/m z.s z.s | z.d z.d z.d | z.d z.d imd | z.d p/m z.d z.d", ports: 1*pV01, latency: 2}
+  - {form: "[and, asr, eon, eor, lsl, lsr, orn, orr, ror] w w w | w w imd | x x x | x x imd", ports: 1*pI, latency: 1}
   - {form: "[ands, bics, eors, nands, nors, orns, orrs] p.b p/z p.b p.b", ports: 2*pM0, latency: 2}
-  - {form: "ands w w imd | x x imd", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
+  - {form: "[ands, bics] w w imd | x x imd", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
   - {form: "[ands, bics] w w w | x x x", ports: 1*pM01+1*pFlg, latency: 2, uops: 1}
   - {form: "[andv, eorv, orv] b p z.b | h p z.h | s p z.s | d p z.d", ports: 4*pV01, latency: 12}
   - {form: "[asr, lsl, lsr] z.b z.b z.d | z.b z.b imd | z.b p/m z.b z.b | z.b p/m z.b z.d | z.b p/m z.b imd | z.h z.h z.d | z.h z.h imd | z.h p/m z.h z.h | z.h p/m z.h z.d | z.h p/m z.h imd | z.s z.s z.d | z.s z.s imd | z.s p/m z.s z.s | z.s p/m z.s z.d | z.s p/m z.s imd | z.d z.d imd | z.d p/m z.d z.d | z.d p/m z.d imd", ports: 1*pV1, latency: 2}
@@ -65,13 +64,13 @@ forms:
   - {form: "bfcvtn2 v.8h v.4s", ports: 1*pV02, latency: 4}
   - {form: "bfdot v.2s v.4h v.4h{whole} | v.2s v.4h v.h{lane} | v.4s v.8h v.8h{whole} | v.4s v.8h v.h{lane}", ports: 1*pV0123, latency: 4, from: [2, 4, 4]}
   - {form: "bfdot z.s z.h z.h{whole} | z.s z.h z.h{lane}", ports: 1*pV01, latency: 4, from: [2, 4, 4]}
-  - {form: "[bfi, bfxil] w w imd imd | x x imd imd", ports: 1*pM01, latency: 2}
+  - {form: "[bfi, bfm, bfxil] w w imd imd | x x imd imd", ports: 1*pM01, latency: 2}
   - {form: "[bfmlalb, bfmlalt] v.4s v.8h v.8h{whole} | v.4s v.8h v.h{lane}", ports: 1*pV0123, latency: 4, from: [2, 4, 4]}
   - {form: "[bfmlalb, bfmlalt] z.s z.h z.h{whole} | z.s z.h z.h{lane}", ports: 1*pV01, latency: 5, from: [2, 5, 5]}
   - {form: "bfmmla v.4s v.8h v.8h", ports: 1*pV0123, latency: 5, from: [3, 5, 5]}
   - {form: "bfmmla z.s z.h z.h", ports: 1*pV01, latency: 5, from: [3, 5, 5]}
   - {form: "[bic, orr] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h imd | v.8h imd | v.2s imd | v.4s imd", ports: 1*pV0123, latency: 2}
-  - {form: "bic z.b p/m z.b z.b | z.h p/m z.h z.h | z.s p/m z.s z.s | z.d z.d z.d | z.d p/m z.d z.d", ports: 1*pV01, latency: 2}
+  - {form: "bic z.b z.b z.b | z.b p/m z.b z.b | z.h z.h z.h | z.h p/m z.h z.h | z.s z.s z.s | z.s p/m z.s z.s | z.d z.d z.d | z.d p/m z.d z.d", ports: 1*pV01, latency: 2}
   - {form: "bl identifier", ports: 1*pB+1*pS, latency: 1}
   - {form: "blr x", ports: 1*pB+1*pS, latency: 1}
   - {form: "br x", ports: 1*pB, latency: 1}
@@ -80,6 +79,7 @@ forms:
   - {form: "[brkas, brkbs] p.b p/z p.b", ports: 2*pM0, latency: 3}
   - {form: "[brkn, brkpa, brkpb] p.b p/z p.b p.b", ports: 1*pM0, latency: 2}
   - {form: "[brkns, brkpas, brkpbs] p.b p/z p.b p.b", ports: 2*pM0, latency: 3}
+  - {form: "bti | keyword", throughput: 0.125, latency: 1, uops: 1}
   - {form: "[cas, casa, casal, casl, ldadd, ldadda, ldaddal, ldaddl, ldclr, ldclra, ldclral, ldclrl, ldeor, ldeora, ldeoral, ldeorl, ldset, ldseta, ldsetal, ldsetl, ldsmax, ldsmaxa, ldsmaxal, ldsmaxl, ldsmin, ldsmina, ldsminal, ldsminl, ldumax, ldumaxa, ldumaxal, ldumaxl, ldumin, ldumina, lduminal, lduminl, swp, swpa, swpal, swpl] w w mem | x x mem"}
   - {form: "[casab, casah, casalb, casalh, casb, cash, caslb, caslh, ldaddab, ldaddah, ldaddalb, ldaddalh, ldaddb, ldaddh, ldaddlb, ldaddlh, ldclrab, ldclrah, ldclralb, ldclralh, ldclrb, ldclrh, ldclrlb, ldclrlh, ldeorab, ldeorah, ldeoralb, ldeoralh, ldeorb, ldeorh, ldeorlb, ldeorlh, ldsetab, ldsetah, ldsetalb, ldsetalh, ldsetb, ldseth, ldsetlb, ldsetlh, ldsmaxab, ldsmaxah, ldsmaxalb, ldsmaxalh, ldsmaxb, ldsmaxh, ldsmaxlb, ldsmaxlh, ldsminab, ldsminah, ldsminalb, ldsminalh, ldsminb, ldsminh, ldsminlb, ldsminlh, ldumaxab, ldumaxah, ldumaxalb, ldumaxalh, ldumaxb, ldumaxh, ldumaxlb, ldumaxlh, lduminab, lduminah, lduminalb, lduminalh, lduminb, lduminh, lduminlb, lduminlh, swpab, swpah, swpalb, swpalh, swpb, swph, swplb, swplh] w w mem"}
   - {form: "[casp, caspa, caspal, caspl] w w w w mem | x x x x mem"}
@@ -360,7 +360,7 @@ forms:
   - {form: "[mla, mls] z.d p/m z.d{whole} z.d", ports: 2*pV0, latency: 5, from: [2, 5, 5, 5]}
   - {form: "[mneg, mul] w w w | x x x", ports: 1*pM01, latency: 2}
   - {form: "mov p.b p.b | p.b p/m p.b | p.b p/z p.b", ports: 1*pM0, latency: 1}
-  - {form: "mov v.8b{whole} v.8b{whole} | v.16b{whole} v.16b{whole} | v.b{lane} v.b{lane} | v.h{lane} v.h{lane} | v.s{lane} v.s{lane} | v.d{lane} v.d{lane} | w v.s{lane} | x v.d{lane} | b v.b{lane} | h v.h{lane} | s v.s{lane} | d v.d{lane}", ports: 1*pV0123, latency: 2}
+  - {form: "mov v.8b{whole} v.8b{whole} | v.16b{whole} v.16b{whole} | v.8h{whole} v.8h{whole} | v.4s{whole} v.4s{whole} | v.2d{whole} v.2d{whole} | v.b{lane} v.b{lane} | v.h{lane} v.h{lane} | v.s{lane} v.s{lane} | v.d{lane} v.d{lane} | w v.s{lane} | x v.d{lane} | b v.b{lane} | h v.h{lane} | s v.s{lane} | d v.d{lane}", ports: 1*pV0123, latency: 2}
   - {form: "mov v.b{lane} w | v.h{lane} w | v.s{lane} w | v.d{lane} x", ports: 1*pM0+1*pV0123, latency: 5}
   - {form: "mov w imd{byte,wide} | x imd{byte,wide}", ports: 1*pI, latency: 1}
   - {form: "mov w w | w imd{zero} | x x | x imd{zero}", throughput: 0.125, latency: 0, uops: 1}
@@ -409,7 +409,7 @@ forms:
   - {form: "rev p.b p.b | p.h p.h | p.s p.s | p.d p.d", ports: 1*pM0, latency: 2}
   - {form: "rev z.b z.b | z.h z.h | z.s z.s | z.d z.d", ports: 1*pV01, latency: 2}
   - {form: "rev32 v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h", ports: 1*pV0123, latency: 2}
-  - {form: "rev32 x x", ports: 1*pI, latency: 1}
+  - {form: "[rev32, rev64] x x", ports: 1*pI, latency: 1}
   - {form: "revh z.s p/m z.s | z.d p/m z.d", ports: 1*pV01, latency: 2}
   - {form: "revw z.d p/m z.d", ports: 1*pV01, latency: 2}
   - {form: "rmif x imd imd", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
@@ -433,7 +433,7 @@ forms:
   - {form: "[saddv, uaddv] d p z.s", ports: 2*pV1+1*pV01+1*pV0123, latency: 10}
   - {form: "[saddw, ssubw, uaddw, usubw] v.8h v.8h v.8b | v.4s v.4s v.4h | v.2d v.2d v.2s", ports: 1*pV0123, latency: 2}
   - {form: "[saddw2, ssubw2, uaddw2, usubw2] v.8h v.8h v.16b | v.4s v.4s v.8h | v.2d v.2d v.4s", ports: 1*pV0123, latency: 2}
-  - {form: "[sbfiz, sbfx, ubfiz, ubfx] w w imd imd | x x imd imd", ports: 1*pI, latency: 1}
+  - {form: "[sbfiz, sbfm, sbfx, ubfiz, ubfm, ubfx] w w imd imd | x x imd imd", ports: 1*pI, latency: 1}
   - {form: "[scvtf, ucvtf] h w | h w imd | h x | h x imd | s w | s w imd | s x | s x imd | d w | d w imd | d x | d x imd", ports: 1*pM0, latency: 3}
   - {form: "[scvtf, ucvtf] v.2s v.2s | v.2s v.2s imd | v.2d v.2d | v.2d v.2d imd | d d | d d imd", ports: 1*pV02, latency: 3}
   - {form: "[scvtf, ucvtf] z.h p/m z.d | z.s p/m z.d | z.d p/m z.s | z.d p/m z.d", ports: 1*pV0, latency: 3}
@@ -594,10 +594,10 @@ forms:
   - {form: "subs w w w{shift} | x x w | x x x{shift,extend}", ports: 1*pM01+1*pFlg, latency: 2, uops: 1}
   - {form: "sudot v.2s v.8b v.b{lane} | v.4s v.16b v.b{lane} | z.s z.b z.b{lane}", ports: 1*pV0123, latency: 3, from: [1, 3, 3]}
   - {form: "[sunpkhi, sunpklo, uunpkhi, uunpklo] z.h z.b | z.s z.h | z.d z.s", ports: 1*pV01, latency: 2}
-  - {form: "[sxtb, sxth] w w | x w", ports: 1*pI, latency: 1}
+  - {form: "[sxtb, sxth, uxtb, uxth] w w | x w", ports: 1*pI, latency: 1}
   - {form: "[sxtb, uxtb] z.h p/m z.h | z.s p/m z.s | z.d p/m z.d", ports: 1*pV1, latency: 2}
   - {form: "[sxth, uxth] z.s p/m z.s | z.d p/m z.d", ports: 1*pV1, latency: 2}
-  - {form: "sxtw x w", ports: 1*pI, latency: 1}
+  - {form: "[sxtw, uxtw] x w", ports: 1*pI, latency: 1}
   - {form: "[sxtw, uxtw] z.d p/m z.d", ports: 1*pV1, latency: 2}
   - {form: "sys imd keyword keyword imd | imd keyword keyword imd x", throughput: 0.125, latency: 1, uops: 1}
   - {form: "sysl x imd keyword keyword imd", throughput: 0.125, latency: 1, uops: 1}
@@ -622,7 +622,6 @@ forms:
   - {form: "[urecpe, ursqrte] v.2s v.2s", ports: 1*pV02, latency: 3}
   - {form: "[urecpe, ursqrte] v.4s v.4s", ports: 1*pV02, latency: 4}
   - {form: "usdot v.2s v.8b v.8b{whole} | v.2s v.8b v.b{lane} | v.4s v.16b v.16b{whole} | v.4s v.16b v.b{lane} | z.s z.b z.b{whole} | z.s z.b z.b{lane}", ports: 1*pV0123, latency: 3, from: [1, 3, 3]}
-  - {form: "[uxtb, uxth] w w", ports: 1*pI, latency: 1}
   - {form: "[whilele, whilelo, whilels, whilelt] p.b w w | p.b x x | p.h w w | p.h x x | p.s w w | p.s x x | p.d w w | p.d x x", ports: 2*pM0, latency: 3}
   - {form: "xar v.2d v.2d v.2d imd", ports: 1*pV0, latency: 2}
   - {form: "xtn v.8b v.8h | v.4h v.4s | v.2s v.2d", ports: 1*pV0123, latency: 2}

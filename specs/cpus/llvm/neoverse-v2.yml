@@ -27,7 +27,7 @@ groups:
   V23: [V2, V3]
 forms:
   - {form: "[abs, neg] v.8b v.8b | v.16b v.16b | z.b p/m z.b | v.4h v.4h | v.8h v.8h | z.h p/m z.h | v.2s v.2s | v.4s v.4s | z.s p/m z.s | v.2d v.2d | z.d p/m z.d | d d", ports: 1*pV0123, latency: 2}
-  - {form: "[adc, bic, eon, orn, sbc] w w w | x x x", ports: 1*pI, latency: 1}
+  - {form: "[adc, bic, sbc] w w w | x x x", ports: 1*pI, latency: 1}
   - {form: "[adclb, adclt, sbclb, sbclt] z.s z.s z.s | z.d z.d z.d", ports: 1*pV0123, latency: 2}
   - {form: "[adcs, sbcs] w w w | x x x", ports: 1*pFlg+1*pF, latency: 1, uops: 1}
   - {form: "[add, sub] v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b z.b | z.b z.b imd | z.b p/m z.b z.b | v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h | z.h z.h imd | z.h p/m z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s | z.s z.s imd | z.s p/m z.s z.s | v.2d v.2d v.2d | z.d z.d z.d | z.d z.d imd | z.d p/m z.d z.d | d d d", ports: 1*pV0123, latency: 2}
@@ -48,11 +48,11 @@ forms:
   - {form: "[adr, adrp] x identifier", ports: 1*pF, latency: 1}
   - {form: "adr z.s mem | z.d mem", ports: 1*pV0123, latency: 2}
   - {form: "[and, bic, eor, nand, nor, orn, orr] p.b p/z p.b p.b", ports: 1*pM0, latency: 1}
-  - {form: "[and, eor] v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b imd | z.b p/m z.b z.b | z.h z.h imd | z.h p/m z.h z.h | z.s z.s imd | z.s p/m z.s z.s | z.d z.d z.d | z.d z.d imd | z.d p/m z.d z.d", ports: 1*pV0123, latency: 2}
-  - {form: "[and, asr, eor, lsl, lsr, orr, ror] w w w | w w imd | x x x | x x imd", ports: 1*pI, latency: 1}
+  - {form: "[and, eor] v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b z.b | z.b z.b imd | z.b p/m z.b z.b | z.h z.h z.h | z.h z.h imd | z.h p/m z.h z.h | z.s z.s z.s | z.s z.s imd | z.s p/m z.s z.s | z.d z.d z.d | z.d z.d imd | z.d p/m z.d z.d", ports: 1*pV0123, latency: 2}
+  - {form: "[and, asr, eon, eor, lsl, lsr, orn, orr, ror] w w w | w w imd | x x x | x x imd", ports: 1*pI, latency: 1}
   - {form: "[ands, bics, eors, nands, nors, orns, orrs] p.b p/z p.b p.b", ports: 1*pM0+1*pM01, latency: 1}
   - {form: "[ands, bics] w w w{lsl4,shift,extend} | x x x{lsl4,shift,extend}", ports: 1*pM01+1*pFlg, latency: 2, uops: 1}
-  - {form: "ands w w w{noshift} | w w imd | x x x{noshift} | x x imd", ports: 1*pFlg+1*pF, latency: 1, uops: 1}
+  - {form: "[ands, bics] w w w{noshift} | w w imd | x x x{noshift} | x x imd", ports: 1*pFlg+1*pF, latency: 1, uops: 1}
   - {form: "[andv, eorv, orv] b p z.b | h p z.h | s p z.s | d p z.d", ports: 1*pV13+1*pV0123, latency: 6}
   - {form: "[asr, lsl, lsr] z.b z.b z.d | z.b z.b imd | z.b p/m z.b z.b | z.b p/m z.b z.d | z.b p/m z.b imd | z.h z.h z.d | z.h z.h imd | z.h p/m z.h z.h | z.h p/m z.h z.d | z.h p/m z.h imd | z.s z.s z.d | z.s z.s imd | z.s p/m z.s z.s | z.s p/m z.s z.d | z.s p/m z.s imd | z.d z.d imd | z.d p/m z.d z.d | z.d p/m z.d imd", ports: 1*pV13, latency: 2}
   - {form: "asrd z.b p/m z.b imd | z.h p/m z.h imd | z.s p/m z.s imd | z.d p/m z.d imd", ports: 1*pV13, latency: 4}
@@ -69,11 +69,10 @@ forms:
   - {form: "[bfcvtn2, fcvtn2] v.8h v.4s", ports: 2*pV02, latency: 4}
   - {form: "bfdot v.2s v.4h v.4h{whole} | v.4s v.8h v.8h{whole} | z.s z.h z.h{whole} | z.s z.h z.h{lane}", ports: 1*pV0123, latency: 5, from: [3, 5, 5]}
   - {form: "bfdot v.2s v.4h v.h{lane} | v.4s v.8h v.h{lane}", ports: 1*pV0123, latency: 2}
-  - {form: "[bfi, bfxil] w w imd imd | x x imd imd", ports: 1*pM01, latency: 2}
+  - {form: "[bfi, bfm, bfxil] w w imd imd | x x imd imd", ports: 1*pM01, latency: 2}
   - {form: "[bfmlalb, bfmlalt] v.4s v.8h v.8h{whole} | v.4s v.8h v.h{lane} | z.s z.h z.h{whole} | z.s z.h z.h{lane}", ports: 1*pV0123, latency: 5, from: [2, 5, 5]}
   - {form: "bfmmla v.4s v.8h v.8h | z.s z.h z.h", ports: 1*pV0123, latency: 6, from: [4, 6, 6]}
-  - {form: "bic v.8b v.8b v.8b | v.16b v.16b v.16b | z.b p/m z.b z.b | v.4h imd | v.8h imd | z.h p/m z.h z.h | v.2s imd | v.4s imd | z.s p/m z.s z.s | z.d z.d z.d | z.d p/m z.d z.d", ports: 1*pV0123, latency: 2}
-  - {form: "bics w w w{noshift} | x x x{noshift}", ports: 1*pFlg+1*pF, latency: 1, uops: 1}
+  - {form: "bic v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b z.b | z.b p/m z.b z.b | v.4h imd | v.8h imd | z.h z.h z.h | z.h p/m z.h z.h | v.2s imd | v.4s imd | z.s z.s z.s | z.s p/m z.s z.s | z.d z.d z.d | z.d p/m z.d z.d", ports: 1*pV0123, latency: 2}
   - {form: "[bif, bit, orn] v.8b v.8b v.8b | v.16b v.16b v.16b", ports: 1*pV0123, latency: 2}
   - {form: "bl identifier", ports: 1*pB+1*pS01, latency: 1}
   - {form: "blr x", ports: 1*pB+1*pS01, latency: 1}
@@ -378,7 +377,7 @@ forms:
   - {form: "[mla, mls] z.h z.h z.h{lane} | z.s z.s z.s{lane}", ports: 2*pV02, latency: 4, from: [1, 4, 4], uops: 1}
   - {form: "[mneg, mul] w w w | x x x", ports: 1*pM01, latency: 2}
   - {form: "mov p.b p.b | p.b p/m p.b | p.b p/z p.b", ports: 1*pM0, latency: 1}
-  - {form: "mov v.8b{whole} v.8b{whole} | v.16b{whole} v.16b{whole} | z.b{whole} z.b{lane} | z.b{whole} p/m z.b | z.b{whole} p/m b | z.b{whole} p/m imd | z.b{whole} p/z imd | z.b{whole} b | z.b{whole} imd | z.h{whole} z.h{lane} | z.h{whole} p/m z.h | z.h{whole} p/m h | z.h{whole} p/m imd | z.h{whole} p/z imd | z.h{whole} h | z.h{whole} imd | z.s{whole} z.s{lane} | z.s{whole} p/m z.s | z.s{whole} p/m s | z.s{whole} p/m imd | z.s{whole} p/z imd | z.s{whole} s | z.s{whole} imd | z.d{whole} z.d{whole} | z.d{whole} z.d{lane} | z.d{whole} p/m z.d | z.d{whole} p/m d | z.d{whole} p/m imd | z.d{whole} p/z imd | z.d{whole} d | z.d{whole} imd | z.q{whole} z.q{lane} | z.q{whole} q | v.b{lane} v.b{lane} | v.h{lane} v.h{lane} | v.s{lane} v.s{lane} | v.d{lane} v.d{lane} | b v.b{lane} | h v.h{lane} | s v.s{lane} | d v.d{lane}", ports: 1*pV0123, latency: 2}
+  - {form: "mov v.8b{whole} v.8b{whole} | v.16b{whole} v.16b{whole} | z.b{whole} z.b{lane} | z.b{whole} p/m z.b | z.b{whole} p/m b | z.b{whole} p/m imd | z.b{whole} p/z imd | z.b{whole} b | z.b{whole} imd | v.8h{whole} v.8h{whole} | z.h{whole} z.h{lane} | z.h{whole} p/m z.h | z.h{whole} p/m h | z.h{whole} p/m imd | z.h{whole} p/z imd | z.h{whole} h | z.h{whole} imd | v.4s{whole} v.4s{whole} | z.s{whole} z.s{lane} | z.s{whole} p/m z.s | z.s{whole} p/m s | z.s{whole} p/m imd | z.s{whole} p/z imd | z.s{whole} s | z.s{whole} imd | v.2d{whole} v.2d{whole} | z.d{whole} z.d{whole} | z.d{whole} z.d{lane} | z.d{whole} p/m z.d | z.d{whole} p/m d | z.d{whole} p/m imd | z.d{whole} p/z imd | z.d{whole} d | z.d{whole} imd | z.q{whole} z.q{lane} | z.q{whole} q | v.b{lane} v.b{lane} | v.h{lane} v.h{lane} | v.s{lane} v.s{lane} | v.d{lane} v.d{lane} | b v.b{lane} | h v.h{lane} | s v.s{lane} | d v.d{lane}", ports: 1*pV0123, latency: 2}
   - {form: "mov w imd{byte,wide} | x imd{byte,wide}", ports: 1*pI, latency: 1}
   - {form: "mov w v.s{lane} | x v.d{lane}", ports: 2*pV01, latency: 2}
   - {form: "mov w w | w imd{zero} | x x | x imd{zero}", throughput: 0.167, latency: 0, uops: 1}
@@ -401,7 +400,7 @@ forms:
   - {form: "ngcs w w | x x", ports: 1*pFlg+1*pF, latency: 1, uops: 1}
   - {form: "not p.b p/z p.b", ports: 1*pM0, latency: 1}
   - {form: "nots p.b p/z p.b", ports: 1*pM0+1*pM01, latency: 1}
-  - {form: "orr v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b imd | z.b p/m z.b z.b | v.4h imd | v.8h imd | z.h z.h imd | z.h p/m z.h z.h | v.2s imd | v.4s imd | z.s z.s imd | z.s p/m z.s z.s | z.d z.d z.d | z.d z.d imd | z.d p/m z.d z.d", ports: 1*pV0123, latency: 2}
+  - {form: "orr v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b z.b | z.b z.b imd | z.b p/m z.b z.b | v.4h imd | v.8h imd | z.h z.h z.h | z.h z.h imd | z.h p/m z.h z.h | v.2s imd | v.4s imd | z.s z.s z.s | z.s z.s imd | z.s p/m z.s z.s | z.d z.d z.d | z.d z.d imd | z.d p/m z.d z.d", ports: 1*pV0123, latency: 2}
   - {form: "pacga x x x", ports: 1*pM0, latency: 5}
   - {form: "pfalse p.b", ports: 1*pM01, latency: 2}
   - {form: "pfirst p.b p p.b", ports: 1*pM01, latency: 2}
@@ -427,7 +426,7 @@ forms:
   - {form: "rev p.b p.b | p.h p.h | p.s p.s | p.d p.d", ports: 1*pM01, latency: 2}
   - {form: "rev z.b z.b | z.h z.h | z.s z.s | z.d z.d", ports: 1*pV0123, latency: 2}
   - {form: "rev32 v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h", ports: 1*pV0123, latency: 2}
-  - {form: "rev32 x x", ports: 1*pI, latency: 1}
+  - {form: "[rev32, rev64] x x", ports: 1*pI, latency: 1}
   - {form: "rev64 v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s", ports: 1*pV0123, latency: 2}
   - {form: "revb z.h p/m z.h | z.s p/m z.s | z.d p/m z.d", ports: 1*pV0123, latency: 2}
   - {form: "revh z.s p/m z.s | z.d p/m z.d", ports: 1*pV0123, latency: 2}
@@ -458,7 +457,7 @@ forms:
   - {form: "[saddw2, ssubw2, uaddw2, usubw2] v.8h v.8h v.16b | v.4s v.4s v.8h | v.2d v.2d v.4s", ports: 1*pV0123, latency: 2}
   - {form: "[saddwb, saddwt, ssubwb, ssubwt, uaddwb, uaddwt, usubwb, usubwt] z.h z.h z.b | z.s z.s z.h | z.d z.d z.s", ports: 1*pV0123, latency: 2}
   - {form: "sb"}
-  - {form: "[sbfiz, sbfx, ubfiz, ubfx] w w imd imd | x x imd imd", ports: 1*pI, latency: 1}
+  - {form: "[sbfiz, sbfm, sbfx, ubfiz, ubfm, ubfx] w w imd imd | x x imd imd", ports: 1*pI, latency: 1}
   - {form: "[scvtf, ucvtf] h w | h w imd | h x | h x imd | s w | s w imd | s x | s x imd | d w | d w imd | d x | d x imd", ports: 1*pM0, latency: 3}
   - {form: "[scvtf, ucvtf] v.4h v.4h | v.4h v.4h imd | z.h p/m z.s | v.4s v.4s | v.4s v.4s imd | z.s p/m z.s | s s | s s imd", ports: 2*pV02, latency: 4}
   - {form: "[scvtf, ucvtf] z.h p/m z.d | v.2s v.2s | v.2s v.2s imd | z.s p/m z.d | v.2d v.2d | v.2d v.2d imd | z.d p/m z.s | z.d p/m z.d | d d | d d imd", ports: 1*pV02, latency: 3}
@@ -631,10 +630,10 @@ forms:
   - {form: "sudot v.2s v.8b v.b{lane} | v.4s v.16b v.b{lane} | z.s z.b z.b{lane}", ports: 1*pV0123, latency: 3, from: [1, 3, 3]}
   - {form: "[sunpkhi, sunpklo, uunpkhi, uunpklo] z.h z.b | z.s z.h | z.d z.s", ports: 1*pV0123, latency: 2}
   - {form: "[suqadd, usqadd] v.8b v.8b | v.16b v.16b | z.b p/m z.b z.b | v.4h v.4h | v.8h v.8h | z.h p/m z.h z.h | v.2s v.2s | v.4s v.4s | z.s p/m z.s z.s | v.2d v.2d | z.d p/m z.d z.d | b b | h h | s s | d d", ports: 1*pV0123, latency: 2}
-  - {form: "[sxtb, sxth] w w | x w", ports: 1*pI, latency: 1}
+  - {form: "[sxtb, sxth, uxtb, uxth] w w | x w", ports: 1*pI, latency: 1}
   - {form: "[sxtb, uxtb] z.h p/m z.h | z.s p/m z.s | z.d p/m z.d", ports: 1*pV13, latency: 2}
   - {form: "[sxth, uxth] z.s p/m z.s | z.d p/m z.d", ports: 1*pV13, latency: 2}
-  - {form: "sxtw x w", ports: 1*pI, latency: 1}
+  - {form: "[sxtw, uxtw] x w", ports: 1*pI, latency: 1}
   - {form: "[sxtw, uxtw] z.d p/m z.d", ports: 1*pV13, latency: 2}
   - {form: "sys imd keyword keyword imd | imd keyword keyword imd x", throughput: 0.167, latency: 1, uops: 1}
   - {form: "sysl x imd keyword keyword imd", throughput: 0.167, latency: 1, uops: 1}
@@ -658,7 +657,6 @@ forms:
   - {form: "[uqdecp, uqincp] w p.b | w p.h | w p.s | w p.d | x p.b | x p.h | x p.s | x p.d", ports: 1*pM01, latency: 2}
   - {form: "[urecpe, ursqrte] v.2s v.2s", ports: 1*pV02, latency: 3}
   - {form: "[urecpe, ursqrte] v.4s v.4s | z.s p/m z.s", ports: 2*pV02, latency: 4}
-  - {form: "[uxtb, uxth] w w", ports: 1*pI, latency: 1}
   - {form: "[whilege, whilegt, whilehi, whilehs, whilele, whilelo, whilels, whilelt] p.b w w | p.b x x | p.h w w | p.h x x | p.s w w | p.s x x | p.d w w | p.d x x", ports: 2*pM01, latency: 3}
   - {form: "[whilerw, whilewr] p.b x x | p.h x x | p.s x x | p.d x x", ports: 2*pM01, latency: 3}
   - {form: "xar z.b z.b z.b imd | z.h z.h z.h imd | z.s z.s z.s imd | z.d z.d z.d imd", ports: 1*pV0, latency: 2}

@@ -428,8 +428,7 @@ forms:
   - {form: "pop mem", ports: "1*p78+1*p49+1*p2,3,10", latency: 12}
   - {form: "pop r16", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6}
   - {form: "pop r64", ports: "1*p2,3,10", latency: 5}
-  - {form: "popf", ports: "1*p1+2*p06+1*p2,3,10+6*p0,1,5,6,11", latency: 5}
-  - {form: "popfq", ports: "1*p1+2*p06+1*p2,3,10", latency: 5, uops: 7}
+  - {form: "[popf, popfq]", ports: "1*p1+2*p06+1*p2,3,10", latency: 5, uops: 7}
   - {form: "[prefetch, prefetchw] mem", ports: "1*p2,3,10", latency: 5}
   - {form: "[prefetchnta, prefetcht0, prefetcht1, prefetcht2] mem", ports: "1*p2,3,10", latency: 0}
   - {form: "psadbw mem mm", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 5]}
@@ -451,8 +450,7 @@ forms:
   - {form: "push mem", ports: "1*p78+1*p49+1*p2,3,10", latency: 1}
   - {form: "push r16 | imd", ports: 1*p78+1*p49, latency: 12}
   - {form: "push r64", ports: 1*p78+1*p49, latency: 1}
-  - {form: "pushf", ports: 1*p1+1*p06+1*p78+1*p49, latency: 12}
-  - {form: "pushfq", ports: 1*p1+1*p06+1*p78+1*p49, latency: 4}
+  - {form: "[pushf, pushfq]", ports: 1*p1+1*p06+1*p78+1*p49, latency: 4}
   - {form: "[rcl, rcr] m16 | m32 | m64 | imd m16 | imd m32 | imd m64", ports: "2*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12}
   - {form: "[rcl, rcr] m8 | imd m8", ports: "2*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13}
   - {form: "[rcl, rcr] r8 m16 | r8 m32 | r8 m64", ports: "2*p1+3*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 19}

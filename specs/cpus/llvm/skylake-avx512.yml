@@ -26,10 +26,9 @@ store:
   - {register: '*', ports: 1*p4+1*p237, uops: 2}
 forms:
   - {form: "[adc, sbb] imd mem", ports: 1*p4+1*p23+2*p06+1*p237+1*p0156, latency: 8}
-  - {form: "[adc, sbb] imd{zero,wide} r8", ports: 1*p06+1*p0156, latency: 2}
   - {form: "[adc, sbb] mem r8 | mem r16 | mem r32 | mem r64", ports: 1*p23+1*p06, latency: 6, from: [6, 1]}
   - {form: "[adc, sbb] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*p4+1*p23+2*p06+1*p237+1*p0156, latency: 8, from: [3, 8]}
-  - {form: "[adc, sbb] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd{byte} r8 | imd{byte} r16 | imd{zero,wide} r16 | imd{byte} r32 | imd{zero,wide} r32 | imd{byte} r64 | imd{zero,wide} r64", ports: 1*p06, latency: 1}
+  - {form: "[adc, sbb] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*p06, latency: 1}
   - {form: "[adcx, adox] mem r32 | mem r64", ports: 1*p23+1*p06, latency: 6, from: [6, 1]}
   - {form: "[adcx, adox] r32 r32 | r64 r64", ports: 1*p06, latency: 1}
   - {form: "[add, and, or, sub, xor] imd mem", ports: 1*p4+1*p23+1*p237+1*p0156, latency: 7, uops: 3}

@@ -11,7 +11,7 @@ vector_registers: 32
 ports: [0, 1, 2, 3, 4, 5]
 forms:
   - {form: "[abs, neg] v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s | v.2d v.2d | d d", ports: 4*p01, latency: 7}
-  - {form: "[adc, adcs, bic, bics, eon, orn, sbc, sbcs] w w w | x x x", ports: 1*p012, latency: 1, uops: 2}
+  - {form: "[adc, adcs, bic, sbc, sbcs] w w w | x x x", ports: 1*p012, latency: 1, uops: 2}
   - {form: "[add, cmhi, cmhs, srshl, sub, urshl] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | d d d", ports: 1*p01, latency: 7, uops: 3}
   - {form: "[add, adds, sub, subs] w w w | w w imd | x x w | x x x | x x imd", ports: 1*p012, latency: 1, uops: 2}
   - {form: "[addhn, raddhn, rsubhn, subhn] v.8b v.8h v.8h | v.4h v.4s v.4s | v.2s v.2d v.2d", ports: 1*p01, latency: 7, uops: 3}
@@ -22,12 +22,14 @@ forms:
   - {form: "[adr, adrp] x identifier", ports: 1*p012, latency: 1, uops: 2}
   - {form: "[aesd, aese, aesimc, aesmc] v.16b v.16b", ports: 1*p1, latency: 5, uops: 2}
   - {form: "[and, bif, bit, bsl, orn] v.8b v.8b v.8b | v.16b v.16b v.16b", ports: 1*p01, latency: 5, uops: 2}
-  - {form: "[and, ands, asr, lsl, lsr, orr, ror] w w w | w w imd | x x x | x x imd", ports: 1*p012, latency: 1, uops: 2}
+  - {form: "[and, ands, asr, bics, lsl, lsr, orn, orr, ror] w w w | w w imd | x x x | x x imd", ports: 1*p012, latency: 1, uops: 2}
+  - {form: "[autiasp, autibsp, csdb, dgh, nop, paciasp, pacibsp, pssbb, sev, sevl, ssbb, wfe, wfi, xpaclri, yield]", throughput: 0.25, latency: 1, uops: 1}
   - {form: "[b, b.al, b.eq, b.ge, b.gt, b.hi, b.hs, b.le, b.lo, b.ls, b.lt, b.mi, b.ne, b.nv, b.pl, b.vc, b.vs, bl] identifier", ports: 1*p2, latency: 1, uops: 2}
-  - {form: "[bfi, bfxil, sbfiz, sbfx, ubfiz, ubfx] w w imd imd | x x imd imd", ports: 1*p012, latency: 1, uops: 2}
+  - {form: "[bfi, bfm, bfxil, sbfiz, sbfm, sbfx, ubfiz, ubfm, ubfx] w w imd imd | x x imd imd", ports: 1*p012, latency: 1, uops: 2}
   - {form: "[bic, orr] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h imd | v.8h imd | v.2s imd | v.4s imd", ports: 1*p01, latency: 5, uops: 2}
   - {form: "[blr, br] x", ports: 1*p2, latency: 1, uops: 2}
   - {form: "brk imd", ports: 1*p2, latency: 1, uops: 2}
+  - {form: "bti | keyword", throughput: 0.25, latency: 1, uops: 1}
   - {form: "[cas, ldadd, ldclr, ldeor, ldset, ldsmax, ldsmaxa, ldsmaxal, ldsmaxl, ldsmin, ldsmina, ldsminal, ldsminl, ldumax, ldumaxa, ldumaxal, ldumaxl, ldumin, ldumina, lduminal, lduminl, swp] w w mem | x x mem", ports: 1*p45+1*p012, latency: 8, uops: 6}
   - {form: "[casa, casl, ldadda, ldaddl, ldclra, ldclrl, ldeora, ldeorl, ldseta, ldsetl, swpa, swpl] w w mem | x x mem", ports: 1*p45+1*p012, latency: 12, uops: 8}
   - {form: "[casab, casah, caslb, caslh, ldaddab, ldaddah, ldaddlb, ldaddlh, ldclrab, ldclrah, ldclrlb, ldclrlh, ldeorab, ldeorah, ldeorlb, ldeorlh, ldsetab, ldsetah, ldsetlb, ldsetlh, swpab, swpah, swplb, swplh] w w mem", ports: 1*p45+1*p012, latency: 12, uops: 8}
@@ -48,11 +50,12 @@ forms:
   - {form: "[cnt, mvn, rbit, rev16] v.8b v.8b | v.16b v.16b", ports: 1*p01, latency: 5, uops: 2}
   - {form: "[crc32b, crc32cb, crc32ch, crc32cw, crc32h, crc32w] w w w", ports: 1*p1, latency: 4, uops: 2}
   - {form: "[crc32cx, crc32x] w w x", ports: 1*p1, latency: 4, uops: 2}
-  - {form: "[csdb, dgh, nop, pssbb, sev, sevl, ssbb, wfe, wfi, yield]", throughput: 0.25, latency: 1, uops: 1}
   - {form: "[csel, csinc, csinv, csneg] w w w cond | x x x cond", ports: 1*p012, latency: 1, uops: 2}
   - {form: "[cset, csetm] w cond | x cond", ports: 1*p012, latency: 1, uops: 2}
   - {form: "[dmb, dsb] imd | keyword", throughput: 0.25, latency: 1, uops: 1}
   - {form: "dup v.8b v.b{lane} | v.8b w | v.16b v.b{lane} | v.16b w | v.4h v.h{lane} | v.4h w | v.8h v.h{lane} | v.8h w | v.2s v.s{lane} | v.2s w | v.4s v.s{lane} | v.4s w | v.2d v.d{lane} | v.2d x", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "eon w w w | w w imd | x x x", ports: 1*p012, latency: 1, uops: 2}
+  - {form: "eon x x imd", ports: 1*p01, latency: 5, uops: 2}
   - {form: "eor v.8b v.8b v.8b | v.16b v.16b v.16b | x x x | x x imd", ports: 1*p01, latency: 5, uops: 2}
   - {form: "eor w w imd", ports: 1*p012, latency: 1, uops: 2}
   - {form: "eor w w w", ports: 2*p012, latency: 2}
@@ -152,7 +155,7 @@ forms:
   - {form: "[madd, msub] w w w w | x x x x", ports: 1*p012, latency: 5, uops: 3}
   - {form: "[mla, mls, mul] v.8b v.8b v.8b{whole} | v.16b v.16b v.16b{whole} | v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane}", ports: 1*p01, latency: 7, uops: 3}
   - {form: "[mneg, mul] w w w | x x x", ports: 1*p012, latency: 5, uops: 3}
-  - {form: "mov v.8b{whole} v.8b{whole} | v.16b{whole} v.16b{whole} | v.b{lane} v.b{lane} | v.b{lane} w | v.h{lane} v.h{lane} | v.h{lane} w | v.s{lane} v.s{lane} | v.s{lane} w | v.d{lane} v.d{lane} | v.d{lane} x | w v.s{lane} | x v.d{lane} | b v.b{lane} | h v.h{lane} | s v.s{lane} | d v.d{lane}", ports: 1*p01, latency: 5, uops: 2}
+  - {form: "mov v.8b{whole} v.8b{whole} | v.16b{whole} v.16b{whole} | v.8h{whole} v.8h{whole} | v.4s{whole} v.4s{whole} | v.2d{whole} v.2d{whole} | v.b{lane} v.b{lane} | v.b{lane} w | v.h{lane} v.h{lane} | v.h{lane} w | v.s{lane} v.s{lane} | v.s{lane} w | v.d{lane} v.d{lane} | v.d{lane} x | w v.s{lane} | x v.d{lane} | b v.b{lane} | h v.h{lane} | s v.s{lane} | d v.d{lane}", ports: 1*p01, latency: 5, uops: 2}
   - {form: "[mov, tst] w w | w imd | x x | x imd", ports: 1*p012, latency: 1, uops: 2}
   - {form: "movi d imd", ports: 4*p01, latency: 7}
   - {form: "movi v.8b imd | v.16b imd | v.4h imd | v.8h imd | v.2s imd | v.4s imd | v.2d imd", ports: 1*p01, latency: 5, uops: 2}
@@ -168,7 +171,7 @@ forms:
   - {form: "prfum imd mem | prfop mem", ports: 1*p45+1*p012, latency: 6, uops: 4}
   - {form: "ret | x", ports: 1*p2, latency: 1, uops: 2}
   - {form: "rev32 v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h", ports: 1*p01, latency: 5, uops: 2}
-  - {form: "rev32 x x", ports: 1*p012, latency: 1, uops: 2}
+  - {form: "[rev32, rev64] x x", ports: 1*p012, latency: 1, uops: 2}
   - {form: "rprfm imd x mem"}
   - {form: "[rshrn, shrn] v.8b v.8h imd | v.4h v.4s imd | v.2s v.2d imd", ports: 1*p01, latency: 7, uops: 3}
   - {form: "[rshrn2, shrn2, sqrshrn2, sqrshrun2, sqshrn2, sqshrun2, uqrshrn2, uqshrn2] v.16b v.8h imd | v.8h v.4s imd | v.4s v.2d imd", ports: 1*p01, latency: 7, uops: 3}
@@ -251,8 +254,8 @@ forms:
   - {form: "[sttrb, sttrh] w mem", ports: 1*p45+1*p012, latency: 1, uops: 3}
   - {form: "stur w mem | x mem | b mem | h mem | s mem | d mem | q mem", ports: 1*p45, latency: 0}
   - {form: "[sturb, sturh] w mem", ports: 1*p45, latency: 0}
-  - {form: "[sxtb, sxth] w w | x w", ports: 1*p012, latency: 1, uops: 2}
-  - {form: "sxtw x w", ports: 1*p012, latency: 1, uops: 2}
+  - {form: "[sxtb, sxth, uxtb, uxth] w w | x w", ports: 1*p012, latency: 1, uops: 2}
+  - {form: "[sxtw, uxtw] x w", ports: 1*p012, latency: 1, uops: 2}
   - {form: "sys imd keyword keyword imd | imd keyword keyword imd x", throughput: 0.25, latency: 1, uops: 1}
   - {form: "sysl x imd keyword keyword imd", throughput: 0.25, latency: 1, uops: 1}
   - {form: "[tbl, tbx] v.8b v.16b v.8b | v.8b v.16b v.16b v.8b | v.8b v.16b v.16b v.16b v.8b | v.8b v.16b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b | v.16b v.16b v.16b v.16b | v.16b v.16b v.16b v.16b v.16b | v.16b v.16b v.16b v.16b v.16b v.16b", ports: 1*p01, latency: 8, uops: 3}
@@ -262,5 +265,4 @@ forms:
   - {form: "umov w v.b{lane} | w v.h{lane}", ports: 1*p01, latency: 5, uops: 2}
   - {form: "urecpe v.2s v.2s | v.4s v.4s", ports: 1*p01, latency: 5, uops: 2}
   - {form: "ursqrte v.2s v.2s | v.4s v.4s", ports: 8*p01, latency: 16, uops: 4}
-  - {form: "[uxtb, uxth] w w", ports: 1*p012, latency: 1, uops: 2}
   - {form: "xtn v.8b v.8h | v.4h v.4s | v.2s v.2d", ports: 1*p01, latency: 7, uops: 3}

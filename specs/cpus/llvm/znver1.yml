@@ -72,8 +72,8 @@ forms:
   - {form: "call r64 | mem | identifier", ports: 1*pALU0123, latency: 1}
   - {form: "[cbw, cdq, cdqe, clc, cld, cmc, cqo, cwd, cwde, stc, std]", ports: 1*pALU0123, latency: 1}
   - {form: "[clflush, clflushopt, prefetch, prefetchnta, prefetcht0, prefetcht1, prefetcht2, prefetchw] mem", ports: 1*pAGU01, latency: 4}
-  - {form: "[cli, clts, cpuid, endbr32, endbr64, f2xm1, fclex, fcos, finit, fnclex, fndisi, fneni, fninit, fnsetpm, fpatan, fprem, fprem1, fptan, frndint, fscale, fsin, fsincos, fxtract, fyl2x, fyl2xp1, hlt, int1, int3, invd, lahf, lodsl, monitor, monitorx, mwait, mwaitx, pause, popf, pushf, rdmsr, rdpmc, rdtsc, rdtscp, scasl, sti, stosl, swapgs, syscall, sysenter, sysexit, sysexitq, sysret, sysretq, ud2, vzeroall, vzeroupper, wbinvd, wrmsr, xgetbv, xlatb, xsetbv]"}
-  - {form: "[clzero, popfq]", ports: 1*pAGU01, latency: 4}
+  - {form: "[cli, clts, cpuid, endbr32, endbr64, f2xm1, fclex, fcos, finit, fnclex, fndisi, fneni, fninit, fnsetpm, fpatan, fprem, fprem1, fptan, frndint, fscale, fsin, fsincos, fxtract, fyl2x, fyl2xp1, hlt, int1, int3, invd, lahf, lodsl, monitor, monitorx, mwait, mwaitx, pause, rdmsr, rdpmc, rdtsc, rdtscp, scasl, sti, stosl, swapgs, syscall, sysenter, sysexit, sysexitq, sysret, sysretq, ud2, vzeroall, vzeroupper, wbinvd, wrmsr, xgetbv, xlatb, xsetbv]"}
+  - {form: "[clzero, popf, popfq]", ports: 1*pAGU01, latency: 4}
   - {form: "[cmova, cmovae, cmovb, cmovbe, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] mem r16 | mem r32 | mem r64", ports: 1*pAGU01+1*pALU0123, latency: 5, from: [5, 1]}
   - {form: "[cmova, cmovae, cmovb, cmovbe, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs, popcnt] r16 r16 | r32 r32 | r64 r64", ports: 1*pALU0123, latency: 1}
   - {form: "[cmp, test] imd mem", ports: 1*pAGU01+1*pALU0123, latency: 5}
@@ -186,7 +186,7 @@ forms:
   - {form: "[lddqu, movapd, movaps, movdqa, movdqu, movntdqa, movsd, movss, movupd, movups, vmovd, vmovq, vmovsd, vmovss] mem xmm", ports: 1*pAGU01, latency: 8}
   - {form: "lea mem r16 | mem r32 | mem r64", ports: 1*pALU0123, latency: 1}
   - {form: "leave", ports: 1*pAGU01+1*pALU0123, latency: 8}
-  - {form: "[lfence, mfence, pushfq, sfence]", ports: 1*pAGU01, latency: 1}
+  - {form: "[lfence, mfence, pushf, pushfq, sfence]", ports: 1*pAGU01, latency: 1}
   - {form: "[lfs, lgs, lss] mem r16 | mem r32 | mem r64"}
   - {form: "[lldt, lmsw, ltr, verr, verw] r16 | mem"}
   - {form: "[lods, scas] mem r8 | mem r16 | mem r32 | mem r64"}

@@ -48,10 +48,9 @@ forms:
   - {form: "[adcx, adox] mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad+4*pALU0123, latency: 5, from: [5, 1], uops: 1}
   - {form: "[adcx, adox] r32 r32 | r64 r64", ports: 4*pALU0123, latency: 1, uops: 1}
   - {form: "[add, and, or, sub, xor] imd mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 6, uops: 1}
-  - {form: "[add, and, or, sub, xor] imd{zero,wide} r8", ports: 4*pALU0123, latency: 1, uops: 1}
   - {form: "[add, and, cmp, or, sub, test, xor] mem r8 | mem r16 | mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad+1*pALU0123, latency: 5, from: [5, 1], uops: 1}
   - {form: "[add, and, or, sub, xor] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 6, from: [2, 6], uops: 1}
-  - {form: "[add, and, or, sub, xor] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd{byte} r8 | imd{byte} r16 | imd{zero,wide} r16 | imd{byte} r32 | imd{zero,wide} r32 | imd{byte} r64 | imd{zero,wide} r64", ports: 1*pALU0123, latency: 1}
+  - {form: "[add, and, cmp, or, sub, test, xor] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*pALU0123, latency: 1}
   - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, cvtsd2ss, cvtss2sd, subpd, subps, subsd, subss] mem xmm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3], uops: 1}
   - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, cvtdq2pd, cvtdq2ps, cvtpd2ps, cvtps2dq, cvtps2pd, cvtsd2ss, cvtss2sd, cvttps2dq, subpd, subps, subsd, subss, vcvtdq2pd, vcvtneps2bf16, vcvtpd2ps, vcvtph2ps, vcvtps2dq, vcvtps2pd, vcvtps2qq, vcvtps2udq, vcvtps2uqq, vcvtqq2pd, vcvttps2dq, vcvttps2qq, vcvttps2udq, vcvttps2uqq, vcvtudq2pd, vcvtuqq2pd] xmm xmm", ports: 1*pFP23, latency: 3}
   - {form: "[aesdec, aesdeclast, aesenc, aesenclast, rcpss] mem xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 4], uops: 1}
@@ -92,7 +91,6 @@ forms:
   - {form: "[cmova, cmovae, cmovb, cmovbe, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] r16 r16 | r32 r32 | r64 r64", ports: 1*pALU03, latency: 1}
   - {form: "[cmp, test] imd mem", ports: 1*pAGU012+1*pLSU+1*pLoad+1*pALU0123, latency: 5, uops: 1}
   - {form: "[cmp, test] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*pAGU012+1*pLSU+1*pLoad+1*pALU0123, latency: 5, from: [1, 5], uops: 1}
-  - {form: "[cmp, test] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*pALU0123, latency: 1}
   - {form: "[cmppd, cmpps] imd mem xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 9, from: [9, 9, 2], uops: 1}
   - {form: "[cmppd, cmpps, cmpsd, cmpss] imd xmm xmm", ports: 2*pFP01, latency: 2, uops: 1}
   - {form: "[cmpsb, cmpsl, cmpsq, cmpsw, movsb, movsl, movsq, movsw] | mem mem"}

@@ -43,9 +43,10 @@ impl Args {
         let name =
             if io::is_stdin(&self.file) { "stdin".into() } else { self.file.to_string_lossy() };
         let text = io::read_text(&self.file).with_context(|| format!("cannot read `{name}`"))?;
+        // Only the start counts, as clang's comments on debug information hold zero bytes.
         anyhow::ensure!(
-            !text.contains('\0'),
-            "`{name}` is not assembly text; for a binary, pipe it through `objdump -d`"
+            !text.bytes().take(64).any(|byte| byte == 0),
+            "`{name}` is not assembly text in UTF-8; for a binary, pipe it through `objdump -d`"
         );
         let analysed =
             tables.iter().map(|table| Analyzer::new(table).loops(&text, self.function.as_deref()));
@@ -67,9 +68,9 @@ impl Args {
     }
 }
 
+/// The loop comes last, as the names of C++ functions can fill a line.
 fn side_by_side(tables: &[InstructionTable], by_machine: &[Vec<Loop<'_>>]) -> String {
-    let headers =
-        ["Cycles per iteration"].into_iter().chain(tables.iter().map(InstructionTable::name));
+    let headers = tables.iter().map(InstructionTable::name).chain(["Cycles per iteration of"]);
     let columns: Vec<_> = headers.map(|header| ColumnInfo::new(header, header)).collect();
     let cell = |found: &Loop<'_>| {
         let (cheapest, dearest) = (found.cheapest(), found.dearest().cycles());
@@ -84,7 +85,7 @@ fn side_by_side(tables: &[InstructionTable], by_machine: &[Vec<Loop<'_>>]) -> St
     };
     let row = |(at, first): (usize, &Loop<'_>)| {
         let cells = by_machine.iter().map(|loops| loops.get(at).map_or(String::new(), cell));
-        [first.title().to_string()].into_iter().chain(cells).collect()
+        cells.chain([first.title().to_string()]).collect()
     };
     io::aligned(&columns, &by_machine[0].iter().enumerate().map(row).collect::<Vec<_>>())
 }

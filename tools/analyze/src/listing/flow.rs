@@ -6,26 +6,14 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 use specbake::instructions::__internal::Flow;
 
-use super::read::Listing;
+use super::code::Listing;
+use super::symbols::never_returns;
+use super::tables::MAX_CASES;
 use super::{Body, paths};
 use crate::Error;
 
 /// Each level costs a pass over the loop. An interpreter with many ways in reaches a few hundred.
 const MAX_NESTING: usize = 1000;
-/// The most places that one computed jump is taken to reach.
-const MAX_CASES: usize = 1024;
-/// Parts of the names of functions that never return. What follows a call of one is another block.
-const NO_RETURN: &[&str] = &[
-    "panic",
-    "abort",
-    "_fail",
-    "_Unwind_Resume",
-    "__cxa_throw",
-    "__throw_",
-    "handle_error",
-    "handle_alloc_error",
-    "capacity_overflow",
-];
 
 pub struct Graph {
     /// Ranges of instructions, in order.
@@ -38,15 +26,15 @@ impl Graph {
     /// The graph of some instructions. A jump out of them leads nowhere.
     pub fn new(listing: &Listing<'_>, scope: Range<usize>) -> Self {
         let flow = |at: usize| match listing.opcode(at).flow {
-            Flow::Call if NO_RETURN.iter().any(|name| listing.lines[at].text.contains(name)) => {
-                Flow::Stop
-            }
+            Flow::Call if never_returns(listing.lines[at].text) => Flow::Stop,
             Flow::Call => Flow::Next,
             flow => flow,
         };
         let destination = |at| listing.destination(at).filter(|to| scope.contains(to));
-        let is_padding = |at: usize| {
-            listing.lines[at].text.contains("nop") || listing.lines[at].text.contains("%ax,%ax")
+        let is_padding = |at: usize| listing.lines[at].is_padding();
+        let cases = |at: usize| {
+            let found = listing.cases.binary_search_by_key(&at, |cases| cases.0).ok()?;
+            Some(listing.cases[found].1.iter().copied().filter(|to| scope.contains(to)))
         };
         let functions = &listing.functions
             [listing.functions.partition_point(|function| function.start < scope.start)..];
@@ -57,7 +45,9 @@ impl Graph {
             .collect();
         let mut starts = [&entries[..], &[scope.start, scope.end]].concat();
         for at in scope.clone().filter(|&at| flow(at) != Flow::Next) {
-            starts.extend([at + 1].into_iter().chain(destination(at)));
+            starts.extend(
+                [at + 1].into_iter().chain(destination(at)).chain(cases(at).into_iter().flatten()),
+            );
             // The padding after a jump is never run, and must not look like a way into what follows.
             starts.extend(
                 (at + 1..scope.end).find(|&next| flow(at) == Flow::Branch || !is_padding(next)),
@@ -85,26 +75,28 @@ impl Graph {
                 && (reached[number] || !is_dead(block));
             let mut next: Vec<_> =
                 falls.then_some(number + 1).into_iter().chain(targets[number]).collect();
+            next.extend(cases(block.end - 1).into_iter().flatten().map(block_of));
             next.dedup();
             next
         };
         let mut successors: Vec<_> = blocks.iter().enumerate().map(onward).collect();
 
-        // A computed jump may go to any block of its function that nothing else leads to.
+        // Without its table, a computed jump is taken to reach the blocks that nothing else leads to,
+        // up to the function's next such jump.
         successors.iter().flatten().for_each(|&to| reached[to] = true);
-        let orphans: Vec<_> = (1..blocks.len())
-            .filter(|&at| !reached[at] && !is_entry(blocks[at].start) && !is_dead(&blocks[at]))
-            .collect();
-        for (number, block) in blocks.iter().enumerate() {
-            if listing.lines[block.end - 1].is_computed_jump() {
-                let function = |at| entries.partition_point(|&entry| entry <= at);
-                let from = orphans.partition_point(|&orphan| {
-                    function(blocks[orphan].start) < function(block.start)
-                });
-                let own = orphans[from..]
-                    .iter()
-                    .take_while(|&&orphan| function(blocks[orphan].start) == function(block.start));
-                successors[number].extend(own.take(MAX_CASES));
+        let function =
+            |block: usize| entries.partition_point(|&entry| entry <= blocks[block].start);
+        let is_blind = |at: usize| listing.lines[at].is_computed_jump() && cases(at).is_none();
+        let jumps: Vec<_> = (0..blocks.len()).filter(|&at| is_blind(blocks[at].end - 1)).collect();
+        let is_orphan =
+            |&at: &usize| !reached[at] && !is_entry(blocks[at].start) && !is_dead(&blocks[at]);
+        for orphan in (1..blocks.len()).filter(is_orphan) {
+            let (before, after) = jumps.split_at(jumps.partition_point(|&jump| jump < orphan));
+            let mut nearest = before.last().into_iter().chain(after.first());
+            if let Some(&jump) = nearest.find(|&&jump| function(jump) == function(orphan))
+                && successors[jump].len() < MAX_CASES
+            {
+                successors[jump].push(orphan);
             }
         }
         Self { blocks, successors, first_line: listing.lines[scope.start].number }

@@ -1,14 +1,20 @@
 //! From assembly text to the loops in it.
 
+mod code;
 mod flow;
+mod margin;
+mod markers;
 mod paths;
 mod read;
+mod symbols;
+mod tables;
 
 use std::ops::Range;
 
+pub(crate) use self::code::Listing;
 use self::flow::Graph;
 pub(crate) use self::paths::MAX_PATHS;
-pub(crate) use self::read::{Function, Listing};
+use self::symbols::Function;
 use crate::{Analyzer, Error, Loop};
 
 /// An innermost loop: the ways round it, each as ranges of instructions.
@@ -24,8 +30,8 @@ impl Analyzer<'_> {
     /// The innermost loops of compiler output, `objdump -d` text or a bare loop body, in order.
     ///
     /// If the text has llvm-mca's or OSACA's comment markers, only what they enclose is looked at.
-    /// `function` keeps the loops of the function with that name, mangled or not, or failing that,
-    /// of those whose demangled name contains it.
+    /// `function` keeps the loops of the function with that name, mangled or not, with or without
+    /// its path and arguments; failing that, of those whose demangled name contains it.
     ///
     /// # Errors
     ///
@@ -35,7 +41,7 @@ impl Analyzer<'_> {
         text: &'a str,
         function: Option<&str>,
     ) -> Result<Vec<Loop<'a>>, Error> {
-        let listing = Listing::read(self.table, text)?;
+        let listing = read::read(self.table, text)?;
         let mut bodies = Vec::new();
         if listing.regions.is_empty() {
             let graph = Graph::new(&listing, 0..listing.lines.len());
@@ -74,21 +80,23 @@ fn keep_function<T>(
     wanted: &str,
     bodies: &mut Vec<(Body, T)>,
 ) -> Result<(), Error> {
-    let is_exact = |function: &Function<'_>| function.symbol == wanted || function.name() == wanted;
-    let exists = listing.functions.iter().any(is_exact);
-    let is_wanted = |function: &Function<'_>| {
-        if exists { is_exact(function) } else { function.name().contains(wanted) }
-    };
+    let tests: [&dyn Fn(&Function<'_>) -> bool; 3] = [
+        &|function| function.is_exactly(wanted),
+        &|function| function.is_called(wanted),
+        &|function| function.name().contains(wanted),
+    ];
+    let is_wanted = tests.into_iter().find(|test| listing.functions.iter().any(test));
     let function_of = |body: &Body| listing.function_at(body.blocks[0].start);
     let mut others: Vec<_> =
         bodies.iter().filter_map(|(body, _)| function_of(body)).map(Function::name).collect();
-    bodies.retain(|(body, _)| function_of(body).is_some_and(is_wanted));
+    bodies.retain(|(body, _)| {
+        function_of(body).zip(is_wanted).is_some_and(|(function, test)| test(function))
+    });
     if !bodies.is_empty() {
         return Ok(());
     }
     others.dedup();
-    let cause =
-        if listing.functions.iter().any(is_wanted) { "has no loop" } else { "names no function" };
+    let cause = if is_wanted.is_some() { "has no loop" } else { "names no function" };
     Err(Error(match specbake::__internal::Listed(others.iter().take(10)) {
         _ if others.is_empty() => format!("`{wanted}` {cause}; leave the function out"),
         names => format!(

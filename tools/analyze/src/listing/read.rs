@@ -1,7 +1,4 @@
-//! Reading assembly text into instructions, labels, functions and marked regions.
-
-use std::cell::OnceCell;
-use std::ops::Range;
+//! Reading assembly text, line by line.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use specbake::instructions::__internal::bits::{BASE_PC, LABEL};
@@ -9,74 +6,16 @@ use specbake::instructions::__internal::layout::MAX_OPERANDS;
 use specbake::instructions::__internal::{Argument, Flow, Statement};
 use specbake::instructions::{InstructionTable, Isa, LookupErrorKind, Operand};
 
+use super::code::{Line, Listing, Target};
+use super::margin::{split_address, split_heading, split_label};
+use super::markers::Markers;
+use super::symbols::{Function, is_bookkeeping, is_local};
+use super::tables::Tables;
 use crate::Error;
-use crate::model::{Instruction, Opcode, Operands};
-
-/// What a branch can name.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Target<'a> {
-    Label(&'a str),
-    /// In objdump's output.
-    Address(i64),
-    /// Somewhere in the function, through a register or a table.
-    Computed,
-}
-
-pub struct Line<'a> {
-    /// From 1.
-    pub number: usize,
-    /// From the mnemonic on.
-    pub text: &'a str,
-    /// The last label before it.
-    pub label: Option<&'a str>,
-    pub target: Option<Target<'a>>,
-    opcode: usize,
-    operands: Operands,
-}
-
-impl Line<'_> {
-    pub fn is_computed_jump(&self) -> bool {
-        self.target == Some(Target::Computed)
-    }
-}
-
-pub struct Function<'a> {
-    pub symbol: &'a str,
-    /// Its first instruction.
-    pub start: usize,
-    name: OnceCell<String>,
-}
-
-impl Function<'_> {
-    /// Demangled, if it is Rust's or C++'s.
-    pub fn name(&self) -> &str {
-        self.name.get_or_init(|| {
-            let rust =
-                rustc_demangle::try_demangle(self.symbol).ok().map(|name| format!("{name:#}"));
-            let is_cpp = self.symbol.trim_start_matches('_').starts_with('Z')
-                && self.symbol.starts_with('_');
-            let cpp =
-                || cpp_demangle::Symbol::new(self.symbol).ok().filter(|_| is_cpp)?.demangle().ok();
-            rust.or_else(cpp).unwrap_or_else(|| self.symbol.to_owned())
-        })
-    }
-}
+use crate::model::{Opcode, Operands};
 
 type Shape<'a> = (Option<&'static str>, &'a str, [Operand; MAX_OPERANDS]);
 
-#[derive(Default)]
-pub struct Listing<'a> {
-    /// The instructions.
-    pub lines: Vec<Line<'a>>,
-    pub functions: Vec<Function<'a>>,
-    /// Each marked range of instructions, and its name.
-    pub regions: Vec<(Range<usize>, Option<&'a str>)>,
-    /// Sorted, each with the instruction that it stands before.
-    labels: Vec<(Target<'a>, usize)>,
-    opcodes: Vec<Opcode>,
-}
-
-/// What is needed only while reading.
 struct Reader<'a, 't> {
     table: &'t InstructionTable,
     listing: Listing<'a>,
@@ -84,124 +23,71 @@ struct Reader<'a, 't> {
     /// Symbols that a directive says are functions or global.
     declared: FxHashSet<&'a str>,
     label: Option<&'a str>,
-    /// The markers that have not been closed: first instruction and name.
-    open: Vec<(usize, Option<&'a str>)>,
+    markers: Markers<'a>,
+    tables: Tables<'a>,
+    /// Whether instructions have addresses. A line without one is then source code or a remark.
+    is_disassembly: bool,
+    in_debug_section: bool,
     /// How many lines are not understood, and the first of them.
     malformed: (usize, Option<String>),
 }
 
-impl<'a> Listing<'a> {
-    pub fn read(table: &InstructionTable, text: &'a str) -> Result<Self, Error> {
-        let mut reader = Reader {
-            table,
-            listing: Self::default(),
-            shapes: FxHashMap::default(),
-            declared: FxHashSet::default(),
-            label: None,
-            open: Vec::new(),
-            malformed: (0, None),
-        };
-        for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
-            reader.line(number, line.trim_ascii())?;
-        }
-        reader.finish()
+pub fn read<'a>(table: &InstructionTable, text: &'a str) -> Result<Listing<'a>, Error> {
+    let mut reader = Reader {
+        table,
+        listing: Listing::default(),
+        shapes: FxHashMap::default(),
+        declared: FxHashSet::default(),
+        label: None,
+        markers: Markers::default(),
+        tables: Tables::default(),
+        is_disassembly: false,
+        in_debug_section: false,
+        malformed: (0, None),
+    };
+    for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
+        reader.line(number, line.trim_ascii())?;
     }
-
-    pub fn opcode(&self, at: usize) -> &Opcode {
-        &self.opcodes[self.lines[at].opcode]
-    }
-
-    pub fn instruction(&self, at: usize) -> Instruction<'_> {
-        Instruction::with(self.opcode(at), self.lines[at].operands)
-    }
-
-    pub fn function_at(&self, at: usize) -> Option<&Function<'a>> {
-        self.functions[..self.functions.partition_point(|function| function.start <= at)].last()
-    }
-
-    /// Whether this is a loop's body alone, and no function.
-    pub fn is_bare(&self) -> bool {
-        self.opcodes.iter().all(|opcode| opcode.flow != Flow::Stop) && self.functions.is_empty()
-    }
-
-    /// The instruction that the branch at `from` names. A call of another function is none.
-    pub fn destination(&self, from: usize) -> Option<usize> {
-        let target = self.lines[from].target?;
-        let defined = |target| {
-            let start = self.labels.partition_point(|label| label.0 < target);
-            let found = &self.labels[start..]
-                [..self.labels[start..].partition_point(|label| label.0 == target)];
-            let (before, after) = found.split_at(found.partition_point(|label| label.1 <= from));
-            [before.last(), after.first()].map(|label| label.map(|label| label.1))
-        };
-        if let Target::Label(name) = target
-            && let Some(digits) =
-                name.strip_suffix(['b', 'f']).filter(|digits| digits.parse::<u32>().is_ok())
-        {
-            return defined(Target::Label(digits))[usize::from(name.ends_with('f'))];
-        }
-        // Files that were joined repeat their labels, and sections their addresses.
-        let start_of = |at| self.function_at(at).map(|function| function.start);
-        let candidates = defined(target).into_iter().flatten();
-        let to =
-            candidates.min_by_key(|&to| (start_of(to) != start_of(from), to.abs_diff(from)))?;
-        let is_cold_part = matches!(target, Target::Label(name) if is_local(name));
-        (start_of(to) == start_of(from) || is_cold_part).then_some(to)
-    }
-}
-
-fn is_local(label: &str) -> bool {
-    label.starts_with(|c: char| c == '.' || c == '$' || c.is_ascii_digit())
-        || ["LBB", "Ltmp", "Lloh", "Lfunc", "LFB", "LFE", "ltmp"]
-            .iter()
-            .any(|start| label.starts_with(start))
-}
-
-/// The label that `line` starts with, and what follows it.
-fn split_label(line: &str) -> Option<(&str, &str)> {
-    if let Some(quoted) = line.strip_prefix('"') {
-        return quoted.split_once("\":");
-    }
-    let end = line.bytes().position(|byte| {
-        !(byte.is_ascii_alphanumeric() || b"_.$@".contains(&byte) || byte > 0x7f)
-    })?;
-    Some((&line[..end], line[end..].strip_prefix(':')?)).filter(|_| end > 0)
+    reader.finish()
 }
 
 impl<'a> Reader<'a, '_> {
-    fn line(&mut self, number: usize, whole: &'a str) -> Result<(), Error> {
-        let (next, mut line) = (self.listing.lines.len(), whole);
-        if let Some((address, symbol)) =
-            line.strip_suffix(">:").and_then(|line| line.split_once(" <"))
-            && address.bytes().all(|byte| byte.is_ascii_hexdigit())
-        {
-            self.listing.functions.push(Function { symbol, start: next, name: OnceCell::new() });
+    fn line(&mut self, number: usize, mut line: &'a str) -> Result<(), Error> {
+        let next = self.listing.lines.len();
+        if let Some(symbol) = split_heading(line) {
+            self.is_disassembly = true;
+            self.listing.functions.push(Function::new(symbol, next));
             return Ok(());
         }
-        while let Some((label, rest)) = split_label(line) {
+        if let Some((written, address, rest)) = split_address(line, self.is_disassembly) {
+            self.is_disassembly = true;
+            self.listing.labels.push((Target::Address(address), next));
+            self.label = Some(written);
+            self.instruction(number, rest);
+            return Ok(());
+        }
+        while !self.is_disassembly
+            && let Some((label, rest)) = split_label(line)
+        {
             line = rest.trim_ascii_start();
             self.listing.labels.push((Target::Label(label), next));
-            // Debug information puts labels of its own between the ones that matter.
-            if self.label.is_none()
-                || ![".LVL", ".Ltmp", "Ltmp", ".LBE", ".LBI"]
-                    .iter()
-                    .any(|start| label.starts_with(start))
-            {
-                self.label = Some(label);
-            }
+            // A few lines cut from a disassembly without machine code look like labelled ones.
             if let Ok(address) = u64::from_str_radix(label, 16) {
                 self.listing.labels.push((Target::Address(address.cast_signed()), next));
+            }
+            if self.label.is_none() || !is_bookkeeping(label) {
+                self.label = Some(label);
             }
         }
         match line.as_bytes() {
             [] => {}
-            [b'#' | b';' | b'/', ..] => self.marker(number, line)?,
+            [b'#' | b';' | b'/', ..] => self.markers.read(number, line, next)?,
+            _ if self.is_disassembly => {}
             [b'.', ..] => self.directive(line),
             _ if self.table.isa() == Isa::X86 && line.contains(';') => {
-                self.statements(number, line);
+                self.statements(number, line.split('#').next().unwrap_or(line));
             }
-            // The machine code after objdump's address is only known for that by the address.
-            _ => self.instruction(number, whole),
+            _ => self.instruction(number, line),
         }
         Ok(())
     }
@@ -221,50 +107,37 @@ impl<'a> Reader<'a, '_> {
                     _ => None,
                 }));
             }
+            ".section" | ".text" => {
+                self.in_debug_section = rest.contains("debug") && !rest.contains(".text");
+            }
+            ".byte" | ".2byte" | ".hword" | ".short" | ".long" | ".word" | ".4byte" | ".quad"
+            | ".xword"
+                if !self.in_debug_section =>
+            {
+                if let Some(&(Target::Label(label), next)) = self.listing.labels.last() {
+                    self.tables.read(label, rest, next.saturating_sub(1));
+                }
+            }
             _ => {}
         }
     }
 
-    fn marker(&mut self, number: usize, comment: &'a str) -> Result<(), Error> {
-        let comment = comment
-            .trim_start_matches(['#', ';', '/', '*', ' ', '\t'])
-            .trim_end_matches(['*', '/']);
-        let (word, name) = comment.split_once([' ', '\t']).unwrap_or((comment, ""));
-        let name = Some(name.trim()).filter(|name| !name.is_empty());
-        let is =
-            |markers: [&str; 2]| markers.iter().any(|marker| marker.eq_ignore_ascii_case(word));
-        let next = self.listing.lines.len();
-        if is(["LLVM-MCA-BEGIN", "OSACA-BEGIN"]) {
-            if self.open.len() == 16 {
-                return Err(Error(format!(
-                    "line {number}: more than the limit of 16 marked regions are open"
-                )));
-            }
-            self.open.push((next, name));
-        } else if is(["LLVM-MCA-END", "OSACA-END"]) {
-            let at = self
-                .open
-                .iter()
-                .rposition(|open| open.1 == name)
-                .or(self.open.len().checked_sub(1));
-            let at = at.ok_or_else(|| {
-                Error(format!("line {number}: `{word}` has no marker that begins it"))
-            })?;
-            let (start, name) = self.open.remove(at);
-            self.listing.regions.push((start..next, name));
-        }
-        Ok(())
-    }
-
-    /// Inline assembly puts several instructions on a line, and a `;` after a prefix.
-    fn statements(&mut self, number: usize, line: &'a str) {
-        let (code, mut start) = (line.split('#').next().unwrap_or(line), 0);
+    /// Inline assembly puts several instructions on a line, and a `;` after a prefix. In Intel
+    /// syntax, a `;` more often starts a comment.
+    fn statements(&mut self, number: usize, code: &'a str) {
+        let mut start = 0;
         for end in code.match_indices(';').map(|(at, _)| at).chain([code.len()]) {
             let statement = code[start..end].trim();
-            if !["lock", "rep", "repe", "repz", "repne", "repnz"].contains(&statement) {
-                self.instruction(number, statement);
-                start = end + 1;
+            if ["lock", "rep", "repe", "repz", "repne", "repnz"].contains(&statement) {
+                continue;
+            } else if start > 0
+                && !code[..start].contains('%')
+                && self.table.lookup(statement).is_err()
+            {
+                return;
             }
+            self.instruction(number, statement);
+            start = end + 1;
         }
     }
 
@@ -326,16 +199,12 @@ impl<'a> Reader<'a, '_> {
                 "the table, which is for {isa}, has none of these instructions (line {number}: `{text:.60}`)"
             )));
         }
-        // As in llvm-mca, a region that is not closed runs to the end.
-        listing.regions.extend(self.open.iter().map(|&(start, name)| (start..count, name)));
-        if !listing.regions.is_empty() && listing.regions.iter().all(|region| region.0.is_empty()) {
-            return Err(Error("there is no instruction between the markers".into()));
-        }
-        listing.regions.retain(|region| !region.0.is_empty());
-        listing.regions.sort_by_key(|region| region.0.start);
+        listing.regions = self.markers.finish(count)?;
 
         // Without directives, a function is a label that is not local and that nothing jumps to.
-        let is_plain = self.declared.is_empty() && listing.functions.is_empty();
+        let has_addresses =
+            listing.lines.iter().any(|line| matches!(line.target, Some(Target::Address(_))));
+        let is_plain = self.declared.is_empty() && !has_addresses;
         let returns = listing.opcodes.iter().any(|opcode| opcode.flow == Flow::Stop);
         let mut jumped_to: Vec<_> = listing
             .lines
@@ -352,11 +221,12 @@ impl<'a> Reader<'a, '_> {
                         && !is_local(symbol)
                         && jumped_to.binary_search(&label).is_err())
             {
-                listing.functions.push(Function { symbol, start, name: OnceCell::new() });
+                listing.functions.push(Function::new(symbol, start));
             }
         }
         listing.functions.sort_by_key(|function| function.start);
         listing.labels.sort_unstable();
+        listing.cases = self.tables.cases(listing);
         Ok(self.listing)
     }
 }

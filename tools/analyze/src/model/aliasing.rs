@@ -168,7 +168,7 @@ impl Aliasing {
         let (register, immediate) =
             (|at: usize| self.read(operands.registers[at]), operands.immediate);
         match opcode.arithmetic {
-            Arithmetic::Unknown | Arithmetic::Stack(_) => None,
+            Arithmetic::Unknown | Arithmetic::Stack(_) | Arithmetic::Widen => None,
             Arithmetic::Offset(at, by) => Some(register(at)?.shifted(by)),
             Arithmetic::Immediate => Some(Sum::default().shifted(immediate)),
             Arithmetic::AddImmediate(at, sign) => {
@@ -197,10 +197,14 @@ impl Aliasing {
                 if let Some(sum) =
                     if operand.has(POST_INDEX) { self.read(address.base) } else { moved }
                 {
-                    let access =
-                        |is_store| Access { sum, stride: None, lead: 0, instruction, is_store };
-                    self.accesses.extend(opcode.loads.then(|| access(false)));
-                    self.accesses.extend(opcode.stores.then(|| access(true)));
+                    for sum in
+                        [sum].into_iter().chain(opcode.pair.map(|size| sum.shifted(size.into())))
+                    {
+                        let access =
+                            |is_store| Access { sum, stride: None, lead: 0, instruction, is_store };
+                        self.accesses.extend(opcode.loads.then(|| access(false)));
+                        self.accesses.extend(opcode.stores.then(|| access(true)));
+                    }
                 }
                 if let Some(base) = address.base.filter(|_| operand.has(PRE_INDEX | POST_INDEX)) {
                     self.set(base.index(), moved.unwrap_or_else(&mut fresh));
@@ -215,8 +219,10 @@ impl Aliasing {
             for register in named.filter(|&register| register < REGISTERS) {
                 self.set(register, self.result(one).unwrap_or_else(&mut fresh));
             }
-            positions(opcode.implicit.writes as u32)
-                .for_each(|register| self.set(register, fresh()));
+            if opcode.arithmetic != Arithmetic::Widen {
+                positions(opcode.implicit.writes as u32)
+                    .for_each(|register| self.set(register, fresh()));
+            }
         }
 
         for at in 0..self.accesses.len() {

@@ -128,6 +128,18 @@ impl<'a> Instruction<'a> {
         self
     }
 
+    /// The first register that it names and writes.
+    pub(crate) fn result(&self) -> Option<Register> {
+        positions(self.opcode.writes).find_map(|at| self.operands.registers[at])
+    }
+
+    /// Whether it names `register` as a source or in its address.
+    pub(crate) fn reads(&self, register: Register) -> bool {
+        let Operands { registers, address, .. } = self.operands;
+        let sources = positions(self.opcode.sources).map(|at| registers[at]);
+        sources.chain([address.base, address.index]).any(|read| read == Some(register))
+    }
+
     /// Whether the renamer does all its work.
     pub(super) fn is_free(&self) -> bool {
         matches!(self.idiom, Idiom::Zero | Idiom::Move)

@@ -24,6 +24,8 @@ pub struct Opcode {
     pub(super) address: Option<Operand>,
     pub(super) loads: bool,
     pub(super) stores: bool,
+    /// If it moves a pair of registers, the bytes from the first to the second.
+    pub(super) pair: Option<u8>,
     /// Cycles to the result from each register operand, from an implicit input, and from the address.
     pub(super) latencies: [f32; MAX_OPERANDS],
     pub(super) implicit_latency: f32,
@@ -110,6 +112,7 @@ impl Opcode {
             address,
             loads,
             stores,
+            pair: semantics::pair(name, operands),
             latencies,
             implicit_latency: if loads { after_load } else { whole },
             address_latency: if stores && !loads { 0.0 } else { whole },

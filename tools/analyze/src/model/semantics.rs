@@ -33,6 +33,8 @@ pub enum Arithmetic {
     Address,
     /// It moves the stack pointer by this much, and its result is unknown.
     Stack(i64),
+    /// It widens a register that it does not name, which keeps its value.
+    Widen,
 }
 
 /// Whether `name` is one of `stems`, with or without an AT&T size.
@@ -97,6 +99,19 @@ pub fn idiom(machine: &Machine, name: &str, operands: &[Operand]) -> Idiom {
     }
 }
 
+/// The size of each register that AArch64's `ldp` or `stp` moves.
+pub fn pair(name: &str, operands: &[Operand]) -> Option<u8> {
+    let first =
+        operands.first().filter(|_| ["ldp", "stp", "ldnp", "stnp", "ldpsw"].contains(&name))?;
+    Some(if first.has(W | S) || name == "ldpsw" {
+        4
+    } else if first.has(Q) {
+        16
+    } else {
+        8
+    })
+}
+
 pub fn fuses_with_branch(isa: Isa, name: &str, operands: &[Operand]) -> bool {
     if isa != Isa::X86 {
         return ["cmp", "cmn", "tst", "adds", "subs", "ands"].contains(&name);
@@ -115,6 +130,7 @@ pub fn arithmetic(machine: &Machine, name: &str, operands: &[Operand]) -> Arithm
     if machine.isa() == Isa::X86 {
         return match *operands {
             [_] if is(&["push", "pop"]) => Arithmetic::Stack(if is(&["pop"]) { 8 } else { -8 }),
+            [] if ["cltq", "cdqe"].contains(&name) => Arithmetic::Widen,
             [.., target] if !whole(target) => Arithmetic::Unknown,
             [_] if is(&["inc", "dec"]) => Arithmetic::Offset(0, sign),
             [_, _] if is(&["lea"]) => Arithmetic::Address,

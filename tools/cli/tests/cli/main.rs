@@ -1,5 +1,7 @@
 //! The command, run as a user runs it.
 
+mod analyze;
+mod cpus;
 mod instructions;
 mod kernels;
 mod routes;

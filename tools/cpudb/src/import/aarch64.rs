@@ -22,6 +22,14 @@ const CROWDED: [u32; 18] = [
 const FIELDS: [(u32, u32); 9] =
     [(0, 5), (5, 5), (10, 5), (16, 5), (10, 6), (16, 6), (10, 12), (12, 9), (5, 8)];
 
+/// Spellings that assemblers take and the disassembler does not print. The hints run on every core.
+const SPELLINGS: &str = "uxtw x1, w2; uxtb x1, w2; uxth x1, w2; rev64 x1, x2; mov v1.4s, v2.4s; mov v1.2d, v2.2d; \
+    mov v1.8h, v2.8h; ubfm x1, x2, 3, 5; ubfm w1, w2, 3, 5; sbfm x1, x2, 3, 5; sbfm w1, w2, 3, 5; bfm x1, x2, 3, 5; \
+    bfm w1, w2, 3, 5; orn x1, x2, 7; orn w1, w2, 7; eon x1, x2, 7; eon w1, w2, 7; bics x1, x2, 7; bics w1, w2, 7; \
+    bti; bti c; paciasp; pacibsp; autiasp; autibsp; xpaclri";
+/// The same, for a core with SVE, whose bitwise operations take any size of element.
+const BITWISE: [&str; 4] = ["and", "bic", "eor", "orr"];
+
 pub fn samples(llvm: &Llvm) -> Result<Vec<String>, Error> {
     let spread = (0..SPREAD).map(|at| at.wrapping_mul(0x9e37_79b9));
     // Hints, barriers and branches to a register have almost no free bits to be found by.
@@ -53,7 +61,11 @@ pub fn samples(llvm: &Llvm) -> Result<Vec<String>, Error> {
         }
     }
     let lines: BTreeSet<_> = forms.into_values().map(|(_, line)| line).collect();
-    Ok(lines.into_iter().collect())
+    let has_sve = lines.iter().any(|line| line.starts_with("ptrue"));
+    let sized =
+        |name| ["b", "h", "s"].map(|size| format!("{name} z1.{size}, z2.{size}, z3.{size}"));
+    let bitwise = BITWISE.into_iter().filter(|_| has_sve).flat_map(sized);
+    Ok(lines.into_iter().chain(SPELLINGS.split("; ").map(str::to_owned)).chain(bitwise).collect())
 }
 
 fn disassemble(llvm: &Llvm, words: &BTreeSet<u32>) -> Result<String, Error> {

@@ -8,6 +8,8 @@ mod fold;
 mod llvm;
 mod model;
 mod spec;
+#[cfg(test)]
+mod tests;
 mod x86;
 
 use specbake::instructions::__internal::Statement;
@@ -34,15 +36,23 @@ use crate::Error;
 /// If LLVM 22 or later is not installed, or has no model of `cpu`.
 pub fn import_llvm(cpu: &str, llvm_mca: Option<&std::path::Path>) -> Result<String, Error> {
     let llvm = Llvm::find(cpu, llvm_mca)?;
-    let lines = if llvm.isa == Isa::X86 { x86::samples(&llvm)? } else { aarch64::samples(&llvm)? };
-    let model = Model::ask(&llvm, &lines)?;
+    write(&llvm, &price_every_form(&llvm)?)
+}
+
+fn price_every_form(llvm: &Llvm) -> Result<Model, Error> {
+    let lines = if llvm.isa == Isa::X86 { x86::samples(llvm)? } else { aarch64::samples(llvm)? };
+    Model::ask(llvm, &lines)
+}
+
+fn write(llvm: &Llvm, model: &Model) -> Result<String, Error> {
+    let cpu = &llvm.cpu;
     let sample = |line, priced| Sample::new(llvm.isa, line, priced);
     let mut samples: Vec<_> =
         model.rows.iter().filter_map(|row| sample(&row.printed, row)).collect();
 
     // LLVM prints one spelling of each form. Where the table would miss a sample, as it is spelt in
     // another way or has no price, that spelling is added.
-    let draft = Builder::from_text("draft.yml", spec::write(&llvm, &model, &samples));
+    let draft = Builder::from_text("draft.yml", spec::write(llvm, model, &samples));
     let draft = draft.bake().map_err(|error| {
         let problem = error.problems()[0].message();
         Error::new(format!("the model of `{cpu}` cannot be written as a spec: {problem}"))
@@ -53,7 +63,7 @@ pub fn import_llvm(cpu: &str, llvm_mca: Option<&std::path::Path>) -> Result<Stri
         .iter()
         .filter(|row| table.is_some_and(|table| table.lookup(&row.asked).is_err()));
     samples.extend(missed.filter_map(|row| sample(&row.asked, row)));
-    Ok(spec::write(&llvm, &model, &samples))
+    Ok(spec::write(llvm, model, &samples))
 }
 
 impl<'a> Sample<'a> {

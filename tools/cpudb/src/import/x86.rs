@@ -50,8 +50,10 @@ pub fn samples(llvm: &Llvm) -> Result<Vec<String>, Error> {
     let mut formatter = GasFormatter::new();
     formatter.options_mut().set_use_pseudo_ops(false);
     let mut lines = Vec::new();
-    let mut forms: Vec<_> =
-        forms.values().filter(|form| form.mnemonic() != Mnemonic::Lea).collect();
+    let mut forms: Vec<_> = forms
+        .values()
+        .filter(|form| form.mnemonic() != Mnemonic::Lea && !is_short_for_accumulator(form))
+        .collect();
     // Where two encodings of one form are priced differently, the earlier counts.
     forms.sort_by_key(|form| oddity(form));
     for instruction in forms {
@@ -118,12 +120,21 @@ fn is_wanted(instruction: &Instruction) -> bool {
     instruction.code() != Code::INVALID
         // llvm-mca crashes on these. And memory on the stack is 64 bits wide unless it says otherwise.
         && !(on_stack && (instruction.op0_register().is_segment_register() || is_narrow))
+        && !matches!(instruction.code(), Code::Pushfw | Code::Popfw)
         && !(instruction.is_jmp_far_indirect() || instruction.is_call_far_indirect())
         // A prefix or a rounding mode makes no other form.
         && !(instruction.has_rep_prefix() || instruction.has_repne_prefix() || instruction.has_lock_prefix())
         && instruction.segment_prefix() == Register::None
         && instruction.rounding_control() == iced_x86::RoundingControl::None
         && !instruction.suppress_all_exceptions()
+}
+
+/// Whether this is the encoding of `add $200, %al` that no other register has. Its price would be
+/// taken for that of every register with such an immediate.
+fn is_short_for_accumulator(form: &Instruction) -> bool {
+    form.op0_register().full_register() == Register::RAX
+        && form.try_immediate(1).is_ok()
+        && form.mnemonic() != Mnemonic::In
 }
 
 /// How likely the registers are to select a special case: a zero idiom, or the accumulator's form.

@@ -1,0 +1,120 @@
+//! A listing once it has been read: instructions, labels, functions and marked regions.
+
+use specbake::instructions::__internal::Flow;
+
+use super::markers::Region;
+use super::symbols::{Function, is_local};
+use crate::model::{Instruction, Opcode, Operands};
+
+/// What a branch can name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Target<'a> {
+    Label(&'a str),
+    /// In objdump's output.
+    Address(i64),
+    /// Somewhere in the function, through a register or a table.
+    Computed,
+}
+
+pub struct Line<'a> {
+    /// From 1.
+    pub number: usize,
+    /// From the mnemonic on.
+    pub text: &'a str,
+    /// The last label before it.
+    pub label: Option<&'a str>,
+    pub target: Option<Target<'a>>,
+    pub(super) opcode: usize,
+    pub(super) operands: Operands,
+}
+
+impl Line<'_> {
+    pub fn is_computed_jump(&self) -> bool {
+        self.target == Some(Target::Computed)
+    }
+
+    /// Whether it is of a kind that fills the gaps between blocks.
+    pub fn is_padding(&self) -> bool {
+        self.text.starts_with("nop")
+            || self.text.starts_with("xchg")
+                && [" ax,ax", "%ax,%ax"].iter().any(|end| self.text.ends_with(end))
+    }
+}
+
+#[derive(Default)]
+pub struct Listing<'a> {
+    /// The instructions.
+    pub lines: Vec<Line<'a>>,
+    pub functions: Vec<Function<'a>>,
+    pub regions: Vec<Region<'a>>,
+    /// Sorted, each with the instruction that it stands before.
+    pub(super) labels: Vec<(Target<'a>, usize)>,
+    pub(super) opcodes: Vec<Opcode>,
+    /// Computed jumps whose table is in the text, in order, each with where it may go.
+    pub(super) cases: Vec<(usize, Vec<usize>)>,
+}
+
+impl<'a> Listing<'a> {
+    pub fn opcode(&self, at: usize) -> &Opcode {
+        &self.opcodes[self.lines[at].opcode]
+    }
+
+    pub fn instruction(&self, at: usize) -> Instruction<'_> {
+        Instruction::with(self.opcode(at), self.lines[at].operands)
+    }
+
+    pub fn function_at(&self, at: usize) -> Option<&Function<'a>> {
+        self.functions[..self.functions.partition_point(|function| function.start <= at)].last()
+    }
+
+    /// Whether this is a loop's body alone, and no function.
+    pub fn is_bare(&self) -> bool {
+        self.opcodes.iter().all(|opcode| opcode.flow != Flow::Stop) && self.functions.is_empty()
+    }
+
+    /// The instruction that the branch at `from` names. A call of another function is none.
+    pub fn destination(&self, from: usize) -> Option<usize> {
+        let Line { target, text, .. } = self.lines[from];
+        let to = self.resolve(target?, from)?;
+        // Until it is linked, a jump to another function points at the next instruction, at itself,
+        // or at address zero.
+        let is_unlinked = match target? {
+            Target::Address(_)
+                if self.opcode(from).flow == Flow::Jump && (to == from || to == from + 1) =>
+            {
+                true
+            }
+            Target::Address(0) => text.split_once('<').zip(self.function_at(from)).is_some_and(
+                |((_, place), function)| {
+                    place.strip_prefix(function.symbol).is_none_or(|rest| !rest.starts_with('>'))
+                },
+            ),
+            _ => false,
+        };
+        (!is_unlinked).then_some(to)
+    }
+
+    /// The instruction that `target` means, as seen from the one at `from`.
+    pub(super) fn resolve(&self, target: Target<'_>, from: usize) -> Option<usize> {
+        let defined = |target| {
+            let start = self.labels.partition_point(|label| label.0 < target);
+            let found = &self.labels[start..]
+                [..self.labels[start..].partition_point(|label| label.0 == target)];
+            let (before, after) = found.split_at(found.partition_point(|label| label.1 <= from));
+            [before.last(), after.first()].map(|label| label.map(|label| label.1))
+        };
+        if let Target::Label(name) = target
+            && let Some(digits) =
+                name.strip_suffix(['b', 'f']).filter(|digits| digits.parse::<u32>().is_ok())
+        {
+            return defined(Target::Label(digits))[usize::from(name.ends_with('f'))];
+        }
+        // Files that were joined repeat their labels, and sections their addresses.
+        let start_of = |at| self.function_at(at).map(|function| function.start);
+        let candidates = defined(target).into_iter().flatten();
+        let to =
+            candidates.min_by_key(|&to| (start_of(to) != start_of(from), to.abs_diff(from)))?;
+        let is_cold_part = matches!(target, Target::Label(name) if is_local(name));
+        (start_of(to) == start_of(from) || is_cold_part).then_some(to)
+    }
+}
