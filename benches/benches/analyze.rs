@@ -114,9 +114,10 @@ fn baking() {
     let dependencies = "specbake = { path = \"ROOT\", default-features = false, features = [\"cpu-sapphirerapids\"] }";
     let ours = program("baked", dependencies, "fn main() {}");
     let peer = program("parsed", "syn = \"3\"", "fn main() {}");
+    // Each in its own folder, as the generator needs `syn` too.
     let rebuild = |package: &Scratch, name| {
-        run(package, &["clean", "-p", name]);
-        run(package, &["build", "-p", name]);
+        run(package, &["clean", "-p", name, "--target-dir", "target"]);
+        run(package, &["build", "-p", name, "--target-dir", "target"]);
     };
     let [ours, peer] = race(4, [&mut || rebuild(&ours, "specbake"), &mut || rebuild(&peer, "syn")]);
     report("baking sapphirerapids unoptimised, against syn", "s", ours, peer, Target::AtMost(1.0));

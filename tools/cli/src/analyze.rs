@@ -42,12 +42,17 @@ impl Args {
         let tables = self.machine.load_all()?;
         let name =
             if io::is_stdin(&self.file) { "stdin".into() } else { self.file.to_string_lossy() };
-        let text = io::read_text(&self.file).with_context(|| format!("cannot read `{name}`"))?;
+        let mut text =
+            io::read_text(&self.file).with_context(|| format!("cannot read `{name}`"))?;
         // Only the start counts, as clang's comments on debug information hold zero bytes.
         anyhow::ensure!(
             !text.bytes().take(64).any(|byte| byte == 0),
             "`{name}` is not assembly text in UTF-8; for a binary, pipe it through `objdump -d`"
         );
+        // Text copied from a web page has spaces that do not break.
+        if text.contains('\u{a0}') {
+            text = text.replace('\u{a0}', " ");
+        }
         let analysed =
             tables.iter().map(|table| Analyzer::new(table).loops(&text, self.function.as_deref()));
         let by_machine =

@@ -24,6 +24,8 @@ pub struct Line<'a> {
     /// The last label before it.
     pub label: Option<&'a str>,
     pub target: Option<Target<'a>>,
+    /// Whether it calls a function that never returns.
+    pub is_fatal: bool,
     pub(super) opcode: usize,
     pub(super) operands: Operands,
 }

@@ -7,7 +7,6 @@ use petgraph::graph::DiGraph;
 use specbake::instructions::__internal::Flow;
 
 use super::code::Listing;
-use super::symbols::never_returns;
 use super::tables::MAX_CASES;
 use super::{Body, paths};
 use crate::Error;
@@ -26,7 +25,7 @@ impl Graph {
     /// The graph of some instructions. A jump out of them leads nowhere.
     pub fn new(listing: &Listing<'_>, scope: Range<usize>) -> Self {
         let flow = |at: usize| match listing.opcode(at).flow {
-            Flow::Call if never_returns(listing.lines[at].text) => Flow::Stop,
+            Flow::Call if listing.lines[at].is_fatal => Flow::Stop,
             Flow::Call => Flow::Next,
             flow => flow,
         };

@@ -57,6 +57,14 @@ impl Analyzer<'_> {
             bodies.extend(inside.into_iter().map(|body| (body, *name)));
         }
         if bodies.is_empty() {
+            let count = listing.lines.len();
+            let unknown = (0..count).filter(|&at| listing.opcode(at).cost.is_none()).count();
+            if 2 * unknown > count {
+                return Err(Error(format!(
+                    "no loop was found, and the table lacks {unknown} of the {count} instructions; is this {} assembly?",
+                    self.table.isa()
+                )));
+            }
             return Err(Error(format!(
                 "no loop was found in this {} code. The compiler may have unrolled it, inlined it elsewhere or \
                  left it out (make the function public and `#[inline(never)]` or `noinline`). To analyse \

@@ -9,7 +9,7 @@ use specbake::instructions::{InstructionTable, Isa, LookupErrorKind, Operand};
 use super::code::{Line, Listing, Target};
 use super::margin::{split_address, split_heading, split_label};
 use super::markers::Markers;
-use super::symbols::{Function, is_bookkeeping, is_local};
+use super::symbols::{Function, is_bookkeeping, is_local, never_returns};
 use super::tables::Tables;
 use crate::Error;
 use crate::model::{Opcode, Operands};
@@ -45,7 +45,8 @@ pub fn read<'a>(table: &InstructionTable, text: &'a str) -> Result<Listing<'a>, 
         in_debug_section: false,
         malformed: (0, None),
     };
-    for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
+    let line_end = if text.trim_end().contains('\n') { '\n' } else { '\r' };
+    for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').split(line_end)) {
         reader.line(number, line.trim_ascii())?;
     }
     reader.finish()
@@ -61,9 +62,16 @@ impl<'a> Reader<'a, '_> {
         }
         if let Some((written, address, rest)) = split_address(line, self.is_disassembly) {
             self.is_disassembly = true;
-            self.listing.labels.push((Target::Address(address), next));
             self.label = Some(written);
             self.instruction(number, rest);
+            if self.listing.lines.len() > next {
+                self.listing.labels.push((Target::Address(address), next));
+            } else if let Some(last) = self.listing.lines.last_mut()
+                && let Some((_, relocation)) = rest.split_once("R_")
+            {
+                // In an object file, only the relocation after a call names its function.
+                last.is_fatal |= never_returns(relocation.trim_end_matches("-0x4"));
+            }
             return Ok(());
         }
         while !self.is_disassembly
@@ -125,15 +133,13 @@ impl<'a> Reader<'a, '_> {
     /// Inline assembly puts several instructions on a line, and a `;` after a prefix. In Intel
     /// syntax, a `;` more often starts a comment.
     fn statements(&mut self, number: usize, code: &'a str) {
-        let mut start = 0;
+        let (mut start, is_intel) =
+            (0, code.split(';').next().is_some_and(|first| !first.contains('%')));
         for end in code.match_indices(';').map(|(at, _)| at).chain([code.len()]) {
             let statement = code[start..end].trim();
             if ["lock", "rep", "repe", "repz", "repne", "repnz"].contains(&statement) {
                 continue;
-            } else if start > 0
-                && !code[..start].contains('%')
-                && self.table.lookup(statement).is_err()
-            {
+            } else if start > 0 && is_intel && self.table.lookup(statement).is_err() {
                 return;
             }
             self.instruction(number, statement);
@@ -177,6 +183,7 @@ impl<'a> Reader<'a, '_> {
             text,
             label: self.label.take(),
             target,
+            is_fatal: opcodes[opcode].flow == Flow::Call && never_returns(text),
             opcode,
             operands,
         });

@@ -69,8 +69,13 @@ impl<'a> Function<'a> {
 
 /// Whether the text of a call names a function of the standard libraries that never returns.
 pub fn never_returns(call: &str) -> bool {
-    let has = |parts: &[&str]| parts.iter().any(|part| call.contains(part));
-    let mut words = call.split(|c: char| !(c.is_alphanumeric() || "_:+".contains(c)));
+    // A disassembler shows a function without a name as some way past one with a name.
+    let callee = call.split_once('<').map_or(call, |(_, place)| place);
+    if callee.contains("+0x") || callee.contains("-0x") {
+        return false;
+    }
+    let has = |parts: &[&str]| parts.iter().any(|part| callee.contains(part));
+    let mut words = callee.split(|c: char| !(c.is_alphanumeric() || "_:".contains(c)));
     words.any(|word| FATAL.contains(&word.trim_start_matches('_')))
         || has(LIBRARIES) && has(FAILURES) && !has(SURVIVORS)
 }

@@ -98,8 +98,8 @@ impl Bounds {
 
     /// Which bound that is. Of equal ones, a dependency is named before ports, and ports before issue.
     pub fn bottleneck(&self) -> Bottleneck {
-        match self.cycles() - 1e-4 {
-            most if self.dependency > most.max(0.0) => Bottleneck::Dependency,
+        match self.cycles() * (1.0 - 1e-5) {
+            most if self.dependency > most => Bottleneck::Dependency,
             most if self.ports() > most => Bottleneck::Ports,
             _ => Bottleneck::Issue,
         }

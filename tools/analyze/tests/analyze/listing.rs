@@ -37,6 +37,12 @@ const CASES: &[(&str, &str, &str)] = &[
         "00 <<[u8; 4]>::f>:|x *= x;| 0:\t48 0f af c0\timul %rax,%rax|again: }| 4:\t75 fa\tjne 0 <<[u8; 4]>::f>| 6:\tc3\tret",
         "<[u8; 4]>::f, 0, lines 3-5: 3 to 3",
     ),
+    (
+        "a relocation that names a call",
+        "00 <f>:|0:\tje 5 <f+0x5>|2:\tjne 0 <f>|4:\tret|5:\tcall a <f+0xa>|6: R_X86_64_PLT32\tabort-0x4|a:\tjmp 0 <f>",
+        "f, 0, lines 2-3: 2 to 2",
+    ),
+    ("a call without a name", "00 <f>:|0:\tcall 90 <abort@@V1+0x40>|5:\tjne 0 <f>", "f, 0, lines 2-3: >=2 to 2"),
     ("a cutting of objdump", " a0:\timul %rax,%rax| a4:\tjne a0 <f+0xa0>| a6:\tret", "a0, lines 1-2: 3 to 3"),
     (
         "gdb",
@@ -52,6 +58,7 @@ fn loops_are_found_however_the_file_was_saved() {
         assert_eq!(summary(&loops(&text)), *wanted, "{why}");
         let saved = format!("\u{feff}{}\r\n\r\n", text.replace('\n', " \r\n\t"));
         assert_eq!(summary(&loops(&saved)), *wanted, "{why}, saved on Windows");
+        assert_eq!(summary(&loops(&text.replace('\n', "\r"))), *wanted, "{why}, with CR alone");
     }
 }
 
@@ -93,6 +100,7 @@ fn errors_say_what_to_try() {
             None,
             "not x86 assembly, which the table is for (line 1",
         ),
+        ("f:|.L1: ldr x0, [x1]|cbnz x0, .L1|ret", None, "is this x86 assembly?"),
         ("inc %rax|# OSACA-END", None, "line 2: `OSACA-END` has no marker that begins it"),
         ("inc %rax|# OSACA-BEGIN|# OSACA-END", None, "no instruction between the markers"),
         (two, Some("g"), "`g` has no loop; there are loops in `f`"),

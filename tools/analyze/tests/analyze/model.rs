@@ -99,5 +99,6 @@ fn a_dense_block_of_5000_instructions() {
     assert_eq!(text.lines().count(), 5000);
     let found = Analyzer::new(&ZNVER3).loops(&text, None).unwrap();
     assert_eq!(found[0].cycles(), 3.0 * 2496.0);
+    assert_eq!(found[0].cheapest().bottleneck(), Bottleneck::Dependency);
     assert_eq!(found[0].to_string().matches(" * ").count(), 2496);
 }

@@ -16,7 +16,7 @@ fn analysed(text: &str) -> Option<String> {
     let found = Analyzer::new(&round::TABLE).loops(text, None).ok()?;
     for found in &found {
         assert!(found.cycles() <= found.dearest().cycles() && found.dearest().cycles().is_finite());
-        assert!(*found.lines().start() > 0 && *found.lines().end() <= text.lines().count());
+        assert!(*found.lines().start() > 0 && *found.lines().end() <= text.split('\n').count());
         let shown = format!("{found}{}", found.dot());
         assert!(!shown.contains(|c: char| c.is_control() && c != '\n'), "{shown:?}");
         serde_json::to_string(found).unwrap();

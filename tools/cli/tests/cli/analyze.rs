@@ -55,6 +55,12 @@ fn dot_marks_the_chain_and_keeps_text_as_text() {
 }
 
 #[test]
+fn text_from_a_web_page_gives_the_same() {
+    let args = ["analyze", "--cpu", "znver3"];
+    assert_eq!(piped(&args, SUM.replace([' ', '\t'], "\u{a0}")).ok(), piped(&args, SUM).ok());
+}
+
+#[test]
 fn a_binary_is_refused_but_not_a_zero_byte_in_a_comment() {
     let args = ["analyze", "--cpu", "znver3"];
     assert!(piped(&args, b"\x7fELF\x02\x01\x01\0\0").refused().contains("objdump -d"));
