@@ -10,6 +10,7 @@ mod io;
 mod kernels;
 mod lookup;
 mod machine;
+mod prof;
 
 use std::io::{BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
@@ -30,6 +31,7 @@ enum Command {
     Analyze(analyze::Args),
     Flags(flags::Args),
     Kernels(kernels::Args),
+    Prof(prof::Args),
     /// Print a completion script for a shell.
     Completions {
         shell: clap_complete::Shell,
@@ -48,6 +50,7 @@ impl Command {
             Self::Analyze(args) => args.run(out),
             Self::Flags(args) => args.run(out),
             Self::Kernels(args) => args.run(out),
+            Self::Prof(args) => args.run(out),
             Self::Completions { shell } => {
                 // Into memory first, as the generator panics on a closed pipe.
                 let mut script = Vec::new();

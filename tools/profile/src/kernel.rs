@@ -1,0 +1,120 @@
+//! One row of a profile.
+
+use std::sync::Arc;
+
+use crate::name::Name;
+use crate::work::{Unit, Work};
+use crate::{Cell, Column};
+
+/// Text that many rows share.
+pub(crate) type Text = Arc<str>;
+/// Names, outermost first.
+pub(crate) type Stack = Arc<[Text]>;
+
+/// What the GPU recorded of a kernel.
+#[derive(Debug, Clone)]
+pub(crate) struct Run {
+    pub name: Arc<Name>,
+    pub nanoseconds: u64,
+    pub device: Option<i64>,
+    pub stream: Option<i64>,
+    pub grid: Option<[i64; 3]>,
+    pub block: Option<[i64; 3]>,
+}
+
+/// What the program was doing when it launched a kernel.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Origin {
+    pub thread: Option<i64>,
+    pub backward: bool,
+    pub sequence: Vec<i64>,
+    pub outer_sequence: Vec<i64>,
+    pub layers: Stack,
+    pub trace: Stack,
+    pub module: Text,
+    pub operator: Text,
+}
+
+/// One run of a kernel, and the operator that launched it.
+#[derive(Debug, Clone)]
+pub struct Kernel {
+    pub(crate) number: usize,
+    pub(crate) sub: u32,
+    pub(crate) run: Run,
+    pub(crate) origin: Origin,
+    /// `None` where no operator is known.
+    pub(crate) work: Option<Work>,
+    pub(crate) tensor_cores: Option<bool>,
+}
+
+impl Kernel {
+    /// The name as the file has it: in full in a trace, mangled by nvprof, and short in records.
+    pub fn name(&self) -> &str {
+        &self.run.name.stored
+    }
+
+    /// Its time on the GPU.
+    pub fn nanoseconds(&self) -> u64 {
+        self.run.nanoseconds
+    }
+
+    /// Whether it belongs to the backward pass.
+    pub fn is_backward(&self) -> bool {
+        self.origin.backward
+    }
+
+    /// Floating-point operations, or 0 without a formula.
+    pub fn flops(&self) -> u128 {
+        self.work.as_ref().map_or(0, |work| work.flops)
+    }
+
+    /// Bytes read and written, or 0 without a formula.
+    pub fn bytes(&self) -> u128 {
+        self.work.as_ref().map_or(0, |work| work.bytes)
+    }
+
+    /// The value in one column.
+    pub fn cell(&self, column: Column) -> Cell<'_> {
+        let Self { run, origin, .. } = self;
+        match column {
+            Column::Idx => Cell::count(self.number as u128),
+            Column::Seq => Cell::numbers(&origin.sequence),
+            Column::AltSeq => Cell::numbers(&origin.outer_sequence),
+            Column::Tid => Cell::id(origin.thread),
+            Column::Layer => Cell::names(&origin.layers, ':'),
+            Column::Trace => Cell::names(&origin.trace, ','),
+            Column::Dir => Cell::text(if origin.backward { "bprop" } else { "fprop" }),
+            Column::Sub => Cell::count(self.sub.into()),
+            Column::Mod => Cell::text(&origin.module),
+            Column::Op => Cell::text(&origin.operator),
+            Column::Kernel => Cell::text(&run.name.shown),
+            Column::Params => Cell::text(self.work.as_ref().map_or("na=na,", |work| &work.params)),
+            Column::Sil => Cell::count(run.nanoseconds.into()),
+            Column::Tc => Cell::text(self.tensor_core_mark()),
+            Column::Device => Cell::id(run.device),
+            Column::Stream => Cell::id(run.stream),
+            Column::Grid => Cell::numbers(run.grid.as_ref().map_or(&[], |grid| grid)),
+            Column::Block => Cell::numbers(run.block.as_ref().map_or(&[], |block| block)),
+            Column::Flops => Cell::count(self.flops()),
+            Column::Bytes => Cell::count(self.bytes()),
+            _ => Cell::id(None),
+        }
+    }
+
+    /// The value for a narrow column, where a call stack shows only its last file and line.
+    pub fn brief_cell(&self, column: Column) -> Cell<'_> {
+        match self.origin.trace.last().filter(|_| column == Column::Trace) {
+            Some(frame) => Cell::text(frame.rsplit('/').next().unwrap_or(frame)),
+            None => self.cell(column),
+        }
+    }
+
+    fn tensor_core_mark(&self) -> &'static str {
+        match (self.tensor_cores, self.work.as_ref().map(|work| work.unit)) {
+            (None, _) => "na",
+            (Some(true), _) => "1",
+            (Some(false), Some(Unit::Product)) => "0",
+            (Some(false), _) => "-",
+        }
+    }
+}

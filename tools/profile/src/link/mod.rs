@@ -1,0 +1,11 @@
+//! Finding each kernel's operator.
+//!
+//! A trace or database becomes a [`timeline`], whose kernels [`operators`] costs. With PyProf's
+//! markers on it, [`ranges`] makes [`records`] of it instead.
+
+pub(crate) mod operators;
+mod origins;
+pub(crate) mod ranges;
+pub(crate) mod records;
+pub(crate) mod schema;
+pub(crate) mod timeline;

@@ -1,0 +1,65 @@
+//! PyProf's way: a backward kernel takes the markers of its forward kernel, and each kernel is
+//! costed alone.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::kernel::{Origin, Run};
+use crate::work::{Call, Unit, Work};
+use crate::{Kernel, Profile};
+
+/// The markers around a launch, outermost first.
+pub(crate) type Calls = Arc<[Call]>;
+
+#[derive(Default)]
+pub(crate) struct Linker {
+    kernels: Vec<Kernel>,
+    /// The latest forward kernel with a number among its own, and among its outer ones.
+    forward: [FxHashMap<i64, Forward>; 2],
+}
+
+#[derive(Clone)]
+struct Forward {
+    position: usize,
+    /// Before a formula renamed it.
+    operator: Arc<str>,
+    calls: Calls,
+}
+
+impl Linker {
+    pub fn push(&mut self, run: Run, mut origin: Origin, mut calls: Calls, sub: u32) {
+        let position = self.kernels.len();
+        if !origin.backward {
+            for (index, numbers) in
+                self.forward.iter_mut().zip([&origin.sequence, &origin.outer_sequence])
+            {
+                let forward =
+                    Forward { position, operator: origin.operator.clone(), calls: calls.clone() };
+                index.extend(numbers.iter().map(|&number| (number, forward.clone())));
+            }
+        } else if calls.is_empty()
+            && let Some(number) = origin.sequence.first()
+            && let Some(forward) = self.forward.iter().find_map(|index| index.get(number))
+        {
+            let Origin { module, layers, trace, .. } = &self.kernels[forward.position].origin;
+            (origin.module, origin.operator) = (module.clone(), forward.operator.clone());
+            (origin.layers, origin.trace) = (layers.clone(), trace.clone());
+            calls = forward.calls.clone();
+        }
+        // A composite such as `multi_head_attention_forward` is costed by the calls inside it.
+        let costed = calls.iter().enumerate().find_map(|(depth, call)| {
+            Some((depth, Work::of_kernel(call, origin.backward, &run, sub)?))
+        });
+        if let Some((0, Work { unit: Unit::Bias, .. })) = costed {
+            origin.operator = "bias".into();
+        }
+        let work = costed.map(|(_, work)| work).or_else(|| calls.first().map(Work::unknown));
+        let tensor_cores = work.is_some().then_some(run.name.uses_tensor_cores);
+        self.kernels.push(Kernel { number: position + 1, sub, run, origin, work, tensor_cores });
+    }
+
+    pub fn finish(self) -> Profile {
+        Profile { kernels: self.kernels, flops_without_kernel: 0 }
+    }
+}

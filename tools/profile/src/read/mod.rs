@@ -1,0 +1,93 @@
+//! Telling the formats apart.
+
+mod gzip;
+mod json;
+mod kineto;
+pub(crate) mod literal;
+pub(crate) mod marker;
+mod records;
+mod sqlite;
+
+use std::io::{self, BufReader, Read};
+use std::path::Path;
+
+use crate::{Error, Profile};
+
+const SQLITE: &[u8] = b"SQLite format 3\0";
+const GZIP: &[u8] = b"\x1f\x8b";
+/// The most for one record, or for one event of a trace.
+const MAX_ITEM: usize = 32 << 20;
+
+/// Reads any format. `path` is where `input` lies, if it is an ordinary file.
+pub(crate) fn any(
+    input: &mut dyn Read,
+    path: Option<&Path>,
+    progress: &mut dyn FnMut(u64),
+) -> Result<Profile, Error> {
+    let mut input = Watched { input, position: 0, progress };
+    let head = head(&mut input)?;
+    if head.starts_with(GZIP) {
+        let mut input = gzip::Unpacked::new(head.as_slice().chain(input));
+        unpacked(&self::head(&mut input)?, &mut input, None)
+    } else {
+        unpacked(&head, &mut input, path)
+    }
+}
+
+fn head(input: &mut dyn Read) -> io::Result<Vec<u8>> {
+    let mut head = Vec::new();
+    input.take(1 << 16).read_to_end(&mut head)?;
+    Ok(head)
+}
+
+fn unpacked(head: &[u8], rest: &mut dyn Read, path: Option<&Path>) -> Result<Profile, Error> {
+    let head = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(head);
+    let mut input = head.chain(rest);
+    if head.starts_with(SQLITE) {
+        let Some(path) = path else {
+            let mut copy = tempfile::NamedTempFile::new()?;
+            io::copy(&mut input, &mut copy)?;
+            return sqlite::read(copy.path());
+        };
+        return sqlite::read(path);
+    }
+    let text = head.trim_ascii_start();
+    let first_line = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let is_record = memchr::memmem::find(first_line, b"kShortName").is_some();
+    match text.split_first().map(|(first, rest)| (first, rest.trim_ascii_start())) {
+        None | Some((b'{', [b'\'', ..])) => records::read(BufReader::with_capacity(1 << 16, input)),
+        Some((b'{', _)) if is_record => records::read(BufReader::new(input)),
+        Some((b'{' | b'[', _)) => kineto::read(&mut input),
+        Some(_) => {
+            let line = 1 + memchr::memchr_iter(b'\n', &head[..head.len() - text.len()]).count();
+            Err(Error::new(format_args!("line {line}: {}", foreign(first_line))))
+        }
+    }
+}
+
+fn foreign(first_line: &[u8]) -> String {
+    let start: String = String::from_utf8_lossy(first_line).trim_end().chars().take(60).collect();
+    let found = match start.contains(['\0', char::REPLACEMENT_CHARACTER]) {
+        true => "it is not UTF-8 text".to_owned(),
+        false => format!("it starts with `{start}`"),
+    };
+    format!(
+        "this is no profile, as {found}; give PyProf's records, a torch.profiler trace, or an \
+         SQLite file from nvprof or `nsys export --type sqlite`"
+    )
+}
+
+struct Watched<'a> {
+    input: &'a mut dyn Read,
+    position: u64,
+    progress: &'a mut dyn FnMut(u64),
+}
+
+impl Read for Watched<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let len = self.input.read(buffer)?;
+        self.position += len as u64;
+        (self.progress)(self.position);
+        Ok(len)
+    }
+}

@@ -1,0 +1,141 @@
+//! PyProf's records: one Python dictionary per line and kernel.
+
+use std::borrow::Cow;
+use std::io::{BufRead, Read};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::literal::{Cursor, Parsed};
+use super::{MAX_ITEM, marker};
+use crate::kernel::{Origin, Run, Stack, Text};
+use crate::link::records::{Calls, Linker};
+use crate::name::Name;
+use crate::{Error, Profile};
+
+pub fn read(mut input: impl BufRead) -> Result<Profile, Error> {
+    let mut reader = Reader::default();
+    let mut bytes = Vec::new();
+    for line in 1.. {
+        bytes.clear();
+        match input.by_ref().take(MAX_ITEM as u64).read_until(b'\n', &mut bytes)? {
+            0 => break,
+            MAX_ITEM => {
+                let limit = MAX_ITEM >> 20;
+                return Err(Error::at(
+                    line,
+                    1,
+                    format_args!("it is longer than the limit of {limit} MiB"),
+                ));
+            }
+            _ => (),
+        }
+        let text = str::from_utf8(&bytes)
+            .map_err(|error| Error::at(line, error.valid_up_to() + 1, "it is not UTF-8 text"))?;
+        let text = text.trim_start_matches('\u{feff}').trim_end();
+        if !text.is_empty() {
+            Cursor::parse(text, |cursor| reader.record(cursor))
+                .map_err(|fault| Error::at(line, fault.at + 1, fault.message))?;
+        }
+    }
+    Ok(reader.linker.finish())
+}
+
+/// Values by how they are written. Each step of a training run repeats the last.
+#[derive(Default)]
+struct Seen<T>(FxHashMap<Box<str>, T>);
+
+impl<T: Clone> Seen<T> {
+    fn read<'a>(
+        &mut self,
+        cursor: &mut Cursor<'a>,
+        read: impl FnOnce(&mut Cursor<'a>) -> Parsed<T>,
+    ) -> Parsed<T> {
+        let mut start = cursor.clone();
+        let written = cursor.skip()?;
+        if let Some(value) = self.0.get(written) {
+            return Ok(value.clone());
+        }
+        let value = read(&mut start)?;
+        self.0.insert(written.into(), value.clone());
+        Ok(value)
+    }
+}
+
+#[derive(Default)]
+struct Reader {
+    linker: Linker,
+    /// By full name; the short one only confirms.
+    names: FxHashMap<Box<str>, Arc<Name>>,
+    stacks: Seen<Stack>,
+    calls: Seen<Calls>,
+}
+
+impl Reader {
+    fn record(&mut self, cursor: &mut Cursor<'_>) -> Parsed<()> {
+        let (mut origin, mut calls, mut sub) = (Origin::default(), Calls::default(), 0);
+        let (mut short, mut full, mut nanoseconds) = (None, Cow::default(), None);
+        let (mut device, mut stream, mut grid, mut block) = (None, None, None, None);
+        cursor.entries(|key, cursor| {
+            match key {
+                "kShortName" => short = Some(cursor.text()?),
+                "kLongName" => full = cursor.text()?,
+                "kDuration" => nanoseconds = Some(cursor.integer()?),
+                "layer" => origin.layers = self.stack(cursor)?,
+                "trace" => origin.trace = self.stack(cursor)?,
+                "mod" => origin.module = self.stack(cursor)?.first().cloned().unwrap_or_default(),
+                "op" => origin.operator = self.stack(cursor)?.first().cloned().unwrap_or_default(),
+                "marker" => calls = self.calls.read(cursor, |it| Ok(it.list(call)?.into()))?,
+                "seqId" => origin.sequence = cursor.list(Cursor::integer)?,
+                "altSeqId" => origin.outer_sequence = cursor.list(Cursor::integer)?,
+                "subSeqId" => sub = cursor.integer()?,
+                "dir" => origin.backward = is_backward(cursor)?,
+                "tid" => origin.thread = Some(cursor.integer()?),
+                "device" => device = Some(cursor.integer()?),
+                "stream" => stream = Some(cursor.integer()?),
+                "grid" => grid = Some(triple(cursor)?),
+                "block" => block = Some(triple(cursor)?),
+                _ => drop(cursor.skip()?),
+            }
+            Ok(())
+        })?;
+        let Some((short, nanoseconds)) = short.zip(nanoseconds) else {
+            return cursor.fail("a record needs `kShortName` and `kDuration`");
+        };
+        let run = Run { name: self.name(&short, &full), nanoseconds, device, stream, grid, block };
+        self.linker.push(run, origin, calls, sub);
+        Ok(())
+    }
+
+    fn stack(&mut self, cursor: &mut Cursor<'_>) -> Parsed<Stack> {
+        self.stacks.read(cursor, |it| Ok(it.list(|it| it.text().map(Text::from))?.into()))
+    }
+
+    fn name(&mut self, short: &str, full: &str) -> Arc<Name> {
+        let full = if full.is_empty() { short } else { full };
+        if let Some(name) = self.names.get(full).filter(|name| &*name.stored == short) {
+            return name.clone();
+        }
+        let name = Arc::new(Name::from_both(short, full));
+        self.names.insert(full.into(), name.clone());
+        name
+    }
+}
+
+fn call(cursor: &mut Cursor<'_>) -> Parsed<crate::work::Call> {
+    let start = cursor.clone();
+    marker::call(&cursor.text()?)
+        .or_else(|fault| start.fail(format!("in this marker, {}", fault.message)))
+}
+
+fn is_backward(cursor: &mut Cursor<'_>) -> Parsed<bool> {
+    match cursor.text()? {
+        direction if direction.eq_ignore_ascii_case("fprop") => Ok(false),
+        direction if direction.eq_ignore_ascii_case("bprop") => Ok(true),
+        _ => cursor.fail("`dir` must be `fprop` or `bprop`"),
+    }
+}
+
+fn triple(cursor: &mut Cursor<'_>) -> Parsed<[i64; 3]> {
+    cursor.list(Cursor::integer)?.try_into().or_else(|_| cursor.fail("expected three sizes"))
+}

@@ -1,0 +1,209 @@
+//! Flops and bytes: which formula belongs to which operator.
+
+mod attention;
+mod call;
+mod convolution;
+mod memory;
+mod pointwise;
+mod product;
+mod tensor;
+
+use std::fmt::Display;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use self::attention::{Layout, attention};
+pub(crate) use self::call::{Argument, Call, Value};
+pub(crate) use self::convolution::gradient_shape;
+use self::pointwise::{Binary, binary, per_element, unary};
+pub(crate) use self::tensor::{Shape, Tensor, Type};
+use crate::cell::Joined;
+use crate::kernel::Run;
+
+type Formula = fn(&Case<'_>) -> Option<Work>;
+
+/// The operators that PyProf knows. Their counterparts in `aten::` have the same names.
+const FORMULAS: &[(&str, Formula)] = &[
+    ("mm bmm", |case| product::matrices(case, 0)),
+    ("addmm", |case| product::matrices(case, 1)),
+    ("matmul", product::matmul),
+    ("linear", product::linear),
+    ("conv1d conv2d", convolution::functional),
+    ("scaled_dot_product_attention", |case| attention(case, Layout::HeadsFirst)),
+    ("LSTMCell", |case| product::recurrent(case, 4)),
+    ("GRUCell", |case| product::recurrent(case, 3)),
+    ("abs neg reciprocal ceil floor frac round trunc clamp sign", |case| unary(case, 1)),
+    ("exp expm1 log log10 log1p log2 sqrt rsqrt sigmoid erf erfc erfinv", |case| unary(case, 20)),
+    ("sin cos tan asin acos atan sinh cosh tanh", |case| unary(case, 20)),
+    ("add sub rsub", |case| binary(case, Binary::Sum)),
+    ("mul div truediv floordiv true_divide floor_divide", |case| binary(case, Binary::Product)),
+    ("eq ne lt le gt ge", |case| binary(case, Binary::Comparison)),
+    ("and or xor lshift rshift mod fmod remainder", |case| binary(case, Binary::Other(2, 1))),
+    ("pow", |case| binary(case, Binary::Other(2, 20))),
+    ("addcmul addcdiv lerp", |case| binary(case, Binary::Other(3, 3))),
+    (
+        "relu relu6 leaky_relu prelu rrelu elu celu selu gelu silu mish threshold hardtanh \
+         hardshrink softshrink tanhshrink softplus softsign logsigmoid hardswish hardsigmoid",
+        |case| per_element(case, 1, [2, 3]),
+    ),
+    ("softmax", |case| per_element(case, 40, [3, 5])),
+    ("log_softmax", |case| per_element(case, 21, [3, 5])),
+    ("batch_norm", |case| Some(per_element(case, 8, [4, 5])?.once(case))),
+    ("dropout", |case| per_element(case, 5, [2, 2])),
+    ("sum", |case| Some(case.keyed(|input| (input.count(), input.bytes()))?.once(case))),
+    ("norm", |case| Some(case.keyed(|input| (2 * input.count() + 1, input.bytes()))?.once(case))),
+    ("mean", pointwise::mean),
+    ("mse_loss", pointwise::mse_loss),
+    ("embedding", memory::embedding),
+    ("half bfloat16 float double byte char short int long bool", memory::convert),
+    ("to", |case| per_element(case, 0, [2, 2])),
+    ("copy", memory::copy),
+    ("clone contiguous gather", |case| case.keyed(|input| (0, 2 * input.bytes()))),
+    ("any", |case| case.keyed(|input| (0, input.bytes()))),
+    ("reshape", |case| case.keyed(|_| (0, 0))),
+    ("cat", memory::cat),
+    ("index_select", memory::index_select),
+    ("masked_scatter", memory::masked_scatter),
+    ("masked_select", memory::masked_select),
+    ("nonzero", memory::nonzero),
+    ("zeros ones full", memory::create),
+    ("zeros_like ones_like full_like zero fill", |case| per_element(case, 0, [1, 1])),
+    ("randperm", memory::randperm),
+    ("adam", memory::adam),
+];
+
+/// Further names under which traces record that work.
+const TRACED: &[(&str, Formula)] = &[
+    ("baddbmm addmv addmm_activation", |case| product::matrices(case, 1)),
+    ("mv dot scaled_mm int_mm", |case| product::matrices(case, 0)),
+    ("conv3d", convolution::functional),
+    ("convolution", convolution::general),
+    ("cudnn_convolution miopen_convolution", convolution::backend),
+    (
+        "scaled_dot_product_flash_attention scaled_dot_product_efficient_attention \
+         scaled_dot_product_cudnn_attention",
+        |case| attention(case, Layout::HeadsFirst),
+    ),
+    ("flash_attention efficient_attention flash_attn", |case| attention(case, Layout::HeadsSecond)),
+    ("thnn_fused_lstm_cell", |case| product::gates(case, "LSTMCell", 4)),
+    ("thnn_fused_gru_cell", |case| product::gates(case, "GRUCell", 3)),
+    ("clamp_min clamp_max sgn logical_not bitwise_not", |case| unary(case, 1)),
+    (
+        "logical_and logical_or logical_xor bitwise_and bitwise_or bitwise_xor maximum minimum",
+        |case| binary(case, Binary::Other(2, 1)),
+    ),
+    ("log_sigmoid", |case| per_element(case, 1, [2, 3])),
+    ("native_batch_norm native_batch_norm_legit cudnn_batch_norm miopen_batch_norm", |case| {
+        per_element(case, 8, [4, 5])
+    }),
+    ("native_dropout fused_dropout", |case| per_element(case, 5, [2, 2])),
+    ("linalg_vector_norm", |case| case.keyed(|input| (2 * input.count() + 1, input.bytes()))),
+    ("embedding_dense", memory::embedding),
+    ("to_copy", |case| per_element(case, 0, [2, 2])),
+    ("all", |case| case.keyed(|input| (0, input.bytes()))),
+    ("fused_adam fused_adamw", memory::fused_adam),
+];
+
+/// What a formula is applied to.
+#[derive(Clone, Copy)]
+pub(crate) struct Case<'a> {
+    call: &'a Call,
+    backward: bool,
+    /// In PyProf's records, each kernel is costed alone. In a trace, the whole call is.
+    kernel: Option<&'a Run>,
+    sub: u32,
+    /// The shape of the result, where only the backward pass shows it.
+    output: Option<&'a Shape>,
+}
+
+impl Case<'_> {
+    fn input(&self) -> Option<&Tensor> {
+        self.call.tensors().next()
+    }
+
+    /// Flops and bytes from the first tensor, which shows as `T=(2,3),fp32,`.
+    fn keyed(&self, cost: impl Fn(&Tensor) -> (u128, u128)) -> Option<Work> {
+        let input = self.input()?;
+        let (flops, bytes) = cost(input);
+        Some(Work::new(format_args!("T={},{},", input.shape, input.element), flops, bytes))
+    }
+}
+
+/// Whether tensor cores could do the work.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Unit {
+    Product,
+    /// The addition that follows the product in `linear`.
+    Bias,
+    Other,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Work {
+    pub params: String,
+    pub flops: u128,
+    pub bytes: u128,
+    pub unit: Unit,
+}
+
+impl Work {
+    fn new(params: impl Display, flops: u128, bytes: u128) -> Self {
+        Self { params: params.to_string(), flops, bytes, unit: Unit::Other }
+    }
+
+    /// The work of one kernel in PyProf's records.
+    pub fn of_kernel(call: &Call, backward: bool, kernel: &Run, sub: u32) -> Option<Self> {
+        let name = if call.operator == "forward" { &call.module } else { &call.operator };
+        let case = Case { call, backward, kernel: Some(kernel), sub, output: None };
+        let bare = name.trim_matches('_');
+        // `__radd__` and `__iadd__` are `add`.
+        let reflected = || known(bare.strip_prefix(['r', 'i']).filter(|_| name.starts_with("__"))?);
+        known(bare).or_else(reflected)?(&case)
+    }
+
+    /// The whole work of a call in a trace, where a backward operator has its own name.
+    pub fn of_call(call: &Call, output: Option<&Shape>) -> Option<Self> {
+        static TRACED_BY_NAME: LazyLock<Index> = LazyLock::new(|| index(TRACED));
+        let name = call.operator.trim_matches('_').trim_end_matches("_forward");
+        let forward = name.split_once("_backward").map(|(forward, _)| forward);
+        let bare = forward.unwrap_or(name);
+        let formula = known(bare).or_else(|| TRACED_BY_NAME.get(bare).copied())?;
+        formula(&Case { call, backward: forward.is_some(), kernel: None, sub: 0, output })
+    }
+
+    /// Only the shapes, for a call without a formula.
+    pub fn unknown(call: &Call) -> Self {
+        let shapes = Joined(call.tensors().map(|tensor| &tensor.shape), ',');
+        let types = Joined(call.tensors().map(|tensor| format!("'{}'", tensor.element.name)), ',');
+        Self::new(format_args!("T=[{shapes}],[{types}]"), 0, 0)
+    }
+
+    /// The same shapes, for a kernel that does not count the work.
+    pub fn uncounted(self) -> Self {
+        Self { flops: 0, bytes: 0, ..self }
+    }
+
+    /// Counted only on an operator's first kernel.
+    fn once(self, case: &Case<'_>) -> Self {
+        if case.sub == 0 { self } else { self.uncounted() }
+    }
+
+    fn on(self, unit: Unit) -> Self {
+        Self { unit, ..self }
+    }
+}
+
+type Index = FxHashMap<&'static str, Formula>;
+
+fn index(table: &[(&'static str, Formula)]) -> Index {
+    let rows = table.iter().flat_map(|&(names, formula)| {
+        names.split_ascii_whitespace().map(move |name| (name, formula))
+    });
+    rows.collect()
+}
+
+fn known(name: &str) -> Option<Formula> {
+    static BY_NAME: LazyLock<Index> = LazyLock::new(|| index(FORMULAS));
+    BY_NAME.get(name).copied()
+}
