@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::name::Name;
-use crate::work::{Unit, Work};
+use crate::work::{NO_PARAMS, Unit, Work};
 use crate::{Cell, Column};
 
 /// Text that many rows share.
@@ -88,7 +88,7 @@ impl Kernel {
             Column::Mod => Cell::text(&origin.module),
             Column::Op => Cell::text(&origin.operator),
             Column::Kernel => Cell::text(&run.name.shown),
-            Column::Params => Cell::text(self.work.as_ref().map_or("na=na,", |work| &work.params)),
+            Column::Params => Cell::text(self.work.as_ref().map_or(NO_PARAMS, |work| &work.params)),
             Column::Sil => Cell::count(run.nanoseconds.into()),
             Column::Tc => Cell::text(self.tensor_core_mark()),
             Column::Device => Cell::id(run.device),

@@ -4,6 +4,7 @@ mod analyze;
 mod cpus;
 mod instructions;
 mod kernels;
+mod prof;
 mod routes;
 mod types;
 

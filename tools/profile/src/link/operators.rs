@@ -112,14 +112,15 @@ fn cost(timeline: &Timeline, kernels: &mut [Kernel], owners: &[Option<Owner>]) {
         let output = step(&kernels[position], owner).and_then(|step| outputs.get(&step));
         let key =
             (span.name, span.inputs, std::sync::Arc::as_ptr(name), output.map(|shape| &**shape));
-        let work: &Option<Work> = works.entry(key).or_insert_with(|| {
-            let call = call(timeline, span, &name.full)?;
+        let work: &Work = works.entry(key).or_insert_with(|| {
+            let Some(call) = call(timeline, span, &name.full) else {
+                return Work::without_shapes(&kernels[position].origin.operator);
+            };
             let work = Work::of_call(&call, None).or_else(|| Work::of_call(&call, Some(output?)));
-            work.or_else(|| Some(Work::unknown(&call)))
+            work.unwrap_or_else(|| Work::unknown(&call))
         });
         let kernel = &mut kernels[position];
-        kernel.work =
-            work.clone().map(|work| if position == main { work } else { work.uncounted() });
+        kernel.work = Some(if position == main { work.clone() } else { work.clone().uncounted() });
         kernel.tensor_cores = Some(kernel.run.name.uses_tensor_cores);
     }
 }

@@ -28,7 +28,7 @@ pub(crate) fn split(name: &str) -> (&str, &str) {
 
 /// Three parallel JSON arrays as one text, to be parsed if the operator launches a kernel.
 pub(crate) fn inputs(shapes: &str, types: &str, values: &str) -> String {
-    let or_empty = |array| if array == "" { "[]" } else { array };
+    let or_empty = |array| if str::is_empty(array) { "[]" } else { array };
     if shapes.is_empty() {
         return String::new();
     }

@@ -36,6 +36,12 @@ fn advance((lines, column): (usize, usize), bytes: &[u8]) -> (usize, usize) {
     }
 }
 
+/// Whether more bytes could mend it. A number that stops after its point counts as invalid.
+fn is_at_end(error: &serde_json::Error, bytes: &[u8]) -> bool {
+    let (lines, column) = advance((0, 0), bytes);
+    error.is_eof() || (error.line(), error.column()) >= (lines + 1, column)
+}
+
 impl<'a> Stream<'a> {
     pub fn new(input: &'a mut dyn Read) -> Self {
         Self { input, window: Vec::new(), at: 0, before: (0, 0) }
@@ -121,7 +127,7 @@ impl<'a> Stream<'a> {
                     self.at += len;
                     return value;
                 }
-                Some(Err(error)) if !error.is_eof() => return Err(self.invalid(&error)),
+                Some(Err(error)) if !is_at_end(&error, rest) => return Err(self.invalid(&error)),
                 _ => (),
             }
             if !self.refill()? {

@@ -16,6 +16,12 @@ const ALL_GROUPS: &str = "2d_grouped_direct_kernel spatialDepthwiseConvolutionUp
 /// Padding, stride and dilation along each axis.
 type Steps = [Vec<i64>; 3];
 
+/// What only a transposed convolution needs to size its result.
+struct Transposed {
+    padding: Vec<i64>,
+    groups: i64,
+}
+
 struct Convolution<'a> {
     input: &'a Tensor,
     weights: &'a Tensor,
@@ -42,7 +48,10 @@ pub fn general(case: &Case<'_>) -> Option<Work> {
     let [input, weights] = call.tensors_from(shift)?;
     let output = if case.backward { gradient_shape(call) } else { case.output };
     let extra = match call.get(6 + shift, "transposed") {
-        Some(Value::Integer(1)) => Some(axes(call.get(7 + shift, "output_padding"), weights, 0)?),
+        Some(Value::Integer(1)) => Some(Transposed {
+            padding: axes(call.get(7 + shift, "output_padding"), weights, 0)?,
+            groups: *call.get(8 + shift, "groups")?.integers()?.first()?,
+        }),
         _ => None,
     };
     let steps = steps(call, weights, [4, 3, 5].map(|position| position + shift));
@@ -103,17 +112,16 @@ fn steps(call: &Call, weights: &Tensor, [padding, stride, dilation]: [usize; 3])
 }
 
 impl<'a> Convolution<'a> {
-    /// `extra` is the output padding of a transposed convolution.
     fn new(
         input: &'a Tensor,
         weights: &'a Tensor,
         steps: Option<Steps>,
         output: Option<&Shape>,
-        extra: Option<Vec<i64>>,
+        extra: Option<Transposed>,
     ) -> Option<Self> {
         let &[first, second, ref filter @ ..] = &*weights.shape else { return None };
         let (outer, space) = input.shape.split_at(input.shape.len().checked_sub(filter.len())?);
-        let (&channels, batch) = outer.split_last()?;
+        let (_, batch) = outer.split_last()?;
         let computed = |[padding, stride, dilation]: &Steps| {
             let mut sizes = vec![count(batch) as i128, first.into()];
             for axis in 0..filter.len() {
@@ -123,12 +131,15 @@ impl<'a> Convolution<'a> {
                 sizes.push(match &extra {
                     None => 1 + (size + 2 * padding - reach - 1).checked_div_euclid(stride)?,
                     Some(extra) => {
-                        (size - 1) * stride - 2 * padding + reach + i128::from(extra[axis]) + 1
+                        (size - 1) * stride - 2 * padding
+                            + reach
+                            + i128::from(extra.padding[axis])
+                            + 1
                     }
                 });
             }
-            if extra.is_some() {
-                sizes[1] = i128::from(second) * i128::from(channels.checked_div(first)?);
+            if let Some(extra) = &extra {
+                sizes[1] = i128::from(second) * i128::from(extra.groups);
             }
             Shape::new(sizes)
         };

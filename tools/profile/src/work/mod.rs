@@ -21,6 +21,8 @@ pub(crate) use self::tensor::{Shape, Tensor, Type};
 use crate::cell::Joined;
 use crate::kernel::Run;
 
+pub(crate) const NO_PARAMS: &str = "na=na,";
+
 type Formula = fn(&Case<'_>) -> Option<Work>;
 
 /// The operators that PyProf knows. Their counterparts in `aten::` have the same names.
@@ -177,6 +179,12 @@ impl Work {
         let shapes = Joined(call.tensors().map(|tensor| &tensor.shape), ',');
         let types = Joined(call.tensors().map(|tensor| format!("'{}'", tensor.element.name)), ',');
         Self::new(format_args!("T=[{shapes}],[{types}]"), 0, 0)
+    }
+
+    /// For an operator whose shapes were not recorded.
+    pub fn without_shapes(operator: &str) -> Self {
+        let is_product = ["mm", "addmm", "bmm", "baddbmm", "matmul", "linear"].contains(&operator);
+        Self::new(NO_PARAMS, 0, 0).on(if is_product { Unit::Product } else { Unit::Other })
     }
 
     /// The same shapes, for a kernel that does not count the work.

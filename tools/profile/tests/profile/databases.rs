@@ -1,0 +1,55 @@
+//! SQLite files.
+
+use specbake_profile::Profile;
+use specbake_testkit::Scratch;
+
+use crate::{read, refused, rows};
+
+/// Two processes that use the same correlation id, and a kernel without a launch.
+const NSIGHT: &str = "
+    CREATE TABLE StringIds(id INTEGER PRIMARY KEY, value);
+    INSERT INTO StringIds VALUES (1, 'void at::native::add<c10::Half>(int)'), (2, 'step');
+    CREATE TABLE CUPTI_ACTIVITY_KIND_KERNEL(start, end, deviceId, streamId, correlationId, globalPid,
+        demangledName, gridX, gridY, gridZ, blockX, blockY, blockZ);
+    INSERT INTO CUPTI_ACTIVITY_KIND_KERNEL VALUES (50, 60, 0, 7, 1, 1 << 24, 1, 2, 1, 1, 32, 1, 1),
+        (40, 45, 1, 7, 1, 2 << 24, 1, 2, 1, 1, 32, 1, 1), (70, 71, 1, 7, 2, 2 << 24, 1, 2, 1, 1, 32, 1, 1);
+    CREATE TABLE CUPTI_ACTIVITY_KIND_RUNTIME(start, end, globalTid, correlationId);
+    INSERT INTO CUPTI_ACTIVITY_KIND_RUNTIME VALUES (10, 12, (1 << 24) + 5, 1), (10, 12, (2 << 24) + 6, 1);
+    CREATE TABLE NVTX_EVENTS(start, end, globalTid, text, textId);
+    INSERT INTO NVTX_EVENTS VALUES (0, 30, (1 << 24) + 5, NULL, 2), (1, NULL, (1 << 24) + 5, 'mark', NULL),
+        (5, 20, (1 << 24) + 5, 'aten::add, seq = 5, op_id = 9, sizes = [[2, 3], [3], []]', NULL),
+        (5, 20, (2 << 24) + 6, 'AddBackward0, seq = 8, op_id = 10', NULL);";
+
+fn database(sql: &str) -> Vec<u8> {
+    let scratch = Scratch::default();
+    rusqlite::Connection::open(scratch.path("db")).unwrap().execute_batch(sql).unwrap();
+    std::fs::read(scratch.path("db")).unwrap()
+}
+
+#[test]
+fn kernels_join_by_process_and_the_file_stays_as_it_is() {
+    let (scratch, bytes) = (Scratch::default(), database(NSIGHT));
+    let path = scratch.write("report #1.sqlite", &bytes);
+    for profile in [Profile::open(&path).unwrap(), read(&bytes)] {
+        assert_eq!(
+            rows(&profile, "device,tid,seq,layer,dir,op,kernel,params,sil,flops"),
+            [
+                "1 6 8 - bprop AddBackward0 add na=na, 5 0",
+                "0 5 5 step fprop add add [2,3]fp16;[3]fp16 10 6",
+                "1 - - - fprop  add na=na, 1 0",
+            ]
+        );
+    }
+    assert_eq!(std::fs::read(path).unwrap(), bytes);
+}
+
+#[test]
+fn faults_have_their_place() {
+    refused(database("CREATE TABLE t(a)"), "neither Nsight Systems nor nvprof");
+    refused(
+        database(&NSIGHT.replace("(70, 71", "(70, 69")),
+        "KERNEL`, row 3: a kernel ends before",
+    );
+    refused(database(&NSIGHT.replace("streamId", "other")), "KERNEL`: no such column: streamId");
+    refused(&database(NSIGHT)[..5000], "cut short or damaged");
+}
