@@ -34,6 +34,10 @@ impl Source {
         if text.starts_with('\u{feff}') {
             text.remove(0);
         }
+        // Readers split at line feeds, and would take such a file for one line.
+        if !text.trim_end().contains('\n') {
+            text = text.replace("\r\n", "\n").replace('\r', "\n");
+        }
         Rc::new(Self { label, path, text })
     }
 

@@ -53,8 +53,16 @@ impl Args {
         if text.contains('\u{a0}') {
             text = text.replace('\u{a0}', " ");
         }
-        let analysed =
-            tables.iter().map(|table| Analyzer::new(table).loops(&text, self.function.as_deref()));
+        let function = self.function.as_deref();
+        if let ([table], false) = (&tables[..], self.json || self.dot) {
+            let mut analyzer = Analyzer::new(table);
+            let loops = analyzer.iter_loops(&text, function).with_context(|| name.to_string())?;
+            for (at, found) in loops.enumerate() {
+                write!(out, "{}{found}", if at == 0 { "" } else { "\n" })?;
+            }
+            return Ok(());
+        }
+        let analysed = tables.iter().map(|table| Analyzer::new(table).loops(&text, function));
         let by_machine =
             analysed.collect::<Result<Vec<_>, _>>().with_context(|| name.to_string())?;
         let mut loops = by_machine.iter().flatten();
@@ -62,12 +70,8 @@ impl Args {
             io::json_line(out, &Json { loops: loops.collect() })?;
         } else if self.dot {
             loops.try_for_each(|found| write!(out, "{}", found.dot()))?;
-        } else if tables.len() > 1 {
-            write!(out, "{}", side_by_side(&tables, &by_machine))?;
         } else {
-            loops.enumerate().try_for_each(|(at, found)| {
-                write!(out, "{}{found}", if at == 0 { "" } else { "\n" })
-            })?;
+            write!(out, "{}", side_by_side(&tables, &by_machine))?;
         }
         Ok(())
     }

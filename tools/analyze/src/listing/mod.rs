@@ -41,6 +41,20 @@ impl Analyzer<'_> {
         text: &'a str,
         function: Option<&str>,
     ) -> Result<Vec<Loop<'a>>, Error> {
+        Ok(self.iter_loops(text, function)?.collect())
+    }
+
+    /// The same as [`loops`](Self::loops), but each is analysed when it is asked for, which spares
+    /// the memory of the others.
+    ///
+    /// # Errors
+    ///
+    /// The same as those of `loops`.
+    pub fn iter_loops<'a>(
+        &mut self,
+        text: &'a str,
+        function: Option<&str>,
+    ) -> Result<impl Iterator<Item = Loop<'a>>, Error> {
         let listing = read::read(self.table, text)?;
         let mut bodies = Vec::new();
         if listing.regions.is_empty() {
@@ -75,11 +89,7 @@ impl Analyzer<'_> {
         if let Some(wanted) = function {
             keep_function(&listing, wanted.trim(), &mut bodies)?;
         }
-        let mut scratch = Vec::new();
-        Ok(bodies
-            .iter()
-            .map(|(body, name)| Loop::new(self, &listing, body, *name, &mut scratch))
-            .collect())
+        Ok(bodies.into_iter().map(move |(body, name)| Loop::new(self, &listing, &body, name)))
     }
 }
 

@@ -38,7 +38,7 @@ struct Path<'a> {
     bounds: Bounds,
     rows: Vec<Row<'a>>,
     /// An instruction, a port, and its cycles there, in order of instruction.
-    pressure: Vec<(usize, usize, f32)>,
+    pressure: Vec<(u32, u8, f32)>,
     edges: Vec<Edge>,
     chain: Vec<Edge>,
 }
@@ -60,14 +60,14 @@ struct Caveat<'a> {
 }
 
 impl<'a> Loop<'a> {
-    pub(crate) fn new<'l>(
+    pub(crate) fn new(
         analyzer: &mut Analyzer<'_>,
-        listing: &'l Listing<'a>,
+        listing: &Listing<'a>,
         body: &Body,
         name: Option<&'a str>,
-        scratch: &mut Vec<Instruction<'l>>,
     ) -> Self {
-        let mut walker = Walker { analyzer, listing, instructions: scratch };
+        let instructions = Vec::with_capacity(body.blocks.iter().map(Range::len).sum());
+        let mut walker = Walker { analyzer, listing, instructions };
         let (mut cheapest, mut dearest) = (&body.paths[0], None);
         if body.paths.len() > 1 {
             let ranked: Vec<_> = body.paths.iter().map(|path| (walker.rank(path), path)).collect();
@@ -77,7 +77,7 @@ impl<'a> Loop<'a> {
                 ranked.iter().max_by_key(|(rank, _)| rank).map(|(_, path)| walker.describe(path));
         }
         let cheapest = walker.describe(cheapest);
-        let stride = analyzer.aliasing.stride(scratch);
+        let stride = walker.analyzer.aliasing.stride(&walker.instructions);
 
         let mut caveats: Vec<_> =
             body.blocks.iter().cloned().flatten().filter_map(|at| caveat(listing, at)).collect();
@@ -181,7 +181,7 @@ fn caveat<'a>(listing: &Listing<'a>, at: usize) -> Option<Caveat<'a>> {
 struct Walker<'w, 't, 'l, 'a> {
     analyzer: &'w mut Analyzer<'t>,
     listing: &'l Listing<'a>,
-    instructions: &'w mut Vec<Instruction<'l>>,
+    instructions: Vec<Instruction<'l>>,
 }
 
 impl<'a> Walker<'_, '_, '_, 'a> {
@@ -189,7 +189,7 @@ impl<'a> Walker<'_, '_, '_, 'a> {
         self.instructions.clear();
         self.instructions
             .extend(path.iter().cloned().flatten().map(|at| self.listing.instruction(at)));
-        self.analyzer.loop_bounds(self.instructions)
+        self.analyzer.loop_bounds(&self.instructions)
     }
 
     /// By cycles, whose bits order as they do, and then by length.
@@ -212,8 +212,8 @@ impl<'a> Walker<'_, '_, '_, 'a> {
         let chain: Vec<_> = self.analyzer.chain.critical_edges().collect();
         chain.iter().for_each(|edge| rows[edge.to as usize].is_critical = true);
         let mut pressure = Vec::with_capacity(8 * rows.len());
-        self.analyzer.ports.schedule(self.instructions, |at, port, cycles| {
-            pressure.extend((cycles > 1e-4).then_some((at, port, cycles)));
+        self.analyzer.ports.schedule(&self.instructions, |at, port, cycles| {
+            pressure.extend((cycles > 1e-4).then_some((at as u32, port as u8, cycles)));
         });
         Path { bounds, rows, pressure, edges: self.analyzer.chain.edges().collect(), chain }
     }
@@ -225,8 +225,8 @@ impl Path<'_> {
         let mut entries = self.pressure.iter().peekable();
         self.rows.iter().enumerate().map(move |(at, row)| {
             let mut ports = [0.0; 64];
-            while let Some(&(_, port, cycles)) = entries.next_if(|entry| entry.0 == at) {
-                ports[port] += cycles;
+            while let Some(&(_, port, cycles)) = entries.next_if(|entry| entry.0 as usize == at) {
+                ports[usize::from(port)] += cycles;
             }
             (row, ports)
         })

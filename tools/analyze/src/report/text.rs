@@ -8,6 +8,8 @@ use super::{Loop, Path};
 use crate::Bottleneck;
 use crate::listing::MAX_PATHS;
 
+const LINE_WIDTH: usize = 8;
+
 pub fn title(found: &Loop<'_>, f: &mut impl Write) -> fmt::Result {
     for part in [found.function(), found.label].into_iter().flatten() {
         write!(f, "{}, ", Printable(part))?;
@@ -18,7 +20,7 @@ pub fn title(found: &Loop<'_>, f: &mut impl Write) -> fmt::Result {
 impl fmt::Display for Loop<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut report =
-            Report { text: String::with_capacity(2048), ports: self.table.ports().collect() };
+            Report { text: String::with_capacity(4096), ports: self.table.ports().collect() };
         report.summary(self)?;
         for (name, path) in [("Cheapest", Some(&self.cheapest)), ("Dearest", self.dearest.as_ref())]
         {
@@ -99,7 +101,7 @@ impl Report {
     /// Port pressure by instruction, on the ports that are used. `*` marks the slowest chain.
     fn table(&mut self, path: &Path<'_>) {
         let mut totals = [0.0; 64];
-        path.pressure.iter().for_each(|&(_, port, cycles)| totals[port] += cycles);
+        path.pressure.iter().for_each(|&(_, port, cycles)| totals[usize::from(port)] += cycles);
         let width = |port: usize| {
             1 + self.ports[port].len().max(4 + (totals[port] as u32 + 1).ilog10() as usize)
         };
@@ -111,16 +113,21 @@ impl Report {
         self.text.push_str("\n    line");
         columns.iter().for_each(|&(port, width)| self.right(self.ports[port], width));
         self.text.push_str("  chain\n");
+        // Most cells are empty, so each row starts blank and its figures are written in place.
+        let (mut ends, mut end) = ([0; 64], LINE_WIDTH);
+        for &(port, width) in &columns {
+            end += width;
+            ends[port] = end;
+        }
+        let mut cells = vec![b' '; end + 8];
         for (row, ports) in path.pressure_by_row() {
-            self.digits(row.line as u64, 0, 8);
-            for &(port, width) in &columns {
-                if ports[port] > 0.0 {
-                    self.figure(ports[port], width);
-                } else {
-                    self.right("", width);
-                }
+            cells.fill(b' ');
+            put(&mut cells[..LINE_WIDTH], row.line as u64, 0);
+            for &(port, _) in columns.iter().filter(|column| ports[column.0] > 0.0) {
+                put(&mut cells[..ends[port]], hundredths(ports[port]), 2);
             }
-            self.text.push_str(if row.is_critical { "    *   " } else { "        " });
+            cells[end + 4] = if row.is_critical { b'*' } else { b' ' };
+            self.text.push_str(str::from_utf8(&cells).unwrap_or_default());
             if row.text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\t')) {
                 row.text.split('\t').for_each(|part| self.text.extend([" ", part]));
             } else {
@@ -139,20 +146,32 @@ impl Report {
         self.text.push_str(text);
     }
 
-    /// What `{:>width$.2}` gives. The general float formatter would take most of the command's time.
     fn figure(&mut self, value: f32, width: usize) {
-        self.digits((f64::from(value) * 100.0 + 0.5) as u64, 2, width);
+        let mut cell = [b' '; 24];
+        let start = put(&mut cell, hundredths(value), 2);
+        self.right(str::from_utf8(&cell[start..]).unwrap_or_default(), width);
     }
+}
 
-    fn digits(&mut self, mut value: u64, decimals: usize, width: usize) {
-        let (mut buffer, mut count) = ([0; 24], 0);
-        while value > 0 || count <= decimals + decimals.min(1) {
-            let is_point = count == decimals && decimals > 0;
-            buffer[count] = if is_point { b'.' } else { b'0' + (value % 10) as u8 };
-            value /= if is_point { 1 } else { 10 };
-            count += 1;
+fn hundredths(value: f32) -> u64 {
+    (f64::from(value) * 100.0 + 0.5) as u64
+}
+
+/// Writes `value` at the end of `cell` and gives where it starts. The general float formatter would
+/// take most of the command's time.
+#[inline]
+fn put(cell: &mut [u8], mut value: u64, decimals: usize) -> usize {
+    let mut start = cell.len();
+    for (count, byte) in cell.iter_mut().rev().enumerate() {
+        start -= 1;
+        if count == decimals && decimals > 0 {
+            *byte = b'.';
+            continue;
         }
-        self.right("", width.saturating_sub(count));
-        buffer[..count].iter().rev().for_each(|&digit| self.text.push(char::from(digit & 0x7f)));
+        (*byte, value) = (b'0' + (value % 10) as u8, value / 10);
+        if value == 0 && count >= decimals {
+            break;
+        }
     }
+    start
 }

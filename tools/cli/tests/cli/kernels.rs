@@ -34,6 +34,7 @@ fn takes_the_originals_flags_and_files_as_saved() {
         run(&[&["kernels"], &flags[..]].concat()).ok(),
         "[[\"add_sr\", \"CPU\", \"ALL_LAYOUT\", \"F\", \"Broadcast\"], [\"lone\", \"GPU\", \"ALL_LAYOUT\", \"L\", \"Wrapped\"]]\n"
     );
+    assert_eq!(piped(&["kernels"], LIST.replace('\n', "\r")).ok(), piped(&["kernels"], LIST).ok());
     assert!(run(&["kernels", "--paddle_root_path", "docs"]).refused().contains("ops.yaml"));
     assert!(piped(&["kernels"], "a B L f\na CPU\n").refused().contains("stdin:2:"));
 }
