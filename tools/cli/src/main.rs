@@ -10,6 +10,7 @@ mod io;
 mod kernels;
 mod lookup;
 mod machine;
+mod measure;
 mod prof;
 
 use std::io::{BufWriter, ErrorKind, Write};
@@ -28,6 +29,7 @@ enum Command {
     Cpus(cpus::List),
     #[command(subcommand)]
     Import(cpus::Import),
+    Measure(measure::Args),
     Analyze(analyze::Args),
     Flags(flags::Args),
     Kernels(kernels::Args),
@@ -47,6 +49,7 @@ impl Command {
             Self::Entry(args) => args.run(out),
             Self::Cpus(args) => args.run(out),
             Self::Import(args) => args.run(out),
+            Self::Measure(args) => args.run(out),
             Self::Analyze(args) => args.run(out),
             Self::Flags(args) => args.run(out),
             Self::Kernels(args) => args.run(out),

@@ -1,12 +1,11 @@
 //! Finding and running LLVM's programs.
 
-use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use specbake::instructions::Isa;
 
-use crate::Error;
+use crate::{Error, process};
 
 /// The first whose `llvm-mca` shows port groups.
 const OLDEST: u32 = 22;
@@ -73,14 +72,7 @@ impl Llvm {
         let name =
             self.mca.file_name().unwrap_or_default().to_string_lossy().replace("llvm-mca", tool);
         let program = self.mca.with_file_name(name);
-        let run = || {
-            // Through a file, as a pipe would fill while the output is waiting to be read.
-            let mut file = tempfile::tempfile()?;
-            file.write_all(input.as_bytes())?;
-            file.rewind()?;
-            Command::new(&program).args(args).stdin(file).output()
-        };
-        run().map_err(|error| {
+        process::run(Command::new(&program).args(args), input).map_err(|error| {
             Error::new(format!("cannot run `{}`: {error}; {INSTALL}", program.display()))
         })
     }
@@ -94,13 +86,5 @@ fn version_of(program: &Path) -> Option<String> {
 
 /// What a run printed, or why it failed.
 pub fn printed(output: Output) -> Result<String, Error> {
-    if output.status.success() {
-        return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
-    }
-    let message = String::from_utf8_lossy(&output.stderr);
-    Err(Error::new(format!(
-        "LLVM failed ({}): {}",
-        output.status,
-        message.lines().last().unwrap_or_default()
-    )))
+    process::printed("LLVM", output)
 }

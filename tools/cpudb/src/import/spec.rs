@@ -117,11 +117,7 @@ impl<'a> Writer<'a> {
         entries.sort_by_key(|(_, mnemonics)| mnemonics[0]);
         let mut text = String::new();
         for ((shapes, figures), mnemonics) in entries {
-            let head = if let [one] = mnemonics[..] {
-                one.to_owned()
-            } else {
-                format!("[{}]", mnemonics.join(", "))
-            };
+            let head = crate::spec_head(&mnemonics);
             let _ = writeln!(text, "  - {{form: \"{head}{shapes}\"{figures}}}");
         }
         text

@@ -1,0 +1,111 @@
+//! `specbake measure`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use specbake::__internal::Printable;
+use specbake::columns::ColumnInfo;
+use specbake_cpudb::{Figure, Measurements, Verdict};
+
+use crate::io;
+
+/// Time instructions on this machine, and print a spec of what differs from its table.
+#[derive(clap::Args)]
+pub struct Args {
+    /// A mnemonic, a form such as `imul r64 r64`, or a line of assembly. Without one, all that
+    /// compilers emit.
+    #[arg(value_name = "FORM")]
+    forms: Vec<String>,
+    /// The built-in table to correct; `llvm/NAME` is LLVM's model without corrections.
+    #[arg(long, value_name = "NAME", default_value = "native")]
+    cpu: String,
+    /// Print every figure as a line of JSON. The spec then goes only to `--output`.
+    #[arg(long)]
+    json: bool,
+    /// Write the spec to this file instead of stdout.
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+#[derive(serde::Serialize)]
+struct FigureJson<'a> {
+    subject: &'a str,
+    key: &'a str,
+    value: f32,
+    spread: f32,
+    in_table: Option<f32>,
+    verdict: String,
+}
+
+impl Args {
+    pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
+        // Elsewhere the library's refusal says more than a CPU without a table would.
+        let is_supported = cfg!(all(target_arch = "x86_64", target_os = "linux"));
+        let cpu = if is_supported { crate::machine::resolve_native(&self.cpu)? } else { &self.cpu };
+        let forms: Vec<_> = self.forms.iter().map(String::as_str).collect();
+        let bar = io::progress(1, "{percent}%");
+        bar.tick();
+        let found = specbake_cpudb::measure(cpu, &forms, |done, all| {
+            bar.set_length(all as u64);
+            bar.set_position(done as u64);
+        });
+        bar.finish_and_clear();
+        let found = found?;
+
+        report(&found, forms.is_empty());
+        let is_asked = |figure: &Figure| figure.key == "throughput";
+        anyhow::ensure!(found.figures.iter().any(is_asked), "no form could be measured");
+        if self.json {
+            for Figure { subject, key, value, spread, in_table, verdict, .. } in &found.figures {
+                let (value, spread, verdict) = (*value as f32, *spread as f32, verdict.to_string());
+                io::json_line(
+                    out,
+                    &FigureJson { subject, key, value, spread, in_table: *in_table, verdict },
+                )?;
+            }
+        }
+        if self.json && self.output.is_none() {
+            Ok(())
+        } else {
+            io::deliver(&found.spec, self.output.as_deref(), out)
+        }
+    }
+}
+
+/// Of a sweep, only what the spec does not show: the machine, and what was left out.
+fn report(found: &Measurements, is_sweep: bool) {
+    let is_shown = |figure: &&Figure| {
+        !is_sweep || figure.subject == "machine" || figure.verdict == Verdict::Noisy
+    };
+    let row = |figure: &Figure| {
+        vec![
+            figure.subject.clone(),
+            figure.key.to_owned(),
+            format!("{:.2}", figure.value),
+            format!("{:.1}%", 100.0 * figure.spread),
+            io::figure(figure.in_table),
+            figure.verdict.to_string(),
+        ]
+    };
+    let columns = [
+        ColumnInfo::new("subject", "Subject"),
+        ColumnInfo::new("key", "Figure"),
+        ColumnInfo::new("value", "Measured").aligned_right(),
+        ColumnInfo::new("spread", "Spread").aligned_right(),
+        ColumnInfo::new("table", "Table").aligned_right(),
+        ColumnInfo::new("verdict", "Verdict"),
+    ];
+    io::tell(io::aligned(
+        &columns,
+        &found.figures.iter().filter(is_shown).map(row).collect::<Vec<_>>(),
+    ));
+    for (form, reason) in &found.skipped {
+        io::tell(Printable(format_args!("skipped `{form}`: {reason}")));
+    }
+    let [agree, differ, noisy, bound] =
+        [Verdict::Agrees, Verdict::Differs, Verdict::Noisy, Verdict::Bound]
+            .map(|verdict| found.figures.iter().filter(|figure| figure.verdict == verdict).count());
+    io::tell(format_args!(
+        "figures: {agree} agree, {differ} differ; not used: {noisy} noisy, {bound} only bounds"
+    ));
+}

@@ -1,0 +1,115 @@
+//! One result, and what it means for the table.
+
+use std::fmt;
+
+use super::timing::{MAX_SPREAD, Timing};
+
+/// A table's figure stands unless the measured one differs by more than this share. Imperfect
+/// scheduling costs a tenth, and one port more or less changes a throughput by a sixth at least.
+pub const TOLERANCE: f64 = 0.13;
+
+/// One measured figure.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Figure {
+    /// A form as a spec writes it, or `machine`.
+    pub subject: String,
+    /// The key that a spec has for it, such as `latency`, `throughput` or `issue_width`.
+    pub key: &'static str,
+    /// Cycles; for a width, instructions a cycle; for a flag, 0 or 1.
+    pub value: f64,
+    /// How much independent runs differ, as a share of the time measured.
+    pub spread: f64,
+    /// What the table has.
+    pub in_table: Option<f32>,
+    /// What becomes of it.
+    pub verdict: Verdict,
+}
+
+/// What a measurement means for the table.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// The table's figure stands.
+    Agrees,
+    /// The spec corrects it.
+    Differs,
+    /// The spread is too wide for the figure to be used.
+    Noisy,
+    /// Something other than the instruction set the pace, so the figure is only an upper bound.
+    Bound,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Agrees => "agrees",
+            Self::Differs => "differs",
+            Self::Noisy => "noisy",
+            Self::Bound => "bound",
+        })
+    }
+}
+
+impl Figure {
+    /// A figure that agrees with the table's if it is within the tolerance.
+    pub(super) fn new(
+        subject: &str,
+        key: &'static str,
+        timing: Timing,
+        in_table: Option<f32>,
+    ) -> Self {
+        Self::within(TOLERANCE * timing.cycles, subject, key, timing, in_table)
+    }
+
+    /// A latency, which agrees if it rounds to the table's, give or take `slack` and its spread.
+    pub(super) fn latency(
+        subject: &str,
+        timing: Timing,
+        in_table: Option<f32>,
+        slack: f64,
+    ) -> Self {
+        let margin = 0.5 + slack + MAX_SPREAD * timing.cycles;
+        Self::within(margin, subject, "latency", timing, in_table)
+    }
+
+    fn within(
+        margin: f64,
+        subject: &str,
+        key: &'static str,
+        timing: Timing,
+        in_table: Option<f32>,
+    ) -> Self {
+        let Timing { cycles: value, spread } = timing;
+        let is_near = |old: f32| (value - f64::from(old)).abs() <= margin;
+        let verdict = if spread > MAX_SPREAD {
+            Verdict::Noisy
+        } else if in_table.is_some_and(is_near) {
+            Verdict::Agrees
+        } else {
+            Verdict::Differs
+        };
+        Self { subject: subject.to_owned(), key, value, spread, in_table, verdict }
+    }
+
+    /// Withdraws a correction if `is_bound`.
+    pub(super) fn unless(mut self, is_bound: bool) -> Self {
+        if is_bound && self.verdict == Verdict::Differs {
+            self.verdict = Verdict::Bound;
+        }
+        self
+    }
+
+    /// The value without its noise: a whole latency, or else the simplest fraction that is near.
+    pub(super) fn rounded(&self) -> f64 {
+        let near = |parts: f64| (self.value * parts).round() / parts;
+        if self.key == "latency" {
+            return near(1.0);
+        }
+        let fractions = [1.0, 2.0, 3.0, 4.0].map(near);
+        let simple = fractions
+            .into_iter()
+            .find(|near| (near - self.value).abs() <= 1.5 * MAX_SPREAD * self.value);
+        (simple.unwrap_or(near(100.0)) * 1e3).round() / 1e3
+    }
+}

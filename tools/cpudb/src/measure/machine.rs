@@ -1,0 +1,120 @@
+//! What the analyser needs to know of the core as a whole.
+
+use specbake::instructions::{InstructionTable, Operand};
+
+use super::batch::{Batch, Failure, Outcomes, Ticket};
+use super::figure::Figure;
+use super::snippet::Snippet;
+use super::spec::Correction;
+use super::timing::Timing;
+
+pub const MACHINE: &str = "machine";
+
+/// No port of any core is as busy with this mixture as the front end is.
+const MIXTURE: [&str; 12] = [
+    "add r8, r13",
+    "nop dword ptr [rax]",
+    "xorps xmm1, xmm1",
+    "add r9, r13",
+    "mov ebx, [rsi]",
+    "nop dword ptr [rax]",
+    "add r10, r13",
+    "nop dword ptr [rax]",
+    "xorps xmm2, xmm2",
+    "add r11, r13",
+    "mov ebp, [rsi]",
+    "nop dword ptr [rax]",
+];
+
+/// A chain, and the part of it that is not of interest.
+type Difference = [Ticket; 2];
+
+pub struct MachineTrial {
+    mixture: Ticket,
+    forwarding: [Difference; 2],
+    moves: [Difference; 2],
+    loads: [Ticket; 2],
+}
+
+impl MachineTrial {
+    pub fn new(batch: &mut Batch) -> Self {
+        let mut add =
+            |setup, instance: &str| batch.add(Snippet::repeating(&[instance]).after(setup));
+        let loads = [
+            add("lea rax, [rip+ring]", "mov rax, [rax]"),
+            add("lea rsi, [rip+zeros]; xor eax, eax", "mov rax, [rsi+rax*8]"),
+        ];
+        // As in real code, an operation stands between one trip and the next.
+        let mut beside = |part: &str, whole: &str| {
+            [add("lea rsi, [rip+cell]; xor edi, edi", whole), add("", part)]
+        };
+        let forwarding = [
+            beside("imul rax, r13", "imul rax, r13; mov [rsi+rdi*8], rax; mov rax, [rsi+rdi*8]"),
+            beside(
+                "addsd xmm1, xmm13",
+                "addsd xmm1, xmm13; movsd [rsi+rdi*8], xmm1; movsd xmm1, [rsi+rdi*8]",
+            ),
+        ];
+        let moves = [
+            beside(
+                "imul rax, r13; imul rax, r13",
+                "imul rax, r13; mov rdx, rax; imul rdx, r13; mov rax, rdx",
+            ),
+            beside(
+                "addps xmm1, xmm13; addps xmm1, xmm13",
+                "addps xmm1, xmm13; movaps xmm2, xmm1; addps xmm2, xmm13; movaps xmm1, xmm2",
+            ),
+        ];
+        Self { mixture: batch.add(Snippet::repeating(&MIXTURE)), forwarding, moves, loads }
+    }
+
+    /// The figures, the issue width first, and the corrections to loads.
+    pub fn judge(
+        &self,
+        outcomes: &Outcomes,
+        table: &InstructionTable,
+    ) -> Result<(Vec<Figure>, Vec<Correction>), Failure> {
+        let machine = table.machine();
+        let difference =
+            |[whole, part]: Difference| Ok(outcomes.get(whole)?.less(outcomes.get(part)?));
+        let mixture = outcomes.get(self.mixture)?;
+        let width = Timing { cycles: mixture.cycles.recip(), ..mixture };
+        let mut figures = vec![Figure::new(MACHINE, "issue_width", width, machine.issue_width())];
+
+        let forwarding = [
+            ("integer_forwarding", machine.integer_forwarding()),
+            ("vector_forwarding", machine.vector_forwarding()),
+        ];
+        for ((key, in_table), tickets) in forwarding.into_iter().zip(self.forwarding) {
+            figures.push(Figure::new(MACHINE, key, difference(tickets)?, in_table));
+        }
+        let moves = [
+            ("eliminates_integer_moves", machine.eliminates_integer_moves()),
+            ("eliminates_vector_moves", machine.eliminates_vector_moves()),
+        ];
+        for ((key, in_table), tickets) in moves.into_iter().zip(self.moves) {
+            // Two moves that are executed take two cycles or more.
+            let holds = difference(tickets)?.cycles < 1.0;
+            let timing = Timing { cycles: u8::from(holds).into(), ..outcomes.get(tickets[0])? };
+            figures.push(Figure::new(MACHINE, key, timing, Some(u8::from(in_table).into())));
+        }
+
+        let mut corrections = Vec::new();
+        let addresses =
+            [("mem{base,noindex}", Operand::MEM), ("mem{index}", Operand::MEM.indexed(8))];
+        for ((word, address), ticket) in addresses.into_iter().zip(self.loads) {
+            let (mnemonic, shape) = ("mov".to_owned(), format!(" {word} r64"));
+            let in_table =
+                table.find(&mnemonic, &[address, Operand::R64]).and_then(|cost| cost.latency());
+            let load = [Figure::latency(
+                &format!("{mnemonic}{shape}"),
+                outcomes.get(ticket)?,
+                in_table,
+                0.0,
+            )];
+            corrections.push(Correction { mnemonic, shape, ..Correction::default() }.with(&load));
+            figures.extend(load);
+        }
+        Ok((figures, corrections))
+    }
+}

@@ -1,0 +1,109 @@
+//! Timing instructions on the host, and writing what differs from its table as a spec.
+//!
+//! Each form becomes loops of assembly, a child process times them against a chain of additions,
+//! and the figures are held against the table's. `docs/measure.md` has the method.
+
+mod batch;
+mod figure;
+mod form;
+mod harness;
+mod machine;
+mod snippet;
+mod spec;
+mod subject;
+mod timing;
+
+use specbake::instructions::{InstructionTable, Isa};
+use specbake_gen::Builder;
+
+use self::batch::{Batch, Failure};
+pub use self::figure::{Figure, Verdict};
+use self::form::FormTrial;
+pub use self::harness::Harness;
+use self::machine::MachineTrial;
+use crate::Error;
+
+/// What [`measure`] found.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Measurements {
+    /// Every figure: those of the machine, then those of each form.
+    pub figures: Vec<Figure>,
+    /// Each form that could not be timed, and why.
+    pub skipped: Vec<(String, String)>,
+    /// An `instructions` spec that extends the table with the figures that differ.
+    pub spec: String,
+}
+
+/// Times `forms` on this machine, and holds them against the built-in table `cpu`.
+///
+/// `cpu` is a name that a spec can extend, such as `znver3`, or `llvm/znver3` for LLVM's model
+/// without corrections. A form is a mnemonic, a form as a spec writes it, or a line of assembly; with
+/// none, all that compilers emit are timed. `progress` is told the work done and the work in all.
+///
+/// ```no_run
+/// let found = specbake_cpudb::measure("znver3", &["imul r64 r64"], |_, _| {})?;
+/// std::fs::write("host.yml", found.spec)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// If this is not x86-64 Linux with a C compiler, if a name or form is not understood, or if other
+/// work never leaves the core alone.
+pub fn measure(
+    cpu: &str,
+    forms: &[&str],
+    progress: impl FnMut(usize, usize),
+) -> Result<Measurements, Error> {
+    if !cfg!(all(target_arch = "x86_64", target_os = "linux")) {
+        let (arch, os) = (std::env::consts::ARCH, std::env::consts::OS);
+        return Err(Error::new(format!(
+            "measuring works on x86-64 Linux only, and this is {arch} {os}"
+        )));
+    }
+    let table = built_in(cpu)?;
+    let mut subjects = if forms.is_empty() { subject::sweep(&table) } else { Vec::new() };
+    for form in forms {
+        let named = subject::named(&table, form)?;
+        subjects
+            .extend(named.into_iter().filter(|one| !subjects.contains(one)).collect::<Vec<_>>());
+    }
+
+    let (mut batch, mut skipped, mut trials) = (Batch::default(), Vec::new(), Vec::new());
+    let machine = MachineTrial::new(&mut batch);
+    for subject in subjects {
+        match subject::objection(&subject.mnemonic) {
+            Some(reason) => skipped.push((subject.to_string(), reason.to_owned())),
+            None => trials.push(FormTrial::new(subject, &mut batch)),
+        }
+    }
+    let outcomes = batch.run(progress)?;
+
+    let (mut figures, mut corrections) = machine
+        .judge(&outcomes, &table)
+        .map_err(|failure| Error::new(format!("cannot measure this machine: {failure}")))?;
+    let width = figures[0].rounded();
+    for trial in trials {
+        match trial.judge(&outcomes, &table, width) {
+            Ok((own, correction)) => {
+                figures.extend(own);
+                corrections.push(correction);
+            }
+            // Not every register form has a twin of the size that was guessed.
+            Err(Failure::Refused(_)) if forms.is_empty() && trial.subject.loads() => {}
+            Err(failure) => skipped.push((trial.subject.to_string(), failure.to_string())),
+        }
+    }
+    Ok(Measurements { spec: spec::write(cpu, &table, &figures, &corrections), figures, skipped })
+}
+
+fn built_in(cpu: &str) -> Result<InstructionTable, Error> {
+    let baked = specbake_cpus::spec(cpu)
+        .and_then(|(path, text)| Builder::from_text(path, text).bake().ok());
+    let table =
+        baked.and_then(|baked| baked.instruction_table()).filter(|table| table.isa() == Isa::X86);
+    table.ok_or_else(|| {
+        Error::new(format!("`{cpu}` is not a built-in x86-64 CPU; `specbake cpus` lists them"))
+    })
+}

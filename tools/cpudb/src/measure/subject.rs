@@ -1,0 +1,266 @@
+//! Which forms to measure.
+
+use std::fmt;
+
+use specbake::__internal::closest;
+use specbake::instructions::__internal::{Flow, Roles, Statement};
+use specbake::instructions::{Cost, InstructionTable, Isa, Operand, Pattern};
+use specbake_gen::__internal::notation;
+
+use crate::Error;
+
+/// These would change the process that times them.
+const DISRUPTIVE: &str = "push pop pushf popf pushfq popfq enter leave int int1 iret iretd iretq retf retfq \
+    sysenter sysexit sysret std wrfsbase wrgsbase wrpkru xbegin";
+/// Compilers emit these only when told to.
+const UNCOMPILED: &str = "bndcl bndcn bndcu cmpxchg encodekey128 encodekey256 fnstsw fstsw in incsspd incsspq invlpga lar lldt lmsw \
+    loadiwkey lsl ltr maskmovdqu nop out ptwrite rcl rcr rdfsbase rdgsbase rdpid rdrand rdseed rdsspd rdsspq senduipi sldt \
+    smsw str tpause umonitor umwait verr verw vmaskmovdqu xadd xchg";
+/// Forms without operands that compilers emit.
+const WIDENERS: &str = "cwde cdqe cdq cqo";
+
+/// A shape of address for `lea`, whose cost depends on it: a spec's word, and Intel syntax with
+/// `@` for the register that a chain runs through.
+const ADDRESSES: [(&str, &str, Operand); 6] = [
+    ("mem{base,noindex}", "[@+8]", Operand::MEM.offset()),
+    ("mem{nobase,index}", "[@*4+8]", Operand::MEM.no_base().indexed(4).offset()),
+    ("mem{base,index,nooffset,unscaled}", "[r14+@]", Operand::MEM.indexed(1)),
+    ("mem{base,index,nooffset,scaled}", "[r14+@*4]", Operand::MEM.indexed(4)),
+    ("mem{base,index,offset,symbol,unscaled}", "[r14+@+8]", Operand::MEM.indexed(1).offset()),
+    ("mem{base,index,offset,symbol,scaled}", "[r14+@*4+8]", Operand::MEM.indexed(4).offset()),
+];
+
+/// An operand that a benchmark can supply. Numbers are widths in bits.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Slot {
+    Gpr(u32),
+    Vector(u32),
+    Mask,
+    Immediate,
+    /// Memory in place of a general register of this width, or of another register.
+    Memory(Option<u32>),
+    /// A position in `ADDRESSES`.
+    Address(usize),
+}
+
+impl Slot {
+    const PLAIN: [Self; 9] = [
+        Self::Gpr(64),
+        Self::Gpr(32),
+        Self::Gpr(16),
+        Self::Gpr(8),
+        Self::Vector(128),
+        Self::Vector(256),
+        Self::Vector(512),
+        Self::Mask,
+        Self::Immediate,
+    ];
+    pub const IMMEDIATE: i64 = 3;
+
+    fn operand(self) -> Operand {
+        match self {
+            Self::Gpr(8) => Operand::R8,
+            Self::Gpr(16) => Operand::R16,
+            Self::Gpr(32) => Operand::R32,
+            Self::Gpr(_) => Operand::R64,
+            Self::Vector(128) => Operand::XMM,
+            Self::Vector(256) => Operand::YMM,
+            Self::Vector(_) => Operand::ZMM,
+            Self::Mask => Operand::K,
+            Self::Immediate => Operand::imm(Self::IMMEDIATE),
+            Self::Memory(bits) => bits.map_or(Operand::MEM, |bits| Operand::MEM.bits(bits)),
+            Self::Address(at) => ADDRESSES[at].2,
+        }
+    }
+
+    fn fitting(pattern: Pattern) -> Option<Self> {
+        Self::PLAIN.into_iter().find(|slot| pattern.accepts(slot.operand()))
+    }
+
+    pub fn address(shape: usize, register: &str) -> String {
+        ADDRESSES[shape].1.replace('@', register)
+    }
+}
+
+impl fmt::Display for Slot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Gpr(bits) => write!(f, "r{bits}"),
+            Self::Vector(bits) => write!(f, "{}mm", ["x", "y", "z"][bits as usize / 256]),
+            Self::Mask => f.write_str("k"),
+            Self::Immediate => f.write_str("imd"),
+            Self::Memory(Some(bits)) => write!(f, "m{bits}"),
+            Self::Memory(None) => f.write_str("mem"),
+            Self::Address(at) => f.write_str(ADDRESSES[at].0),
+        }
+    }
+}
+
+/// A form with operands that are exact enough to write down.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Subject {
+    pub mnemonic: String,
+    /// In AT&T order.
+    pub slots: Vec<Slot>,
+}
+
+impl Subject {
+    pub fn roles(&self) -> Roles {
+        Roles::of(Isa::X86, &self.mnemonic, self.slots.len())
+    }
+
+    pub fn loads(&self) -> bool {
+        self.slots.iter().any(|slot| matches!(slot, Slot::Memory(_)))
+    }
+
+    fn operands(&self) -> Vec<Operand> {
+        self.slots.iter().map(|slot| slot.operand()).collect()
+    }
+
+    pub fn cost(&self, table: &InstructionTable) -> Option<Cost> {
+        table.find(&self.mnemonic, &self.operands())
+    }
+
+    /// The operands in a spec's words. Masked forms are left out if `table` prices them apart.
+    pub fn shape(&self, table: &InstructionTable) -> String {
+        let mut masked = self.operands();
+        masked.last_mut().into_iter().for_each(|last| *last = last.masked());
+        let differs =
+            table.find(&self.mnemonic, &masked).is_some_and(|cost| Some(cost) != self.cost(table));
+        let words: String = self.slots.iter().map(|slot| format!(" {slot}")).collect();
+        words + if differs { "{nomask}" } else { "" }
+    }
+
+    /// The same operation with a source in memory, if the table has it.
+    fn load_twin(&self, table: &InstructionTable) -> Option<Self> {
+        let Roles { reads, writes, .. } = self.roles();
+        (0..self.slots.len()).filter(|at| (reads & !writes) >> at & 1 == 1).find_map(|at| {
+            let mut twin = self.clone();
+            twin.slots[at] = match self.slots[at] {
+                Slot::Gpr(bits) => Slot::Memory(Some(bits)),
+                Slot::Vector(_) => Slot::Memory(None),
+                _ => return None,
+            };
+            twin.cost(table)?.throughput().map(|_| twin)
+        })
+    }
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.mnemonic)?;
+        self.slots.iter().try_for_each(|slot| write!(f, " {slot}"))
+    }
+}
+
+fn is_among(names: &str, mnemonic: &str) -> bool {
+    names.split(' ').any(|name| name == mnemonic)
+}
+
+/// Why `mnemonic` is never run, if it is not.
+pub fn objection(mnemonic: &str) -> Option<&'static str> {
+    let flow = Roles::of(Isa::X86, mnemonic, 0).flow;
+    let leaves =
+        matches!(flow, Flow::Jump | Flow::Branch | Flow::Call) || mnemonic.starts_with("ret");
+    (leaves || is_among(DISRUPTIVE, mnemonic))
+        .then_some("it changes the flow of control, the stack or the state of the process")
+}
+
+/// The register forms of `mnemonic`, each followed by its twin that loads a source.
+fn forms_of(table: &InstructionTable, mnemonic: &str) -> Vec<Subject> {
+    let subject = |slots| Subject { mnemonic: mnemonic.to_owned(), slots };
+    if mnemonic == "lea" {
+        let widths = |at| [32, 64].map(|bits| subject(vec![Slot::Address(at), Slot::Gpr(bits)]));
+        return (0..ADDRESSES.len()).flat_map(widths).collect();
+    }
+    let mut subjects = Vec::new();
+    for form in table.forms(mnemonic) {
+        let Some(own) = form.operands().map(Slot::fitting).collect::<Option<_>>().map(subject)
+        else {
+            continue;
+        };
+        for one in [Some(own.clone()), own.load_twin(table)].into_iter().flatten() {
+            if !subjects.contains(&one) {
+                subjects.push(one);
+            }
+        }
+    }
+    subjects
+}
+
+/// Every form of `table` that compilers emit and a benchmark can supply.
+pub fn sweep(table: &InstructionTable) -> Vec<Subject> {
+    let is_compiled = |name: &&str| objection(name).is_none() && !is_among(UNCOMPILED, name);
+    let computes = |subject: &Subject| {
+        let has_register = subject.slots.iter().any(|&slot| slot != Slot::Immediate);
+        (has_register || is_among(WIDENERS, &subject.mnemonic))
+            && subject.cost(table).is_some_and(|cost| cost.throughput().is_some())
+    };
+    table
+        .mnemonics()
+        .filter(is_compiled)
+        .flat_map(|name| forms_of(table, name))
+        .filter(computes)
+        .collect()
+}
+
+/// What a user means by `text`: a mnemonic, a form as a spec writes it, or a line of assembly.
+pub fn named(table: &InstructionTable, text: &str) -> Result<Vec<Subject>, Error> {
+    let (mnemonics, shapes) = match notation::form(Isa::X86, text) {
+        Ok(line) => (line.mnemonics, line.shapes),
+        Err(mistakes) => {
+            let line = Statement::<Operand>::parse(Isa::X86, text)
+                .ok()
+                .filter(|_| table.lookup(text).is_ok());
+            let line = line.ok_or_else(|| Error::notation(mistakes))?;
+            let shape = line.operands().iter().map(|&operand| widened(operand)).collect();
+            (vec![line.mnemonic.to_ascii_lowercase()], vec![shape])
+        }
+    };
+    let mut subjects = Vec::new();
+    for (mnemonic, shape) in
+        mnemonics.iter().flat_map(|name| shapes.iter().map(move |shape| (name, shape)))
+    {
+        let mnemonic = declared(table, mnemonic)?;
+        let fits = |subject: &Subject| {
+            let operands = subject.operands();
+            shape.is_empty()
+                || shape.len() == operands.len()
+                    && shape.iter().zip(operands).all(|(pattern, operand)| pattern.accepts(operand))
+        };
+        let before = subjects.len();
+        subjects.extend(forms_of(table, mnemonic).into_iter().filter(fits));
+        if subjects.len() == before {
+            // The table lacks it, but the host may not.
+            let slots = shape.iter().copied().map(Slot::fitting).collect::<Option<_>>();
+            let slots = slots.ok_or_else(|| Error::new(format!(
+                "`{}` cannot be measured: give general, vector and unmasked mask registers, immediates, and at most one source in memory",
+                text.trim()
+            )))?;
+            subjects.push(Subject { mnemonic: mnemonic.to_owned(), slots });
+        }
+    }
+    Ok(subjects)
+}
+
+/// A pattern for the slots that are like `operand`, whatever its address or value.
+fn widened(operand: Operand) -> Pattern {
+    use specbake::instructions::__internal::bits::{CLASS, any};
+    if operand.is_register() {
+        Pattern::exactly(operand)
+    } else {
+        Pattern(any(Pattern::exactly(operand).0 & CLASS))
+    }
+}
+
+/// The name that a correction must have to meet the table's forms.
+fn declared<'a>(table: &InstructionTable, mnemonic: &'a str) -> Result<&'a str, Error> {
+    let stem = mnemonic.strip_suffix(['b', 'w', 'l', 'q']);
+    if table.contains(mnemonic) || table.forms(mnemonic).len() == 0 {
+        return Ok(mnemonic);
+    }
+    stem.filter(|stem| table.contains(stem)).ok_or_else(|| {
+        let near = closest(mnemonic, table.mnemonics()).map_or(String::new(), |near| format!(", such as `{near}`"));
+        Error::new(format!("`{mnemonic}` is another spelling of a mnemonic; give the one that Intel syntax has{near}"))
+    })
+}
