@@ -30,6 +30,7 @@ const FLAGS: &[(&str, Figure)] = &[
     ("eliminates_vector_moves", Figure::VectorMovesEliminated),
     ("fuses_branches", Figure::FusesBranches),
     ("fuses_memory", Figure::FusesMemory),
+    ("unfuses_indexed", Figure::UnfusesIndexed),
 ];
 const ORIGINS: &[(&str, Origin)] = &[
     ("modelled", Origin::Modelled),

@@ -62,4 +62,5 @@ pub enum Figure {
     FusesBranches,
     FusesMemory,
     HidesLoads,
+    UnfusesIndexed,
 }

@@ -125,6 +125,12 @@ impl Machine {
         self.flag(Figure::FusesMemory)
     }
 
+    /// Whether an index in the address splits a load from its use again at issue, unless the
+    /// instruction has two operands and reads both.
+    pub const fn unfuses_indexed(&self) -> bool {
+        self.flag(Figure::UnfusesIndexed)
+    }
+
     /// Whether each store hides the data-port pressure of one load (OSACA's `hidden_loads`).
     pub const fn hides_loads(&self) -> bool {
         self.flag(Figure::HidesLoads)

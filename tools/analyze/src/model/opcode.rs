@@ -99,7 +99,10 @@ impl Opcode {
         let mut work: Vec<Vec<_>> = choices.map(|cost| cost.port_groups().collect()).collect();
         work.resize(work.len().max(1), Vec::new());
         let uops = cost.and_then(|cost| cost.uops()).unwrap_or(1.0);
-        let fused = u8::from(loads && !is_move) + u8::from(stores);
+        let is_split = machine.unfuses_indexed()
+            && address.is_some_and(|address| !address.has(NO_INDEX))
+            && !(operands.len() == 2 && registers & !roles.reads == 0);
+        let fused = u8::from(loads && !is_move && !is_split) + u8::from(stores);
         let fuses = machine.fuses_branches() && semantics::fuses_with_branch(isa, name, operands);
         Self {
             cost,

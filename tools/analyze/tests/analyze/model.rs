@@ -22,6 +22,24 @@ fn the_largest_bound_is_named() {
 }
 
 #[test]
+fn an_index_can_cost_a_load_its_fusion() {
+    mod splitting {
+        specbake::include_spec!("tests/analyze/splitting.yml");
+    }
+    for (line, slots) in [
+        ("vaddps 8(%rax), %xmm1, %xmm2", 1.0),
+        ("vaddps (%rax,%rbx), %xmm1, %xmm2", 2.0),
+        ("add (%rax,%rbx), %rcx", 1.0),
+        ("cmp %rcx, (%rax,%rbx)", 1.0),
+        ("popcnt (%rax,%rbx), %rcx", 2.0),
+        ("mov (%rax,%rbx), %rcx", 1.0),
+    ] {
+        let found = Analyzer::new(&splitting::TABLE).loops(line, None).unwrap();
+        assert_eq!(4.0 * found[0].cheapest().issue(), slots, "{line}");
+    }
+}
+
+#[test]
 fn dependencies() {
     for (why, body, cycles) in [
         ("parts of a register", "imul %eax, %ebx|add %rbx, %rax", 4.0),

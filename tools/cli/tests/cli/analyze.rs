@@ -4,17 +4,7 @@ use serde_json::{Value, json};
 
 use crate::{TOY, piped};
 
-const SUM: &str = "sum:\n.L3:\n\tvaddsd (%rdx), %xmm0, %xmm0\n\taddq $8, %rdx\n\tcmpq %rax, %rdx\n\tjne .L3\n\tret\n";
-
-#[test]
-fn the_manual_shows_what_is_printed() {
-    let manual = include_str!("../../../../docs/analyze.md").replace('\r', "");
-    assert!(manual.contains(&SUM.replace('\t', "    ")));
-    for args in [&["--cpu", "skylake"][..], &["--cpu", "znver3,skylake"]] {
-        let printed = piped(&[&["analyze"], args].concat(), SUM).ok();
-        assert!(manual.contains(&printed), "docs/analyze.md is stale:\n{printed}");
-    }
-}
+const SUM: &str = include_str!("../../../../docs/examples/sum.s");
 
 #[test]
 fn json_has_a_loop_for_each_machine() {

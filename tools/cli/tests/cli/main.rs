@@ -4,6 +4,8 @@ mod analyze;
 mod cpus;
 mod instructions;
 mod kernels;
+mod manual;
+mod measure;
 mod prof;
 mod routes;
 mod types;

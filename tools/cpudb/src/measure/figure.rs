@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::machine::MACHINE;
 use super::timing::{MAX_SPREAD, Timing};
 
 /// A table's figure stands unless the measured one differs by more than this share. Imperfect
@@ -24,6 +25,7 @@ pub struct Figure {
     pub in_table: Option<f32>,
     /// What becomes of it.
     pub verdict: Verdict,
+    is_flag: bool,
 }
 
 /// What a measurement means for the table.
@@ -73,6 +75,12 @@ impl Figure {
         Self::within(margin, subject, "latency", timing, in_table)
     }
 
+    /// Whether something `holds` of the machine, as `evidence` shows.
+    pub(super) fn flag(key: &'static str, holds: bool, evidence: Timing, in_table: bool) -> Self {
+        let timing = Timing { cycles: holds.into(), ..evidence };
+        Self { is_flag: true, ..Self::new(MACHINE, key, timing, Some(in_table.into())) }
+    }
+
     fn within(
         margin: f64,
         subject: &str,
@@ -89,7 +97,16 @@ impl Figure {
         } else {
             Verdict::Differs
         };
-        Self { subject: subject.to_owned(), key, value, spread, in_table, verdict }
+        Self { subject: subject.to_owned(), key, value, spread, in_table, verdict, is_flag: false }
+    }
+
+    /// Its key and value as a spec has them.
+    pub(super) fn entry(&self) -> String {
+        if self.is_flag {
+            format!("{}: {}", self.key, self.value > 0.5)
+        } else {
+            format!("{}: {}", self.key, self.rounded())
+        }
     }
 
     /// Withdraws a correction if `is_bound`.

@@ -10,20 +10,22 @@ use super::timing::Timing;
 
 pub const MACHINE: &str = "machine";
 
+const NOP: &str = "nop dword ptr [rax]";
+
 /// No port of any core is as busy with this mixture as the front end is.
 const MIXTURE: [&str; 12] = [
     "add r8, r13",
-    "nop dword ptr [rax]",
+    NOP,
     "xorps xmm1, xmm1",
     "add r9, r13",
     "mov ebx, [rsi]",
-    "nop dword ptr [rax]",
+    NOP,
     "add r10, r13",
-    "nop dword ptr [rax]",
+    NOP,
     "xorps xmm2, xmm2",
     "add r11, r13",
     "mov ebp, [rsi]",
-    "nop dword ptr [rax]",
+    NOP,
 ];
 
 /// A chain, and the part of it that is not of interest.
@@ -33,6 +35,8 @@ pub struct MachineTrial {
     mixture: Ticket,
     forwarding: [Difference; 2],
     moves: [Difference; 2],
+    /// The same instructions, with an index in an address and without.
+    indexing: [Ticket; 2],
     loads: [Ticket; 2],
 }
 
@@ -65,7 +69,12 @@ impl MachineTrial {
                 "addps xmm1, xmm13; movaps xmm2, xmm1; addps xmm2, xmm13; movaps xmm1, xmm2",
             ),
         ];
-        Self { mixture: batch.add(Snippet::repeating(&MIXTURE)), forwarding, moves, loads }
+        let indexing = ["rsi+rdi", "rsi+16"].map(|address| {
+            let load = format!("vaddps xmm1, xmm13, [{address}]");
+            batch.add(Snippet::repeating(&[&load, NOP, NOP, NOP]).after("xor edi, edi"))
+        });
+        let mixture = batch.add(Snippet::repeating(&MIXTURE));
+        Self { mixture, forwarding, moves, indexing, loads }
     }
 
     /// The figures, the issue width first, and the corrections to loads.
@@ -95,9 +104,12 @@ impl MachineTrial {
         for ((key, in_table), tickets) in moves.into_iter().zip(self.moves) {
             // Two moves that are executed take two cycles or more.
             let holds = difference(tickets)?.cycles < 1.0;
-            let timing = Timing { cycles: u8::from(holds).into(), ..outcomes.get(tickets[0])? };
-            figures.push(Figure::new(MACHINE, key, timing, Some(u8::from(in_table).into())));
+            figures.push(Figure::flag(key, holds, outcomes.get(tickets[0])?, in_table));
         }
+        // A split makes five of the four instructions.
+        let (indexed, plain) = (outcomes.get(self.indexing[0])?, outcomes.get(self.indexing[1])?);
+        let holds = indexed.cycles / plain.cycles > 4.5 / 4.0;
+        figures.push(Figure::flag("unfuses_indexed", holds, indexed, machine.unfuses_indexed()));
 
         let mut corrections = Vec::new();
         let addresses =

@@ -24,7 +24,7 @@ impl Correction {
     /// With those of `figures` that differ.
     pub fn with(mut self, figures: &[Figure]) -> Self {
         for figure in figures.iter().filter(|figure| figure.verdict == Verdict::Differs) {
-            let _ = write!(self.figures, ", {}: {}", figure.key, figure.rounded());
+            let _ = write!(self.figures, ", {}", figure.entry());
             self.spread = self.spread.max(figure.spread);
         }
         self.uops.inspect(|uops| _ = write!(self.figures, ", uops: {uops}"));
@@ -49,10 +49,7 @@ pub fn write(
         .iter()
         .filter(|figure| figure.subject == MACHINE && figure.verdict == Verdict::Differs);
     for figure in differing {
-        let is_flag = figure.key.ends_with('s');
-        let value =
-            if is_flag { (figure.value > 0.5).to_string() } else { figure.rounded().to_string() };
-        let _ = writeln!(spec, "{}: {value}  # {:.1}%", figure.key, 100.0 * figure.spread);
+        let _ = writeln!(spec, "{}  # {:.1}%", figure.entry(), 100.0 * figure.spread);
     }
 
     let mut forms = BTreeMap::<_, (Vec<&str>, f64)>::new();
