@@ -3,100 +3,122 @@
 kind: instructions
 extends: llvm/skylake-avx512
 source: LLVM 22.1.8, and measurements
-issue_width: 4  # 0.1%
-vector_forwarding: 5  # 0.3%
+issue_width: 4  # 0.2%
+integer_forwarding: 4.333  # 1.5%
+vector_forwarding: 5  # 0.4%
 unfuses_indexed: true  # 0.2%
 forms:
-  - {form: "[aeskeygenassist, vaeskeygenassist] imd mem xmm", throughput: 12, origin: measured}  # 0.1%
-  - {form: "[aeskeygenassist, vaeskeygenassist] imd xmm xmm", latency: 12, throughput: 12, origin: measured}  # 0.2%
+  - {form: "aeskeygenassist imd mem xmm", throughput: 12, uops: 51, origin: measured}  # 0.2%
+  - {form: "[aeskeygenassist, vaeskeygenassist] imd xmm xmm", latency: 12, throughput: 12, uops: 49, origin: measured}  # 0.2%
   - {form: "bextr r32 m32 r32 | r64 m64 r64", throughput: 1, origin: measured}  # 0.2%
-  - {form: "blendvpd mem xmm | xmm mem xmm", throughput: 0.52, origin: measured}  # 0.4%
+  - {form: "[blendvpd, blendvps, pblendvb] mem xmm | xmm mem xmm", throughput: 0.5, origin: measured}  # 0.4%
   - {form: "[blendvpd, blendvps, pblendvb] xmm xmm | xmm xmm xmm", latency: 1, throughput: 0.48, origin: measured}  # 0.5%
-  - {form: "blendvps xmm mem xmm", throughput: 0.52, origin: measured}  # 0.4%
-  - {form: "bswap r64", throughput: 1, origin: measured}  # 0.2%
+  - {form: "bswap r64", throughput: 1, origin: measured}  # 0.5%
   - {form: "bt r16 m16 | r32 m32 | r64 m64", throughput: 5, origin: measured}  # 0.2%
-  - {form: "cdq", throughput: 1, origin: measured}  # 0.4%
-  - {form: "[cmova, cmovbe] r16 r16 | r32 r32 | r64 r64", latency: 1, origin: measured}  # 0.4%
+  - {form: "cdq", throughput: 1, origin: measured}  # 0.2%
+  - {form: "[cmova, cmovbe] r16 r16 | r32 r32 | r64 r64", latency: 1, origin: measured}  # 0.5%
   - {form: "cvtdq2pd mem xmm", throughput: 0.55, origin: measured}  # 0.2%
-  - {form: "cvtdq2pd xmm xmm", latency: 5, throughput: 1, origin: measured}  # 0.2%
-  - {form: "cvtsi2sd m32 xmm | m64 xmm", throughput: 0.55, origin: measured}  # 0.4%
+  - {form: "cvtdq2pd xmm xmm", latency: 5, throughput: 1, origin: measured}  # 0.1%
+  - {form: "cvtsi2sd m32 xmm | m64 xmm", throughput: 0.55, origin: measured}  # 0.3%
+  - {form: "cvtsi2sd r32 xmm | r64 xmm", latency: 6, origin: measured}  # 0.2%
   - {form: "cvtsi2ss m32 xmm", throughput: 0.55, origin: measured}  # 0.2%
-  - {form: "div m16 | m32 | m8", throughput: 6, origin: measured}  # 0.2%
-  - {form: "div m64", throughput: 21, origin: measured}  # 0.2%
-  - {form: "[div, idiv] r16", latency: 21, throughput: 6, uops: 22, origin: measured}  # 1.5%
-  - {form: "[div, idiv] r32", latency: 25, throughput: 6, uops: 22, origin: measured}  # 0.8%
-  - {form: "div r64", latency: 34, throughput: 21, origin: measured}  # 0.9%
-  - {form: "div r8", latency: 21, throughput: 6, origin: measured}  # 0.2%
-  - {form: "dpps imd mem xmm", throughput: 4, origin: measured}  # 0.2%
-  - {form: "idiv m64", throughput: 24, origin: measured}  # 0.2%
-  - {form: "idiv m8 | m16 | m32", throughput: 6, origin: measured}  # 0.1%
-  - {form: "idiv r64", latency: 41, throughput: 24, origin: measured}  # 0.6%
-  - {form: "idiv r8", latency: 22, throughput: 6, origin: measured}  # 1.5%
-  - {form: "[imul, mul] m16", throughput: 1.5, origin: measured}  # 1.2%
-  - {form: "[imul, mul] m32", throughput: 1.25, origin: measured}  # 1.7%
-  - {form: "[imul, mul] r16", latency: 5, throughput: 1.5, origin: measured}  # 1.8%
+  - {form: "cvtsi2ss r32 xmm", latency: 6, origin: measured}  # 0.2%
+  - {form: "cvtsi2ss r64 xmm", latency: 7, origin: measured}  # 0.2%
+  - {form: "div m16 | m32 | m8", throughput: 6, uops: 23, origin: measured}  # 0.3%
+  - {form: "div m64", throughput: 21, uops: 84, origin: measured}  # 0.1%
+  - {form: "div r16 | r8", latency: 21, throughput: 6, uops: 22, origin: measured}  # 0.3%
+  - {form: "[div, idiv] r32", latency: 25, throughput: 6, uops: 22, origin: measured}  # 0.6%
+  - {form: "div r64", latency: 34, throughput: 21, uops: 83, origin: measured}  # 0.7%
+  - {form: "dpps imd mem xmm", throughput: 4, origin: measured}  # 0.1%
+  - {form: "idiv m64", throughput: 24, uops: 97, origin: measured}  # 1.4%
+  - {form: "idiv m8 | m16 | m32", throughput: 6, uops: 23, origin: measured}  # 1.3%
+  - {form: "idiv r16", latency: 21, throughput: 6, origin: measured}  # 1.6%
+  - {form: "idiv r64", latency: 41, throughput: 24, uops: 97, origin: measured}  # 0.7%
+  - {form: "idiv r8", latency: 22, throughput: 6, uops: 22, origin: measured}  # 0.3%
+  - {form: "[imul, mul] m16", throughput: 1.5, origin: measured}  # 1.6%
+  - {form: "imul r16", latency: 5, throughput: 1.5, origin: measured}  # 1.2%
+  - {form: "imul r32", throughput: 1.21, origin: measured}  # 1.2%
   - {form: "lea mem{base,index,offset,symbol,unscaled} r32 | mem{base,index,offset,symbol,unscaled} r64 | mem{base,index,offset,symbol,scaled} r32 | mem{base,index,offset,symbol,scaled} r64", latency: 3, throughput: 1, origin: measured}  # 0.2%
-  - {form: "mov imd r16", throughput: 0.32, origin: measured}  # 0.1%
   - {form: "mov mem{base,noindex} r64", latency: 4, origin: measured}  # 0.2%
-  - {form: "movabs imd r64", throughput: 0.31, origin: measured}  # 0.9%
-  - {form: "mul r32", throughput: 1.2, origin: measured}  # 0.6%
-  - {form: "pblendvb mem xmm | xmm mem xmm", throughput: 0.5, origin: measured}  # 1.6%
-  - {form: "pclmulqdq imd xmm xmm", latency: 7, origin: measured}  # 0.1%
-  - {form: "[pcmpestrm, vpcmpestrm] imd xmm xmm | imd mem xmm", throughput: 5, origin: measured}  # 0.2%
+  - {form: "movabs imd r64", throughput: 0.31, origin: measured}  # 1.3%
+  - {form: "movd r32 xmm | r64 xmm", latency: 2, origin: measured}  # 0.3%
+  - {form: "[movq, vmovq] r64 xmm", latency: 2, origin: measured}  # 0.4%
+  - {form: "mul m32", throughput: 1.21, origin: measured}  # 1.5%
+  - {form: "mul r16", latency: 5, throughput: 1.55, origin: measured}  # 1.3%
+  - {form: "pclmulqdq imd xmm xmm", latency: 7, origin: measured}  # 0.2%
+  - {form: "pcmpestri imd mem xmm", uops: 18, origin: measured}  # 0.4%
+  - {form: "pcmpestri imd xmm xmm", uops: 17, origin: measured}  # 0.4%
+  - {form: "pcmpestrm imd mem xmm", throughput: 5, uops: 22, origin: measured}  # 0.8%
+  - {form: "pcmpestrm imd xmm xmm", throughput: 5, uops: 21, origin: measured}  # 0.3%
+  - {form: "[pinsrb, pinsrw] imd r32 xmm | imd r64 xmm", latency: 3, origin: measured}  # 0.3%
+  - {form: "pinsrd imd r32 xmm", latency: 3, origin: measured}  # 0.3%
+  - {form: "pinsrq imd r64 xmm", latency: 3, origin: measured}  # 0.2%
   - {form: "[rol, ror, sar, shl, shr] r8 r8 | r8 r16 | r8 r32 | r8 r64", latency: 2, origin: measured}  # 0.7%
-  - {form: "[rol, ror] r8 | r16 | r32 | r64", latency: 1, origin: measured}  # 1.6%
-  - {form: "shld r32 r32 | r64 r64", latency: 4, throughput: 2, origin: measured}  # 0.5%
-  - {form: "shld r8 r16 r16 | r8 r32 r32 | r8 r64 r64", latency: 4, origin: measured}  # 0.4%
+  - {form: "rol r8 | r16 | r32", latency: 1, origin: measured}  # 0.4%
+  - {form: "ror r8 | r16 | r32 | r64", latency: 1, origin: measured}  # 0.4%
+  - {form: "shld r32 r32 | r64 r64", latency: 4, throughput: 2, origin: measured}  # 0.6%
+  - {form: "shld r8 r16 r16 | r8 r32 r32 | r8 r64 r64", latency: 4, origin: measured}  # 0.5%
   - {form: "shrd r32 r32 | r64 r64", latency: 3, throughput: 2, origin: measured}  # 0.2%
   - {form: "shrd r8 r16 r16 | r8 r32 r32 | r8 r64 r64", latency: 3, origin: measured}  # 0.2%
-  - {form: "test imd r16", throughput: 1.25, origin: measured}  # 1.0%
+  - {form: "test imd r16", throughput: 1.25, origin: measured}  # 0.5%
+  - {form: "vaeskeygenassist imd mem xmm", throughput: 12, uops: 50, origin: measured}  # 0.2%
   - {form: "[valignd, valignq] imd xmm xmm xmm", latency: 1, origin: measured}  # 0.1%
-  - {form: "[vblendmpd, vblendmps] zmm zmm zmm", latency: 1, throughput: 0.5, origin: measured}  # 0.2%
-  - {form: "[vblendvpd, vblendvps] xmm xmm xmm xmm | xmm mem xmm xmm | ymm ymm ymm ymm | ymm mem ymm ymm", throughput: 1, origin: measured}  # 0.4%
-  - {form: "[vcompresspd, vcompressps, vexpandpd, vexpandps, vpcompressd, vpcompressq, vpexpandd, vpexpandq] xmm xmm | ymm ymm | zmm zmm", latency: 3, origin: measured}  # 0.3%
+  - {form: "[vblendmpd, vblendmps] zmm zmm zmm", latency: 1, throughput: 0.5, origin: measured}  # 0.1%
+  - {form: "[vblendvpd, vblendvps, vpblendvb] xmm xmm xmm xmm | xmm mem xmm xmm | ymm ymm ymm ymm | ymm mem ymm ymm", throughput: 1, origin: measured}  # 0.4%
+  - {form: "[vcompresspd, vcompressps, vexpandpd, vexpandps, vpcompressd, vpcompressq, vpexpandd, vpexpandq] xmm xmm | ymm ymm | zmm zmm", latency: 3, origin: measured}  # 0.2%
   - {form: "vcvtdq2pd mem xmm{nomask} | mem ymm{nomask}", throughput: 0.55, origin: measured}  # 0.3%
-  - {form: "vcvtdq2pd xmm xmm{nomask}", latency: 5, throughput: 1, origin: measured}  # 0.2%
+  - {form: "vcvtdq2pd xmm xmm{nomask}", latency: 5, throughput: 1, origin: measured}  # 0.1%
   - {form: "[vcvtsi2sd, vcvtusi2sd] m32 xmm xmm | m64 xmm xmm", throughput: 0.55, origin: measured}  # 0.4%
+  - {form: "[vcvtsi2sd, vcvtusi2sd] r32 xmm xmm | r64 xmm xmm", latency: 6, origin: measured}  # 0.3%
   - {form: "[vcvtsi2ss, vcvtusi2ss] m32 xmm xmm", throughput: 0.55, origin: measured}  # 0.2%
-  - {form: "vcvttps2dq ymm ymm{nomask}", latency: 4, origin: measured}  # 0.1%
+  - {form: "[vcvtsi2ss, vcvtusi2ss] r32 xmm xmm", latency: 6, origin: measured}  # 0.2%
+  - {form: "[vcvtsi2ss, vcvtusi2ss] r64 xmm xmm", latency: 7, origin: measured}  # 0.2%
+  - {form: "vcvttps2dq ymm ymm{nomask}", latency: 4, origin: measured}  # 0.2%
   - {form: "vdpps imd mem xmm xmm | imd mem ymm ymm", throughput: 4, origin: measured}  # 0.2%
   - {form: "[vgetexppd, vgetexpps] mem xmm | mem ymm | mem zmm", throughput: 0.55, origin: measured}  # 0.4%
-  - {form: "vgetexppd xmm xmm | ymm ymm | zmm zmm", latency: 4, throughput: 0.5, origin: measured}  # 0.3%
-  - {form: "[vgetexpps, vpconflictq] xmm xmm", latency: 4, origin: measured}  # 0.1%
-  - {form: "vgetexpps ymm ymm | zmm zmm", latency: 4, throughput: 0.5, origin: measured}  # 0.4%
+  - {form: "[vgetexppd, vgetexpps] xmm xmm | ymm ymm | zmm zmm", latency: 4, throughput: 0.5, origin: measured}  # 0.3%
   - {form: "[vgetexpsd, vgetexpss] mem xmm xmm", throughput: 0.55, origin: measured}  # 0.1%
   - {form: "[vgetexpsd, vgetexpss] xmm xmm xmm", latency: 4, throughput: 0.5, origin: measured}  # 0.3%
-  - {form: "[vgetmantpd, vgetmantps, vreducepd] imd mem xmm | imd mem ymm", throughput: 0.55, origin: measured}  # 1.5%
-  - {form: "[vgetmantpd, vgetmantps, vreducepd, vreduceps] imd xmm xmm | imd ymm ymm | imd zmm zmm", latency: 4, throughput: 0.5, origin: measured}  # 0.4%
-  - {form: "[vgetmantsd, vgetmantss, vreducesd, vreducess] imd mem xmm xmm", throughput: 0.55, origin: measured}  # 1.2%
+  - {form: "vgetmantpd imd mem xmm | imd mem ymm | imd mem zmm", throughput: 0.55, origin: measured}  # 1.6%
+  - {form: "[vgetmantpd, vgetmantps, vreducepd, vreduceps] imd xmm xmm | imd ymm ymm | imd zmm zmm", latency: 4, throughput: 0.5, origin: measured}  # 0.5%
+  - {form: "[vgetmantps, vreducepd, vreduceps] imd mem xmm | imd mem ymm", throughput: 0.55, origin: measured}  # 1.4%
+  - {form: "[vgetmantps, vreducepd] imd mem zmm", throughput: 0.56, origin: measured}  # 1.9%
+  - {form: "[vgetmantsd, vgetmantss, vreducesd, vreducess] imd mem xmm xmm", throughput: 0.55, origin: measured}  # 1.3%
   - {form: "[vgetmantsd, vgetmantss, vreducesd, vreducess] imd xmm xmm xmm", latency: 4, throughput: 0.5, origin: measured}  # 0.2%
-  - {form: "[vmovmskpd, vmovmskps] ymm r32 | ymm r64", latency: 4, origin: measured}  # 0.4%
-  - {form: "[vpaddb, vpaddd, vpaddq, vpaddw, vpsubb, vpsubd, vpsubq, vpsubw] zmm zmm zmm", throughput: 0.5, origin: measured}  # 0.2%
-  - {form: "[vpblendmb, vpblendmd, vpblendmq, vpblendmw] zmm zmm zmm", latency: 1, origin: measured}  # 0.1%
-  - {form: "vpblendvb xmm mem xmm xmm | ymm ymm ymm ymm | ymm mem ymm ymm", throughput: 1, origin: measured}  # 0.3%
-  - {form: "[vpbroadcastb, vpbroadcastd, vpbroadcastw] r32 xmm", latency: 4, origin: measured}  # 0.3%
-  - {form: "[vpbroadcastb, vpbroadcastw] xmm xmm{nomask}", latency: 1, origin: measured}  # 0.2%
-  - {form: "vpbroadcastq r64 xmm", latency: 4, origin: measured}  # 0.2%
+  - {form: "vmovd r32 xmm", latency: 2, origin: measured}  # 0.4%
+  - {form: "[vmovmskpd, vmovmskps] ymm r32 | ymm r64", latency: 4, origin: measured}  # 0.3%
+  - {form: "[vpaddb, vpaddd, vpaddq, vpaddw, vpsubb, vpsubd, vpsubq, vpsubw] zmm zmm zmm", throughput: 0.5, origin: measured}  # 0.4%
+  - {form: "[vpblendmb, vpblendmd, vpblendmq, vpblendmw] zmm zmm zmm", latency: 1, origin: measured}  # 0.2%
+  - {form: "[vpbroadcastb, vpbroadcastd, vpbroadcastw] r32 xmm | r32 ymm | r32 zmm", latency: 4, origin: measured}  # 0.4%
+  - {form: "[vpbroadcastb, vpbroadcastw] xmm xmm{nomask}", latency: 1, origin: measured}  # 0.4%
+  - {form: "vpbroadcastq r64 xmm | r64 ymm | r64 zmm", latency: 4, origin: measured}  # 0.3%
   - {form: "vpclmulqdq imd xmm xmm xmm", latency: 7, origin: measured}  # 0.1%
-  - {form: "vpconflictd mem xmm", throughput: 7, origin: measured}  # 0.2%
-  - {form: "vpconflictd xmm xmm", latency: 12, throughput: 7, origin: measured}  # 0.5%
-  - {form: "vpconflictd ymm ymm", latency: 17, origin: measured}  # 1.4%
-  - {form: "vpconflictd zmm zmm", latency: 26, throughput: 20, origin: measured}  # 0.7%
-  - {form: "vpconflictq mem ymm", throughput: 7, origin: measured}  # 0.1%
-  - {form: "vpconflictq mem zmm", throughput: 11, origin: measured}  # 1.5%
-  - {form: "vpconflictq ymm ymm", latency: 13, throughput: 7, origin: measured}  # 0.7%
-  - {form: "vpconflictq zmm zmm", latency: 17, throughput: 12, origin: measured}  # 0.6%
+  - {form: "vpcmpestri imd mem xmm", uops: 17, origin: measured}  # 0.3%
+  - {form: "vpcmpestri imd xmm xmm", uops: 16, origin: measured}  # 0.3%
+  - {form: "vpcmpestrm imd mem xmm", throughput: 5, uops: 21, origin: measured}  # 0.8%
+  - {form: "vpcmpestrm imd xmm xmm", throughput: 5, uops: 20, origin: measured}  # 0.2%
+  - {form: "vpconflictd mem xmm", throughput: 7, origin: measured}  # 0.3%
+  - {form: "vpconflictd mem ymm", uops: 37, origin: measured}  # 0.2%
+  - {form: "vpconflictd xmm xmm", throughput: 7, uops: 28, origin: measured}  # 0.8%
+  - {form: "vpconflictd ymm ymm", latency: 17, uops: 36, origin: measured}  # 1.2%
+  - {form: "vpconflictd zmm zmm", latency: 26, throughput: 20, origin: measured}  # 0.6%
+  - {form: "vpconflictq mem ymm", throughput: 7, uops: 29, origin: measured}  # 0.3%
+  - {form: "vpconflictq xmm xmm", latency: 4, origin: measured}  # 0.1%
+  - {form: "vpconflictq ymm ymm", throughput: 7, uops: 28, origin: measured}  # 0.4%
+  - {form: "vpconflictq zmm zmm", latency: 17, throughput: 11.5, origin: measured}  # 1.6%
   - {form: "vpermt2w xmm xmm xmm | ymm ymm ymm | zmm zmm zmm", latency: 6, origin: measured}  # 0.2%
-  - {form: "[vplzcntd, vplzcntq] xmm xmm | ymm ymm | zmm zmm", latency: 4, origin: measured}  # 0.9%
-  - {form: "[vpmovdb, vpmovdw, vpmovqb, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqd, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqd, vpmovuswb, vpmovwb] xmm xmm", latency: 2, origin: measured}  # 0.3%
-  - {form: "vpmovqd xmm xmm", latency: 1, origin: measured}  # 0.3%
+  - {form: "[vpinsrb, vpinsrw] imd r32 xmm xmm | imd r64 xmm xmm", latency: 3, origin: measured}  # 0.2%
+  - {form: "vpinsrd imd r32 xmm xmm", latency: 3, origin: measured}  # 0.2%
+  - {form: "vpinsrq imd r64 xmm xmm", latency: 3, origin: measured}  # 0.2%
+  - {form: "[vplzcntd, vplzcntq] xmm xmm | ymm ymm | zmm zmm", latency: 4, origin: measured}  # 0.2%
+  - {form: "[vpmovdb, vpmovdw, vpmovqb, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqd, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqd, vpmovuswb, vpmovwb] xmm xmm", latency: 2, origin: measured}  # 0.2%
+  - {form: "vpmovmskb ymm r32 | ymm r64", latency: 3, origin: measured}  # 0.2%
+  - {form: "vpmovqd xmm xmm", latency: 1, origin: measured}  # 0.1%
   - {form: "vpmovusqw xmm xmm", latency: 2, throughput: 2, origin: measured}  # 0.1%
-  - {form: "vpmovusqw ymm xmm | zmm xmm", latency: 4, throughput: 2, origin: measured}  # 0.3%
+  - {form: "vpmovusqw ymm xmm | zmm xmm", latency: 4, throughput: 2, origin: measured}  # 0.2%
   - {form: "vpmulld zmm zmm zmm", latency: 11, origin: measured}  # 0.3%
-  - {form: "vpmullq zmm zmm zmm", latency: 16, origin: measured}  # 0.7%
-  - {form: "[vpternlogd, vpternlogq] imd xmm xmm xmm | imd ymm ymm ymm", throughput: 0.48, origin: measured}  # 0.7%
+  - {form: "vpmullq zmm zmm zmm", latency: 16, origin: measured}  # 0.5%
+  - {form: "[vpternlogd, vpternlogq] imd xmm xmm xmm | imd ymm ymm ymm", throughput: 0.48, origin: measured}  # 0.4%
   - {form: "[vpternlogd, vpternlogq] imd zmm zmm zmm", throughput: 0.5, origin: measured}  # 0.2%
-  - {form: "[vrcp14pd, vrcp14ps, vrsqrt14pd, vrsqrt14ps] zmm zmm", latency: 6, origin: measured}  # 0.2%
-  - {form: "vreduceps imd mem xmm", throughput: 0.55, origin: measured}  # 0.9%
-  - {form: "vreduceps imd mem ymm", throughput: 0.56, origin: measured}  # 1.8%
+  - {form: "[vrcp14pd, vrcp14ps, vrsqrt14pd, vrsqrt14ps] zmm zmm", latency: 6, origin: measured}  # 0.1%
   - {form: "vsqrtps zmm zmm", latency: 21, origin: measured}  # 0.2%

@@ -100,9 +100,10 @@ impl Opcode {
         work.resize(work.len().max(1), Vec::new());
         let uops = cost.and_then(|cost| cost.uops()).unwrap_or(1.0);
         let is_split = machine.unfuses_indexed()
+            && !is_move
             && address.is_some_and(|address| !address.has(NO_INDEX))
             && !(operands.len() == 2 && registers & !roles.reads == 0);
-        let fused = u8::from(loads && !is_move && !is_split) + u8::from(stores);
+        let fused = u8::from(loads && !is_split) + u8::from(stores);
         let fuses = machine.fuses_branches() && semantics::fuses_with_branch(isa, name, operands);
         Self {
             cost,

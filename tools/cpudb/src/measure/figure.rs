@@ -17,7 +17,7 @@ pub struct Figure {
     pub subject: String,
     /// The key that a spec has for it, such as `latency`, `throughput` or `issue_width`.
     pub key: &'static str,
-    /// Cycles; for a width, instructions a cycle; for a flag, 0 or 1.
+    /// Cycles; for `uops`, a count; for a width, instructions a cycle; for a flag, 0 or 1.
     pub value: f64,
     /// How much independent runs differ, as a share of the time measured.
     pub spread: f64,
@@ -64,14 +64,9 @@ impl Figure {
         Self::within(TOLERANCE * timing.cycles, subject, key, timing, in_table)
     }
 
-    /// A latency, which agrees if it rounds to the table's, give or take `slack` and its spread.
-    pub(super) fn latency(
-        subject: &str,
-        timing: Timing,
-        in_table: Option<f32>,
-        slack: f64,
-    ) -> Self {
-        let margin = 0.5 + slack + MAX_SPREAD * timing.cycles;
+    /// A latency, which agrees if it rounds to the table's, give or take its spread.
+    pub(super) fn latency(subject: &str, timing: Timing, in_table: Option<f32>) -> Self {
+        let margin = 0.5 + MAX_SPREAD * timing.cycles;
         Self::within(margin, subject, "latency", timing, in_table)
     }
 
@@ -117,10 +112,10 @@ impl Figure {
         self
     }
 
-    /// The value without its noise: a whole latency, or else the simplest fraction that is near.
+    /// The value without its noise: a whole latency or count, or else the simplest fraction that is near.
     pub(super) fn rounded(&self) -> f64 {
         let near = |parts: f64| (self.value * parts).round() / parts;
-        if self.key == "latency" {
+        if ["latency", "uops"].contains(&self.key) {
             return near(1.0);
         }
         let fractions = [1.0, 2.0, 3.0, 4.0].map(near);

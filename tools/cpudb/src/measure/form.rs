@@ -7,29 +7,36 @@ use super::figure::{Figure, TOLERANCE, Verdict};
 use super::snippet::Writer;
 use super::spec::Correction;
 use super::subject::Subject;
+use super::timing::Timing;
 
 /// A chain that is faster than this runs in the renamer, and shows the issue width.
 const ELIMINATED: f64 = 0.75;
+/// A form with such a throughput may run from microcode, which holds up the front end.
+const SLOW: f32 = 4.0;
+/// Instructions put after such a form, to see whether they run in its shadow.
+const PADDING: usize = 16;
 
 /// The benchmarks of a form, once they are in a batch.
 pub struct FormTrial {
     pub subject: Subject,
     stream: Ticket,
+    padded: Option<Ticket>,
     cutters: usize,
     distance: usize,
     chain: Option<(Ticket, Option<Ticket>)>,
-    crosses: bool,
 }
 
 impl FormTrial {
-    pub fn new(subject: Subject, batch: &mut Batch) -> Self {
+    pub fn new(subject: Subject, table: &InstructionTable, batch: &mut Batch) -> Self {
         let writer = Writer::new(&subject);
         let (stream, chain) = (writer.stream(), writer.chain());
+        let is_slow = subject.cost(table).and_then(|cost| cost.throughput()) >= Some(SLOW);
         Self {
+            padded: is_slow.then(|| batch.add(stream.snippet.padded(PADDING))),
             cutters: stream.cutters,
             distance: stream.distance,
             stream: batch.add(stream.snippet),
-            crosses: chain.as_ref().is_some_and(|chain| chain.crosses),
+
             chain: chain.map(|chain| {
                 (batch.add(chain.snippet), chain.closing.map(|closing| batch.add(closing)))
             }),
@@ -53,11 +60,9 @@ impl FormTrial {
         let chain = chain.transpose()?;
         let is_eliminated = chain.is_some_and(|chain| chain.cycles < ELIMINATED);
 
-        // A value that crosses between register files may be a cycle late at the copy back.
-        let slack = if self.crosses { 1.0 } else { 0.0 };
         let in_table = cost.and_then(|cost| cost.latency());
         let latency =
-            chain.map(|chain| Figure::latency(&name, chain, in_table, slack).unless(is_eliminated));
+            chain.map(|chain| Figure::latency(&name, chain, in_table).unless(is_eliminated));
 
         let uops = f64::from(cost.and_then(|cost| cost.uops()).unwrap_or(1.0));
         let fused = f64::from(u8::from(self.subject.loads() && table.machine().fuses_memory()));
@@ -70,16 +75,27 @@ impl FormTrial {
         let throughput = Figure::new(&name, "throughput", stream, in_table)
             .unless(is_eliminated || is_slower && is_held_up);
 
-        // It cannot have more micro-operations than the core can issue in that time.
+        // If the padding adds most of its own time, the front end sets the pace.
+        let padding = PADDING as f64 / width;
+        let padded = self.padded.map(|padded| outcomes.get(padded)).transpose()?;
+        let issued =
+            padded.filter(|padded| padded.cycles - stream.cycles > padding / 2.0).map(|padded| {
+                let others = (PADDING + self.cutters) as f64 - fused;
+                let timing = Timing { cycles: padded.cycles * width, ..padded };
+                let own = timing.less(Timing { cycles: others, spread: 0.0 });
+                Figure::new(&name, "uops", own, Some(uops as f32))
+            });
+
+        // Failing that, it cannot have more micro-operations than the core can issue in that time.
         let most = (throughput.rounded() * width).round() - self.cutters as f64;
         let correction = Correction {
             mnemonic: self.subject.mnemonic.clone(),
             shape: self.subject.shape(table),
-            uops: (throughput.verdict == Verdict::Differs && most < slots)
+            uops: (issued.is_none() && throughput.verdict == Verdict::Differs && most < slots)
                 .then_some(most.max(1.0) + fused),
             ..Correction::default()
         };
-        let figures: Vec<_> = latency.into_iter().chain([throughput]).collect();
+        let figures: Vec<_> = latency.into_iter().chain([throughput]).chain(issued).collect();
         Ok((figures.clone(), correction.with(&figures)))
     }
 }

@@ -118,12 +118,8 @@ impl MachineTrial {
             let (mnemonic, shape) = ("mov".to_owned(), format!(" {word} r64"));
             let in_table =
                 table.find(&mnemonic, &[address, Operand::R64]).and_then(|cost| cost.latency());
-            let load = [Figure::latency(
-                &format!("{mnemonic}{shape}"),
-                outcomes.get(ticket)?,
-                in_table,
-                0.0,
-            )];
+            let load =
+                [Figure::latency(&format!("{mnemonic}{shape}"), outcomes.get(ticket)?, in_table)];
             corrections.push(Correction { mnemonic, shape, ..Correction::default() }.with(&load));
             figures.extend(load);
         }

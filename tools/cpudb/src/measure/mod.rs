@@ -75,7 +75,7 @@ pub fn measure(
     for subject in subjects {
         match subject::objection(&subject.mnemonic) {
             Some(reason) => skipped.push((subject.to_string(), reason.to_owned())),
-            None => trials.push(FormTrial::new(subject, &mut batch)),
+            None => trials.push(FormTrial::new(subject, &table, &mut batch)),
         }
     }
     let outcomes = batch.run(progress)?;

@@ -38,6 +38,9 @@ pub const DATA: &str = ".data; .p2align 6; \
     singles: .rept 16; .float 1.0000013; .endr; \
     zeros: .fill 64; cell: .fill 64; ring: .quad ring";
 
+/// Few enough that a padded loop still fits the cache of decoded instructions.
+const PADDED_INSTANCES: usize = 12;
+
 /// A loop to time.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Snippet {
@@ -62,6 +65,13 @@ impl Snippet {
 
     pub fn after(self, setup: &str) -> Self {
         Self { setup: setup.to_owned(), ..self }
+    }
+
+    /// With `count` instructions after each instance that take a place at issue and nothing else.
+    pub fn padded(&self, count: usize) -> Self {
+        let padding = "; xor r12d, r12d".repeat(count);
+        let body = self.body.iter().take(PADDED_INSTANCES).map(|own| format!("{own}{padding}"));
+        Self { body: body.collect(), ..self.clone() }
     }
 
     /// With the data and registers that `subject` needs.
@@ -113,8 +123,6 @@ pub struct Chain {
     pub snippet: Snippet,
     /// A chain of what each instance has besides the subject.
     pub closing: Option<Snippet>,
-    /// Whether it crosses between register files.
-    pub crosses: bool,
 }
 
 /// Independent instances.
@@ -257,7 +265,7 @@ impl<'a> Writer<'a> {
                 .map(|(from, to)| format!("{}; {}", instance(from, to), closing(to)));
             let own =
                 Some(closing(8)).filter(|text| !text.is_empty()).map(|text| repeating(&[text]));
-            Some(Chain { snippet: repeating(&pair), closing: own, crosses: false })
+            Some(Chain { snippet: repeating(&pair), closing: own })
         };
         let nothing = |_| String::new();
         if self.subject.loads() {
@@ -297,7 +305,7 @@ impl<'a> Writer<'a> {
         match (file(slots[source])?, file(slots[last])?) {
             (File::Mask, File::Mask) => {
                 let pair = [instance(1, 2), instance(2, 1)];
-                Some(Chain { snippet: repeating(&pair), closing: None, crosses: false })
+                Some(Chain { snippet: repeating(&pair), closing: None })
             }
             // Roots of roots would soon be exactly 1.
             (File::Vector, File::Vector) if name.trim_start_matches('v').starts_with("sqrt") => {
@@ -314,7 +322,7 @@ impl<'a> Writer<'a> {
                 let back = &copies[usize::from(from == File::Vector)];
                 let snippet = repeating(&[format!("{}; {back}", instance(8, 8))]);
                 // Only the round trip can be timed, so each way is given half of it.
-                Some(Chain { snippet, closing: Some(repeating(&copies)), crosses: true })
+                Some(Chain { snippet, closing: Some(repeating(&copies)) })
             }
             _ => None,
         }

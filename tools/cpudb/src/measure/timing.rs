@@ -32,10 +32,10 @@ impl Timing {
         Self { cycles: self.cycles / count as f64, ..self }
     }
 
-    /// What is left without `part`. Both spreads count against it.
+    /// What is left without `part`. The two vary independently.
     pub(super) fn less(self, part: Self) -> Self {
         let cycles = self.cycles - part.cycles;
-        let range = self.cycles * self.spread + part.cycles * part.spread;
+        let range = (self.cycles * self.spread).hypot(part.cycles * part.spread);
         Self { cycles: cycles.max(0.0), spread: range / cycles.max(1.0) }
     }
 }
