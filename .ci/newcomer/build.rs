@@ -1,0 +1,3 @@
+fn main() -> Result<(), specbake_gen::Error> {
+    specbake_gen::build("specs/tuned.yml")
+}
