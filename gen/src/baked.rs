@@ -54,7 +54,9 @@ impl Baked {
     /// Whether `source` is what [`source`](Self::source) gives, perhaps reformatted by rustfmt.
     pub fn matches(&self, source: &str) -> bool {
         let words = |text: &str| Some(unbraced(text.replace("\r\n", "\n").parse().ok()?));
-        words(source) == words(&self.source())
+        let fresh = self.source();
+        // No formatting makes it that long, and tokens take far more memory than text.
+        source.len() < 8 * fresh.len() && words(source) == words(&fresh)
     }
 
     #[doc(hidden)]
@@ -152,16 +154,23 @@ impl Emitter<'_> {
 
 /// The tokens of some code, less the braces and commas that rustfmt adds and removes.
 fn unbraced(tokens: TokenStream) -> Vec<String> {
-    let words = tokens.into_iter().flat_map(|token| match token {
-        TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => {
-            unbraced(group.stream())
+    // A stack, as the code may nest too deeply for recursion.
+    let (mut words, mut open) = (Vec::new(), vec![(tokens.into_iter(), false)]);
+    while let Some((tokens, is_kept)) = open.last_mut() {
+        match tokens.next() {
+            Some(TokenTree::Group(group)) => {
+                let is_kept = group.delimiter() != Delimiter::Brace;
+                words.extend(is_kept.then(|| "(".to_owned()));
+                open.push((group.stream().into_iter(), is_kept));
+            }
+            Some(token) => words.extend(Some(token.to_string()).filter(|word| word != ",")),
+            None => {
+                words.extend(is_kept.then(|| ")".to_owned()));
+                open.pop();
+            }
         }
-        TokenTree::Group(group) => {
-            [vec!["(".to_owned()], unbraced(group.stream()), vec![")".to_owned()]].concat()
-        }
-        token => vec![token.to_string()],
-    });
-    words.filter(|word| word != ",").collect()
+    }
+    words
 }
 
 /// `1 form`, `2 forms`.

@@ -10,6 +10,8 @@ use crate::choice::Spellings;
 use crate::rust::{self, Variants};
 use crate::spec::{Fields, Value};
 
+const MAX_COLUMNS: usize = 2000;
+
 /// An enum of columns that a spec declares.
 pub(crate) struct Declaration {
     name: Ident,
@@ -50,6 +52,7 @@ pub(crate) fn read(spec: Fields<'_>) -> Option<Declaration> {
         })
     };
     let list = spec.require("columns")?;
+    list.list_of_at_most(MAX_COLUMNS)?;
     let columns = list.each(read_column)?;
     if columns.is_empty() {
         return list.expected("at least one column");

@@ -59,8 +59,7 @@ fn read_entry(entry: Fields<'_>, drafts: &mut Drafts) -> Option<()> {
         let word = choice.split_once('=').map(|(_, word)| word).filter(|word| is_word(word));
         let Some(draft) = drafts.option(choice) else { continue };
         if let Some(word) = word {
-            let known = if let Takes::Choice(words) = draft.takes() { &words[..] } else { &[] };
-            draft.learn(Takes::Choice([known, &[word.to_owned()]].concat()));
+            draft.add_choice(word);
         }
         // Which machine to compile for is not a choice that a tuner can make.
         note(draft);

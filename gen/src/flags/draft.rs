@@ -7,6 +7,10 @@ use specbake_runtime::flags::Level;
 
 /// GCC keeps its numbers in an `int`.
 pub(super) const INT_MAX: i64 = i32::MAX as i64;
+/// GCC has about 3,000 for one target.
+const MAX_OPTIONS: usize = 10_000;
+/// Of one option.
+pub(super) const MAX_CHOICES: usize = 512;
 
 /// What an option takes. Where sources differ, the later variant says more, and counts.
 #[derive(Clone, Default, PartialEq)]
@@ -91,6 +95,13 @@ impl Draft {
         }
     }
 
+    pub fn add_choice(&mut self, word: &str) {
+        match &mut self.takes {
+            Takes::Choice(words) => words.push(word.to_owned()),
+            takes => *takes = Takes::Choice(vec![word.to_owned()]),
+        }
+    }
+
     pub fn describe(&mut self, help: &str) {
         let help = help.split_whitespace().collect::<Vec<_>>().join(" ");
         let mut help = help.trim_start_matches("This option lacks documentation.").trim();
@@ -141,11 +152,28 @@ impl Drafts {
         Ok(())
     }
 
+    /// Fails if `source` took the options, or the choices of one, over their limit.
+    pub fn check_size(&self, source: &str) -> Result<(), String> {
+        let is_long =
+            |draft: &Draft| matches!(&draft.takes, Takes::Choice(all) if all.len() > MAX_CHOICES);
+        let excess = match self.options.iter().find(|(_, draft)| is_long(draft)) {
+            Some((spelling, _)) => format!("{MAX_CHOICES} choices for `{spelling}`"),
+            None if self.options.len() > MAX_OPTIONS => format!("{MAX_OPTIONS} options"),
+            None => return Ok(()),
+        };
+        Err(format!("with `{source}`, there are more than the limit of {excess}"))
+    }
+
+    /// The draft of a spelling. Once there are too many, there is none.
+    fn entry(&mut self, spelling: String) -> Option<&mut Draft> {
+        (self.options.len() <= MAX_OPTIONS).then(|| self.options.entry(spelling).or_default())
+    }
+
     pub fn param(&mut self, name: &str) -> Option<&mut Draft> {
         if !is_word(name) || name.contains('=') {
             return None;
         }
-        let draft = self.options.entry(format!("--param={name}=")).or_default();
+        let draft = self.entry(format!("--param={name}="))?;
         draft.in_space = true;
         draft.learn(Takes::SomeInteger);
         Some(draft)
@@ -190,7 +218,7 @@ impl Drafts {
             Some(rest) => format!("{}{rest}", &name[..2]),
             None => name.to_owned(),
         };
-        let draft = self.options.entry(spelling).or_default();
+        let draft = self.entry(spelling)?;
         draft.learn(if is_switch { Takes::Nothing } else { Takes::from_placeholder(placeholder) });
         Some(draft)
     }

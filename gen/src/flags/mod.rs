@@ -36,6 +36,9 @@ pub(crate) fn read(spec: Fields<'_>) -> Option<Flags> {
         let (path, label) = name.source().sibling(&text);
         sources::read_path(session, &path, &label, &mut drafts)
             .unwrap_or_else(|message| name.report(message));
+        if session.budget.is_spent(sources::MAX_INPUT) {
+            return None;
+        }
     }
     if let Some(at) = compiler {
         let compiler = match session.route {

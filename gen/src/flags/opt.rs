@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::draft::{Drafts, Takes, is_word};
+use super::draft::{Drafts, MAX_CHOICES, Takes, is_word};
 use super::params_def::constant;
 
 const NOT_OPTIONS: &[&str] = &[
@@ -63,7 +63,9 @@ pub(super) fn read(text: &str, drafts: &mut Drafts) {
         if let [Some(name), Some(word), Some(value)] =
             ["Enum", "String", "Value"].map(|name| property(record[1], name))
         {
-            enums.entry(name).or_default().extend(is_word(word).then_some((word, value)));
+            let words = enums.entry(name).or_default();
+            // Each option copies them, and one too many is enough to be refused.
+            words.extend((is_word(word) && words.len() <= MAX_CHOICES).then_some((word, value)));
         }
     }
     for record in records.iter().filter(|record| !NOT_OPTIONS.contains(&record[0])) {

@@ -78,12 +78,13 @@ impl FlagReader {
         for (path, text) in &self.sources {
             let label = path.display().to_string();
             failures.extend(match text {
-                Some(text) => sources::read_source(
-                    &session,
-                    &Source::new(label, path.clone(), text.clone()),
-                    &mut drafts,
-                )
-                .err(),
+                Some(text) => {
+                    let source = Source::new(label, path.clone(), text.clone());
+                    let admitted = session.budget.admit(&source, sources::MAX_INPUT);
+                    admitted
+                        .and_then(|()| sources::read_source(&session, &source, &mut drafts))
+                        .err()
+                }
                 None => sources::read_path(&session, path, &label, &mut drafts).err(),
             });
         }

@@ -6,7 +6,10 @@ use std::rc::Rc;
 
 use super::draft::Drafts;
 use super::{ck, help, opt, params_def, texi};
-use crate::spec::{Fault, Place, Session, Severity, Source};
+use crate::spec::{Budget, Fault, InputLimit, Place, Session, Severity, Source};
+
+/// The largest of GCC's files, `invoke.texi`, has under 2 MB.
+pub(super) const MAX_INPUT: InputLimit = InputLimit(8);
 
 /// What a source tree keeps in `gcc/`. Its other `.opt` files are for single targets and languages.
 const IN_TREE: &[&str] = &["BASE-VER", "common.opt", "params.opt", "params.def", "doc/invoke.texi"];
@@ -20,7 +23,8 @@ pub(super) fn read_path(
 ) -> Result<(), String> {
     if !path.is_dir() {
         session.watch(path.to_owned());
-        return read_source(session, &Source::read(path.to_owned(), label.to_owned())?, drafts);
+        let source = session.budget.read(path.to_owned(), label.to_owned(), MAX_INPUT)?;
+        return read_source(session, &source, drafts);
     }
     let files = files_in(path);
     if files.is_empty() {
@@ -67,7 +71,8 @@ pub(super) fn files_in(folder: &Path) -> Vec<PathBuf> {
             ["txt", "def", "opt", "texi"].iter().any(|known| extension.eq_ignore_ascii_case(known))
         });
         is_text
-            && Source::read(folder.join(name), String::new())
+            && Budget::default()
+                .read(folder.join(name), String::new(), MAX_INPUT)
                 .is_ok_and(|source| format_of(&source.text).is_some())
     };
     names_in(folder).into_iter().filter(is_description).collect()
@@ -165,5 +170,5 @@ pub(super) fn read_source(
             ));
         }
     }
-    Ok(())
+    drafts.check_size(label)
 }

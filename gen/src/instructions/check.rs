@@ -7,6 +7,18 @@ use crate::spec::{Fault, Place, Severity, Value};
 
 /// Finding hidden forms is quadratic in this. The most in any known table is under 200.
 const MAX_FORMS_PER_MNEMONIC: usize = 2048;
+/// With those of the specs that it extends. The largest known tables have a tenth of that.
+const MAX_FORMS: usize = 250_000;
+
+/// Counts forms that are made. Past the limit it gives `None`, and the first time says why.
+pub(super) fn count_forms(at: Value<'_>, count: usize) -> Option<()> {
+    let forms = &at.session().budget.forms;
+    let before = forms.replace(forms.get().saturating_add(count));
+    if before <= MAX_FORMS && forms.get() > MAX_FORMS {
+        at.report(format!("the table has more than the limit of {MAX_FORMS} forms"));
+    }
+    (forms.get() <= MAX_FORMS).then_some(())
+}
 
 /// Drops the forms that an earlier one hides, and warns where their numbers differ.
 pub(super) fn hidden_forms(spec: Value<'_>, forms: &mut Forms) -> Option<()> {

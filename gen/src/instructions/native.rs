@@ -9,9 +9,11 @@ use specbake_runtime::instructions::{Isa, Origin, Pattern, PortBalance, PortGrou
 
 use super::model::{Access, Cost, Form, Forms, ISAS, Machine};
 use super::{check, notation};
-use crate::spec::{Document, Fields, Source, Value, suggest};
+use crate::spec::{Document, Fields, InputLimit, Source, Value, suggest};
 
 const MAX_EXTENDS: usize = 16;
+/// For the files that a spec extends, together.
+const MAX_INPUT: InputLimit = InputLimit(64);
 
 const KEYS: &[&str] = &[
     "kind", "name", "source", "isa", "extends", "ports", "groups", "load", "store", "composes",
@@ -66,6 +68,7 @@ pub(super) fn read(spec: Fields<'_>, chain: &mut Vec<PathBuf>) -> Option<Machine
     let mut own = Forms::new();
     for entry in spec.get("forms").and_then(|forms| forms.list()).unwrap_or_default() {
         read_form(&machine, entry, &mut own);
+        check::count_forms(entry, 0)?;
     }
     check::hidden_forms(spec.value, &mut own)?;
     for (name, mut forms) in own {
@@ -115,7 +118,7 @@ fn base(extends: Value<'_>, chain: &mut Vec<PathBuf>) -> Option<Machine> {
             let help = suggest(&name, specbake_cpus::CORES.iter().copied());
             return extends.reject(format!("`{name}` is neither a built-in CPU nor a file"), help);
         }
-        None => session.open(&extends)?,
+        None => session.open(&extends, MAX_INPUT)?,
     };
     if chain.contains(&identity(&source.path)) {
         return extends
@@ -209,7 +212,7 @@ fn read_form(machine: &Machine, entry: Value<'_>, forms: &mut Forms) -> Option<(
             let list = forms.entry(name.clone()).or_default();
             // An entry without ports corrects each form that it overlaps, and leaves the rest of it.
             let inherited = machine.forms.get(name).filter(|_| stated.groups.is_none());
-            let mut whole = true;
+            let (mut whole, before) = (true, list.len());
             for old in inherited.into_iter().flatten() {
                 let Some(shared) = overlap(&old.operands, &operands) else { continue };
                 list.push(Form {
@@ -229,6 +232,7 @@ fn read_form(machine: &Machine, entry: Value<'_>, forms: &mut Forms) -> Option<(
                     place: entry.place(),
                 });
             }
+            check::count_forms(entry, list.len() - before)?;
         }
     }
     Some(())

@@ -59,6 +59,7 @@ pub(super) fn read(spec: Fields<'_>) -> Option<Machine> {
         entries.iter().filter_map(|entry| reader.form(entry.skippable())).collect();
     forms.sort_by_key(|(listed, ..)| *listed);
     for (_, names, form) in forms {
+        check::count_forms(spec.value, names.len() * (1 + form.cost.alternatives.len()))?;
         for name in names {
             machine.forms.entry(name).or_default().push(form.clone());
         }

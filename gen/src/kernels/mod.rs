@@ -13,26 +13,31 @@ use std::path::{Path, PathBuf};
 
 pub use self::coverage::{Coverage, Finding};
 pub use self::model::Registry;
-use crate::spec::{Error, Fault, Fields, Problem, Session, Source};
+use crate::spec::{Error, Fault, Fields, InputLimit, Problem, Session, Source};
+
+/// Paddle's operators and kernels take a tenth of that.
+const MAX_INPUT: InputLimit = InputLimit(4);
 
 pub(crate) fn read(spec: Fields<'_>) -> Option<Registry> {
     spec.allow_only(&["kind", "ops", "kernels", "wraps"]);
     let (session, mut registry) = (spec.value.session(), Registry::default());
+    let admitted = session.budget.admit(spec.value.source(), MAX_INPUT);
+    admitted.map_err(|message| spec.value.report(message)).ok()?;
     for entry in spec.get("ops").map(|ops| ops.one_or_more()).unwrap_or_default() {
         if entry.is_map() {
             registry.operators.extend(operators::read_entry(entry));
-        } else if let Some(file) = session.open(&entry) {
+        } else if let Some(file) = session.open(&entry, MAX_INPUT) {
             registry.operators.extend(operators::read_file(session, file));
         }
     }
-    if let Some(file) = spec.get("wraps").and_then(|name| session.open(&name)) {
+    if let Some(file) = spec.get("wraps").and_then(|name| session.open(&name, MAX_INPUT)) {
         list::read_wraps(session, &file, &mut registry);
     }
     let kernels = spec.require("kernels")?;
     if kernels.is_list() {
         kernels.one_or_more().into_iter().for_each(|entry| list::read_entry(entry, &mut registry));
     } else {
-        list::read_file(session, &session.open(&kernels)?, &mut registry);
+        list::read_file(session, &session.open(&kernels, MAX_INPUT)?, &mut registry);
     }
     if registry.kernels.is_empty() && !session.has_errors() {
         return kernels.reject("there is no kernel to bake", "list at least one");
@@ -51,16 +56,20 @@ pub fn read_files(
     kernels: Option<&Path>,
     wraps: Option<&Path>,
 ) -> Result<(Registry, Vec<Problem>), Error> {
+    let (session, mut registry) = (Session::default(), Registry::default());
     let open = |path: &Path| {
         let label = path.display().to_string();
-        Source::read(path.to_owned(), label.clone())
+        session
+            .budget
+            .read(path.to_owned(), label.clone(), MAX_INPUT)
             .map_err(|message| Error::about(&label, message))
     };
     let piped = || {
         let text = Error::reading("stdin", std::io::stdin().lock())?;
-        Ok(Source::new("stdin".to_owned(), PathBuf::new(), text))
+        let source = Source::new("stdin".to_owned(), PathBuf::new(), text);
+        session.budget.admit(&source, MAX_INPUT).map_err(|message| Error::about("", message))?;
+        Ok(source)
     };
-    let (session, mut registry) = (Session::default(), Registry::default());
     for path in ops {
         registry.operators.extend(operators::read_file(&session, open(path)?));
     }

@@ -68,10 +68,7 @@ pub(crate) fn read(spec: Fields<'_>, root: &Path) -> Option<Declarations> {
 }
 
 fn items(list: Option<Value<'_>>) -> Vec<Value<'_>> {
-    let limited = |list: Value<'_>, len| {
-        len <= MAX_ITEMS || list.expected::<()>(&format!("at most {MAX_ITEMS} items")).is_some()
-    };
-    list.and_then(|list| list.list().filter(|items| limited(list, items.len()))).unwrap_or_default()
+    list.and_then(|list| list.list_of_at_most(MAX_ITEMS)).unwrap_or_default()
 }
 
 fn read_choice(name: Ident, entry: Fields<'_>) -> Option<Choice> {

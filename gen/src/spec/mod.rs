@@ -1,5 +1,6 @@
 //! What every kind of spec is read with: files, YAML, and problems that know their place.
 
+mod budget;
 mod problem;
 mod source;
 mod value;
@@ -9,6 +10,7 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 
+pub(crate) use self::budget::{Budget, InputLimit};
 pub use self::problem::{Error, Problem, Severity};
 pub(crate) use self::problem::{Fault, Place};
 pub(crate) use self::source::Source;
@@ -39,6 +41,7 @@ pub(crate) struct Session {
     /// Whether warnings are errors.
     pub strict: bool,
     pub route: Route,
+    pub budget: Budget,
     faults: RefCell<Vec<Fault>>,
     inputs: RefCell<Vec<PathBuf>>,
 }
@@ -72,10 +75,13 @@ impl Session {
     }
 
     /// Reads and watches the file that `name` gives, relative to the file it stands in.
-    pub fn open(&self, name: &Value<'_>) -> Option<Rc<Source>> {
+    pub fn open(&self, name: &Value<'_>, limit: InputLimit) -> Option<Rc<Source>> {
+        if self.budget.is_spent(limit) {
+            return None;
+        }
         let (path, label) = name.source().sibling(&name.text()?);
         self.watch(path.clone());
-        Source::read(path, label).map_err(|message| name.report(message)).ok()
+        self.budget.read(path, label, limit).map_err(|message| name.report(message)).ok()
     }
 
     pub fn finish(self) -> (Vec<Fault>, Vec<PathBuf>) {

@@ -106,7 +106,12 @@ impl Fault {
             &Place::Text { line, column, len } => Some((line, column, len)),
             _ => None,
         };
-        let lines: Vec<&str> = source.text.lines().collect();
+        let mut lines: HashMap<usize, &str> =
+            faults.iter().filter_map(|fault| Some((position(&fault.place)?.0, ""))).collect();
+        let last = lines.keys().copied().max().unwrap_or(0);
+        for (number, text) in (1..=last).zip(source.text.lines()) {
+            lines.entry(number).and_modify(|line| *line = text);
+        }
         let mut problems: Vec<_> = faults
             .iter()
             .map(|fault| {
@@ -116,14 +121,8 @@ impl Fault {
                 Problem {
                     severity: fault.severity,
                     file: source.label.clone(),
-                    excerpt: position(&fault.place).map(|(line, column, len)| {
-                        Excerpt::new(
-                            lines.get(line.wrapping_sub(1)).unwrap_or(&""),
-                            line,
-                            column,
-                            len,
-                        )
-                    }),
+                    excerpt: position(&fault.place)
+                        .map(|(line, column, len)| Excerpt::new(lines[&line], line, column, len)),
                     message: shorten(&fault.message, 3 * SHOWN),
                     help: fault.help.as_ref().map(|help| shorten(help, 4 * SHOWN) + &related),
                 }

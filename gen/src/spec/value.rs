@@ -21,7 +21,7 @@ impl Document {
             };
             session.report(Fault { help, ..Fault::new(Severity::Error, &source, place, message) });
         };
-        let root = yaml::parse(&source.text).map_err(report).ok()?;
+        let root = yaml::parse(&source.text, &session.budget.values).map_err(report).ok()?;
         Some(Self { source, root })
     }
 
@@ -164,6 +164,16 @@ impl<'a> Value<'a> {
             Data::List(items) => Some(items.iter().map(|item| self.child(item)).collect()),
             Data::Null => Some(Vec::new()),
             _ => self.expected("a list"),
+        }
+    }
+
+    /// The items of a list that may not be longer than `most`.
+    pub fn list_of_at_most(&self, most: usize) -> Option<Vec<Self>> {
+        let items = self.list()?;
+        if items.len() > most {
+            self.expected(&format!("at most {most} items"))
+        } else {
+            Some(items)
         }
     }
 

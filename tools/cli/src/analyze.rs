@@ -11,6 +11,8 @@ use specbake_analyze::{Analyzer, Loop};
 use crate::io;
 use crate::machine::Machine;
 
+const MAX_MEBIBYTES: u64 = 128;
+
 /// Predict the cycles per iteration of each innermost loop.
 ///
 /// Give several machines to see them side by side.
@@ -42,8 +44,8 @@ impl Args {
         let tables = self.machine.load_all()?;
         let name =
             if io::is_stdin(&self.file) { "stdin".into() } else { self.file.to_string_lossy() };
-        let mut text =
-            io::read_text(&self.file).with_context(|| format!("cannot read `{name}`"))?;
+        let mut text = io::read_text(&self.file, MAX_MEBIBYTES)
+            .with_context(|| format!("cannot read `{name}`"))?;
         // Only the start counts, as clang's comments on debug information hold zero bytes.
         anyhow::ensure!(
             !text.bytes().take(64).any(|byte| byte == 0),

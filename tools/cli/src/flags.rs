@@ -13,6 +13,8 @@ use specbake_gen::{FlagReader, Flags};
 
 use crate::io;
 
+const MAX_TEMPLATE_MEBIBYTES: u64 = 1;
+
 /// List what a GCC takes, or draw random settings of it.
 #[derive(clap::Args)]
 pub struct Args {
@@ -171,7 +173,7 @@ impl Args {
             Format::Ck => format!("{:#}\n", export.ck(style)?),
             Format::CkPipeline => {
                 let read = |path: &PathBuf| {
-                    std::fs::read_to_string(path)
+                    io::read_text(path, MAX_TEMPLATE_MEBIBYTES)
                         .with_context(|| format!("cannot read `{}`", path.display()))
                 };
                 format!(

@@ -8,6 +8,8 @@ use specbake_gen::__internal::Route;
 
 use crate::io;
 
+const MAX_CHECKED_MEBIBYTES: u64 = 128;
+
 /// Print or write the Rust that a spec generates.
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,7 +47,7 @@ impl Args {
         match &self.output {
             Some(path) if self.check => {
                 let name = path.display();
-                let committed = std::fs::read_to_string(path)
+                let committed = io::read_text(path, MAX_CHECKED_MEBIBYTES)
                     .with_context(|| format!("cannot read `{name}`"))?;
                 ensure!(
                     baked.matches(&committed),

@@ -24,16 +24,11 @@ pub fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
     Ok(if is_stdin(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
 }
 
-/// All of a file of assembly. Comments and string data may be in any encoding.
-pub fn read_text(path: &Path) -> anyhow::Result<String> {
-    const MAX_BYTES: u64 = 128 << 20;
-    let mut bytes = Vec::new();
-    let len = open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-    anyhow::ensure!(
-        len as u64 <= MAX_BYTES,
-        "it is larger than the limit of {} MiB",
-        MAX_BYTES >> 20
-    );
+/// All of a file of up to `mebibytes`. In assembly, comments and data may be in any encoding.
+pub fn read_text(path: &Path, mebibytes: u64) -> anyhow::Result<String> {
+    let (mut bytes, most) = (Vec::new(), mebibytes << 20);
+    let len = open(path)?.take(most + 1).read_to_end(&mut bytes)?;
+    anyhow::ensure!(len as u64 <= most, "it is larger than the limit of {mebibytes} MiB");
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 

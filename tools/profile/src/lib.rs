@@ -26,6 +26,7 @@ mod kernel;
 mod link;
 mod name;
 mod read;
+mod room;
 mod totals;
 mod work;
 

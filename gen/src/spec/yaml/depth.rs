@@ -7,7 +7,7 @@ use crate::spec::Place;
 
 const MAX_DEPTH: usize = 64;
 /// OSACA's largest file has a quarter of a million values.
-const MAX_VALUES: usize = 2_500_000;
+pub(super) const MAX_VALUES: usize = 2_500_000;
 
 pub(super) fn check(text: &str) -> Result<(), (Place, String)> {
     if is_plainly_modest(text.as_bytes()) {

@@ -10,8 +10,13 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, Visitor};
 
 pub(super) use self::advice::advice;
+use self::depth::MAX_VALUES;
 pub(super) use self::locate::locate;
 use super::Place;
+
+/// The longest text of one value, in bytes. It bounds the work of every parser of such text.
+const MAX_TEXT: usize = 64 << 10;
+const ALIAS_BOMB: &str = "its aliases expand to too much data";
 
 /// A value, numbered in document order so that its line can be found when needed.
 pub(super) struct Node {
@@ -29,15 +34,20 @@ pub(super) enum Data {
     Map(Vec<(Node, Node)>),
 }
 
-/// Parses one document. On failure, says where and why.
-pub(super) fn parse(text: &str) -> Result<Node, (Place, String)> {
+/// Parses one document, and adds to the count of `values`. On failure, says where and why.
+pub(super) fn parse(text: &str, values: &Cell<usize>) -> Result<Node, (Place, String)> {
     depth::check(text)?;
     // Without aliases a tree is never larger than its text.
-    let reader = Reader { next: &Cell::new(0), budget: &Cell::new(text.len() * 2 + 1_000_000) };
+    let (budget, excess) = (&Cell::new(text.len() * 2 + 1_000_000), &Cell::new(None));
+    let reader = Reader { next: &Cell::new(0), budget, values, excess };
     reader.deserialize(serde_yaml::Deserializer::from_str(text)).map_err(|error| {
         let place =
             error.location().map(|at| Place::Text { line: at.line(), column: at.column(), len: 1 });
-        (place.unwrap_or(Place::File), format!("this is not valid YAML: {error}"))
+        let message = excess.take().unwrap_or_else(|| match error.to_string() {
+            error if error == "repetition limit exceeded" => ALIAS_BOMB.to_owned(),
+            error => format!("this is not valid YAML: {error}"),
+        });
+        (place.unwrap_or(Place::File), message)
     })
 }
 
@@ -45,13 +55,20 @@ pub(super) fn parse(text: &str) -> Result<Node, (Place, String)> {
 struct Reader<'a> {
     next: &'a Cell<u32>,
     budget: &'a Cell<usize>,
+    values: &'a Cell<usize>,
+    /// The limit that was passed, by YAML that may well be valid.
+    excess: &'a Cell<Option<String>>,
 }
 
 impl Reader<'_> {
+    fn refuse<E: de::Error>(self, message: String) -> E {
+        self.excess.set(Some(message));
+        E::custom("")
+    }
+
     fn spend<E: de::Error>(self, amount: usize) -> Result<(), E> {
         let left = self.budget.get().checked_sub(amount);
-        left.map(|left| self.budget.set(left))
-            .ok_or_else(|| E::custom("its aliases expand to too much data"))
+        left.map(|left| self.budget.set(left)).ok_or_else(|| self.refuse(ALIAS_BOMB.to_owned()))
     }
 }
 
@@ -60,6 +77,11 @@ impl<'de> DeserializeSeed<'de> for Reader<'_> {
 
     fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<Node, D::Error> {
         self.spend(2)?;
+        if self.values.replace(self.values.get() + 1) >= MAX_VALUES {
+            return Err(self.refuse(format!(
+                "with its aliases and other files, there are more than the limit of {MAX_VALUES} values"
+            )));
+        }
         let number = self.next.replace(self.next.get() + 1);
         Ok(Node { number, data: deserializer.deserialize_any(self)? })
     }
@@ -92,6 +114,10 @@ impl<'de> Visitor<'de> for Reader<'_> {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Data, E> {
+        if text.len() > MAX_TEXT {
+            let limit = MAX_TEXT >> 10;
+            return Err(self.refuse(format!("this text is longer than the limit of {limit} KiB")));
+        }
         self.spend(text.len()).map(|()| Data::Text(text.to_owned()))
     }
 

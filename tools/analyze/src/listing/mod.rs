@@ -89,8 +89,26 @@ impl Analyzer<'_> {
         if let Some(wanted) = function {
             keep_function(&listing, wanted.trim(), &mut bodies)?;
         }
+        check_size(&listing, &bodies)?;
         Ok(bodies.into_iter().map(move |(body, name)| Loop::new(self, &listing, &body, name)))
     }
+}
+
+fn check_size<T>(listing: &Listing<'_>, bodies: &[(Body, T)]) -> Result<(), Error> {
+    const MAX_LOOPS: usize = 100_000;
+    const MAX_BODY: usize = 250_000;
+    let is_long = |body: &&Body| body.blocks.iter().map(Range::len).sum::<usize>() > MAX_BODY;
+    if let Some(body) = bodies.iter().map(|(body, _)| body).find(is_long) {
+        let line = listing.lines[body.blocks[0].start].number;
+        return Err(Error(format!(
+            "line {line}: this loop has more than the limit of {MAX_BODY} instructions"
+        )));
+    } else if bodies.len() > MAX_LOOPS {
+        return Err(Error(format!(
+            "there are more than the limit of {MAX_LOOPS} loops; name a function, or mark a region"
+        )));
+    }
+    Ok(())
 }
 
 fn keep_function<T>(

@@ -14,6 +14,12 @@ use super::tables::Tables;
 use crate::Error;
 use crate::model::{Opcode, Operands};
 
+const MAX_INSTRUCTIONS: usize = 2_000_000;
+/// In a disassembly, the address of each instruction is one.
+const MAX_LABELS: usize = 4_000_000;
+/// No instruction set has so many mnemonics times shapes of operands.
+const MAX_SHAPES: usize = 100_000;
+
 type Shape<'a> = (Option<&'static str>, &'a str, [Operand; MAX_OPERANDS]);
 
 struct Reader<'a, 't> {
@@ -48,11 +54,28 @@ pub fn read<'a>(table: &InstructionTable, text: &'a str) -> Result<Listing<'a>, 
     let line_end = if text.trim_end().contains('\n') { '\n' } else { '\r' };
     for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').split(line_end)) {
         reader.line(number, line.trim_ascii())?;
+        reader.check_size(number)?;
     }
     reader.finish()
 }
 
 impl<'a> Reader<'a, '_> {
+    fn check_size(&self, number: usize) -> Result<(), Error> {
+        let Listing { lines, labels, functions, .. } = &self.listing;
+        let excess = if lines.len() > MAX_INSTRUCTIONS {
+            format!("{MAX_INSTRUCTIONS} instructions")
+        } else if labels.len() + functions.len() + self.declared.len() > MAX_LABELS {
+            format!("{MAX_LABELS} labels")
+        } else if self.shapes.len() > MAX_SHAPES {
+            format!("{MAX_SHAPES} different forms of instruction")
+        } else {
+            return Ok(());
+        };
+        Err(Error(format!(
+            "line {number}: there are more than the limit of {excess}; give only the code of interest"
+        )))
+    }
+
     fn line(&mut self, number: usize, mut line: &'a str) -> Result<(), Error> {
         let next = self.listing.lines.len();
         if let Some(symbol) = split_heading(line) {
@@ -77,6 +100,7 @@ impl<'a> Reader<'a, '_> {
         while !self.is_disassembly
             && let Some((label, rest)) = split_label(line)
         {
+            self.check_size(number)?;
             line = rest.trim_ascii_start();
             self.listing.labels.push((Target::Label(label), next));
             // A few lines cut from a disassembly without machine code look like labelled ones.
@@ -93,7 +117,7 @@ impl<'a> Reader<'a, '_> {
             _ if self.is_disassembly => {}
             [b'.', ..] => self.directive(line),
             _ if self.table.isa() == Isa::X86 && line.contains(';') => {
-                self.statements(number, line.split('#').next().unwrap_or(line));
+                self.statements(number, line.split('#').next().unwrap_or(line))?;
             }
             _ => self.instruction(number, line),
         }
@@ -132,7 +156,7 @@ impl<'a> Reader<'a, '_> {
 
     /// Inline assembly puts several instructions on a line, and a `;` after a prefix. In Intel
     /// syntax, a `;` more often starts a comment.
-    fn statements(&mut self, number: usize, code: &'a str) {
+    fn statements(&mut self, number: usize, code: &'a str) -> Result<(), Error> {
         let (mut start, is_intel) =
             (0, code.split(';').next().is_some_and(|first| !first.contains('%')));
         for end in code.match_indices(';').map(|(at, _)| at).chain([code.len()]) {
@@ -140,11 +164,13 @@ impl<'a> Reader<'a, '_> {
             if ["lock", "rep", "repe", "repz", "repne", "repnz"].contains(&statement) {
                 continue;
             } else if start > 0 && is_intel && self.table.lookup(statement).is_err() {
-                return;
+                break;
             }
             self.instruction(number, statement);
+            self.check_size(number)?;
             start = end + 1;
         }
+        Ok(())
     }
 
     fn instruction(&mut self, number: usize, line: &'a str) {

@@ -4,6 +4,8 @@ mod analyze;
 mod cpus;
 mod instructions;
 mod kernels;
+#[cfg(target_os = "linux")]
+mod limits;
 mod manual;
 mod measure;
 mod prof;

@@ -17,6 +17,8 @@ pub(crate) struct Linker {
     kernels: Vec<Kernel>,
     /// The latest forward kernel with a number among its own, and among its outer ones.
     forward: [FxHashMap<i64, Forward>; 2],
+    /// How many sequence numbers the kernels have.
+    numbers: usize,
 }
 
 #[derive(Clone)]
@@ -28,8 +30,15 @@ struct Forward {
 }
 
 impl Linker {
+    /// About how many bytes of memory it takes.
+    pub fn held(&self) -> usize {
+        let indexed: usize = self.forward.iter().map(FxHashMap::capacity).sum();
+        size_of_val(&self.kernels[..]) + size_of::<Forward>() * indexed + 8 * self.numbers
+    }
+
     pub fn push(&mut self, run: Run, mut origin: Origin, mut calls: Calls, sub: u32) {
         let position = self.kernels.len();
+        self.numbers += origin.sequence.len() + origin.outer_sequence.len();
         if !origin.backward {
             for (index, numbers) in
                 self.forward.iter_mut().zip([&origin.sequence, &origin.outer_sequence])

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::Error;
 use crate::kernel::{Run, Text};
 use crate::name::Name;
+use crate::room::Room;
+use crate::{Error, Kernel};
 
 /// Python's own limit on recursion is 1,000.
 const MAX_DEPTH: usize = 4096;
@@ -27,12 +28,14 @@ impl TextId {
 pub(crate) struct Texts {
     all: Vec<Text>,
     ids: FxHashMap<Text, TextId>,
+    bytes: usize,
 }
 
 impl Texts {
     pub fn id(&mut self, text: &str) -> TextId {
         self.ids.get(text).copied().unwrap_or_else(|| {
             let (text, id) = (Text::from(text), TextId(self.all.len() as u32));
+            self.bytes += text.len();
             self.all.push(text.clone());
             self.ids.insert(text, id);
             id
@@ -99,9 +102,24 @@ pub(crate) struct Timeline {
     /// The process and thread ids.
     threads: Vec<(i64, i64)>,
     thread_numbers: FxHashMap<(i64, i64), u32>,
+    name_bytes: usize,
+    room: Room,
 }
 
 impl Timeline {
+    /// Fails if the rows that it will make would not fit in memory.
+    pub fn check_room(&mut self) -> Result<(), Error> {
+        let entries = self.texts.all.len() + self.names.len() + self.threads.len();
+        self.room.check(
+            size_of_val(&self.spans[..])
+                + size_of_val(&self.launches[..])
+                + size_of::<Kernel>() * self.kernels.len()
+                + self.texts.bytes
+                + 4 * self.name_bytes
+                + 64 * entries,
+        )
+    }
+
     pub fn thread(&mut self, ids: (i64, i64)) -> u32 {
         *self.thread_numbers.entry(ids).or_insert_with(|| {
             self.threads.push(ids);
@@ -120,6 +138,7 @@ impl Timeline {
 
     pub fn kernel_name(&mut self, stored: &str) -> Arc<Name> {
         self.names.get(stored).cloned().unwrap_or_else(|| {
+            self.name_bytes += stored.len();
             self.names.entry(stored.into()).or_insert(Arc::new(Name::new(stored))).clone()
         })
     }

@@ -6,9 +6,11 @@ use std::io::Read;
 
 use serde::Deserialize;
 
-use super::MAX_ITEM;
+use super::{MAX_SPACE, too_much_space};
 use crate::Error;
 
+/// The most for one value, such as an event.
+const MAX_ITEM: usize = 32 << 20;
 const WINDOW: usize = 1 << 18;
 
 pub struct Stream<'a> {
@@ -67,11 +69,15 @@ impl<'a> Stream<'a> {
 
     /// The next byte that is not a space.
     pub fn peek(&mut self) -> Result<Option<u8>, Error> {
+        let mut skipped = 0;
         loop {
             let rest = self.window[self.at..].trim_ascii_start();
+            skipped += self.window.len() - self.at - rest.len();
             self.at = self.window.len() - rest.len();
             if let Some(&next) = rest.first() {
                 return Ok(Some(next));
+            } else if skipped > MAX_SPACE {
+                return Err(self.error(too_much_space()));
             } else if !self.refill()? {
                 return Ok(None);
             }

@@ -24,7 +24,8 @@ pub fn read(input: &mut dyn Read) -> Result<Profile, Error> {
                     json::first::<Event<'_>>(bytes)?
                         .map(|(it, len)| (it.add_to(&mut timeline), len)),
                 )
-            })
+            })?;
+            timeline.check_room()
         })
     };
     if stream.peek()? == Some(b'[') {

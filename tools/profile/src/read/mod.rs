@@ -15,8 +15,10 @@ use crate::{Error, Profile};
 
 const SQLITE: &[u8] = b"SQLite format 3\0";
 const GZIP: &[u8] = b"\x1f\x8b";
-/// The most for one record, or for one event of a trace.
-const MAX_ITEM: usize = 32 << 20;
+/// The most for the blank space between two records or values.
+const MAX_SPACE: usize = 32 << 20;
+/// The most of a database that is copied to a temporary file.
+const MAX_COPY: u64 = 1 << 30;
 
 /// Reads any format. `path` is where `input` lies, if it is an ordinary file.
 pub(crate) fn any(
@@ -46,7 +48,13 @@ fn unpacked(head: &[u8], rest: &mut dyn Read, path: Option<&Path>) -> Result<Pro
     if head.starts_with(SQLITE) {
         let Some(path) = path else {
             let mut copy = tempfile::NamedTempFile::new()?;
-            io::copy(&mut input, &mut copy)?;
+            if io::copy(&mut input.take(MAX_COPY + 1), &mut copy)? > MAX_COPY {
+                return Err(Error::new(format_args!(
+                    "a piped or packed database is over the limit of {} GiB; save it unpacked, and \
+                     give its path",
+                    MAX_COPY >> 30
+                )));
+            }
             return sqlite::read(copy.path());
         };
         return sqlite::read(path);
@@ -63,6 +71,10 @@ fn unpacked(head: &[u8], rest: &mut dyn Read, path: Option<&Path>) -> Result<Pro
             Err(Error::new(format_args!("line {line}: {}", foreign(first_line))))
         }
     }
+}
+
+fn too_much_space() -> String {
+    format!("blank space goes on for more than the limit of {} MiB", MAX_SPACE >> 20)
 }
 
 fn foreign(first_line: &[u8]) -> String {

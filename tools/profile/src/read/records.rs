@@ -7,15 +7,19 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::literal::{Cursor, Parsed};
-use super::{MAX_ITEM, marker};
+use super::{MAX_SPACE, marker, too_much_space};
 use crate::kernel::{Origin, Run, Stack, Text};
 use crate::link::records::{Calls, Linker};
 use crate::name::Name;
+use crate::room::Room;
 use crate::{Error, Profile};
+
+/// The most for one record, whose values may take fifty times as much memory.
+const MAX_ITEM: usize = 2 << 20;
 
 pub fn read(mut input: impl BufRead) -> Result<Profile, Error> {
     let mut reader = Reader::default();
-    let mut bytes = Vec::new();
+    let (mut bytes, mut space, mut room) = (Vec::new(), 0, Room::default());
     for line in 1.. {
         bytes.clear();
         match input.by_ref().take(MAX_ITEM as u64).read_until(b'\n', &mut bytes)? {
@@ -33,9 +37,13 @@ pub fn read(mut input: impl BufRead) -> Result<Profile, Error> {
         let text = str::from_utf8(&bytes)
             .map_err(|error| Error::at(line, error.valid_up_to() + 1, "it is not UTF-8 text"))?;
         let text = text.trim_start_matches('\u{feff}').trim_end();
-        if !text.is_empty() {
+        space = if text.is_empty() { space + bytes.len() } else { 0 };
+        if space > MAX_SPACE {
+            return Err(Error::at(line, 1, too_much_space()));
+        } else if !text.is_empty() {
             Cursor::parse(text, |cursor| reader.record(cursor))
                 .map_err(|fault| Error::at(line, fault.at + 1, fault.message))?;
+            room.check(reader.held())?;
         }
     }
     Ok(reader.linker.finish())
@@ -43,7 +51,11 @@ pub fn read(mut input: impl BufRead) -> Result<Profile, Error> {
 
 /// Values by how they are written. Each step of a training run repeats the last.
 #[derive(Default)]
-struct Seen<T>(FxHashMap<Box<str>, T>);
+struct Seen<T> {
+    values: FxHashMap<Box<str>, T>,
+    /// The length of all that was written.
+    bytes: usize,
+}
 
 impl<T: Clone> Seen<T> {
     fn read<'a>(
@@ -53,11 +65,12 @@ impl<T: Clone> Seen<T> {
     ) -> Parsed<T> {
         let mut start = cursor.clone();
         let written = cursor.skip()?;
-        if let Some(value) = self.0.get(written) {
+        if let Some(value) = self.values.get(written) {
             return Ok(value.clone());
         }
         let value = read(&mut start)?;
-        self.0.insert(written.into(), value.clone());
+        self.values.insert(written.into(), value.clone());
+        self.bytes += written.len();
         Ok(value)
     }
 }
@@ -67,11 +80,17 @@ struct Reader {
     linker: Linker,
     /// By full name; the short one only confirms.
     names: FxHashMap<Box<str>, Arc<Name>>,
+    name_bytes: usize,
     stacks: Seen<Stack>,
     calls: Seen<Calls>,
 }
 
 impl Reader {
+    /// About how many bytes of memory it takes.
+    fn held(&self) -> usize {
+        self.linker.held() + 8 * (self.name_bytes + self.stacks.bytes + self.calls.bytes)
+    }
+
     fn record(&mut self, cursor: &mut Cursor<'_>) -> Parsed<()> {
         let (mut origin, mut calls, mut sub) = (Origin::default(), Calls::default(), 0);
         let (mut short, mut full, mut nanoseconds) = (None, Cow::default(), None);
@@ -117,6 +136,7 @@ impl Reader {
             return name.clone();
         }
         let name = Arc::new(Name::from_both(short, full));
+        self.name_bytes += short.len() + full.len();
         self.names.insert(full.into(), name.clone());
         name
     }

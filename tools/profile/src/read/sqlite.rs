@@ -84,15 +84,15 @@ pub fn read(path: &Path) -> Result<Profile, Error> {
         let thread = timeline.thread((queries.thread)(row)?);
         Ok(Interval { thread, start: row.get(2)?, end: row.get(3)? })
     };
-    database.each(queries.kernels, |row| kernel(&mut timeline, row))?;
-    database.each(queries.launches, |row| {
-        let launch = ((row.get(0)?, row.get(4)?), interval(&mut timeline, row)?);
+    database.each(queries.kernels, &mut timeline, kernel)?;
+    database.each(queries.launches, &mut timeline, |timeline, row| {
+        let launch = ((row.get(0)?, row.get(4)?), interval(timeline, row)?);
         timeline.launches.push(launch);
         Ok(())
     })?;
     let mut has_markers = false;
-    database.each(queries.ranges, |row| {
-        let (interval, text) = (interval(&mut timeline, row)?, text(row, 4)?);
+    database.each(queries.ranges, &mut timeline, |timeline, row| {
+        let (interval, text) = (interval(timeline, row)?, text(row, 4)?);
         let range = schema::Range::parse(&text);
         has_markers |= range.role == Role::Marker;
         timeline.add_span(interval, range.role, range.sequence, [range.name, &range.inputs, ""]);
@@ -149,7 +149,8 @@ impl Database {
     fn each(
         &self,
         (tables, query): Query,
-        mut visit: impl FnMut(&Row<'_>) -> rusqlite::Result<()>,
+        timeline: &mut Timeline,
+        mut visit: impl FnMut(&mut Timeline, &Row<'_>) -> rusqlite::Result<()>,
     ) -> Result<(), Error> {
         tables.iter().filter(|table| self.has(table)).try_for_each(|table| {
             let mut number = 0;
@@ -158,7 +159,9 @@ impl Database {
                 let mut rows = statement.query([])?;
                 while let Some(row) = rows.next()? {
                     number += 1;
-                    visit(row)?;
+                    visit(timeline, row)?;
+                    let room = timeline.check_room();
+                    room.map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))?;
                 }
                 Ok(())
             };

@@ -1,0 +1,160 @@
+//! Files that earlier versions generated, and their specs. Users commit both, so both must go on
+//! compiling and giving the same answers.
+//!
+//! Never edit a version's folder or generate it again. When the generated code or the packed format
+//! changes, add a folder.
+
+mod newer;
+
+/// Runs the same test on a kept file, and on what today's generator makes of its spec.
+macro_rules! kept_and_baked {
+    ($name:ident, $file:literal, $spec:literal, $test:item) => {
+        mod $name {
+            mod kept {
+                include!($file);
+                #[test]
+                $test
+            }
+            mod baked {
+                specbake::include_spec!($spec, strict);
+                #[test]
+                $test
+            }
+        }
+    };
+}
+
+kept_and_baked! {
+    instructions, "v0_1/instructions.rs", "tests/compat/v0_1/instructions.yml",
+    fn answers() {
+        use specbake::instructions::{Cost, Operand, Origin};
+
+        for (line, latency, throughput) in [
+            ("subq $1, %rax", Some(1.0), 0.5),
+            ("add rax, qword ptr [rbx]", Some(5.0), 0.5),
+            ("lock addl %eax, (%rbx)", Some(20.0), 4.0),
+            ("DIV %ecx", Some(12.0), 6.0),
+            ("div %rcx", Some(18.0), 10.0),
+            ("lea 8(%rax), %rbx", Some(1.0), 0.5),
+            ("lea (%rax,%rcx,2), %rbx", Some(2.0), 1.0),
+            ("jne .L1", None, 1.0),
+            ("vaddpd %zmm0, %zmm1, %zmm2{%k1}{z}", Some(6.0), 1.0),
+            ("vaddpd (%rax), %zmm1, %zmm2", Some(11.0), 1.0),
+            ("vgf2p8affineinvqb $1, %xmm0, %xmm1, %xmm2", Some(3.0), 1.0),
+        ] {
+            let cost = TABLE.lookup(line).expect(line);
+            assert_eq!((cost.latency(), cost.throughput()), (latency, Some(throughput)), "{line}");
+        }
+        assert!(TABLE.lookup("vaddpd %ymm0, %ymm1, %ymm2").is_err() && !TABLE.contains("mul"));
+
+        const FMA: Cost = TABLE.find("vfmadd231pd", &[Operand::YMM; 3]).unwrap();
+        assert_eq!((FMA.latency(), FMA.chains_to_saturate()), (Some(5.0), Some(6)));
+        let div = TABLE.find("div", &[Operand::R64]).unwrap();
+        assert_eq!((div.pressure(Port::Div), div.uops()), (10.0, Some(2.0)));
+        assert_eq!(div.latency_origin(), Origin::Measured);
+        let machine = TABLE.machine();
+        assert_eq!((machine.name(), machine.source()), ("Kept core", "invented"));
+        assert_eq!((machine.issue_width(), machine.vector_bits()), (Some(4.0), Some(512)));
+        assert!(machine.fuses_branches() && !machine.fuses_memory());
+    }
+}
+
+kept_and_baked! {
+    aarch64, "v0_1/aarch64.rs", "tests/compat/v0_1/aarch64.yml",
+    fn answers() {
+        for (line, latency, port) in [
+            ("add w0, w1, w2", 1.0, Port::I),
+            ("add x0, x1, x2", 2.0, Port::I),
+            ("ldr q0, [x1, #16]", 3.0, Port::L),
+            ("fmla v0.4s, v1.4s, v2.s[1]", 4.0, Port::V),
+            ("fmla v0.4s, v1.4s, v2.4s", 5.0, Port::V),
+            ("fmla z0.d, p0/m, z1.d, z2.d", 6.0, Port::V),
+        ] {
+            let cost = TABLE.lookup(line).expect(line);
+            assert_eq!(cost.latency(), Some(latency), "{line}");
+            assert_eq!(Some(cost.pressure(port)), cost.throughput(), "{line}");
+        }
+        assert!(TABLE.lookup("fmla v0.2d, v1.2d, v2.2d").is_err());
+    }
+}
+
+kept_and_baked! {
+    flags, "v0_1/flags.rs", "tests/compat/v0_1/flags.yml",
+    fn answers() {
+        use specbake::flags::{Hazard, Level, Setting};
+
+        let mut setting = Setting::parse(&TABLE, "-O2 -fno-unroll-loops -fira-region=all").unwrap();
+        setting.set(Flag::Level, Level::O3).unwrap();
+        setting.set(Flag::ParamMaxUnrollTimes, 4).unwrap();
+        assert_eq!(
+            setting.to_string(),
+            "-O3 -fira-region=all -fno-unroll-loops --param=max-unroll-times=4"
+        );
+        assert_eq!(TABLE.get(Flag::ParamMaxUnrollTimes).unwrap().range(), Some(1..=16));
+        assert!(TABLE.get(Flag::IraRegionValue).unwrap().choices().eq(["one", "all", "mixed"]));
+        assert_eq!(TABLE.get(Flag::FastMath).unwrap().hazard(), Some(Hazard::FloatingPoint));
+        assert_eq!(TABLE.get("-funroll-loops").unwrap().help(), "Repeat loop bodies.");
+        assert_eq!(TABLE.conflicts().count(), 1);
+        assert!(TABLE.get("-fgcse").is_none());
+    }
+}
+
+kept_and_baked! {
+    kernels, "v0_1/kernels.rs", "tests/compat/v0_1/kernels.yml",
+    fn answers() {
+        static NUMBERS: Bindings<u8> =
+            TABLE.bind(&[("scale_any", 1), ("scale_strided", 2), ("scale_gpu", 3), ("read_shape", 4)]);
+        let number = |name, backend, dtype| {
+            TABLE.select(name, backend, Layout::Strided, dtype).ok().map(|it| NUMBERS.get(it))
+        };
+        assert_eq!(number("scale", Backend::Cpu, DType::Int32), Some(1));
+        assert_eq!(number("scale", Backend::Cpu, DType::Float), Some(2));
+        assert_eq!(number("scale", Backend::Gpu, DType::Float16), Some(3));
+        assert_eq!(number("scale", Backend::Gpu, DType::Double), None);
+        assert_eq!(number("shape", Backend::Gpu, DType::Double), Some(4));
+        let operator = TABLE.operator("scale").unwrap();
+        assert_eq!(operator.infer_meta(), Some("SameShape"));
+        assert_eq!(
+            operator.signature().unwrap().to_string(),
+            "(Tensor x, Scalar(double) by = 1.0, int[] axes = {0, 1}) -> Tensor(out)"
+        );
+    }
+}
+
+kept_and_baked! {
+    options, "v0_1/options.rs", "tests/compat/v0_1/options.yml",
+    fn answers() {
+        use specbake::Options;
+
+        let mut plan: Plan = "partialsType=half,tiling.sizes=[8],jobs=3".parse().unwrap();
+        assert_eq!((plan.partials_type, plan.threads), (Partials::Half, Some(3)));
+        assert_eq!(
+            plan.to_string(),
+            "memoryProportion=0.6,partialsType=half,tiling.sizes=[8],threads=3,log=plan.log"
+        );
+        assert!(plan.set("memoryProportion", "1.5").is_err());
+        plan.set("log", "other.log").unwrap();
+        // Users keep these on disk.
+        assert_eq!([Plan::default().fingerprint(), plan.fingerprint()], [11073264718608394950, 138833112941620496]);
+    }
+}
+
+kept_and_baked! {
+    columns, "v0_1/columns.rs", "tests/compat/v0_1/columns.yml",
+    fn answers() {
+        use specbake::Columns;
+        use specbake::columns::{Format, Writer};
+
+        assert_eq!(Col::DEFAULT, [Col::Idx, Col::Kernel]);
+        let picked = Col::select("idx,altseq,kernel").unwrap();
+        assert_eq!(picked, [Col::Idx, Col::AltSeq, Col::Kernel]);
+        let columns = picked.iter().map(Col::info);
+        let mut writer = Writer::new(Vec::new(), columns, Format::Fixed(24)).unwrap();
+        writer.header().unwrap();
+        writer.row(["1", "2", "sgemm"]).unwrap();
+        assert_eq!(
+            String::from_utf8(writer.into_inner()).unwrap(),
+            "Idx     AltSeqId Kernel \n      1 2        sgemm  \n"
+        );
+    }
+}

@@ -1,0 +1,2 @@
+kind: flags
+sources: [flags.txt]
