@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
+use std::sync::LazyLock;
 
 use iced_x86::{
     Code, CpuidFeature, Decoder, DecoderOptions, Formatter, GasFormatter, Instruction, MemorySize,
@@ -24,7 +25,8 @@ const SHORT_FORMS: &str = "fxch; faddp; fsubp; fsubrp; fmulp; fdivp; fdivrp; fco
 /// On some cores the cost of `lea` depends on its address.
 const ADDRESSES: &str = "(%rsi) 8(%rsi) (%rsi,%rdi) 8(%rsi,%rdi) (%rsi,%rdi,4) 8(%rsi,%rdi,4) 8(,%rdi,4) name(%rip) name(%rsi) name(%rsi,%rdi)";
 
-pub fn samples(llvm: &Llvm) -> Result<Vec<String>, Error> {
+/// The plainest instruction of each form of any core. Finding them takes millions of decodings.
+static FORMS: LazyLock<Vec<Instruction>> = LazyLock::new(|| {
     let mut forms = BTreeMap::new();
     for_each_encoding(|bytes| {
         let instruction = Decoder::new(64, bytes, DecoderOptions::NONE).decode();
@@ -41,17 +43,18 @@ pub fn samples(llvm: &Llvm) -> Result<Vec<String>, Error> {
             }
         }
     });
-    let supported =
-        supported(llvm, forms.keys().flat_map(|form| form.0.cpuid_features()).copied().collect())?;
-    forms.retain(|(code, ..), _| {
-        code.cpuid_features().iter().all(|feature| supported.contains(feature))
-    });
+    forms.into_values().collect()
+});
 
+pub fn samples(llvm: &Llvm) -> Result<Vec<String>, Error> {
+    let supported =
+        supported(llvm, FORMS.iter().flat_map(Instruction::cpuid_features).copied().collect())?;
     let mut formatter = GasFormatter::new();
     formatter.options_mut().set_use_pseudo_ops(false);
     let mut lines = Vec::new();
-    let mut forms: Vec<_> = forms
-        .values()
+    let mut forms: Vec<_> = FORMS
+        .iter()
+        .filter(|form| form.cpuid_features().iter().all(|feature| supported.contains(feature)))
         .filter(|form| form.mnemonic() != Mnemonic::Lea && !is_short_for_accumulator(form))
         .collect();
     // Where two encodings of one form are priced differently, the earlier counts.
