@@ -28,7 +28,7 @@ impl<'a> Origins<'a> {
         let operators = spans.clone().rev().filter(|span| span.is_operator());
         let nodes = operators.clone().filter(|span| span.role == Role::Backward);
         // Operators inside a backward node may have numbers too, but only the node's leads back.
-        let own = nodes.clone().filter_map(|span| span.sequence).last();
+        let own = nodes.clone().filter_map(|span| span.sequence).next_back();
         let own = own.or_else(|| operators.clone().find_map(|span| span.sequence));
         let mut outer: Vec<_> = operators.clone().rev().filter_map(|span| span.sequence).collect();
         outer.retain(|&number| Some(number) != own);

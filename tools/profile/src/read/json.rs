@@ -1,5 +1,5 @@
-//! JSON far larger than memory: the outer levels are walked here, and serde_json reads each value
-//! from a window, several times faster than it reads a stream.
+//! JSON far larger than memory: the outer levels are walked here, and `serde_json` reads each
+//! value from a window, several times faster than it reads a stream.
 
 use std::fmt::Display;
 use std::io::Read;
