@@ -123,6 +123,8 @@ fn faulty_entries_are_skipped_with_their_line() {
         (HELP.replace("-funit-at-a-time", "-funit;at"), 14),
         (PARAMS_DEF.replace("HEAP, 0", "UNKNOWN, 0"), 9),
         (CK.replace("\"choice\": [\"-fmode", "\"chioce\": [\"-fmode"), 3),
+        (CK.replace(": 9", ": \"n/a\""), 4),
+        (CK.replace(": 2", ": NaN"), 4),
     ] {
         let flags = read(&text).unwrap();
         let lines: Vec<_> = flags.warnings().iter().map(|warning| warning.line()).collect();

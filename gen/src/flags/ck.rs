@@ -32,7 +32,11 @@ fn read_entry(entry: Fields<'_>, drafts: &mut Drafts) -> Option<()> {
         draft.describe(help.unwrap_or_default());
     };
     if let Some(prefix) = entry.text("explore_prefix") {
-        let end = |key| entry.text(key)?.parse::<f64>().ok().map(|end| end as i64);
+        let end = |key| {
+            let end = entry.get(key)?;
+            let number = end.text()?.parse::<f64>().ok().filter(|number| number.is_finite());
+            number.map(|number| number as i64).or_else(|| end.expected("a number"))
+        };
         let draft = match prefix.strip_prefix("--param ") {
             Some(name) => drafts.param(name.trim_end_matches('='))?,
             None => drafts.option(

@@ -65,7 +65,10 @@ impl Printer<'_> {
                 "line {} is longer than the limit of 1 MiB",
                 self.lines + 1
             );
-            self.print(String::from_utf8_lossy(&line).trim_end_matches(['\n', '\r']), out)?;
+            let text = String::from_utf8_lossy(&line);
+            for line in text.trim_end_matches(['\n', '\r']).split('\r') {
+                self.print(line, out)?;
+            }
             line.clear();
             // Whoever feeds one line at a time is waiting for the answer.
             if input.buffer().is_empty() {

@@ -11,7 +11,7 @@ use crate::{TOY, piped, run, text};
 fn lookup_answers_every_line() {
     let run = piped(
         &["lookup", "--table", TOY, "--json"],
-        "imul %rax, %rbx\r\n\nfrob %rax\nadd %%\ndiv\n",
+        "imul %rax, %rbx\r\n\nfrob %rax\radd %%\ndiv\n",
     );
     let rows: Vec<Value> =
         run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
