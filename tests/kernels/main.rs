@@ -62,6 +62,8 @@ fn every_mistake_of_a_spec_is_placed() {
         "ops: [{op: a, args: (Tensor)}]\nkernels:\n- a CPU\n- a CPU ALL_DTYPE f\n- {name: a}",
     );
     assert!([2, 4, 5, 6].iter().all(|line| report.contains(&format!("k.yml:{line}:"))), "{report}");
+    assert!(problems("ops: [{op: a, kernal: a}]\nkernels: [a B L f]").contains("`kernel`?"));
+    assert!(problems("kernels: [list.txt]").contains("`kernels: FILE`"));
     let many: String = (0..70).map(|at| format!("- a B{at} L f\n")).collect();
     assert!(problems(&format!("kernels:\n{many}")).contains("more than 64 variants"));
 }

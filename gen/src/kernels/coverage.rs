@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::model::Registry;
+use super::model::{Kernel, Registry};
 
 /// A report on a [`Registry`].
 pub struct Coverage<'a> {
@@ -10,7 +10,8 @@ pub struct Coverage<'a> {
     pub findings: [(&'static str, Vec<Finding<'a>>); 4],
     /// The dtypes, starting with the wildcard.
     pub dtypes: Vec<&'a str>,
-    /// An operator, a backend, and as bits, the dtypes that its kernels have there.
+    /// An operator, a backend, and as bits, the dtypes that its kernels have there. Without
+    /// operators, each kernel name stands for one.
     pub matrix: Vec<(&'a str, &'a str, u64)>,
 }
 
@@ -28,23 +29,23 @@ impl Registry {
         let (families, keys) = (self.families(), &self.keys);
         let (mut unserved, mut matrix) = (Vec::new(), Vec::new());
         for (name, operator) in self.operators_by_name() {
-            let mut dtypes = BTreeMap::<_, u64>::new();
-            for kernel in operator.kernels.iter().filter_map(|name| families.get(&**name)).flatten()
-            {
-                *dtypes.entry(keys.backends.name_of(kernel.backend)).or_default() |= kernel.dtypes;
-            }
+            let kernels = operator.kernels.iter().filter_map(|name| families.get(&**name));
+            let rows = self.matrix_rows(name, kernels.flatten().copied());
             // One that names no kernel invokes another operator, and so needs none.
-            if dtypes.is_empty() && !operator.kernels.is_empty() {
+            if rows.is_empty() && !operator.kernels.is_empty() {
                 unserved.push(Finding {
                     name,
                     detail: format!("needs {}", operator.kernels.join(" or ")),
                 });
             }
-            matrix.extend(dtypes.into_iter().map(|(backend, dtypes)| (name, backend, dtypes)));
+            matrix.extend(rows);
         }
 
         let (mut shapeless, mut repeated) = (Vec::new(), Vec::new());
         for (name, kernels) in families {
+            if self.operators.is_empty() {
+                matrix.extend(self.matrix_rows(name, kernels.iter().copied()));
+            }
             if !self.infer_meta.contains_key(name) {
                 shapeless.push(Finding { name, detail: format!("line {}", kernels[0].line) });
             }
@@ -77,5 +78,17 @@ impl Registry {
             dtypes: keys.dtypes.variants.iter().map(|spellings| &*spellings[0]).collect(),
             matrix,
         }
+    }
+
+    fn matrix_rows<'a>(
+        &'a self,
+        name: &'a str,
+        kernels: impl Iterator<Item = &'a Kernel>,
+    ) -> Vec<(&'a str, &'a str, u64)> {
+        let mut dtypes = BTreeMap::<_, u64>::new();
+        for kernel in kernels {
+            *dtypes.entry(self.keys.backends.name_of(kernel.backend)).or_default() |= kernel.dtypes;
+        }
+        dtypes.into_iter().map(|(backend, dtypes)| (name, backend, dtypes)).collect()
     }
 }

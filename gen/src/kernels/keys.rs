@@ -63,10 +63,16 @@ fn unqualified(spelling: &str) -> &str {
     &spelling[head.rfind("::").map_or(0, |at| at + 2)..]
 }
 
+pub fn is_known_dtype(spelling: &str) -> bool {
+    let mut known = DTYPES.iter().copied().flatten().chain(&["bool", "float16", "bfloat16"]);
+    known.any(|&name| name == unqualified(spelling))
+}
+
 /// Whether `text` could be a C++ type or function, and not what is left of a macro or a comment.
 pub fn is_cpp_name(text: &str) -> bool {
     unqualified(text).starts_with(|c: char| c.is_alphabetic() || c == '_')
         && text.chars().all(|c| c.is_alphanumeric() || "_:<>,.*&".contains(c))
+        && !text.contains("__VA_")
         && text.matches('<').count() == text.matches('>').count()
 }
 

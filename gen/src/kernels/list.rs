@@ -2,57 +2,85 @@
 
 use std::rc::Rc;
 
-use super::keys::is_cpp_name;
-use super::model::{Kernel, Registry};
+use super::keys::is_known_dtype;
+use super::line::{Flaw, SHAPE, fields, is_macro, register};
+use super::model::Registry;
 use crate::spec::{Fault, Place, Session, Severity, Source, Value};
 
-const SHAPE: &str = "a line is `name backend layout function`, then any dtypes";
+const MAX_TITLE_LINES: usize = 5;
+/// Paddle's backends, and its layouts.
+const USUAL: [&str; 2] =
+    ["ALL_BACKEND CPU GPU XPU GPUDNN KPS OneDNN Custom", "ALL_LAYOUT STRIDED ONEDNN NCHW NHWC"];
 
-/// The fields of a line, without the backslashes that continued a macro.
-fn fields(line: &str) -> Vec<String> {
-    let words = line.split_whitespace().map(|word| word.replace('\\', ""));
-    words.filter(|word| !word.is_empty()).collect()
-}
+/// A line's number and fields.
+type Line = (usize, Vec<String>);
 
-/// The number and fields of each line that is neither blank nor a comment.
-fn lines(file: &Source) -> impl Iterator<Item = (usize, Vec<String>)> {
+/// The lines that are neither blank nor a comment.
+fn lines(file: &Source) -> impl Iterator<Item = Line> {
     let lines = (1..).zip(file.text.lines().map(fields));
     lines.filter(|(_, fields)| fields.first().is_some_and(|first| !first.starts_with('#')))
 }
 
 pub fn read_file(session: &Session, file: &Rc<Source>, registry: &mut Registry) {
     let lines: Vec<_> = lines(file).collect();
-    let has_title = has_title(&lines);
+    let titles = (0..lines.len().min(MAX_TITLE_LINES + 1)).find(|&at| !is_title(at, &lines));
     for (at, (line, fields)) in lines.into_iter().enumerate() {
-        let fault = |severity, message| Fault::new(severity, file, Place::line(line), message);
-        if at == 0 && has_title {
-            session.report(fault(Severity::Warning, "this is a title, not a kernel".to_owned()));
+        let report = |severity, message: &str, help: &str| {
+            session.report(Fault::new(severity, file, Place::line(line), message).help(help));
+        };
+        if at < titles.unwrap_or(0) {
+            let help = "start a title with `#`; list a kernel that looks like one further down";
+            report(Severity::Warning, "this is taken for a title, not a kernel", help);
             continue;
         }
-        match register(&fields, line, registry) {
-            Ok(()) => {}
-            Err(Flaw::Junk(reason)) => {
-                let help = "it is left out of the generated table";
-                session.report(fault(Severity::Warning, reason.clone()).help(help));
-                registry.junk.push((fields[0].clone(), line, reason));
+        let junk = |reason: String, help| {
+            report(Severity::Warning, &reason, help);
+            Some((fields[0].clone(), line, reason))
+        };
+        let junk = match register(&fields, line, registry) {
+            Ok(()) => None,
+            Err(Flaw::Junk(reason)) => junk(reason, "the line is left out of the generated table"),
+            Err(Flaw::JunkDtype(reason)) => junk(reason, "the line's other dtypes are kept"),
+            Err(Flaw::Fatal(reason)) => {
+                report(Severity::Error, &reason, SHAPE);
+                None
             }
-            Err(Flaw::Fatal(reason)) => session.report(fault(Severity::Error, reason).help(SHAPE)),
-        }
+        };
+        registry.junk.extend(junk);
         registry.lines.push(fields);
     }
 }
 
-/// Whether the first line is prose: its layout is a word like no other line's.
-fn has_title(lines: &[(usize, Vec<String>)]) -> bool {
-    let mut layouts = lines.iter().map(|(_, fields)| fields.get(2).map_or("", String::as_str));
-    let is_word = |layout: &str| layout.contains(char::is_lowercase);
-    lines.len() > 1
-        && lines[0].1.len() > 3
-        && layouts.next().is_some_and(|first| {
-            is_word(first)
-                && !first.eq_ignore_ascii_case("ALL_LAYOUT")
-                && layouts.all(|other| !is_word(other) && !other.eq_ignore_ascii_case(first))
-        })
+/// Whether a line reads as prose or as the names of the columns.
+fn is_title(at: usize, lines: &[Line]) -> bool {
+    let own = &lines[at].1;
+    let has = |fields: &[String], place: usize, word: &str| {
+        fields.get(place).is_some_and(|field| field.eq_ignore_ascii_case(word))
+    };
+    if has(own, 1, "backend") && has(own, 2, "layout") {
+        return true;
+    } else if own.iter().any(|field| is_macro(field) || field == "ALL_LAYOUT") {
+        return false;
+    }
+    let is_key = |place: usize| {
+        USUAL[place - 1].split(' ').any(|usual| has(own, place, usual))
+            || own.get(place).is_some_and(|word| {
+                lines[at + 1..].iter().any(|(_, later)| has(later, place, word))
+            })
+    };
+    let is_code = |word: &String| {
+        word.contains(['_', '<'])
+            || word.contains("::")
+            || word
+                .as_bytes()
+                .windows(2)
+                .any(|it| it[0].is_ascii_lowercase() && it[1].is_ascii_uppercase())
+    };
+    let has_dtype = own.iter().skip(4).any(|word| is_known_dtype(word));
+    let signs = [is_key(1), is_key(2), own.get(3).is_some_and(is_code), has_dtype];
+    // Prose starts with a capital, and the name of a kernel seldom does.
+    let doubts = usize::from(!own[0].starts_with(char::is_lowercase)) + usize::from(own.len() > 3);
+    signs.into_iter().filter(|&sign| sign).count() < doubts
 }
 
 /// A kernel in a spec: a line as in a list, or a mapping. Its author can mend it, so junk is an error.
@@ -63,10 +91,12 @@ pub fn read_entry(entry: Value<'_>, registry: &mut Registry) {
         entry.text().map(|line| fields(&line))
     };
     if let Some(fields) = fields
-        && let Err(Flaw::Junk(reason) | Flaw::Fatal(reason)) =
+        && let Err(Flaw::Junk(reason) | Flaw::JunkDtype(reason) | Flaw::Fatal(reason)) =
             register(&fields, registry.kernels.len() + 1, registry)
     {
-        entry.reject::<()>(reason, SHAPE);
+        let is_file = matches!(&*fields, [only] if only.contains('.'));
+        let help = if is_file { "name a file without a list: `kernels: FILE`" } else { SHAPE };
+        entry.reject::<()>(reason, help);
     }
 }
 
@@ -84,65 +114,6 @@ fn mapped_fields(entry: Value<'_>, registry: &mut Registry) -> Option<Vec<String
         .infer_meta
         .extend(keys.text("infer_meta").map(|function| (fields[0].clone(), function)));
     Some(fields)
-}
-
-enum Flaw {
-    /// What scraping leaves behind.
-    Junk(String),
-    Fatal(String),
-}
-
-/// Adds as much of a line as is sound.
-fn register(fields: &[String], line: usize, registry: &mut Registry) -> Result<(), Flaw> {
-    let [name, backend, layout, function, dtypes @ ..] = fields else {
-        return Err(match fields {
-            [_, function] if function.ends_with("Kernel") => {
-                Flaw::Junk("this is a call of a helper macro, without backend or layout".to_owned())
-            }
-            _ => Flaw::Fatal(format!("too few fields: {} of at least 4", fields.len())),
-        });
-    };
-    let is_macro =
-        |field: &String| ["PD_REGISTER", "PT_REGISTER"].iter().any(|name| field.starts_with(name));
-    if name == "name" || fields.iter().any(is_macro) {
-        return Err(Flaw::Junk("this is the body of a macro, not a kernel".to_owned()));
-    }
-    let junk = |field: &str, what| Flaw::Junk(format!("`{field}` is not {what}"));
-    for (field, what) in
-        [(name, "a name"), (backend, "a backend"), (layout, "a layout"), (function, "a function")]
-    {
-        if !fits(field, what) {
-            return Err(junk(field, what));
-        }
-    }
-    let (sound, unsound): (Vec<_>, Vec<_>) =
-        dtypes.iter().partition(|dtype| fits(dtype, "a dtype"));
-    if dtypes.is_empty() || !sound.is_empty() {
-        let keys = &mut registry.keys;
-        let mut bits = u64::from(dtypes.is_empty());
-        for dtype in sound {
-            bits |= 1 << keys.dtypes.number(dtype).map_err(Flaw::Fatal)?;
-        }
-        registry.kernels.push(Kernel {
-            name: name.clone(),
-            backend: keys.backends.number(backend).map_err(Flaw::Fatal)?,
-            layout: keys.layouts.number(layout).map_err(Flaw::Fatal)?,
-            function: function.clone(),
-            dtypes: bits,
-            line,
-        });
-    }
-    unsound.first().map_or(Ok(()), |dtype| Err(junk(dtype, "a dtype")))
-}
-
-/// Whether `field` can be `what`. A wildcard in another's place shows that fields have shifted.
-fn fits(field: &str, what: &str) -> bool {
-    const WILDCARDS: [(&str, &str); 3] =
-        [("ALL_BACKEND", "a backend"), ("ALL_LAYOUT", "a layout"), ("ALL_DTYPE", "a dtype")];
-    let wildcard = WILDCARDS.iter().find(|(wildcard, _)| wildcard.eq_ignore_ascii_case(field));
-    is_cpp_name(field)
-        && wildcard.is_none_or(|(_, place)| *place == what)
-        && (what == "a function" || !field.contains(','))
 }
 
 pub fn read_wraps(session: &Session, file: &Rc<Source>, registry: &mut Registry) {

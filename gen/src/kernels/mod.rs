@@ -3,6 +3,7 @@
 mod coverage;
 mod emit;
 mod keys;
+mod line;
 mod list;
 mod model;
 mod operators;
@@ -25,7 +26,7 @@ pub(crate) fn read(spec: Fields<'_>) -> Option<Registry> {
     admitted.map_err(|message| spec.value.report(message)).ok()?;
     for entry in spec.get("ops").map(|ops| ops.one_or_more()).unwrap_or_default() {
         if entry.is_map() {
-            registry.operators.extend(operators::read_entry(entry));
+            registry.operators.extend(operators::read_own_entry(entry));
         } else if let Some(file) = session.open(&entry, MAX_INPUT) {
             registry.operators.extend(operators::read_file(session, file));
         }

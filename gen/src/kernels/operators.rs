@@ -19,8 +19,17 @@ pub fn read_file(session: &Session, file: Rc<Source>) -> Vec<Operator> {
     root.skippable().one_or_more().into_iter().filter_map(read_entry).collect()
 }
 
+/// An entry in the spec itself, where a key that Paddle does not have either is a slip.
+pub fn read_own_entry(entry: Value<'_>) -> Option<Operator> {
+    const KEYS: &str = "op api backward_op backward_api args output kernel infer_meta invoke forward \
+        backward composite inplace view optional intermediate no_need_buffer data_transform \
+        interfaces traits support_tensor python_api";
+    entry.fields(&KEYS.split(' ').collect::<Vec<_>>())?;
+    read_entry(entry)
+}
+
 /// An entry whose signature is faulty still takes part in the join.
-pub fn read_entry(entry: Value<'_>) -> Option<Operator> {
+fn read_entry(entry: Value<'_>) -> Option<Operator> {
     let fields = entry.open_fields()?;
     let name = ["op", "api", "backward_op", "backward_api"].iter().find_map(|key| fields.get(key));
     let name = name.or_else(|| entry.reject("this entry has no name", "give it `op : NAME`"))?;

@@ -1,5 +1,6 @@
 //! What the commands share for reading input and for talking to the user.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -89,14 +90,28 @@ pub fn terminal_width() -> Option<usize> {
     terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into())
 }
 
-/// A table with each column as wide as its cells. On a terminal, the widest text is cut to fit.
-pub fn aligned(columns: &[ColumnInfo], rows: &[Vec<String>]) -> String {
+/// The width that each column needs for its header and cells.
+pub fn widths(columns: &[ColumnInfo], rows: &[Vec<String>]) -> Vec<usize> {
     const WIDEST: usize = 1000;
     let widest = |(at, info): (usize, &ColumnInfo)| {
         rows.iter().map(|row| text_width(&row[at])).fold(info.header.len(), usize::max)
     };
-    let mut widths: Vec<_> =
-        columns.iter().enumerate().map(|column| widest(column).min(WIDEST)).collect();
+    columns.iter().enumerate().map(|column| widest(column).min(WIDEST)).collect()
+}
+
+/// `text`, or as much of it as fits `width` with an ellipsis.
+fn shortened(text: &str, width: usize) -> Cow<'_, str> {
+    if text_width(text) <= width {
+        return text.into();
+    }
+    let mut start: String = text.chars().take(width).collect();
+    while text_width(&start) >= width && start.pop().is_some() {}
+    (start + "…").into()
+}
+
+/// A table with each column as wide as its cells. On a terminal, the widest text is cut to fit.
+pub fn aligned(columns: &[ColumnInfo], rows: &[Vec<String>]) -> String {
+    let mut widths = widths(columns, rows);
     let total = |widths: &[usize]| widths.iter().sum::<usize>() + widths.len();
     let room = terminal_width().unwrap_or(usize::MAX);
     while total(&widths) > room
@@ -110,7 +125,23 @@ pub fn aligned(columns: &[ColumnInfo], rows: &[Vec<String>]) -> String {
     let mut text = Vec::new();
     if let Ok(mut writer) = Writer::new(&mut text, sized, Format::Fixed(total(&widths))) {
         // Writing to memory cannot fail.
-        let _ = writer.header().and_then(|()| rows.iter().try_for_each(|row| writer.row(row)));
+        let _ = writer.header();
+        for row in rows {
+            let _ =
+                writer.row(row.iter().zip(&widths).map(|(cell, &width)| shortened(cell, width)));
+        }
     }
     String::from_utf8_lossy(&text).lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::shortened;
+
+    #[test]
+    fn a_cut_shows() {
+        let cut = [("softmax", 7), ("softmax", 5), ("卷积核", 4)]
+            .map(|(text, width)| shortened(text, width));
+        assert_eq!(cut, ["softmax", "soft…", "卷…"]);
+    }
 }

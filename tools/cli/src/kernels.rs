@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use specbake::__internal::{Listed, Printable};
 use specbake::columns::{ColumnInfo, Format, Writer};
 use specbake_gen::__internal::kernels::{self, Coverage, Registry};
@@ -51,6 +51,10 @@ enum Style {
 
 impl Args {
     pub fn run(mut self, out: &mut impl Write) -> anyhow::Result<()> {
+        ensure!(
+            !self.ops.iter().any(|path| io::is_stdin(path)),
+            "only the kernel list can be on stdin"
+        );
         self.ops.extend(self.paddle_root.as_deref().map(paddle_ops).transpose()?);
         let list = Some(&*self.kernels).filter(|path| !io::is_stdin(path));
         let (registry, warnings) = kernels::read_files(&self.ops, list, self.wraps.as_deref())?;
@@ -121,6 +125,8 @@ fn sections(coverage: &Coverage<'_>, style: Style, out: &mut impl Write) -> anyh
         if !rows.is_empty() {
             let table = if markdown {
                 markdown_table(&columns, &rows)
+            } else if title == "Matrix" {
+                fitted_matrix(columns, &rows)
             } else {
                 io::aligned(&columns, &rows)
             };
@@ -128,6 +134,20 @@ fn sections(coverage: &Coverage<'_>, style: Style, out: &mut impl Write) -> anyh
         }
     }
     Ok(())
+}
+
+/// In a terminal too narrow for the dtypes' names, each has a letter, which a key explains.
+fn fitted_matrix(mut columns: Vec<ColumnInfo>, rows: &[Vec<String>]) -> String {
+    const LETTERS: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-";
+    let needed: usize = io::widths(&columns, rows).iter().map(|width| width + 1).sum();
+    let mut key = String::new();
+    if io::terminal_width().is_some_and(|room| room < needed) {
+        for (at, info) in columns[2..].iter_mut().enumerate() {
+            key += &format!("{} {}\n", &LETTERS[at..=at], info.header);
+            *info = ColumnInfo::new(info.name, &LETTERS[at..=at]);
+        }
+    }
+    key + &io::aligned(&columns, rows)
 }
 
 fn markdown_table(columns: &[ColumnInfo], rows: &[Vec<String>]) -> String {

@@ -40,6 +40,39 @@ fn takes_the_originals_flags_and_files_as_saved() {
 }
 
 #[test]
+fn titles_are_told_from_kernels() {
+    const REST: &str = "add CPU ALL_LAYOUT Add int\n";
+    let rows = |start: &str| piped(&["kernels"], format!("{start}\n{REST}")).ok();
+    for title in [
+        "Kernel list",
+        "Our GPU kernels today",
+        "kernels of our framework",
+        "NAME BACKEND LAYOUT FUNCTION DTYPES",
+        "Kernels\n=======\nname backend layout function",
+    ] {
+        assert_eq!(rows(title), rows(""), "{title}");
+    }
+    for kernel in ["abs CPU strided Abs", "abs tpu tiled AbsKernel", "Abs tpu tiled my_abs float"] {
+        assert!(rows(kernel).contains("bs\", \""), "{kernel}");
+    }
+    for short in ["abs", "abs CPU", "Abs CPU STRIDED"] {
+        assert!(piped(&["kernels"], format!("{short}\n{REST}")).refused().contains("stdin:1:"));
+    }
+}
+
+#[test]
+fn only_dtypes_become_dtypes() {
+    let list = "a CPU ALL_LAYOUT A float # not int\nb CPU ALL_LAYOUT B unsigned char // no half\n\
+                c CPU ALL_LAYOUT C long long __VA_ARGS__\nd CPU DKernel double int\n\
+                e CPU ALL_LAYOUT double int\nf CPU ALL_LAYOUT F float #ifdef WITH_HIP\n";
+    let report = piped(&["kernels", "--report", "csv"], list);
+    assert_eq!(report.stderr.matches("warning: ").count(), 5, "{}", report.stderr);
+    let report = report.ok().replace('"', "");
+    assert!(report.starts_with("Section,Detail,Name,Backend,ALL_DTYPE,float,uint8_t,int64_t\n"));
+    assert!(report.ends_with("Matrix,,c,CPU,,,,x\nMatrix,,f,CPU,,x,,\n"), "{report}");
+}
+
+#[test]
 fn reports_in_each_format() {
     let scratch = Scratch::default();
     let ops = scratch.write("ops.yaml", OPS);
