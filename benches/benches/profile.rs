@@ -52,7 +52,7 @@ fn main() {
         let [ours, tenfold, peer] = race(
             3,
             [&mut || memory = prof(&small), &mut || _ = prof(&large), &mut || {
-                finish(python(peer).arg(&small))
+                finish(python(peer).arg(&small));
             }],
         );
         report(what, "s", ours, peer, Target::TimesFaster(goal));

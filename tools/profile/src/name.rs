@@ -7,7 +7,7 @@ const TENSOR_CORES: &str = "\
     xmma_warp_specialized_implicit_gemm xmma_sparse_gemm \
     tensorop TensorOp wmma gmma GMMA _imma _dmma xmma_fprop xmma_dgrad xmma_wgrad nvjet \
     tcgen05 umma_ UMMA sm90_fp8_gemm sm100_fp8_gemm flash_fwd flash_bwd FlashAttn fmha \
-    sdpa_sm cudnn_generated_fort_native_sdpa marlin \
+    SM100_MMA SM90_64x SM80_16x8 sm90_bf16_gemm sm100_bf16_gemm sdpa_sm cudnn_generated_fort_native_sdpa marlin \
     mfma xdl Xdl igemm_fwd_gtcx igemm_bwd_gtcx igemm_wrw_gtcx Fmha attn_fwd bwd_kernel_dk_dv bwd_kernel_dq";
 
 /// Parts that overrule those: variants on the plain units, and the steps around attention.
@@ -62,8 +62,8 @@ fn has_any(name: &str, parts: &str) -> bool {
 
 fn uses_tensor_cores(name: &str) -> bool {
     // Tensile names its matrix instruction, as in `_MI16x16x1_`, ahead of the instruction set.
-    let is_tensile = name.starts_with("Cijk_A")
-        && (!name.contains("_ISA") || has_any(name, "_MI4x _MI16x _MI32x"));
+    let is_tensile =
+        name.contains("Cijk_A") && (!name.contains("_ISA") || has_any(name, "_MI4x _MI16x _MI32x"));
     is_tensile || has_any(name, TENSOR_CORES)
 }
 
@@ -106,6 +106,8 @@ mod tests {
             ("cutlass3x_sm100_tensorop_s256x256x16gemm", true),
             ("Cijk_Alik_Bljk_BBS_MT64x16x32_MI16x16x1_SN_ISA90a", true),
             ("void flash::flash_fwd_kernel<Flash_fwd_kernel_traits<128>>(int)", true),
+            ("Custom_Cijk_Alik_Bljk_BBS_MT256x256x64_MI16x16x1_SN", true),
+            ("void gemm<cute::SM100_MMA_F16BF16_SS<float>>(int)", true),
             ("Cijk_Ailk_Bljk_SB_MT64x64x8_SN_ISA906", false),
             ("sm80_xmma_gemm_f32f32_f32f32_f32_tn_n_tilesize32x32x8_stage3_ffma_aligna4", false),
             ("void flash::flash_bwd_dot_do_o_kernel<true>(int)", false),

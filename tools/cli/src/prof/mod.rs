@@ -7,7 +7,7 @@ use std::fmt::{Display, Write as _};
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 use serde::{Serialize, Serializer};
 use specbake::Columns;
 use specbake::columns::{ColumnInfo, Format, Writer};
@@ -33,8 +33,9 @@ pub struct Args {
     #[arg(value_delimiter = ',', value_parser = Column::value_parser(), hide_possible_values = true)]
     by: Vec<Column>,
     /// Order by this column: sil, flops and bytes from the largest, others from the smallest.
-    #[arg(long, value_name = "COLUMN", value_parser = Column::value_parser(), hide_possible_values = true)]
-    sort: Option<Column>,
+    /// Totals also have calls and share.
+    #[arg(long, value_name = "COLUMN", value_parser = Order::parse)]
+    sort: Option<Order>,
     /// Only the first N rows; without --sort, those with the most time.
     #[arg(long, value_name = "N")]
     top: Option<usize>,
@@ -54,6 +55,25 @@ struct Style {
     /// Fixed columns within this width. 0 joins cells with a space, as when output is piped.
     #[arg(short, long, allow_negative_numbers = true)]
     width: Option<i64>,
+}
+
+#[derive(Clone, Copy)]
+enum Order {
+    Column(Column),
+    Calls,
+}
+
+impl Order {
+    fn parse(text: &str) -> anyhow::Result<Self> {
+        Ok(match &*text.trim().to_ascii_lowercase() {
+            "calls" => Self::Calls,
+            "share" => Self::Column(Column::Sil),
+            _ => match *Column::select(text)? {
+                [column] if !text.trim().is_empty() => Self::Column(column),
+                _ => bail!("give one column"),
+            },
+        })
+    }
 }
 
 impl Args {
@@ -95,9 +115,12 @@ impl Args {
 
     fn kernels(&self, profile: &Profile, out: &mut impl Write) -> anyhow::Result<()> {
         let mut kernels: Vec<&Kernel> = profile.kernels().iter().collect();
-        match self.sort.or(self.top.map(|_| Column::Sil)) {
-            Some(by) if AMOUNTS.contains(&by) => kernels.sort_by_key(|it| Reverse(it.cell(by))),
-            Some(by) => kernels.sort_by_key(|it| it.cell(by)),
+        match self.sort.or(self.top.map(|_| Order::Column(Column::Sil))) {
+            Some(Order::Column(by)) if AMOUNTS.contains(&by) => {
+                kernels.sort_by_key(|it| Reverse(it.cell(by)));
+            }
+            Some(Order::Column(by)) => kernels.sort_by_key(|it| it.cell(by)),
+            Some(Order::Calls) => bail!("only totals have `calls`; add --by"),
             None => (),
         }
         kernels.truncate(self.top.unwrap_or(usize::MAX));
@@ -119,8 +142,17 @@ impl Style {
         }
     }
 
+    /// The width that a table must fit, if any.
+    fn room(&self) -> Option<usize> {
+        match self.format() {
+            Some(Format::Fixed(width)) => Some(width),
+            None if !self.json => io::terminal_width(),
+            _ => None,
+        }
+    }
+
     fn is_aligned(&self) -> bool {
-        !self.json && matches!(self.format(), None | Some(Format::Fixed(_)))
+        self.room().is_some()
     }
 
     fn print<'a, Row, Cell: Display + Serialize>(

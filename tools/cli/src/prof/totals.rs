@@ -4,15 +4,17 @@ use std::cmp::Reverse;
 use std::fmt;
 use std::io::Write;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use serde::Serialize;
 use specbake::Columns;
 use specbake::columns::ColumnInfo;
 use specbake_profile::{Cell, Column, Profile, Total};
 
-use super::Args;
+use super::{AMOUNTS, Args, Order};
 
 const BAR: usize = 10;
+/// The least width at which a column without its own, such as `kernel`, can be read.
+const NAME: usize = 20;
 
 /// The columns after those that the kernels are grouped by. Programs get no bar.
 const SUMS: [ColumnInfo; 8] = [
@@ -52,15 +54,19 @@ impl fmt::Display for Value<'_> {
 }
 
 pub fn print(args: &Args, profile: &Profile, out: &mut impl Write) -> anyhow::Result<()> {
+    if let Some(amount) = args.by.iter().find(|column| AMOUNTS.contains(column)) {
+        bail!("totals add up `{}`, so they cannot be grouped by it", amount.name());
+    }
     let mut totals = profile.totals(&args.by);
     match args.sort {
-        None | Some(Column::Sil) => (),
-        Some(Column::Flops) => totals.sort_by_key(|total| Reverse(total.flops)),
-        Some(Column::Bytes) => totals.sort_by_key(|total| Reverse(total.bytes)),
-        Some(column) => {
+        None | Some(Order::Column(Column::Sil)) => (),
+        Some(Order::Calls) => totals.sort_by_key(|total| Reverse(total.calls)),
+        Some(Order::Column(Column::Flops)) => totals.sort_by_key(|total| Reverse(total.flops)),
+        Some(Order::Column(Column::Bytes)) => totals.sort_by_key(|total| Reverse(total.bytes)),
+        Some(Order::Column(column)) => {
             let at = args.by.iter().position(|&by| by == column).with_context(|| {
                 format!(
-                    "totals have no `{}`; sort by sil, flops, bytes or a column of --by",
+                    "totals have no `{}`; sort by calls, sil, flops, bytes or a column of --by",
                     column.name()
                 )
             })?;
@@ -71,7 +77,13 @@ pub fn print(args: &Args, profile: &Profile, out: &mut impl Write) -> anyhow::Re
 
     let for_people = !args.style.csv && !args.style.json;
     let sums = &SUMS[..SUMS.len() - usize::from(!for_people)];
-    let columns: Vec<_> = args.by.iter().map(Columns::info).chain(sums.iter().copied()).collect();
+    let mut columns: Vec<_> =
+        args.by.iter().map(Columns::info).chain(sums.iter().copied()).collect();
+    let needed: usize = columns.iter().map(|info| info.width.unwrap_or(NAME) + 1).sum();
+    if args.style.room().is_some_and(|room| room < needed) {
+        // Their rates say the same in less room.
+        columns.retain(|info| !["flops", "bytes"].contains(&info.name));
+    }
     let rate = |rate: Option<f64>| match rate {
         Some(rate) if for_people => Value::Text(with_prefix(rate)),
         _ => Value::Figure(rate.map(f64::round)),

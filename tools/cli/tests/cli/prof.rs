@@ -42,6 +42,10 @@ fn totals_have_shares_and_rates() {
         (&"bprop".into(), &2.into(), &11500.into())
     );
     assert!(run(&["prof", EXAMPLE, "--by", "op", "--sort", "tid"]).refused().contains("no `tid`"));
+    assert!(run(&["prof", EXAMPLE, "--by", "sil"]).refused().contains("add up `sil`"));
+    let by_calls = prof("--by op --sort calls -w 80");
+    assert!(by_calls.lines().all(|line| line.chars().count() <= 80), "{by_calls}");
+    assert!(by_calls.lines().last().unwrap().starts_with("bias"), "{by_calls}");
 }
 
 #[test]

@@ -20,10 +20,10 @@ pub(crate) fn role(name: &str, may_be_bare: bool) -> Role {
 
 /// The module and the operator in a span's name.
 pub(crate) fn split(name: &str) -> (&str, &str) {
-    match name.strip_prefix(ENGINE) {
-        Some(node) => node.rsplit_once("::").unwrap_or(("autograd", node)),
-        None => name.rsplit_once("::").unwrap_or(("", name)),
-    }
+    let (module, name) = name.strip_prefix(ENGINE).map_or(("", name), |node| ("autograd", node));
+    // A template's arguments have namespaces of their own.
+    let head = name.split('<').next().unwrap_or(name);
+    head.rfind("::").map_or((module, name), |at| (&name[..at], &name[at + 2..]))
 }
 
 /// Three parallel JSON arrays as one text, to be parsed if the operator launches a kernel.

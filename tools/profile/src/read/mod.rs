@@ -80,7 +80,7 @@ fn too_much_space() -> String {
 fn foreign(first_line: &[u8]) -> String {
     let start: String = String::from_utf8_lossy(first_line).trim_end().chars().take(60).collect();
     let found = match start.contains(['\0', char::REPLACEMENT_CHARACTER]) {
-        true => "it is not UTF-8 text".to_owned(),
+        true => "it is neither UTF-8 text nor packed with gzip".to_owned(),
         false => format!("it starts with `{start}`"),
     };
     format!(

@@ -73,6 +73,10 @@ pub fn read(path: &Path) -> Result<Profile, Error> {
     let database = Database::open(path).map_err(|error| {
         Error::new(format_args!("the database is cut short or damaged: {error}"))
     })?;
+    // SQLite notices a missing page, but fills a partial one with zeros.
+    if !std::fs::metadata(path)?.len().is_multiple_of(database.page_size.into()) {
+        return Err(Error::new("the database is cut short or damaged: its last page is not whole"));
+    }
     let Some(queries) = [NSIGHT, NVPROF].into_iter().find(|it| database.has(it.strings)) else {
         return Err(Error::new(
             "this database is from neither Nsight Systems nor nvprof, as it has no table \
@@ -130,6 +134,7 @@ struct Database {
     connection: Connection,
     /// Without views, which could run for ever.
     tables: Vec<String>,
+    page_size: u32,
 }
 
 impl Database {
@@ -139,7 +144,8 @@ impl Database {
             .prepare("SELECT name FROM sqlite_master WHERE type = 'table'")?
             .query_map([], |row| row.get(0))?
             .collect::<Result<_, _>>()?;
-        Ok(Self { connection, tables })
+        let page_size = connection.pragma_query_value(None, "page_size", |row| row.get(0))?;
+        Ok(Self { connection, tables, page_size })
     }
 
     fn has(&self, table: &str) -> bool {

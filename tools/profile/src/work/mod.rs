@@ -77,14 +77,15 @@ const FORMULAS: &[(&str, Formula)] = &[
 
 /// Further names under which traces record that work.
 const TRACED: &[(&str, Formula)] = &[
-    ("baddbmm addmv addmm_activation", |case| product::matrices(case, 1)),
+    ("baddbmm addbmm addmv addmm_activation", |case| product::matrices(case, 1)),
     ("mv dot scaled_mm int_mm", |case| product::matrices(case, 0)),
     ("conv3d", convolution::functional),
     ("convolution", convolution::general),
     ("cudnn_convolution miopen_convolution", convolution::backend),
     (
         "scaled_dot_product_flash_attention scaled_dot_product_efficient_attention \
-         scaled_dot_product_cudnn_attention",
+         scaled_dot_product_cudnn_attention cudnn_attention \
+         scaled_dot_product_fused_attention_overrideable",
         |case| attention(case, Layout::HeadsFirst),
     ),
     ("flash_attention efficient_attention flash_attn", |case| attention(case, Layout::HeadsSecond)),
@@ -92,13 +93,19 @@ const TRACED: &[(&str, Formula)] = &[
     ("thnn_fused_gru_cell", |case| product::gates(case, "GRUCell", 3)),
     ("clamp_min clamp_max sgn logical_not bitwise_not", |case| unary(case, 1)),
     (
-        "logical_and logical_or logical_xor bitwise_and bitwise_or bitwise_xor maximum minimum",
+        "logical_and logical_or logical_xor bitwise_and bitwise_or bitwise_xor \
+         bitwise_left_shift bitwise_right_shift maximum minimum",
         |case| binary(case, Binary::Other(2, 1)),
     ),
-    ("log_sigmoid", |case| per_element(case, 1, [2, 3])),
-    ("native_batch_norm native_batch_norm_legit cudnn_batch_norm miopen_batch_norm", |case| {
-        per_element(case, 8, [4, 5])
-    }),
+    ("exp2 asinh acosh atanh sinc logit lgamma digamma", |case| unary(case, 20)),
+    ("atan2 hypot xlogy logaddexp", |case| binary(case, Binary::Other(2, 20))),
+    ("log_sigmoid prelu_kernel rrelu_with_noise", |case| per_element(case, 1, [2, 3])),
+    (
+        "native_batch_norm native_batch_norm_legit native_batch_norm_legit_no_training \
+         native_batch_norm_legit_functional batch_norm_with_update batch_norm_no_update \
+         cudnn_batch_norm miopen_batch_norm",
+        |case| per_element(case, 8, [4, 5]),
+    ),
     ("native_dropout fused_dropout", |case| per_element(case, 5, [2, 2])),
     ("linalg_vector_norm", |case| case.keyed(|input| (2 * input.count() + 1, input.bytes()))),
     ("embedding_dense", memory::embedding),
@@ -158,10 +165,7 @@ impl Work {
     pub fn of_kernel(call: &Call, backward: bool, kernel: &Run, sub: u32) -> Option<Self> {
         let name = if call.operator == "forward" { &call.module } else { &call.operator };
         let case = Case { call, backward, kernel: Some(kernel), sub, output: None };
-        let bare = name.trim_matches('_');
-        // `__radd__` and `__iadd__` are `add`.
-        let reflected = || known(bare.strip_prefix(['r', 'i']).filter(|_| name.starts_with("__"))?);
-        known(bare).or_else(reflected)?(&case)
+        known(name.trim_matches('_')).or_else(|| reflected(name))?(&case)
     }
 
     /// The whole work of a call in a trace, where a backward operator has its own name.
@@ -170,8 +174,12 @@ impl Work {
         let name = call.operator.trim_matches('_').trim_end_matches("_forward");
         let forward = name.split_once("_backward").map(|(forward, _)| forward);
         let bare = forward.unwrap_or(name);
-        let formula = known(bare).or_else(|| TRACED_BY_NAME.get(bare).copied())?;
-        formula(&Case { call, backward: forward.is_some(), kernel: None, sub: 0, output })
+        let each = bare.strip_prefix("foreach_");
+        let bare = each.unwrap_or(bare);
+        let formula = known(bare).or_else(|| TRACED_BY_NAME.get(bare).copied());
+        let formula = formula.or_else(|| reflected(&call.operator))?;
+        let case = Case { call, backward: forward.is_some(), kernel: None, sub: 0, output };
+        if each.is_some() { pointwise::for_each(&case, formula) } else { formula(&case) }
     }
 
     /// Only the shapes, for a call without a formula.
@@ -214,4 +222,9 @@ fn index(table: &[(&'static str, Formula)]) -> Index {
 fn known(name: &str) -> Option<Formula> {
     static BY_NAME: LazyLock<Index> = LazyLock::new(|| index(FORMULAS));
     BY_NAME.get(name).copied()
+}
+
+/// `__radd__` and `__iadd__` are `add`.
+fn reflected(name: &str) -> Option<Formula> {
+    known(name.strip_prefix("__")?.trim_end_matches('_').strip_prefix(['r', 'i'])?)
 }

@@ -1,7 +1,7 @@
 //! Operators that do the same for each element.
 
-use super::tensor::{Shape, count};
-use super::{Case, Value, Work};
+use super::tensor::{Shape, Tensor, count};
+use super::{Argument, Call, Case, Formula, Value, Work};
 use crate::cell::Joined;
 
 /// So many flops per element, and so many passes over the input, forward and backward.
@@ -50,6 +50,25 @@ pub fn binary(case: &Case<'_>, kind: Binary) -> Option<Work> {
         _ => (flops * elements, operands.iter().map(|it| it.bytes()).sum::<u128>() + output),
     };
     Some(Work::new(Joined(&operands, ';'), flops, bytes))
+}
+
+/// An optimiser's `_foreach_` operator, which applies `formula` to each tensor of its lists.
+pub fn for_each(case: &Case<'_>, formula: Formula) -> Option<Work> {
+    const MOST_OPERANDS: usize = 3;
+    let tensors = case.call.get(0, "self")?.tensors();
+    let elements: u128 = tensors.iter().map(Tensor::count).sum();
+    let mut all = Work::new(format_args!("T=({elements},),{},", tensors.first()?.element), 0, 0);
+    for at in 0..tensors.len() {
+        let arguments = case.call.arguments.iter().take(MOST_OPERANDS).map(|argument| {
+            let own = argument.value.tensors().get(at).cloned();
+            Argument { name: String::new(), value: own.map_or(Value::Number, Value::Tensor) }
+        });
+        let call = Call { arguments: arguments.collect(), ..Call::default() };
+        let work = formula(&Case { call: &call, ..*case })?;
+        all.flops = all.flops.checked_add(work.flops)?;
+        all.bytes = all.bytes.checked_add(work.bytes)?;
+    }
+    Some(all)
 }
 
 pub fn mean(case: &Case<'_>) -> Option<Work> {

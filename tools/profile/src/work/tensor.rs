@@ -15,14 +15,25 @@ const TYPES: &[(&str, &str, u8, &[&str])] = &[
     ("float16", "fp16", 2, &["c10::Half", "__half"]),
     ("float8_e4m3fn", "fp8", 1, &["c10::Float8_e4m3fn", "c10::Float8_e4m3fnuz"]),
     ("float8_e5m2", "fp8", 1, &["c10::Float8_e5m2", "c10::Float8_e5m2fnuz"]),
+    ("float8_e8m0fnu", "fp8", 1, &["c10::Float8_e8m0fnu"]),
+    ("float4_e2m1fn_x2", "fp4x2", 1, &["c10::Float4_e2m1fn_x2"]),
+    ("complex32", "complex32", 4, &["c10::complex<c10::Half>"]),
     ("complex64", "complex64", 8, &["c10::complex<float>"]),
     ("complex128", "complex128", 16, &["c10::complex<double>"]),
     ("float64", "fp64", 8, &["double"]),
     ("float32", "fp32", 4, &["float"]),
-    ("int64", "int64", 8, &["long", "long int", "long long", "__int64"]),
+    ("int64", "int64", 8, &["long", "long int", "long long", "long long int", "__int64"]),
     ("int32", "int32", 4, &["int"]),
     ("int16", "int16", 2, &["short", "short int"]),
     ("int8", "int8", 1, &["signed char", "char"]),
+    (
+        "uint64",
+        "uint64",
+        8,
+        &["unsigned long", "long unsigned int", "unsigned long long", "unsigned __int64"],
+    ),
+    ("uint32", "uint32", 4, &["unsigned int"]),
+    ("uint16", "uint16", 2, &["unsigned short", "short unsigned int"]),
     ("uint8", "uint8", 1, &["unsigned char", "byte"]),
     ("bool", "bool", 1, &[]),
 ];
@@ -37,6 +48,8 @@ pub(crate) struct Type {
 
 impl Type {
     pub fn named(name: &str) -> Self {
+        // Microsoft's compiler says what kind of type it is.
+        let name = name.trim_start_matches("struct ");
         let name = if name == "half" { "float16" } else { name.trim_start_matches("torch.") };
         match TYPES.iter().find(|(torch, _, _, cpp)| *torch == name || cpp.contains(&name)) {
             Some(&(name, short, size, _)) => Self { name: name.into(), short: Some(short), size },

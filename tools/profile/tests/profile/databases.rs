@@ -51,5 +51,8 @@ fn faults_have_their_place() {
         "KERNEL`, row 3: a kernel ends before",
     );
     refused(database(&NSIGHT.replace("streamId", "other")), "KERNEL`: no such column: streamId");
-    refused(&database(NSIGHT)[..5000], "cut short or damaged");
+    let whole = database(NSIGHT);
+    for len in [5000, whole.len() - 4096, whole.len() - 30, whole.len() - 1] {
+        refused(&whole[..len], "cut short or damaged");
+    }
 }

@@ -62,7 +62,7 @@ fn faults_have_their_place() {
     refused("{'kShortName': 'k'}", "needs `kShortName` and `kDuration`");
     refused(record("k", "abs", &[vec![1 << 40; 2]], ""), "no tensor is this large");
     refused("\nno such table", "line 2: this is no profile");
-    refused(b"\xff\xfe{\0'\0", "not UTF-8");
+    refused(b"\xff\xfe{\0'\0", "neither UTF-8");
 }
 
 proptest! {

@@ -106,6 +106,9 @@ fn traced_operators_have_formulas() {
         ("_softmax_backward_data", "", json!([[6], [6], "0"]), "240 60"),
         ("mse_loss_backward", "", json!([[], [6], [6], "0"]), "49 48"),
         ("cat", "", json!([[[2, 3], [2, 1]], "1"]), "0 64"),
+        ("__iand__", "", json!([[6], [6]]), "6 36"),
+        ("_foreach_add_", "", json!([[[2, 3], [4]], [[2, 3], [4]], "1"]), "10 120"),
+        ("_native_batch_norm_legit_no_training", "", json!([[6]]), "48 48"),
         ("erfcx", "", json!([[6]]), "0 0"),
     ] {
         let mut spans = vec![operator(outer, [0, 9], arguments)];
