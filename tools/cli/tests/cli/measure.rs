@@ -36,8 +36,10 @@ mod on_x86_linux {
             ("hlt", "it faults"),
             ("frobnicate r64", "the assembler refuses it"),
             ("syscall", "it changes the flow of control"),
+            ("mov r64 mem", "give general"),
         ];
         let mut args = vec!["measure", "--cpu=znver3", "--json", "add r64 r64", "imulq %rax, %rbx"];
+        args.extend(["jne .L3", "vpdpbusd %xmm1, %xmm2, %xmm3"]);
         args.extend(skipped.map(|(form, _)| form));
         let found = run(&args);
         for (form, reason) in skipped {

@@ -23,6 +23,9 @@ pub use self::harness::Harness;
 use self::machine::MachineTrial;
 use crate::Error;
 
+const UNSUPPLIED: &str = "give general, vector and unmasked mask registers, immediates, and at \
+    most one source in memory";
+
 /// What [`measure`] found.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -64,13 +67,21 @@ pub fn measure(
     }
     let table = built_in(cpu)?;
     let mut subjects = if forms.is_empty() { subject::sweep(&table) } else { Vec::new() };
+    let mut skipped = Vec::new();
     for form in forms {
         let named = subject::named(&table, form)?;
+        if named.is_empty() {
+            skipped.push((form.trim().to_owned(), UNSUPPLIED.to_owned()));
+        }
         subjects
             .extend(named.into_iter().filter(|one| !subjects.contains(one)).collect::<Vec<_>>());
     }
 
-    let (mut batch, mut skipped, mut trials) = (Batch::default(), Vec::new(), Vec::new());
+    if let ([], [(form, reason), ..]) = (&*subjects, &*skipped) {
+        return Err(Error::new(format!("`{form}` cannot be measured: {reason}")));
+    }
+
+    let (mut batch, mut trials) = (Batch::default(), Vec::new());
     let machine = MachineTrial::new(&mut batch);
     for subject in subjects {
         match subject::objection(&subject.mnemonic) {

@@ -205,13 +205,16 @@ pub fn sweep(table: &InstructionTable) -> Vec<Subject> {
 }
 
 /// What a user means by `text`: a mnemonic, a form as a spec writes it, or a line of assembly.
+/// Nothing, if no benchmark can supply its operands.
 pub fn named(table: &InstructionTable, text: &str) -> Result<Vec<Subject>, Error> {
     let (mnemonics, shapes) = match notation::form(Isa::X86, text) {
         Ok(line) => (line.mnemonics, line.shapes),
         Err(mistakes) => {
-            let line = Statement::<Operand>::parse(Isa::X86, text)
-                .ok()
-                .filter(|_| table.lookup(text).is_ok());
+            // A misspelt form also parses, with symbols for operands.
+            let line = Statement::<Operand>::parse(Isa::X86, text).ok().filter(|line| {
+                line.operands().iter().any(|operand| operand.is_register())
+                    || table.lookup(text).is_ok()
+            });
             let line = line.ok_or_else(|| Error::notation(mistakes))?;
             let shape = line.operands().iter().map(|&operand| widened(operand)).collect();
             (vec![line.mnemonic.to_ascii_lowercase()], vec![shape])
@@ -233,11 +236,8 @@ pub fn named(table: &InstructionTable, text: &str) -> Result<Vec<Subject>, Error
         if subjects.len() == before {
             // The table lacks it, but the host may not.
             let slots = shape.iter().copied().map(Slot::fitting).collect::<Option<_>>();
-            let slots = slots.ok_or_else(|| Error::new(format!(
-                "`{}` cannot be measured: give general, vector and unmasked mask registers, immediates, and at most one source in memory",
-                text.trim()
-            )))?;
-            subjects.push(Subject { mnemonic: mnemonic.to_owned(), slots });
+            let slots = slots.or_else(|| objection(mnemonic).map(|_| Vec::new()));
+            subjects.extend(slots.map(|slots| Subject { mnemonic: mnemonic.to_owned(), slots }));
         }
     }
     Ok(subjects)
