@@ -36,7 +36,7 @@ macro_rules! cores {
 }
 
 cores! {
-    corrected: "skylake-avx512";
+    corrected: "skylake-avx512" "znver4";
     modelled:
         "haswell" "broadwell" "skylake" "skylake-avx512" "cascadelake" "icelake-server" "alderlake"
         "sapphirerapids" "znver1" "znver2" "znver3" "znver4" "znver5"

@@ -65,7 +65,8 @@ impl FormTrial {
             chain.map(|chain| Figure::latency(&name, chain, in_table).unless(is_eliminated));
 
         let uops = f64::from(cost.and_then(|cost| cost.uops()).unwrap_or(1.0));
-        let fused = f64::from(u8::from(self.subject.loads() && table.machine().fuses_memory()));
+        let fused =
+            f64::from(u8::from(self.subject.has_memory() && table.machine().fuses_memory()));
         let slots = (uops - fused).max(1.0);
         let is_paced_by = |cycles: f64| (stream.cycles / cycles - 1.0).abs() <= TOLERANCE;
         let in_table = cost.and_then(|cost| cost.throughput());

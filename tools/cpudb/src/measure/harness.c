@@ -15,7 +15,10 @@
 typedef void Function(long repeats, long is_long);
 extern Function *const functions[];
 
-enum { SECONDS = 5, MIN_TICKS = 6000, SAMPLES = 20, KEPT = 5, CLOCK_LOOPS = 32 };
+enum { SECONDS = 5, MIN_TICKS = 6000, SAMPLES = 20, KEPT = 5, CLOCK_LOOPS = 32, CANARY_LOOPS = 48 };
+
+// How many times longer than usual everything runs, for a clock with coarse steps.
+static long stretch;
 
 typedef struct { double canary, cycles; } Sample;
 
@@ -38,6 +41,26 @@ __attribute__((noinline)) static double ticks(Function *function, long repeats, 
     return __rdtsc() - start;
 }
 
+// Intel's clock moves a tick or two at a time, and AMD's can stand for ten nanoseconds. Its step is
+// then the widest gap among the lower readings for chains of growing length.
+static long clock_step(void) {
+    enum { READINGS = 1024 };
+    char is_seen[READINGS] = {0};
+    for (long at = 0; at < 4000; at++) {
+        _mm_lfence();
+        unsigned long long start = __rdtsc();
+        for (long left = at % 400; left > 0; left--) __asm__ volatile("");
+        _mm_lfence();
+        unsigned long long taken = __rdtsc() - start;
+        if (taken < READINGS) is_seen[taken] = 1;
+    }
+    long first = 0, step = 1;
+    while (first < READINGS / 2 && !is_seen[first]) first++;
+    for (long at = first + 1, last = first; at < first + 128; at++)
+        if (is_seen[at]) step = at - last > step ? at - last : step, last = at;
+    return step;
+}
+
 // A vector unit can fall asleep within microseconds.
 static double warm_ticks(Function *function, long repeats, long is_long) {
     function(repeats / 2 + 1, is_long);
@@ -51,21 +74,21 @@ static int by_canary(const void *a, const void *b) {
 
 static void sample(long number) {
     Function *function = functions[number];
-    long repeats = 1;
+    long repeats = 1, clocks = stretch * CLOCK_LOOPS, canaries = stretch * CANARY_LOOPS;
     for (int tries = 0; tries < 4; tries++)
-        while (ticks(function, repeats, 1) < MIN_TICKS && repeats < 1 << 16) repeats += repeats / 2 + 1;
+        while (ticks(function, repeats, 1) < stretch * MIN_TICKS && repeats < 1 << 16) repeats += repeats / 2 + 1;
 
     Sample samples[SAMPLES];
     int count = 0;
     for (int at = 0; at < SAMPLES; at++) {
         // The clock is read beside the function, as wide instructions can slow it.
-        double before = ticks(canary, 48, 0), long_clock = ticks(chain, CLOCK_LOOPS, 1);
-        double shorter = warm_ticks(function, repeats, 0), between = ticks(canary, 48, 0);
+        double before = ticks(canary, canaries, 0), long_clock = ticks(chain, clocks, 1);
+        double shorter = warm_ticks(function, repeats, 0), between = ticks(canary, canaries, 0);
         double longer = warm_ticks(function, repeats, 1);
-        double short_clock = ticks(chain, CLOCK_LOOPS, 0), after = ticks(canary, 48, 0);
-        double cycle = (long_clock - short_clock) / (CLOCK_LOOPS * 64), slowest = before > after ? before : after;
+        double short_clock = ticks(chain, clocks, 0), after = ticks(canary, canaries, 0);
+        double cycle = (long_clock - short_clock) / (clocks * 64), slowest = before > after ? before : after;
         if (long_clock > 1.85 * short_clock && long_clock < 2.01 * short_clock)
-            samples[count++] = (Sample){(between > slowest ? between : slowest) / cycle / (48 * 96),
+            samples[count++] = (Sample){(between > slowest ? between : slowest) / cycle / (canaries * 96),
                                         (longer - shorter) / cycle / repeats};
     }
     qsort(samples, count, sizeof *samples, by_canary);
@@ -89,6 +112,7 @@ int main(int count, char **arguments) {
     // A fault leaves no core file, and a value that decays takes no slow path.
     prctl(PR_SET_DUMPABLE, 0);
     _mm_setcsr(_mm_getcsr() | 0x8040);
+    stretch = 1 + clock_step() / 8;
     void (*job)(long) = count > 1 && strcmp(arguments[1], "probe") == 0 ? probe : sample;
     for (long number; scanf("%ld", &number) == 1;) {
         alarm(2 * SECONDS);

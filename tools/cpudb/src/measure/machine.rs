@@ -12,20 +12,21 @@ pub const MACHINE: &str = "machine";
 
 const NOP: &str = "nop dword ptr [rax]";
 
-/// No port of any core is as busy with this mixture as the front end is.
+/// No port of any core is as busy with this mixture as the front end is. It has no `nop`, which
+/// some cores issue together with its neighbour.
 const MIXTURE: [&str; 12] = [
     "add r8, r13",
-    NOP,
+    "xor r12d, r12d",
     "xorps xmm1, xmm1",
     "add r9, r13",
     "mov ebx, [rsi]",
-    NOP,
+    "xor r12d, r12d",
     "add r10, r13",
-    NOP,
+    "xor r12d, r12d",
     "xorps xmm2, xmm2",
     "add r11, r13",
     "mov ebp, [rsi]",
-    NOP,
+    "xor r12d, r12d",
 ];
 
 /// A chain, and the part of it that is not of interest.

@@ -102,7 +102,7 @@ pub fn measure(
                 corrections.push(correction);
             }
             // Not every register form has a twin of the size that was guessed.
-            Err(Failure::Refused(_)) if forms.is_empty() && trial.subject.loads() => {}
+            Err(Failure::Refused(_)) if forms.is_empty() && trial.subject.has_memory() => {}
             Err(failure) => skipped.push((trial.subject.to_string(), failure.to_string())),
         }
     }

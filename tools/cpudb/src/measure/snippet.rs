@@ -268,7 +268,7 @@ impl<'a> Writer<'a> {
             Some(Chain { snippet: repeating(&pair), closing: own })
         };
         let nothing = |_| String::new();
-        if self.subject.loads() {
+        if self.subject.has_memory() {
             return None;
         } else if let Some(dividend) = self.dividend() {
             let restore = |_| format!("and eax, 1; or eax, {dividend}");

@@ -16,6 +16,9 @@ const DISRUPTIVE: &str = "push pop pushf popf pushfq popfq enter leave int int1 
 const UNCOMPILED: &str = "bndcl bndcn bndcu cmpxchg encodekey128 encodekey256 fnstsw fstsw in incsspd incsspq invlpga lar lldt lmsw \
     loadiwkey lsl ltr maskmovdqu nop out ptwrite rcl rcr rdfsbase rdgsbase rdpid rdrand rdseed rdsspd rdsspq senduipi sldt \
     smsw str tpause umonitor umwait verr verw vmaskmovdqu xadd xchg";
+/// With or without a `v`.
+const COPIES: &str = "movaps movapd movups movupd movss movsd movdqa movdqa32 movdqa64 movdqu movdqu8 \
+    movdqu16 movdqu32 movdqu64";
 /// Forms without operands that compilers emit.
 const WIDENERS: &str = "cwde cdqe cdq cqo";
 
@@ -109,7 +112,7 @@ impl Subject {
         Roles::of(Isa::X86, &self.mnemonic, self.slots.len())
     }
 
-    pub fn loads(&self) -> bool {
+    pub fn has_memory(&self) -> bool {
         self.slots.iter().any(|slot| matches!(slot, Slot::Memory(_)))
     }
 
@@ -144,6 +147,14 @@ impl Subject {
             twin.cost(table)?.throughput().map(|_| twin)
         })
     }
+
+    /// For a plain copy of a vector register, its store, which writes back what was loaded.
+    fn store_twin(&self, table: &InstructionTable) -> Option<Self> {
+        let source = *self.slots.first().filter(|slot| matches!(slot, Slot::Vector(_)))?;
+        let twin = Self { slots: vec![source, Slot::Memory(None)], ..self.clone() };
+        let is_copy = is_among(COPIES, self.mnemonic.trim_start_matches('v'));
+        (is_copy && twin.cost(table)?.throughput().is_some()).then_some(twin)
+    }
 }
 
 impl fmt::Display for Subject {
@@ -166,7 +177,7 @@ pub fn objection(mnemonic: &str) -> Option<&'static str> {
         .then_some("it changes the flow of control, the stack or the state of the process")
 }
 
-/// The register forms of `mnemonic`, each followed by its twin that loads a source.
+/// The register forms of `mnemonic`, each followed by its twins that load a source or store.
 fn forms_of(table: &InstructionTable, mnemonic: &str) -> Vec<Subject> {
     let subject = |slots| Subject { mnemonic: mnemonic.to_owned(), slots };
     if mnemonic == "lea" {
@@ -179,7 +190,9 @@ fn forms_of(table: &InstructionTable, mnemonic: &str) -> Vec<Subject> {
         else {
             continue;
         };
-        for one in [Some(own.clone()), own.load_twin(table)].into_iter().flatten() {
+        for one in
+            [Some(own.clone()), own.load_twin(table), own.store_twin(table)].into_iter().flatten()
+        {
             if !subjects.contains(&one) {
                 subjects.push(one);
             }

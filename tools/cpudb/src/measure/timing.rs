@@ -36,7 +36,9 @@ impl Timing {
     pub(super) fn less(self, part: Self) -> Self {
         let cycles = self.cycles - part.cycles;
         let range = (self.cycles * self.spread).hypot(part.cycles * part.spread);
-        Self { cycles: cycles.max(0.0), spread: range / cycles.max(1.0) }
+        // If nothing is left, there is nothing to take a share of but the whole.
+        let scale = if cycles < 0.5 { self.cycles } else { cycles };
+        Self { cycles: cycles.max(0.0), spread: range / scale.max(1.0) }
     }
 }
 

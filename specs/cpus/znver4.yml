@@ -1,0 +1,269 @@
+# Made by `specbake measure`: what differs from `llvm/znver4`. Each percentage is the widest
+# spread among the figures of its line.
+kind: instructions
+extends: llvm/znver4
+source: LLVM 22.1.8, and measurements
+integer_forwarding: 0  # 0.7%
+vector_forwarding: 9  # 0.6%
+forms:
+  - {form: "[adc, sbb] r8 r8 | m8 r8 | r16 r16 | m16 r16 | r32 r32 | m32 r32 | r64 r64 | m64 r64 | imd r8 | imd r16 | imd r32 | imd r64", throughput: 0.333, origin: measured}  # 0.9%
+  - {form: "[adcx, adox] r32 r32 | m32 r32 | r64 r64 | m64 r64", throughput: 0.333, origin: measured}  # 0.8%
+  - {form: "blendps imd xmm xmm", throughput: 0.25, origin: measured}  # 0.7%
+  - {form: "[bsf, bsr, tzcnt] m16 r16 | m32 r32 | m64 r64", throughput: 0.333, origin: measured}  # 0.6%
+  - {form: "[bsf, bsr] r16 r16 | r32 r32 | r64 r64", throughput: 0.25, origin: measured}  # 0.7%
+  - {form: "bt r16 m16 | r32 m32 | r64 m64", throughput: 3, origin: measured}  # 0.9%
+  - {form: "[cdq, cqo]", throughput: 0.5, origin: measured}  # 0.5%
+  - {form: "[cdqe, cwde]", throughput: 0.52, origin: measured}  # 0.7%
+  - {form: "[cmppd, cmpps, cmpsd, vcvtps2ph] imd xmm xmm", throughput: 0.5, origin: measured}  # 0.6%
+  - {form: "cmpss imd xmm xmm | imd mem xmm", throughput: 0.5, origin: measured}  # 0.3%
+  - {form: "[cvtpd2dq, cvttpd2dq, maxss, minss, pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw, rsqrtps, rsqrtss] xmm xmm | mem xmm", throughput: 0.5, origin: measured}  # 0.6%
+  - {form: "[cvtsd2si, cvtss2si, cvttsd2si, cvttss2si, vcvtsd2si, vcvtsd2usi, vcvtss2si, vcvtss2usi, vcvttsd2si, vcvttsd2usi, vcvttss2si, vcvttss2usi] mem r32 | mem r64", throughput: 1, origin: measured}  # 0.6%
+  - {form: "[cvtsd2si, cvtss2si, cvttsd2si, cvttss2si, vcvtsd2si, vcvtsd2usi, vcvtss2si, vcvtss2usi, vcvttsd2si, vcvttsd2usi, vcvttss2si, vcvttss2usi] xmm r32 | xmm r64", latency: 6, throughput: 1, origin: measured}  # 1.2%
+  - {form: "[cvtsi2sd, cvtsi2ss] m32 xmm | m64 xmm", throughput: 0.5, origin: measured}  # 0.7%
+  - {form: "cvtsi2ss r32 xmm", latency: 6, origin: measured}  # 0.9%
+  - {form: "cvtsi2ss r64 xmm", latency: 5, origin: measured}  # 1.5%
+  - {form: "[div, idiv] m64", throughput: 7, origin: measured}  # 0.5%
+  - {form: "[div, idiv] r16 | m16 | m8", throughput: 4, origin: measured}  # 0.7%
+  - {form: "[div, idiv] r32 | m32", throughput: 6, origin: measured}  # 0.7%
+  - {form: "[div, idiv] r64", latency: 12, throughput: 7, origin: measured}  # 0.6%
+  - {form: "[div, idiv] r8", latency: 10, throughput: 4, origin: measured}  # 0.7%
+  - {form: "[dppd, pcmpestri, pcmpestrm, vpcmpestri, vpcmpestrm] imd mem xmm", throughput: 4, origin: measured}  # 0.6%
+  - {form: "dpps imd mem xmm", throughput: 5, origin: measured}  # 0.6%
+  - {form: "dpps imd xmm xmm", uops: 20, origin: measured}  # 0.8%
+  - {form: "[extractps, vextractps, vpextrw] imd xmm r32 | imd xmm r64", latency: 4, origin: measured}  # 1.2%
+  - {form: "extrq imd imd xmm", throughput: 0.62, origin: measured}  # 0.7%
+  - {form: "gf2p8mulb xmm xmm", latency: 3, throughput: 0.5, origin: measured}  # 0.4%
+  - {form: "imul imd r16 r16 | imd m16 r16 | r8 | m8", throughput: 1, origin: measured}  # 0.6%
+  - {form: "[imul, mul] m16", throughput: 2, origin: measured}  # 0.4%
+  - {form: "[imul, mul] m32 | m64", throughput: 1.38, origin: measured}  # 0.4%
+  - {form: "[imul, mul] r16", latency: 5, throughput: 2, origin: measured}  # 0.4%
+  - {form: "[imul, mul] r32 | r64", latency: 4, throughput: 1.38, origin: measured}  # 0.7%
+  - {form: "insertq imd imd xmm xmm", throughput: 0.62, origin: measured}  # 0.9%
+  - {form: "[kaddq, kandnq, kandq, korq, kunpckdq, kxnorq, kxorq] k k k", throughput: 1, origin: measured}  # 0.6%
+  - {form: "[kmovb, kmovd, kmovw] k r32 | r32 k", throughput: 1, origin: measured}  # 0.8%
+  - {form: "kmovd m32 k", throughput: 0.58, origin: measured}  # 0.5%
+  - {form: "kmovq k k | m64 k", throughput: 1, origin: measured}  # 0.5%
+  - {form: "kmovq k r64", throughput: 2, origin: measured}  # 0.6%
+  - {form: "kmovq r64 k", throughput: 1.75, origin: measured}  # 0.3%
+  - {form: "[knotq, kortestq, ktestq] k k", throughput: 1, origin: measured}  # 0.8%
+  - {form: "[kortestb, kortestd, ktestb, ktestd, ktestw] k k", throughput: 1.19, origin: measured}  # 1.6%
+  - {form: "kortestw k k", throughput: 1.2, origin: measured}  # 0.5%
+  - {form: "kshiftlq imd k k", throughput: 1, origin: measured}  # 0.6%
+  - {form: "kshiftrq imd k k", latency: 2, throughput: 1, origin: measured}  # 0.4%
+  - {form: "lea mem{base,index,offset,symbol,unscaled} r32 | mem{base,index,offset,symbol,unscaled} r64 | mem{base,index,offset,symbol,scaled} r32 | mem{base,index,offset,symbol,scaled} r64", latency: 1, throughput: 0.5, origin: measured}  # 0.5%
+  - {form: "lea mem{base,noindex} r32 | mem{base,noindex} r64 | mem{base,index,nooffset,unscaled} r32 | mem{base,index,nooffset,unscaled} r64", throughput: 0.25, origin: measured}  # 0.6%
+  - {form: "lea mem{nobase,index} r32 | mem{nobase,index} r64 | mem{base,index,nooffset,scaled} r32 | mem{base,index,nooffset,scaled} r64", latency: 1, origin: measured}  # 0.5%
+  - {form: "[lzcnt, popcnt] r16 r16", throughput: 0.25, origin: measured}  # 0.5%
+  - {form: "[maxsd, minsd, pabsb, pabsd, pabsw, paddsb, paddsw, paddusb, paddusw, psignb, psignd, psignw, psubsb, psubsw, psubusb, psubusw, vcvtpd2dq, vcvtpd2udq, vcvttpd2dq, vcvttpd2udq, vpabsb, vpabsd, vpabsq, vpabsw, vpconflictd, vpconflictq, vpopcntb, vpopcntd, vpopcntq, vpopcntw] xmm xmm", throughput: 0.5, origin: measured}  # 0.6%
+  - {form: "mov imd r32 | imd r64 | r8 r8 | r16 r16 | imd r8 | imd r16", throughput: 0.25, origin: measured}  # 0.7%
+  - {form: "mov m8 r8 | m16 r16", throughput: 0.333, origin: measured}  # 0.4%
+  - {form: "mov mem{base,noindex} r64", latency: 4, origin: measured}  # 0.4%
+  - {form: "movabs imd r64", throughput: 0.333, origin: measured}  # 0.5%
+  - {form: "movd r32 xmm | r64 xmm", latency: 3, throughput: 1.16, origin: measured}  # 1.3%
+  - {form: "movd xmm r32", latency: 4, origin: measured}  # 1.3%
+  - {form: "[movd, movq] xmm r64", latency: 3, origin: measured}  # 0.8%
+  - {form: "[movddup, movshdup, movsldup, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw] xmm xmm", throughput: 0.333, origin: measured}  # 0.6%
+  - {form: "[movmskpd, movmskps, pmovmskb, vmovmskpd, vmovmskps, vpmovmskb] xmm r32 | xmm r64", latency: 3, origin: measured}  # 1.5%
+  - {form: "movq r64 xmm", latency: 3, throughput: 1.16, origin: measured}  # 1.2%
+  - {form: "[movsd, movss, pavgb, pavgw] xmm xmm", throughput: 0.25, origin: measured}  # 0.5%
+  - {form: "[movsx, movzx] m8 r16", throughput: 0.333, origin: measured}  # 0.7%
+  - {form: "[movsx, movzx] r8 r16", throughput: 0.25, origin: measured}  # 0.7%
+  - {form: "[movsxw, movzxw] m16 r16", throughput: 0.333, origin: measured}  # 0.4%
+  - {form: "[mpsadbw, pcmpistri, pcmpistrm, vpcmpistri] imd mem xmm", throughput: 3, origin: measured}  # 0.7%
+  - {form: "mpsadbw imd xmm xmm", latency: 5, origin: measured}  # 0.5%
+  - {form: "mul r8 | m8", throughput: 1, origin: measured}  # 0.4%
+  - {form: "pclmulqdq imd xmm xmm | imd mem xmm", throughput: 2, origin: measured}  # 0.8%
+  - {form: "[pcmpeqq, pcmpgtq] xmm xmm", latency: 2, throughput: 0.5, origin: measured}  # 0.8%
+  - {form: "[pdep, pext] m32 r32 r32 | m64 r64 r64", throughput: 1, origin: measured}  # 0.6%
+  - {form: "[pextrb, vpextrb] imd xmm r32 | imd xmm r64", latency: 5, origin: measured}  # 0.8%
+  - {form: "[pextrd, pextrw, vpextrd] imd xmm r32", latency: 4, origin: measured}  # 0.7%
+  - {form: "[pextrq, vpextrq] imd xmm r64", latency: 4, origin: measured}  # 0.6%
+  - {form: "pextrw imd xmm r64", latency: 5, origin: measured}  # 0.8%
+  - {form: "[phaddsw, phsubsw] xmm xmm", latency: 3, origin: measured}  # 0.6%
+  - {form: "[pinsrb, pinsrd] imd r32 xmm", latency: 4, origin: measured}  # 1.3%
+  - {form: "pinsrb imd r64 xmm", latency: 5, origin: measured}  # 0.9%
+  - {form: "pinsrd imd m32 xmm", throughput: 0.5, origin: measured}  # 0.5%
+  - {form: "pinsrq imd m64 xmm", throughput: 0.5, origin: measured}  # 0.4%
+  - {form: "pinsrq imd r64 xmm", latency: 3, origin: measured}  # 1.0%
+  - {form: "pinsrw imd r32 xmm", latency: 3, origin: measured}  # 0.8%
+  - {form: "pinsrw imd r64 xmm", latency: 4, origin: measured}  # 1.1%
+  - {form: "[pshufb, sha1msg2, sha1nexte, vbroadcasti32x2] xmm xmm", latency: 2, origin: measured}  # 0.6%
+  - {form: "[pshufd, pshufhw, pshuflw] imd xmm xmm", throughput: 0.333, origin: measured}  # 0.7%
+  - {form: "[pslldq, psrldq] imd xmm", throughput: 0.5, origin: measured}  # 0.5%
+  - {form: "[seta, setae, setb, setbe, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] r8", throughput: 0.5, origin: measured}  # 0.8%
+  - {form: "sha1rnds4 imd mem xmm", throughput: 2, origin: measured}  # 0.6%
+  - {form: "sha256msg1 mem xmm", throughput: 0.61, origin: measured}  # 0.8%
+  - {form: "sha256msg1 xmm xmm", latency: 3, throughput: 0.62, origin: measured}  # 0.7%
+  - {form: "sha256msg2 mem xmm", throughput: 3, origin: measured}  # 0.7%
+  - {form: "[sha256msg2, vrcp14pd, vrcp14ps] xmm xmm", latency: 5, origin: measured}  # 0.6%
+  - {form: "sha256rnds2 xmm xmm xmm | xmm mem xmm", throughput: 1, origin: measured}  # 0.7%
+  - {form: "[shld, shrd] r8 r16 r16 | r8 r32 r32 | r8 r64 r64", throughput: 2, origin: measured}  # 0.6%
+  - {form: "tzcnt r32 r32 | r64 r64", throughput: 0.25, origin: measured}  # 0.7%
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] zmm zmm zmm | mem zmm zmm", throughput: 1, origin: measured}  # 0.8%
+  - {form: "[valignd, valignq, vfixupimmsd, vfixupimmss] imd xmm xmm xmm{nomask}", latency: 2, origin: measured}  # 0.7%
+  - {form: "valignd imd ymm ymm ymm{nomask}", throughput: 0.5, origin: measured}  # 0.3%
+  - {form: "valignd imd zmm zmm zmm{nomask}", latency: 5, throughput: 1, origin: measured}  # 0.5%
+  - {form: "valignq imd ymm ymm ymm{nomask}", latency: 3, throughput: 0.5, origin: measured}  # 0.5%
+  - {form: "valignq imd zmm zmm zmm{nomask}", latency: 4, throughput: 1, origin: measured}  # 0.9%
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vgf2p8mulb, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpaddw, vpandd, vpandnd, vpandnq, vpandq, vpavgb, vpavgw, vpermb, vpermd, vpermi2b, vpermi2d, vpermi2q, vpermi2w, vpermq, vpermt2b, vpermt2d, vpermt2q, vpermt2w, vpermw, vpmaxsb, vpmaxsd, vpmaxsq, vpmaxsw, vpmaxub, vpmaxud, vpmaxuq, vpmaxuw, vpminsb, vpminsd, vpminsq, vpminsw, vpminub, vpminud, vpminuq, vpminuw, vpmultishiftqb, vpord, vporq, vpsubb, vpsubd, vpsubq, vpsubsb, vpsubsw, vpsubusb, vpsubusw, vpsubw, vpxord, vpxorq, vxorpd, vxorps] mem zmm zmm", throughput: 1, origin: measured}  # 0.9%
+  - {form: "[vblendmpd, vblendmps, vpblendmb, vpblendmd, vpblendmq, vpblendmw] xmm xmm xmm | ymm ymm ymm", throughput: 0.25, origin: measured}  # 0.6%
+  - {form: "[vblendmpd, vblendmps, vpblendmb, vpblendmd, vpblendmq, vpblendmw] zmm zmm zmm", throughput: 0.5, origin: measured}  # 0.7%
+  - {form: "vblendps imd xmm xmm xmm | imd ymm ymm ymm", throughput: 0.25, origin: measured}  # 0.5%
+  - {form: "[vbroadcastf32x2, vbroadcasti32x2] xmm ymm | mem ymm", throughput: 0.5, origin: measured}  # 0.5%
+  - {form: "[vbroadcastsd, vbroadcastss] xmm ymm", latency: 1, throughput: 0.5, origin: measured}  # 0.6%
+  - {form: "[vbroadcastsd, vbroadcastss] xmm zmm", latency: 1, origin: measured}  # 0.5%
+  - {form: "vbroadcastss xmm xmm{nomask}", throughput: 0.333, origin: measured}  # 0.3%
+  - {form: "[vcmppd, vcmpps, vcmpsd, vcmpss, vpcmpb, vpcmpd, vpcmpq, vpcmpub, vpcmpud, vpcmpuq, vpcmpuw, vpcmpw] imd mem xmm k", throughput: 0.58, origin: measured}  # 1.1%
+  - {form: "[vcmppd, vcmpps, vpcmpb, vpcmpd, vpcmpq, vpcmpub, vpcmpud, vpcmpuq, vpcmpuw, vpcmpw] imd mem ymm k", throughput: 0.61, origin: measured}  # 0.7%
+  - {form: "[vcmppd, vcmpps, vrangesd, vrangess] imd xmm xmm xmm", throughput: 0.5, origin: measured}  # 0.6%
+  - {form: "vcmpsd imd xmm xmm xmm | imd xmm xmm k", throughput: 0.5, origin: measured}  # 0.5%
+  - {form: "vcmpss imd xmm xmm xmm | imd mem xmm xmm | imd xmm xmm k", throughput: 0.5, origin: measured}  # 0.5%
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd, vcvtudq2pd, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem ymm", throughput: 0.5, origin: measured}  # 0.6%
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] mem zmm", throughput: 1.333, origin: measured}  # 0.8%
+  - {form: "[vcvtdq2pd, vcvtudq2pd] xmm ymm", latency: 4, origin: measured}  # 0.7%
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] ymm zmm", latency: 6, throughput: 1.333, origin: measured}  # 0.6%
+  - {form: "vcvtne2ps2bf16 ymm ymm ymm", throughput: 0.85, origin: measured}  # 0.3%
+  - {form: "vcvtne2ps2bf16 zmm zmm zmm", latency: 7, origin: measured}  # 0.4%
+  - {form: "vcvtneps2bf16 ymm xmm", throughput: 0.85, origin: measured}  # 0.4%
+  - {form: "[vcvtneps2bf16, vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] zmm ymm", latency: 7, origin: measured}  # 0.8%
+  - {form: "[vcvtpd2dq, vcvtqq2ps, vcvttpd2udq, vcvtuqq2ps] ymm xmm", latency: 6, throughput: 0.85, origin: measured}  # 0.7%
+  - {form: "[vcvtpd2qq, vcvtpd2uqq, vcvttpd2qq, vcvttpd2uqq, vrsqrt14pd, vrsqrt14ps, vrsqrtps] xmm xmm | mem xmm | ymm ymm | mem ymm", throughput: 0.5, origin: measured}  # 0.7%
+  - {form: "[vcvtpd2qq, vcvtpd2uqq, vcvttpd2qq, vcvttpd2uqq] zmm zmm | mem zmm", throughput: 1, origin: measured}  # 0.6%
+  - {form: "[vcvtpd2udq, vcvttpd2dq] ymm xmm", latency: 6, origin: measured}  # 0.7%
+  - {form: "[vcvtps2dq, vcvtps2udq, vcvttps2dq, vcvttps2udq] ymm ymm | zmm zmm", latency: 3, origin: measured}  # 0.7%
+  - {form: "vcvtps2pd ymm zmm | mem zmm", throughput: 1.333, origin: measured}  # 0.7%
+  - {form: "vcvtps2ph imd ymm xmm", throughput: 0.85, origin: measured}  # 0.8%
+  - {form: "vcvtps2ph imd zmm ymm", latency: 7, origin: measured}  # 0.5%
+  - {form: "[vcvtqq2pd, vcvtuqq2pd, vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovupd, vmovups, vpabsb, vpabsd, vpabsq, vpabsw, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq, vpopcntb, vpopcntd, vpopcntq, vpopcntw, vrsqrt14pd, vrsqrt14ps] mem zmm", throughput: 1, origin: measured}  # 0.8%
+  - {form: "[vcvtqq2pd, vcvtuqq2pd] ymm ymm | mem ymm", throughput: 0.5, origin: measured}  # 0.5%
+  - {form: "[vcvtqq2pd, vcvtuqq2pd] zmm zmm", latency: 3, throughput: 1, origin: measured}  # 0.6%
+  - {form: "[vcvtsi2sd, vcvtsi2ss, vcvtusi2sd, vcvtusi2ss] m32 xmm xmm | m64 xmm xmm", throughput: 0.5, origin: measured}  # 0.5%
+  - {form: "[vcvtsi2sd, vcvtsi2ss, vcvtusi2sd, vcvtusi2ss] r32 xmm xmm | r64 xmm xmm", latency: 6, throughput: 1.25, origin: measured}  # 1.3%
+  - {form: "vdbpsadbw imd xmm xmm xmm | imd ymm ymm ymm", latency: 4, origin: measured}  # 0.3%
+  - {form: "vdpbf16ps xmm xmm xmm | ymm ymm ymm", throughput: 0.53, origin: measured}  # 0.3%
+  - {form: "[vdpbf16ps, vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds, vpermilpd, vpermilps, vpmadd52huq, vpmadd52luq] zmm zmm zmm", throughput: 1, origin: measured}  # 0.7%
+  - {form: "vdppd imd mem xmm xmm", throughput: 4, origin: measured}  # 0.5%
+  - {form: "vdpps imd mem xmm xmm", throughput: 5, origin: measured}  # 0.6%
+  - {form: "vdpps imd xmm xmm xmm | imd ymm ymm ymm | imd mem ymm ymm", uops: 20, origin: measured}  # 0.9%
+  - {form: "[vexpandpd, vpexpandq] mem xmm | mem ymm", throughput: 1, origin: measured}  # 0.6%
+  - {form: "[vexpandpd, vexpandps, vpexpandb, vpexpandd, vpexpandq, vpexpandw] xmm xmm", latency: 2, throughput: 1, origin: measured}  # 0.7%
+  - {form: "[vexpandpd, vexpandps, vpexpandd, vpexpandq] ymm ymm", latency: 4, throughput: 1, origin: measured}  # 0.9%
+  - {form: "[vexpandpd, vexpandps, vpexpandd, vpexpandq] zmm zmm", latency: 5, origin: measured}  # 1.3%
+  - {form: "vexpandps mem ymm", throughput: 1, origin: measured}  # 0.5%
+  - {form: "[vextractf128, vextractf32x4, vextractf64x2, vextracti128, vextracti32x4, vextracti64x2] imd ymm xmm", latency: 3, throughput: 0.5, origin: measured}  # 0.7%
+  - {form: "[vextractf32x4, vextractf64x2, vextracti32x4, vextracti64x2] imd zmm xmm", latency: 4, origin: measured}  # 0.7%
+  - {form: "[vextractf32x8, vextractf64x4, vextracti32x8, vextracti64x4] imd zmm ymm", latency: 4, origin: measured}  # 0.9%
+  - {form: "[vfixupimmpd, vfixupimmps, vpshldd, vpshldq, vpshldw, vpshrdd, vpshrdq, vpshrdw, vrangepd, vrangeps] imd xmm xmm xmm | imd ymm ymm ymm", throughput: 0.5, origin: measured}  # 0.6%
+  - {form: "[vfixupimmpd, vfixupimmps] imd zmm zmm zmm{nomask}", latency: 2, origin: measured}  # 0.6%
+  - {form: "[vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfmsub231ss, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss, vmaxss, vminss, vrsqrtss] xmm xmm xmm | mem xmm xmm", throughput: 0.5, origin: measured}  # 0.8%
+  - {form: "[vfpclasssd, vfpclassss] imd mem k", throughput: 0.58, origin: measured}  # 0.7%
+  - {form: "[vfpclasssd, vfpclassss] imd xmm k", throughput: 0.5, origin: measured}  # 0.6%
+  - {form: "[vgf2p8mulb, vpmultishiftqb] xmm xmm xmm | ymm ymm ymm", latency: 3, throughput: 0.5, origin: measured}  # 0.6%
+  - {form: "[vgf2p8mulb, vpmultishiftqb] zmm zmm zmm", latency: 3, throughput: 1, origin: measured}  # 0.7%
+  - {form: "[vinsertf128, vinsertf32x4, vinsertf64x2, vshuff32x4, vshuff64x2, vshufi32x4, vshufi64x2] imd mem ymm ymm", throughput: 0.5, origin: measured}  # 0.7%
+  - {form: "[vinsertf128, vinsertf32x4, vinsertf64x2] imd xmm ymm ymm", latency: 1, throughput: 0.5, origin: measured}  # 0.4%
+  - {form: "[vinsertf32x4, vinsertf64x2] imd xmm zmm zmm", latency: 1, origin: measured}  # 0.5%
+  - {form: "[vinsertf32x8, vinsertf64x4] imd ymm zmm zmm", latency: 1, origin: measured}  # 0.5%
+  - {form: "[vinserti128, vinserti32x4, vinserti64x2] imd xmm ymm ymm | imd mem ymm ymm", throughput: 0.5, origin: measured}  # 0.5%
+  - {form: "vinsertps imd xmm xmm xmm", throughput: 0.333, origin: measured}  # 0.2%
+  - {form: "[vmaxsd, vminsd, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpsignb, vpsignd, vpsignw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] xmm xmm xmm", throughput: 0.5, origin: measured}  # 0.7%
+  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovupd, vmovups] zmm mem", throughput: 2, origin: measured}  # 0.7%
+  - {form: "vmovd r32 xmm | xmm r32", latency: 3, origin: measured}  # 1.6%
+  - {form: "vmovddup xmm xmm{nomask} | ymm ymm{nomask}", throughput: 0.333, origin: measured}  # 0.3%
+  - {form: "[vmovhlps, vmovlhps] xmm xmm xmm", throughput: 0.333, origin: measured}  # 0.4%
+  - {form: "[vmovmskpd, vmovmskps, vpmovmskb] ymm r32 | ymm r64", latency: 5, origin: measured}  # 0.9%
+  - {form: "vmovq r64 xmm | xmm r64", latency: 3, origin: measured}  # 1.4%
+  - {form: "[vmovsd, vmovss, vpavgb, vpavgw] xmm xmm xmm", throughput: 0.25, origin: measured}  # 0.7%
+  - {form: "[vmovshdup, vmovsldup] xmm xmm | ymm ymm", throughput: 0.333, origin: measured}  # 0.5%
+  - {form: "[vmovshdup, vmovsldup] zmm zmm", throughput: 0.667, origin: measured}  # 0.5%
+  - {form: "vmpsadbw imd mem xmm xmm", throughput: 3, origin: measured}  # 0.5%
+  - {form: "vmpsadbw imd xmm xmm xmm | imd ymm ymm ymm", latency: 5, origin: measured}  # 0.5%
+  - {form: "[vpabsb, vpabsd, vpabsw] ymm ymm{nomask}", latency: 2, origin: measured}  # 0.6%
+  - {form: "[vpabsb, vpabsd, vpabsq, vpabsw, vpopcntb, vpopcntd, vpopcntq, vpopcntw] zmm zmm", latency: 2, throughput: 1, origin: measured}  # 0.8%
+  - {form: "[vpabsq, vpopcntb, vpopcntd, vpopcntq, vpopcntw] ymm ymm", latency: 2, throughput: 0.5, origin: measured}  # 0.6%
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] ymm ymm ymm{nomask}", latency: 2, origin: measured}  # 0.7%
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] zmm zmm zmm", latency: 2, throughput: 1, origin: measured}  # 0.8%
+  - {form: "[vpavgb, vpavgw] ymm ymm ymm{nomask}", latency: 2, throughput: 0.25, origin: measured}  # 0.5%
+  - {form: "[vpavgb, vpavgw] zmm zmm zmm", latency: 2, origin: measured}  # 0.6%
+  - {form: "[vpbroadcastb, vpbroadcastd, vpbroadcastw] r32 xmm", latency: 4, throughput: 1, origin: measured}  # 0.7%
+  - {form: "[vpbroadcastb, vpbroadcastd, vpbroadcastw] r32 ymm | r32 zmm", latency: 4, origin: measured}  # 1.1%
+  - {form: "[vpbroadcastb, vpbroadcastw] xmm ymm | mem zmm", throughput: 0.5, origin: measured}  # 0.6%
+  - {form: "vpbroadcastd m32 zmm | xmm ymm | mem zmm", throughput: 0.5, origin: measured}  # 0.5%
+  - {form: "[vpbroadcastmb2q, vpbroadcastmw2d] k zmm", throughput: 1, origin: measured}  # 0.6%
+  - {form: "vpbroadcastq m64 zmm | xmm ymm | mem zmm", throughput: 0.5, origin: measured}  # 0.6%
+  - {form: "vpbroadcastq r64 xmm", latency: 4, throughput: 1, origin: measured}  # 1.0%
+  - {form: "vpbroadcastq r64 ymm | r64 zmm", latency: 4, origin: measured}  # 1.2%
+  - {form: "vpclmulqdq imd xmm xmm xmm | imd mem xmm xmm | imd ymm ymm ymm | imd mem ymm ymm | imd zmm zmm zmm | imd mem zmm zmm", throughput: 2, origin: measured}  # 0.7%
+  - {form: "[vpcmpb, vpcmpd, vpcmpq, vpcmpub, vpcmpud, vpcmpuq, vpcmpuw, vpcmpw] imd xmm xmm k | imd ymm ymm k", throughput: 0.5, origin: measured}  # 0.8%
+  - {form: "[vpcmpb, vpcmpd, vpcmpq, vpcmpub, vpcmpud, vpcmpuq, vpcmpuw, vpcmpw] imd zmm zmm k | imd mem zmm k", throughput: 1, origin: measured}  # 0.8%
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw, vpshufbitqmb, vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] mem xmm k", throughput: 0.58, origin: measured}  # 0.9%
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw, vpshufbitqmb, vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] mem ymm k", throughput: 0.61, origin: measured}  # 0.9%
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw] xmm xmm k | ymm ymm k", throughput: 0.5, origin: measured}  # 0.6%
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw] zmm zmm k | mem zmm k", throughput: 1, origin: measured}  # 0.6%
+  - {form: "vpcmpeqq xmm xmm xmm | xmm xmm k | ymm ymm k", throughput: 0.5, origin: measured}  # 0.4%
+  - {form: "[vpcmpeqq, vpsignb, vpsignd, vpsignw] ymm ymm ymm", latency: 2, origin: measured}  # 0.5%
+  - {form: "[vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw, vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] zmm zmm k{nomask} | mem zmm k", throughput: 1, origin: measured}  # 0.7%
+  - {form: "vpcmpgtq xmm xmm xmm | ymm ymm ymm", latency: 2, throughput: 0.5, origin: measured}  # 0.6%
+  - {form: "[vpconflictd, vpconflictq] mem ymm | mem zmm", throughput: 2, origin: measured}  # 0.5%
+  - {form: "[vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds, vpermb, vpermw, vpmadd52huq, vpmadd52luq, vpmaxsq, vpmaxuq, vpminsq, vpminuq, vprolvd, vprolvq, vprorvd, vprorvq] xmm xmm xmm | ymm ymm ymm", throughput: 0.5, origin: measured}  # 0.7%
+  - {form: "[vperm2f128, vperm2i128] imd ymm ymm ymm | imd mem ymm ymm", throughput: 0.5, origin: measured}  # 0.5%
+  - {form: "[vpermd, vpermps] ymm ymm ymm{nomask} | mem ymm ymm{nomask}", throughput: 0.5, origin: measured}  # 0.5%
+  - {form: "[vpermi2b, vpermi2d, vpermi2q, vpermi2w, vpermt2b, vpermt2d, vpermt2q, vpermt2w] ymm ymm ymm | xmm xmm xmm", throughput: 0.5, origin: measured}  # 0.6%
+  - {form: "[vpermi2pd, vpermi2ps, vpermt2pd, vpermt2ps] ymm ymm ymm | mem ymm ymm | xmm xmm xmm | mem xmm xmm", throughput: 0.5, origin: measured}  # 0.7%
+  - {form: "[vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw] imd xmm xmm | imd ymm ymm", throughput: 0.333, origin: measured}  # 0.5%
+  - {form: "[vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw] imd zmm zmm", throughput: 0.667, origin: measured}  # 0.6%
+  - {form: "[vpermilpd, vpermilps, vpshufb] xmm xmm xmm{nomask}", latency: 2, origin: measured}  # 0.5%
+  - {form: "[vpermilpd, vpermilps, vpshufb] ymm ymm ymm", throughput: 0.5, origin: measured}  # 0.6%
+  - {form: "[vpermpd, vpermq] imd zmm zmm", latency: 4, origin: measured}  # 0.6%
+  - {form: "vpermpd ymm ymm ymm | mem ymm ymm | imd ymm ymm{nomask} | imd mem ymm{nomask}", throughput: 0.5, origin: measured}  # 0.5%
+  - {form: "vpermq ymm ymm ymm | imd ymm ymm{nomask} | imd mem ymm{nomask}", throughput: 0.5, origin: measured}  # 0.7%
+  - {form: "vpermq zmm zmm zmm", latency: 5, throughput: 1, origin: measured}  # 0.7%
+  - {form: "[vpexpandb, vpexpandw] mem ymm | mem xmm", throughput: 1, origin: measured}  # 0.5%
+  - {form: "vpexpandd mem xmm", throughput: 1, origin: measured}  # 0.8%
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] mem ymm ymm", throughput: 2, origin: measured}  # 0.5%
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] ymm ymm ymm", latency: 2, throughput: 2, origin: measured}  # 0.6%
+  - {form: "[vphaddsw, vphsubsw] xmm xmm xmm", latency: 3, origin: measured}  # 0.4%
+  - {form: "[vphaddsw, vphsubsw] ymm ymm ymm | mem ymm ymm", throughput: 2, origin: measured}  # 0.7%
+  - {form: "vpinsrb imd r32 xmm xmm | imd r64 xmm xmm", latency: 5, origin: measured}  # 0.7%
+  - {form: "vpinsrd imd m32 xmm xmm", throughput: 0.5, origin: measured}  # 0.3%
+  - {form: "vpinsrd imd r32 xmm xmm", latency: 4, origin: measured}  # 0.8%
+  - {form: "vpinsrq imd m64 xmm xmm", throughput: 0.5, origin: measured}  # 0.3%
+  - {form: "vpinsrq imd r64 xmm xmm", latency: 4, origin: measured}  # 0.7%
+  - {form: "vpinsrw imd r32 xmm xmm | imd r64 xmm xmm", latency: 4, origin: measured}  # 0.8%
+  - {form: "[vplzcntd, vplzcntq] xmm xmm | ymm ymm", throughput: 0.5, origin: measured}  # 0.4%
+  - {form: "[vpmovb2m, vpmovd2m, vpmovq2m, vpmovw2m] xmm k | ymm k", throughput: 0.5, origin: measured}  # 0.5%
+  - {form: "[vpmovdb, vpmovqb, vpmovqw, vpmovsdb, vpmovsqb, vpmovsqw, vpmovusdb, vpmovusqb, vpmovusqw] ymm xmm", latency: 4, origin: measured}  # 0.8%
+  - {form: "[vpmovdw, vpmovqd, vpmovsdw, vpmovsqd, vpmovswb, vpmovusdw, vpmovusqd, vpmovuswb, vpmovwb] ymm xmm | zmm ymm", latency: 4, origin: measured}  # 0.9%
+  - {form: "[vpmovm2b, vpmovm2d, vpmovm2q, vpmovm2w] k xmm | k ymm", throughput: 0.25, origin: measured}  # 0.7%
+  - {form: "[vpmovm2b, vpmovm2d, vpmovm2q, vpmovm2w] k zmm", throughput: 0.5, origin: measured}  # 0.5%
+  - {form: "[vprold, vprolq, vprord, vprorq, vpslldq, vpsrldq] imd xmm xmm | imd ymm ymm", throughput: 0.5, origin: measured}  # 0.8%
+  - {form: "vpsadbw zmm zmm zmm", latency: 3, origin: measured}  # 0.3%
+  - {form: "[vpshldvd, vpshldvq, vpshldvw, vpshrdvd, vpshrdvq, vpshrdvw] xmm xmm xmm{nomask} | ymm ymm ymm{nomask} | zmm zmm zmm{nomask}", latency: 2, origin: measured}  # 0.7%
+  - {form: "vpshufbitqmb xmm xmm k", throughput: 0.5, origin: measured}  # 0.3%
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraq, vpsraw, vpsrld, vpsrlq, vpsrlw] imd zmm zmm", throughput: 1, origin: measured}  # 0.6%
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraq, vpsraw, vpsrld, vpsrlq, vpsrlw] xmm xmm xmm | mem xmm xmm | xmm ymm ymm", throughput: 0.5, origin: measured}  # 0.7%
+  - {form: "[vpsubb, vpsubd, vpsubq, vpsubw] zmm zmm zmm{nomask}", throughput: 0.5, origin: measured}  # 0.5%
+  - {form: "[vpternlogd, vpternlogq] imd mem zmm zmm", throughput: 1, origin: measured}  # 0.5%
+  - {form: "[vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] xmm xmm k{nomask} | ymm ymm k", throughput: 0.5, origin: measured}  # 0.6%
+  - {form: "[vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] xmm xmm xmm | ymm ymm ymm", throughput: 0.333, origin: measured}  # 0.7%
+  - {form: "[vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] zmm zmm zmm", throughput: 0.667, origin: measured}  # 0.8%
+  - {form: "[vrcp14sd, vrcp14ss] xmm xmm xmm", latency: 5, origin: measured}  # 0.5%
+  - {form: "vrcpps ymm ymm", latency: 4, origin: measured}  # 0.5%
+  - {form: "[vreducepd, vreduceps] imd mem xmm | imd zmm zmm | imd mem ymm", throughput: 2, origin: measured}  # 0.7%
+  - {form: "[vreducepd, vreduceps] imd mem zmm", throughput: 2.5, origin: measured}  # 0.4%
+  - {form: "[vreducepd, vreduceps] imd xmm xmm", throughput: 1, origin: measured}  # 0.6%
+  - {form: "[vreducepd, vreduceps] imd ymm ymm", latency: 6, throughput: 1, origin: measured}  # 0.9%
+  - {form: "[vreducesd, vreducess] imd mem xmm xmm", throughput: 2, origin: measured}  # 0.5%
+  - {form: "[vreducesd, vreducess] imd xmm xmm xmm", throughput: 1, origin: measured}  # 0.6%
+  - {form: "[vrsqrt14sd, vrsqrt14ss] mem xmm xmm", throughput: 0.5, origin: measured}  # 0.3%
+  - {form: "[vrsqrt14sd, vrsqrt14ss] xmm xmm xmm", latency: 5, throughput: 0.5, origin: measured}  # 0.5%
+  - {form: "[vscalefpd, vscalefps] mem xmm xmm | mem ymm ymm", throughput: 1, origin: measured}  # 0.5%
+  - {form: "[vscalefpd, vscalefps] mem zmm zmm", throughput: 2, origin: measured}  # 0.7%
+  - {form: "[vscalefpd, vscalefps] xmm xmm xmm | ymm ymm ymm", latency: 6, throughput: 1, origin: measured}  # 0.7%
+  - {form: "[vscalefpd, vscalefps] zmm zmm zmm", latency: 6, throughput: 2, origin: measured}  # 0.5%
+  - {form: "[vscalefsd, vscalefss] mem xmm xmm", throughput: 1, origin: measured}  # 0.5%
+  - {form: "[vscalefsd, vscalefss] xmm xmm xmm", latency: 6, throughput: 1, origin: measured}  # 0.8%
+  - {form: "[vshuff32x4, vshuff64x2, vshufi32x4, vshufi64x2] imd ymm ymm ymm", latency: 3, throughput: 0.5, origin: measured}  # 0.6%
+  - {form: "[vshuff32x4, vshuff64x2, vshufi32x4, vshufi64x2] imd zmm zmm zmm", latency: 4, origin: measured}  # 0.5%
+  - {form: "[vshufpd, vshufps] imd xmm xmm xmm | imd ymm ymm ymm", throughput: 0.333, origin: measured}  # 0.5%
+  - {form: "[vshufpd, vshufps] imd zmm zmm zmm", throughput: 0.667, origin: measured}  # 0.6%
