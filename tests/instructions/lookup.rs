@@ -117,7 +117,7 @@ fn margins_of_listings_are_passed_over() {
         "\"a b\": jmp *%rax\t4: R_X86_64_NONE\tf",
     ];
     reads(Isa::X86, &jumps, "jmp", &[O::R64]);
-    reads(Isa::X86, &["ja <f+0xe0>", "ja 1f", "ja 0b"], "ja", &[O::LABEL]);
+    reads(Isa::X86, &["ja <f+0xe0>", "ja 1f", "JA,PN 1f", "ja 0b"], "ja", &[O::LABEL]);
     reads(Isa::AArch64, &["b <L3>", "\tffffff17 \tb 1b", "4: dc ff ff 17 \tb f"], "b", &[O::LABEL]);
 }
 
@@ -125,8 +125,18 @@ fn margins_of_listings_are_passed_over() {
 fn recent_extensions_are_understood() {
     let (r64, special) = (O::R64, O::SPECIAL);
     reads(Isa::X86, &["{nf} addq %r16, %rax", "add rax, r31"], "add", &[r64.upper(), r64]);
-    reads(Isa::X86, &["ccmpeq {dfv=of,zf} %rax, %rbx"], "ccmp", &[r64; 2]);
-    reads(Isa::X86, &["in (%dx),%al", "inb %dx, %al", "in al,dx"], "in", &[O::R16, O::R8]);
+    reads(
+        Isa::X86,
+        &["ccmpeq {dfv=of,zf} %rax, %rbx", "CCMPEQ {DFV=OF} %RAX, %RBX"],
+        "ccmp",
+        &[r64; 2],
+    );
+    reads(
+        Isa::X86,
+        &["in (%dx),%al", "IN (%DX),%AL", "inb %dx, %al", "in al,dx"],
+        "in",
+        &[O::R16, O::R8],
+    );
     let store = [special, O::P, O::MEM.indexed(16)];
     reads(Isa::AArch64, &["st1q {za4h.q[w13, 0]}, p1, [x6, x10, lsl #4]"], "st1q", &store);
     reads(Isa::AArch64, &["ptrue pn8.b"], "ptrue", &[O::P.element(Element::B)]);

@@ -102,8 +102,13 @@ impl<'a> Cursor<'a> {
         found
     }
 
+    /// Whether `text` comes next, in any letter case.
+    pub fn sees(&self, text: &str) -> bool {
+        self.rest().get(..text.len()).is_some_and(|next| next.eq_ignore_ascii_case(text.as_bytes()))
+    }
+
     pub fn eat_str(&mut self, text: &str) -> bool {
-        let found = self.rest().starts_with(text.as_bytes());
+        let found = self.sees(text);
         self.at += if found { text.len() } else { 0 };
         found
     }

@@ -84,7 +84,8 @@ fn is_spaced_code(word: &str, after: &Cursor<'_>) -> bool {
 /// Passes over the `<main+4>` that `--prefix-addresses` and gdb put after `address`.
 fn skip_place(cursor: &mut Cursor<'_>, address: &str) -> bool {
     let mut ahead = *cursor;
-    let digits = address.strip_prefix("0x").unwrap_or(address);
+    let digits =
+        address.strip_prefix("0x").or_else(|| address.strip_prefix("0X")).unwrap_or(address);
     let found = address.len() >= 8 && is_hex(digits) && ahead.skip_blanks().place().is_some();
     if found {
         if ahead.eat_str(" (File Offset: ") {

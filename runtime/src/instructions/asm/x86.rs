@@ -17,7 +17,7 @@ pub(super) fn read<'a, T: From<Argument<'a>> + Copy>(
             cursor.skip_blanks();
         }
         // The flags that APX's `ccmp` assumes stand before its operands, without a comma.
-        if cursor.rest().starts_with(b"{dfv=") && cursor.skip_braces() {
+        if cursor.sees("{dfv=") && cursor.skip_braces() {
             cursor.skip_blanks();
         }
         if cursor.at_end() && cursor.peek() != b'<' {
