@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::io;
 
+use specbake::__internal::Printable;
+
 /// Why a profile could not be read, with the place in it.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
@@ -18,7 +20,8 @@ enum Cause {
 
 impl Error {
     pub(crate) fn new(message: impl Display) -> Self {
-        Self(Cause::Content(message.to_string()))
+        // A message may quote the file.
+        Self(Cause::Content(Printable(message).to_string()))
     }
 
     pub(crate) fn at(line: usize, column: usize, message: impl Display) -> Self {
