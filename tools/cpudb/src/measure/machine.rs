@@ -72,7 +72,7 @@ impl MachineTrial {
         ];
         let indexing = ["rsi+rdi", "rsi+16"].map(|address| {
             let load = format!("vaddps xmm1, xmm13, [{address}]");
-            batch.add(Snippet::repeating(&[&load, NOP, NOP, NOP]).after("xor edi, edi"))
+            batch.add(Snippet::repeating(&[load.as_str(), NOP, NOP, NOP]).after("xor edi, edi"))
         });
         let mixture = batch.add(Snippet::repeating(&MIXTURE));
         Self { mixture, forwarding, moves, indexing, loads }
