@@ -9,10 +9,3 @@ pub fn assert_printable(shown: impl Display) {
     assert!(!shown.is_empty());
     assert!(!shown.contains(|c: char| c.is_control() && c != '\n'), "{shown:?}");
 }
-
-/// The packed table in generated source.
-pub fn packed_bytes(source: &str) -> Vec<u8> {
-    let literal =
-        source.lines().find_map(|line| Some(&line[line.find("b\"SPBK")?..=line.rfind('"')?]));
-    syn::parse_str::<syn::LitByteStr>(literal.unwrap()).unwrap().value()
-}

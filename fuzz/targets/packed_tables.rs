@@ -22,7 +22,7 @@ static SOUND: LazyLock<[Vec<u8>; 3]> = LazyLock::new(|| {
     ["toy.yml", "flags.yml", "kernels.yml"].map(|name| {
         let examples = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/examples");
         let baked = Builder::new(name).relative_to(examples).bake().unwrap();
-        specbake_fuzz::packed_bytes(&baked.source())
+        specbake_testkit::packed_bytes(&baked.source())
     })
 });
 

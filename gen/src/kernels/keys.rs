@@ -64,8 +64,9 @@ fn unqualified(spelling: &str) -> &str {
 }
 
 pub fn is_known_dtype(spelling: &str) -> bool {
-    let mut known = DTYPES.iter().copied().flatten().chain(&["bool", "float16", "bfloat16"]);
-    known.any(|&name| name == unqualified(spelling))
+    let name = unqualified(spelling);
+    DTYPES.iter().any(|names| names.contains(&name))
+        || ["bool", "float16", "bfloat16"].contains(&name)
 }
 
 /// Whether `text` could be a C++ type or function, and not what is left of a macro or a comment.

@@ -16,10 +16,8 @@ const PHRASES: [(&[&str], &str); 6] = [
 ];
 
 pub enum Flaw {
-    /// What scraping leaves behind, so that the line registers nothing.
-    Junk(String),
-    /// The same among its dtypes, of which the rest are registered.
-    JunkDtype(String),
+    /// What scraping leaves behind, and what becomes of the rest of the line.
+    Junk(String, &'static str),
     Fatal(String),
 }
 
@@ -35,7 +33,9 @@ pub fn is_macro(field: &str) -> bool {
 
 /// Adds as much of a line as is sound.
 pub fn register(fields: &[String], line: usize, registry: &mut Registry) -> Result<(), Flaw> {
-    let junk = |reason: &str| Err(Flaw::Junk(reason.to_owned()));
+    let junk = |reason: &str| {
+        Err(Flaw::Junk(reason.to_owned(), "the line is left out of the generated table"))
+    };
     let [name, backend, layout, function, dtypes @ ..] = fields else {
         return match fields {
             [first, ..] if opens_comment(first) => junk("this is a comment in C++"),
@@ -71,7 +71,7 @@ pub fn register(fields: &[String], line: usize, registry: &mut Registry) -> Resu
     if sound.is_empty()
         && let Some(reason) = reason
     {
-        return Err(Flaw::Junk(reason));
+        return junk(&reason);
     }
     let keys = &mut registry.keys;
     let mut bits = u64::from(dtypes.is_empty());
@@ -86,7 +86,7 @@ pub fn register(fields: &[String], line: usize, registry: &mut Registry) -> Resu
         dtypes: bits,
         line,
     });
-    reason.map_or(Ok(()), |reason| Err(Flaw::JunkDtype(reason)))
+    reason.map_or(Ok(()), |reason| Err(Flaw::Junk(reason, "the line's other dtypes are kept")))
 }
 
 fn opens_comment(word: &str) -> bool {

@@ -33,20 +33,14 @@ pub fn read_file(session: &Session, file: &Rc<Source>, registry: &mut Registry) 
             report(Severity::Warning, "this is taken for a title, not a kernel", help);
             continue;
         }
-        let junk = |reason: String, help| {
-            report(Severity::Warning, &reason, help);
-            Some((fields[0].clone(), line, reason))
-        };
-        let junk = match register(&fields, line, registry) {
-            Ok(()) => None,
-            Err(Flaw::Junk(reason)) => junk(reason, "the line is left out of the generated table"),
-            Err(Flaw::JunkDtype(reason)) => junk(reason, "the line's other dtypes are kept"),
-            Err(Flaw::Fatal(reason)) => {
-                report(Severity::Error, &reason, SHAPE);
-                None
+        match register(&fields, line, registry) {
+            Ok(()) => {}
+            Err(Flaw::Junk(reason, outcome)) => {
+                report(Severity::Warning, &reason, outcome);
+                registry.junk.push((fields[0].clone(), line, reason));
             }
-        };
-        registry.junk.extend(junk);
+            Err(Flaw::Fatal(reason)) => report(Severity::Error, &reason, SHAPE),
+        }
         registry.lines.push(fields);
     }
 }
@@ -91,7 +85,7 @@ pub fn read_entry(entry: Value<'_>, registry: &mut Registry) {
         entry.text().map(|line| fields(&line))
     };
     if let Some(fields) = fields
-        && let Err(Flaw::Junk(reason) | Flaw::JunkDtype(reason) | Flaw::Fatal(reason)) =
+        && let Err(Flaw::Junk(reason, _) | Flaw::Fatal(reason)) =
             register(&fields, registry.kernels.len() + 1, registry)
     {
         let is_file = matches!(&*fields, [only] if only.contains('.'));

@@ -113,34 +113,29 @@ fn csv(coverage: &Coverage<'_>, out: &mut impl Write) -> anyhow::Result<()> {
 }
 
 fn sections(coverage: &Coverage<'_>, style: Style, out: &mut impl Write) -> anyhow::Result<()> {
-    let findings = coverage.findings.iter().map(|(title, findings)| {
-        let rows =
-            findings.iter().map(|finding| vec![finding.name.to_owned(), finding.detail.clone()]);
-        (*title, columns(&["Name", "Detail"], &[]), rows.collect())
-    });
-    let matrix = ("Matrix", columns(&["Operator", "Backend"], &coverage.dtypes), matrix(coverage));
-    for (title, columns, rows) in findings.chain([matrix]) {
-        let markdown = style == Style::Markdown;
-        writeln!(out, "{}{title}: {}\n", if markdown { "## " } else { "" }, rows.len())?;
-        if !rows.is_empty() {
-            let table = if markdown {
-                markdown_table(&columns, &rows)
-            } else if title == "Matrix" {
-                fitted_matrix(columns, &rows)
-            } else {
-                io::aligned(&columns, &rows)
-            };
-            writeln!(out, "{table}")?;
-        }
+    type Table = fn(&[ColumnInfo], &[Vec<String>]) -> String;
+    let mut section = |title, columns: &[ColumnInfo], rows: &[Vec<String>], as_text: Table| {
+        let (mark, table): (_, Table) =
+            if style == Style::Markdown { ("## ", markdown_table) } else { ("", as_text) };
+        writeln!(out, "{mark}{title}: {}\n", rows.len())?;
+        if rows.is_empty() { Ok(()) } else { writeln!(out, "{}", table(columns, rows)) }
+    };
+    for (title, findings) in &coverage.findings {
+        let rows: Vec<_> = findings
+            .iter()
+            .map(|finding| vec![finding.name.to_owned(), finding.detail.clone()])
+            .collect();
+        section(*title, &columns(&["Name", "Detail"], &[]), &rows, io::aligned)?;
     }
-    Ok(())
+    let columns = columns(&["Operator", "Backend"], &coverage.dtypes);
+    Ok(section("Matrix", &columns, &matrix(coverage), fitted_matrix)?)
 }
 
 /// In a terminal too narrow for the dtypes' names, each has a letter, which a key explains.
-fn fitted_matrix(mut columns: Vec<ColumnInfo>, rows: &[Vec<String>]) -> String {
+fn fitted_matrix(columns: &[ColumnInfo], rows: &[Vec<String>]) -> String {
     const LETTERS: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-";
-    let needed: usize = io::widths(&columns, rows).iter().map(|width| width + 1).sum();
-    let mut key = String::new();
+    let needed: usize = io::widths(columns, rows).iter().map(|width| width + 1).sum();
+    let (mut columns, mut key) = (columns.to_vec(), String::new());
     if io::terminal_width().is_some_and(|room| room < needed) {
         for (at, info) in columns[2..].iter_mut().enumerate() {
             key += &format!("{} {}\n", &LETTERS[at..=at], info.header);

@@ -69,7 +69,7 @@ impl Order {
             "calls" => Self::Calls,
             "share" => Self::Column(Column::Sil),
             _ => match *Column::select(text)? {
-                [column] if !text.trim().is_empty() => Self::Column(column),
+                [column] => Self::Column(column),
                 _ => bail!("give one column"),
             },
         })

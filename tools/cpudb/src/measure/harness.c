@@ -32,6 +32,9 @@ static void chain(long repeats, long is_long) { LOOP(64, "add %0, %%rax"); }
 // As fast as the front end allows, which is half as fast while another thread shares the core.
 static void canary(long repeats, long is_long) { LOOP(95, "nopl 0x10(%%rax)"); }
 
+// A cycle or so for each repeat, to fall on every tick in turn.
+static void spin(long repeats, long is_long) { LOOP(0, ""); }
+
 __attribute__((noinline)) static double ticks(Function *function, long repeats, long is_long) {
     _mm_lfence();
     unsigned long long start = __rdtsc();
@@ -42,16 +45,12 @@ __attribute__((noinline)) static double ticks(Function *function, long repeats, 
 }
 
 // Intel's clock moves a tick or two at a time, and AMD's can stand for ten nanoseconds. Its step is
-// then the widest gap among the lower readings for chains of growing length.
+// then the widest gap among the lower readings for loops of growing length.
 static long clock_step(void) {
     enum { READINGS = 1024 };
     char is_seen[READINGS] = {0};
     for (long at = 0; at < 4000; at++) {
-        _mm_lfence();
-        unsigned long long start = __rdtsc();
-        for (long left = at % 400; left > 0; left--) __asm__ volatile("");
-        _mm_lfence();
-        unsigned long long taken = __rdtsc() - start;
+        unsigned long long taken = ticks(spin, 1 + at % 400, 0);
         if (taken < READINGS) is_seen[taken] = 1;
     }
     long first = 0, step = 1;
@@ -112,8 +111,8 @@ int main(int count, char **arguments) {
     // A fault leaves no core file, and a value that decays takes no slow path.
     prctl(PR_SET_DUMPABLE, 0);
     _mm_setcsr(_mm_getcsr() | 0x8040);
-    stretch = 1 + clock_step() / 8;
     void (*job)(long) = count > 1 && strcmp(arguments[1], "probe") == 0 ? probe : sample;
+    if (job == sample) stretch = 1 + clock_step() / 8;
     for (long number; scanf("%ld", &number) == 1;) {
         alarm(2 * SECONDS);
         job(number);

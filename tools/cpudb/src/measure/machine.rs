@@ -4,7 +4,7 @@ use specbake::instructions::{InstructionTable, Operand};
 
 use super::batch::{Batch, Failure, Outcomes, Ticket};
 use super::figure::Figure;
-use super::snippet::Snippet;
+use super::snippet::{FILLER, Snippet};
 use super::spec::Correction;
 use super::timing::Timing;
 
@@ -16,17 +16,17 @@ const NOP: &str = "nop dword ptr [rax]";
 /// some cores issue together with its neighbour.
 const MIXTURE: [&str; 12] = [
     "add r8, r13",
-    "xor r12d, r12d",
+    FILLER,
     "xorps xmm1, xmm1",
     "add r9, r13",
     "mov ebx, [rsi]",
-    "xor r12d, r12d",
+    FILLER,
     "add r10, r13",
-    "xor r12d, r12d",
+    FILLER,
     "xorps xmm2, xmm2",
     "add r11, r13",
     "mov ebp, [rsi]",
-    "xor r12d, r12d",
+    FILLER,
 ];
 
 /// A chain, and the part of it that is not of interest.

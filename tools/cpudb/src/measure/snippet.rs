@@ -38,6 +38,8 @@ pub const DATA: &str = ".data; .p2align 6; \
     singles: .rept 16; .float 1.0000013; .endr; \
     zeros: .fill 64; cell: .fill 64; ring: .quad ring";
 
+/// Takes a place at issue and nothing else.
+pub const FILLER: &str = "xor r12d, r12d";
 /// Few enough that a padded loop still fits the cache of decoded instructions.
 const PADDED_INSTANCES: usize = 12;
 
@@ -67,9 +69,9 @@ impl Snippet {
         Self { setup: setup.to_owned(), ..self }
     }
 
-    /// With `count` instructions after each instance that take a place at issue and nothing else.
+    /// With `count` fillers after each instance.
     pub fn padded(&self, count: usize) -> Self {
-        let padding = "; xor r12d, r12d".repeat(count);
+        let padding = format!("; {FILLER}").repeat(count);
         let body = self.body.iter().take(PADDED_INSTANCES).map(|own| format!("{own}{padding}"));
         Self { body: body.collect(), ..self.clone() }
     }
