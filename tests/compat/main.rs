@@ -5,6 +5,7 @@
 //! changes, add a folder.
 
 mod newer;
+mod ports;
 
 /// Runs the same test on a kept file, and on what today's generator makes of its spec.
 macro_rules! kept_and_baked {
