@@ -68,6 +68,7 @@ mod cpus {
             .unwrap_or_default()
             .replace("target_cpu=", "target-cpu=");
         match flags.rsplit('\x1f').find_map(|flag| Some(flag.split_once("target-cpu=")?.1)) {
+            Some("native") if env::var("HOST") != env::var("TARGET") => None,
             Some("native") => core_for(host()?),
             Some(name) => core_for(name),
             None => env::var("TARGET")

@@ -2,6 +2,8 @@
 //!
 #![doc = include_str!("../docs/cpus.md")]
 
+use core::sync::atomic::{AtomicUsize, Ordering};
+
 use crate::instructions::InstructionTable;
 
 include!(concat!(env!("OUT_DIR"), "/cpus.rs"));
@@ -11,29 +13,49 @@ pub const ALL: &[&InstructionTable] = BAKED;
 
 /// The CPU that the crate is being built for, from `-C target-cpu`, with `native` resolved.
 ///
-/// `None` for a generic name such as `x86-64-v3`, and for a CPU without a table.
+/// `None` for a generic name such as `x86-64-v3`, for a CPU without a table, and for `native` in a
+/// cross build.
 #[cfg(feature = "cpu-target")]
 pub const TARGET: Option<&InstructionTable> = BAKED_TARGET;
 
 /// The table for a name of rustc's `-C target-cpu`, in any letter case, if its feature is on.
 ///
-/// Some names borrow another core's table, as `raptorlake` does `alderlake`'s: compare the table's
-/// [`name`](InstructionTable::name).
+/// It also takes what people say, such as `zen4` or `graviton3`. Some names borrow another core's
+/// table, as `raptorlake` does `alderlake`'s: compare the table's [`name`](InstructionTable::name).
 pub const fn by_name(name: &str) -> Option<&'static InstructionTable> {
-    let Some(core) = specbake_cpus::core_for(name) else { return None };
-    let mut tables = ALL;
-    while let [table, rest @ ..] = tables {
-        if specbake_cpus::is_named(core, table.name()) {
-            return Some(table);
-        }
-        tables = rest;
+    match position(name) {
+        Some(at) => Some(ALL[at]),
+        None => None,
     }
-    None
+}
+
+/// The place in `ALL` of the table that serves `name`.
+const fn position(name: &str) -> Option<usize> {
+    let Some(core) = specbake_cpus::core_for(name) else { return None };
+    let mut at = 0;
+    while at < ALL.len() {
+        if specbake_cpus::is_named(core, ALL[at].name()) {
+            return Some(at);
+        }
+        at += 1;
+    }
+    match specbake_cpus::former_core(core) {
+        Some(former) => position(former),
+        None => None,
+    }
 }
 
 /// The table for the CPU that the program is running on, if it has one and its feature is on.
 ///
-/// On Linux for 64-bit Arm, this needs the `std` feature.
+/// Only the first call asks the CPU. On Linux for 64-bit Arm, this needs the `std` feature.
 pub fn native() -> Option<&'static InstructionTable> {
-    by_name(specbake_cpus::host()?)
+    const UNASKED: usize = usize::MAX;
+    static POSITION: AtomicUsize = AtomicUsize::new(UNASKED);
+
+    let mut at = POSITION.load(Ordering::Relaxed);
+    if at == UNASKED {
+        at = specbake_cpus::host().and_then(position).unwrap_or(ALL.len());
+        POSITION.store(at, Ordering::Relaxed);
+    }
+    ALL.get(at).copied()
 }

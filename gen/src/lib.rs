@@ -57,7 +57,7 @@ pub mod __internal {
 
     with_specs! {
         pub use crate::flags::Compiler;
-        pub use crate::instructions::notation;
+        pub use crate::instructions::{notation, spellings};
         pub use crate::spec::Route;
         pub use crate::spec::write_whole;
 

@@ -4,6 +4,7 @@
 use std::rc::Rc;
 
 use specbake_runtime::instructions::__internal::bits::*;
+use specbake_runtime::instructions::__internal::layout::MAX_OPERANDS;
 use specbake_runtime::instructions::{Isa, Pattern};
 
 use super::model::{Form, Forms, Machine};
@@ -20,6 +21,8 @@ const X86_SYNONYMS: &[&[&str]] = &[
     &["fcompi", "fcomip"], &["fucompi", "fucomip"], &["ret", "retn"], &["stosl", "stosd"], &["lodsl", "lodsd"],
     &["scasl", "scasd"],
 ];
+/// With a `d` and no operands, these are AT&T's with an `l`.
+const X86_STRINGS: [&str; 4] = ["movs", "cmps", "ins", "outs"];
 /// The predicates that assemblers fold into `vcmpps`; the first eight are also SSE's.
 const FLOAT_PREDICATES: &str = "eq lt le unord neq nlt nle ord eq_uq nge ngt false neq_oq ge gt true eq_os lt_oq le_oq \
     unord_s neq_us nlt_uq nle_uq ord_s eq_us nge_uq ngt_uq false_os neq_os ge_oq gt_oq true_us";
@@ -29,6 +32,36 @@ const ARM_CONDITIONS: &[&[&str]] = &[
     &["pl", "nfrst"], &["vs"], &["vc"], &["hi", "pmore"], &["ls", "plast"], &["ge", "tcont"], &["lt", "tstop"],
     &["gt"], &["le"], &["al"],
 ];
+
+/// Spellings that assemblers take for what disassemblers print otherwise.
+#[rustfmt::skip]
+const ARM_SPELLINGS: &[(&str, &str)] = &[
+    ("ins", "mov"), ("umov", "mov"), ("dup", "mov"), ("cpy", "mov"), ("movz", "mov"), ("movn", "mov"),
+    ("not", "mvn"), ("mvn", "not"), ("fdup", "fmov"), ("fcpy", "fmov"), ("bic", "and"), ("uxtw", "mov"),
+];
+
+/// Each mnemonic that has another spelling, with one that a table may declare in its place.
+pub fn spellings(isa: Isa) -> Vec<(String, String)> {
+    if isa != Isa::X86 {
+        return ARM_SPELLINGS.iter().map(|&(alias, name)| (alias.into(), name.into())).collect();
+    }
+    let mut pairs = Vec::new();
+    for names in x86_synonyms() {
+        for alias in &names {
+            pairs.extend(names.iter().map(|name| (alias.clone(), name.clone())));
+        }
+    }
+    pairs.extend(X86_STRINGS.map(|stem| (format!("{stem}d"), format!("{stem}l"))));
+    pairs
+}
+
+/// Sets of x86 mnemonics that mean the same.
+fn x86_synonyms() -> impl Iterator<Item = Vec<String>> {
+    let conditional = ["j", "set", "cmov"].map(|stem| (stem, X86_CONDITIONS));
+    conditional.into_iter().chain([("", X86_SYNONYMS)]).flat_map(|(stem, classes)| {
+        classes.iter().map(move |class| class.iter().map(|end| format!("{stem}{end}")).collect())
+    })
+}
 
 pub(super) fn aliases(machine: &Machine) -> Forms {
     let mut builder = Aliases { declared: &machine.forms, aliases: Forms::new() };
@@ -94,13 +127,10 @@ impl Aliases<'_> {
     }
 
     fn x86_synonyms(&mut self) {
-        for (stems, classes) in [(&["j", "set", "cmov"][..], X86_CONDITIONS), (&[""], X86_SYNONYMS)]
-        {
-            for stem in stems {
-                for class in classes {
-                    self.equal(&class.iter().map(|end| format!("{stem}{end}")).collect::<Vec<_>>());
-                }
-            }
+        x86_synonyms().for_each(|names| self.equal(&names));
+        for stem in X86_STRINGS {
+            let bare = |form: &Form| form.operands.is_empty().then(|| form.clone());
+            self.derive(&format!("{stem}d"), &format!("{stem}l"), bare);
         }
         for name in self.declared.keys() {
             match name.split_once(' ') {
@@ -202,23 +232,7 @@ impl Aliases<'_> {
                 &class.iter().map(|code| format!("b.{code}")).chain(plain).collect::<Vec<_>>(),
             );
         }
-        // Spellings that assemblers take for what disassemblers print otherwise.
-        for (alias, name) in [
-            ("ins", "mov"),
-            ("umov", "mov"),
-            ("dup", "mov"),
-            ("cpy", "mov"),
-            ("movz", "mov"),
-            ("movn", "mov"),
-            ("not", "mvn"),
-            ("mvn", "not"),
-            ("fdup", "fmov"),
-            ("fcpy", "fmov"),
-            ("bic", "and"),
-            ("uxtw", "mov"),
-        ] {
-            self.copy(alias, name);
-        }
+        ARM_SPELLINGS.iter().for_each(|(alias, name)| self.copy(alias, name));
         for (alias, name) in
             [("sxtl", "sshll"), ("sxtl2", "sshll2"), ("uxtl", "ushll"), ("uxtl2", "ushll2")]
         {
@@ -256,6 +270,12 @@ fn without(form: &Form, operand: usize) -> Form {
     operands.remove(operand);
     if !cost.operand_latencies.is_empty() {
         Rc::make_mut(&mut cost).operand_latencies.remove(operand);
+    }
+    if !cost.paths.is_empty() {
+        let ends =
+            Rc::make_mut(&mut cost).paths.iter_mut().flat_map(|it| [&mut it.from, &mut it.to]);
+        ends.filter(|end| (operand + 1..MAX_OPERANDS).contains(&usize::from(**end)))
+            .for_each(|end| *end -= 1);
     }
     Form { operands: operands.into(), cost, place: form.place.clone() }
 }

@@ -4,27 +4,29 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use super::model::Machine;
+use super::ports::PortOrder;
 use crate::baked::{Emitter, counted};
 use crate::rust::{self, Variants};
 
 /// A packed instruction table.
 pub(crate) struct Table {
     pub bytes: Vec<u8>,
+    /// Those that `enum Port` has.
     ports: Vec<String>,
     summary: String,
 }
 
 impl Table {
-    pub(super) fn new(machine: &Machine, bytes: Vec<u8>) -> Self {
+    pub(super) fn new(machine: &Machine, order: &PortOrder, bytes: Vec<u8>) -> Self {
         let summary = format!(
             "{} ({}): {}, {}, {}",
             if machine.name.is_empty() { "Instructions" } else { &machine.name },
             machine.isa,
             counted(machine.forms.len(), "mnemonic"),
             counted(machine.forms.values().map(Vec::len).sum(), "form"),
-            counted(machine.ports.names.len(), "port"),
+            counted(order.names.len(), "port"),
         );
-        Self { bytes, ports: machine.ports.names.clone(), summary }
+        Self { bytes, ports: order.names[..order.listed].to_vec(), summary }
     }
 
     pub fn summary(&self) -> String {

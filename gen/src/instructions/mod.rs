@@ -2,26 +2,36 @@
 
 mod aliases;
 mod check;
+mod cost;
 mod emit;
+mod entry;
+mod figures;
+mod forms;
+mod layers;
 mod model;
 mod native;
 pub mod notation;
 mod osaca;
 mod pack;
 mod ports;
+mod remap;
+mod shapes;
+mod sources;
 
+pub use self::aliases::spellings;
 pub(crate) use self::emit::Table;
+use self::layers::Trail;
 use self::model::Machine;
 pub(crate) use self::osaca::is_osaca;
 use crate::spec::Fields;
 
 pub(crate) fn read(spec: Fields<'_>) -> Option<Table> {
-    let machine = read_machine(spec, &mut Vec::new())?;
-    let bytes = pack::pack(&machine).map_err(|message| spec.value.report(message)).ok()?;
-    Some(Table::new(&machine, bytes))
+    let machine = read_machine(spec, &mut Trail::default())?;
+    let order = machine.ports.order(machine.used_ports());
+    let bytes = pack::pack(&machine, &order).map_err(|message| spec.value.report(message)).ok()?;
+    Some(Table::new(&machine, &order, bytes))
 }
 
-/// `chain` holds the specs that extend this one.
-fn read_machine(spec: Fields<'_>, chain: &mut Vec<std::path::PathBuf>) -> Option<Machine> {
-    if is_osaca(spec) { osaca::read(spec) } else { native::read(spec, chain) }
+fn read_machine(spec: Fields<'_>, trail: &mut Trail) -> Option<Machine> {
+    if is_osaca(spec) { osaca::read(spec) } else { native::read(spec, trail) }
 }

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use specbake_runtime::instructions::__internal::layout::Figure;
-use specbake_runtime::instructions::{Isa, Origin, Pattern, PortGroup};
+use specbake_runtime::instructions::{Isa, Pattern};
 
+use super::cost::{Cost, Work};
 use super::ports::Ports;
+use super::sources::Sources;
 use crate::spec::Place;
 
 pub(super) const ISAS: &[(&str, Isa)] = &[
@@ -28,6 +30,9 @@ pub(super) struct Machine {
     /// By `Figure`.
     pub figures: Vec<Option<f32>>,
     pub forms: Forms,
+    /// What the core cannot run. A mnemonic without forms stands for all of its own.
+    pub lacked: Forms,
+    pub sources: Sources,
     pub loads: Vec<Access>,
     pub stores: Vec<Access>,
     /// Whether names are matched as OSACA does: any may take a suffix, or gain or lose a `v`.
@@ -45,6 +50,8 @@ impl Machine {
             ports: Ports::default(),
             figures: Vec::new(),
             forms: Forms::new(),
+            lacked: Forms::new(),
+            sources: Sources::default(),
             loads: Vec::new(),
             stores: Vec::new(),
             loose: false,
@@ -52,6 +59,19 @@ impl Machine {
         };
         machine.set(Figure::Isa, Some(f32::from(u8::from(isa == Isa::AArch64))));
         machine
+    }
+
+    pub fn has(&self, flag: Figure) -> bool {
+        self.figures.get(flag as usize) == Some(&Some(1.0))
+    }
+
+    /// The ports that some form or access has work for.
+    pub fn used_ports(&self) -> u64 {
+        let accesses = self.loads.iter().chain(&self.stores).map(|access| &access.cost);
+        let costs = self.forms.values().flatten().map(|form| &*form.cost).chain(accesses);
+        let work =
+            costs.flat_map(|cost| cost.work.iter().chain(cost.alternatives.iter().flatten()));
+        work.fold(0, |all, work| all | work.group.mask())
     }
 
     /// Sets a figure, if `value` is one.
@@ -73,36 +93,15 @@ pub(super) struct Form {
 impl Form {
     /// Whether this accepts all that `operands` do.
     pub fn covers(&self, operands: &[Pattern]) -> bool {
-        self.operands.len() == operands.len()
-            && self.operands.iter().zip(operands).all(|(own, other)| other.0 & !own.0 == 0)
-    }
-}
-
-#[derive(Clone, PartialEq)]
-pub(super) struct Cost {
-    pub latency: Option<f32>,
-    /// One per operand, or none.
-    pub operand_latencies: Vec<Option<f32>>,
-    pub throughput: Option<f32>,
-    pub uops: Option<f32>,
-    pub groups: Vec<PortGroup>,
-    pub alternatives: Vec<Vec<PortGroup>>,
-    pub latency_origin: Origin,
-    pub throughput_origin: Origin,
-}
-
-impl Default for Cost {
-    fn default() -> Self {
-        Self {
-            latency: None,
-            operand_latencies: Vec::new(),
-            throughput: None,
-            uops: None,
-            groups: Vec::new(),
-            alternatives: Vec::new(),
-            latency_origin: Origin::Modelled,
-            throughput_origin: Origin::Modelled,
+        // A slice pattern, as iterators are slow in the unoptimised builds that generators get.
+        let (mut own, mut others) = (&*self.operands, operands);
+        while let ([first, own_rest @ ..], [other, others_rest @ ..]) = (own, others) {
+            if other.0 & !first.0 != 0 {
+                return false;
+            }
+            (own, others) = (own_rest, others_rest);
         }
+        own.len() == others.len()
     }
 }
 
@@ -121,19 +120,16 @@ impl Access {
         address: Pattern,
         latency: Option<f32>,
         uops: f32,
-        groups: Vec<PortGroup>,
+        work: Vec<Work>,
     ) -> Self {
-        let share = |port| groups.iter().filter(move |group| group.mask() >> port & 1 == 1);
+        let groups = || work.iter().map(|work| work.group);
         let pressure = |port| {
-            share(port)
-                .fold(0.0, |sum, group| sum + group.cycles() / group.mask().count_ones() as f32)
+            let own = groups().filter(|group| group.mask() >> port & 1 == 1);
+            own.fold(0.0, |sum, group| sum + group.cycles() / group.mask().count_ones() as f32)
         };
-        let throughput =
-            Some(groups.iter().flat_map(PortGroup::ports).map(pressure).fold(0.0, f32::max));
-        Self {
-            classes,
-            address,
-            cost: Cost { latency, throughput, uops: Some(uops), groups, ..Cost::default() },
-        }
+        let ports = groups().flat_map(|group| group.ports());
+        let (throughput, uops) = (Some(ports.map(pressure).fold(0.0, f32::max)), Some(uops));
+        let cost = Cost { latency, throughput, uops, unfused_slots: uops, work, ..Cost::default() };
+        Self { classes, address, cost }
     }
 }

@@ -157,11 +157,13 @@ pub fn operand(isa: Isa, text: &str) -> Result<Pattern, Mistake> {
     Ok(Pattern(bits::with(base.0, fields, base.0 & values)))
 }
 
-/// One `CYCLES*pPORTS` of some pressure.
+/// One `CYCLES*pPORTS` or `COUNTxCYCLES*pPORTS` of some pressure.
 #[derive(Debug)]
 pub struct Term<'a> {
     /// The cycles of work.
     pub cycles: f64,
+    /// How many micro-operations share them, if the term says.
+    pub count: Option<u16>,
     /// What follows the `p`.
     pub ports: &'a str,
 }
@@ -219,16 +221,23 @@ pub(super) fn terms(text: &str) -> Vec<Result<Term<'_>, Mistake>> {
     }
 }
 
-fn term(text: &str) -> Result<Term<'_>, Mistake> {
+pub(super) fn term(text: &str) -> Result<Term<'_>, Mistake> {
     let malformed = || {
         Mistake::new(
             format!("`{}` is not a term of port pressure", text.trim()),
             "write cycles and ports, as in `1*p01+2*p10,11`",
         )
     };
-    let (count, ports) = text.split_once('*').ok_or_else(malformed)?;
+    let (amount, ports) = text.split_once('*').ok_or_else(malformed)?;
     let ports = ports.trim().strip_prefix(['p', 'P']).ok_or_else(malformed)?;
-    let term = Term { cycles: cycles(count)?, ports };
+    let term = match amount.split_once(['x', 'X']) {
+        Some((count, each)) => {
+            let count =
+                count.trim().parse().ok().filter(|&count| count > 0).ok_or_else(malformed)?;
+            Term { cycles: f64::from(count) * cycles(each)?, count: Some(count), ports }
+        }
+        None => Term { cycles: cycles(amount)?, count: None, ports },
+    };
     if term.names().next().is_some() && term.names().all(is_port_name) {
         Ok(term)
     } else {

@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use specbake_runtime::instructions::__internal::bits::*;
 use specbake_runtime::instructions::__internal::layout::{Figure, MAX_OPERANDS};
-use specbake_runtime::instructions::{Isa, Pattern, PortGroup};
+use specbake_runtime::instructions::{Isa, Origin, Pattern, PortGroup};
 
-use super::model::{Access, Cost, Form, ISAS, Machine};
+use super::cost::{Cost, Work};
+use super::model::{Access, Form, ISAS, Machine};
 use super::{check, notation};
 use crate::spec::{Fields, Value};
 
@@ -44,6 +45,7 @@ pub(super) fn read(spec: Fields<'_>) -> Option<Machine> {
     machine.name =
         spec.text("micro_architecture").or_else(|| spec.text("arch_code")).unwrap_or_default();
     machine.source = "an OSACA machine file".to_owned();
+    machine.sources.id(Origin::Modelled, &machine.source);
 
     let figure = |key| spec.get(key).and_then(|value| value.skippable().figure());
     machine.set(Figure::IssueWidth, figure("dispatched_uops_per_cycle"));
@@ -119,17 +121,18 @@ impl Reader<'_> {
         });
         let figure = |key| fields.get(key).map_or(Some(None), |value| value.figure().map(Some));
         let (latency, throughput, uops) = (figure("latency"), figure("throughput"), figure("uops"));
-        let mut alternatives = match fields.get("port_pressure") {
+        let alternatives = match fields.get("port_pressure") {
             Some(map) if map.is_map() => self.alternatives(map)?,
             Some(list) => vec![self.pressure(list)?],
             None => vec![Vec::new()],
         };
-        let groups = alternatives.remove(0);
+        let mut alternatives: Vec<_> = alternatives.into_iter().map(work).collect();
         let cost = Cost {
             latency: latency?,
             throughput: throughput?,
             uops: uops?,
-            groups,
+            unfused_slots: uops?,
+            work: alternatives.remove(0),
             alternatives,
             ..Cost::default()
         };
@@ -308,7 +311,7 @@ impl Reader<'_> {
                     .filter(|group| !self.is_data_path(group))
                     .map(PortGroup::cycles)
                     .sum();
-                accesses.push(Access::new(classes, address, latency, uops, groups));
+                accesses.push(Access::new(classes, address, latency, uops, work(groups)));
             }
         }
         accesses
@@ -341,6 +344,10 @@ impl Reader<'_> {
                 .is_some_and(|digits| digits.parse::<u8>().is_ok())
         })
     }
+}
+
+fn work(groups: Vec<PortGroup>) -> Vec<Work> {
+    groups.into_iter().map(Work::from).collect()
 }
 
 /// The bits that the word under `key` accepts, or `absent` for none.

@@ -17,6 +17,7 @@ pub(crate) struct Budget {
     bytes: Cell<u64>,
     pub values: Cell<usize>,
     pub forms: Cell<usize>,
+    pub comparisons: Cell<usize>,
 }
 
 /// The most that a kind reads in one run, in MiB.

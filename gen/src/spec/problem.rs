@@ -24,7 +24,7 @@ pub enum Severity {
 }
 
 /// Where in a file something is.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) enum Place {
     /// Nowhere in particular.
     File,

@@ -41,7 +41,11 @@ field!(ELEMENT from 42: ELEMENT_B ELEMENT_H ELEMENT_S ELEMENT_D ELEMENT_Q);
 field!(SELECTION from 47: WHOLE LANE);
 field!(SHIFT from 49: UNSHIFTED SMALL_SHIFT SHIFTED EXTENDED);
 field!(MAGNITUDE from 53: ZERO BYTE WIDE);
+// An immediate of 1 and a high byte such as `ah` are peculiar: they have encodings of their own.
+field!(PECULIARITY from 56: ORDINARY PECULIAR);
 
+/// The registers of a vector or floating-point unit, but for the x87 stack.
+pub const VECTOR: u64 = MM | XMM | YMM | ZMM | B | H | S | D | Q | V | Z;
 /// What only AVX-512 can encode.
 pub const EVEX_ONLY: u64 = ZMM | K | MERGING | ZEROING | BROADCAST | UPPER;
 

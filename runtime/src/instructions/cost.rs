@@ -2,12 +2,11 @@
 
 use core::fmt;
 
-use super::InstructionTable;
-use super::layout::MAX_OPERANDS;
+use super::layout::{COST_BYTES, MAX_OPERANDS, Section};
 use super::machine::known;
-use crate::packed::{Rows, f32_at, u16_at, u32_at, u64_at};
+use super::{Endpoint, InstructionTable, Origin};
+use crate::packed::{Packed, f32_at, u16_at, u32_at, u64_at};
 
-pub(super) const COST_BYTES: usize = 24;
 pub(super) type Record = &'static [u8; COST_BYTES];
 
 const LATENCY: usize = 0;
@@ -15,6 +14,10 @@ const THROUGHPUT: usize = 4;
 const UOPS: usize = 8;
 
 /// What one instruction costs, in core cycles. A figure that the table lacks is `None`, never zero.
+///
+/// It has four separate [`Part`](super::Part)s: [`micro_ops`](Self::micro_ops),
+/// [`issue_slots`](Self::issue_slots), [`latency`](Self::latency) and
+/// [`throughput`](Self::throughput), each with its [`provenance`](Self::provenance).
 ///
 /// A cost is a few pointers into its table: resolve it once and keep it. Costs are equal when
 /// their figures are.
@@ -24,44 +27,13 @@ pub struct Cost {
     /// What was added to a register form to make a memory form.
     pub(super) load: Option<Record>,
     pub(super) store: Option<Record>,
-    pub(super) groups: Rows<12>,
-    pub(super) latencies: Rows<4>,
+    /// The numbers of those three records.
+    pub(super) numbers: [u16; 3],
+    pub(super) packed: Packed,
     pub(super) operands: u8,
     /// Bit sets of operands: registers that are read, and those of them that are also written.
     pub(super) inputs: u8,
     pub(super) accumulators: u8,
-}
-
-/// Where a figure comes from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Origin {
-    /// A scheduling model, or a table that does not say.
-    Modelled,
-    /// A microbenchmark on the hardware.
-    Measured,
-    /// The vendor's manual.
-    Documented,
-}
-
-impl Origin {
-    const fn from_nibble(nibble: u8) -> Self {
-        match nibble & 15 {
-            1 => Self::Measured,
-            2 => Self::Documented,
-            _ => Self::Modelled,
-        }
-    }
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Modelled => "modelled",
-            Self::Measured => "measured",
-            Self::Documented => "documented",
-        })
-    }
 }
 
 /// Work that any port of a set can do.
@@ -77,7 +49,7 @@ impl PortGroup {
         Self { mask, cycles }
     }
 
-    const fn read(row: &[u8; 12]) -> Self {
+    pub(super) const fn read(row: &[u8; 12]) -> Self {
         Self::new(u64_at(row, 0), f32_at(row, 8))
     }
 
@@ -113,7 +85,17 @@ impl Cost {
     /// Cycles from the slowest input to the result.
     #[inline]
     pub const fn latency(&self) -> Option<f32> {
-        plus(known(f32_at(self.own, LATENCY)), self.load, LATENCY)
+        plus(self.own_latency(), self.load, LATENCY)
+    }
+
+    /// The latency without a load that was added.
+    #[inline]
+    pub(super) const fn own_latency(&self) -> Option<f32> {
+        known(f32_at(self.own, LATENCY))
+    }
+
+    pub(super) const fn after_load(&self, cycles: f32) -> Option<f32> {
+        plus(Some(cycles), self.load, LATENCY)
     }
 
     /// Cycles from one operand, counted in the table's order, to the result.
@@ -124,9 +106,10 @@ impl Cost {
         if operand >= self.operands as usize || operand >= MAX_OPERANDS {
             return None;
         }
+        let latencies = self.packed.rows::<4>(Section::Latencies as usize);
         let latency = match (u32_at(self.own, 20) as usize).checked_sub(1) {
-            Some(first) => known(f32_at(self.latencies.get(first.saturating_add(operand)), 0)),
-            None => known(f32_at(self.own, LATENCY)),
+            Some(first) => known(f32_at(latencies.get(first.saturating_add(operand)), 0)),
+            None => self.own_latency(),
         };
         if self.inputs >> operand & 1 == 1 { latency } else { plus(latency, self.load, LATENCY) }
     }
@@ -166,14 +149,15 @@ impl Cost {
         Some(if exact && whole > 0 { whole } else { whole.saturating_add(1) })
     }
 
-    /// The latency through an operand that is updated, or else through the fastest input.
+    /// The latency to its like, through an operand that is updated, or else through the fastest input.
     const fn chain_latency(&self) -> Option<f32> {
         let candidates = if self.accumulators == 0 { self.inputs } else { self.accumulators };
         let mut best = self.latency();
         let mut operand = 0;
-        while operand < MAX_OPERANDS {
+        while operand < MAX_OPERANDS as u8 {
             if candidates >> operand & 1 == 1
-                && let Some(latency) = self.operand_latency(operand)
+                && let Some(latency) =
+                    self.latency_between(Endpoint::Operand(operand), Endpoint::OwnDomain)
                 && !matches!(best, Some(best) if best < latency)
             {
                 best = Some(latency);
@@ -202,8 +186,8 @@ impl Cost {
     pub fn alternatives(&self, table: &InstructionTable) -> impl Iterator<Item = Self> + use<> {
         let costs = table.costs;
         let next = move |cost: &Self| {
-            let number = usize::from(u16_at(cost.own, 18)).checked_sub(1)?;
-            Some(Self { own: costs.get(number), ..*cost })
+            let (number, [_, load, store]) = (u16_at(cost.own, 18).checked_sub(1)?, cost.numbers);
+            Some(Self { own: costs.get(number.into()), numbers: [number, load, store], ..*cost })
         };
         core::iter::successors(next(self), next).take(costs.len())
     }
@@ -224,8 +208,13 @@ impl Cost {
         Origin::from_nibble(self.own[17] >> 4)
     }
 
-    const fn groups_of(&self, record: Record) -> &'static [[u8; 12]] {
-        self.groups.run(u32_at(record, 12) as usize, record[16] as usize)
+    pub(super) const fn has_ports(&self) -> bool {
+        !self.groups_of(self.own).is_empty()
+    }
+
+    pub(super) const fn groups_of(&self, record: Record) -> &'static [[u8; 12]] {
+        let groups = self.packed.rows(Section::Groups as usize);
+        groups.run(u32_at(record, 12) as usize, record[16] as usize)
     }
 
     /// The cycles on the busiest port of a load and a store together.

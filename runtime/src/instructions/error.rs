@@ -8,6 +8,7 @@ pub struct LookupError {
     kind: LookupErrorKind,
     offset: usize,
     expected: &'static str,
+    is_lacked: bool,
 }
 
 /// The sorts of [`LookupError`].
@@ -26,16 +27,26 @@ pub enum LookupErrorKind {
 
 impl LookupError {
     pub(super) const fn new(kind: LookupErrorKind) -> Self {
-        Self { kind, offset: 0, expected: "" }
+        Self { kind, offset: 0, expected: "", is_lacked: false }
+    }
+
+    pub(super) const fn lacked(self, is_lacked: bool) -> Self {
+        Self { is_lacked, ..self }
     }
 
     pub(super) const fn syntax(offset: usize, expected: &'static str) -> Self {
-        Self { kind: LookupErrorKind::Syntax, offset, expected }
+        Self { kind: LookupErrorKind::Syntax, offset, expected, is_lacked: false }
     }
 
     /// What went wrong.
     pub const fn kind(&self) -> LookupErrorKind {
         self.kind
+    }
+
+    /// Whether the table knows that its core cannot run the instruction, as one without AVX-512
+    /// cannot run `vaddpd %zmm0, %zmm1, %zmm2`.
+    pub const fn core_cannot_run_it(&self) -> bool {
+        self.is_lacked
     }
 
     /// For a syntax error, the byte of the line at which it was noticed.
@@ -47,6 +58,7 @@ impl LookupError {
 impl fmt::Display for LookupError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.kind {
+            _ if self.is_lacked => f.write_str("this core cannot run it"),
             LookupErrorKind::NoInstruction => f.write_str("the line holds no instruction"),
             LookupErrorKind::Syntax => {
                 write!(f, "expected {} at column {}", self.expected, self.offset + 1)

@@ -8,6 +8,30 @@ pub const MAX_OPERANDS: usize = 8;
 pub const MAX_MNEMONIC: usize = 48;
 /// What stands for an unknown figure.
 pub const UNKNOWN: f32 = -1.0;
+/// What stands for every input, or every output, in a path.
+pub const ANY_ENDPOINT: u8 = u8::MAX;
+/// The size of a row of [`Section::Costs`].
+pub const COST_BYTES: usize = 24;
+/// The size of a row of [`Section::Details`].
+pub const DETAIL_BYTES: usize = 19;
+
+/// Where the fields of a row of [`Section::Details`] start.
+pub mod detail {
+    /// A figure: the issue slots.
+    pub const SLOTS: usize = 0;
+    /// The first of its counts (`u32`), of which there is one for each port group.
+    pub const COUNTS: usize = 4;
+    /// Its first path (`u32`).
+    pub const PATHS: usize = 8;
+    /// How many paths it has.
+    pub const PATH_COUNT: usize = 12;
+    /// The number of a source, for each `Part`.
+    pub const SOURCES: usize = 13;
+    /// Its `Domain` plus one, or zero.
+    pub const DOMAIN: usize = 17;
+    /// 1 if the throughput does not follow from the ports.
+    pub const HAS_OWN_THROUGHPUT: usize = 18;
+}
 
 /// The sections, in order. New ones go last.
 #[derive(Debug, Clone, Copy)]
@@ -44,6 +68,20 @@ pub enum Section {
     Loads,
     /// The same for stores.
     Stores,
+    /// Per cost: see [`detail`].
+    Details,
+    /// How many micro-operations (`u16`) share a port group's cycles; zero for a resource.
+    Counts,
+    /// Per latency between one input and one output: the code of each, and the figure.
+    Paths,
+    /// Strings: whose each figure is.
+    Sources,
+    /// The `Origin` of each source.
+    SourceOrigins,
+    /// The index of mnemonics with forms that the core cannot run.
+    Lacked,
+    /// The same as `MnemonicForms`, per lacked mnemonic. No forms stand for all.
+    LackedForms,
 }
 
 /// The figures that describe the machine as a whole, in order. New ones go last.

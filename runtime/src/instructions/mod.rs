@@ -12,17 +12,20 @@ mod error;
 mod layout;
 mod machine;
 mod operand;
+mod origin;
+mod parts;
 mod pattern;
-mod roles;
 mod search;
 mod table;
 
 #[cfg(feature = "alloc")]
 pub use balance::PortBalance;
-pub use cost::{Cost, Origin, PortGroup};
+pub use cost::{Cost, PortGroup};
 pub use error::{LookupError, LookupErrorKind};
 pub use machine::{Isa, Machine};
 pub use operand::{Element, Operand};
+pub use origin::{Origin, Part, Provenance};
+pub use parts::{Domain, Endpoint};
 pub use pattern::Pattern;
 pub use table::{Form, InstructionTable};
 
@@ -30,7 +33,6 @@ pub use table::{Form, InstructionTable};
 #[doc(hidden)]
 pub mod __internal {
     pub use super::asm::{Argument, Register, Statement};
-    pub use super::roles::{Flow, Implicit, Roles};
 
     /// The meaning of each bit of an operand or pattern.
     pub mod bits {

@@ -117,18 +117,23 @@ impl Operand {
             | NO_WRITE_BACK,
     );
 
+    /// What fills the unused places of a list of operands.
+    #[doc(hidden)]
+    pub const NONE: Self = Self(0);
+
     pub(super) const fn plain(bits: u64) -> Self {
-        Self(bits | UNMASKED | NO_BROADCAST | WHOLE | UNSHIFTED)
+        Self(bits | UNMASKED | NO_BROADCAST | WHOLE | UNSHIFTED | ORDINARY)
     }
 
-    /// An integer immediate. Some cores treat zero or small values specially.
+    /// An integer immediate. Some cores treat zero, one or small values specially.
     pub const fn imm(value: i64) -> Self {
         let magnitude = match value {
             0 => ZERO,
             -128..=127 => BYTE,
             _ => WIDE,
         };
-        Self::plain(INTEGER | magnitude)
+        let peculiarity = if value == 1 { PECULIAR } else { ORDINARY };
+        Self::plain(INTEGER | magnitude).set(INTEGER, PECULIARITY, peculiarity)
     }
 
     /// Whether this is a memory operand.
@@ -144,6 +149,11 @@ impl Operand {
     #[doc(hidden)]
     pub const fn has(self, bits: u64) -> bool {
         self.0 & bits != 0
+    }
+
+    #[doc(hidden)]
+    pub const fn raw(self) -> u64 {
+        self.0
     }
 
     /// Replaces `field` if the operand is of one of `classes`.
@@ -169,6 +179,11 @@ impl Operand {
     /// An x86 register numbered 16 or more, which needs AVX-512 or APX.
     pub const fn upper(self) -> Self {
         self.set(GPR | XMM | YMM | ZMM, UPPER, UPPER)
+    }
+
+    /// The second byte of an x86 general register: `ah`, `bh`, `ch` or `dh`.
+    pub const fn high_byte(self) -> Self {
+        self.set(GPR, WIDTH | PECULIARITY, W8 | PECULIAR)
     }
 
     /// One element broadcast from memory: `{1to8}`.
@@ -265,6 +280,8 @@ impl Operand {
 
 impl fmt::Debug for Operand {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", Pattern::exactly(*self))
+        // That an operand is ordinary goes without saying.
+        let ordinary = !self.is_memory() && self.has(ORDINARY);
+        write!(f, "{}", Pattern(Pattern::exactly(*self).0 | if ordinary { PECULIAR } else { 0 }))
     }
 }

@@ -60,7 +60,7 @@ const WORDS: &[(&str, Option<Isa>, u64)] = &[
 ];
 
 const OTHER: u64 = CLASS & !MEMORY;
-const VECTOR: u64 = V | Z | P;
+const SHAPED: u64 = V | Z | P;
 
 /// What may follow a word in braces: spelling, the classes it applies to, its field, its values.
 #[rustfmt::skip]
@@ -79,14 +79,16 @@ const QUALIFIERS: &[(&str, u64, u64, u64)] = &[
     ("unscaled", MEMORY, SCALE, UNSCALED), ("scaled", MEMORY, SCALE, SCALED),
     ("fixed", MEMORY, WRITE_BACK, NO_WRITE_BACK), ("pre", MEMORY, WRITE_BACK, PRE_INDEX),
     ("post", MEMORY, WRITE_BACK, POST_INDEX),
-    ("b", VECTOR, ELEMENT, ELEMENT_B), ("h", VECTOR, ELEMENT, ELEMENT_H),
-    ("s", VECTOR, ELEMENT, ELEMENT_S), ("d", VECTOR, ELEMENT, ELEMENT_D),
-    ("q", VECTOR, ELEMENT, ELEMENT_Q),
-    ("whole", VECTOR, SELECTION, WHOLE), ("lane", VECTOR, SELECTION, LANE),
+    ("b", SHAPED, ELEMENT, ELEMENT_B), ("h", SHAPED, ELEMENT, ELEMENT_H),
+    ("s", SHAPED, ELEMENT, ELEMENT_S), ("d", SHAPED, ELEMENT, ELEMENT_D),
+    ("q", SHAPED, ELEMENT, ELEMENT_Q),
+    ("whole", SHAPED, SELECTION, WHOLE), ("lane", SHAPED, SELECTION, LANE),
     ("noshift", OTHER, SHIFT, UNSHIFTED), ("lsl4", OTHER, SHIFT, SMALL_SHIFT),
     ("shift", OTHER, SHIFT, SHIFTED), ("extend", OTHER, SHIFT, EXTENDED),
     ("zero", INTEGER, MAGNITUDE, ZERO), ("byte", INTEGER, MAGNITUDE, BYTE),
     ("wide", INTEGER, MAGNITUDE, WIDE),
+    ("one", INTEGER, PECULIARITY, PECULIAR), ("notone", INTEGER, PECULIARITY, ORDINARY),
+    ("high", GPR, PECULIARITY, PECULIAR), ("low", GPR, PECULIARITY, ORDINARY),
 ];
 
 impl Pattern {

@@ -4,7 +4,6 @@
 //! masks and order, so only the grammar of assembly is known here: suffixes.
 
 use super::bits::{MEMORY, REGISTER, W8, W16, W32, W64, WIDTH};
-use super::cost::Record;
 use super::layout::{MAX_OPERANDS, Section};
 use super::{Cost, InstructionTable, Isa, LookupErrorKind, Operand};
 use crate::names::NameIndex;
@@ -148,6 +147,20 @@ impl InstructionTable {
         Err(failure)
     }
 
+    /// Whether the spec says that the core cannot run this.
+    pub(super) fn lacks(&self, name: &[u8], operands: &Operands, count: usize) -> bool {
+        let is_listed = |name, as_stem| {
+            let Some(number) = self.lacked.index.get(name) else { return false };
+            let run = self.lacked.runs.get(number);
+            let forms = self.lacked.get(self.forms, name, as_stem);
+            let is_whole = u16_at(run, 4) == 0 && (!as_stem || run[6] == 1);
+            is_whole || self.first_match(forms, operands, count).is_some()
+        };
+        !self.can_encode(operands)
+            || is_listed(name, false)
+            || split_suffix(self.isa(), name).is_some_and(|(stem, _)| is_listed(stem, true))
+    }
+
     /// The forms of the first spelling that `search` would find any under.
     pub(super) fn forms_named(&self, name: &[u8]) -> FormRows {
         let stem = split_suffix(self.isa(), name).map_or(&[][..], |(stem, _)| stem);
@@ -169,12 +182,13 @@ impl InstructionTable {
     #[inline]
     pub(super) const fn cost_of(&self, form: &[u8; 4], header: &[u8; 8]) -> Cost {
         let [operands, reads, writes, registers, ..] = *header;
+        let number = u16_at(form, 2);
         Cost {
-            own: self.costs.get(u16_at(form, 2) as usize),
+            own: self.costs.get(number as usize),
             load: None,
             store: None,
-            groups: self.groups,
-            latencies: self.latencies,
+            numbers: [number, 0, 0],
+            packed: self.packed,
             operands,
             inputs: reads & registers,
             accumulators: reads & writes & registers,
@@ -255,27 +269,23 @@ impl InstructionTable {
             cost.accumulators &= !bit;
             if loads & bit != 0 {
                 let Some(load) = self.access(self.loads, class, address) else { return None };
-                cost.load = Some(load);
+                (cost.load, cost.numbers[1]) = (Some(self.costs.get(load as usize)), load);
             }
             if stores & bit != 0 {
                 let Some(store) = self.access(self.stores, class, address) else { return None };
-                cost.store = Some(store);
+                (cost.store, cost.numbers[2]) = (Some(self.costs.get(store as usize)), store);
             }
             return Some(cost);
         }
         None
     }
 
-    const fn access(
-        &self,
-        rows: Rows<ACCESS_BYTES>,
-        class: u64,
-        address: Operand,
-    ) -> Option<Record> {
+    /// The number of the cost of the first row that fits.
+    const fn access(&self, rows: Rows<ACCESS_BYTES>, class: u64, address: Operand) -> Option<u16> {
         let mut rows = rows.run(0, rows.len());
         while let [row, rest @ ..] = rows {
             if u64_at(row, 0) & class & REGISTER != 0 && address.0 & !u64_at(row, 8) == 0 {
-                return Some(self.costs.get(u16_at(row, 16) as usize));
+                return Some(u16_at(row, 16));
             }
             rows = rest;
         }
@@ -289,7 +299,10 @@ impl InstructionTable {
         address: Operand,
     ) -> Option<Cost> {
         match self.access(rows, register.0, address) {
-            Some(own) => Some(Cost { own, ..self.cost_of(&[0; 4], &[0; 8]) }),
+            Some(number) => {
+                let [low, high] = number.to_le_bytes();
+                Some(self.cost_of(&[0, 0, low, high], &[0; 8]))
+            }
             None => None,
         }
     }

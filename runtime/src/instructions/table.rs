@@ -4,8 +4,7 @@ use core::fmt;
 
 use super::asm::Statement;
 use super::bits::EVEX_ONLY;
-use super::cost::COST_BYTES;
-use super::layout::{MAX_MNEMONIC, MAX_OPERANDS, Section};
+use super::layout::{COST_BYTES, MAX_MNEMONIC, MAX_OPERANDS, Section};
 use super::search::{ACCESS_BYTES, Spellings};
 use super::{Cost, Isa, LookupError, Machine, Operand, Pattern};
 use crate::packed::{FormatError, Packed, Rows, Strings, TableKind, u64_at};
@@ -18,11 +17,10 @@ use crate::packed::{FormatError, Packed, Rows, Strings, TableKind, u64_at};
 pub struct InstructionTable {
     pub(super) mnemonics: Spellings,
     pub(super) aliases: Spellings,
+    pub(super) lacked: Spellings,
     pub(super) forms: Rows<4>,
     pub(super) shapes: Rows<8>,
     pub(super) costs: Rows<COST_BYTES>,
-    pub(super) groups: Rows<12>,
-    pub(super) latencies: Rows<4>,
     pub(super) loads: Rows<ACCESS_BYTES>,
     pub(super) stores: Rows<ACCESS_BYTES>,
     /// Operand bits that this core cannot encode.
@@ -30,7 +28,7 @@ pub struct InstructionTable {
     isa: Isa,
     ports: Strings,
     machine: Machine,
-    fingerprint: u64,
+    pub(super) packed: Packed,
 }
 
 impl InstructionTable {
@@ -55,18 +53,17 @@ impl InstructionTable {
         Ok(Self {
             mnemonics: Spellings::new(packed, Section::Mnemonics, Section::MnemonicForms),
             aliases: Spellings::new(packed, Section::Aliases, Section::AliasForms),
+            lacked: Spellings::new(packed, Section::Lacked, Section::LackedForms),
             forms: packed.rows(Section::Forms as usize),
             shapes: packed.rows(Section::Shapes as usize),
             costs: packed.rows(Section::Costs as usize),
-            groups: packed.rows(Section::Groups as usize),
-            latencies: packed.rows(Section::Latencies as usize),
             loads: packed.rows(Section::Loads as usize),
             stores: packed.rows(Section::Stores as usize),
             absent: if lacks_evex { EVEX_ONLY } else { 0 },
             isa: machine.isa(),
             ports: packed.strings(Section::Ports as usize),
             machine,
-            fingerprint: packed.fingerprint(),
+            packed,
         })
     }
 
@@ -87,12 +84,25 @@ impl InstructionTable {
 
     /// A hash of the table's content, the same on every platform: a key for cached results.
     pub const fn fingerprint(&self) -> u64 {
-        self.fingerprint
+        self.packed.fingerprint()
     }
 
     /// The names of the ports, in the order that numbers them.
     pub fn ports(&self) -> impl ExactSizeIterator<Item = &'static str> + Clone + use<> {
         self.ports.iter()
+    }
+
+    /// The position of the port called `name`, for [`Cost::pressure`]. This also finds those that
+    /// the generated `Port` does not name.
+    pub const fn port(&self, name: &str) -> Option<usize> {
+        let mut position = 0;
+        while position < self.ports.len() {
+            if self.ports.get(position).eq_ignore_ascii_case(name) {
+                return Some(position);
+            }
+            position += 1;
+        }
+        None
     }
 
     /// The mnemonics that the spec declares, in lower case and sorted.
@@ -185,7 +195,8 @@ impl InstructionTable {
                 }
             }
         }
-        self.search(name, operands, count).map_err(LookupError::new)
+        self.search(name, operands, count)
+            .map_err(|kind| LookupError::new(kind).lacked(self.lacks(name, operands, count)))
     }
 
     /// What loading `register` from `address` adds to an instruction, if the spec says.

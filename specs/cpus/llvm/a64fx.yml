@@ -44,7 +44,7 @@ forms:
   - {form: "[asr, lsl, lsr] z.b z.b z.d | z.b z.b imd | z.b p/m z.b z.b | z.b p/m z.b z.d | z.b p/m z.b imd | z.h z.h z.d | z.h z.h imd | z.h p/m z.h z.h | z.h p/m z.h z.d | z.h p/m z.h imd | z.s z.s z.d | z.s z.s imd | z.s p/m z.s z.s | z.s p/m z.s z.d | z.s p/m z.s imd | z.d z.d imd | z.d p/m z.d z.d | z.d p/m z.d imd", ports: 1*pA64FXGI03, latency: 4}
   - {form: "asrd z.b p/m z.b imd | z.h p/m z.h imd | z.s p/m z.s imd | z.d p/m z.d imd", ports: 1*pFLA+1*pA64FXGI01, latency: 8}
   - {form: "[asrr, lslr, lsrr, smax, smin, subr, umax, umin] z.b p/m z.b z.b | z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pA64FXGI03, latency: 4}
-  - {form: "[autiasp, autibsp, csdb, dgh, esb, nop, paciasp, pacibsp, pssbb, setffr, sev, sevl, ssbb, wfe, wfi, xpaclri, yield]", throughput: 0.167, latency: 1, uops: 1}
+  - {form: "[autia1716, autiasp, autiaz, autib1716, autibsp, autibz, clrbhb, csdb, dgh, esb, nop, pacia1716, paciasp, paciaz, pacib1716, pacibsp, pacibz, pacm, pssbb, setffr, sev, sevl, ssbb, wfe, wfi, xpaclri, yield]", latency: 1, throughput: 0.167, uops: 1}
   - {form: "[b, b.al, b.eq, b.ge, b.gt, b.hi, b.hs, b.le, b.lo, b.ls, b.lt, b.mi, b.ne, b.nv, b.pl, b.vc, b.vs, bl] identifier", ports: 1*pBR, latency: 1}
   - {form: "bfc w imd imd | x imd imd", ports: 1*pA64FXGI24, latency: 4, uops: 4}
   - {form: "[bfi, bfm, bfxil] w w imd imd | x x imd imd", ports: 1*pA64FXGI24, latency: 4, uops: 4}
@@ -54,16 +54,17 @@ forms:
   - {form: "brk imd", ports: 1*pBR, latency: 1}
   - {form: "[brka, brkb] p.b p/m p.b | p.b p/z p.b", ports: 1*pPR, latency: 3}
   - {form: "[brkas, brkbs, not, nots] p.b p/z p.b", ports: 1*pPR, latency: 3}
-  - {form: "bti | keyword", throughput: 0.167, latency: 1, uops: 1}
+  - {form: "bti | keyword", latency: 1, throughput: 0.167, uops: 1}
   - {form: "[cas, casa, casal, casl] w w mem | x x mem", ports: 1*pA64FXGI56, latency: 7, uops: 2}
   - {form: "[casab, casah, casalb, casalh, casb, cash, caslb, caslh] w w mem", ports: 1*pA64FXGI56, latency: 7, uops: 2}
-  - {form: "[casp, caspa, caspal, caspl] w w w w mem | x x x x mem", throughput: 0.167, latency: 4, uops: 1}
+  - {form: "[casp, caspa, caspal, caspl] w w w w mem | x x x x mem", latency: 4, throughput: 0.167, uops: 1}
   - {form: "[cbnz, cbz] w identifier | x identifier", ports: 1*pBR, latency: 1}
   - {form: "[ccmn, ccmp] w w imd cond | w imd imd cond | x x imd cond | x imd imd cond", ports: 1*pA64FXGI2456, latency: 1}
+  - {form: "chkfeat x", latency: 1, throughput: 0.167, uops: 1}
   - {form: "[cinc, cinv, cneg] w w cond | x x cond", ports: 1*pA64FXGI2456, latency: 1}
   - {form: "[clasta, clastb] w p w z.b | w p w z.h | w p w z.s | x p x z.d", ports: 1*pFLA+1*pA64FXGI56, latency: 29, uops: 1}
   - {form: "[clasta, clastb] z.b p z.b z.b | z.h p z.h z.h | z.s p z.s z.s | z.d p z.d z.d | b p b z.b | h p h z.h | s p s z.s | d p d z.d", ports: 1*pFLA, latency: 6}
-  - {form: "[clrex, dcps1, dcps2, dcps3, isb] | imd", throughput: 0.167, latency: 1, uops: 1}
+  - {form: "[clrex, dcps1, dcps2, dcps3] | imd", latency: 1, throughput: 0.167, uops: 1}
   - {form: "[cls, clz] v.8b v.8b | v.16b v.16b | z.b p/m z.b | v.4h v.4h | v.8h v.8h | z.h p/m z.h | v.2s v.2s | v.4s v.4s | z.s p/m z.s | z.d p/m z.d", ports: 1*pFLA, latency: 4}
   - {form: "[cls, clz] w w | x x", ports: 1*pFLA, latency: 2}
   - {form: "[cmeq, cmge, cmgt] v.8b v.8b v.8b | v.8b v.8b imd | v.16b v.16b v.16b | v.16b v.16b imd | v.4h v.4h v.4h | v.4h v.4h imd | v.8h v.8h v.8h | v.8h v.8h imd | v.2s v.2s v.2s | v.2s v.2s imd | v.4s v.4s v.4s | v.4s v.4s imd | v.2d v.2d v.2d | v.2d v.2d imd | d d d | d d imd", ports: 1*pA64FXGI03, latency: 4}
@@ -89,7 +90,7 @@ forms:
   - {form: "[decp, incp] x p.b | x p.h | x p.s | x p.d", ports: 1*pEXA+1*pEXB+1*pPR, latency: 7, uops: 2}
   - {form: "[decp, incp] z.h p.h | z.s p.s | z.d p.d", ports: 1*pFLA+1*pPR, latency: 12, uops: 1}
   - {form: "[decw, incw, sqdecw, sqincw, uqdecw, uqincw] z.s | z.s imd | z.s keyword", ports: 1*pA64FXGI03, latency: 4}
-  - {form: "[dmb, dsb] imd | keyword", throughput: 0.167, latency: 1, uops: 1}
+  - {form: "[dmb, dsb] imd | keyword", latency: 1, throughput: 0.167, uops: 1}
   - {form: "dup v.8b v.b{lane} | v.8b w | v.16b v.b{lane} | v.16b w | v.4h v.h{lane} | v.4h w | v.8h v.h{lane} | v.8h w | v.2s v.s{lane} | v.2s w | v.4s v.s{lane} | v.4s w | v.2d v.d{lane} | v.2d x", ports: 1*pA64FXGI03, latency: 10}
   - {form: "dupm z.b imd | z.h imd | z.s imd | z.d imd", ports: 1*pFLA, latency: 4}
   - {form: "eon w w w | w w imd | x x x", ports: 1*pA64FXGI2456, latency: 1}
@@ -97,7 +98,7 @@ forms:
   - {form: "eor v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b z.b | z.b p/m z.b z.b | z.h z.h z.h | z.h p/m z.h z.h | z.s z.s z.s | z.s p/m z.s z.s | z.d z.d z.d | z.d p/m z.d z.d | x x x | x x imd", ports: 1*pA64FXGI03, latency: 4}
   - {form: "eor w w imd", ports: 1*pA64FXGI2456, latency: 1}
   - {form: "eor w w w", ports: 1*pA64FXGI2456, latency: 2}
-  - {form: "ext v.8b v.8b v.8b imd | v.16b v.16b v.16b imd | z.b z.b z.b imd", ports: 1*pFLA, latency: 6}
+  - {form: "ext v.8b v.8b v.8b imd | v.16b v.16b v.16b imd", ports: 1*pFLA, latency: 6}
   - {form: "extr w w w imd | x x x imd", ports: 1*pA64FXGI24, latency: 2}
   - {form: "[fabd, frecps] h h h | s s s | d d d", ports: 1*pA64FXGI03, latency: 4}
   - {form: "fabd v.4h v.4h v.4h | v.8h v.8h v.8h | z.h p/m z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s p/m z.s z.s | v.2d v.2d v.2d | z.d p/m z.d z.d", ports: 1*pA64FXGI03, latency: 9}
@@ -187,7 +188,8 @@ forms:
   - {form: "ftmad z.h z.h z.h imd | z.s z.s z.s imd | z.d z.d z.d imd", ports: 1*pA64FXGI03, latency: 9}
   - {form: "ftsmul z.h z.h z.h | z.s z.s z.s | z.d z.d z.d", ports: 1*pA64FXGI03, latency: 9}
   - {form: "ftssel z.h z.h z.h | z.s z.s z.s | z.d z.d z.d", ports: 1*pA64FXGI03, latency: 4}
-  - {form: "[hint, hlt, hvc, smc, svc] imd", throughput: 0.167, latency: 1, uops: 1}
+  - {form: "gcsb keyword", latency: 1, throughput: 0.167, uops: 1}
+  - {form: "[hint, hlt, hvc, smc, svc] imd", latency: 1, throughput: 0.167, uops: 1}
   - {form: "index z.b imd imd | z.h imd imd", ports: 2*pFLA, latency: 13}
   - {form: "index z.b w imd | z.b imd w | z.h w imd | z.h imd w", ports: 2*pEXA+2*pFLA, latency: 17, uops: 2}
   - {form: "index z.b w w | z.h w w", ports: 2*pEXA+2*pFLA+1*pFLB, latency: 17, uops: 3}
@@ -196,6 +198,7 @@ forms:
   - {form: "index z.s w w | z.d x x", ports: 1*pEXA+2*pFLA, latency: 17, uops: 2}
   - {form: "insr z.b b | z.h h | z.s s | z.d d", ports: 1*pFLA, latency: 6}
   - {form: "insr z.b w | z.h w | z.s w | z.d x", ports: 1*pEXA+1*pFLA, latency: 10, uops: 1}
+  - {form: "isb | imd | keyword", latency: 1, throughput: 0.167, uops: 1}
   - {form: "[lasta, lastb] b p z.b | h p z.h | s p z.s | d p z.d", ports: 1*pFLA, latency: 6}
   - {form: "[lasta, lastb] w p z.b | w p z.h | w p z.s | x p z.d", ports: 1*pFLA+1*pA64FXGI56, latency: 29, uops: 1}
   - {form: "ld1 v.16b{whole} mem{fixed} | v.8h{whole} mem{fixed} | v.4s{whole} mem{fixed}", ports: 1*pA64FXGI56, latency: 11}
@@ -315,10 +318,10 @@ forms:
   - {form: "movi d imd", ports: 1*pA64FXGI03, latency: 4}
   - {form: "movi v.8b imd | v.16b imd | v.4h imd | v.8h imd | v.2s imd | v.4s imd | v.2d imd", ports: 1*pFLA, latency: 4}
   - {form: "[movk, movn, movz] w imd | x imd", ports: 1*pA64FXGI2456, latency: 1}
-  - {form: "movprfx z.b p/m z.b | z.b p/z z.b | z.h p/m z.h | z.h p/z z.h | z.s p/m z.s | z.s p/z z.s | z.d p/m z.d | z.d p/z z.d | z z", throughput: 0.167, latency: 1, uops: 1}
+  - {form: "movprfx z.b p/m z.b | z.b p/z z.b | z.h p/m z.h | z.h p/z z.h | z.s p/m z.s | z.s p/z z.s | z.d p/m z.d | z.d p/z z.d | z z", latency: 1, throughput: 0.167, uops: 1}
   - {form: "movs p.b p.b | p.b p/z p.b", ports: 1*pPR, latency: 3}
-  - {form: "mrs x keyword", throughput: 0.167, latency: 1, uops: 1}
-  - {form: "msr keyword x | keyword imd", throughput: 0.167, latency: 1, uops: 1}
+  - {form: "mrs x keyword", latency: 1, throughput: 0.167, uops: 1}
+  - {form: "msr keyword x | keyword imd", latency: 1, throughput: 0.167, uops: 1}
   - {form: "mul v.8b v.8b v.8b{whole} | v.16b v.16b v.16b{whole} | v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane}", ports: 1*pA64FXGI03, latency: 8}
   - {form: "mul z.b p/m z.b{whole} z.b | z.h p/m z.h{whole} z.h | z.s p/m z.s{whole} z.s | z.d p/m z.d{whole} z.d", ports: 1*pA64FXGI03, latency: 9}
   - {form: "mul z.b z.b imd | z.h z.h imd | z.s z.s imd | z.d z.d imd", ports: 1*pFLA, latency: 9}
@@ -345,6 +348,7 @@ forms:
   - {form: "prfm imd mem | imd identifier | prfop mem | prfop identifier", ports: 1*pA64FXGI56, latency: 0}
   - {form: "prfum imd mem | prfop mem", ports: 1*pA64FXGI56, latency: 0}
   - {form: "prfw imd p mem{vindex} | prfop p mem{vindex}", ports: 1*pEXA+2*pFLA+4*pA64FXGI56, latency: 1, uops: 1}
+  - {form: "[psb, tsb] keyword"}
   - {form: "ptest p p.b", ports: 1*pPR, latency: 3}
   - {form: "[ptrue, ptrues] p.b | p.b imd | p.b keyword | p.h | p.h imd | p.h keyword | p.s | p.s imd | p.s keyword | p.d | p.d imd | p.d keyword", ports: 1*pPR, latency: 3}
   - {form: "[punpkhi, punpklo] p.h p.b", ports: 1*pPR, latency: 3}
@@ -407,6 +411,7 @@ forms:
   - {form: "[shll2, sshll2, ushll2] v.8h v.16b imd | v.4s v.8h imd | v.2d v.4s imd", ports: 1*pA64FXGI03, latency: 4}
   - {form: "[shrn, sqshrn, sqshrun, uqshrn] v.8b v.8h imd | v.4h v.4s imd | v.2s v.2d imd", ports: 1*pA64FXGI03, latency: 10, uops: 2}
   - {form: "[shrn2, sqshrn2, sqshrun2, uqshrn2] v.16b v.8h imd | v.8h v.4s imd | v.4s v.2d imd", ports: 1*pA64FXGI03, latency: 10, uops: 2}
+  - {form: "shuh | keyword"}
   - {form: "[smaddl, smsubl, umaddl, umsubl] x w w x", ports: 1*pA64FXGI03, latency: 6}
   - {form: "[smax, smin, umax, umin] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s", ports: 1*pA64FXGI03, latency: 14, uops: 6}
   - {form: "[smaxp, sminp, umaxp, uminp] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s", ports: 1*pA64FXGI03, latency: 10, uops: 3}
@@ -415,9 +420,8 @@ forms:
   - {form: "[smlal2, smlsl2, smull2, umlal2, umlsl2, umull2] v.8h v.16b v.16b{whole} | v.4s v.8h v.8h{whole} | v.4s v.8h v.h{lane} | v.2d v.4s v.4s{whole} | v.2d v.4s v.s{lane}", ports: 1*pA64FXGI03, latency: 14}
   - {form: "[smnegl, smull, umnegl, umull] x w w", ports: 1*pA64FXGI03, latency: 6}
   - {form: "smov w v.b{lane} | w v.h{lane} | x v.b{lane} | x v.h{lane} | x v.s{lane}", ports: 1*pA64FXGI03, latency: 25}
-  - {form: "[smstart, smstop] | special | keyword", throughput: 0.167, latency: 1, uops: 1}
+  - {form: "[smstart, smstop] | special | keyword", latency: 1, throughput: 0.167, uops: 1}
   - {form: "[smulh, umulh] x x x", ports: 1*pEXA, latency: 5}
-  - {form: "splice z.b p z.b z.b | z.h p z.h z.h | z.s p z.s z.s | z.d p z.d z.d", ports: 1*pFLA, latency: 6}
   - {form: "[sqabs, sqneg, suqadd, usqadd] v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s | v.2d v.2d | b b | h h | s s | d d", ports: 1*pA64FXGI03, latency: 4}
   - {form: "[sqadd, sqsub, uqadd, uqsub] v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b z.b | z.b z.b imd | v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h | z.h z.h imd | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s | z.s z.s imd | v.2d v.2d v.2d | z.d z.d z.d | z.d z.d imd | b b b | h h h | s s s | d d d", ports: 1*pA64FXGI03, latency: 4}
   - {form: "[sqdecb, sqdecd, sqdech, sqdecw, sqincb, sqincd, sqinch, sqincw] x | x w | x w imd | x w keyword | x imd | x keyword", ports: 2*pA64FXGI24, latency: 2, uops: 1}
@@ -477,6 +481,7 @@ forms:
   - {form: "st4h z.h z.h z.h z.h p mem", ports: 16*pFLA+17*pA64FXGI56, latency: 15, uops: 5}
   - {form: "st4w z.s z.s z.s z.s p mem_complex{index}", ports: 4*pFLA+4*pA64FXGI56, latency: 11, uops: 4}
   - {form: "st4w z.s z.s z.s z.s p mem_simple", ports: 4*pFLA+5*pA64FXGI56, latency: 12, uops: 5}
+  - {form: "stcph"}
   - {form: "stllr w mem | x mem", ports: 1*pA64FXGI56, latency: 4, uops: 2}
   - {form: "[stllrb, stllrh] w mem", ports: 1*pA64FXGI56, latency: 4, uops: 2}
   - {form: "stlr w mem | x mem", ports: 1*pA64FXGI56, latency: 1}
@@ -500,6 +505,7 @@ forms:
   - {form: "[strb, strh] w mem_complex{fixed}", ports: 1*pA64FXGI56, latency: 0}
   - {form: "[strb, strh] w mem_simple{fixed}", ports: 1*pA64FXGI56, latency: 1}
   - {form: "[strb, strh] w mem{pre,post}", ports: 1*pA64FXGI56+1*pA64FXGI2456, latency: 1}
+  - {form: "stshh imd | keyword"}
   - {form: "sttr w mem | x mem", ports: 1*pA64FXGI56+1*pA64FXGI2456, latency: 1}
   - {form: "[sttrb, sttrh] w mem", ports: 1*pA64FXGI56+1*pA64FXGI2456, latency: 1}
   - {form: "stur w mem | x mem | b mem | h mem | s mem | d mem | q mem", ports: 1*pA64FXGI56, latency: 0}
@@ -510,8 +516,8 @@ forms:
   - {form: "[swpab, swpah, swpalb, swpalh, swpb, swph, swplb, swplh] w w mem", ports: 1*pA64FXGI56, latency: 4, uops: 2}
   - {form: "[sxtb, sxth, uxtb, uxth] w w | x w", ports: 1*pA64FXGI24, latency: 1}
   - {form: "[sxtw, uxtw] x w", ports: 1*pA64FXGI24, latency: 1}
-  - {form: "sys imd keyword keyword imd | imd keyword keyword imd x", throughput: 0.167, latency: 1, uops: 1}
-  - {form: "sysl x imd keyword keyword imd", throughput: 0.167, latency: 1, uops: 1}
+  - {form: "sys imd keyword keyword imd | imd keyword keyword imd x", latency: 1, throughput: 0.167, uops: 1}
+  - {form: "sysl x imd keyword keyword imd", latency: 1, throughput: 0.167, uops: 1}
   - {form: "tbl v.8b v.16b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b v.16b v.16b", ports: 1*pA64FXGI03, latency: 10, uops: 7}
   - {form: "tbl v.8b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b v.16b", ports: 1*pA64FXGI03, latency: 10, uops: 5}
   - {form: "tbl v.8b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b", ports: 1*pA64FXGI03, latency: 10, uops: 3}
@@ -534,3 +540,75 @@ forms:
   - {form: "[whilele, whilelo, whilels, whilelt] p.b w w | p.b x x | p.h w w | p.h x x | p.s w w | p.s x x | p.d w w | p.d x x", ports: 1*pEAGA+1*pFLB, latency: 4, uops: 1}
   - {form: "wrffr p.b", ports: 1*pEAGA+1*pFLB, latency: 3}
   - {form: "xtn v.8b v.8h | v.4h v.4s | v.2s v.2d", ports: 1*pFLB, latency: 6}
+lacks:
+  - "[abs, cnt] z.b p/z z.b | z.h p/z z.h | z.s p/z z.s | z.d p/z z.d | w w | x x"
+  - "[adclb, adclt, addg, addha, addhnb, addhnt, addpt, addqp, addqv, addspl, addsubp, addsvl, addva, aesdimc, aesemc, andqv, autda, autdb, autdza, autdzb, autia, autiasppc, autib, autibsppc, autiza, autizb, axflag, bc.al, bc.eq, bc.ge, bc.gt, bc.hi, bc.hs, bc.le, bc.lo, bc.ls, bc.lt, bc.mi, bc.ne, bc.nv, bc.pl, bc.vc, bc.vs, bcax, bdep, bext, bf1cvt, bf1cvtl, bf1cvtl2, bf1cvtlt, bf2cvt, bf2cvtl, bf2cvtl2, bf2cvtlt, bfadd, bfclamp, bfcvt, bfcvtn, bfcvtn2, bfcvtnt, bfdot, bfmax, bfmaxnm, bfmin, bfminnm, bfmla, bfmlal, bfmlalb, bfmlalt, bfmls, bfmlsl, bfmlslb, bfmlslt, bfmmla, bfmop4a, bfmop4s, bfmopa, bfmops, bfmul, bfscale, bfsub, bftmopa, bfvdot, bgrp, bmopa, bmops, bsl1n, bsl2n, cadd, casalt, casat, caslt, caspalt, caspat, casplt, caspt, cast, cbbeq, cbbge, cbbgt, cbbhi, cbbhs, cbbne, cbeq, cbge, cbgt, cbheq, cbhge, cbhgt, cbhhi, cbhhs, cbhi, cbhne, cbhs, cblo, cblt, cbne, cdot, cfinv, cmla, cpye, cpyen, cpyern, cpyert, cpyertn, cpyertrn, cpyertwn, cpyet, cpyetn, cpyetrn, cpyetwn, cpyewn, cpyewt, cpyewtn, cpyewtrn, cpyewtwn, cpyfe, cpyfen, cpyfern, cpyfert, cpyfertn, cpyfertrn, cpyfertwn, cpyfet, cpyfetn, cpyfetrn, cpyfetwn, cpyfewn, cpyfewt, cpyfewtn, cpyfewtrn, cpyfewtwn, cpyfm, cpyfmn, cpyfmrn, cpyfmrt, cpyfmrtn, cpyfmrtrn, cpyfmrtwn, cpyfmt, cpyfmtn, cpyfmtrn, cpyfmtwn, cpyfmwn, cpyfmwt, cpyfmwtn, cpyfmwtrn, cpyfmwtwn, cpyfp, cpyfpn, cpyfprn, cpyfprt, cpyfprtn, cpyfprtrn, cpyfprtwn, cpyfpt, cpyfptn, cpyfptrn, cpyfptwn, cpyfpwn, cpyfpwt, cpyfpwtn, cpyfpwtrn, cpyfpwtwn, cpym, cpymn, cpymrn, cpymrt, cpymrtn, cpymrtrn, cpymrtwn, cpymt, cpymtn, cpymtrn, cpymtwn, cpymwn, cpymwt, cpymwtn, cpymwtrn, cpymwtwn, cpyp, cpypn, cpyprn, cpyprt, cpyprtn, cpyprtrn, cpyprtwn, cpypt, cpyptn, cpyptrn, cpyptwn, cpypwn, cpypwt, cpypwtn, cpypwtrn, cpypwtwn, ctz, dc, dfb, dupq, eor3, eorbt, eorqv, eortb, expand, extq, f1cvt, f1cvtl, f1cvtl2, f1cvtlt, f2cvt, f2cvtl, f2cvtl2, f2cvtlt, faddqv, famax, famin, fclamp, fcvtlt, fcvtnb, fcvtnt, fcvtx, fcvtxnt, fcvtzsn, fcvtzun, fdot, firstp, fjcvtzs, flogb, fmaxnmqv, fmaxqv, fminnmqv, fminqv, fmlal, fmlal2, fmlalb, fmlall, fmlallbb, fmlallbt, fmlalltb, fmlalltt, fmlalt, fmlsl, fmlsl2, fmlslb, fmlslt, fmmla, fmop4a, fmop4s, fmopa, fmops, frint32x, frint32z, frint64x, frint64z, ftmopa, fvdot, fvdotb, fvdott, gcspushm, gic, gmi, gsb, histcnt, histseg, irg, lastp, ld1q, ld1rob, ld1rod, ld1roh, ld1row, ld2q, ld3q, ld4q, ld64b, ldap, ldap1, ldapp, ldapr, ldaprb, ldaprh, ldapur, ldapurb, ldapurh, ldapursb, ldapursh, ldapursw, ldatxr, ldbfadd, ldbfadda, ldbfaddal, ldbfaddl, ldbfmax, ldbfmaxa, ldbfmaxal, ldbfmaxl, ldbfmaxnm, ldbfmaxnma, ldbfmaxnmal, ldbfmaxnml, ldbfmin, ldbfmina, ldbfminal, ldbfminl, ldbfminnm, ldbfminnma, ldbfminnmal, ldbfminnml, ldclrp, ldclrpa, ldclrpal, ldclrpl, ldfadd, ldfadda, ldfaddal, ldfaddl, ldfmax, ldfmaxa, ldfmaxal, ldfmaxl, ldfmaxnm, ldfmaxnma, ldfmaxnmal, ldfmaxnml, ldfmin, ldfmina, ldfminal, ldfminl, ldfminnm, ldfminnma, ldfminnmal, ldfminnml, ldg, ldgm, ldiapp, ldnt1sb, ldnt1sh, ldnt1sw, ldraa, ldrab, ldsetp, ldsetpa, ldsetpal, ldsetpl, ldtadd, ldtadda, ldtaddal, ldtaddl, ldtclr, ldtclra, ldtclral, ldtclrl, ldtnp, ldtp, ldtset, ldtseta, ldtsetal, ldtsetl, ldtxr, luti2, luti4, luti6, maddpt, madpt, match, mlapt, movaz, mrrs, msrr, msubpt, nbsl, nmatch, orqv, pacda, pacdb, pacdza, pacdzb, pacga, pacia, pacib, paciza, pacizb, pext, plbi, pmlal, pmov, pmullb, pmullt, psel, raddhnb, raddhnt, rax1, rcwcas, rcwcasa, rcwcasal, rcwcasl, rcwcasp, rcwcaspa, rcwcaspal, rcwcaspl, rcwclr, rcwclra, rcwclral, rcwclrl, rcwclrp, rcwclrpa, rcwclrpal, rcwclrpl, rcwscas, rcwscasa, rcwscasal, rcwscasl, rcwscasp, rcwscaspa, rcwscaspal, rcwscaspl, rcwsclr, rcwsclra, rcwsclral, rcwsclrl, rcwsclrp, rcwsclrpa, rcwsclrpal, rcwsclrpl, rcwset, rcwseta, rcwsetal, rcwsetl, rcwsetp, rcwsetpa, rcwsetpal, rcwsetpl, rcwsset, rcwsseta, rcwssetal, rcwssetl, rcwssetp, rcwssetpa, rcwssetpal, rcwssetpl, rcwsswp, rcwsswpa, rcwsswpal, rcwsswpl, rcwsswpp, rcwsswppa, rcwsswppal, rcwsswppl, rcwswp, rcwswpa, rcwswpal, rcwswpl, rcwswpp, rcwswppa, rcwswppal, rcwswppl, rdsvl, retaasppc, retabsppc, revd, rmif, rshrnb, rshrnt, rsubhnb, rsubhnt, sabalb, sabalt, sabdlb, sabdlt, saddlb, saddlbt, saddlt, saddwb, saddwt, sb, sbclb, sbclt, sclamp, scvtflt, sete, seten, setet, setetn, setf16, setf8, setge, setgen, setget, setgetn, setgm, setgmn, setgmt, setgmtn, setgp, setgpn, setgpt, setgptn, setm, setmn, setmt, setmtn, setp, setpn, setpt, setptn, sha512h, sha512h2, sha512su0, sha512su1, shrnb, shrnt, shsubr, sm3partw1, sm3partw2, sm3ss1, sm3tt1a, sm3tt1b, sm3tt2a, sm3tt2b, sm4e, sm4ekey, smaxqv, sminqv, smlalb, smlall, smlalt, smlslb, smlsll, smlslt, smmla, smop4a, smop4s, smopa, smops, smullb, smullt, splice, sqcadd, sqcvt, sqcvtn, sqcvtu, sqcvtun, sqdmlalb, sqdmlalbt, sqdmlalt, sqdmlslb, sqdmlslbt, sqdmlslt, sqdmullb, sqdmullt, sqrdcmlah, sqrshlr, sqrshr, sqrshrnb, sqrshrnt, sqrshru, sqrshrunb, sqrshrunt, sqshlr, sqshrnb, sqshrnt, sqshrunb, sqshrunt, sqsubr, sqxtnb, sqxtnt, sqxtunb, sqxtunt, srshlr, sshllb, sshllt, ssublb, ssublbt, ssublt, ssubltb, ssubwb, ssubwt, st1q, st2g, st2q, st3q, st4q, st64b, st64bv, st64bv0, stbfadd, stbfaddl, stbfmax, stbfmaxl, stbfmaxnm, stbfmaxnml, stbfmin, stbfminl, stbfminnm, stbfminnml, stfadd, stfaddl, stfmax, stfmaxl, stfmaxnm, stfmaxnml, stfmin, stfminl, stfminnm, stfminnml, stg, stgm, stgp, stilp, stl1, stlp, stltxr, stlur, stlurb, stlurh, stmopa, sttadd, sttaddl, sttclr, sttclrl, sttnp, sttp, sttset, sttsetl, sttxr, stz2g, stzg, stzgm, subg, subhnb, subhnt, subp, subps, subpt, sudot, sumlall, sumop4a, sumop4s, sumopa, sumops, sunpk, sutmopa, suvdot, svdot, swpp, swppa, swppal, swppl, swpt, swpta, swptal, swptl, sysp, tblq, tbxq, tchangeb, tchangef, tenter, tlbi, tlbip, uabalb, uabalt, uabdlb, uabdlt, uaddlb, uaddlt, uaddwb, uaddwt, uclamp, ucvtflt, uhsubr, umaxqv, uminqv, umlalb, umlall, umlalt, umlslb, umlsll, umlslt, ummla, umop4a, umop4s, umopa, umops, umullb, umullt, uqcvt, uqcvtn, uqrshlr, uqrshr, uqrshrnb, uqrshrnt, uqshlr, uqshrnb, uqshrnt, uqsubr, uqxtnb, uqxtnt, urshlr, usdot, ushllb, ushllt, usmlall, usmmla, usmop4a, usmop4s, usmopa, usmops, ustmopa, usublb, usublt, usubwb, usubwt, usvdot, utmopa, uunpk, uvdot, uzp, uzpq1, uzpq2, wfet, wfit, whilege, whilegt, whilehi, whilehs, whilerw, whilewr, xaflag, xar, xpacd, xpaci, zip, zipq1, zipq2] ..."
+  - "add z.b z.b z.b z.b z.b | z.h z.h z.h z.h z.h | z.s z.s z.s z.s z.s | z.d z.d z.d z.d z.d | special z.s z.s | special z.s z.s z.s | special z.s z.s z.s z.s | special z.s z.s z.s z.s z.s | special z.d z.d | special z.d z.d z.d | special z.d z.d z.d z.d | special z.d z.d z.d z.d z.d"
+  - "[addp, shadd, shsub, smaxp, sminp, sqadd, sqrshl, sqsub, srhadd, suqadd, uhadd, uhsub, umaxp, uminp, uqadd, uqrshl, uqsub, urhadd, usqadd] z.b p/m z.b z.b | z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d"
+  - "[aesd, aese] z.b z.b z.b | z.b z.b z.b z.b z.q{lane}"
+  - "[aesimc, aesmc] z.b z.b"
+  - "bsl z.d z.d z.d z.d"
+  - "[cls, clz, cnot, neg, not, rbit] z.b p/z z.b | z.h p/z z.h | z.s p/z z.s | z.d p/z z.d"
+  - "cntp x p.b keyword | x p.h keyword | x p.s keyword | x p.d keyword"
+  - "compact z.b p z.b | z.h p z.h"
+  - "ext z.b z.b z.b imd"
+  - "[fabs, fneg, frecpx, frinti, frintx, frintz, fsqrt, revb, sxtb, uxtb] z.h p/z z.h | z.s p/z z.s | z.d p/z z.d"
+  - "[fadd, fsub] special z.h z.h | special z.h z.h z.h z.h | special z.s z.s | special z.s z.s z.s z.s | special z.d z.d | special z.d z.d z.d z.d"
+  - "[faddp, fmaxnmp, fmaxp, fminnmp, fminp] z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d"
+  - "fcvt z.b z.h z.h | z.b z.s z.s z.s z.s | z.h z.s z.s | z.h p/z z.s | z.h p/z z.d | z.s z.s z.h | z.s p/z z.h | z.s p/z z.d | z.d p/z z.h | z.d p/z z.s"
+  - "[fcvtas, fcvtau, fcvtms, fcvtmu, fcvtns, fcvtnu, fcvtps, fcvtpu] s h | s d | d h | d s"
+  - "fcvtl z.s z.s z.h"
+  - "fcvtn v.8b v.4h v.4h | v.8b v.4s v.4s | v.16b v.8h v.8h | z.b z.h z.h | z.b z.s z.s z.s z.s | z.h z.s z.s"
+  - "fcvtn2 v.16b v.4s v.4s"
+  - "[fcvtzs, fcvtzu] z.h p/z z.h | z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s z.s z.s | z.s p/z z.h | z.s p/z z.s | z.s p/z z.d | z.d p/z z.h | z.d p/z z.s | z.d p/z z.d | s h | s d | d h | d s"
+  - "[fmax, fmaxnm, fmin, fminnm, fmul] z.h z.h z.h z.h z.h | z.h z.h z.h z.h z.h z.h | z.s z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s | z.d z.d z.d z.d z.d | z.d z.d z.d z.d z.d z.d"
+  - "[fmla, fmls] special z.h z.h z.h{whole} | special z.h z.h z.h{whole} z.h | special z.h z.h z.h{whole} z.h z.h{whole} | special z.h z.h z.h{whole} z.h z.h{lane} | special z.h z.h z.h{lane} | special z.s z.s z.s{whole} | special z.s z.s z.s{whole} z.s | special z.s z.s z.s{whole} z.s z.s{whole} | special z.s z.s z.s{whole} z.s z.s{lane} | special z.s z.s z.s{lane} | special z.d z.d z.d{whole} | special z.d z.d z.d{whole} z.d | special z.d z.d z.d{whole} z.d z.d{whole} | special z.d z.d z.d{whole} z.d z.d{lane} | special z.d z.d z.d{lane}"
+  - "[frinta, frintm, frintn, frintp] z.h p/z z.h | z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s z.s z.s | z.s p/z z.s | z.d p/z z.d"
+  - "fscale v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h z.h z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s z.s z.s z.s | v.2d v.2d v.2d | z.d z.d z.d z.d z.d z.d"
+  - "ld1b z.b z.b z.b z.b p/z mem | z.b z.b p/z mem | special p/z mem"
+  - "ld1d z.d z.d z.d z.d p/z mem | z.d z.d p/z mem | z.q p/z mem | special p/z mem"
+  - "ld1h z.h z.h z.h z.h p/z mem | z.h z.h p/z mem | special p/z mem"
+  - "ld1w z.s z.s z.s z.s p/z mem | z.s z.s p/z mem | z.q p/z mem | special p/z mem"
+  - "ldnt1b z.b z.b z.b z.b p/z mem | z.b z.b p/z mem | z.s p/z mem | z.d p/z mem"
+  - "ldnt1d z.d z.d z.d z.d p/z mem | z.d z.d p/z mem"
+  - "ldnt1h z.h z.h z.h z.h p/z mem | z.h z.h p/z mem | z.s p/z mem | z.d p/z mem"
+  - "ldnt1w z.s z.s z.s z.s p/z mem | z.s z.s p/z mem | z.d p/z mem"
+  - "[ldr, str] special mem"
+  - "[mla, mls] z.h z.h z.h{lane} | z.s z.s z.s{lane} | z.d z.d z.d{lane}"
+  - "mov z.b z.b special | z.b p/m special | z.h z.h special | z.h p/m special | z.s z.s special | z.s p/m special | z.d z.d special | z.d p/m special | z.q p/m special | special p/m z.b | special p/m z.h | special p/m z.s | special p/m z.d | special p/m z.q"
+  - "[mul, sqrdmlah, sqrdmlsh, sqrdmulh] z.b z.b z.b{whole} | z.h z.h z.h{whole} | z.h z.h z.h{lane} | z.s z.s z.s{whole} | z.s z.s z.s{lane} | z.d z.d z.d{whole} | z.d z.d z.d{lane}"
+  - "pmul z.b z.b z.b"
+  - "pmull z.q z.q z.d z.d"
+  - "prfm keyword mem | keyword identifier"
+  - "prfum keyword mem"
+  - "[revh, sxth, uxth] z.s p/z z.s | z.d p/z z.d"
+  - "[revw, sxtw, uxtw] z.d p/z z.d"
+  - "[saba, smulh, tbx, uaba, umulh] z.b z.b z.b | z.h z.h z.h | z.s z.s z.s | z.d z.d z.d"
+  - "[sabal, uabal] z.h z.b z.b | z.s z.h z.h | z.d z.s z.s"
+  - "[sadalp, uadalp] z.h p/m z.b | z.s p/m z.h | z.d p/m z.s"
+  - "[scvtf, ucvtf] z.h z.b | z.h p/z z.h | z.h p/z z.s | z.h p/z z.d | z.s z.h | z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s z.s z.s | z.s p/z z.s | z.s p/z z.d | z.d z.s | z.d p/z z.s | z.d p/z z.d | h s | h d | s d | d s"
+  - "[sdot, udot] z.h z.b z.b{whole} | z.h z.b z.b{lane} | v.2s v.8b v.8b{whole} | v.2s v.8b v.b{lane} | v.4s v.16b v.16b{whole} | v.4s v.16b v.b{lane} | z.s z.h z.h{whole} | z.s z.h z.h{lane} | special z.b z.b{whole} z.b{whole} | special z.b z.b{whole} z.b{whole} z.b | special z.b z.b{whole} z.b{whole} z.b z.b{whole} | special z.b z.b{whole} z.b{whole} z.b z.b{lane} | special z.b z.b{whole} z.b{lane} | special z.h z.h{whole} z.h{whole} | special z.h z.h{whole} z.h{whole} z.h | special z.h z.h{whole} z.h{whole} z.h z.h{whole} | special z.h z.h{whole} z.h{whole} z.h z.h{lane} | special z.h z.h{whole} z.h{lane}"
+  - "sel z.b z.b p z.b z.b z.b z.b | z.h z.h p z.h z.h z.h z.h | z.s z.s p z.s z.s z.s z.s | z.d z.d p z.d z.d z.d z.d"
+  - "[sli, sri, srsra, ssra, ursra, usra] z.b z.b imd | z.h z.h imd | z.s z.s imd | z.d z.d imd"
+  - "[smax, smin, umax, umin] z.b z.b z.b z.b z.b | z.b z.b z.b z.b z.b z.b | z.h z.h z.h z.h z.h | z.h z.h z.h z.h z.h z.h | z.s z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s | z.d z.d z.d z.d z.d | z.d z.d z.d z.d z.d z.d | w w w | w w imd | x x x | x x imd"
+  - "[smlal, smlsl, umlal, umlsl] special z.h z.h{whole} | special z.h z.h{whole} z.h{whole} | special z.h z.h{whole} z.h{whole} z.h | special z.h z.h{whole} z.h{whole} z.h z.h{whole} | special z.h z.h{whole} z.h{whole} z.h z.h{lane} | special z.h z.h{whole} z.h{lane} | special z.h z.h{lane}"
+  - "[sqabs, sqneg] z.b p/m z.b | z.b p/z z.b | z.h p/m z.h | z.h p/z z.h | z.s p/m z.s | z.s p/z z.s | z.d p/m z.d | z.d p/z z.d"
+  - "sqdmulh z.b z.b z.b{whole} | z.b z.b z.b{whole} z.b z.b | z.b z.b z.b{whole} z.b z.b z.b | z.h z.h z.h{whole} | z.h z.h z.h{whole} z.h z.h | z.h z.h z.h{whole} z.h z.h z.h | z.h z.h z.h{lane} | z.s z.s z.s{whole} | z.s z.s z.s{whole} z.s z.s | z.s z.s z.s{whole} z.s z.s z.s | z.s z.s z.s{lane} | z.d z.d z.d{whole} | z.d z.d z.d{whole} z.d z.d | z.d z.d z.d{whole} z.d z.d z.d | z.d z.d z.d{lane}"
+  - "[sqrshrn, sqrshrun, uqrshrn] z.b z.h z.h imd | z.b z.s z.s z.s z.s imd | z.h z.s z.s imd | z.h z.d z.d z.d z.d imd"
+  - "[sqshl, uqshl] z.b p/m z.b z.b | z.b p/m z.b imd | z.h p/m z.h z.h | z.h p/m z.h imd | z.s p/m z.s z.s | z.s p/m z.s imd | z.d p/m z.d z.d | z.d p/m z.d imd"
+  - "[sqshlu, srshr, urshr] z.b p/m z.b imd | z.h p/m z.h imd | z.s p/m z.s imd | z.d p/m z.d imd"
+  - "[sqshrn, sqshrun, uqshrn] z.b z.h z.h imd | z.h z.s z.s imd"
+  - "[srshl, urshl] z.b z.b z.b z.b z.b | z.b z.b z.b z.b z.b z.b | z.b p/m z.b z.b | z.h z.h z.h z.h z.h | z.h z.h z.h z.h z.h z.h | z.h p/m z.h z.h | z.s z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s | z.s p/m z.s z.s | z.d z.d z.d z.d z.d | z.d z.d z.d z.d z.d z.d | z.d p/m z.d z.d"
+  - "st1b z.b z.b z.b z.b p mem | z.b z.b p mem | special p mem"
+  - "st1d z.d z.d z.d z.d p mem | z.d z.d p mem | z.q p mem | special p mem"
+  - "st1h z.h z.h z.h z.h p mem | z.h z.h p mem | special p mem"
+  - "st1w z.s z.s z.s z.s p mem | z.s z.s p mem | z.q p mem | special p mem"
+  - "stnt1b z.b z.b z.b z.b p mem | z.b z.b p mem | z.s p mem | z.d p mem"
+  - "stnt1d z.d z.d z.d z.d p mem | z.d z.d p mem"
+  - "stnt1h z.h z.h z.h z.h p mem | z.h z.h p mem | z.s p mem | z.d p mem"
+  - "stnt1w z.s z.s z.s z.s p mem | z.s z.s p mem | z.d p mem"
+  - "sub special z.s z.s | special z.s z.s z.s | special z.s z.s z.s z.s | special z.s z.s z.s z.s z.s | special z.d z.d | special z.d z.d z.d | special z.d z.d z.d z.d | special z.d z.d z.d z.d z.d"
+  - "tbl z.b z.b z.b z.b | z.h z.h z.h z.h | z.s z.s z.s z.s | z.d z.d z.d z.d"
+  - "[trn1, trn2, uzp1, uzp2, zip1, zip2] z.q z.q z.q"
+  - "[urecpe, ursqrte] z.s p/m z.s | z.s p/z z.s"
+  - "[whilele, whilelo, whilels, whilelt] p.b p.b x x | p.b x x keyword | p.h p.h x x | p.h x x keyword | p.s p.s x x | p.s x x keyword | p.d p.d x x | p.d x x keyword"

@@ -15,209 +15,209 @@ fuses_memory: true
 ports: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, Invalid]
 composes: false
 load:
-  - {register: gpr, ports: "1*p2,3,10", latency: 5, uops: 1}
-  - {register: ymm, ports: "1*p2,3,10", latency: 8, uops: 1}
-  - {register: '*', ports: "1*p2,3,10", latency: 7, uops: 1}
+  - {register: gpr, ports: "1*p2,3,10", latency: 5, uops: 1, slots: 0}
+  - {register: ymm, ports: "1*p2,3,10", latency: 8, uops: 1, slots: 0}
+  - {register: '*', ports: "1*p2,3,10", latency: 7, uops: 1, slots: 0}
 store:
-  - {register: gpr, ports: 1*p78+1*p49, uops: 2}
-  - {register: ymm, ports: 1*p78+1*p49, uops: 2}
-  - {register: '*', ports: 1*p78+1*p49, uops: 2}
+  - {register: gpr, ports: 1*p78+1*p49, uops: 2, slots: 1}
+  - {register: ymm, ports: 1*p78+1*p49, uops: 2, slots: 1}
+  - {register: '*', ports: 1*p78+1*p49, uops: 2, slots: 1}
 forms:
-  - {form: "[adc, sbb] imd m16 | imd m32 | imd m64", ports: "1*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12}
-  - {form: "[adc, sbb] imd m8", ports: "1*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13}
-  - {form: "[adc, sbb] mem r8 | mem r16 | mem r32 | mem r64", ports: "1*p06+1*p2,3,10", latency: 6, from: [6, 1]}
-  - {form: "[adc, sbb] r16 mem | r32 mem | r64 mem", ports: "1*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 12, from: [7, 12]}
-  - {form: "[adc, sbb] r8 mem", ports: "1*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 13, from: [8, 13]}
+  - {form: "[adc, lock adc, lock sbb, sbb] imd m16 | imd m32 | imd m64", ports: "1*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12, slots: 3}
+  - {form: "[adc, lock adc, lock sbb, sbb] imd m8", ports: "1*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13, slots: 3}
+  - {form: "[adc, sbb] mem r8 | mem r16 | mem r32 | mem r64", ports: "1*p06+1*p2,3,10", latency: 6, from: [6, 1], slots: 1}
+  - {form: "[adc, lock adc, lock sbb, sbb] r16 mem | r32 mem | r64 mem", ports: "1*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 12, from: [7, 12], slots: 4}
+  - {form: "[adc, lock adc, lock sbb, sbb] r8 mem", ports: "1*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 13, from: [8, 13], slots: 4}
   - {form: "[adc, sbb] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*p06, latency: 1}
-  - {form: "[adcx, adox] mem r32 | mem r64", ports: "1*p06+1*p2,3,10", latency: 6, from: [6, 1]}
+  - {form: "[adcx, adox] mem r32 | mem r64", ports: "1*p06+1*p2,3,10", latency: 6, from: [6, 1], slots: 1}
   - {form: "[adcx, adox] r32 r32 | r64 r64", ports: 1*p06, latency: 1}
-  - {form: "[add, and, or, sub, xor] imd m16 | imd m32 | imd m64", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12}
-  - {form: "[add, and, or, sub, xor] imd m8", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13}
-  - {form: "[add, sub] imd{byte} r64", throughput: 0, latency: 1, uops: 0}
-  - {form: "[add, cmp, sub] mem r8 | mem r16 | mem r32 | mem r64", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6, from: [6, 1]}
-  - {form: "[add, and, or, sub, xor] r16 mem | r32 mem | r64 mem", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12, from: [7, 12]}
-  - {form: "[add, and, or, sub, xor] r8 mem", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13, from: [8, 13]}
-  - {form: "[add, sub] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r16 | imd r32 | imd{zero,wide} r64", ports: "1*p0,1,5,6,11", latency: 1}
-  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, subpd, subps, subsd, subss] mem xmm", ports: "1*p15+1*p2,3,10", latency: 10, from: [10, 4]}
+  - {form: "[add, and, lock add, lock and, lock or, lock sub, lock xor, or, sub, xor] imd m16 | imd m32 | imd m64", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12, slots: 2}
+  - {form: "[add, and, lock add, lock and, lock or, lock sub, lock xor, or, sub, xor] imd m8", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13, slots: 2}
+  - {form: "[add, sub] imd{zero,byte} r64", latency: 1, throughput: 0, uops: 0}
+  - {form: "[add, cmp, sub] mem r8 | mem r16 | mem r32 | mem r64", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6, from: [6, 1], slots: 1}
+  - {form: "[add, and, lock add, lock and, lock or, lock sub, lock xor, or, sub, xor] r16 mem | r32 mem | r64 mem", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12, from: [7, 12], slots: 2}
+  - {form: "[add, and, lock add, lock and, lock or, lock sub, lock xor, or, sub, xor] r8 mem", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13, from: [8, 13], slots: 2}
+  - {form: "[add, sub] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r16 | imd r32 | imd{wide} r64", ports: "1*p0,1,5,6,11", latency: 1}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, subpd, subps, subsd, subss] mem xmm", ports: "1*p15+1*p2,3,10", latency: 10, from: [10, 4], slots: 1}
   - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, subpd, subps, subsd, subss] xmm xmm", ports: 1*p15, latency: 3}
-  - {form: "[aesdec, aesdeclast, aesenc, aesenclast, gf2p8mulb] mem xmm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 6]}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast, gf2p8mulb] mem xmm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 6], slots: 1}
   - {form: "[aesdec, aesdeclast, aesenc, aesenclast, gf2p8mulb, pmaddubsw, pmaddwd, pmuldq, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] xmm xmm", ports: 1*p01, latency: 5}
-  - {form: "[aesimc, vaesimc] mem xmm", ports: "2*p01+1*p2,3,10", latency: 15}
+  - {form: "[aesimc, vaesimc] mem xmm", ports: "2*p01+1*p2,3,10", latency: 15, slots: 2}
   - {form: "[aesimc, vaesimc] xmm xmm", ports: 2*p01, latency: 8}
-  - {form: "[aeskeygenassist, vaeskeygenassist] imd mem xmm", ports: "4*p0+3*p5+1*p01+3*p15+2*p06+1*p2,3,10", latency: 12}
+  - {form: "[aeskeygenassist, vaeskeygenassist] imd mem xmm", ports: "4*p0+3*p5+1*p01+3*p15+2*p06+1*p2,3,10", latency: 12, slots: 13}
   - {form: "[aeskeygenassist, vaeskeygenassist] imd xmm xmm", ports: 4*p0+3*p5+1*p01+3*p15+2*p06+1*p015, latency: 7}
-  - {form: "[and, or, xor] imd{zero,wide} r16", ports: "1*p0,1,5,6,11", latency: 1}
-  - {form: "[and, or, xor] mem r64", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 7, from: [7, 2]}
-  - {form: "[and, or, xor] mem r8 | mem r16 | mem r32", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6, from: [6, 1]}
-  - {form: "[and, or, xor] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd{byte} r16 | imd r32 | imd r64", ports: "1*p0,1,5,6,11", latency: 2}
-  - {form: "andn mem r32 r32 | mem r64 r64", ports: "1*p2,3,10+1*p1,5,11", latency: 7, from: [7, 2, 7]}
+  - {form: "[and, or, xor] imd{wide} r16", ports: "1*p0,1,5,6,11", latency: 1}
+  - {form: "[and, or, xor] mem r64", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 7, from: [7, 2], slots: 1}
+  - {form: "[and, or, xor] mem r8 | mem r16 | mem r32", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6, from: [6, 1], slots: 1}
+  - {form: "[and, or, xor] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd{zero,byte} r16 | imd r32 | imd r64", ports: "1*p0,1,5,6,11", latency: 2}
+  - {form: "andn mem r32 r32 | mem r64 r64", ports: "1*p2,3,10+1*p1,5,11", latency: 7, from: [7, 2, 7], slots: 1}
   - {form: "andn r32 r32 r32 | r64 r64 r64", ports: "1*p1,5,11", latency: 2}
-  - {form: "[andnpd, andnps, andpd, andps, blendvpd, blendvps, orpd, orps, paddb, paddd, paddq, paddw, pand, pandn, pblendvb, por, psubb, psubd, psubq, psubw, pxor, xorpd, xorps] mem xmm", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 2]}
+  - {form: "[andnpd, andnps, andpd, andps, blendvpd, blendvps, orpd, orps, paddb, paddd, paddq, paddw, pand, pandn, pblendvb, por, psubb, psubd, psubq, psubw, pxor, xorpd, xorps] mem xmm", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 2], slots: 1}
   - {form: "[andnpd, andnps, andpd, andps, movq, movsd, movss, orpd, orps, paddb, paddd, paddq, paddw, pand, pandn, por, psubb, psubd, psubq, psubw, pxor, vmovq, xorpd, xorps] xmm xmm", ports: 1*p015, latency: 1}
-  - {form: "bextr r32 mem r32 | r64 mem r64", ports: "1*p1+1*p06+1*p2,3,10", latency: 11, from: [6, 11, 11]}
+  - {form: "bextr r32 mem r32 | r64 mem r64", ports: "1*p1+1*p06+1*p2,3,10", latency: 11, from: [6, 11, 11], slots: 2}
   - {form: "bextr r32 r32 r32 | r64 r64 r64", ports: 1*p1+1*p06, latency: 6}
-  - {form: "[blendpd, blendps] imd mem xmm", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 8, 2]}
+  - {form: "[blendpd, blendps] imd mem xmm", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 8, 2], slots: 1}
   - {form: "[blendpd, blendps] imd xmm xmm", ports: 1*p015, latency: 1}
-  - {form: "[blendvpd, blendvps, pblendvb] xmm mem xmm", ports: "1*p015+1*p2,3,10", latency: 8, from: [2, 8, 2]}
+  - {form: "[blendvpd, blendvps, pblendvb] xmm mem xmm", ports: "1*p015+1*p2,3,10", latency: 8, from: [2, 8, 2], slots: 1}
   - {form: "[blendvpd, blendvps, pblendvb] xmm xmm | xmm xmm xmm", ports: 1*p015, latency: 1}
-  - {form: "[blsi, blsmsk, blsr] mem r32 | mem r64", ports: "1*p2,3,10+1*p1,5,11", latency: 7}
+  - {form: "[blsi, blsmsk, blsr] mem r32 | mem r64", ports: "1*p2,3,10+1*p1,5,11", latency: 7, slots: 1}
   - {form: "[blsi, blsmsk, blsr] r32 r32 | r64 r64", ports: "1*p1,5,11", latency: 2}
-  - {form: "[bsf, bsr, lzcnt, popcnt, tzcnt] mem r16 | mem r32 | mem r64", ports: "1*p1+1*p2,3,10", latency: 8}
+  - {form: "[bsf, bsr, lzcnt, popcnt, tzcnt] mem r16 | mem r32 | mem r64", ports: "1*p1+1*p2,3,10", latency: 8, slots: 1}
   - {form: "[bsf, bsr, lzcnt, popcnt, tzcnt] r16 r16 | r32 r32 | r64 r64", ports: 1*p1, latency: 3}
   - {form: "bswap r16"}
   - {form: "bswap r32", ports: 1*p1, latency: 1}
   - {form: "bswap r64", ports: 1*p1+1*p06, latency: 2}
-  - {form: "bt imd mem", ports: "1*p1+1*p2,3,10", latency: 6}
-  - {form: "bt r16 mem | r32 mem", ports: "1*p1+2*p06+1*p2,3,10+2*p1,5,11+4*p0,1,5,6,11", latency: 11}
+  - {form: "bt imd mem", ports: "1*p1+1*p2,3,10", latency: 6, slots: 1}
+  - {form: "bt r16 mem | r32 mem", ports: "1*p1+2*p06+1*p2,3,10+2*p1,5,11+4*p0,1,5,6,11", latency: 11, slots: 9}
   - {form: "[bt, btc, btr, bts] r16 r16 | r32 r32 | imd r16 | imd r32 | imd r64", ports: 1*p1, latency: 1}
-  - {form: "bt r64 mem", ports: "1*p1+2*p06+1*p2,3,10+5*p0,1,5,6,11", latency: 10}
+  - {form: "bt r64 mem", ports: "1*p1+2*p06+1*p2,3,10+5*p0,1,5,6,11", latency: 10, slots: 8}
   - {form: "[bt, btc, btr, bts] r64 r64", ports: 1*p1, latency: 3}
-  - {form: "[btc, btr, bts] imd mem", ports: "1*p1+1*p78+1*p49+1*p2,3,10", latency: 12}
-  - {form: "[btc, btr, bts] r16 mem | r32 mem", ports: "1*p1+2*p06+1*p78+1*p49+1*p2,3,10+2*p1,5,11+3*p0,1,5,6,11", latency: 18}
-  - {form: "[btc, btr, bts] r64 mem", ports: "1*p1+2*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 17}
-  - {form: "bzhi r32 mem r32 | r64 mem r64", ports: "1*p1+1*p2,3,10", latency: 8, from: [3, 8, 8]}
+  - {form: "[btc, btr, bts, lock btc, lock btr, lock bts] imd mem", ports: "1*p1+1*p78+1*p49+1*p2,3,10", latency: 12, slots: 2}
+  - {form: "[btc, btr, bts, lock btc, lock btr, lock bts] r16 mem | r32 mem", ports: "1*p1+2*p06+1*p78+1*p49+1*p2,3,10+2*p1,5,11+3*p0,1,5,6,11", latency: 18, slots: 9}
+  - {form: "[btc, btr, bts, lock btc, lock btr, lock bts] r64 mem", ports: "1*p1+2*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 17, slots: 8}
+  - {form: "bzhi r32 mem r32 | r64 mem r64", ports: "1*p1+1*p2,3,10", latency: 8, from: [3, 8, 8], slots: 1}
   - {form: "[bzhi, pdep, pext] r32 r32 r32 | r64 r64 r64", ports: 1*p1, latency: 3}
   - {form: "call identifier", ports: 1*p78+1*p49, latency: 3}
-  - {form: "call mem", ports: "1*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 7}
+  - {form: "call mem", ports: "1*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 7, slots: 4}
   - {form: "call r64", ports: 1*p06+1*p78+1*p49, latency: 3}
   - {form: "[cbw, cdqe, cwde]", ports: 1*p15, latency: 1}
   - {form: "[cdq, cqo]", ports: 1*p06, latency: 1}
-  - {form: "clc", throughput: 0, latency: 1, uops: 0}
+  - {form: "clc", latency: 1, throughput: 0, uops: 0}
   - {form: "cld", ports: "1*p06+1*p0,1,5,6,11", latency: 3}
-  - {form: "clflush mem", ports: "1*p06+1*p78+1*p49+1*p0,1,5,6,11", latency: 2}
-  - {form: "clflushopt mem", ports: "1*p78+1*p49+1*p0,1,5,6,11", latency: 2}
+  - {form: "clflush mem", ports: "1*p06+1*p78+1*p49+1*p0,1,5,6,11", latency: 2, slots: 3}
+  - {form: "clflushopt mem", ports: "1*p78+1*p49+1*p0,1,5,6,11", latency: 2, slots: 2}
   - {form: "[cli, clts, endbr32, endbr64, f2xm1, fcompp, fcos, fndisi, fneni, fnsetpm, fpatan, fprem, fprem1, fptan, frndint, fscale, fsin, fsincos, fxtract, fyl2x, fyl2xp1, hlt, int1, int3, invd, monitor, pconfig, rdmsr, rdpkru, rdpmc, saveprevssp, serialize, setssbsy, sti, swapgs, sysenter, sysexit, sysexitq, sysret, sysretq, ud2, wbinvd, wrmsr, wrpkru]"}
   - {form: "[clrssbsy, fbld, fnsave, frstor, fxsave, fxsave64, invlpg, lgdt, lidt, rstorssp] mem"}
-  - {form: "clwb mem", ports: "1*p78+1*p49+1*p0,1,5,6,11", latency: 5}
+  - {form: "clwb mem", ports: "1*p78+1*p49+1*p0,1,5,6,11", latency: 5, slots: 2}
   - {form: "[cmc, stc]", ports: "1*p0,1,5,6,11", latency: 1}
-  - {form: "[cmova, cmovae, cmovb, cmovbe, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] mem r16 | mem r32 | mem r64", ports: "1*p06+1*p2,3,10", latency: 7, from: [7, 2]}
+  - {form: "[cmova, cmovae, cmovb, cmovbe, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] mem r16 | mem r32 | mem r64", ports: "1*p06+1*p2,3,10", latency: 7, from: [7, 2], slots: 1}
   - {form: "[cmova, cmovae, cmovb, cmovbe, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] r16 r16 | r32 r32 | r64 r64", ports: 1*p06, latency: 1}
-  - {form: "cmp imd mem", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6}
-  - {form: "cmp r8 mem | r16 mem | r32 mem | r64 mem", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6, from: [1, 6]}
+  - {form: "cmp imd mem", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6, slots: 1}
+  - {form: "cmp r8 mem | r16 mem | r32 mem | r64 mem", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6, from: [1, 6], slots: 1}
   - {form: "cmp r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: "1*p0,1,5,6,11", latency: 1}
-  - {form: "[cmppd, cmpps, cmpsd, cmpss] imd mem xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 11, 5]}
+  - {form: "[cmppd, cmpps, cmpsd, cmpss] imd mem xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 11, 5], slots: 1}
   - {form: "[cmppd, cmpps, cmpsd, cmpss] imd xmm xmm", ports: 1*p01, latency: 4}
-  - {form: "[cmpsb, cmpsl, cmpsq, cmpsw] | mem mem", ports: "2*p2,3,10+5*p0,1,5,6,11", latency: 6}
-  - {form: "cmpsd mem mem", ports: "2*p2,3,10+5*p0,1,5,6,11", latency: 6}
-  - {form: "cmpxchg r16 mem | r32 mem | r64 mem", ports: "2*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12}
-  - {form: "cmpxchg r8 mem", ports: "2*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13}
+  - {form: "[cmpsb, cmpsl, cmpsq, cmpsw]", ports: "2*p2,3,10+5*p0,1,5,6,11", latency: 6}
+  - {form: "[cmpsb, cmpsd, cmpsl, cmpsq, cmpsw] mem mem", ports: "2*p2,3,10+5*p0,1,5,6,11", latency: 6, slots: 6}
+  - {form: "[cmpxchg, lock cmpxchg] r16 mem | r32 mem | r64 mem", ports: "2*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12, slots: 4}
+  - {form: "[cmpxchg, lock cmpxchg] r8 mem", ports: "2*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13, slots: 4}
   - {form: "cmpxchg r8 r8 | r16 r16 | r32 r32 | r64 r64", ports: "2*p06+3*p0,1,5,6,11", latency: 3}
-  - {form: "cmpxchg16b mem", ports: "2*p0+2*p5+2*p15+6*p06+1*p78+1*p49+1*p2,3,10+7*p0,1,5,6,11", latency: 32}
-  - {form: "cmpxchg8b mem", ports: "2*p1+7*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 25}
-  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vtestpd, vtestps, vucomisd, vucomiss] mem xmm", ports: "1*p0+1*p2,3,10", latency: 8, from: [8, 2]}
+  - {form: "[cmpxchg16b, lock cmpxchg16b] mem", ports: "2*p0+2*p5+2*p15+6*p06+1*p78+1*p49+1*p2,3,10+7*p0,1,5,6,11", latency: 32, slots: 20}
+  - {form: "[cmpxchg8b, lock cmpxchg8b] mem", ports: "2*p1+7*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 25, slots: 14}
+  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vtestpd, vtestps, vucomisd, vucomiss] mem xmm", ports: "1*p0+1*p2,3,10", latency: 8, from: [8, 2], slots: 1}
   - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vtestpd, vtestps, vucomisd, vucomiss] xmm xmm", ports: 1*p0, latency: 3}
   - {form: "cpuid", ports: 2*p0+6*p1+5*p5+1*p01+10*p06+1*p78+1*p49, latency: 18}
-  - {form: "crc32 mem r32 | mem r64", ports: "1*p1+1*p2,3,10", latency: 8, from: [8, 3]}
+  - {form: "crc32 mem r32 | mem r64", ports: "1*p1+1*p2,3,10", latency: 8, from: [8, 3], slots: 1}
   - {form: "crc32 r8 r32 | r8 r64 | r16 r32 | r32 r32 | r64 r64", ports: 1*p1, latency: 3}
-  - {form: "[cvtdq2pd, cvtdq2ps, cvtpi2pd, cvtpi2ps, cvtps2dq, cvtps2pd, cvttps2dq, vcvtdq2pd, vcvtdq2ps, vcvtps2dq, vcvtps2pd, vcvttps2dq] mem xmm", ports: "1*p01+1*p2,3,10", latency: 11}
+  - {form: "[cvtdq2pd, cvtdq2ps, cvtpi2pd, cvtpi2ps, cvtps2dq, cvtps2pd, cvttps2dq, vcvtdq2pd, vcvtdq2ps, vcvtps2dq, vcvtps2pd, vcvttps2dq] mem xmm", ports: "1*p01+1*p2,3,10", latency: 11, slots: 1}
   - {form: "[cvtdq2pd, cvtpd2dq, cvtpd2ps, cvtps2pd, cvtsd2ss, cvtss2sd, cvttpd2dq, vcvtdq2pd, vcvtpd2dq, vcvtpd2ps, vcvtps2pd, vcvttpd2dq] xmm xmm", ports: 1*p5+1*p01, latency: 5}
   - {form: "[cvtdq2ps, cvtps2dq, cvttps2dq, maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss, mulpd, mulps, mulsd, mulss] xmm xmm", ports: 1*p01, latency: 4}
-  - {form: "[cvtpd2dq, cvtpd2ps, cvttpd2dq] mem xmm", ports: "1*p5+1*p01+1*p2,3,10", latency: 12}
-  - {form: "[cvtpd2pi, cvttpd2pi] mem mm", ports: "1*p5+1*p01+1*p2,3,10", latency: 24}
+  - {form: "[cvtpd2dq, cvtpd2ps, cvttpd2dq] mem xmm", ports: "1*p5+1*p01+1*p2,3,10", latency: 12, slots: 2}
+  - {form: "[cvtpd2pi, cvttpd2pi] mem mm", ports: "1*p5+1*p01+1*p2,3,10", latency: 24, slots: 2}
   - {form: "[cvtpd2pi, cvttpd2pi] xmm mm", ports: 1*p5+1*p01, latency: 8}
   - {form: "cvtpi2pd mm xmm", ports: 1*p5+1*p01, latency: 6}
   - {form: "cvtpi2ps mm xmm", ports: 1*p0+1*p01, latency: 7}
-  - {form: "[cvtps2pi, cvttps2pi] mem mm", ports: "1*p0+1*p2,3,10", latency: 13}
+  - {form: "[cvtps2pi, cvttps2pi] mem mm", ports: "1*p0+1*p2,3,10", latency: 13, slots: 1}
   - {form: "[cvtps2pi, cvttps2pi] xmm mm", ports: 1*p0+1*p015, latency: 9}
-  - {form: "[cvtsd2si, cvttsd2si, vcvtsd2si, vcvttsd2si] mem r32", ports: "1*p0+1*p01+1*p2,3,10", latency: 26}
-  - {form: "[cvtsd2si, cvttsd2si, vcvtsd2si, vcvttsd2si] mem r64", ports: "1*p0+1*p01+1*p2,3,10", latency: 12}
+  - {form: "[cvtsd2si, cvttsd2si, vcvtsd2si, vcvttsd2si] mem r32", ports: "1*p0+1*p01+1*p2,3,10", latency: 26, slots: 2}
+  - {form: "[cvtsd2si, cvttsd2si, vcvtsd2si, vcvttsd2si] mem r64", ports: "1*p0+1*p01+1*p2,3,10", latency: 12, slots: 2}
   - {form: "[cvtsd2si, cvttsd2si, vcvtsd2si, vcvttsd2si] xmm r32 | xmm r64", ports: 1*p0+1*p01, latency: 7}
-  - {form: "cvtsd2ss mem xmm", ports: "1*p5+1*p01+1*p2,3,10", latency: 12, from: [12, 6]}
-  - {form: "[cvtsi2sd, cvtss2sd, maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss, mulpd, mulps, mulsd, mulss] mem xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5]}
+  - {form: "cvtsd2ss mem xmm", ports: "1*p5+1*p01+1*p2,3,10", latency: 12, from: [12, 6], slots: 2}
+  - {form: "[cvtsi2sd, cvtss2sd, maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss, mulpd, mulps, mulsd, mulss] mem xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5], slots: 1}
   - {form: "cvtsi2sd r32 xmm | r64 xmm", ports: 1*p5+1*p01, latency: 7}
-  - {form: "cvtsi2ss m32 xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5]}
-  - {form: "cvtsi2ss m64 xmm", ports: "1*p5+1*p01+1*p2,3,10", latency: 12, from: [12, 6]}
+  - {form: "cvtsi2ss m32 xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5], slots: 1}
+  - {form: "cvtsi2ss m64 xmm", ports: "1*p5+1*p01+1*p2,3,10", latency: 12, from: [12, 6], slots: 2}
   - {form: "cvtsi2ss r32 xmm", ports: 1*p5+1*p01, latency: 7}
   - {form: "cvtsi2ss r64 xmm", ports: 2*p5+1*p01, latency: 8}
-  - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvttss2si] mem r32 | mem r64", ports: "1*p0+1*p01+1*p2,3,10", latency: 12}
+  - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvttss2si] mem r32 | mem r64", ports: "1*p0+1*p01+1*p2,3,10", latency: 12, slots: 2}
   - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvttss2si] xmm r32", ports: 1*p0+1*p01, latency: 7}
   - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvttss2si] xmm r64", ports: 1*p0+1*p5+1*p01, latency: 8}
   - {form: "cwd", ports: "1*p06+1*p0,1,5,6,11", latency: 2}
-  - {form: "[dec, inc, neg, not] m16 | m32 | m64", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12}
-  - {form: "[dec, inc, neg, not] m8", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13}
-  - {form: "[dec, inc] r64", throughput: 0, latency: 1, uops: 0}
+  - {form: "[dec, inc, lock dec, lock inc, lock neg, lock not, neg, not] m16 | m32 | m64", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12, slots: 2}
+  - {form: "[dec, inc, lock dec, lock inc, lock neg, lock not, neg, not] m8", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13, slots: 2}
+  - {form: "[dec, inc] r64", latency: 1, throughput: 0, uops: 0}
   - {form: "[dec, inc] r8 | r16 | r32", ports: "1*p0,1,5,6,11", latency: 1}
-  - {form: "[div, idiv] m16", ports: "3*p1+1*p2,3,10+1*p0,1,5,6,11", latency: 20}
-  - {form: "[div, idiv] m32", ports: "3*p1+1*p2,3,10+1*p0,1,5,6,11", latency: 19}
-  - {form: "[div, idiv] m64", ports: "3*p1+1*p2,3,10", latency: 23}
-  - {form: "[div, idiv] m8", ports: 3*p1, latency: 22}
+  - {form: "[div, idiv] m16", ports: "3*p1+1*p2,3,10+1*p0,1,5,6,11", latency: 20, slots: 4}
+  - {form: "[div, idiv] m32", ports: "3*p1+1*p2,3,10+1*p0,1,5,6,11", latency: 19, slots: 4}
+  - {form: "[div, idiv] m64", ports: "3*p1+1*p2,3,10", latency: 23, slots: 3}
+  - {form: "[div, idiv] m8", ports: 3*p1, latency: 22, slots: 2}
   - {form: "[div, idiv] r16", ports: "3*p1+1*p0,1,5,6,11", latency: 16}
   - {form: "[div, idiv] r32", ports: "3*p1+1*p0,1,5,6,11", latency: 15}
   - {form: "[div, idiv] r64", ports: 3*p1, latency: 18}
   - {form: "[div, idiv] r8", ports: 3*p1, latency: 17}
-  - {form: "[divpd, divsd] mem xmm", ports: "1*p0+1*p2,3,10", latency: 20, from: [20, 14]}
+  - {form: "[divpd, divsd] mem xmm", ports: "1*p0+1*p2,3,10", latency: 20, from: [20, 14], slots: 1}
   - {form: "[divpd, divsd] xmm xmm", ports: 1*p0, latency: 14}
-  - {form: "[divps, divss] mem xmm", ports: "1*p0+1*p2,3,10", latency: 18, from: [18, 12]}
+  - {form: "[divps, divss] mem xmm", ports: "1*p0+1*p2,3,10", latency: 18, from: [18, 12], slots: 1}
   - {form: "[divps, divss] xmm xmm", ports: 1*p0, latency: 11}
-  - {form: "dppd imd mem xmm", ports: "2*p01+1*p15+1*p2,3,10", latency: 16, from: [16, 16, 10]}
+  - {form: "dppd imd mem xmm", ports: "2*p01+1*p15+1*p2,3,10", latency: 16, from: [16, 16, 10], slots: 3}
   - {form: "dppd imd xmm xmm", ports: 2*p01+1*p15, latency: 9}
-  - {form: "dpps imd mem xmm", ports: "1*p5+2*p01+2*p15+1*p06+1*p2,3,10", latency: 21, from: [21, 21, 15]}
+  - {form: "dpps imd mem xmm", ports: "1*p5+2*p01+2*p15+1*p06+1*p2,3,10", latency: 21, from: [21, 21, 15], slots: 6}
   - {form: "dpps imd xmm xmm", ports: 1*p5+2*p01+2*p15+1*p06, latency: 14}
   - {form: "emms", ports: 1*p0+8*p05+1*p06, latency: 10}
   - {form: "enter imd imd", ports: "2*p0+2*p1+9*p5+21*p06+5*p78+4*p49+14*p2,3,10", latency: 126}
-  - {form: "[extractps, vextractps] imd xmm mem", ports: 1*p5+1*p78+1*p49, latency: 12}
+  - {form: "[extractps, vextractps] imd xmm mem", ports: 1*p5+1*p78+1*p49, latency: 12, slots: 2}
   - {form: "[extractps, vextractps] imd xmm r32 | imd xmm r64", ports: 1*p0+1*p5, latency: 4}
   - {form: "[fabs, fchs]", ports: 1*p0, latency: 1}
-  - {form: "[fadd, fild, fsub, fsubr] mem", ports: 1*p5+1*p23, latency: 10}
+  - {form: "[fadd, fild, fsub, fsubr] mem", ports: 1*p5+1*p23, latency: 10, slots: 1}
   - {form: "[fadd, fsub, fsubr] st | st st", ports: 1*p5, latency: 3}
   - {form: "[faddp, fsubp, fsubrp] | st | st st", ports: 1*p5, latency: 3}
-  - {form: "[fbstp, fstp] mem", ports: 1*p4+1*p237, latency: 1}
+  - {form: "[fbstp, fstp] mem", ports: 1*p4+1*p237, latency: 1, slots: 1}
   - {form: "[fclex, fnclex]", ports: 4*p0156, latency: 4}
   - {form: "[fcmovb, fcmovbe, fcmove, fcmovnb, fcmovnbe, fcmovne, fcmovnu, fcmovu] st st", ports: 1*p1, latency: 3}
-  - {form: "[fcom, fcomp] mem", ports: 1*p5+1*p23, latency: 8}
+  - {form: "[fcom, fcomp] mem", ports: 1*p5+1*p23, latency: 8, slots: 1}
   - {form: "[fcom, fcomp, fucom, fucomp] | st", ports: 1*p5, latency: 1}
   - {form: "[fcomi, fucomi] st | st st", ports: 1*p5, latency: 1}
   - {form: "[fcomip, fucomip] st", ports: 1*p5, latency: 1}
   - {form: "[fcompi, fucompi] st st", ports: 1*p5, latency: 1}
   - {form: "fdecstp", ports: 2*p05, latency: 2}
-  - {form: "fdiv mem", ports: 1*p0+1*p23, latency: 22}
+  - {form: "fdiv mem", ports: 1*p0+1*p23, latency: 22, slots: 1}
   - {form: "fdiv st | st st", ports: 1*p0, latency: 20}
   - {form: "fdivp st st", ports: 1*p0, latency: 20}
   - {form: "fdivp | st", ports: 1*p0, latency: 15}
-  - {form: "fdivr mem", ports: 1*p0+1*p23, latency: 27}
+  - {form: "fdivr mem", ports: 1*p0+1*p23, latency: 27, slots: 1}
   - {form: "fdivr st | st st", ports: 1*p0, latency: 15}
   - {form: "fdivrp st st", ports: 1*p0, latency: 15}
   - {form: "fdivrp | st", ports: 1*p0, latency: 20}
   - {form: "[ffree, ffreep] st"}
-  - {form: "[fiadd, fisub, fisubr] mem", ports: 2*p5+1*p23, latency: 13}
-  - {form: "[ficom, ficomp] mem", ports: 2*p5+1*p23, latency: 11}
-  - {form: "fidiv mem", ports: 1*p0+1*p5+1*p23, latency: 25}
-  - {form: "fidivr mem", ports: 1*p0+1*p5+1*p23, latency: 30}
-  - {form: "fimul mem", ports: 1*p0+1*p5+1*p23, latency: 14}
+  - {form: "[fiadd, fisub, fisubr] mem", ports: 2*p5+1*p23, latency: 13, slots: 2}
+  - {form: "[ficom, ficomp] mem", ports: 2*p5+1*p23, latency: 11, slots: 2}
+  - {form: "fidiv mem", ports: 1*p0+1*p5+1*p23, latency: 25, slots: 2}
+  - {form: "fidivr mem", ports: 1*p0+1*p5+1*p23, latency: 30, slots: 2}
+  - {form: "fimul mem", ports: 1*p0+1*p5+1*p23, latency: 14, slots: 2}
   - {form: "[fincstp, fldz, fnop]", ports: 1*p05, latency: 1}
   - {form: "[finit, fninit]", ports: 6*p5+3*p05+6*p0156, latency: 75}
-  - {form: "[fist, fistp, fisttp] mem", ports: 1*p4+1*p5+1*p237, latency: 4}
-  - {form: "fld mem", ports: 1*p23, latency: 7}
+  - {form: "[fist, fistp, fisttp] mem", ports: 1*p4+1*p5+1*p237, latency: 4, slots: 2}
+  - {form: "fld mem", ports: 1*p23, latency: 7, slots: 1}
   - {form: "[fld, fst, fstp] st", ports: 1*p0156, latency: 1}
   - {form: "[fld1, fldl2e, fldl2t, fldlg2, fldln2, fldpi]", ports: 2*p05, latency: 1}
-  - {form: "fldcw mem", ports: 1*p0+1*p23+1*p05, latency: 7}
-  - {form: "fldenv mem", ports: 2*p0+8*p23+5*p05+10*p06+39*p0156, latency: 62}
-  - {form: "fmul mem", ports: 1*p0+1*p23, latency: 11}
+  - {form: "fldcw mem", ports: 1*p0+1*p23+1*p05, latency: 7, slots: 2}
+  - {form: "fldenv mem", ports: 2*p0+8*p23+5*p05+10*p06+39*p0156, latency: 62, slots: 63}
+  - {form: "fmul mem", ports: 1*p0+1*p23, latency: 11, slots: 1}
   - {form: "fmul st | st st", ports: 1*p0, latency: 4}
   - {form: "fmulp | st | st st", ports: 1*p0, latency: 4}
-  - {form: "[fnstcw, fstcw] mem", ports: 1*p4+1*p6+1*p237, latency: 2}
-  - {form: "fnstenv mem", ports: 9*p0+1*p1+11*p4+16*p5+1*p6+21*p06+11*p237+30*p0156, latency: 106}
-  - {form: "fnstsw mem", ports: 1*p0+1*p4+1*p237, latency: 3}
+  - {form: "[fnstcw, fstcw] mem", ports: 1*p4+1*p6+1*p237, latency: 2, slots: 2}
+  - {form: "fnstenv mem", ports: 9*p0+1*p1+11*p4+16*p5+1*p6+21*p06+11*p237+30*p0156, latency: 106, slots: 99}
+  - {form: "fnstsw mem", ports: 1*p0+1*p4+1*p237, latency: 3, slots: 2}
   - {form: "fnstsw | r16", ports: 1*p0+1*p0156, latency: 3}
   - {form: "fsqrt", ports: 1*p0+7*pInvalid, latency: 21, uops: 1}
-  - {form: "fst mem", ports: 1*p4+1*p237, latency: 1, uops: 1}
+  - {form: "fst mem", ports: 1*p4+1*p237, latency: 1, uops: 1, slots: 1}
   - {form: "fstsw r16", ports: 1*p0+1*p0156, latency: 3}
   - {form: "[ftst, fucompp, fxam]", ports: 1*p0, latency: 2}
   - {form: "fxch | st", ports: 2*p0+1*p1+2*p5+4*p6+2*p05+4*p0156, latency: 17}
-  - {form: "fxrstor mem", ports: 4*p0+2*p6+33*p23+1*p05+1*p15+2*p06+47*p0156, latency: 63}
-  - {form: "fxrstor64 mem", ports: 4*p0+4*p6+31*p23+1*p05+1*p15+2*p06+45*p0156, latency: 63}
-  - {form: "[gf2p8affineinvqb, gf2p8affineqb] imd mem xmm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 12, 6]}
+  - {form: "fxrstor mem", ports: 4*p0+2*p6+33*p23+1*p05+1*p15+2*p06+47*p0156, latency: 63, slots: 89}
+  - {form: "fxrstor64 mem", ports: 4*p0+4*p6+31*p23+1*p05+1*p15+2*p06+45*p0156, latency: 63, slots: 87}
+  - {form: "[gf2p8affineinvqb, gf2p8affineqb] imd mem xmm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 12, 6], slots: 1}
   - {form: "[gf2p8affineinvqb, gf2p8affineqb] imd xmm xmm", ports: 1*p01, latency: 5}
-  - {form: "[haddpd, haddps, hsubpd, hsubps] mem xmm", ports: "2*p5+1*p15+1*p2,3,10", latency: 12, from: [12, 6]}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] mem xmm", ports: "2*p5+1*p15+1*p2,3,10", latency: 12, from: [12, 6], slots: 3}
   - {form: "[haddpd, haddps, hsubpd, hsubps] xmm xmm", ports: 2*p5+1*p15, latency: 6}
   - {form: "[hreset, int, loopel, loopl, loopnel] imd"}
-  - {form: "imul imd mem r16", ports: "1*p1+1*p2,3,10+1*p0,1,5,6,11", latency: 9}
+  - {form: "imul imd mem r16", ports: "1*p1+1*p2,3,10+1*p0,1,5,6,11", latency: 9, slots: 2}
   - {form: "imul imd r16 r16", ports: "1*p1+1*p0,1,5,6,11", latency: 4}
-  - {form: "[imul, mul] m16", ports: "1*p1+1*p06+1*p2,3,10+2*p0,1,5,6,11", latency: 10}
-  - {form: "[imul, mul] m32", ports: "1*p1+1*p06+1*p2,3,10+1*p0,1,5,6,11", latency: 9}
-  - {form: "[imul, mul] m64", ports: "1*p1+1*p5+1*p2,3,10", latency: 9}
-  - {form: "imul m8 | imd mem r32 | imd mem r64", ports: "1*p1+1*p2,3,10", latency: 8}
-  - {form: "imul mem r16 | mem r32 | mem r64", ports: "1*p1+1*p2,3,10", latency: 8, from: [8, 3]}
+  - {form: "[imul, mul] m16", ports: "1*p1+1*p06+1*p2,3,10+2*p0,1,5,6,11", latency: 10, slots: 4}
+  - {form: "[imul, mul] m32", ports: "1*p1+1*p06+1*p2,3,10+1*p0,1,5,6,11", latency: 9, slots: 3}
+  - {form: "[imul, mul] m64", ports: "1*p1+1*p5+1*p2,3,10", latency: 9, slots: 2}
+  - {form: "imul m8 | imd mem r32 | imd mem r64", ports: "1*p1+1*p2,3,10", latency: 8, slots: 1}
+  - {form: "imul mem r16 | mem r32 | mem r64", ports: "1*p1+1*p2,3,10", latency: 8, from: [8, 3], slots: 1}
   - {form: "[imul, mul] r16", ports: "1*p1+1*p06+2*p0,1,5,6,11", latency: 5}
   - {form: "[imul, mul] r32", ports: "1*p1+1*p06+1*p0,1,5,6,11", latency: 4}
   - {form: "[imul, mul] r64", ports: 1*p1+1*p5, latency: 4}
@@ -230,221 +230,231 @@ forms:
   - {form: "in r16 r8", ports: "7*p0+19*p1+20*p5+25*p06+7*p2,3,10+2*p1,5,11+6*p0,1,5,6,11", latency: 35}
   - {form: "[incsspd, rdsspd, tpause, umwait] r32"}
   - {form: "[incsspq, rdpid, rdsspq, umonitor] r64"}
-  - {form: "insb r16 mem", ports: "7*p0+17*p1+19*p5+24*p06+1*p78+1*p49+8*p2,3,10+6*p0,1,5,6,11", latency: 20}
-  - {form: "[insd, insl] r16 mem", ports: "7*p0+17*p1+21*p5+27*p06+1*p78+1*p49+1*p015+1*p056+11*p2,3,10+5*p0,1,5,6,11", latency: 20}
-  - {form: "[insertps, palignr] imd mem xmm", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 8, 2]}
+  - {form: "insb", ports: "7*p0+17*p1+19*p5+24*p06+1*p78+1*p49+8*p2,3,10+6*p0,1,5,6,11", latency: 20}
+  - {form: "insb r16 mem", ports: "7*p0+17*p1+19*p5+24*p06+1*p78+1*p49+8*p2,3,10+6*p0,1,5,6,11", latency: 20, slots: 82}
+  - {form: "[insd, insl] r16 mem", ports: "7*p0+17*p1+21*p5+27*p06+1*p78+1*p49+1*p015+1*p056+11*p2,3,10+5*p0,1,5,6,11", latency: 20, slots: 91}
+  - {form: "[insertps, palignr] imd mem xmm", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 8, 2], slots: 1}
   - {form: "insertps imd xmm xmm", ports: 1*p5, latency: 1}
-  - {form: "insw r16 mem", ports: "7*p0+17*p1+19*p5+25*p06+1*p78+1*p49+1*p015+1*p056+9*p2,3,10+1*p1,5,11+4*p0,1,5,6,11", latency: 20}
+  - {form: "insl", ports: "7*p0+17*p1+21*p5+27*p06+1*p78+1*p49+1*p015+1*p056+11*p2,3,10+5*p0,1,5,6,11", latency: 20}
+  - {form: "insw", ports: "7*p0+17*p1+19*p5+25*p06+1*p78+1*p49+1*p015+1*p056+9*p2,3,10+1*p1,5,11+4*p0,1,5,6,11", latency: 20}
+  - {form: "insw r16 mem", ports: "7*p0+17*p1+19*p5+25*p06+1*p78+1*p49+1*p015+1*p056+9*p2,3,10+1*p1,5,11+4*p0,1,5,6,11", latency: 20, slots: 85}
   - {form: "invpcid mem r64"}
   - {form: "[iret, iretd, iretq]", ports: 1*p23+1*p06, latency: 6}
   - {form: "[ja, jae, jb, jbe, je, jg, jge, jl, jle, jne, jno, jnp, jns, jo, jp, js] identifier", ports: 1*p06, latency: 1}
   - {form: "[jecxz, jrcxz] identifier", ports: "1*p06+1*p0,1,5,6,11", latency: 2}
-  - {form: "jmp identifier", throughput: 0, latency: 0, uops: 0}
-  - {form: "jmp mem", ports: "1*p06+1*p2,3,10", latency: 6}
+  - {form: "jmp identifier", latency: 0, throughput: 0, uops: 0}
+  - {form: "jmp mem", ports: "1*p06+1*p2,3,10", latency: 6, slots: 1}
   - {form: "jmp r64", ports: 1*p06, latency: 1}
   - {form: "lahf", ports: 1*p06, latency: 3}
-  - {form: "lar mem r16", ports: "8*p0+14*p1+1*p5+2*p06+3*p2,3,10", latency: 198, uops: 81}
-  - {form: "lar mem r32", ports: "1*p0+5*p1+1*p5+2*p05+9*p06+3*p2,3,10+2*p0,1,5,6,11", latency: 71, uops: 85}
-  - {form: "lar mem r64", ports: "1*p0+5*p1+1*p5+2*p05+9*p06+3*p2,3,10+2*p0,1,5,6,11", latency: 71, uops: 87}
+  - {form: "lar mem r16", ports: "8*p0+14*p1+1*p5+2*p06+3*p2,3,10", latency: 198, uops: 81, slots: 80}
+  - {form: "lar mem r32", ports: "1*p0+5*p1+1*p5+2*p05+9*p06+3*p2,3,10+2*p0,1,5,6,11", latency: 71, uops: 85, slots: 84}
+  - {form: "lar mem r64", ports: "1*p0+5*p1+1*p5+2*p05+9*p06+3*p2,3,10+2*p0,1,5,6,11", latency: 71, uops: 87, slots: 86}
   - {form: "lar r16 r16", ports: "1*p0+5*p1+1*p5+1*p15+8*p06+1*p056+2*p2,3,10+3*p0,1,5,6,11", latency: 66}
   - {form: "lar r16 r32 | r16 r64 | r32 r32 | r64 r64", ports: "1*p0+5*p1+1*p5+1*p15+8*p06+1*p056+2*p2,3,10+3*p0,1,5,6,11", latency: 65}
-  - {form: "[lddqu, movapd, movaps, movd, movddup, movdqa, movdqu, movntdqa, movq, movsd, movshdup, movsldup, movss, movupd, movups, vbroadcastss, vlddqu, vmovapd, vmovaps, vmovd, vmovddup, vmovdqa, vmovdqu, vmovntdqa, vmovq, vmovsd, vmovshdup, vmovsldup, vmovss, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem xmm", ports: "1*p2,3,10", latency: 7}
-  - {form: "ldmxcsr mem", ports: "1*p0+1*p06+1*p015+1*p2,3,10", latency: 7}
-  - {form: "lea mem r16", ports: "1*p1+1*p0,1,5,6,11", latency: 2}
-  - {form: "lea mem r32 | mem r64", ports: 1*p1, latency: 1}
+  - {form: "[lddqu, movapd, movaps, movd, movddup, movdqa, movdqu, movntdqa, movq, movsd, movshdup, movsldup, movss, movupd, movups, vbroadcastss, vlddqu, vmovapd, vmovaps, vmovd, vmovddup, vmovdqa, vmovdqu, vmovntdqa, vmovq, vmovsd, vmovshdup, vmovsldup, vmovss, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem xmm", ports: "1*p2,3,10", latency: 7, slots: 1}
+  - {form: "ldmxcsr mem", ports: "1*p0+1*p06+1*p015+1*p2,3,10", latency: 7, slots: 3}
+  - {form: "lea mem r16", ports: "1*p1+1*p0,1,5,6,11", latency: 2, slots: 2}
+  - {form: "lea mem r32 | mem r64", ports: 1*p1, latency: 1, slots: 1}
   - {form: "leave", ports: "1*p2,3,10+2*p0,1,5,6,11", latency: 6}
   - {form: "lfence", ports: 1*p06, latency: 2}
   - {form: "[lfs, lgs, lss] mem r16 | mem r32 | mem r64"}
   - {form: "[lldt, lmsw, ltr] r16 | mem"}
   - {form: "loadiwkey xmm xmm"}
-  - {form: "lods mem r32 | mem r64", ports: "1*p2,3,10+2*p0,1,5,6,11", latency: 5}
-  - {form: "lods mem r8 | mem r16", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6}
-  - {form: "[lodsb, scasb] | mem r8", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6}
-  - {form: "lodsd mem r32", ports: "1*p2,3,10+2*p0,1,5,6,11", latency: 5}
-  - {form: "lodsl", ports: "1*p2,3,10+2*p0,1,5,6,11", latency: 5}
-  - {form: "lodsq | mem r64", ports: "1*p2,3,10+2*p0,1,5,6,11", latency: 5}
-  - {form: "[lodsw, scasw] | mem r16", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6}
+  - {form: "[lock xadd, xadd] r16 mem | r32 mem | r64 mem", ports: "1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 12, slots: 3}
+  - {form: "[lock xadd, xadd] r8 mem", ports: "1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 13, slots: 3}
+  - {form: "lods mem r32 | mem r64", ports: "1*p2,3,10+2*p0,1,5,6,11", latency: 5, slots: 2}
+  - {form: "lods mem r8 | mem r16", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6, slots: 3}
+  - {form: "[lodsb, lodsw, scasb, scasl, scasq, scasw]", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6}
+  - {form: "[lodsb, scasb] mem r8", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6, slots: 3}
+  - {form: "lodsd mem r32", ports: "1*p2,3,10+2*p0,1,5,6,11", latency: 5, slots: 2}
+  - {form: "[lodsl, lodsq]", ports: "1*p2,3,10+2*p0,1,5,6,11", latency: 5}
+  - {form: "lodsq mem r64", ports: "1*p2,3,10+2*p0,1,5,6,11", latency: 5, slots: 2}
+  - {form: "[lodsw, scasw] mem r16", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6, slots: 3}
   - {form: "loop identifier", ports: "1*p1+4*p06+2*p0,1,5,6,11", latency: 3}
   - {form: "loope identifier", ports: "1*p1+6*p06+4*p0,1,5,6,11", latency: 3}
   - {form: "loopne identifier", ports: "1*p1+6*p06+4*p0,1,5,6,11", latency: 2}
   - {form: "[lretl, lretw, retf] | imd", ports: 1*p23+1*p06, latency: 6}
   - {form: "[lretq, retfq]", ports: 1*p6+1*p23+1*p0156, latency: 7}
   - {form: "[lretq, retfq] imd", ports: 1*p23+1*p06, latency: 6}
-  - {form: "lsl mem r16 | mem r32 | mem r64", ports: "1*p0+3*p1+1*p5+5*p06+3*p2,3,10", latency: 70}
+  - {form: "lsl mem r16 | mem r32 | mem r64", ports: "1*p0+3*p1+1*p5+5*p06+3*p2,3,10", latency: 70, slots: 12}
   - {form: "lsl r16 r16 | r16 r32 | r16 r64 | r32 r32 | r64 r64", ports: "1*p0+3*p1+1*p5+4*p06+2*p2,3,10+4*p0,1,5,6,11", latency: 63}
   - {form: "[maskmovdqu, vmaskmovdqu] xmm xmm", ports: 1*p4+1*p237, latency: 1}
   - {form: "maskmovq mm mm", ports: 2*p0+1*p78+1*p49, latency: 12}
   - {form: "mfence", ports: 1*p78+1*p49, latency: 3}
-  - {form: "[mov, movzx] mem r32 | mem r64", ports: "1*p2,3,10", latency: 5}
-  - {form: "mov mem r8 | mem r16", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6}
-  - {form: "mov r16 mem | r32 mem | r64 mem | imd{zero,wide} mem", ports: 1*p78+1*p49, latency: 12}
-  - {form: "mov r16 special | r32 special | r64 special | mem special", ports: 1*p0156, latency: 1}
+  - {form: "[mov, movzx] mem r32 | mem r64", ports: "1*p2,3,10", latency: 5, slots: 1}
+  - {form: "mov mem r8 | mem r16", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6, slots: 1}
+  - {form: "mov mem special", ports: 1*p0156, latency: 1, slots: 1}
+  - {form: "mov r16 mem | r32 mem | r64 mem | imd{wide} mem", ports: 1*p78+1*p49, latency: 12, slots: 1}
+  - {form: "mov r16 special | r32 special | r64 special", ports: 1*p0156, latency: 1}
   - {form: "mov r32 r32", ports: "1*p0,1,5,6,11", latency: 0}
-  - {form: "mov r64 r64", throughput: 0, latency: 1, uops: 0}
-  - {form: "mov r8 mem | imd{byte} mem", ports: 1*p78+1*p49, latency: 13}
+  - {form: "mov r64 r64", latency: 1, throughput: 0, uops: 0}
+  - {form: "mov r8 mem | imd{zero,byte} mem", ports: 1*p78+1*p49, latency: 13, slots: 1}
   - {form: "mov r8 r8 | r16 r16 | imd r8 | imd r16 | imd r32 | imd r64", ports: "1*p0,1,5,6,11", latency: 1}
-  - {form: "mov special mem", ports: 1*p1+1*p78+1*p49, latency: 12}
+  - {form: "mov special mem", ports: 1*p1+1*p78+1*p49, latency: 12, slots: 2}
   - {form: "mov special r16 | special r32 | special r64", ports: "1*p1+1*p0,1,5,6,11", latency: 1}
   - {form: "movabs imd r64", ports: "1*p0,1,5,6,11", latency: 1}
-  - {form: "movabs mem r16", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 5}
-  - {form: "movabs mem r32 | mem r64", ports: "1*p2,3,10", latency: 1}
-  - {form: "movabs mem r8", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 1}
-  - {form: "movabs r16 mem", ports: "1*p78+1*p49+1*p0,1,5,6,11", latency: 5}
-  - {form: "movabs r8 mem | r32 mem | r64 mem", ports: "1*p78+1*p49+1*p0,1,5,6,11", latency: 1}
-  - {form: "[movapd, movaps, movd, movdqa, movdqu, movhpd, movhps, movlpd, movlps, movsd, movss, movupd, movups, vmovd, vmovhpd, vmovhps, vmovlpd, vmovlps, vmovq, vmovsd, vmovss] xmm mem", ports: 1*p78+1*p49, latency: 12}
-  - {form: "[movapd, movaps, movdqa, movdqu, movupd, movups] xmm xmm", throughput: 0, latency: 1, uops: 0}
-  - {form: "movbe mem r16", ports: "1*p06+1*p2,3,10+1*p0,1,5,6,11", latency: 7}
-  - {form: "movbe mem r32", ports: "1*p1+1*p2,3,10", latency: 6}
-  - {form: "movbe mem r64", ports: "1*p1+1*p06+1*p2,3,10", latency: 7}
-  - {form: "movbe r16 mem", ports: 1*p06+1*p78+1*p49, latency: 12}
-  - {form: "movbe r32 mem", ports: 1*p1+1*p78+1*p49, latency: 12}
-  - {form: "movbe r64 mem", ports: 1*p1+1*p06+1*p78+1*p49, latency: 12}
-  - {form: "[movd, movq] mem mm", ports: "1*p2,3,10", latency: 8}
-  - {form: "movd mm mem", ports: 1*p78+1*p49, latency: 18}
+  - {form: "movabs mem r16", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 5, slots: 1}
+  - {form: "movabs mem r32 | mem r64", ports: "1*p2,3,10", latency: 1, slots: 1}
+  - {form: "movabs mem r8", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 1, slots: 1}
+  - {form: "movabs r16 mem", ports: "1*p78+1*p49+1*p0,1,5,6,11", latency: 5, slots: 2}
+  - {form: "movabs r8 mem | r32 mem | r64 mem", ports: "1*p78+1*p49+1*p0,1,5,6,11", latency: 1, slots: 2}
+  - {form: "[movapd, movaps, movd, movdqa, movdqu, movhpd, movhps, movlpd, movlps, movsd, movss, movupd, movups, vmovd, vmovhpd, vmovhps, vmovlpd, vmovlps, vmovq, vmovsd, vmovss] xmm mem", ports: 1*p78+1*p49, latency: 12, slots: 1}
+  - {form: "[movapd, movaps, movdqa, movdqu, movupd, movups] xmm xmm", latency: 1, throughput: 0, uops: 0}
+  - {form: "movbe mem r16", ports: "1*p06+1*p2,3,10+1*p0,1,5,6,11", latency: 7, slots: 2}
+  - {form: "movbe mem r32", ports: "1*p1+1*p2,3,10", latency: 6, slots: 1}
+  - {form: "movbe mem r64", ports: "1*p1+1*p06+1*p2,3,10", latency: 7, slots: 2}
+  - {form: "movbe r16 mem", ports: 1*p06+1*p78+1*p49, latency: 12, slots: 2}
+  - {form: "movbe r32 mem", ports: 1*p1+1*p78+1*p49, latency: 12, slots: 2}
+  - {form: "movbe r64 mem", ports: 1*p1+1*p06+1*p78+1*p49, latency: 12, slots: 3}
+  - {form: "[movd, movq] mem mm", ports: "1*p2,3,10", latency: 8, slots: 1}
+  - {form: "movd mm mem", ports: 1*p78+1*p49, latency: 18, slots: 1}
   - {form: "movd mm r32 | xmm r32 | xmm r64", ports: 1*p0, latency: 3}
   - {form: "movd r32 mm | r32 xmm | r64 xmm", ports: 1*p5, latency: 3}
   - {form: "[movddup, movhlps, movlhps, unpckhpd, unpckhps, unpcklpd, unpcklps, vbroadcastss, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw] xmm xmm", ports: 1*p5, latency: 1}
-  - {form: "movdir64b mem r64", ports: "1*p06+1*p78+1*p49+1*p2,3,10", latency: 1}
-  - {form: "movdiri r32 mem", ports: 1*p78+1*p49, latency: 511}
-  - {form: "movdiri r64 mem", ports: 1*p78+1*p49, latency: 514}
+  - {form: "movdir64b mem r64", ports: "1*p06+1*p78+1*p49+1*p2,3,10", latency: 1, slots: 3}
+  - {form: "movdiri r32 mem", ports: 1*p78+1*p49, latency: 511, slots: 1}
+  - {form: "movdiri r64 mem", ports: 1*p78+1*p49, latency: 514, slots: 1}
   - {form: "movdq2q xmm mm", ports: 1*p05+1*p015, latency: 3}
-  - {form: "[movhpd, movhps, unpckhpd, unpckhps, unpcklpd, unpcklps] mem xmm", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 2]}
-  - {form: "[movlpd, movlps, pshufb, punpckhbw, punpckhdq, punpckhqdq, punpckhwd, punpcklbw, punpckldq, punpcklqdq, punpcklwd] mem xmm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 2]}
+  - {form: "[movhpd, movhps, unpckhpd, unpckhps, unpcklpd, unpcklps] mem xmm", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 2], slots: 1}
+  - {form: "[movlpd, movlps, pshufb, punpckhbw, punpckhdq, punpckhqdq, punpckhwd, punpcklbw, punpckldq, punpcklqdq, punpcklwd] mem xmm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 2], slots: 1}
   - {form: "[movmskpd, movmskps, vmovmskpd, vmovmskps, vpmovmskb] xmm r32 | xmm r64", ports: 1*p0, latency: 3}
-  - {form: "movntdq xmm mem", ports: 1*p78+1*p49, latency: 512}
-  - {form: "movnti r32 mem", ports: 1*p78+1*p49, latency: 518}
-  - {form: "movnti r64 mem", ports: 1*p78+1*p49, latency: 512}
-  - {form: "[movntpd, movntps] xmm mem", ports: 1*p78+1*p49, latency: 518}
-  - {form: "movntq mm mem", ports: 1*p78+1*p49, latency: 511}
-  - {form: "movq mm mem | xmm mem", ports: 1*p78+1*p49, latency: 12}
+  - {form: "movntdq xmm mem", ports: 1*p78+1*p49, latency: 512, slots: 1}
+  - {form: "movnti r32 mem", ports: 1*p78+1*p49, latency: 518, slots: 1}
+  - {form: "movnti r64 mem", ports: 1*p78+1*p49, latency: 512, slots: 1}
+  - {form: "[movntpd, movntps] xmm mem", ports: 1*p78+1*p49, latency: 518, slots: 1}
+  - {form: "movntq mm mem", ports: 1*p78+1*p49, latency: 511, slots: 1}
+  - {form: "movq mm mem | xmm mem", ports: 1*p78+1*p49, latency: 12, slots: 1}
   - {form: "[movq, paddb, paddd, paddq, paddw, pand, pandn, por, psubb, psubd, psubq, psubw, pxor] mm mm", ports: 1*p05, latency: 1}
   - {form: "movq mm r64 | xmm r64", ports: 1*p0, latency: 3}
   - {form: "movq r64 mm | r64 xmm", ports: 1*p5, latency: 3}
   - {form: "movq2dq mm xmm", ports: 1*p0+1*p015, latency: 3}
-  - {form: "movsb | mem mem", ports: "1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 8}
-  - {form: "movsd mem mem", ports: "1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 7}
+  - {form: "movsb", ports: "1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 8}
+  - {form: "movsb mem mem", ports: "1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 8, slots: 5}
+  - {form: "[movsd, movsl, movsq, movsw] mem mem", ports: "1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 7, slots: 5}
   - {form: "[movshdup, movsldup, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, pshufb, punpckhbw, punpckhdq, punpckhqdq, punpckhwd, punpcklbw, punpckldq, punpcklqdq, punpcklwd, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm xmm", ports: 1*p15, latency: 1}
-  - {form: "[movsl, movsq, movsw] | mem mem", ports: "1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 7}
-  - {form: "movsx mem r16", ports: "1*p2,3,10+1*p1,5,11", latency: 6}
-  - {form: "movsx mem r32 | mem r64", ports: "1*p2,3,10", latency: 6}
+  - {form: "[movsl, movsq, movsw]", ports: "1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 7}
+  - {form: "movsx mem r16", ports: "1*p2,3,10+1*p1,5,11", latency: 6, slots: 1}
+  - {form: "movsx mem r32 | mem r64", ports: "1*p2,3,10", latency: 6, slots: 1}
   - {form: "movsx r8 r16 | r8 r32 | r8 r64 | r16 r32 | r16 r64", ports: "1*p1,5,11", latency: 1}
-  - {form: "movsxd mem r64", ports: "1*p2,3,10", latency: 6}
+  - {form: "movsxd mem r64", ports: "1*p2,3,10", latency: 6, slots: 1}
   - {form: "movsxd r16 r16 | r32 r32 | mem r16 | mem r32"}
   - {form: "movsxd r32 r64", ports: "1*p1,5,11", latency: 1}
   - {form: "[movsxw, movzxw] r16 r16"}
-  - {form: "movzx mem r16", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6}
+  - {form: "movzx mem r16", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6, slots: 1}
   - {form: "movzx r8 r16 | r16 r32 | r16 r64", ports: "1*p0,1,5,6,11", latency: 1}
   - {form: "movzx r8 r32 | r8 r64", ports: "1*p0,1,5,6,11", latency: 0}
-  - {form: "mpsadbw imd mem xmm", ports: "1*p5+1*p15+1*p2,3,10", latency: 11, from: [11, 11, 5]}
+  - {form: "mpsadbw imd mem xmm", ports: "1*p5+1*p15+1*p2,3,10", latency: 11, from: [11, 11, 5], slots: 2}
   - {form: "mpsadbw imd xmm xmm", ports: 1*p5+1*p15, latency: 4}
-  - {form: "mul m8", ports: "1*p1+1*p2,3,10", latency: 8}
+  - {form: "mul m8", ports: "1*p1+1*p2,3,10", latency: 8, slots: 1}
   - {form: "mul r8", ports: 1*p1, latency: 3}
-  - {form: "mulx mem r32 r32", ports: "1*p1+1*p06+1*p2,3,10+1*p0,1,5,6,11", latency: 9}
-  - {form: "mulx mem r64 r64", ports: "1*p1+1*p5+1*p2,3,10", latency: 9}
+  - {form: "mulx mem r32 r32", ports: "1*p1+1*p06+1*p2,3,10+1*p0,1,5,6,11", latency: 9, slots: 3}
+  - {form: "mulx mem r64 r64", ports: "1*p1+1*p5+1*p2,3,10", latency: 9, slots: 2}
   - {form: "mulx r32 r32 r32", ports: "1*p1+1*p06+1*p0,1,5,6,11", latency: 4}
   - {form: "mulx r64 r64 r64", ports: 1*p1+1*p5, latency: 4}
   - {form: "mwait", ports: 1*p5+2*p6+7*p0156, latency: 20}
   - {form: "[neg, not] r8 | r16 | r32 | r64", ports: "1*p0,1,5,6,11", latency: 1}
+  - {form: "nop mem", latency: 1, throughput: 0, uops: 0, slots: 1}
   - {form: "nop r16 r16 | r16 mem | r32 r32 | r32 mem | r64 r64 | r64 mem"}
-  - {form: "nop | r16 | r32 | r64 | mem", throughput: 0, latency: 1, uops: 0}
+  - {form: "nop | r16 | r32 | r64", latency: 1, throughput: 0, uops: 0}
   - {form: "out r16 imd", ports: "6*p0+15*p1+16*p5+1*p05+28*p06+1*p78+1*p49+7*p2,3,10+4*p0,1,5,6,11", latency: 35}
   - {form: "out r16 r16", ports: "6*p0+15*p1+16*p5+27*p06+1*p78+1*p49+7*p2,3,10+6*p0,1,5,6,11", latency: 35}
   - {form: "out r32 imd", ports: "6*p0+15*p1+18*p5+1*p05+30*p06+1*p78+1*p49+9*p2,3,10+4*p0,1,5,6,11", latency: 35}
   - {form: "out r32 r16", ports: "6*p0+15*p1+18*p5+29*p06+1*p78+1*p49+9*p2,3,10+6*p0,1,5,6,11", latency: 35}
   - {form: "out r8 imd", ports: "5*p0+15*p1+15*p5+1*p05+25*p06+1*p78+1*p49+5*p2,3,10+5*p0,1,5,6,11", latency: 35}
   - {form: "out r8 r16", ports: "5*p0+15*p1+15*p5+26*p06+1*p78+1*p49+5*p2,3,10+5*p0,1,5,6,11", latency: 35}
-  - {form: "[outsb, outsd, outsl, outsw] mem r16"}
-  - {form: "[pabsb, pabsd, pabsw] mem mm", ports: "1*p0+1*p2,3,10", latency: 9}
-  - {form: "[pabsb, pabsd, pabsw, vpabsb, vpabsd, vpabsw] mem xmm", ports: "1*p01+1*p2,3,10", latency: 8}
+  - {form: "[outsb, outsl, outsw] | mem r16"}
+  - {form: "outsd mem r16"}
+  - {form: "[pabsb, pabsd, pabsw] mem mm", ports: "1*p0+1*p2,3,10", latency: 9, slots: 1}
+  - {form: "[pabsb, pabsd, pabsw, vpabsb, vpabsd, vpabsw] mem xmm", ports: "1*p01+1*p2,3,10", latency: 8, slots: 1}
   - {form: "[pabsb, pabsd, pabsw, paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psignb, psignd, psignw, psubsb, psubsw, psubusb, psubusw] mm mm", ports: 1*p0, latency: 1}
   - {form: "[pabsb, pabsd, pabsw, paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqq, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsb, pmaxsd, pmaxsw, pmaxub, pmaxud, pmaxuw, pminsb, pminsd, pminsw, pminub, pminud, pminuw, psignb, psignd, psignw, psubsb, psubsw, psubusb, psubusw] xmm xmm", ports: 1*p01, latency: 1}
-  - {form: "[packssdw, packsswb, packuswb] mem mm", ports: "2*p5+1*p2,3,10", latency: 12, from: [12, 6]}
-  - {form: "[packssdw, packsswb, packusdw, packuswb, pcmpgtq, psadbw] mem xmm", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 4]}
+  - {form: "[packssdw, packsswb, packuswb] mem mm", ports: "2*p5+1*p2,3,10", latency: 12, from: [12, 6], slots: 2}
+  - {form: "[packssdw, packsswb, packusdw, packuswb, pcmpgtq, psadbw] mem xmm", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 4], slots: 1}
   - {form: "[packssdw, packsswb, packuswb] mm mm", ports: 2*p5, latency: 4}
   - {form: "[packssdw, packsswb, packusdw, packuswb, pcmpgtq] xmm xmm", ports: 1*p5, latency: 3}
-  - {form: "[paddb, paddd, paddq, paddw, pand, pandn, por, psubb, psubd, psubq, psubw, pxor] mem mm", ports: "1*p05+1*p2,3,10", latency: 9, from: [9, 3]}
-  - {form: "[paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psignb, psignd, psignw, pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw, psubsb, psubsw, psubusb, psubusw] mem mm", ports: "1*p0+1*p2,3,10", latency: 9, from: [9, 3]}
-  - {form: "[paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqq, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsb, pmaxsd, pmaxsw, pmaxub, pmaxud, pmaxuw, pminsb, pminsd, pminsw, pminub, pminud, pminuw, psignb, psignd, psignw, pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw, psubsb, psubsw, psubusb, psubusw] mem xmm", ports: "1*p01+1*p2,3,10", latency: 8, from: [8, 2]}
-  - {form: "palignr imd mem mm", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 9, 3]}
+  - {form: "[paddb, paddd, paddq, paddw, pand, pandn, por, psubb, psubd, psubq, psubw, pxor] mem mm", ports: "1*p05+1*p2,3,10", latency: 9, from: [9, 3], slots: 1}
+  - {form: "[paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psignb, psignd, psignw, pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw, psubsb, psubsw, psubusb, psubusw] mem mm", ports: "1*p0+1*p2,3,10", latency: 9, from: [9, 3], slots: 1}
+  - {form: "[paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqq, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsb, pmaxsd, pmaxsw, pmaxub, pmaxud, pmaxuw, pminsb, pminsd, pminsw, pminub, pminud, pminuw, psignb, psignd, psignw, pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw, psubsb, psubsw, psubusb, psubusw] mem xmm", ports: "1*p01+1*p2,3,10", latency: 8, from: [8, 2], slots: 1}
+  - {form: "palignr imd mem mm", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 9, 3], slots: 1}
   - {form: "palignr imd mm mm | imd xmm xmm", ports: 1*p5, latency: 1}
   - {form: "pause", ports: 1*p5+1*p06, latency: 4}
-  - {form: "[pblendw, shufpd, shufps] imd mem xmm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 8, 2]}
+  - {form: "[pblendw, shufpd, shufps] imd mem xmm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 8, 2], slots: 1}
   - {form: "[pblendw, pshufd, pshufhw, pshuflw, shufpd, shufps] imd xmm xmm", ports: 1*p15, latency: 1}
-  - {form: "pclmulqdq imd mem xmm", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 10, 4]}
+  - {form: "pclmulqdq imd mem xmm", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 10, 4], slots: 1}
   - {form: "pclmulqdq imd xmm xmm", ports: 1*p5, latency: 3}
-  - {form: "[pcmpestri, vpcmpestri] imd mem xmm", ports: "3*p0+1*p1+1*p5+1*p06+1*p015+1*p2,3,10", latency: 31, from: [31, 31, 25]}
+  - {form: "[pcmpestri, vpcmpestri] imd mem xmm", ports: "3*p0+1*p1+1*p5+1*p06+1*p015+1*p2,3,10", latency: 31, from: [31, 31, 25], slots: 7}
   - {form: "[pcmpestri, vpcmpestri] imd xmm xmm", ports: 3*p0+1*p1+1*p5+1*p06+2*p015, latency: 16}
   - {form: "[pcmpestriq, pcmpestrmq, vpcmpestriq, vpcmpestrmq] imd xmm xmm | imd mem xmm"}
-  - {form: "[pcmpestrm, vpcmpestrm] imd mem xmm", ports: "3*p0+1*p1+1*p5+1*p06+2*p015+1*p2,3,10", latency: 17, from: [17, 17, 11]}
+  - {form: "[pcmpestrm, vpcmpestrm] imd mem xmm", ports: "3*p0+1*p1+1*p5+1*p06+2*p015+1*p2,3,10", latency: 17, from: [17, 17, 11], slots: 8}
   - {form: "[pcmpestrm, vpcmpestrm] imd xmm xmm", ports: 3*p0+1*p1+1*p5+1*p06+3*p015, latency: 16}
-  - {form: "[pcmpistri, vpcmpistri] imd mem xmm", ports: "3*p0+1*p2,3,10", latency: 31, from: [31, 31, 25]}
+  - {form: "[pcmpistri, vpcmpistri] imd mem xmm", ports: "3*p0+1*p2,3,10", latency: 31, from: [31, 31, 25], slots: 3}
   - {form: "[pcmpistri, pcmpistrm, vpcmpistri, vpcmpistrm] imd xmm xmm", ports: 3*p0, latency: 11}
-  - {form: "[pcmpistrm, vpcmpistrm] imd mem xmm", ports: "3*p0+1*p2,3,10", latency: 16, from: [16, 16, 10]}
-  - {form: "[pdep, pext] mem r32 r32 | mem r64 r64", ports: "1*p1+1*p2,3,10", latency: 8, from: [8, 3, 8]}
-  - {form: "[pextrb, pextrw, vpextrb, vpextrw] imd xmm mem", ports: 1*p15+1*p78+1*p49, latency: 19}
+  - {form: "[pcmpistrm, vpcmpistrm] imd mem xmm", ports: "3*p0+1*p2,3,10", latency: 16, from: [16, 16, 10], slots: 3}
+  - {form: "[pdep, pext] mem r32 r32 | mem r64 r64", ports: "1*p1+1*p2,3,10", latency: 8, from: [8, 3, 8], slots: 1}
+  - {form: "[pextrb, pextrw, vpextrb, vpextrw] imd xmm mem", ports: 1*p15+1*p78+1*p49, latency: 19, slots: 2}
   - {form: "[pextrb, pextrw, vpextrb, vpextrw] imd xmm r32 | imd xmm r64", ports: 1*p0+1*p15, latency: 4}
-  - {form: "[pextrd, pextrq, vpextrd, vpextrq] imd xmm mem", ports: 1*p15+1*p78+1*p49, latency: 12}
+  - {form: "[pextrd, pextrq, vpextrd, vpextrq] imd xmm mem", ports: 1*p15+1*p78+1*p49, latency: 12, slots: 2}
   - {form: "[pextrd, vpextrd] imd xmm r32", ports: 1*p0+1*p15, latency: 4}
   - {form: "[pextrq, vpextrq] imd xmm r64", ports: 1*p0+1*p15, latency: 4}
   - {form: "pextrw imd mm r32 | imd mm r64", ports: 1*p0+1*p5, latency: 4}
-  - {form: "[phaddd, phaddw, phsubd, phsubw] mem mm", ports: "2*p5+1*p05+1*p2,3,10", latency: 11, from: [11, 5]}
-  - {form: "[phaddd, phaddw, phsubd, phsubw] mem xmm", ports: "2*p15+1*p015+1*p2,3,10", latency: 9, from: [9, 3]}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] mem mm", ports: "2*p5+1*p05+1*p2,3,10", latency: 11, from: [11, 5], slots: 3}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] mem xmm", ports: "2*p15+1*p015+1*p2,3,10", latency: 9, from: [9, 3], slots: 3}
   - {form: "[phaddd, phaddw, phsubd, phsubw] mm mm", ports: 2*p5+1*p05, latency: 3}
   - {form: "[phaddd, phaddw, phsubd, phsubw] xmm xmm", ports: 2*p15+1*p015, latency: 2}
-  - {form: "[phaddsw, phsubsw] mem mm", ports: "1*p0+2*p5+1*p2,3,10", latency: 11, from: [11, 5]}
-  - {form: "[phaddsw, phsubsw] mem xmm", ports: "1*p01+2*p15+1*p2,3,10", latency: 9, from: [9, 3]}
+  - {form: "[phaddsw, phsubsw] mem mm", ports: "1*p0+2*p5+1*p2,3,10", latency: 11, from: [11, 5], slots: 3}
+  - {form: "[phaddsw, phsubsw] mem xmm", ports: "1*p01+2*p15+1*p2,3,10", latency: 9, from: [9, 3], slots: 3}
   - {form: "[phaddsw, phsubsw] mm mm", ports: 1*p0+2*p5, latency: 3}
   - {form: "[phaddsw, phsubsw] xmm xmm", ports: 1*p01+2*p15, latency: 2}
-  - {form: "[phminposuw, rcpps, rsqrtps, vphminposuw, vrcpps, vrsqrtps] mem xmm", ports: "1*p0+1*p2,3,10", latency: 11}
+  - {form: "[phminposuw, rcpps, rsqrtps, vphminposuw, vrcpps, vrsqrtps] mem xmm", ports: "1*p0+1*p2,3,10", latency: 11, slots: 1}
   - {form: "[phminposuw, rcpps, rcpss, rsqrtps, rsqrtss, vphminposuw] xmm xmm", ports: 1*p0, latency: 4}
-  - {form: "[pinsrb, pinsrd, pinsrq, pinsrw] imd mem xmm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 8, 3]}
+  - {form: "[pinsrb, pinsrd, pinsrq, pinsrw] imd mem xmm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 8, 3], slots: 1}
   - {form: "[pinsrb, pinsrw] imd r32 xmm | imd r64 xmm", ports: 1*p5+1*p15, latency: 4}
   - {form: "pinsrd imd r32 xmm", ports: 1*p5+1*p15, latency: 4}
   - {form: "pinsrq imd r64 xmm", ports: 1*p5+1*p15, latency: 4}
-  - {form: "pinsrw imd mem mm", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 9, 4]}
+  - {form: "pinsrw imd mem mm", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 9, 4], slots: 1}
   - {form: "pinsrw imd r32 mm | imd r64 mm", ports: 2*p5, latency: 4}
-  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mem mm", ports: "1*p0+1*p2,3,10", latency: 13, from: [13, 7]}
-  - {form: "[pmaddubsw, pmaddwd, pmuldq, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mem xmm", ports: "1*p01+1*p2,3,10", latency: 13, from: [13, 7]}
+  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mem mm", ports: "1*p0+1*p2,3,10", latency: 13, from: [13, 7], slots: 1}
+  - {form: "[pmaddubsw, pmaddwd, pmuldq, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mem xmm", ports: "1*p01+1*p2,3,10", latency: 13, from: [13, 7], slots: 1}
   - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mm mm", ports: 1*p0, latency: 5}
   - {form: "pmovmskb mm r32 | mm r64 | xmm r32 | xmm r64", ports: 1*p0, latency: 3}
-  - {form: "[pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem xmm", ports: "1*p15+1*p2,3,10", latency: 8}
-  - {form: "pmulld mem xmm", ports: "2*p01+1*p2,3,10", latency: 18, from: [18, 12]}
+  - {form: "[pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem xmm", ports: "1*p15+1*p2,3,10", latency: 8, slots: 1}
+  - {form: "pmulld mem xmm", ports: "2*p01+1*p2,3,10", latency: 18, from: [18, 12], slots: 2}
   - {form: "pmulld xmm xmm", ports: 2*p01, latency: 10}
-  - {form: "pop mem", ports: "1*p78+1*p49+1*p2,3,10", latency: 12}
+  - {form: "pop mem", ports: "1*p78+1*p49+1*p2,3,10", latency: 12, slots: 2}
   - {form: "pop r16", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6}
   - {form: "pop r64", ports: "1*p2,3,10", latency: 5}
   - {form: "[popf, popfq]", ports: "1*p1+2*p06+1*p2,3,10", latency: 5, uops: 7}
-  - {form: "[prefetch, prefetchw] mem", ports: "1*p2,3,10", latency: 5}
-  - {form: "[prefetchnta, prefetcht0, prefetcht1, prefetcht2] mem", ports: "1*p2,3,10", latency: 0}
-  - {form: "psadbw mem mm", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 5]}
+  - {form: "[prefetch, prefetchw] mem", ports: "1*p2,3,10", latency: 5, slots: 1}
+  - {form: "[prefetchnta, prefetcht0, prefetcht1, prefetcht2] mem", ports: "1*p2,3,10", latency: 0, slots: 1}
+  - {form: "psadbw mem mm", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 5], slots: 1}
   - {form: "psadbw mm mm | xmm xmm", ports: 1*p5, latency: 3}
-  - {form: "pshufb mem mm", ports: "1*p0+1*p5+1*p2,3,10", latency: 11, from: [11, 5]}
+  - {form: "pshufb mem mm", ports: "1*p0+1*p5+1*p2,3,10", latency: 11, from: [11, 5], slots: 2}
   - {form: "pshufb mm mm", ports: 1*p0+1*p5, latency: 3}
-  - {form: "[pshufd, pshufhw, pshuflw, vpshufd, vpshufhw, vpshuflw] imd mem xmm", ports: "1*p15+1*p2,3,10", latency: 8}
-  - {form: "pshufw imd mem mm", ports: "1*p5+1*p2,3,10", latency: 9}
+  - {form: "[pshufd, pshufhw, pshuflw, vpshufd, vpshufhw, vpshuflw] imd mem xmm", ports: "1*p15+1*p2,3,10", latency: 8, slots: 1}
+  - {form: "pshufw imd mem mm", ports: "1*p5+1*p2,3,10", latency: 9, slots: 1}
   - {form: "pshufw imd mm mm", ports: 1*p5, latency: 1}
   - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] imd xmm", ports: 1*p01, latency: 1}
   - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] mm mm | imd mm", ports: 1*p0, latency: 1}
   - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] xmm xmm", ports: 1*p01+1*p15, latency: 2}
   - {form: "[pslldq, psrldq] imd xmm", ports: 1*p15, latency: 1}
-  - {form: "[ptest, vptest] mem xmm", ports: "1*p0+1*p5+1*p2,3,10", latency: 9, from: [9, 3]}
+  - {form: "[ptest, vptest] mem xmm", ports: "1*p0+1*p5+1*p2,3,10", latency: 9, from: [9, 3], slots: 2}
   - {form: "[ptest, vptest] xmm xmm", ports: 1*p0+1*p5, latency: 4}
   - {form: "ptwrite r32 | r64 | mem"}
-  - {form: "[punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mem mm", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 3]}
+  - {form: "[punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mem mm", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 3], slots: 1}
   - {form: "[punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mm mm", ports: 1*p5, latency: 1}
-  - {form: "push mem", ports: "1*p78+1*p49+1*p2,3,10", latency: 1}
+  - {form: "push mem", ports: "1*p78+1*p49+1*p2,3,10", latency: 1, slots: 2}
   - {form: "push r16 | imd", ports: 1*p78+1*p49, latency: 12}
   - {form: "push r64", ports: 1*p78+1*p49, latency: 1}
   - {form: "[pushf, pushfq]", ports: 1*p1+1*p06+1*p78+1*p49, latency: 4}
-  - {form: "[rcl, rcr] m16 | m32 | m64 | imd m16 | imd m32 | imd m64", ports: "2*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12}
-  - {form: "[rcl, rcr] m8 | imd m8", ports: "2*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13}
-  - {form: "[rcl, rcr] r8 m16 | r8 m32 | r8 m64", ports: "2*p1+3*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 19}
-  - {form: "rcl r8 m8", ports: "2*p1+5*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 20}
+  - {form: "[rcl, rcr] m16 | m32 | m64 | imd m16 | imd m32 | imd m64", ports: "2*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12, slots: 4}
+  - {form: "[rcl, rcr] m8 | imd m8", ports: "2*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13, slots: 4}
+  - {form: "[rcl, rcr] r8 m16 | r8 m32 | r8 m64", ports: "2*p1+3*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 19, slots: 8}
+  - {form: "rcl r8 m8", ports: "2*p1+5*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 20, slots: 9}
   - {form: "[rcl, rcr] r8 r16 | r8 r32 | r8 r64", ports: "2*p1+3*p06+2*p0,1,5,6,11", latency: 8}
   - {form: "rcl r8 r8", ports: "2*p1+5*p06+2*p0,1,5,6,11", latency: 7}
   - {form: "[rcl, rcr] r8 | r16 | r32 | r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: "2*p06+1*p0,1,5,6,11", latency: 2}
-  - {form: "[rcpss, rsqrtss] mem xmm", ports: "1*p0+1*p2,3,10", latency: 11, from: [11, 5]}
-  - {form: "rcr r8 m8", ports: "3*p1+4*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 20}
+  - {form: "[rcpss, rsqrtss] mem xmm", ports: "1*p0+1*p2,3,10", latency: 11, from: [11, 5], slots: 1}
+  - {form: "rcr r8 m8", ports: "3*p1+4*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 20, slots: 10}
   - {form: "rcr r8 r8", ports: "3*p1+4*p06+3*p0,1,5,6,11", latency: 9}
   - {form: "[rdfsbase, rdgsbase, rdrand, rdseed, smsw, wrfsbase, wrgsbase] r32 | r64"}
   - {form: "rdrand r16", ports: "2*p0+7*p1+2*p5+3*p15+5*p06+2*p056+1*p2,3,10+3*p0,1,5,6,11", latency: 1386}
@@ -453,275 +463,282 @@ forms:
   - {form: "rdtscp", ports: 2*p0+4*p1+3*p5+2*p01+7*p06+1*p015+2*p056, latency: 42}
   - {form: "ret", ports: "1*p06+1*p2,3,10", latency: 7}
   - {form: "ret imd", ports: "2*p06+1*p2,3,10", latency: 6}
-  - {form: "[rol, ror] r8 m16 | r8 m32 | r8 m64 | m16 | m32 | m64 | imd m16 | imd m32 | imd m64", ports: "2*p06+1*p78+1*p49+1*p2,3,10", latency: 12}
-  - {form: "[rol, ror] r8 m8 | m8 | imd m8", ports: "2*p06+1*p78+1*p49+1*p2,3,10", latency: 13}
+  - {form: "[rol, ror] r8 m16 | r8 m32 | r8 m64 | m16 | m32 | m64 | imd m16 | imd m32 | imd m64", ports: "2*p06+1*p78+1*p49+1*p2,3,10", latency: 12, slots: 3}
+  - {form: "[rol, ror] r8 m8 | m8 | imd m8", ports: "2*p06+1*p78+1*p49+1*p2,3,10", latency: 13, slots: 3}
   - {form: "[rol, ror, sar, shl, shr] r8 r8 | r8 r16 | r8 r32 | r8 r64", ports: 2*p06, latency: 2}
   - {form: "[rol, ror] r8 | r16 | r32 | r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 2*p06, latency: 1}
-  - {form: "rorx imd mem r32 | imd mem r64", ports: "1*p06+1*p2,3,10", latency: 6}
+  - {form: "rorx imd mem r32 | imd mem r64", ports: "1*p06+1*p2,3,10", latency: 6, slots: 1}
   - {form: "rorx imd r32 r32 | imd r64 r64", ports: 1*p06, latency: 1}
-  - {form: "[roundpd, roundps, vroundpd, vroundps] imd mem xmm", ports: "2*p01+1*p2,3,10", latency: 15}
+  - {form: "[roundpd, roundps, vroundpd, vroundps] imd mem xmm", ports: "2*p01+1*p2,3,10", latency: 15, slots: 2}
   - {form: "[roundpd, roundps, roundsd, roundss] imd xmm xmm", ports: 2*p01, latency: 8}
-  - {form: "[roundsd, roundss] imd mem xmm", ports: "2*p01+1*p2,3,10", latency: 15, from: [15, 15, 9]}
+  - {form: "[roundsd, roundss] imd mem xmm", ports: "2*p01+1*p2,3,10", latency: 15, from: [15, 15, 9], slots: 2}
   - {form: "sahf", ports: 2*p06, latency: 4}
-  - {form: "[sar, shl, shr] m16 | m32 | m64 | imd m16 | imd m32 | imd m64", ports: "1*p06+1*p78+1*p49+1*p2,3,10", latency: 12}
-  - {form: "[sar, shl, shr] m8 | imd m8", ports: "1*p06+1*p78+1*p49+1*p2,3,10", latency: 13}
-  - {form: "[sar, shl, shr] r8 m16 | r8 m32 | r8 m64", ports: "2*p06+1*p78+1*p49+1*p2,3,10", latency: 12}
-  - {form: "[sar, shl, shr] r8 m8", ports: "2*p06+1*p78+1*p49+1*p2,3,10", latency: 13}
+  - {form: "[sar, shl, shr] m16 | m32 | m64 | imd m16 | imd m32 | imd m64", ports: "1*p06+1*p78+1*p49+1*p2,3,10", latency: 12, slots: 2}
+  - {form: "[sar, shl, shr] m8 | imd m8", ports: "1*p06+1*p78+1*p49+1*p2,3,10", latency: 13, slots: 2}
+  - {form: "[sar, shl, shr] r8 m16 | r8 m32 | r8 m64", ports: "2*p06+1*p78+1*p49+1*p2,3,10", latency: 12, slots: 3}
+  - {form: "[sar, shl, shr] r8 m8", ports: "2*p06+1*p78+1*p49+1*p2,3,10", latency: 13, slots: 3}
   - {form: "[sar, shl, shr] r8 | r16 | r32 | r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*p06, latency: 1}
-  - {form: "[sarx, shlx, shrx] r32 mem r32 | r64 mem r64", ports: "1*p06+1*p2,3,10", latency: 8, from: [3, 8, 8]}
+  - {form: "[sarx, shlx, shrx] r32 mem r32 | r64 mem r64", ports: "1*p06+1*p2,3,10", latency: 8, from: [3, 8, 8], slots: 1}
   - {form: "[sarx, shlx, shrx] r32 r32 r32 | r64 r64 r64", ports: 1*p06, latency: 3}
-  - {form: "scas mem r8 | mem r16 | mem r32 | mem r64", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6}
-  - {form: "scasd mem r32", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6}
-  - {form: "scasl", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6}
-  - {form: "scasq | mem r64", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6}
-  - {form: "[seta, setae, setb, setbe, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] mem", ports: 2*p06+1*p78+1*p49, latency: 13}
+  - {form: "scas mem r8 | mem r16 | mem r32 | mem r64", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6, slots: 3}
+  - {form: "scasd mem r32", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6, slots: 3}
+  - {form: "scasq mem r64", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6, slots: 3}
+  - {form: "[seta, setae, setb, setbe, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] mem", ports: 2*p06+1*p78+1*p49, latency: 13, slots: 3}
   - {form: "[seta, setae, setb, setbe, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] r8", ports: 2*p06, latency: 2}
   - {form: "sfence", ports: 1*p78+1*p49, latency: 2}
-  - {form: "[sgdt, sidt] mem", ports: "2*p1+2*p78+2*p49+1*p0,1,5,6,11", latency: 21}
-  - {form: "sha1msg1 mem xmm", ports: "1*p5+1*p015+1*p2,3,10", latency: 9, from: [9, 3]}
+  - {form: "[sgdt, sidt] mem", ports: "2*p1+2*p78+2*p49+1*p0,1,5,6,11", latency: 21, slots: 6}
+  - {form: "sha1msg1 mem xmm", ports: "1*p5+1*p015+1*p2,3,10", latency: 9, from: [9, 3], slots: 2}
   - {form: "sha1msg1 xmm xmm", ports: 1*p5+1*p015, latency: 2}
-  - {form: "sha1msg2 mem xmm", ports: "2*p01+2*p15+1*p06+2*p015+1*p2,3,10", latency: 13, from: [13, 7]}
+  - {form: "sha1msg2 mem xmm", ports: "2*p01+2*p15+1*p06+2*p015+1*p2,3,10", latency: 13, from: [13, 7], slots: 7}
   - {form: "sha1msg2 xmm xmm", ports: 2*p01+2*p15+1*p06+2*p015, latency: 6}
-  - {form: "sha1nexte mem xmm", ports: "1*p01+1*p15+1*p015+1*p2,3,10", latency: 8, from: [8, 2]}
+  - {form: "sha1nexte mem xmm", ports: "1*p01+1*p15+1*p015+1*p2,3,10", latency: 8, from: [8, 2], slots: 3}
   - {form: "sha1nexte xmm xmm", ports: 1*p01+1*p15+1*p015, latency: 3}
-  - {form: "sha1rnds4 imd mem xmm", ports: "1*p5+1*p2,3,10", latency: 13, from: [13, 13, 7]}
+  - {form: "sha1rnds4 imd mem xmm", ports: "1*p5+1*p2,3,10", latency: 13, from: [13, 13, 7], slots: 1}
   - {form: "sha1rnds4 imd xmm xmm", ports: 1*p5, latency: 6}
-  - {form: "sha256msg1 mem xmm", ports: "1*p5+3*p01+1*p06+2*p015+1*p2,3,10", latency: 12, from: [12, 6]}
+  - {form: "sha256msg1 mem xmm", ports: "1*p5+3*p01+1*p06+2*p015+1*p2,3,10", latency: 12, from: [12, 6], slots: 7}
   - {form: "sha256msg1 xmm xmm", ports: 1*p5+3*p01+1*p06+2*p015, latency: 5}
-  - {form: "sha256msg2 mem xmm", ports: "2*p5+1*p2,3,10", latency: 13, from: [13, 7]}
+  - {form: "sha256msg2 mem xmm", ports: "2*p5+1*p2,3,10", latency: 13, from: [13, 7], slots: 2}
   - {form: "sha256msg2 xmm xmm", ports: 2*p5, latency: 6}
-  - {form: "sha256rnds2 xmm mem xmm", ports: "1*p5+1*p2,3,10", latency: 13, from: [7, 13, 7]}
-  - {form: "sha256rnds2 xmm xmm xmm", ports: 1*p5, latency: 6}
-  - {form: "shld imd r16 mem | imd r32 mem | imd r64 mem", ports: "1*p1+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12}
+  - {form: "sha256rnds2 mem xmm", ports: "1*p5+1*p2,3,10", latency: 13, from: [13, 7], slots: 1}
+  - {form: "sha256rnds2 xmm mem xmm", ports: "1*p5+1*p2,3,10", latency: 13, from: [7, 13, 7], slots: 1}
+  - {form: "sha256rnds2 xmm xmm | xmm xmm xmm", ports: 1*p5, latency: 6}
+  - {form: "shld imd r16 mem | imd r32 mem | imd r64 mem", ports: "1*p1+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12, slots: 3}
   - {form: "[shld, shrd] imd r16 r16 | imd r32 r32 | imd r64 r64", ports: 1*p1, latency: 3}
-  - {form: "[shld, shrd] r8 r16 mem | r8 r32 mem | r8 r64 mem", ports: "1*p1+1*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12}
+  - {form: "[shld, shrd] r8 r16 mem | r8 r32 mem | r8 r64 mem", ports: "1*p1+1*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12, slots: 4}
   - {form: "[shld, shrd] r8 r16 r16 | r8 r32 r32 | r8 r64 r64 | r32 r32 | r64 r64", ports: "1*p1+1*p06+1*p0,1,5,6,11", latency: 5}
-  - {form: "shrd imd r16 mem", ports: "1*p1+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13}
-  - {form: "shrd imd r32 mem | imd r64 mem", ports: "1*p1+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12}
-  - {form: "[sldt, str] mem", ports: 1*p1+1*p06+1*p78+1*p49, latency: 12}
+  - {form: "shrd imd r16 mem", ports: "1*p1+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13, slots: 3}
+  - {form: "shrd imd r32 mem | imd r64 mem", ports: "1*p1+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12, slots: 3}
+  - {form: "[sldt, str] mem", ports: 1*p1+1*p06+1*p78+1*p49, latency: 12, slots: 3}
   - {form: "[sldt, str] r16", ports: "1*p1+1*p0,1,5,6,11", latency: 1}
   - {form: "sldt r32 | r64", ports: "1*p1+1*p0,1,5,6,11", latency: 6}
-  - {form: "smsw mem", ports: 1*p5+1*p78+1*p49, latency: 12}
+  - {form: "smsw mem", ports: 1*p5+1*p78+1*p49, latency: 12, slots: 2}
   - {form: "smsw r16", ports: "1*p5+1*p0,1,5,6,11", latency: 1}
-  - {form: "[sqrtpd, vsqrtpd] mem xmm", ports: "1*p0+1*p2,3,10", latency: 24}
+  - {form: "[sqrtpd, vsqrtpd] mem xmm", ports: "1*p0+1*p2,3,10", latency: 24, slots: 1}
   - {form: "[sqrtpd, sqrtsd] xmm xmm", ports: 1*p0, latency: 18}
-  - {form: "[sqrtps, vsqrtps] mem xmm", ports: "1*p0+1*p2,3,10", latency: 19}
+  - {form: "[sqrtps, vsqrtps] mem xmm", ports: "1*p0+1*p2,3,10", latency: 19, slots: 1}
   - {form: "[sqrtps, sqrtss] xmm xmm", ports: 1*p0, latency: 12}
-  - {form: "sqrtsd mem xmm", ports: "1*p0+1*p2,3,10", latency: 24, from: [24, 18]}
-  - {form: "sqrtss mem xmm", ports: "1*p0+1*p2,3,10", latency: 19, from: [19, 13]}
+  - {form: "sqrtsd mem xmm", ports: "1*p0+1*p2,3,10", latency: 24, from: [24, 18], slots: 1}
+  - {form: "sqrtss mem xmm", ports: "1*p0+1*p2,3,10", latency: 19, from: [19, 13], slots: 1}
   - {form: "std", ports: "1*p06+1*p0,1,5,6,11", latency: 6}
-  - {form: "[stmxcsr, vstmxcsr] mem", ports: 1*p0+1*p06+1*p78+1*p49, latency: 12}
-  - {form: "stos r16 mem | r32 mem | r64 mem", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 7}
-  - {form: "stos r8 mem", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 8}
-  - {form: "stosb | r8 mem", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 8}
-  - {form: "stosd r32 mem", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 7}
-  - {form: "stosl", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 7}
-  - {form: "stosq | r64 mem", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 7}
-  - {form: "stosw | r16 mem", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 7}
+  - {form: "[stmxcsr, vstmxcsr] mem", ports: 1*p0+1*p06+1*p78+1*p49, latency: 12, slots: 3}
+  - {form: "stos r16 mem | r32 mem | r64 mem", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 7, slots: 3}
+  - {form: "[stos, stosb] r8 mem", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 8, slots: 3}
+  - {form: "stosb", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 8}
+  - {form: "stosd r32 mem", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 7, slots: 3}
+  - {form: "[stosl, stosq, stosw]", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 7}
+  - {form: "stosq r64 mem", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 7, slots: 3}
+  - {form: "stosw r16 mem", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 7, slots: 3}
   - {form: "str r32 | r64", ports: "1*p1+1*p0,1,5,6,11", latency: 5}
   - {form: "syscall", ports: 1*p0156, latency: 1}
-  - {form: "test imd mem", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 7}
+  - {form: "test imd mem", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 7, slots: 1}
   - {form: "test imd r16", ports: "1*p0,1,5,6,11", latency: 1}
-  - {form: "test mem r8 | mem r16 | mem r32 | mem r64", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 7, from: [7, 2]}
-  - {form: "test r8 mem | r16 mem | r32 mem | r64 mem", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 7, from: [2, 7]}
+  - {form: "test mem r8 | mem r16 | mem r32 | mem r64", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 7, from: [7, 2], slots: 1}
+  - {form: "test r8 mem | r16 mem | r32 mem | r64 mem", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 7, from: [2, 7], slots: 1}
   - {form: "test r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r32 | imd r64", ports: "1*p0,1,5,6,11", latency: 2}
   - {form: "[ud0, ud1] r16 r16 | r32 r32 | r64 r64 | mem r16 | mem r32 | mem r64"}
-  - {form: "[vaddpd, vaddps, vaddsd, vaddss, vaddsubpd, vaddsubps, vsubpd, vsubps, vsubsd, vsubss] mem xmm xmm", ports: "1*p15+1*p2,3,10", latency: 10, from: [10, 4, 10]}
-  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vsubpd, vsubps] mem ymm ymm", ports: "1*p15+1*p2,3,10", latency: 11, from: [11, 5, 11]}
+  - {form: "[vaddpd, vaddps, vaddsd, vaddss, vaddsubpd, vaddsubps, vsubpd, vsubps, vsubsd, vsubss] mem xmm xmm", ports: "1*p15+1*p2,3,10", latency: 10, from: [10, 4, 10], slots: 1}
+  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vsubpd, vsubps] mem ymm ymm", ports: "1*p15+1*p2,3,10", latency: 11, from: [11, 5, 11], slots: 1}
   - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vsubpd, vsubps] xmm xmm xmm | ymm ymm ymm", ports: 1*p15, latency: 3}
   - {form: "[vaddsd, vaddss, vsubsd, vsubss] xmm xmm xmm", ports: 1*p15, latency: 3}
-  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast, vgf2p8mulb] mem xmm xmm | mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 6, 12]}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast, vgf2p8mulb] mem xmm xmm | mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 6, 12], slots: 1}
   - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast, vgf2p8mulb, vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds, vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq] xmm xmm xmm | ymm ymm ymm", ports: 1*p01, latency: 5}
-  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddw, vpand, vpandn, vpor, vpsubb, vpsubd, vpsubq, vpsubw, vpxor, vxorpd, vxorps] mem xmm xmm", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 2, 8]}
-  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddw, vpand, vpandn, vpor, vpsubb, vpsubd, vpsubq, vpsubw, vpxor, vxorpd, vxorps] mem ymm ymm", ports: "1*p015+1*p2,3,10", latency: 9, from: [9, 3, 9]}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddw, vpand, vpandn, vpor, vpsubb, vpsubd, vpsubq, vpsubw, vpxor, vxorpd, vxorps] mem xmm xmm", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 2, 8], slots: 1}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddw, vpand, vpandn, vpor, vpsubb, vpsubd, vpsubq, vpsubw, vpxor, vxorpd, vxorps] mem ymm ymm", ports: "1*p015+1*p2,3,10", latency: 9, from: [9, 3, 9], slots: 1}
   - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddw, vpand, vpandn, vpor, vpsubb, vpsubd, vpsubq, vpsubw, vpxor, vxorpd, vxorps] xmm xmm xmm | ymm ymm ymm", ports: 1*p015, latency: 1}
-  - {form: "[vblendpd, vblendps, vpblendd] imd mem xmm xmm", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 8, 2, 8]}
-  - {form: "[vblendpd, vblendps, vinsertf128, vinserti128, vpblendd] imd mem ymm ymm", ports: "1*p015+1*p2,3,10", latency: 9, from: [9, 9, 3, 9]}
+  - {form: "[vblendpd, vblendps, vpblendd] imd mem xmm xmm", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 8, 2, 8], slots: 1}
+  - {form: "[vblendpd, vblendps, vinsertf128, vinserti128, vpblendd] imd mem ymm ymm", ports: "1*p015+1*p2,3,10", latency: 9, from: [9, 9, 3, 9], slots: 1}
   - {form: "[vblendpd, vblendps, vpblendd] imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*p015, latency: 1}
-  - {form: "[vblendvpd, vblendvps, vpblendvb] xmm mem xmm xmm", ports: "3*p015+1*p2,3,10", latency: 9, from: [3, 9, 3, 9]}
+  - {form: "[vblendvpd, vblendvps, vpblendvb] xmm mem xmm xmm", ports: "3*p015+1*p2,3,10", latency: 9, from: [3, 9, 3, 9], slots: 3}
   - {form: "[vblendvpd, vblendvps, vpblendvb] xmm xmm xmm xmm | ymm ymm ymm ymm", ports: 3*p015, latency: 3}
-  - {form: "[vblendvpd, vblendvps, vpblendvb] ymm mem ymm ymm", ports: "3*p015+1*p2,3,10", latency: 10, from: [4, 10, 4, 10]}
-  - {form: "[vbroadcastf128, vbroadcasti128, vbroadcastsd, vbroadcastss, vlddqu, vmovapd, vmovaps, vmovddup, vmovdqa, vmovdqu, vmovntdqa, vmovshdup, vmovsldup, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem ymm", ports: "1*p2,3,10", latency: 8}
+  - {form: "[vblendvpd, vblendvps, vpblendvb] ymm mem ymm ymm", ports: "3*p015+1*p2,3,10", latency: 10, from: [4, 10, 4, 10], slots: 3}
+  - {form: "[vbroadcastf128, vbroadcasti128, vbroadcastsd, vbroadcastss, vlddqu, vmovapd, vmovaps, vmovddup, vmovdqa, vmovdqu, vmovntdqa, vmovshdup, vmovsldup, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem ymm", ports: "1*p2,3,10", latency: 8, slots: 1}
   - {form: "[vbroadcastsd, vbroadcastss, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm ymm", ports: 1*p5, latency: 3}
-  - {form: "[vcmppd, vcmpps, vcmpsd, vcmpss] imd mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 11, 5, 11]}
-  - {form: "[vcmppd, vcmpps] imd mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 12, 6, 12]}
+  - {form: "[vcmppd, vcmpps, vcmpsd, vcmpss] imd mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 11, 5, 11], slots: 1}
+  - {form: "[vcmppd, vcmpps] imd mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 12, 6, 12], slots: 1}
   - {form: "[vcmppd, vcmpps] imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*p01, latency: 4}
   - {form: "[vcmpsd, vcmpss] imd xmm xmm xmm", ports: 1*p01, latency: 4}
-  - {form: "[vcvtdq2pd, vcvtdq2ps, vcvtps2dq, vcvtps2pd, vcvttps2dq] mem ymm", ports: "1*p01+1*p2,3,10", latency: 12}
+  - {form: "[vcvtdq2pd, vcvtdq2ps, vcvtps2dq, vcvtps2pd, vcvttps2dq] mem ymm", ports: "1*p01+1*p2,3,10", latency: 12, slots: 1}
   - {form: "[vcvtdq2pd, vcvtps2pd] xmm ymm", ports: 1*p5+1*p01, latency: 7}
   - {form: "[vcvtdq2ps, vcvtps2dq, vcvttps2dq] xmm xmm | ymm ymm", ports: 1*p01, latency: 4}
-  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] m128 xmm", ports: "1*p5+1*p01+1*p2,3,10", latency: 12}
-  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] m256 xmm", ports: "1*p5+1*p01+1*p2,3,10", latency: 15}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] m128 xmm", ports: "1*p5+1*p01+1*p2,3,10", latency: 12, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] m256 xmm", ports: "1*p5+1*p01+1*p2,3,10", latency: 15, slots: 2}
   - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] ymm xmm", ports: 1*p5+1*p01, latency: 7}
-  - {form: "vcvtph2ps mem xmm | mem ymm", ports: "1*p01+1*p2,3,10", latency: 12}
+  - {form: "vcvtph2ps mem xmm | mem ymm", ports: "1*p01+1*p2,3,10", latency: 12, slots: 1}
   - {form: "vcvtph2ps xmm xmm", ports: 1*p5+1*p01, latency: 6}
   - {form: "vcvtph2ps xmm ymm", ports: 1*p5+1*p01, latency: 8}
-  - {form: "vcvtps2ph imd xmm mem | imd ymm mem", ports: 1*p01+1*p78+1*p49, latency: 12}
+  - {form: "vcvtps2ph imd xmm mem | imd ymm mem", ports: 1*p01+1*p78+1*p49, latency: 12, slots: 2}
   - {form: "vcvtps2ph imd xmm xmm", ports: 1*p5+1*p01, latency: 6}
   - {form: "vcvtps2ph imd ymm xmm", ports: 1*p5+1*p01, latency: 8}
-  - {form: "vcvtsd2ss mem xmm xmm", ports: "1*p5+1*p01+1*p2,3,10", latency: 12, from: [12, 6, 12]}
+  - {form: "vcvtsd2ss mem xmm xmm", ports: "1*p5+1*p01+1*p2,3,10", latency: 12, from: [12, 6, 12], slots: 2}
   - {form: "[vcvtsd2ss, vcvtss2sd] xmm xmm xmm", ports: 1*p5+1*p01, latency: 5}
-  - {form: "[vcvtsi2sd, vcvtss2sd, vmaxpd, vmaxps, vmaxsd, vmaxss, vminpd, vminps, vminsd, vminss, vmulpd, vmulps, vmulsd, vmulss] mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5, 11]}
+  - {form: "[vcvtsi2sd, vcvtss2sd, vmaxpd, vmaxps, vmaxsd, vmaxss, vminpd, vminps, vminsd, vminss, vmulpd, vmulps, vmulsd, vmulss] mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5, 11], slots: 1}
   - {form: "vcvtsi2sd r32 xmm xmm | r64 xmm xmm", ports: 1*p5+1*p01, latency: 7}
-  - {form: "vcvtsi2ss m32 xmm xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5, 11]}
-  - {form: "vcvtsi2ss m64 xmm xmm", ports: "1*p5+1*p01+1*p2,3,10", latency: 12, from: [12, 6, 12]}
+  - {form: "vcvtsi2ss m32 xmm xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5, 11], slots: 1}
+  - {form: "vcvtsi2ss m64 xmm xmm", ports: "1*p5+1*p01+1*p2,3,10", latency: 12, from: [12, 6, 12], slots: 2}
   - {form: "vcvtsi2ss r32 xmm xmm", ports: 1*p5+1*p01, latency: 7}
   - {form: "vcvtsi2ss r64 xmm xmm", ports: 2*p5+1*p01, latency: 8}
-  - {form: "[vdivpd, vdivsd] mem xmm xmm", ports: "1*p0+1*p2,3,10", latency: 20, from: [20, 14, 20]}
-  - {form: "vdivpd mem ymm ymm", ports: "1*p0+1*p2,3,10", latency: 21, from: [21, 15, 21]}
+  - {form: "[vdivpd, vdivsd] mem xmm xmm", ports: "1*p0+1*p2,3,10", latency: 20, from: [20, 14, 20], slots: 1}
+  - {form: "vdivpd mem ymm ymm", ports: "1*p0+1*p2,3,10", latency: 21, from: [21, 15, 21], slots: 1}
   - {form: "vdivpd xmm xmm xmm | ymm ymm ymm", ports: 1*p0, latency: 14}
-  - {form: "[vdivps, vdivss] mem xmm xmm", ports: "1*p0+1*p2,3,10", latency: 18, from: [18, 12, 18]}
-  - {form: "vdivps mem ymm ymm", ports: "1*p0+1*p2,3,10", latency: 19, from: [19, 13, 19]}
+  - {form: "[vdivps, vdivss] mem xmm xmm", ports: "1*p0+1*p2,3,10", latency: 18, from: [18, 12, 18], slots: 1}
+  - {form: "vdivps mem ymm ymm", ports: "1*p0+1*p2,3,10", latency: 19, from: [19, 13, 19], slots: 1}
   - {form: "vdivps xmm xmm xmm | ymm ymm ymm", ports: 1*p0, latency: 11}
   - {form: "vdivsd xmm xmm xmm", ports: 1*p0, latency: 14}
   - {form: "vdivss xmm xmm xmm", ports: 1*p0, latency: 11}
-  - {form: "vdppd imd mem xmm xmm", ports: "2*p01+1*p15+1*p2,3,10", latency: 16, from: [16, 16, 10, 16]}
+  - {form: "vdppd imd mem xmm xmm", ports: "2*p01+1*p15+1*p2,3,10", latency: 16, from: [16, 16, 10, 16], slots: 3}
   - {form: "vdppd imd xmm xmm xmm", ports: 2*p01+1*p15, latency: 9}
-  - {form: "vdpps imd mem xmm xmm", ports: "1*p5+2*p01+2*p15+1*p06+1*p2,3,10", latency: 21, from: [21, 21, 15, 21]}
-  - {form: "vdpps imd mem ymm ymm", ports: "1*p5+2*p01+2*p15+1*p06+1*p2,3,10", latency: 22, from: [22, 22, 16, 22]}
+  - {form: "vdpps imd mem xmm xmm", ports: "1*p5+2*p01+2*p15+1*p06+1*p2,3,10", latency: 21, from: [21, 21, 15, 21], slots: 6}
+  - {form: "vdpps imd mem ymm ymm", ports: "1*p5+2*p01+2*p15+1*p06+1*p2,3,10", latency: 22, from: [22, 22, 16, 22], slots: 6}
   - {form: "vdpps imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*p5+2*p01+2*p15+1*p06, latency: 14}
-  - {form: "verr mem", ports: "6*p0+7*p1+18*p2,3,10", latency: 81}
+  - {form: "verr mem", ports: "6*p0+7*p1+18*p2,3,10", latency: 81, slots: 30}
   - {form: "verr r16", ports: "6*p0+7*p1+17*p2,3,10", latency: 74}
-  - {form: "verw mem", ports: "5*p0+8*p1+21*p2,3,10", latency: 81}
+  - {form: "verw mem", ports: "5*p0+8*p1+21*p2,3,10", latency: 81, slots: 33}
   - {form: "verw r16", ports: "5*p0+8*p1+20*p2,3,10", latency: 74}
-  - {form: "[vextractf128, vextracti128] imd ymm mem", ports: 1*p78+1*p49, latency: 12}
+  - {form: "[vextractf128, vextracti128] imd ymm mem", ports: 1*p78+1*p49, latency: 12, slots: 1}
   - {form: "[vextractf128, vextracti128] imd ymm xmm", ports: 1*p5, latency: 3}
-  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd132sd, vfmadd132ss, vfmadd213pd, vfmadd213ps, vfmadd213sd, vfmadd213ss, vfmadd231pd, vfmadd231ps, vfmadd231sd, vfmadd231ss, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub132sd, vfmsub132ss, vfmsub213pd, vfmsub213ps, vfmsub213sd, vfmsub213ss, vfmsub231pd, vfmsub231ps, vfmsub231sd, vfmsub231ss, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd132sd, vfnmadd132ss, vfnmadd213pd, vfnmadd213ps, vfnmadd213sd, vfnmadd213ss, vfnmadd231pd, vfnmadd231ps, vfnmadd231sd, vfnmadd231ss, vfnmsub132pd, vfnmsub132ps, vfnmsub132sd, vfnmsub132ss, vfnmsub213pd, vfnmsub213ps, vfnmsub213sd, vfnmsub213ss, vfnmsub231pd, vfnmsub231ps, vfnmsub231sd, vfnmsub231ss] mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5, 5]}
-  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 6, 6]}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd132sd, vfmadd132ss, vfmadd213pd, vfmadd213ps, vfmadd213sd, vfmadd213ss, vfmadd231pd, vfmadd231ps, vfmadd231sd, vfmadd231ss, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub132sd, vfmsub132ss, vfmsub213pd, vfmsub213ps, vfmsub213sd, vfmsub213ss, vfmsub231pd, vfmsub231ps, vfmsub231sd, vfmsub231ss, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd132sd, vfnmadd132ss, vfnmadd213pd, vfnmadd213ps, vfnmadd213sd, vfnmadd213ss, vfnmadd231pd, vfnmadd231ps, vfnmadd231sd, vfnmadd231ss, vfnmsub132pd, vfnmsub132ps, vfnmsub132sd, vfnmsub132ss, vfnmsub213pd, vfnmsub213ps, vfnmsub213sd, vfnmsub213ss, vfnmsub231pd, vfnmsub231ps, vfnmsub231sd, vfnmsub231ss] mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5, 5], slots: 1}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 6, 6], slots: 1}
   - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps, vmaxpd, vmaxps, vminpd, vminps, vmulpd, vmulps] xmm xmm xmm | ymm ymm ymm", ports: 1*p01, latency: 4}
   - {form: "[vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfmsub231ss, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss, vmaxsd, vmaxss, vminsd, vminss, vmulsd, vmulss] xmm xmm xmm", ports: 1*p01, latency: 4}
-  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] xmm mem xmm", ports: "1*p0+1*p15+1*p015+2*p2,3,10", latency: 20}
-  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] ymm mem ymm", ports: "1*p0+2*p15+1*p015+4*p2,3,10", latency: 29}
-  - {form: "[vgatherdps, vpgatherdd] xmm mem xmm", ports: "1*p0+2*p15+1*p015+4*p2,3,10", latency: 28}
-  - {form: "[vgatherdps, vpgatherdd] ymm mem ymm", ports: "1*p0+2*p15+1*p015+8*p2,3,10", latency: 30}
-  - {form: "[vgatherqps, vpgatherqd] xmm mem{vindex} xmm", ports: "1*p0+1*p15+1*p015+2*p2,3,10", latency: 20}
-  - {form: "[vgatherqps, vpgatherqd] xmm mem{yindex} xmm", ports: "1*p0+2*p15+1*p015+4*p2,3,10", latency: 29}
-  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd mem xmm xmm | imd mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 12, 6, 12]}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] xmm mem xmm", ports: "1*p0+1*p15+1*p015+2*p2,3,10", latency: 20, slots: 4}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] ymm mem ymm", ports: "1*p0+2*p15+1*p015+4*p2,3,10", latency: 29, slots: 7}
+  - {form: "[vgatherdps, vpgatherdd] xmm mem xmm", ports: "1*p0+2*p15+1*p015+4*p2,3,10", latency: 28, slots: 7}
+  - {form: "[vgatherdps, vpgatherdd] ymm mem ymm", ports: "1*p0+2*p15+1*p015+8*p2,3,10", latency: 30, slots: 11}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{vindex} xmm", ports: "1*p0+1*p15+1*p015+2*p2,3,10", latency: 20, slots: 4}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{yindex} xmm", ports: "1*p0+2*p15+1*p015+4*p2,3,10", latency: 29, slots: 7}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd mem xmm xmm | imd mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 12, 6, 12], slots: 1}
   - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*p01, latency: 5}
-  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem xmm xmm", ports: "2*p5+1*p15+1*p2,3,10", latency: 12, from: [12, 6, 12]}
-  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem ymm ymm", ports: "2*p5+1*p15+1*p2,3,10", latency: 13, from: [13, 7, 13]}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem xmm xmm", ports: "2*p5+1*p15+1*p2,3,10", latency: 12, from: [12, 6, 12], slots: 3}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem ymm ymm", ports: "2*p5+1*p15+1*p2,3,10", latency: 13, from: [13, 7, 13], slots: 3}
   - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] xmm xmm xmm | ymm ymm ymm", ports: 2*p5+1*p15, latency: 5}
   - {form: "[vinsertf128, vinserti128] imd xmm ymm ymm", ports: 1*p5, latency: 3}
-  - {form: "[vinsertps, vpalignr] imd mem xmm xmm", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 8, 2, 8]}
+  - {form: "[vinsertps, vpalignr] imd mem xmm xmm", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 8, 2, 8], slots: 1}
   - {form: "vinsertps imd xmm xmm xmm", ports: 1*p5, latency: 1}
-  - {form: "vldmxcsr mem", ports: "1*p0+1*p06+1*p2,3,10", latency: 7}
-  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] mem xmm xmm", ports: "1*p015+1*p2,3,10", latency: 8}
-  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] mem ymm ymm", ports: "1*p015+1*p2,3,10", latency: 9}
-  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] xmm xmm mem | ymm ymm mem", ports: 1*p0+1*p78+1*p49, latency: 14}
-  - {form: "[vmaxpd, vmaxps, vminpd, vminps, vmulpd, vmulps] mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 6, 12]}
-  - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqu, vmovupd, vmovups] xmm mem | ymm mem", ports: 1*p78+1*p49, latency: 12}
-  - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqu, vmovupd, vmovups] xmm xmm | ymm ymm", throughput: 0, latency: 1, uops: 0}
+  - {form: "vldmxcsr mem", ports: "1*p0+1*p06+1*p2,3,10", latency: 7, slots: 2}
+  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] mem xmm xmm", ports: "1*p015+1*p2,3,10", latency: 8, slots: 1}
+  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] mem ymm ymm", ports: "1*p015+1*p2,3,10", latency: 9, slots: 1}
+  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] xmm xmm mem | ymm ymm mem", ports: 1*p0+1*p78+1*p49, latency: 14, slots: 2}
+  - {form: "[vmaxpd, vmaxps, vminpd, vminps, vmulpd, vmulps] mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 6, 12], slots: 1}
+  - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqu, vmovupd, vmovups] xmm mem | ymm mem", ports: 1*p78+1*p49, latency: 12, slots: 1}
+  - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqu, vmovupd, vmovups] xmm xmm | ymm ymm", latency: 1, throughput: 0, uops: 0}
   - {form: "vmovd r32 xmm", ports: 1*p5, latency: 3}
   - {form: "vmovd xmm r32", ports: 1*p0, latency: 3}
   - {form: "vmovddup xmm xmm | ymm ymm", ports: 1*p5, latency: 1}
   - {form: "[vmovhlps, vmovlhps] xmm xmm xmm", ports: 1*p5, latency: 1}
-  - {form: "[vmovhpd, vmovhps, vpermilpd, vpermilps, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem xmm xmm", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 2, 8]}
-  - {form: "[vmovlpd, vmovlps, vpshufb, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd] mem xmm xmm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 2, 8]}
+  - {form: "[vmovhpd, vmovhps, vpermilpd, vpermilps, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem xmm xmm", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 2, 8], slots: 1}
+  - {form: "[vmovlpd, vmovlps, vpshufb, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd] mem xmm xmm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 2, 8], slots: 1}
   - {form: "[vmovmskpd, vmovmskps] ymm r32 | ymm r64", ports: 1*p0, latency: 5}
-  - {form: "vmovntdq xmm mem", ports: 1*p78+1*p49, latency: 521}
-  - {form: "vmovntdq ymm mem", ports: 1*p78+1*p49, latency: 507}
-  - {form: "vmovntpd xmm mem", ports: 1*p78+1*p49, latency: 473}
-  - {form: "vmovntpd ymm mem", ports: 1*p78+1*p49, latency: 542}
-  - {form: "vmovntps xmm mem", ports: 1*p78+1*p49, latency: 470}
-  - {form: "vmovntps ymm mem", ports: 1*p78+1*p49, latency: 494}
+  - {form: "vmovntdq xmm mem", ports: 1*p78+1*p49, latency: 521, slots: 1}
+  - {form: "vmovntdq ymm mem", ports: 1*p78+1*p49, latency: 507, slots: 1}
+  - {form: "vmovntpd xmm mem", ports: 1*p78+1*p49, latency: 473, slots: 1}
+  - {form: "vmovntpd ymm mem", ports: 1*p78+1*p49, latency: 542, slots: 1}
+  - {form: "vmovntps xmm mem", ports: 1*p78+1*p49, latency: 470, slots: 1}
+  - {form: "vmovntps ymm mem", ports: 1*p78+1*p49, latency: 494, slots: 1}
   - {form: "vmovq r64 xmm", ports: 1*p5, latency: 3}
   - {form: "vmovq xmm r64", ports: 1*p0, latency: 3}
   - {form: "[vmovsd, vmovss] xmm xmm xmm", ports: 1*p015, latency: 1}
   - {form: "[vmovshdup, vmovsldup] xmm xmm | ymm ymm", ports: 1*p15, latency: 1}
-  - {form: "vmpsadbw imd mem xmm xmm", ports: "1*p5+1*p15+1*p2,3,10", latency: 11, from: [11, 11, 5, 11]}
-  - {form: "vmpsadbw imd mem ymm ymm", ports: "1*p5+1*p15+1*p2,3,10", latency: 12, from: [12, 12, 6, 12]}
+  - {form: "vmpsadbw imd mem xmm xmm", ports: "1*p5+1*p15+1*p2,3,10", latency: 11, from: [11, 11, 5, 11], slots: 2}
+  - {form: "vmpsadbw imd mem ymm ymm", ports: "1*p5+1*p15+1*p2,3,10", latency: 12, from: [12, 12, 6, 12], slots: 2}
   - {form: "vmpsadbw imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*p5+1*p15, latency: 4}
-  - {form: "[vpabsb, vpabsd, vpabsw] mem ymm", ports: "1*p01+1*p2,3,10", latency: 9}
+  - {form: "[vpabsb, vpabsd, vpabsw] mem ymm", ports: "1*p01+1*p2,3,10", latency: 9, slots: 1}
   - {form: "[vpabsb, vpabsd, vpabsw] xmm xmm | ymm ymm", ports: 1*p01, latency: 1}
-  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpcmpgtq, vpsadbw] mem xmm xmm", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 4, 10]}
-  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpcmpgtq, vpermd, vpermps, vpsadbw] mem ymm ymm", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 5, 11]}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpcmpgtq, vpsadbw] mem xmm xmm", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 4, 10], slots: 1}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpcmpgtq, vpermd, vpermps, vpsadbw] mem ymm ymm", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 5, 11], slots: 1}
   - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpcmpgtq, vpsadbw] xmm xmm xmm | ymm ymm ymm", ports: 1*p5, latency: 3}
-  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpsignb, vpsignd, vpsignw, vpslld, vpsllq, vpsllvd, vpsllvq, vpsllw, vpsrad, vpsravd, vpsraw, vpsrld, vpsrlq, vpsrlvd, vpsrlvq, vpsrlw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 8, from: [8, 2, 8]}
-  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpsignb, vpsignd, vpsignw, vpslld, vpsllq, vpsllvd, vpsllvq, vpsllw, vpsrad, vpsravd, vpsraw, vpsrld, vpsrlq, vpsrlvd, vpsrlvq, vpsrlw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 9, from: [9, 3, 9]}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpsignb, vpsignd, vpsignw, vpslld, vpsllq, vpsllvd, vpsllvq, vpsllw, vpsrad, vpsravd, vpsraw, vpsrld, vpsrlq, vpsrlvd, vpsrlvq, vpsrlw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 8, from: [8, 2, 8], slots: 1}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpsignb, vpsignd, vpsignw, vpslld, vpsllq, vpsllvd, vpsllvq, vpsllw, vpsrad, vpsravd, vpsraw, vpsrld, vpsrlq, vpsrlvd, vpsrlvq, vpsrlw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 9, from: [9, 3, 9], slots: 1}
   - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpsignb, vpsignd, vpsignw, vpsllvd, vpsllvq, vpsravd, vpsrlvd, vpsrlvq, vpsubsb, vpsubsw, vpsubusb, vpsubusw] xmm xmm xmm | ymm ymm ymm", ports: 1*p01, latency: 1}
-  - {form: "vpalignr imd mem ymm ymm", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 9, 3, 9]}
+  - {form: "vpalignr imd mem ymm ymm", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 9, 3, 9], slots: 1}
   - {form: "vpalignr imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*p5, latency: 1}
-  - {form: "[vpblendw, vshufpd, vshufps] imd mem xmm xmm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 8, 2, 8]}
-  - {form: "[vpblendw, vshufpd, vshufps] imd mem ymm ymm", ports: "1*p15+1*p2,3,10", latency: 9, from: [9, 9, 3, 9]}
+  - {form: "[vpblendw, vshufpd, vshufps] imd mem xmm xmm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 8, 2, 8], slots: 1}
+  - {form: "[vpblendw, vshufpd, vshufps] imd mem ymm ymm", ports: "1*p15+1*p2,3,10", latency: 9, from: [9, 9, 3, 9], slots: 1}
   - {form: "[vpblendw, vshufpd, vshufps] imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*p15, latency: 1}
-  - {form: "[vpbroadcastb, vpbroadcastw] mem xmm", ports: "1*p5+1*p2,3,10", latency: 8}
-  - {form: "[vpbroadcastb, vpbroadcastw] mem ymm", ports: "1*p5+1*p2,3,10", latency: 9}
-  - {form: "vpclmulqdq imd mem xmm xmm", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 10, 4, 10]}
-  - {form: "[vpclmulqdq, vperm2f128, vperm2i128] imd mem ymm ymm", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 11, 5, 11]}
+  - {form: "[vpbroadcastb, vpbroadcastw] mem xmm", ports: "1*p5+1*p2,3,10", latency: 8, slots: 1}
+  - {form: "[vpbroadcastb, vpbroadcastw] mem ymm", ports: "1*p5+1*p2,3,10", latency: 9, slots: 1}
+  - {form: "vpclmulqdq imd mem xmm xmm", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 10, 4, 10], slots: 1}
+  - {form: "[vpclmulqdq, vperm2f128, vperm2i128] imd mem ymm ymm", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 11, 5, 11], slots: 1}
   - {form: "vpclmulqdq imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*p5, latency: 3}
-  - {form: "[vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds] mem xmm xmm | mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 13, from: [13, 7, 7]}
+  - {form: "[vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds] mem xmm xmm | mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 13, from: [13, 7, 7], slots: 1}
   - {form: "[vperm2f128, vperm2i128] imd ymm ymm ymm", ports: 1*p5, latency: 3}
   - {form: "[vpermd, vpermps] ymm ymm ymm", ports: 1*p5, latency: 3}
-  - {form: "[vpermilpd, vpermilps] imd mem xmm", ports: "1*p5+1*p2,3,10", latency: 8}
-  - {form: "[vpermilpd, vpermilps] imd mem ymm", ports: "1*p5+1*p2,3,10", latency: 9}
-  - {form: "[vpermilpd, vpermilps, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem ymm ymm", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 3, 9]}
+  - {form: "[vpermilpd, vpermilps] imd mem xmm", ports: "1*p5+1*p2,3,10", latency: 8, slots: 1}
+  - {form: "[vpermilpd, vpermilps] imd mem ymm", ports: "1*p5+1*p2,3,10", latency: 9, slots: 1}
+  - {form: "[vpermilpd, vpermilps, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem ymm ymm", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 3, 9], slots: 1}
   - {form: "[vpermilpd, vpermilps] xmm xmm xmm | ymm ymm ymm | imd xmm xmm | imd ymm ymm", ports: 1*p5, latency: 1}
-  - {form: "[vpermpd, vpermq] imd mem ymm", ports: "1*p5+1*p2,3,10", latency: 11}
+  - {form: "[vpermpd, vpermq] imd mem ymm", ports: "1*p5+1*p2,3,10", latency: 11, slots: 1}
   - {form: "[vpermpd, vpermq] imd ymm ymm", ports: 1*p5, latency: 3}
-  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] mem xmm xmm", ports: "2*p15+1*p015+1*p2,3,10", latency: 9, from: [9, 3, 9]}
-  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] mem ymm ymm", ports: "2*p15+1*p015+1*p2,3,10", latency: 10, from: [10, 4, 10]}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] mem xmm xmm", ports: "2*p15+1*p015+1*p2,3,10", latency: 9, from: [9, 3, 9], slots: 3}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] mem ymm ymm", ports: "2*p15+1*p015+1*p2,3,10", latency: 10, from: [10, 4, 10], slots: 3}
   - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] xmm xmm xmm | ymm ymm ymm", ports: 2*p15+1*p015, latency: 2}
-  - {form: "[vphaddsw, vphsubsw] mem xmm xmm", ports: "1*p01+2*p15+1*p2,3,10", latency: 9, from: [9, 3, 9]}
-  - {form: "[vphaddsw, vphsubsw] mem ymm ymm", ports: "1*p01+2*p15+1*p2,3,10", latency: 10, from: [10, 4, 10]}
+  - {form: "[vphaddsw, vphsubsw] mem xmm xmm", ports: "1*p01+2*p15+1*p2,3,10", latency: 9, from: [9, 3, 9], slots: 3}
+  - {form: "[vphaddsw, vphsubsw] mem ymm ymm", ports: "1*p01+2*p15+1*p2,3,10", latency: 10, from: [10, 4, 10], slots: 3}
   - {form: "[vphaddsw, vphsubsw] xmm xmm xmm | ymm ymm ymm", ports: 1*p01+2*p15, latency: 2}
-  - {form: "[vpinsrb, vpinsrd, vpinsrq, vpinsrw] imd mem xmm xmm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 8, 3, 8]}
+  - {form: "[vpinsrb, vpinsrd, vpinsrq, vpinsrw] imd mem xmm xmm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 8, 3, 8], slots: 1}
   - {form: "[vpinsrb, vpinsrw] imd r32 xmm xmm | imd r64 xmm xmm", ports: 1*p5+1*p15, latency: 4}
   - {form: "vpinsrd imd r32 xmm xmm", ports: 1*p5+1*p15, latency: 4}
   - {form: "vpinsrq imd r64 xmm xmm", ports: 1*p5+1*p15, latency: 4}
-  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq] mem xmm xmm | mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 13, from: [13, 7, 13]}
+  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq] mem xmm xmm | mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 13, from: [13, 7, 13], slots: 1}
   - {form: "vpmovmskb ymm r32 | ymm r64", ports: 1*p0, latency: 4}
-  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem ymm", ports: "1*p5+1*p2,3,10", latency: 11}
-  - {form: "vpmulld mem xmm xmm | mem ymm ymm", ports: "2*p01+1*p2,3,10", latency: 18, from: [18, 12, 18]}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem ymm", ports: "1*p5+1*p2,3,10", latency: 11, slots: 1}
+  - {form: "vpmulld mem xmm xmm | mem ymm ymm", ports: "2*p01+1*p2,3,10", latency: 18, from: [18, 12, 18], slots: 2}
   - {form: "vpmulld xmm xmm xmm | ymm ymm ymm", ports: 2*p01, latency: 10}
-  - {form: "[vpshufb, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd] mem ymm ymm", ports: "1*p15+1*p2,3,10", latency: 9, from: [9, 3, 9]}
+  - {form: "[vpshufb, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd] mem ymm ymm", ports: "1*p15+1*p2,3,10", latency: 9, from: [9, 3, 9], slots: 1}
   - {form: "[vpshufb, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd] xmm xmm xmm | ymm ymm ymm", ports: 1*p15, latency: 1}
-  - {form: "[vpshufd, vpshufhw, vpshuflw] imd mem ymm", ports: "1*p15+1*p2,3,10", latency: 9}
+  - {form: "[vpshufd, vpshufhw, vpshuflw] imd mem ymm", ports: "1*p15+1*p2,3,10", latency: 9, slots: 1}
   - {form: "[vpshufd, vpshufhw, vpshuflw, vpslldq, vpsrldq] imd xmm xmm | imd ymm ymm", ports: 1*p15, latency: 1}
   - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] imd xmm xmm | imd ymm ymm", ports: 1*p01, latency: 1}
   - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] xmm xmm xmm", ports: 1*p01+1*p15, latency: 2}
   - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] xmm ymm ymm", ports: 1*p5+1*p01, latency: 4}
-  - {form: "vptest mem ymm", ports: "1*p0+1*p5+1*p2,3,10", latency: 12, from: [12, 6]}
+  - {form: "vptest mem ymm", ports: "1*p0+1*p5+1*p2,3,10", latency: 12, from: [12, 6], slots: 2}
   - {form: "vptest ymm ymm", ports: 1*p0+1*p5, latency: 6}
-  - {form: "[vrcpps, vrsqrtps] mem ymm", ports: "1*p0+1*p2,3,10", latency: 12}
+  - {form: "[vrcpps, vrsqrtps] mem ymm", ports: "1*p0+1*p2,3,10", latency: 12, slots: 1}
   - {form: "[vrcpps, vrsqrtps] xmm xmm | ymm ymm", ports: 1*p0, latency: 4}
-  - {form: "[vrcpss, vrsqrtss] mem xmm xmm", ports: "1*p0+1*p2,3,10", latency: 11, from: [11, 5, 11]}
+  - {form: "[vrcpss, vrsqrtss] mem xmm xmm", ports: "1*p0+1*p2,3,10", latency: 11, from: [11, 5, 11], slots: 1}
   - {form: "[vrcpss, vrsqrtss] xmm xmm xmm", ports: 1*p0, latency: 4}
-  - {form: "[vroundpd, vroundps] imd mem ymm", ports: "2*p01+1*p2,3,10", latency: 16}
+  - {form: "[vroundpd, vroundps] imd mem ymm", ports: "2*p01+1*p2,3,10", latency: 16, slots: 2}
   - {form: "[vroundpd, vroundps] imd xmm xmm | imd ymm ymm", ports: 2*p01, latency: 8}
-  - {form: "[vroundsd, vroundss] imd mem xmm xmm", ports: "2*p01+1*p2,3,10", latency: 15, from: [15, 15, 9, 15]}
+  - {form: "[vroundsd, vroundss] imd mem xmm xmm", ports: "2*p01+1*p2,3,10", latency: 15, from: [15, 15, 9, 15], slots: 2}
   - {form: "[vroundsd, vroundss] imd xmm xmm xmm", ports: 2*p01, latency: 8}
-  - {form: "vsqrtpd mem ymm", ports: "1*p0+1*p2,3,10", latency: 25}
+  - {form: "vsqrtpd mem ymm", ports: "1*p0+1*p2,3,10", latency: 25, slots: 1}
   - {form: "vsqrtpd xmm xmm | ymm ymm", ports: 1*p0, latency: 18}
-  - {form: "vsqrtps mem ymm", ports: "1*p0+1*p2,3,10", latency: 20}
+  - {form: "vsqrtps mem ymm", ports: "1*p0+1*p2,3,10", latency: 20, slots: 1}
   - {form: "vsqrtps xmm xmm | ymm ymm", ports: 1*p0, latency: 12}
-  - {form: "vsqrtsd mem xmm xmm", ports: "1*p0+1*p2,3,10", latency: 24, from: [24, 18, 24]}
+  - {form: "vsqrtsd mem xmm xmm", ports: "1*p0+1*p2,3,10", latency: 24, from: [24, 18, 24], slots: 1}
   - {form: "vsqrtsd xmm xmm xmm", ports: 1*p0, latency: 18}
-  - {form: "vsqrtss mem xmm xmm", ports: "1*p0+1*p2,3,10", latency: 19, from: [19, 13, 19]}
+  - {form: "vsqrtss mem xmm xmm", ports: "1*p0+1*p2,3,10", latency: 19, from: [19, 13, 19], slots: 1}
   - {form: "vsqrtss xmm xmm xmm", ports: 1*p0, latency: 12}
-  - {form: "[vtestpd, vtestps] mem ymm", ports: "1*p0+1*p2,3,10", latency: 11, from: [11, 5]}
+  - {form: "[vtestpd, vtestps] mem ymm", ports: "1*p0+1*p2,3,10", latency: 11, from: [11, 5], slots: 1}
   - {form: "[vtestpd, vtestps] ymm ymm", ports: 1*p0, latency: 5}
   - {form: "[vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] xmm xmm xmm | ymm ymm ymm", ports: 1*p5, latency: 1}
   - {form: "vzeroall", ports: "3*p1+3*p06+1*p015+1*p1,5,11+2*p0,1,5,6,11", latency: 16}
-  - {form: "vzeroupper", throughput: 0, latency: 0, uops: 0}
+  - {form: "vzeroupper", latency: 0, throughput: 0, uops: 0}
   - {form: "wait", ports: 2*p0156, latency: 2}
   - {form: "[wrssd, wrussd] r32 mem"}
   - {form: "[wrssq, wrussq] r64 mem"}
-  - {form: "xadd r16 mem | r32 mem | r64 mem", ports: "1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 12}
-  - {form: "xadd r8 mem", ports: "1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 13}
   - {form: "[xadd, xchg] r8 r8 | r16 r16 | r32 r32 | r64 r64", ports: "3*p0,1,5,6,11", latency: 2}
-  - {form: "xchg r16 mem | r32 mem | mem r16 | mem r32", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 39}
-  - {form: "xchg r64 mem | mem r64", ports: "1*p06+1*p78+1*p49+1*p2,3,10+5*p0,1,5,6,11", latency: 39}
-  - {form: "xchg r8 mem | mem r8", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 40}
+  - {form: "xchg r16 mem | r32 mem | mem r16 | mem r32", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 39, slots: 6}
+  - {form: "xchg r64 mem | mem r64", ports: "1*p06+1*p78+1*p49+1*p2,3,10+5*p0,1,5,6,11", latency: 39, slots: 7}
+  - {form: "xchg r8 mem | mem r8", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 40, slots: 6}
   - {form: "xgetbv", ports: "5*p1+8*p06+3*p056+7*p0,1,5,6,11", latency: 4}
-  - {form: "xlat mem", ports: "1*p2,3,10+2*p0,1,5,6,11", latency: 7}
+  - {form: "xlat mem", ports: "1*p2,3,10+2*p0,1,5,6,11", latency: 7, slots: 2}
   - {form: "xlatb", ports: "1*p2,3,10+2*p0,1,5,6,11", latency: 7}
-  - {form: "[xrstor, xrstor64, xrstors, xrstors64] mem", ports: 1*p1+8*p6+1*p23+21*p0156, latency: 37}
-  - {form: "xsave mem", ports: "21*p1+9*p5+14*p01+25*p05+21*p15+44*p06+1*p78+1*p49+4*p2,3,10", latency: 42}
-  - {form: "xsave64 mem", ports: "21*p1+9*p5+14*p01+25*p05+21*p15+44*p06+1*p78+1*p49+4*p2,3,10", latency: 41}
-  - {form: "xsavec mem", ports: "1*p0+23*p1+12*p5+19*p01+36*p05+52*p06+2*p78+2*p49+4*p2,3,10", latency: 42}
-  - {form: "xsavec64 mem", ports: "1*p0+23*p1+12*p5+19*p01+36*p05+53*p06+2*p78+2*p49+4*p2,3,10", latency: 42}
-  - {form: "xsaveopt mem", ports: "27*p1+10*p5+25*p01+35*p05+52*p06+1*p78+1*p49+4*p2,3,10", latency: 46}
-  - {form: "xsaveopt64 mem", ports: "27*p1+10*p5+25*p01+35*p05+53*p06+1*p78+1*p49+4*p2,3,10", latency: 46}
-  - {form: "xsaves mem", ports: "29*p1+9*p5+23*p01+32*p05+30*p15+53*p06+2*p78+2*p49+4*p2,3,10", latency: 42}
-  - {form: "xsaves64 mem", ports: "29*p1+8*p5+23*p01+33*p05+32*p15+53*p06+2*p78+2*p49+4*p2,3,10", latency: 42}
+  - {form: "[xrstor, xrstor64, xrstors, xrstors64] mem", ports: 1*p1+8*p6+1*p23+21*p0156, latency: 37, slots: 30}
+  - {form: "xsave mem", ports: "21*p1+9*p5+14*p01+25*p05+21*p15+44*p06+1*p78+1*p49+4*p2,3,10", latency: 42, slots: 138}
+  - {form: "xsave64 mem", ports: "21*p1+9*p5+14*p01+25*p05+21*p15+44*p06+1*p78+1*p49+4*p2,3,10", latency: 41, slots: 138}
+  - {form: "xsavec mem", ports: "1*p0+23*p1+12*p5+19*p01+36*p05+52*p06+2*p78+2*p49+4*p2,3,10", latency: 42, slots: 150}
+  - {form: "xsavec64 mem", ports: "1*p0+23*p1+12*p5+19*p01+36*p05+53*p06+2*p78+2*p49+4*p2,3,10", latency: 42, slots: 151}
+  - {form: "xsaveopt mem", ports: "27*p1+10*p5+25*p01+35*p05+52*p06+1*p78+1*p49+4*p2,3,10", latency: 46, slots: 153}
+  - {form: "xsaveopt64 mem", ports: "27*p1+10*p5+25*p01+35*p05+53*p06+1*p78+1*p49+4*p2,3,10", latency: 46, slots: 154}
+  - {form: "xsaves mem", ports: "29*p1+9*p5+23*p01+32*p05+30*p15+53*p06+2*p78+2*p49+4*p2,3,10", latency: 42, slots: 183}
+  - {form: "xsaves64 mem", ports: "29*p1+8*p5+23*p01+33*p05+32*p15+53*p06+2*p78+2*p49+4*p2,3,10", latency: 42, slots: 185}
   - {form: "xsetbv", ports: "8*p1+2*p5+14*p06+4*p015+2*p056+1*p1,5,11+23*p0,1,5,6,11", latency: 5}
+lacks:
+  - "[aadd, aand, aesdec128kl, aesdec256kl, aesdecwide128kl, aesdecwide256kl, aesenc128kl, aesenc256kl, aesencwide128kl, aesencwide256kl, aor, axor, clac, cldemote, clgi, clui, clzero, cmpaexadd, cmpaxadd, cmpbexadd, cmpbxadd, cmpexadd, cmpgexadd, cmpgxadd, cmplexadd, cmplxadd, cmpnexadd, cmpnoxadd, cmpnpxadd, cmpnsxadd, cmpoxadd, cmppxadd, cmpsxadd, encls, enclu, enclv, encodekey128, encodekey256, enqcmd, enqcmds, erets, eretu, extrq, femms, getsec, insertq, invept, invlpga, invlpgb, invvpid, ldtilecfg, lkgs, mcommit, monitorx, movntsd, movntss, mwaitx, pbndkb, prefetchit0, prefetchit1, prefetchwt1, psmash, pvalidate, rdmsrlist, rdpru, rmpadjust, rmpquery, rmpupdate, rsm, seamcall, seamops, seamret, senduipi, skinit, stac, stgi, sttilecfg, stui, tcmmimfp16ps, tcmmrlfp16ps, tdcall, tdpbf16ps, tdpbssd, tdpbsud, tdpbusd, tdpbuud, tdpfp16ps, testui, tileloadd, tileloaddt1, tilerelease, tilestored, tilezero, tlbsync, uiret, v4fmaddss, v4fnmaddss, vaddph, vaddsh, valignd, valignq, vbcstnebf162ps, vbcstnesh2ps, vblendmpd, vblendmps, vbroadcastf32x2, vbroadcastf32x4, vbroadcastf64x2, vbroadcasti32x2, vbroadcasti32x4, vbroadcasti64x2, vcomish, vcompresspd, vcompressps, vcvtdq2ph, vcvtdq2phx, vcvtdq2phy, vcvtne2ps2bf16, vcvtneebf162ps, vcvtneeph2ps, vcvtneobf162ps, vcvtneoph2ps, vcvtneps2bf16, vcvtneps2bf16x, vcvtneps2bf16y, vcvtpd2ph, vcvtpd2phx, vcvtpd2phy, vcvtpd2phz, vcvtpd2qq, vcvtpd2udq, vcvtpd2udqx, vcvtpd2udqy, vcvtpd2uqq, vcvtph2dq, vcvtph2pd, vcvtph2psx, vcvtph2qq, vcvtph2udq, vcvtph2uqq, vcvtph2uw, vcvtph2w, vcvtps2phx, vcvtps2phxx, vcvtps2phxy, vcvtps2qq, vcvtps2udq, vcvtps2uqq, vcvtqq2pd, vcvtqq2ph, vcvtqq2phx, vcvtqq2phy, vcvtqq2phz, vcvtqq2ps, vcvtqq2psx, vcvtqq2psy, vcvtsd2sh, vcvtsd2usi, vcvtsh2sd, vcvtsh2si, vcvtsh2ss, vcvtsh2usi, vcvtsi2sh, vcvtsi2shl, vcvtsi2shq, vcvtss2sh, vcvtss2usi, vcvttpd2qq, vcvttpd2udq, vcvttpd2udqx, vcvttpd2udqy, vcvttpd2uqq, vcvttph2dq, vcvttph2qq, vcvttph2udq, vcvttph2uqq, vcvttph2uw, vcvttph2w, vcvttps2qq, vcvttps2udq, vcvttps2uqq, vcvttsd2usi, vcvttsh2si, vcvttsh2usi, vcvttss2usi, vcvtudq2pd, vcvtudq2ph, vcvtudq2phx, vcvtudq2phy, vcvtudq2ps, vcvtuqq2pd, vcvtuqq2ph, vcvtuqq2phx, vcvtuqq2phy, vcvtuqq2phz, vcvtuqq2ps, vcvtuqq2psx, vcvtuqq2psy, vcvtusi2sd, vcvtusi2sdl, vcvtusi2sdq, vcvtusi2sh, vcvtusi2shl, vcvtusi2shq, vcvtusi2ss, vcvtusi2ssl, vcvtusi2ssq, vcvtuw2ph, vcvtw2ph, vdbpsadbw, vdivph, vdivsh, vdpbf16ps, vexpandpd, vexpandps, vextractf32x4, vextractf64x2, vextracti32x4, vextracti64x2, vfcmaddcph, vfcmaddcsh, vfcmulcph, vfcmulcsh, vfixupimmpd, vfixupimmps, vfixupimmsd, vfixupimmss, vfmadd132ph, vfmadd132sh, vfmadd213ph, vfmadd213sh, vfmadd231ph, vfmadd231sh, vfmaddcph, vfmaddcsh, vfmaddpd, vfmaddps, vfmaddsd, vfmaddss, vfmaddsub132ph, vfmaddsub213ph, vfmaddsub231ph, vfmaddsubpd, vfmaddsubps, vfmsub132ph, vfmsub132sh, vfmsub213ph, vfmsub213sh, vfmsub231ph, vfmsub231sh, vfmsubadd132ph, vfmsubadd213ph, vfmsubadd231ph, vfmsubaddpd, vfmsubaddps, vfmsubpd, vfmsubps, vfmsubsd, vfmsubss, vfmulcph, vfmulcsh, vfnmadd132ph, vfnmadd132sh, vfnmadd213ph, vfnmadd213sh, vfnmadd231ph, vfnmadd231sh, vfnmaddpd, vfnmaddps, vfnmaddsd, vfnmaddss, vfnmsub132ph, vfnmsub132sh, vfnmsub213ph, vfnmsub213sh, vfnmsub231ph, vfnmsub231sh, vfnmsubpd, vfnmsubps, vfnmsubsd, vfnmsubss, vgetexppd, vgetexpph, vgetexpps, vgetexpsd, vgetexpsh, vgetexpss, vgetmantpd, vgetmantph, vgetmantps, vgetmantsd, vgetmantsh, vgetmantss, vinsertf32x4, vinsertf64x2, vinserti32x4, vinserti64x2, vmaxph, vmaxsh, vmcall, vmclear, vmfunc, vmgexit, vminph, vminsh, vmlaunch, vmload, vmmcall, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovsh, vmovw, vmptrld, vmptrst, vmread, vmresume, vmrun, vmsave, vmulph, vmulsh, vmwrite, vmxoff, vmxon, vpabsq, vpandd, vpandnd, vpandnq, vpandq, vpblendmb, vpblendmd, vpblendmq, vpblendmw, vpcompressb, vpcompressd, vpcompressq, vpcompressw, vpconflictd, vpconflictq, vpdpbssd, vpdpbssds, vpdpbsud, vpdpbsuds, vpdpbuud, vpdpbuuds, vpdpwsud, vpdpwsuds, vpdpwusd, vpdpwusds, vpdpwuud, vpdpwuuds, vpermb, vpermi2b, vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermi2w, vpermil2pd, vpermil2ps, vpermt2b, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q, vpermt2w, vpermw, vpexpandb, vpexpandd, vpexpandq, vpexpandw, vplzcntd, vplzcntq, vpmadd52huq, vpmadd52luq, vpmaxsq, vpmaxuq, vpminsq, vpminuq, vpmovdb, vpmovdw, vpmovqb, vpmovqd, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqd, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqd, vpmovusqw, vpmovuswb, vpmovwb, vpmullq, vpmultishiftqb, vpopcntb, vpopcntd, vpopcntq, vpopcntw, vpord, vporq, vprold, vprolq, vprolvd, vprolvq, vprord, vprorq, vprorvd, vprorvq, vpshldd, vpshldq, vpshldvd, vpshldvq, vpshldvw, vpshldw, vpshrdd, vpshrdq, vpshrdvd, vpshrdvq, vpshrdvw, vpshrdw, vpsllvw, vpsraq, vpsravq, vpsravw, vpsrlvw, vpternlogd, vpternlogq, vpxord, vpxorq, vrangepd, vrangeps, vrangesd, vrangess, vrcp14pd, vrcp14ps, vrcp14sd, vrcp14ss, vrcp28sd, vrcp28ss, vrcpph, vrcpsh, vreducepd, vreduceph, vreduceps, vreducesd, vreducesh, vreducess, vrndscalepd, vrndscaleph, vrndscaleps, vrndscalesd, vrndscalesh, vrndscaless, vrsqrt14pd, vrsqrt14ps, vrsqrt14sd, vrsqrt14ss, vrsqrt28sd, vrsqrt28ss, vrsqrtph, vrsqrtsh, vscalefpd, vscalefph, vscalefps, vscalefsd, vscalefsh, vscalefss, vsha512msg1, vsha512msg2, vsha512rnds2, vshuff32x4, vshuff64x2, vshufi32x4, vshufi64x2, vsm3msg1, vsm3msg2, vsm3rnds2, vsm4key4, vsm4rnds4, vsqrtph, vsqrtsh, vsubph, vsubsh, vucomish, wbnoinvd, wrmsrlist, wrmsrns, xabort, xbegin, xend, xresldtrk, xstore, xsusldtrk, xtest] ..."
+  - "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] mem ymm"
+  - "[vextractps, vpextrb, vpextrw] imd xmm r64"
+  - "[vpbroadcastb, vpbroadcastd, vpbroadcastw] r32 xmm | r32 ymm"
+  - "vpbroadcastq r64 xmm | r64 ymm"
+  - "[vpermpd, vpermq] ymm ymm ymm | mem ymm ymm"
+  - "[vpinsrb, vpinsrw] imd r64 xmm xmm"
+  - "[vpslld, vpslldq, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrldq, vpsrlq, vpsrlw] imd mem xmm | imd mem ymm"

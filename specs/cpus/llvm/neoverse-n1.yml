@@ -32,7 +32,7 @@ forms:
   - {form: "[and, asr, eon, eor, lsl, lsr, orn, orr, ror] w w w | w w imd | x x x | x x imd", ports: 1*pI, latency: 1}
   - {form: "[ands, bics] w w imd | x x imd", ports: 1*pI, latency: 1}
   - {form: "[ands, bics] w w w | x x x", ports: 1*pM, latency: 2}
-  - {form: "[autiasp, autibsp, csdb, dgh, esb, nop, paciasp, pacibsp, pssbb, sev, sevl, ssbb, wfe, wfi, xpaclri, yield]", throughput: 0.333, latency: 1, uops: 1}
+  - {form: "[autia1716, autiasp, autiaz, autib1716, autibsp, autibz, clrbhb, csdb, dgh, esb, nop, pacia1716, paciasp, paciaz, pacib1716, pacibsp, pacibz, pacm, pssbb, sev, sevl, ssbb, wfe, wfi, xpaclri, yield]", latency: 1, throughput: 0.333, uops: 1}
   - {form: "[b, b.al, b.eq, b.ge, b.gt, b.hi, b.hs, b.le, b.lo, b.ls, b.lt, b.mi, b.ne, b.nv, b.pl, b.vc, b.vs] identifier", ports: 1*pB, latency: 1}
   - {form: "bfc w imd imd | x imd imd", ports: 1*pM, latency: 2}
   - {form: "[bfi, bfm, bfxil] w w imd imd | x x imd imd", ports: 1*pM, latency: 2}
@@ -40,15 +40,16 @@ forms:
   - {form: "bl identifier", ports: 1*pB+1*pI, latency: 1}
   - {form: "blr x", ports: 1*pB+1*pI, latency: 1}
   - {form: "br x", ports: 1*pB, latency: 1}
-  - {form: "[brk, hint, hlt, hvc, smc, svc] imd", throughput: 0.333, latency: 1, uops: 1}
-  - {form: "bti | keyword", throughput: 0.333, latency: 1, uops: 1}
+  - {form: "[brk, hint, hlt, hvc, smc, svc] imd", latency: 1, throughput: 0.333, uops: 1}
+  - {form: "bti | keyword", latency: 1, throughput: 0.333, uops: 1}
   - {form: "[cas, casa, casal, casl, ldadd, ldadda, ldaddal, ldaddl, ldclr, ldclra, ldclral, ldclrl, ldeor, ldeora, ldeoral, ldeorl, ldset, ldseta, ldsetal, ldsetl, ldsmax, ldsmaxa, ldsmaxal, ldsmaxl, ldsmin, ldsmina, ldsminal, ldsminl, ldumax, ldumaxa, ldumaxal, ldumaxl, ldumin, ldumina, lduminal, lduminl, swp, swpa, swpal, swpl] w w mem | x x mem"}
   - {form: "[casab, casah, casalb, casalh, casb, cash, caslb, caslh, ldaddab, ldaddah, ldaddalb, ldaddalh, ldaddb, ldaddh, ldaddlb, ldaddlh, ldclrab, ldclrah, ldclralb, ldclralh, ldclrb, ldclrh, ldclrlb, ldclrlh, ldeorab, ldeorah, ldeoralb, ldeoralh, ldeorb, ldeorh, ldeorlb, ldeorlh, ldsetab, ldsetah, ldsetalb, ldsetalh, ldsetb, ldseth, ldsetlb, ldsetlh, ldsmaxab, ldsmaxah, ldsmaxalb, ldsmaxalh, ldsmaxb, ldsmaxh, ldsmaxlb, ldsmaxlh, ldsminab, ldsminah, ldsminalb, ldsminalh, ldsminb, ldsminh, ldsminlb, ldsminlh, ldumaxab, ldumaxah, ldumaxalb, ldumaxalh, ldumaxb, ldumaxh, ldumaxlb, ldumaxlh, lduminab, lduminah, lduminalb, lduminalh, lduminb, lduminh, lduminlb, lduminlh, swpab, swpah, swpalb, swpalh, swpb, swph, swplb, swplh] w w mem"}
   - {form: "[casp, caspa, caspal, caspl] w w w w mem | x x x x mem"}
   - {form: "[cbnz, cbz] w identifier | x identifier", ports: 1*pB, latency: 1}
   - {form: "[ccmn, ccmp] w w imd cond | w imd imd cond | x x imd cond | x imd imd cond", ports: 1*pI, latency: 1}
+  - {form: "chkfeat x", latency: 1, throughput: 0.333, uops: 1}
   - {form: "[cinc, cinv, cneg] w w cond | x x cond", ports: 1*pI, latency: 1}
-  - {form: "[clrex, dcps1, dcps2, isb] | imd", throughput: 0.333, latency: 1, uops: 1}
+  - {form: "[clrex, dcps1, dcps2, dcps3] | imd", latency: 1, throughput: 0.333, uops: 1}
   - {form: "[cls, clz, rev64] v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s", ports: 1*pV01, latency: 2}
   - {form: "[cls, clz, mvn, ngc, ngcs, rbit, rev, rev16] w w | x x", ports: 1*pI, latency: 1}
   - {form: "[cmeq, cmge, cmgt] v.8b v.8b v.8b | v.8b v.8b imd | v.16b v.16b v.16b | v.16b v.16b imd | v.4h v.4h v.4h | v.4h v.4h imd | v.8h v.8h v.8h | v.8h v.8h imd | v.2s v.2s v.2s | v.2s v.2s imd | v.4s v.4s v.4s | v.4s v.4s imd | v.2d v.2d v.2d | v.2d v.2d imd | d d d | d d imd", ports: 1*pV01, latency: 2}
@@ -60,7 +61,7 @@ forms:
   - {form: "[crc32cx, crc32x] w w x", ports: 1*pM, latency: 2}
   - {form: "[csel, csinc, csinv, csneg] w w w cond | x x x cond", ports: 1*pI, latency: 1}
   - {form: "[cset, csetm] w cond | x cond", ports: 1*pI, latency: 1}
-  - {form: "[dmb, dsb] imd | keyword", throughput: 0.333, latency: 1, uops: 1}
+  - {form: "[dmb, dsb] imd | keyword", latency: 1, throughput: 0.333, uops: 1}
   - {form: "dup v.8b v.b{lane} | v.16b v.b{lane} | v.4h v.h{lane} | v.8h v.h{lane} | v.2s v.s{lane} | v.4s v.s{lane} | v.2d v.d{lane}", ports: 1*pV01, latency: 2}
   - {form: "dup v.8b w | v.16b w | v.4h w | v.8h w | v.2s w | v.4s w | v.2d x", ports: 1*pM, latency: 3}
   - {form: "ext v.8b v.8b v.8b imd | v.16b v.16b v.16b imd", ports: 1*pV01, latency: 2}
@@ -116,6 +117,8 @@ forms:
   - {form: "fsqrt v.2s v.2s | v.4s v.4s | s s", ports: 7*pV0, latency: 10, uops: 1}
   - {form: "fsqrt v.4h v.4h | h h", ports: 7*pV0, latency: 7, uops: 1}
   - {form: "fsqrt v.8h v.8h", ports: 10*pV0, latency: 13, uops: 1}
+  - {form: "[gcsb, psb] keyword", latency: 1, throughput: 0.333, uops: 1}
+  - {form: "isb | imd | keyword", latency: 1, throughput: 0.333, uops: 1}
   - {form: "ld1 v.8b{whole} mem{fixed} | v.16b{whole} mem{fixed} | v.4h{whole} mem{fixed} | v.8h{whole} mem{fixed} | v.2s{whole} mem{fixed} | v.4s{whole} mem{fixed} | v.1d{whole} mem{fixed} | v.2d{whole} mem{fixed}", ports: 1*pL, latency: 5}
   - {form: "ld1 v.8b{whole} mem{post} | v.16b{whole} mem{post} | v.4h{whole} mem{post} | v.8h{whole} mem{post} | v.2s{whole} mem{post} | v.4s{whole} mem{post} | v.1d{whole} mem{post} | v.2d{whole} mem{post}", ports: 1*pL+1*pI, latency: 5}
   - {form: "ld1 v.8b{whole} v.8b mem{fixed} | v.16b{whole} v.16b mem{fixed} | v.4h{whole} v.4h mem{fixed} | v.8h{whole} v.8h mem{fixed} | v.2s{whole} v.2s mem{fixed} | v.4s{whole} v.4s mem{fixed} | v.1d{whole} v.1d mem{fixed} | v.2d{whole} v.2d mem{fixed}", ports: 2*pL, latency: 5}
@@ -181,8 +184,8 @@ forms:
   - {form: "mov w w | w imd | x x | x imd", ports: 1*pI, latency: 1}
   - {form: "movi v.8b imd | v.16b imd | v.4h imd | v.8h imd | v.2s imd | v.4s imd | v.2d imd | d imd", ports: 1*pV01, latency: 2}
   - {form: "[movk, movn, movz, tst] w imd | x imd", ports: 1*pI, latency: 1}
-  - {form: "mrs x keyword", throughput: 0.333, latency: 1, uops: 1}
-  - {form: "msr keyword x | keyword imd", throughput: 0.333, latency: 1, uops: 1}
+  - {form: "mrs x keyword", latency: 1, throughput: 0.333, uops: 1}
+  - {form: "msr keyword x | keyword imd", latency: 1, throughput: 0.333, uops: 1}
   - {form: "mvni v.4h imd | v.8h imd | v.2s imd | v.4s imd", ports: 1*pV01, latency: 2}
   - {form: "[neg, negs] w w{noshift,lsl4,extend} | x x{noshift,lsl4,extend}", ports: 1*pI, latency: 1}
   - {form: "[neg, negs] w w{shift} | x x{shift}", ports: 1*pM, latency: 2}
@@ -194,7 +197,6 @@ forms:
   - {form: "pmull2 v.8h v.16b v.16b", ports: 2*pV0, latency: 4}
   - {form: "prfm imd mem | imd identifier | prfop mem | prfop identifier", ports: 1*pL, latency: 4}
   - {form: "prfum imd mem | prfop mem", ports: 1*pL, latency: 4}
-  - {form: "psb keyword", throughput: 0.333, latency: 1, uops: 1}
   - {form: "ret | x", ports: 1*pB, latency: 1}
   - {form: "rev32 v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h", ports: 1*pV01, latency: 2}
   - {form: "[rev32, rev64] x x", ports: 1*pI, latency: 1}
@@ -230,12 +232,13 @@ forms:
   - {form: "[shll2, sshll2, ushll2] v.8h v.16b imd | v.4s v.8h imd | v.2d v.4s imd", ports: 1*pV1, latency: 2}
   - {form: "shrn v.8b v.8h imd | v.4h v.4s imd | v.2s v.2d imd", ports: 1*pV1, latency: 2}
   - {form: "shrn2 v.16b v.8h imd | v.8h v.4s imd | v.4s v.2d imd", ports: 1*pV1, latency: 2}
+  - {form: "shuh | keyword"}
   - {form: "[smaddl, smsubl, umaddl, umsubl] x w w x", ports: 1*pM, latency: 2}
   - {form: "[smlal, smlsl, smull, umlal, umlsl, umull] v.8h v.8b v.8b{whole} | v.4s v.4h v.4h{whole} | v.4s v.4h v.h{lane} | v.2d v.2s v.2s{whole} | v.2d v.2s v.s{lane}", ports: 1*pV0, latency: 4}
   - {form: "[smlal2, smlsl2, smull2, umlal2, umlsl2, umull2] v.8h v.16b v.16b{whole} | v.4s v.8h v.8h{whole} | v.4s v.8h v.h{lane} | v.2d v.4s v.4s{whole} | v.2d v.4s v.s{lane}", ports: 1*pV0, latency: 4}
   - {form: "[smnegl, smull, umnegl, umull] x w w", ports: 1*pM, latency: 2}
   - {form: "smov w v.b{lane} | w v.h{lane} | x v.b{lane} | x v.h{lane} | x v.s{lane}", ports: 1*pV01, latency: 2}
-  - {form: "[smstart, smstop] | special | keyword", throughput: 0.333, latency: 1, uops: 1}
+  - {form: "[smstart, smstop] | special | keyword", latency: 1, throughput: 0.333, uops: 1}
   - {form: "[smulh, umulh] x x x", ports: 3*pM, latency: 5, uops: 1}
   - {form: "[sqabs, sqneg, suqadd, usqadd] v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s | v.2d v.2d | b b | h h | s s | d d", ports: 1*pV01, latency: 2}
   - {form: "[sqadd, sqsub, uqadd, uqsub] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | b b b | h h h | s s s | d d d", ports: 1*pV01, latency: 2}
@@ -293,6 +296,7 @@ forms:
   - {form: "st4 v.d{lane} v.d{lane} v.d{lane} v.d{lane} mem{post}", ports: 3*pL+3*pV01+1*pI, latency: 4}
   - {form: "[stadd, staddl, stclr, stclrl, steor, steorl, stset, stsetl, stsmax, stsmaxl, stsmin, stsminl, stumax, stumaxl, stumin, stuminl] w mem | x mem"}
   - {form: "[staddb, staddh, staddlb, staddlh, stclrb, stclrh, stclrlb, stclrlh, steorb, steorh, steorlb, steorlh, stsetb, stseth, stsetlb, stsetlh, stsmaxb, stsmaxh, stsmaxlb, stsmaxlh, stsminb, stsminh, stsminlb, stsminlh, stumaxb, stumaxh, stumaxlb, stumaxlh, stuminb, stuminh, stuminlb, stuminlh] w mem"}
+  - {form: "stcph"}
   - {form: "[stllr, stlr, sttr, stur] w mem | x mem", ports: 1*pD+1*pL, latency: 1}
   - {form: "[stllrb, stllrh, stlrb, stlrh, sttrb, sttrh, sturb, sturh] w mem", ports: 1*pD+1*pL, latency: 1}
   - {form: "[stlxp, stxp] w w w mem | w x x mem", ports: 1*pD+2*pL, latency: 5}
@@ -320,12 +324,13 @@ forms:
   - {form: "str w mem{pre,post} | x mem{pre,post}", ports: 1*pD+1*pL+1*pI, latency: 1}
   - {form: "[strb, strh] w mem{fixed}", ports: 1*pD+1*pL, latency: 1}
   - {form: "[strb, strh] w mem{pre,post}", ports: 1*pD+1*pL+1*pI, latency: 1}
+  - {form: "stshh imd | keyword"}
   - {form: "stur b mem | h mem | s mem | d mem", ports: 1*pL+1*pI, latency: 2}
   - {form: "stur q mem", ports: 2*pL+2*pI, latency: 2}
   - {form: "[sxtb, sxth, uxtb, uxth] w w | x w", ports: 1*pI, latency: 1}
   - {form: "[sxtw, uxtw] x w", ports: 1*pI, latency: 1}
-  - {form: "sys imd keyword keyword imd | imd keyword keyword imd x", throughput: 0.333, latency: 1, uops: 1}
-  - {form: "sysl x imd keyword keyword imd", throughput: 0.333, latency: 1, uops: 1}
+  - {form: "sys imd keyword keyword imd | imd keyword keyword imd x", latency: 1, throughput: 0.333, uops: 1}
+  - {form: "sysl x imd keyword keyword imd", latency: 1, throughput: 0.333, uops: 1}
   - {form: "tbl v.8b v.16b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b v.16b v.16b", ports: 3*pV01, latency: 4}
   - {form: "tbl v.8b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b v.16b", ports: 4*pV01, latency: 4}
   - {form: "tbl v.8b v.16b v.8b | v.8b v.16b v.16b v.8b | v.16b v.16b v.16b | v.16b v.16b v.16b v.16b", ports: 1*pV01, latency: 2}
@@ -335,6 +340,7 @@ forms:
   - {form: "tbx v.8b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b", ports: 4*pV01, latency: 4}
   - {form: "tbx v.8b v.16b v.8b | v.16b v.16b v.16b", ports: 1*pV01, latency: 2}
   - {form: "[trn1, trn2, uzp1, uzp2, zip1, zip2] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d", ports: 1*pV01, latency: 2}
+  - {form: "tsb keyword"}
   - {form: "tst w w | x x", ports: 1*pM, latency: 2}
   - {form: "udf imd"}
   - {form: "umov w v.b{lane} | w v.h{lane}", ports: 1*pV01, latency: 2}
@@ -342,3 +348,72 @@ forms:
   - {form: "[urecpe, ursqrte] v.4s v.4s", ports: 2*pV0, latency: 4}
   - {form: "xtn v.8b v.8h | v.4h v.4s | v.2s v.2d", ports: 1*pV01, latency: 2}
   - {form: "xtn2 v.16b v.8h | v.8h v.4s | v.4s v.2d", ports: 1*pV01, latency: 2}
+lacks:
+  - "[abs, cnt] z.b p/m z.b | z.b p/z z.b | z.h p/m z.h | z.h p/z z.h | z.s p/m z.s | z.s p/z z.s | z.d p/m z.d | z.d p/z z.d | w w | x x"
+  - "[adclb, adclt, addg, addha, addhnb, addhnt, addpl, addpt, addqp, addqv, addspl, addsubp, addsvl, addva, addvl, aesdimc, aesemc, andqv, andv, asrd, asrr, autda, autdb, autdza, autdzb, autia, autiasppc, autib, autibsppc, autiza, autizb, axflag, bc.al, bc.eq, bc.ge, bc.gt, bc.hi, bc.hs, bc.le, bc.lo, bc.ls, bc.lt, bc.mi, bc.ne, bc.nv, bc.pl, bc.vc, bc.vs, bcax, bdep, bext, bf1cvt, bf1cvtl, bf1cvtl2, bf1cvtlt, bf2cvt, bf2cvtl, bf2cvtl2, bf2cvtlt, bfadd, bfclamp, bfcvt, bfcvtn, bfcvtn2, bfcvtnt, bfdot, bfmax, bfmaxnm, bfmin, bfminnm, bfmla, bfmlal, bfmlalb, bfmlalt, bfmls, bfmlsl, bfmlslb, bfmlslt, bfmmla, bfmop4a, bfmop4s, bfmopa, bfmops, bfmul, bfscale, bfsub, bftmopa, bfvdot, bgrp, bmopa, bmops, brka, brkas, brkb, brkbs, brkn, brkns, brkpa, brkpas, brkpb, brkpbs, bsl1n, bsl2n, cadd, casalt, casat, caslt, caspalt, caspat, casplt, caspt, cast, cbbeq, cbbge, cbbgt, cbbhi, cbbhs, cbbne, cbeq, cbge, cbgt, cbheq, cbhge, cbhgt, cbhhi, cbhhs, cbhi, cbhne, cbhs, cblo, cblt, cbne, cdot, cfinv, clasta, clastb, cmla, cmpeq, cmpge, cmpgt, cmphi, cmphs, cmple, cmplo, cmpls, cmplt, cmpne, cnot, cntb, cntd, cnth, cntp, cntw, compact, cpye, cpyen, cpyern, cpyert, cpyertn, cpyertrn, cpyertwn, cpyet, cpyetn, cpyetrn, cpyetwn, cpyewn, cpyewt, cpyewtn, cpyewtrn, cpyewtwn, cpyfe, cpyfen, cpyfern, cpyfert, cpyfertn, cpyfertrn, cpyfertwn, cpyfet, cpyfetn, cpyfetrn, cpyfetwn, cpyfewn, cpyfewt, cpyfewtn, cpyfewtrn, cpyfewtwn, cpyfm, cpyfmn, cpyfmrn, cpyfmrt, cpyfmrtn, cpyfmrtrn, cpyfmrtwn, cpyfmt, cpyfmtn, cpyfmtrn, cpyfmtwn, cpyfmwn, cpyfmwt, cpyfmwtn, cpyfmwtrn, cpyfmwtwn, cpyfp, cpyfpn, cpyfprn, cpyfprt, cpyfprtn, cpyfprtrn, cpyfprtwn, cpyfpt, cpyfptn, cpyfptrn, cpyfptwn, cpyfpwn, cpyfpwt, cpyfpwtn, cpyfpwtrn, cpyfpwtwn, cpym, cpymn, cpymrn, cpymrt, cpymrtn, cpymrtrn, cpymrtwn, cpymt, cpymtn, cpymtrn, cpymtwn, cpymwn, cpymwt, cpymwtn, cpymwtrn, cpymwtwn, cpyp, cpypn, cpyprn, cpyprt, cpyprtn, cpyprtrn, cpyprtwn, cpypt, cpyptn, cpyptrn, cpyptwn, cpypwn, cpypwt, cpypwtn, cpypwtrn, cpypwtwn, ctermeq, ctermne, ctz, dc, decb, decd, dech, decp, decw, dfb, dupm, dupq, eor3, eorbt, eorqv, eors, eortb, eorv, expand, extq, f1cvt, f1cvtl, f1cvtl2, f1cvtlt, f2cvt, f2cvtl, f2cvtl2, f2cvtlt, fadda, faddqv, faddv, famax, famin, fcadd, fclamp, fcmla, fcmne, fcmuo, fcvtlt, fcvtnb, fcvtnt, fcvtx, fcvtxnt, fcvtzsn, fcvtzun, fdivr, fdot, fexpa, firstp, fjcvtzs, flogb, fmad, fmaxnmqv, fmaxqv, fminnmqv, fminqv, fmlal, fmlal2, fmlalb, fmlall, fmlallbb, fmlallbt, fmlalltb, fmlalltt, fmlalt, fmlsl, fmlsl2, fmlslb, fmlslt, fmmla, fmop4a, fmop4s, fmopa, fmops, fmsb, fnmad, fnmla, fnmls, fnmsb, frint32x, frint32z, frint64x, frint64z, fscale, fsubr, ftmad, ftmopa, ftsmul, ftssel, fvdot, fvdotb, fvdott, gcspushm, gic, gmi, gsb, histcnt, histseg, incb, incd, inch, incp, incw, index, insr, irg, lasta, lastb, lastp, ld1b, ld1d, ld1h, ld1q, ld1rb, ld1rd, ld1rh, ld1rob, ld1rod, ld1roh, ld1row, ld1rqb, ld1rqd, ld1rqh, ld1rqw, ld1rsb, ld1rsh, ld1rsw, ld1rw, ld1sb, ld1sh, ld1sw, ld1w, ld2b, ld2d, ld2h, ld2q, ld2w, ld3b, ld3d, ld3h, ld3q, ld3w, ld4b, ld4d, ld4h, ld4q, ld4w, ld64b, ldap, ldap1, ldapp, ldapur, ldapurb, ldapurh, ldapursb, ldapursh, ldapursw, ldatxr, ldbfadd, ldbfadda, ldbfaddal, ldbfaddl, ldbfmax, ldbfmaxa, ldbfmaxal, ldbfmaxl, ldbfmaxnm, ldbfmaxnma, ldbfmaxnmal, ldbfmaxnml, ldbfmin, ldbfmina, ldbfminal, ldbfminl, ldbfminnm, ldbfminnma, ldbfminnmal, ldbfminnml, ldclrp, ldclrpa, ldclrpal, ldclrpl, ldfadd, ldfadda, ldfaddal, ldfaddl, ldff1b, ldff1d, ldff1h, ldff1sb, ldff1sh, ldff1sw, ldff1w, ldfmax, ldfmaxa, ldfmaxal, ldfmaxl, ldfmaxnm, ldfmaxnma, ldfmaxnmal, ldfmaxnml, ldfmin, ldfmina, ldfminal, ldfminl, ldfminnm, ldfminnma, ldfminnmal, ldfminnml, ldg, ldgm, ldiapp, ldnf1b, ldnf1d, ldnf1h, ldnf1sb, ldnf1sh, ldnf1sw, ldnf1w, ldnt1b, ldnt1d, ldnt1h, ldnt1sb, ldnt1sh, ldnt1sw, ldnt1w, ldraa, ldrab, ldsetp, ldsetpa, ldsetpal, ldsetpl, ldtadd, ldtadda, ldtaddal, ldtaddl, ldtclr, ldtclra, ldtclral, ldtclrl, ldtnp, ldtp, ldtset, ldtseta, ldtsetal, ldtsetl, ldtxr, lslr, lsrr, luti2, luti4, luti6, mad, maddpt, madpt, match, mlapt, movaz, movprfx, movs, mrrs, msb, msrr, msubpt, nand, nands, nbsl, nmatch, nor, nors, not, nots, orns, orqv, orrs, orv, pacda, pacdb, pacdza, pacdzb, pacga, pacia, pacib, paciza, pacizb, pext, pfalse, pfirst, plbi, pmlal, pmov, pmullb, pmullt, pnext, prfb, prfd, prfh, prfw, psel, ptest, ptrue, ptrues, punpkhi, punpklo, raddhnb, raddhnt, rax1, rcwcas, rcwcasa, rcwcasal, rcwcasl, rcwcasp, rcwcaspa, rcwcaspal, rcwcaspl, rcwclr, rcwclra, rcwclral, rcwclrl, rcwclrp, rcwclrpa, rcwclrpal, rcwclrpl, rcwscas, rcwscasa, rcwscasal, rcwscasl, rcwscasp, rcwscaspa, rcwscaspal, rcwscaspl, rcwsclr, rcwsclra, rcwsclral, rcwsclrl, rcwsclrp, rcwsclrpa, rcwsclrpal, rcwsclrpl, rcwset, rcwseta, rcwsetal, rcwsetl, rcwsetp, rcwsetpa, rcwsetpal, rcwsetpl, rcwsset, rcwsseta, rcwssetal, rcwssetl, rcwssetp, rcwssetpa, rcwssetpal, rcwssetpl, rcwsswp, rcwsswpa, rcwsswpal, rcwsswpl, rcwsswpp, rcwsswppa, rcwsswppal, rcwsswppl, rcwswp, rcwswpa, rcwswpal, rcwswpl, rcwswpp, rcwswppa, rcwswppal, rcwswppl, rdffr, rdffrs, rdsvl, rdvl, retaasppc, retabsppc, revb, revd, revh, revw, rmif, rshrnb, rshrnt, rsubhnb, rsubhnt, sabalb, sabalt, sabdlb, sabdlt, saddlb, saddlbt, saddlt, saddv, saddwb, saddwt, sb, sbclb, sbclt, sclamp, scvtflt, sdivr, sel, sete, seten, setet, setetn, setf16, setf8, setffr, setge, setgen, setget, setgetn, setgm, setgmn, setgmt, setgmtn, setgp, setgpn, setgpt, setgptn, setm, setmn, setmt, setmtn, setp, setpn, setpt, setptn, sha512h, sha512h2, sha512su0, sha512su1, shrnb, shrnt, shsubr, sm3partw1, sm3partw2, sm3ss1, sm3tt1a, sm3tt1b, sm3tt2a, sm3tt2b, sm4e, sm4ekey, smaxqv, sminqv, smlalb, smlall, smlalt, smlslb, smlsll, smlslt, smmla, smop4a, smop4s, smopa, smops, smullb, smullt, splice, sqcadd, sqcvt, sqcvtn, sqcvtu, sqcvtun, sqdecb, sqdecd, sqdech, sqdecp, sqdecw, sqdmlalb, sqdmlalbt, sqdmlalt, sqdmlslb, sqdmlslbt, sqdmlslt, sqdmullb, sqdmullt, sqincb, sqincd, sqinch, sqincp, sqincw, sqrdcmlah, sqrshlr, sqrshr, sqrshrnb, sqrshrnt, sqrshru, sqrshrunb, sqrshrunt, sqshlr, sqshrnb, sqshrnt, sqshrunb, sqshrunt, sqsubr, sqxtnb, sqxtnt, sqxtunb, sqxtunt, srshlr, sshllb, sshllt, ssublb, ssublbt, ssublt, ssubltb, ssubwb, ssubwt, st1b, st1d, st1h, st1q, st1w, st2b, st2d, st2g, st2h, st2q, st2w, st3b, st3d, st3h, st3q, st3w, st4b, st4d, st4h, st4q, st4w, st64b, st64bv, st64bv0, stbfadd, stbfaddl, stbfmax, stbfmaxl, stbfmaxnm, stbfmaxnml, stbfmin, stbfminl, stbfminnm, stbfminnml, stfadd, stfaddl, stfmax, stfmaxl, stfmaxnm, stfmaxnml, stfmin, stfminl, stfminnm, stfminnml, stg, stgm, stgp, stilp, stl1, stlp, stltxr, stlur, stlurb, stlurh, stmopa, stnt1b, stnt1d, stnt1h, stnt1w, sttadd, sttaddl, sttclr, sttclrl, sttnp, sttp, sttset, sttsetl, sttxr, stz2g, stzg, stzgm, subg, subhnb, subhnt, subp, subps, subpt, subr, sudot, sumlall, sumop4a, sumop4s, sumopa, sumops, sunpk, sunpkhi, sunpklo, sutmopa, suvdot, svdot, swpp, swppa, swppal, swppl, swpt, swpta, swptal, swptl, sysp, tblq, tbxq, tchangeb, tchangef, tenter, tlbi, tlbip, uabalb, uabalt, uabdlb, uabdlt, uaddlb, uaddlt, uaddv, uaddwb, uaddwt, uclamp, ucvtflt, udivr, uhsubr, umaxqv, uminqv, umlalb, umlall, umlalt, umlslb, umlsll, umlslt, ummla, umop4a, umop4s, umopa, umops, umullb, umullt, uqcvt, uqcvtn, uqdecb, uqdecd, uqdech, uqdecp, uqdecw, uqincb, uqincd, uqinch, uqincp, uqincw, uqrshlr, uqrshr, uqrshrnb, uqrshrnt, uqshlr, uqshrnb, uqshrnt, uqsubr, uqxtnb, uqxtnt, urshlr, usdot, ushllb, ushllt, usmlall, usmmla, usmop4a, usmop4s, usmopa, usmops, ustmopa, usublb, usublt, usubwb, usubwt, usvdot, utmopa, uunpk, uunpkhi, uunpklo, uvdot, uxtw, uzp, uzpq1, uzpq2, wfet, wfit, whilege, whilegt, whilehi, whilehs, whilele, whilelo, whilels, whilelt, whilerw, whilewr, wrffr, xaflag, xar, xpacd, xpaci, zip, zipq1, zipq2] ..."
+  - "add z.b z.b z.b | z.b z.b z.b z.b z.b | z.b z.b imd | z.b p/m z.b z.b | z.h z.h z.h | z.h z.h z.h z.h z.h | z.h z.h imd | z.h p/m z.h z.h | z.s z.s z.s | z.s z.s z.s z.s z.s | z.s z.s imd | z.s p/m z.s z.s | z.d z.d z.d | z.d z.d z.d z.d z.d | z.d z.d imd | z.d p/m z.d z.d | special z.s z.s | special z.s z.s z.s | special z.s z.s z.s z.s | special z.s z.s z.s z.s z.s | special z.d z.d | special z.d z.d z.d | special z.d z.d z.d z.d | special z.d z.d z.d z.d z.d"
+  - "[addp, sabd, shadd, shsub, smaxp, sminp, sqrshl, srhadd, suqadd, uabd, uhadd, uhsub, umaxp, uminp, uqrshl, urhadd, usqadd] z.b p/m z.b z.b | z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d"
+  - "adr z.s mem | z.d mem"
+  - "[aesd, aese] z.b z.b z.b | z.b z.b z.b z.b z.q{lane}"
+  - "[aesimc, aesmc] z.b z.b"
+  - "[and, eor, orr] z.b z.b z.b | z.b z.b imd | z.b p/m z.b z.b | p.b p/z p.b p.b | z.h z.h z.h | z.h z.h imd | z.h p/m z.h z.h | z.s z.s z.s | z.s z.s imd | z.s p/m z.s z.s | z.d z.d z.d | z.d z.d imd | z.d p/m z.d z.d"
+  - "[ands, bics, orn] p.b p/z p.b p.b"
+  - "[asr, lsl, lsr] z.b z.b z.d | z.b z.b imd | z.b p/m z.b z.b | z.b p/m z.b z.d | z.b p/m z.b imd | z.h z.h z.d | z.h z.h imd | z.h p/m z.h z.h | z.h p/m z.h z.d | z.h p/m z.h imd | z.s z.s z.d | z.s z.s imd | z.s p/m z.s z.s | z.s p/m z.s z.d | z.s p/m z.s imd | z.d z.d imd | z.d p/m z.d z.d | z.d p/m z.d imd"
+  - "bic z.b z.b z.b | z.b p/m z.b z.b | p.b p/z p.b p.b | z.h z.h z.h | z.h p/m z.h z.h | z.s z.s z.s | z.s p/m z.s z.s | z.d z.d z.d | z.d p/m z.d z.d"
+  - "bsl z.d z.d z.d z.d"
+  - "[cls, clz, neg, rbit, sqabs, sqneg] z.b p/m z.b | z.b p/z z.b | z.h p/m z.h | z.h p/z z.h | z.s p/m z.s | z.s p/z z.s | z.d p/m z.d | z.d p/z z.d"
+  - "ext z.b z.b z.b imd"
+  - "[fabd, faddp, fdiv, fmaxnmp, fmaxp, fminnmp, fminp, fmulx] z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d"
+  - "[fabs, fneg, frecpx, frinti, frintx, frintz, fsqrt, sxtb, uxtb] z.h p/m z.h | z.h p/z z.h | z.s p/m z.s | z.s p/z z.s | z.d p/m z.d | z.d p/z z.d"
+  - "[facge, facgt] p.h p/z z.h z.h | p.s p/z z.s z.s | p.d p/z z.d z.d"
+  - "[fadd, fsub] z.h z.h z.h | z.h p/m z.h z.h | z.h p/m z.h float | z.s z.s z.s | z.s p/m z.s z.s | z.s p/m z.s float | z.d z.d z.d | z.d p/m z.d z.d | z.d p/m z.d float | special z.h z.h | special z.h z.h z.h z.h | special z.s z.s | special z.s z.s z.s z.s | special z.d z.d | special z.d z.d z.d z.d"
+  - "[fcmeq, fcmge, fcmgt] p.h p/z z.h z.h | p.h p/z z.h float | p.s p/z z.s z.s | p.s p/z z.s float | p.d p/z z.d z.d | p.d p/z z.d float"
+  - "[fcmle, fcmlt] p.h p/z z.h float | p.s p/z z.s float | p.d p/z z.d float"
+  - "fcvt z.b z.h z.h | z.b z.s z.s z.s z.s | z.h z.s z.s | z.h p/m z.s | z.h p/m z.d | z.h p/z z.s | z.h p/z z.d | z.s z.s z.h | z.s p/m z.h | z.s p/m z.d | z.s p/z z.h | z.s p/z z.d | z.d p/m z.h | z.d p/m z.s | z.d p/z z.h | z.d p/z z.s"
+  - "[fcvtas, fcvtau, fcvtms, fcvtmu, fcvtns, fcvtnu, fcvtps, fcvtpu] s h | s d | d h | d s"
+  - "fcvtl z.s z.s z.h"
+  - "fcvtn v.8b v.4h v.4h | v.8b v.4s v.4s | v.16b v.8h v.8h | z.b z.h z.h | z.b z.s z.s z.s z.s | z.h z.s z.s"
+  - "fcvtn2 v.16b v.4s v.4s"
+  - "[fcvtzs, fcvtzu] z.h p/m z.h | z.h p/z z.h | z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s z.s z.s | z.s p/m z.h | z.s p/m z.s | z.s p/m z.d | z.s p/z z.h | z.s p/z z.s | z.s p/z z.d | z.d p/m z.h | z.d p/m z.s | z.d p/m z.d | z.d p/z z.h | z.d p/z z.s | z.d p/z z.d | s h | s d | d h | d s"
+  - "[fmax, fmaxnm, fmin, fminnm] z.h z.h z.h z.h z.h | z.h z.h z.h z.h z.h z.h | z.h p/m z.h z.h | z.h p/m z.h float | z.s z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s | z.s p/m z.s z.s | z.s p/m z.s float | z.d z.d z.d z.d z.d | z.d z.d z.d z.d z.d z.d | z.d p/m z.d z.d | z.d p/m z.d float"
+  - "[fmaxnmv, fmaxv, fminnmv, fminv] h p z.h | s p z.s | d p z.d"
+  - "[fmla, fmls] z.h z.h z.h{lane} | z.h p/m z.h{whole} z.h{whole} | z.s z.s z.s{lane} | z.s p/m z.s{whole} z.s{whole} | z.d z.d z.d{lane} | z.d p/m z.d{whole} z.d{whole} | special z.h z.h{whole} z.h{whole} | special z.h z.h{whole} z.h{whole} z.h | special z.h z.h{whole} z.h{whole} z.h z.h{whole} | special z.h z.h{whole} z.h{whole} z.h z.h{lane} | special z.h z.h{whole} z.h{lane} | special z.s z.s{whole} z.s{whole} | special z.s z.s{whole} z.s{whole} z.s | special z.s z.s{whole} z.s{whole} z.s z.s{whole} | special z.s z.s{whole} z.s{whole} z.s z.s{lane} | special z.s z.s{whole} z.s{lane} | special z.d z.d{whole} z.d{whole} | special z.d z.d{whole} z.d{whole} z.d | special z.d z.d{whole} z.d{whole} z.d z.d{whole} | special z.d z.d{whole} z.d{whole} z.d z.d{lane} | special z.d z.d{whole} z.d{lane}"
+  - "fmov z.h p/m float | z.h float | z.s p/m float | z.s float | z.d p/m float | z.d float"
+  - "fmul z.h z.h z.h{whole} | z.h z.h z.h{whole} z.h z.h | z.h z.h z.h{whole} z.h z.h z.h | z.h z.h z.h{lane} | z.h p/m z.h{whole} z.h | z.h p/m z.h{whole} float | z.s z.s z.s{whole} | z.s z.s z.s{whole} z.s z.s | z.s z.s z.s{whole} z.s z.s z.s | z.s z.s z.s{lane} | z.s p/m z.s{whole} z.s | z.s p/m z.s{whole} float | z.d z.d z.d{whole} | z.d z.d z.d{whole} z.d z.d | z.d z.d z.d{whole} z.d z.d z.d | z.d z.d z.d{lane} | z.d p/m z.d{whole} z.d | z.d p/m z.d{whole} float"
+  - "[frecpe, frsqrte] z.h z.h | z.s z.s | z.d z.d"
+  - "[frecps, frsqrts] z.h z.h z.h | z.s z.s z.s | z.d z.d z.d"
+  - "[frinta, frintm, frintn, frintp] z.h p/m z.h | z.h p/z z.h | z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s z.s z.s | z.s p/m z.s | z.s p/z z.s | z.d p/m z.d | z.d p/z z.d"
+  - "[ldr, str] special mem | z mem | p mem"
+  - "[mla, mls] z.b p/m z.b{whole} z.b | z.h z.h z.h{lane} | z.h p/m z.h{whole} z.h | z.s z.s z.s{lane} | z.s p/m z.s{whole} z.s | z.d z.d z.d{lane} | z.d p/m z.d{whole} z.d"
+  - "mov z.b z.b{whole} special | z.b z.b{lane} | z.b p/m z.b | z.b p/m special | z.b p/m w | z.b p/m b | z.b p/m imd | z.b p/z imd | z.b w | z.b b | z.b imd | p.b p.b | p.b p/m p.b | p.b p/z p.b | z.h z.h{whole} special | z.h z.h{lane} | z.h p/m z.h | z.h p/m special | z.h p/m w | z.h p/m h | z.h p/m imd | z.h p/z imd | z.h w | z.h h | z.h imd | z.s z.s{whole} special | z.s z.s{lane} | z.s p/m z.s | z.s p/m special | z.s p/m w | z.s p/m s | z.s p/m imd | z.s p/z imd | z.s w | z.s s | z.s imd | z.d z.d{whole} | z.d z.d{whole} special | z.d z.d{lane} | z.d p/m z.d | z.d p/m special | z.d p/m x | z.d p/m d | z.d p/m imd | z.d p/z imd | z.d x | z.d d | z.d imd | z.q z.q{lane} | z.q p/m special | z.q q | special p/m z.b | special p/m z.h | special p/m z.s | special p/m z.d | special p/m z.q"
+  - "mul z.b z.b z.b{whole} | z.b z.b imd | z.b p/m z.b{whole} z.b | z.h z.h z.h{whole} | z.h z.h z.h{lane} | z.h z.h imd | z.h p/m z.h{whole} z.h | z.s z.s z.s{whole} | z.s z.s z.s{lane} | z.s z.s imd | z.s p/m z.s{whole} z.s | z.d z.d z.d{whole} | z.d z.d z.d{lane} | z.d z.d imd | z.d p/m z.d{whole} z.d"
+  - "pmul z.b z.b z.b"
+  - "pmull z.q z.q z.d z.d"
+  - "prfm keyword mem | keyword identifier"
+  - "prfum keyword mem"
+  - "rev z.b z.b | p.b p.b | z.h z.h | p.h p.h | z.s z.s | p.s p.s | z.d z.d | p.d p.d"
+  - "[saba, tbx, uaba] z.b z.b z.b | z.h z.h z.h | z.s z.s z.s | z.d z.d z.d"
+  - "[sabal, uabal] z.h z.b z.b | z.s z.h z.h | z.d z.s z.s"
+  - "[sadalp, uadalp] z.h p/m z.b | z.s p/m z.h | z.d p/m z.s"
+  - "[scvtf, ucvtf] z.h z.b | z.h p/m z.h | z.h p/m z.s | z.h p/m z.d | z.h p/z z.h | z.h p/z z.s | z.h p/z z.d | z.s z.h | z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s z.s z.s | z.s p/m z.s | z.s p/m z.d | z.s p/z z.s | z.s p/z z.d | z.d z.s | z.d p/m z.s | z.d p/m z.d | z.d p/z z.s | z.d p/z z.d | h s | h d | s d | d s"
+  - "[sdiv, udiv] z.s p/m z.s z.s | z.d p/m z.d z.d"
+  - "[sdot, udot] z.h z.b z.b{whole} | z.h z.b z.b{lane} | z.s z.b z.b{whole} | z.s z.b z.b{lane} | z.s z.h z.h{whole} | z.s z.h z.h{lane} | z.d z.h z.h{whole} | z.d z.h z.h{lane} | special z.b z.b{whole} z.b{whole} | special z.b z.b{whole} z.b{whole} z.b | special z.b z.b{whole} z.b{whole} z.b z.b{whole} | special z.b z.b{whole} z.b{whole} z.b z.b{lane} | special z.b z.b{whole} z.b{lane} | special z.h z.h{whole} z.h{whole} | special z.h z.h{whole} z.h{whole} z.h | special z.h z.h{whole} z.h{whole} z.h z.h{whole} | special z.h z.h{whole} z.h{whole} z.h z.h{lane} | special z.h z.h{whole} z.h{lane}"
+  - "[sli, sri, srsra, ssra, ursra, usra] z.b z.b imd | z.h z.h imd | z.s z.s imd | z.d z.d imd"
+  - "[smax, smin, umax, umin] z.b z.b z.b z.b z.b | z.b z.b z.b z.b z.b z.b | z.b z.b imd | z.b p/m z.b z.b | z.h z.h z.h z.h z.h | z.h z.h z.h z.h z.h z.h | z.h z.h imd | z.h p/m z.h z.h | z.s z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s | z.s z.s imd | z.s p/m z.s z.s | z.d z.d z.d z.d z.d | z.d z.d z.d z.d z.d z.d | z.d z.d imd | z.d p/m z.d z.d | w w w | w w imd | x x x | x x imd"
+  - "[smaxv, sminv, umaxv, uminv] b p z.b | h p z.h | s p z.s | d p z.d"
+  - "[smlal, smlsl, umlal, umlsl] special z.h z.h{whole} | special z.h z.h{whole} z.h{whole} | special z.h z.h{whole} z.h{whole} z.h | special z.h z.h{whole} z.h{whole} z.h z.h{whole} | special z.h z.h{whole} z.h{whole} z.h z.h{lane} | special z.h z.h{whole} z.h{lane} | special z.h z.h{lane}"
+  - "[smulh, umulh] z.b z.b z.b | z.b p/m z.b z.b | z.h z.h z.h | z.h p/m z.h z.h | z.s z.s z.s | z.s p/m z.s z.s | z.d z.d z.d | z.d p/m z.d z.d"
+  - "[sqadd, sqsub, uqadd, uqsub] z.b z.b z.b | z.b z.b imd | z.b p/m z.b z.b | z.h z.h z.h | z.h z.h imd | z.h p/m z.h z.h | z.s z.s z.s | z.s z.s imd | z.s p/m z.s z.s | z.d z.d z.d | z.d z.d imd | z.d p/m z.d z.d"
+  - "sqdmulh z.b z.b z.b{whole} | z.b z.b z.b{whole} z.b z.b | z.b z.b z.b{whole} z.b z.b z.b | z.h z.h z.h{whole} | z.h z.h z.h{whole} z.h z.h | z.h z.h z.h{whole} z.h z.h z.h | z.h z.h z.h{lane} | z.s z.s z.s{whole} | z.s z.s z.s{whole} z.s z.s | z.s z.s z.s{whole} z.s z.s z.s | z.s z.s z.s{lane} | z.d z.d z.d{whole} | z.d z.d z.d{whole} z.d z.d | z.d z.d z.d{whole} z.d z.d z.d | z.d z.d z.d{lane}"
+  - "[sqrdmlah, sqrdmlsh, sqrdmulh] z.b z.b z.b{whole} | z.h z.h z.h{whole} | z.h z.h z.h{lane} | z.s z.s z.s{whole} | z.s z.s z.s{lane} | z.d z.d z.d{whole} | z.d z.d z.d{lane}"
+  - "[sqrshrn, sqrshrun, uqrshrn] z.b z.h z.h imd | z.b z.s z.s z.s z.s imd | z.h z.s z.s imd | z.h z.d z.d z.d z.d imd"
+  - "[sqshl, uqshl] z.b p/m z.b z.b | z.b p/m z.b imd | z.h p/m z.h z.h | z.h p/m z.h imd | z.s p/m z.s z.s | z.s p/m z.s imd | z.d p/m z.d z.d | z.d p/m z.d imd"
+  - "[sqshlu, srshr, urshr] z.b p/m z.b imd | z.h p/m z.h imd | z.s p/m z.s imd | z.d p/m z.d imd"
+  - "[sqshrn, sqshrun, uqshrn] z.b z.h z.h imd | z.h z.s z.s imd"
+  - "[srshl, urshl] z.b z.b z.b z.b z.b | z.b z.b z.b z.b z.b z.b | z.b p/m z.b z.b | z.h z.h z.h z.h z.h | z.h z.h z.h z.h z.h z.h | z.h p/m z.h z.h | z.s z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s | z.s p/m z.s z.s | z.d z.d z.d z.d z.d | z.d z.d z.d z.d z.d z.d | z.d p/m z.d z.d"
+  - "sub z.b z.b z.b | z.b z.b imd | z.b p/m z.b z.b | z.h z.h z.h | z.h z.h imd | z.h p/m z.h z.h | z.s z.s z.s | z.s z.s imd | z.s p/m z.s z.s | z.d z.d z.d | z.d z.d imd | z.d p/m z.d z.d | special z.s z.s | special z.s z.s z.s | special z.s z.s z.s z.s | special z.s z.s z.s z.s z.s | special z.d z.d | special z.d z.d z.d | special z.d z.d z.d z.d | special z.d z.d z.d z.d z.d"
+  - "[sxth, uxth] z.s p/m z.s | z.s p/z z.s | z.d p/m z.d | z.d p/z z.d"
+  - "sxtw z.d p/m z.d | z.d p/z z.d"
+  - "tbl z.b z.b z.b | z.b z.b z.b z.b | z.h z.h z.h | z.h z.h z.h z.h | z.s z.s z.s | z.s z.s z.s z.s | z.d z.d z.d | z.d z.d z.d z.d"
+  - "[trn1, trn2, uzp1, uzp2, zip1, zip2] z.b z.b z.b | p.b p.b p.b | z.h z.h z.h | p.h p.h p.h | z.s z.s z.s | p.s p.s p.s | z.d z.d z.d | p.d p.d p.d | z.q z.q z.q"
+  - "[urecpe, ursqrte] z.s p/m z.s | z.s p/z z.s"

@@ -40,6 +40,8 @@ forms:
   - {form: "[addv, smaxv, sminv, umaxv, uminv] h v.4h | s v.4s", ports: 1*pV1, latency: 2}
   - {form: "[adr, adrp] x identifier", ports: 1*pI, latency: 1}
   - {form: "adr z.s mem | z.d mem", ports: 1*pV01, latency: 2}
+  - {form: "[aesd, aese] v.16b v.16b | z.b z.b z.b", ports: 1*pV01, latency: 2}
+  - {form: "[aesimc, aesmc] v.16b v.16b | z.b z.b", ports: 1*pV01, latency: 2}
   - {form: "[and, bic, eor, nand, nor, orn, orr] p.b p/z p.b p.b", ports: 1*pM0, latency: 1}
   - {form: "[and, eor] v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b z.b | z.b z.b imd | z.b p/m z.b z.b | z.h z.h z.h | z.h z.h imd | z.h p/m z.h z.h | z.s z.s z.s | z.s z.s imd | z.s p/m z.s z.s | z.d z.d z.d | z.d z.d imd | z.d p/m z.d z.d", ports: 1*pV01, latency: 2}
   - {form: "[and, asr, eon, eor, lsl, lsr, orn, orr, ror] w w w | w w imd | x x x | x x imd", ports: 1*pI, latency: 1}
@@ -51,9 +53,11 @@ forms:
   - {form: "asrd z.b p/m z.b imd | z.h p/m z.h imd | z.s p/m z.s imd | z.d p/m z.d imd", ports: 1*pV1, latency: 4}
   - {form: "[asrr, lslr, lsrr] z.b p/m z.b z.b | z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pV1, latency: 2}
   - {form: "[autda, autdb, autia, autib, pacda, pacdb, pacia, pacib] x x", ports: 5*pM0, latency: 5, uops: 1}
-  - {form: "[autia1716, autiasp, autiaz, autib1716, autibsp, autibz, pacia1716, paciasp, paciaz, pacib1716, pacibsp, pacibz]", ports: 5*pM0, latency: 5, uops: 1}
+  - {form: "[autdza, autdzb, autiza, autizb, pacdza, pacdzb, paciza, pacizb] x", ports: 5*pM0, latency: 5, uops: 1}
+  - {form: "[autia1716, autiasp, autiaz, autib1716, autibsp, autibz, pacia1716, paciasp, paciaz, pacib1716, pacibsp, pacibz, pacm]", ports: 5*pM0, latency: 5, uops: 1}
+  - {form: "[axflag, cfinv, clrbhb, csdb, dgh, esb, nop, pssbb, sev, sevl, ssbb, wfe, wfi, xaflag, yield]", latency: 1, throughput: 0.2, uops: 1}
   - {form: "[b, b.al, b.eq, b.ge, b.gt, b.hi, b.hs, b.le, b.lo, b.ls, b.lt, b.mi, b.ne, b.nv, b.pl, b.vc, b.vs] identifier", ports: 1*pB, latency: 1}
-  - {form: "[bcax, eor3] z.d z.d z.d z.d", ports: 1*pV0, latency: 2}
+  - {form: "[bcax, eor3] v.16b v.16b v.16b v.16b | z.d z.d z.d z.d", ports: 1*pV0, latency: 2}
   - {form: "[bdep, bext, bgrp] z.b z.b z.b | z.h z.h z.h | z.s z.s z.s | z.d z.d z.d", ports: 2*pV1, latency: 6}
   - {form: "bfc w imd imd | x imd imd", ports: 1*pM01, latency: 2}
   - {form: "bfcvt z.h p/m z.s | h s", ports: 1*pV0, latency: 3}
@@ -70,14 +74,14 @@ forms:
   - {form: "bl identifier", ports: 1*pB+1*pS, latency: 1}
   - {form: "blr x", ports: 1*pB+1*pS, latency: 1}
   - {form: "br x", ports: 1*pB, latency: 1}
-  - {form: "[brk, hint, hlt, hvc, smc, svc] imd", throughput: 0.2, latency: 1, uops: 1}
+  - {form: "[brk, hint, hlt, hvc, smc, svc] imd", latency: 1, throughput: 0.2, uops: 1}
   - {form: "[brka, brkb] p.b p/m p.b | p.b p/z p.b", ports: 1*pM01, latency: 2}
   - {form: "[brkas, brkbs] p.b p/z p.b", ports: 1*pM01, latency: 3}
   - {form: "[brkn, brkpa, brkpb] p.b p/z p.b p.b", ports: 2*pM0, latency: 2, uops: 1}
   - {form: "[brkns, brkpas, brkpbs] p.b p/z p.b p.b", ports: 1*pM0+1*pM01, latency: 3}
   - {form: "bsl v.8b v.8b v.8b | v.16b v.16b v.16b | z.d z.d z.d z.d", ports: 1*pV01, latency: 2}
   - {form: "[bsl1n, bsl2n, nbsl] z.d z.d z.d z.d", ports: 1*pV01, latency: 2}
-  - {form: "bti | keyword", throughput: 0.2, latency: 1, uops: 1}
+  - {form: "bti | keyword", latency: 1, throughput: 0.2, uops: 1}
   - {form: "[cadd, sqcadd] z.b z.b z.b imd | z.h z.h z.h imd | z.s z.s z.s imd | z.d z.d z.d imd", ports: 1*pV01, latency: 2}
   - {form: "[cas, casa, casal, casl, ldadd, ldadda, ldaddal, ldaddl, ldclr, ldclra, ldclral, ldclrl, ldeor, ldeora, ldeoral, ldeorl, ldset, ldseta, ldsetal, ldsetl, ldsmax, ldsmaxa, ldsmaxal, ldsmaxl, ldsmin, ldsmina, ldsminal, ldsminl, ldumax, ldumaxa, ldumaxal, ldumaxl, ldumin, ldumina, lduminal, lduminl, swp, swpa, swpal, swpl] w w mem | x x mem"}
   - {form: "[casab, casah, casalb, casalh, casb, cash, caslb, caslh, ldaddab, ldaddah, ldaddalb, ldaddalh, ldaddb, ldaddh, ldaddlb, ldaddlh, ldclrab, ldclrah, ldclralb, ldclralh, ldclrb, ldclrh, ldclrlb, ldclrlh, ldeorab, ldeorah, ldeoralb, ldeoralh, ldeorb, ldeorh, ldeorlb, ldeorlh, ldsetab, ldsetah, ldsetalb, ldsetalh, ldsetb, ldseth, ldsetlb, ldsetlh, ldsmaxab, ldsmaxah, ldsmaxalb, ldsmaxalh, ldsmaxb, ldsmaxh, ldsmaxlb, ldsmaxlh, ldsminab, ldsminah, ldsminalb, ldsminalh, ldsminb, ldsminh, ldsminlb, ldsminlh, ldumaxab, ldumaxah, ldumaxalb, ldumaxalh, ldumaxb, ldumaxh, ldumaxlb, ldumaxlh, lduminab, lduminah, lduminalb, lduminalh, lduminb, lduminh, lduminlb, lduminlh, swpab, swpah, swpalb, swpalh, swpb, swph, swplb, swplh] w w mem"}
@@ -86,11 +90,11 @@ forms:
   - {form: "[ccmn, ccmp] w w imd cond | w imd imd cond | x x imd cond | x imd imd cond", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
   - {form: "cdot z.d z.h z.h{whole} imd | z.d z.h z.h{lane} imd", ports: 1*pV0, latency: 4}
   - {form: "cdot z.s z.b z.b{whole} imd | z.s z.b z.b{lane} imd", ports: 1*pV01, latency: 3}
-  - {form: "[cfinv, csdb, dgh, esb, nop, pssbb, sev, sevl, ssbb, wfe, wfi, xaflag, yield]", throughput: 0.2, latency: 1, uops: 1}
+  - {form: "chkfeat x", latency: 1, throughput: 0.2, uops: 1}
   - {form: "[cinc, cinv, cneg] w w cond | x x cond", ports: 1*pI, latency: 1}
   - {form: "[clasta, clastb] w p w z.b | w p w z.h | w p w z.s | x p x z.d", ports: 1*pM0+1*pV1+1*pV01, latency: 8}
   - {form: "[clasta, clastb] z.b p z.b z.b | z.h p z.h z.h | z.s p z.s z.s | z.d p z.d z.d | b p b z.b | h p h z.h | s p s z.s | d p d z.d", ports: 1*pV1, latency: 3}
-  - {form: "[clrex, dcps1, dcps2, dcps3, isb] | imd", throughput: 0.2, latency: 1, uops: 1}
+  - {form: "[clrex, dcps1, dcps2, dcps3] | imd", latency: 1, throughput: 0.2, uops: 1}
   - {form: "[cls, clz] v.8b v.8b | v.16b v.16b | z.b p/m z.b | v.4h v.4h | v.8h v.8h | z.h p/m z.h | v.2s v.2s | v.4s v.4s | z.s p/m z.s | z.d p/m z.d", ports: 1*pV01, latency: 2}
   - {form: "[cls, clz, mvn, ngc, rbit, rev, rev16] w w | x x", ports: 1*pI, latency: 1}
   - {form: "[cmeq, cmge, cmgt] v.8b v.8b v.8b | v.8b v.8b imd | v.16b v.16b v.16b | v.16b v.16b imd | v.4h v.4h v.4h | v.4h v.4h imd | v.8h v.8h v.8h | v.8h v.8h imd | v.2s v.2s v.2s | v.2s v.2s imd | v.4s v.4s v.4s | v.4s v.4s imd | v.2d v.2d v.2d | v.2d v.2d imd | d d d | d d imd", ports: 1*pV01, latency: 2}
@@ -117,7 +121,7 @@ forms:
   - {form: "[decp, incp] x p.b | x p.h | x p.s | x p.d", ports: 1*pM01, latency: 2}
   - {form: "[decp, incp, sqdecp, sqincp, uqdecp, uqincp] z.h p.h | z.s p.s | z.d p.d", ports: 1*pM0+1*pM01+1*pV01, latency: 7}
   - {form: "[decw, incw, sqdecw, sqincw, uqdecw, uqincw] z.s | z.s imd | z.s keyword", ports: 1*pV0, latency: 2}
-  - {form: "[dmb, dsb] imd | keyword", throughput: 0.2, latency: 1, uops: 1}
+  - {form: "[dmb, dsb] imd | keyword", latency: 1, throughput: 0.2, uops: 1}
   - {form: "dup v.8b v.b{lane} | v.16b v.b{lane} | v.4h v.h{lane} | v.8h v.h{lane} | v.2s v.s{lane} | v.4s v.s{lane} | v.2d v.d{lane}", ports: 1*pV01, latency: 2}
   - {form: "dup v.8b w | v.16b w | v.4h w | v.8h w | v.2s w | v.4s w | v.2d x", ports: 3*pM0, latency: 3, uops: 1}
   - {form: "dupm z.b imd | z.h imd | z.s imd | z.d imd", ports: 1*pV01, latency: 2}
@@ -228,6 +232,7 @@ forms:
   - {form: "fsubr z.h p/m z.h z.h | z.h p/m z.h float | z.s p/m z.s z.s | z.s p/m z.s float | z.d p/m z.d z.d | z.d p/m z.d float", ports: 1*pV01, latency: 2}
   - {form: "ftmad z.h z.h z.h imd | z.s z.s z.s imd | z.d z.d z.d imd", ports: 1*pV01, latency: 4}
   - {form: "[ftsmul, ftssel] z.h z.h z.h | z.s z.s z.s | z.d z.d z.d", ports: 1*pV01, latency: 3}
+  - {form: "[gcsb, tsb] keyword", latency: 1, throughput: 0.2, uops: 1}
   - {form: "[gmi, subp] x x x", ports: 1*pI, latency: 1}
   - {form: "histcnt z.s p/z z.s z.s | z.d p/z z.d z.d", ports: 1*pV01, latency: 2}
   - {form: "histseg z.b z.b z.b", ports: 1*pV01, latency: 2}
@@ -238,6 +243,7 @@ forms:
   - {form: "insr z.b b | z.h h | z.s s | z.d d", ports: 1*pV1, latency: 3}
   - {form: "insr z.b w | z.h w | z.s w | z.d x", ports: 1*pM0+1*pV1, latency: 5}
   - {form: "irg x x | x x x", ports: 1*pM01, latency: 2}
+  - {form: "isb | imd | keyword", latency: 1, throughput: 0.2, uops: 1}
   - {form: "[lasta, lastb] b p z.b | h p z.h | s p z.s | d p z.d", ports: 1*pV1, latency: 3}
   - {form: "[lasta, lastb] w p z.b | w p z.h | w p z.s | x p z.d", ports: 1*pM0+1*pV1, latency: 5}
   - {form: "ld1 v.8b{whole} mem{fixed} | v.16b{whole} mem{fixed} | v.4h{whole} mem{fixed} | v.8h{whole} mem{fixed} | v.2s{whole} mem{fixed} | v.4s{whole} mem{fixed} | v.1d{whole} mem{fixed} | v.2d{whole} mem{fixed}", ports: 1*pL, latency: 6}
@@ -374,16 +380,16 @@ forms:
   - {form: "mov p.b p.b | p.b p/m p.b | p.b p/z p.b", ports: 1*pM0, latency: 1}
   - {form: "mov v.8b{whole} v.8b{whole} | v.16b{whole} v.16b{whole} | z.b{whole} z.b{lane} | z.b{whole} p/m z.b | z.b{whole} p/m b | z.b{whole} p/m imd | z.b{whole} p/z imd | z.b{whole} b | z.b{whole} imd | v.8h{whole} v.8h{whole} | z.h{whole} z.h{lane} | z.h{whole} p/m z.h | z.h{whole} p/m h | z.h{whole} p/m imd | z.h{whole} p/z imd | z.h{whole} h | z.h{whole} imd | v.4s{whole} v.4s{whole} | z.s{whole} z.s{lane} | z.s{whole} p/m z.s | z.s{whole} p/m s | z.s{whole} p/m imd | z.s{whole} p/z imd | z.s{whole} s | z.s{whole} imd | v.2d{whole} v.2d{whole} | z.d{whole} z.d{whole} | z.d{whole} z.d{lane} | z.d{whole} p/m z.d | z.d{whole} p/m d | z.d{whole} p/m imd | z.d{whole} p/z imd | z.d{whole} d | z.d{whole} imd | z.q{whole} z.q{lane} | z.q{whole} q | v.b{lane} v.b{lane} | v.h{lane} v.h{lane} | v.s{lane} v.s{lane} | v.d{lane} v.d{lane} | w v.s{lane} | x v.d{lane} | b v.b{lane} | h v.h{lane} | s v.s{lane} | d v.d{lane}", ports: 1*pV01, latency: 2}
   - {form: "mov w imd{byte,wide} | x imd{byte,wide}", ports: 1*pI, latency: 1}
-  - {form: "mov w w | w imd{zero} | x x | x imd{zero}", throughput: 0.2, latency: 0, uops: 1}
+  - {form: "mov w w | w imd{zero} | x x | x imd{zero}", latency: 0, throughput: 0.2, uops: 1}
   - {form: "mov z.b{whole} p/m w | z.h{whole} p/m w | z.s{whole} p/m w | z.d{whole} p/m x | v.b{lane} w | v.h{lane} w | v.s{lane} w | v.d{lane} x", ports: 1*pM0+1*pV01, latency: 5}
   - {form: "mov z.b{whole} w | z.h{whole} w | z.s{whole} w | z.d{whole} x", ports: 3*pM0, latency: 3, uops: 1}
-  - {form: "movi v.2d imd{zero} | d imd{zero}", throughput: 0.2, latency: 0, uops: 1}
+  - {form: "movi v.2d imd{zero} | d imd{zero}", latency: 0, throughput: 0.2, uops: 1}
   - {form: "movi v.8b imd | v.16b imd | v.4h imd | v.8h imd | v.2s imd | v.4s imd | v.2d imd{byte,wide} | d imd{byte,wide}", ports: 1*pV01, latency: 2}
   - {form: "[movk, movn, movz] w imd | x imd", ports: 1*pI, latency: 1}
   - {form: "movprfx z.b p/m z.b | z.b p/z z.b | z.h p/m z.h | z.h p/z z.h | z.s p/m z.s | z.s p/z z.s | z.d p/m z.d | z.d p/z z.d | z z", ports: 1*pV01, latency: 2}
   - {form: "movs p.b p.b | p.b p/z p.b", ports: 1*pM0+1*pM01, latency: 2}
-  - {form: "mrs x keyword", throughput: 0.2, latency: 1, uops: 1}
-  - {form: "msr keyword x | keyword imd", throughput: 0.2, latency: 1, uops: 1}
+  - {form: "mrs x keyword", latency: 1, throughput: 0.2, uops: 1}
+  - {form: "msr keyword x | keyword imd", latency: 1, throughput: 0.2, uops: 1}
   - {form: "mul v.8b v.8b v.8b{whole} | v.16b v.16b v.16b{whole} | z.b z.b z.b{whole} | z.b z.b imd | z.b p/m z.b{whole} z.b | v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | z.h z.h z.h{whole} | z.h z.h z.h{lane} | z.h z.h imd | z.h p/m z.h{whole} z.h | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | z.s z.s z.s{whole} | z.s z.s z.s{lane} | z.s z.s imd | z.s p/m z.s{whole} z.s", ports: 1*pV0, latency: 4}
   - {form: "mul z.d z.d z.d{whole} | z.d z.d z.d{lane} | z.d z.d imd | z.d p/m z.d{whole} z.d", ports: 2*pV0, latency: 5}
   - {form: "[mvn, rev16] v.8b v.8b | v.16b v.16b", ports: 1*pV01, latency: 2}
@@ -401,17 +407,21 @@ forms:
   - {form: "pfirst p.b p p.b", ports: 1*pM01, latency: 3}
   - {form: "pmul v.8b v.8b v.8b | v.16b v.16b v.16b", ports: 1*pV0, latency: 3}
   - {form: "pmul z.b z.b z.b", ports: 1*pV0, latency: 2}
+  - {form: "pmull v.1q v.1d v.1d", ports: 1*pV0, latency: 2}
   - {form: "pmull v.8h v.8b v.8b", ports: 1*pV0, latency: 3}
+  - {form: "pmull2 v.1q v.2d v.2d", ports: 1*pV0, latency: 2}
   - {form: "pmull2 v.8h v.16b v.16b", ports: 1*pV0, latency: 3}
-  - {form: "[pmullb, pmullt] z.h z.b z.b | z.d z.s z.s", ports: 1*pV0, latency: 2}
+  - {form: "[pmullb, pmullt] z.h z.b z.b | z.d z.s z.s | z.q z.d z.d", ports: 1*pV0, latency: 2}
   - {form: "pnext p.b p p.b | p.h p p.h | p.s p p.s | p.d p p.d", ports: 1*pM01, latency: 3}
   - {form: "[prfb, prfd, prfh, prfw] imd p mem | prfop p mem", ports: 1*pL, latency: 4}
   - {form: "prfm imd mem | imd identifier | prfop mem | prfop identifier", ports: 1*pL, latency: 4}
   - {form: "prfum imd mem | prfop mem", ports: 1*pL, latency: 4}
+  - {form: "psb keyword"}
   - {form: "ptest p p.b", ports: 1*pM01, latency: 1}
   - {form: "ptrue p.b | p.b imd | p.b keyword | p.h | p.h imd | p.h keyword | p.s | p.s imd | p.s keyword | p.d | p.d imd | p.d keyword", ports: 1*pM01, latency: 2}
   - {form: "ptrues p.b | p.b imd | p.b keyword | p.h | p.h imd | p.h keyword | p.s | p.s imd | p.s keyword | p.d | p.d imd | p.d keyword", ports: 1*pM01, latency: 3}
   - {form: "[punpkhi, punpklo] p.h p.b", ports: 1*pM01, latency: 2}
+  - {form: "rax1 v.2d v.2d v.2d | z.d z.d z.d", ports: 1*pV0, latency: 2}
   - {form: "[rdffr, wrffr] p.b", ports: 2*pM0, latency: 2, uops: 1}
   - {form: "rdffr p.b p/z", ports: 1*pM0+1*pM01, latency: 3}
   - {form: "rdffrs p.b p/z", ports: 2*pM0+2*pM01, latency: 4}
@@ -449,7 +459,7 @@ forms:
   - {form: "[saddw, ssubw, uaddw, usubw] v.8h v.8h v.8b | v.4s v.4s v.4h | v.2d v.2d v.2s", ports: 1*pV01, latency: 2}
   - {form: "[saddw2, ssubw2, uaddw2, usubw2] v.8h v.8h v.16b | v.4s v.4s v.8h | v.2d v.2d v.4s", ports: 1*pV01, latency: 2}
   - {form: "[saddwb, saddwt, ssubwb, ssubwt, uaddwb, uaddwt, usubwb, usubwt] z.h z.h z.b | z.s z.s z.h | z.d z.d z.s", ports: 1*pV01, latency: 2}
-  - {form: "sb"}
+  - {form: "[sb, stcph]"}
   - {form: "[sbfiz, sbfm, sbfx, ubfiz, ubfm, ubfx] w w imd imd | x x imd imd", ports: 1*pI, latency: 1}
   - {form: "[scvtf, ucvtf] h w | h w imd | h x | h x imd | s w | s w imd | s x | s x imd | d w | d w imd | d x | d x imd", ports: 3*pM0, latency: 3, uops: 1}
   - {form: "[scvtf, ucvtf] v.4h v.4h | z.h p/m z.s | v.4s v.4s | z.s p/m z.s", ports: 2*pV0, latency: 4}
@@ -462,7 +472,16 @@ forms:
   - {form: "[sdot, udot] z.d z.h z.h{whole} | z.d z.h z.h{lane}", ports: 1*pV0, latency: 4}
   - {form: "sel p.b p p.b p.b", ports: 1*pM0, latency: 1}
   - {form: "sel z.b p z.b z.b | z.h p z.h z.h | z.s p z.s z.s | z.d p z.d z.d", ports: 1*pV01, latency: 2}
+  - {form: "[setf16, setf8] w", ports: 1*pI, latency: 1}
   - {form: "[setffr, xpaclri]", ports: 2*pM0, latency: 2, uops: 1}
+  - {form: "[sha1c, sha1m, sha1p] q s v.4s", ports: 1*pV0, latency: 4}
+  - {form: "sha1h s s", ports: 1*pV0, latency: 2}
+  - {form: "[sha1su0, sha256su1, sm3partw1, sm3partw2] v.4s v.4s v.4s", ports: 1*pV0, latency: 2}
+  - {form: "[sha1su1, sha256su0] v.4s v.4s", ports: 1*pV0, latency: 2}
+  - {form: "[sha256h, sha256h2] q q v.4s", ports: 1*pV0, latency: 4}
+  - {form: "[sha512h, sha512h2] q q v.2d", ports: 1*pV0, latency: 2}
+  - {form: "sha512su0 v.2d v.2d", ports: 1*pV0, latency: 2}
+  - {form: "sha512su1 v.2d v.2d v.2d", ports: 1*pV0, latency: 2}
   - {form: "[shl, sli, sri, srshr, srsra, sshr, ssra, urshr, ursra, ushr, usra] d d imd", ports: 1*pV01, latency: 2}
   - {form: "[shl, sshr, ushr] v.8b v.8b imd | v.16b v.16b imd | v.4h v.4h imd | v.8h v.8h imd | v.2s v.2s imd | v.4s v.4s imd | v.2d v.2d imd", ports: 1*pV1, latency: 2}
   - {form: "[shll, sshll, ushll] v.8h v.8b imd | v.4s v.4h imd | v.2d v.2s imd", ports: 1*pV1, latency: 2}
@@ -471,7 +490,12 @@ forms:
   - {form: "shrn2 v.16b v.8h imd | v.8h v.4s imd | v.4s v.2d imd", ports: 1*pV1, latency: 2}
   - {form: "[shrnb, shrnt] z.b z.h imd | z.h z.s imd | z.s z.d imd", ports: 1*pV1, latency: 2}
   - {form: "[shsubr, sqsubr, uhsubr, uqsubr] z.b p/m z.b z.b | z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pV01, latency: 2}
+  - {form: "shuh | keyword"}
   - {form: "[sli, sri] v.8b v.8b imd | v.16b v.16b imd | z.b z.b imd | v.4h v.4h imd | v.8h v.8h imd | z.h z.h imd | v.2s v.2s imd | v.4s v.4s imd | z.s z.s imd | v.2d v.2d imd | z.d z.d imd", ports: 1*pV1, latency: 2}
+  - {form: "sm3ss1 v.4s v.4s v.4s v.4s", ports: 1*pV0, latency: 2}
+  - {form: "[sm3tt1a, sm3tt1b, sm3tt2a, sm3tt2b] v.4s v.4s v.s{lane}", ports: 1*pV0, latency: 2}
+  - {form: "sm4e v.4s v.4s | z.s z.s z.s", ports: 1*pV0, latency: 4}
+  - {form: "sm4ekey v.4s v.4s v.4s | z.s z.s z.s", ports: 1*pV0, latency: 4}
   - {form: "[smaddl, smsubl, umaddl, umsubl] x w w x", ports: 1*pM01, latency: 2}
   - {form: "[smax, smin, umax, umin] v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b imd | z.b p/m z.b z.b | v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h imd | z.h p/m z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s imd | z.s p/m z.s z.s | z.d z.d imd | z.d p/m z.d z.d", ports: 1*pV01, latency: 2}
   - {form: "[smaxv, sminv, umaxv, uminv] b p z.b", ports: 2*pV1+2*pV01, latency: 11}
@@ -484,7 +508,7 @@ forms:
   - {form: "[smmla, ummla, usmmla] v.4s v.16b v.16b | z.s z.b z.b", ports: 1*pV01, latency: 3}
   - {form: "[smnegl, smull, umnegl, umull] x w w", ports: 1*pM01, latency: 2}
   - {form: "smov w v.b{lane} | w v.h{lane} | x v.b{lane} | x v.h{lane} | x v.s{lane}", ports: 1*pV01, latency: 2}
-  - {form: "[smstart, smstop] | special | keyword", throughput: 0.2, latency: 1, uops: 1}
+  - {form: "[smstart, smstop] | special | keyword", latency: 1, throughput: 0.2, uops: 1}
   - {form: "[smulh, umulh] x x x", ports: 1*pM01, latency: 3}
   - {form: "[smulh, umulh] z.b z.b z.b | z.b p/m z.b z.b | z.h z.h z.h | z.h p/m z.h z.h | z.s z.s z.s | z.s p/m z.s z.s", ports: 1*pV0, latency: 4}
   - {form: "[smulh, umulh] z.d z.d z.d | z.d p/m z.d z.d", ports: 2*pV0, latency: 5}
@@ -604,6 +628,7 @@ forms:
   - {form: "str w mem_simple{fixed} | x mem_simple{fixed}", ports: 1*pD+1*pL01, latency: 1}
   - {form: "[strb, strh] w mem_complex{fixed} | w mem{pre,post}", ports: 1*pD+1*pL01+1*pI, latency: 1}
   - {form: "[strb, strh] w mem_simple{fixed}", ports: 1*pD+1*pL01, latency: 1}
+  - {form: "stshh imd | keyword"}
   - {form: "stur b mem | h mem | s mem | d mem | q mem", ports: 1*pL01+1*pV01, latency: 2}
   - {form: "subps x x x", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
   - {form: "subr z.b z.b imd | z.b p/m z.b z.b | z.h z.h imd | z.h p/m z.h z.h | z.s z.s imd | z.s p/m z.s z.s | z.d z.d imd | z.d p/m z.d z.d", ports: 1*pV01, latency: 2}
@@ -615,8 +640,8 @@ forms:
   - {form: "[sxth, uxth] z.s p/m z.s | z.d p/m z.d", ports: 1*pV1, latency: 2}
   - {form: "[sxtw, uxtw] x w", ports: 1*pI, latency: 1}
   - {form: "[sxtw, uxtw] z.d p/m z.d", ports: 1*pV1, latency: 2}
-  - {form: "sys imd keyword keyword imd | imd keyword keyword imd x", throughput: 0.2, latency: 1, uops: 1}
-  - {form: "sysl x imd keyword keyword imd", throughput: 0.2, latency: 1, uops: 1}
+  - {form: "sys imd keyword keyword imd | imd keyword keyword imd x", latency: 1, throughput: 0.2, uops: 1}
+  - {form: "sysl x imd keyword keyword imd", latency: 1, throughput: 0.2, uops: 1}
   - {form: "tbl v.8b v.16b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b v.16b v.16b", ports: 4*pV01, latency: 4}
   - {form: "tbl v.8b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b v.16b", ports: 2*pV01, latency: 4}
   - {form: "tbl v.8b v.16b v.8b | v.8b v.16b v.16b v.8b | v.16b v.16b v.16b | v.16b v.16b v.16b v.16b | z.b z.b z.b | z.b z.b z.b z.b | z.h z.h z.h | z.h z.h z.h z.h | z.s z.s z.s | z.s z.s z.s z.s | z.d z.d z.d | z.d z.d z.d z.d", ports: 1*pV01, latency: 2}
@@ -625,10 +650,9 @@ forms:
   - {form: "tbx v.8b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b v.16b", ports: 4*pV01, latency: 6}
   - {form: "tbx v.8b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b", ports: 2*pV01, latency: 4}
   - {form: "tbx v.8b v.16b v.8b | v.16b v.16b v.16b | z.b z.b z.b | z.h z.h z.h | z.s z.s z.s | z.d z.d z.d", ports: 1*pV01, latency: 2}
-  - {form: "tlbi keyword x", throughput: 0.2, latency: 1, uops: 1}
+  - {form: "tlbi keyword | keyword x", latency: 1, throughput: 0.2, uops: 1}
   - {form: "[trn1, trn2, uzp1, uzp2, zip1, zip2] p.b p.b p.b | p.h p.h p.h | p.s p.s p.s | p.d p.d p.d", ports: 1*pM01, latency: 2}
   - {form: "[trn1, trn2, uzp1, uzp2, zip1, zip2] v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b z.b | v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s | v.2d v.2d v.2d | z.d z.d z.d", ports: 1*pV01, latency: 2}
-  - {form: "tsb keyword", throughput: 0.2, latency: 1, uops: 1}
   - {form: "tst w w{lsl4,shift,extend} | x x{lsl4,shift,extend}", ports: 1*pM01+1*pFlg, latency: 2, uops: 1}
   - {form: "tst w w{noshift} | w imd | x x{noshift} | x imd", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
   - {form: "uaddv d p z.s | d p z.d", ports: 2*pV1+2*pV01, latency: 8}
@@ -640,6 +664,78 @@ forms:
   - {form: "[urecpe, ursqrte] v.4s v.4s | z.s p/m z.s", ports: 2*pV0, latency: 4}
   - {form: "[whilege, whilegt, whilehi, whilehs, whilele, whilelo, whilels, whilelt] p.b w w | p.b x x | p.h w w | p.h x x | p.s w w | p.s x x | p.d w w | p.d x x", ports: 1*pM01, latency: 3}
   - {form: "[whilerw, whilewr] p.b x x | p.h x x | p.s x x | p.d x x", ports: 1*pM01, latency: 3}
-  - {form: "xar z.b z.b z.b imd | z.h z.h z.h imd | z.s z.s z.s imd | z.d z.d z.d imd", ports: 1*pV0, latency: 2}
+  - {form: "xar z.b z.b z.b imd | z.h z.h z.h imd | z.s z.s z.s imd | v.2d v.2d v.2d imd | z.d z.d z.d imd", ports: 1*pV0, latency: 2}
+  - {form: "[xpacd, xpaci] x", ports: 2*pM0, latency: 2, uops: 1}
   - {form: "xtn v.8b v.8h | v.4h v.4s | v.2s v.2d", ports: 1*pV01, latency: 2}
   - {form: "xtn2 v.16b v.8h | v.8h v.4s | v.4s v.2d", ports: 1*pV01, latency: 2}
+lacks:
+  - "[abs, cnt] z.b p/z z.b | z.h p/z z.h | z.s p/z z.s | z.d p/z z.d | w w | x x"
+  - "add z.b z.b z.b z.b z.b | z.h z.h z.h z.h z.h | z.s z.s z.s z.s z.s | z.d z.d z.d z.d z.d | special z.s z.s | special z.s z.s z.s | special z.s z.s z.s z.s | special z.s z.s z.s z.s z.s | special z.d z.d | special z.d z.d z.d | special z.d z.d z.d z.d | special z.d z.d z.d z.d z.d"
+  - "[addha, addpt, addqp, addqv, addspl, addsubp, addsvl, addva, aesdimc, aesemc, andqv, autiasppc, autibsppc, bc.al, bc.eq, bc.ge, bc.gt, bc.hi, bc.hs, bc.le, bc.lo, bc.ls, bc.lt, bc.mi, bc.ne, bc.nv, bc.pl, bc.vc, bc.vs, bf1cvt, bf1cvtl, bf1cvtl2, bf1cvtlt, bf2cvt, bf2cvtl, bf2cvtl2, bf2cvtlt, bfadd, bfclamp, bfmax, bfmaxnm, bfmin, bfminnm, bfmla, bfmlal, bfmls, bfmlsl, bfmlslb, bfmlslt, bfmop4a, bfmop4s, bfmopa, bfmops, bfmul, bfscale, bfsub, bftmopa, bfvdot, bmopa, bmops, casalt, casat, caslt, caspalt, caspat, casplt, caspt, cast, cbbeq, cbbge, cbbgt, cbbhi, cbbhs, cbbne, cbeq, cbge, cbgt, cbheq, cbhge, cbhgt, cbhhi, cbhhs, cbhi, cbhne, cbhs, cblo, cblt, cbne, cpye, cpyen, cpyern, cpyert, cpyertn, cpyertrn, cpyertwn, cpyet, cpyetn, cpyetrn, cpyetwn, cpyewn, cpyewt, cpyewtn, cpyewtrn, cpyewtwn, cpyfe, cpyfen, cpyfern, cpyfert, cpyfertn, cpyfertrn, cpyfertwn, cpyfet, cpyfetn, cpyfetrn, cpyfetwn, cpyfewn, cpyfewt, cpyfewtn, cpyfewtrn, cpyfewtwn, cpyfm, cpyfmn, cpyfmrn, cpyfmrt, cpyfmrtn, cpyfmrtrn, cpyfmrtwn, cpyfmt, cpyfmtn, cpyfmtrn, cpyfmtwn, cpyfmwn, cpyfmwt, cpyfmwtn, cpyfmwtrn, cpyfmwtwn, cpyfp, cpyfpn, cpyfprn, cpyfprt, cpyfprtn, cpyfprtrn, cpyfprtwn, cpyfpt, cpyfptn, cpyfptrn, cpyfptwn, cpyfpwn, cpyfpwt, cpyfpwtn, cpyfpwtrn, cpyfpwtwn, cpym, cpymn, cpymrn, cpymrt, cpymrtn, cpymrtrn, cpymrtwn, cpymt, cpymtn, cpymtrn, cpymtwn, cpymwn, cpymwt, cpymwtn, cpymwtrn, cpymwtwn, cpyp, cpypn, cpyprn, cpyprt, cpyprtn, cpyprtrn, cpyprtwn, cpypt, cpyptn, cpyptrn, cpyptwn, cpypwn, cpypwt, cpypwtn, cpypwtrn, cpypwtwn, ctz, dc, dfb, dupq, eorqv, expand, extq, f1cvt, f1cvtl, f1cvtl2, f1cvtlt, f2cvt, f2cvtl, f2cvtl2, f2cvtlt, faddqv, famax, famin, fclamp, fcvtnb, fcvtzsn, fcvtzun, fdot, firstp, fmaxnmqv, fmaxqv, fminnmqv, fminqv, fmlall, fmlallbb, fmlallbt, fmlalltb, fmlalltt, fmmla, fmop4a, fmop4s, fmopa, fmops, ftmopa, fvdot, fvdotb, fvdott, gcspushm, gic, gsb, lastp, ld1q, ld1rob, ld1rod, ld1roh, ld1row, ld2q, ld3q, ld4q, ld64b, ldap, ldap1, ldapp, ldatxr, ldbfadd, ldbfadda, ldbfaddal, ldbfaddl, ldbfmax, ldbfmaxa, ldbfmaxal, ldbfmaxl, ldbfmaxnm, ldbfmaxnma, ldbfmaxnmal, ldbfmaxnml, ldbfmin, ldbfmina, ldbfminal, ldbfminl, ldbfminnm, ldbfminnma, ldbfminnmal, ldbfminnml, ldclrp, ldclrpa, ldclrpal, ldclrpl, ldfadd, ldfadda, ldfaddal, ldfaddl, ldfmax, ldfmaxa, ldfmaxal, ldfmaxl, ldfmaxnm, ldfmaxnma, ldfmaxnmal, ldfmaxnml, ldfmin, ldfmina, ldfminal, ldfminl, ldfminnm, ldfminnma, ldfminnmal, ldfminnml, ldiapp, ldsetp, ldsetpa, ldsetpal, ldsetpl, ldtadd, ldtadda, ldtaddal, ldtaddl, ldtclr, ldtclra, ldtclral, ldtclrl, ldtnp, ldtp, ldtset, ldtseta, ldtsetal, ldtsetl, ldtxr, luti2, luti4, luti6, maddpt, madpt, mlapt, movaz, mrrs, msrr, msubpt, orqv, pext, plbi, pmlal, pmov, psel, rcwcas, rcwcasa, rcwcasal, rcwcasl, rcwcasp, rcwcaspa, rcwcaspal, rcwcaspl, rcwclr, rcwclra, rcwclral, rcwclrl, rcwclrp, rcwclrpa, rcwclrpal, rcwclrpl, rcwscas, rcwscasa, rcwscasal, rcwscasl, rcwscasp, rcwscaspa, rcwscaspal, rcwscaspl, rcwsclr, rcwsclra, rcwsclral, rcwsclrl, rcwsclrp, rcwsclrpa, rcwsclrpal, rcwsclrpl, rcwset, rcwseta, rcwsetal, rcwsetl, rcwsetp, rcwsetpa, rcwsetpal, rcwsetpl, rcwsset, rcwsseta, rcwssetal, rcwssetl, rcwssetp, rcwssetpa, rcwssetpal, rcwssetpl, rcwsswp, rcwsswpa, rcwsswpal, rcwsswpl, rcwsswpp, rcwsswppa, rcwsswppal, rcwsswppl, rcwswp, rcwswpa, rcwswpal, rcwswpl, rcwswpp, rcwswppa, rcwswppal, rcwswppl, rdsvl, retaasppc, retabsppc, revd, sclamp, scvtflt, sete, seten, setet, setetn, setge, setgen, setget, setgetn, setgm, setgmn, setgmt, setgmtn, setgp, setgpn, setgpt, setgptn, setm, setmn, setmt, setmtn, setp, setpn, setpt, setptn, smaxqv, sminqv, smlall, smlsll, smop4a, smop4s, smopa, smops, sqcvt, sqcvtn, sqcvtu, sqcvtun, sqrshr, sqrshru, st1q, st2q, st3q, st4q, st64b, st64bv, st64bv0, stbfadd, stbfaddl, stbfmax, stbfmaxl, stbfmaxnm, stbfmaxnml, stbfmin, stbfminl, stbfminnm, stbfminnml, stfadd, stfaddl, stfmax, stfmaxl, stfmaxnm, stfmaxnml, stfmin, stfminl, stfminnm, stfminnml, stilp, stl1, stlp, stltxr, stmopa, sttadd, sttaddl, sttclr, sttclrl, sttnp, sttp, sttset, sttsetl, sttxr, subpt, sumlall, sumop4a, sumop4s, sumopa, sumops, sunpk, sutmopa, suvdot, svdot, swpp, swppa, swppal, swppl, swpt, swpta, swptal, swptl, sysp, tblq, tbxq, tchangeb, tchangef, tenter, tlbip, uclamp, ucvtflt, umaxqv, uminqv, umlall, umlsll, umop4a, umop4s, umopa, umops, uqcvt, uqcvtn, uqrshr, usmlall, usmop4a, usmop4s, usmopa, usmops, ustmopa, usvdot, utmopa, uunpk, uvdot, uzp, uzpq1, uzpq2, wfet, wfit, zip, zipq1, zipq2] ..."
+  - "[aesd, aese] z.b z.b z.b z.b z.q{lane}"
+  - "bfcvt z.b z.h z.h | z.h z.s z.s | z.h p/z z.s"
+  - "bfcvtn z.b z.h z.h | z.h z.s z.s"
+  - "bfcvtnt z.h p/z z.s"
+  - "bfdot special z.h z.h z.h{whole} | special z.h z.h z.h{whole} z.h | special z.h z.h z.h{whole} z.h z.h{whole} | special z.h z.h z.h{whole} z.h z.h{lane} | special z.h z.h z.h{lane}"
+  - "bfmmla z.h z.h z.h"
+  - "[cls, clz, cnot, neg, not, rbit, sqabs, sqneg] z.b p/z z.b | z.h p/z z.h | z.s p/z z.s | z.d p/z z.d"
+  - "cntp x p.b keyword | x p.h keyword | x p.s keyword | x p.d keyword"
+  - "compact z.b p z.b | z.h p z.h"
+  - "[fabs, flogb, fneg, frecpx, frinti, frintx, frintz, fsqrt, revb, sxtb, uxtb] z.h p/z z.h | z.s p/z z.s | z.d p/z z.d"
+  - "[fadd, fsub] special z.h z.h | special z.h z.h z.h z.h | special z.s z.s | special z.s z.s z.s z.s | special z.d z.d | special z.d z.d z.d z.d"
+  - "fcvt z.b z.h z.h | z.b z.s z.s z.s z.s | z.h z.s z.s | z.h p/z z.s | z.h p/z z.d | z.s z.s z.h | z.s p/z z.h | z.s p/z z.d | z.d p/z z.h | z.d p/z z.s"
+  - "[fcvtas, fcvtau, fcvtms, fcvtmu, fcvtns, fcvtnu, fcvtps, fcvtpu] s h | s d | d h | d s"
+  - "fcvtl z.s z.s z.h"
+  - "fcvtlt z.s p/z z.h | z.d p/z z.s"
+  - "fcvtn v.8b v.4h v.4h | v.8b v.4s v.4s | v.16b v.8h v.8h | z.b z.h z.h | z.b z.s z.s z.s z.s | z.h z.s z.s"
+  - "fcvtn2 v.16b v.4s v.4s"
+  - "fcvtnt z.b z.s z.s | z.h p/z z.s | z.s p/z z.d"
+  - "[fcvtx, fcvtxnt] z.s p/z z.d"
+  - "[fcvtzs, fcvtzu] z.h p/z z.h | z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s z.s z.s | z.s p/z z.h | z.s p/z z.s | z.s p/z z.d | z.d p/z z.h | z.d p/z z.s | z.d p/z z.d | s h | s d | d h | d s"
+  - "[fmax, fmaxnm, fmin, fminnm, fmul] z.h z.h z.h z.h z.h | z.h z.h z.h z.h z.h z.h | z.s z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s | z.d z.d z.d z.d z.d | z.d z.d z.d z.d z.d z.d"
+  - "[fmla, fmls] special z.h z.h z.h{whole} | special z.h z.h z.h{whole} z.h | special z.h z.h z.h{whole} z.h z.h{whole} | special z.h z.h z.h{whole} z.h z.h{lane} | special z.h z.h z.h{lane} | special z.s z.s z.s{whole} | special z.s z.s z.s{whole} z.s | special z.s z.s z.s{whole} z.s z.s{whole} | special z.s z.s z.s{whole} z.s z.s{lane} | special z.s z.s z.s{lane} | special z.d z.d z.d{whole} | special z.d z.d z.d{whole} z.d | special z.d z.d z.d{whole} z.d z.d{whole} | special z.d z.d z.d{whole} z.d z.d{lane} | special z.d z.d z.d{lane}"
+  - "fmlal special z.b z.b{whole} | special z.b z.b{whole} z.b{whole} | special z.b z.b{whole} z.b{whole} z.b | special z.b z.b{whole} z.b{whole} z.b z.b{whole} | special z.b z.b{whole} z.b{whole} z.b z.b{lane} | special z.b z.b{whole} z.b{lane} | special z.b z.b{lane} | special z.h z.h{whole} | special z.h z.h{whole} z.h{whole} | special z.h z.h{whole} z.h{whole} z.h | special z.h z.h{whole} z.h{whole} z.h z.h{whole} | special z.h z.h{whole} z.h{whole} z.h z.h{lane} | special z.h z.h{whole} z.h{lane} | special z.h z.h{lane}"
+  - "[fmlalb, fmlalt] v.8h v.16b v.16b{whole} | v.8h v.16b v.b{lane} | z.h z.b z.b{whole} | z.h z.b z.b{lane}"
+  - "[fmlsl, smlal, smlsl, umlal, umlsl] special z.h z.h{whole} | special z.h z.h{whole} z.h{whole} | special z.h z.h{whole} z.h{whole} z.h | special z.h z.h{whole} z.h{whole} z.h z.h{whole} | special z.h z.h{whole} z.h{whole} z.h z.h{lane} | special z.h z.h{whole} z.h{lane} | special z.h z.h{lane}"
+  - "[frint32x, frint32z, frint64x, frint64z] z.s p/m z.s | z.s p/z z.s | z.d p/m z.d | z.d p/z z.d"
+  - "[frinta, frintm, frintn, frintp] z.h p/z z.h | z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s z.s z.s | z.s p/z z.s | z.d p/z z.d"
+  - "fscale v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h z.h z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s z.s z.s z.s | v.2d v.2d v.2d | z.d z.d z.d z.d z.d z.d"
+  - "ld1b z.b z.b z.b z.b p/z mem | z.b z.b p/z mem | special p/z mem"
+  - "ld1d z.d z.d z.d z.d p/z mem | z.d z.d p/z mem | z.q p/z mem | special p/z mem"
+  - "ld1h z.h z.h z.h z.h p/z mem | z.h z.h p/z mem | special p/z mem"
+  - "ld1w z.s z.s z.s z.s p/z mem | z.s z.s p/z mem | z.q p/z mem | special p/z mem"
+  - "[ldapur, stlur] b mem | h mem | s mem | d mem | q mem"
+  - "ldnt1b z.b z.b z.b z.b p/z mem | z.b z.b p/z mem"
+  - "ldnt1d z.d z.d z.d z.d p/z mem | z.d z.d p/z mem"
+  - "ldnt1h z.h z.h z.h z.h p/z mem | z.h z.h p/z mem"
+  - "ldnt1w z.s z.s z.s z.s p/z mem | z.s z.s p/z mem"
+  - "[ldr, str] special mem"
+  - "mov z.b z.b special | z.b p/m special | z.h z.h special | z.h p/m special | z.s z.s special | z.s p/m special | z.d z.d special | z.d p/m special | z.q p/m special | special p/m z.b | special p/m z.h | special p/m z.s | special p/m z.d | special p/m z.q"
+  - "pmull z.q z.q z.d z.d"
+  - "prfm keyword mem | keyword identifier"
+  - "prfum keyword mem"
+  - "[revh, sxth, uxth] z.s p/z z.s | z.d p/z z.d"
+  - "[revw, sxtw, uxtw] z.d p/z z.d"
+  - "[sabal, uabal] z.h z.b z.b | z.s z.h z.h | z.d z.s z.s"
+  - "[scvtf, ucvtf] z.h z.b | z.h p/z z.h | z.h p/z z.s | z.h p/z z.d | z.s z.h | z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s z.s z.s | z.s p/z z.s | z.s p/z z.d | z.d z.s | z.d p/z z.s | z.d p/z z.d | h s | h d | s d | d s"
+  - "[sdot, udot] z.h z.b z.b{whole} | z.h z.b z.b{lane} | z.s z.h z.h{whole} | z.s z.h z.h{lane} | special z.b z.b{whole} z.b{whole} | special z.b z.b{whole} z.b{whole} z.b | special z.b z.b{whole} z.b{whole} z.b z.b{whole} | special z.b z.b{whole} z.b{whole} z.b z.b{lane} | special z.b z.b{whole} z.b{lane} | special z.h z.h{whole} z.h{whole} | special z.h z.h{whole} z.h{whole} z.h | special z.h z.h{whole} z.h{whole} z.h z.h{whole} | special z.h z.h{whole} z.h{whole} z.h z.h{lane} | special z.h z.h{whole} z.h{lane}"
+  - "sel z.b z.b p z.b z.b z.b z.b | z.h z.h p z.h z.h z.h z.h | z.s z.s p z.s z.s z.s z.s | z.d z.d p z.d z.d z.d z.d"
+  - "[smax, smin, umax, umin] z.b z.b z.b z.b z.b | z.b z.b z.b z.b z.b z.b | z.h z.h z.h z.h z.h | z.h z.h z.h z.h z.h z.h | z.s z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s | z.d z.d z.d z.d z.d | z.d z.d z.d z.d z.d z.d | w w w | w w imd | x x x | x x imd"
+  - "[sqdmulh, srshl, urshl] z.b z.b z.b z.b z.b | z.b z.b z.b z.b z.b z.b | z.h z.h z.h z.h z.h | z.h z.h z.h z.h z.h z.h | z.s z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s | z.d z.d z.d z.d z.d | z.d z.d z.d z.d z.d z.d"
+  - "[sqrshrn, sqrshrun, uqrshrn] z.b z.h z.h imd | z.b z.s z.s z.s z.s imd | z.h z.s z.s imd | z.h z.d z.d z.d z.d imd"
+  - "[sqshrn, sqshrun, uqshrn] z.b z.h z.h imd | z.h z.s z.s imd"
+  - "st1b z.b z.b z.b z.b p mem | z.b z.b p mem | special p mem"
+  - "st1d z.d z.d z.d z.d p mem | z.d z.d p mem | z.q p mem | special p mem"
+  - "st1h z.h z.h z.h z.h p mem | z.h z.h p mem | special p mem"
+  - "st1w z.s z.s z.s z.s p mem | z.s z.s p mem | z.q p mem | special p mem"
+  - "stnt1b z.b z.b z.b z.b p mem | z.b z.b p mem"
+  - "stnt1d z.d z.d z.d z.d p mem | z.d z.d p mem"
+  - "stnt1h z.h z.h z.h z.h p mem | z.h z.h p mem"
+  - "stnt1w z.s z.s z.s z.s p mem | z.s z.s p mem"
+  - "sub special z.s z.s | special z.s z.s z.s | special z.s z.s z.s z.s | special z.s z.s z.s z.s z.s | special z.d z.d | special z.d z.d z.d | special z.d z.d z.d z.d | special z.d z.d z.d z.d z.d"
+  - "subp z.b p/m z.b z.b | z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d"
+  - "sudot special z.b z.b z.b{whole} | special z.b z.b z.b{whole} z.b z.b{whole} | special z.b z.b z.b{whole} z.b z.b{lane} | special z.b z.b z.b{lane}"
+  - "[trn1, trn2, uzp1, uzp2, zip1, zip2] z.q z.q z.q"
+  - "[urecpe, ursqrte] z.s p/z z.s"
+  - "usdot special z.b z.b z.b{whole} | special z.b z.b z.b{whole} z.b | special z.b z.b z.b{whole} z.b z.b{whole} | special z.b z.b z.b{whole} z.b z.b{lane} | special z.b z.b z.b{lane}"
+  - "[whilege, whilegt, whilehi, whilehs, whilele, whilelo, whilels, whilelt] p.b p.b x x | p.b x x keyword | p.h p.h x x | p.h x x keyword | p.s p.s x x | p.s x x keyword | p.d p.d x x | p.d x x keyword"

@@ -54,7 +54,8 @@ forms:
   - {form: "asrd z.b p/m z.b imd | z.h p/m z.h imd | z.s p/m z.s imd | z.d p/m z.d imd", ports: 1*pV1, latency: 4}
   - {form: "[asrr, lslr, lsrr] z.b p/m z.b z.b | z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pV1, latency: 2}
   - {form: "[autda, autdb, autia, autib, pacda, pacdb, pacia, pacib] x x", ports: 1*pM0, latency: 5}
-  - {form: "[autia1716, autiasp, autiaz, autib1716, autibsp, autibz, pacia1716, paciasp, paciaz, pacib1716, pacibsp, pacibz]", ports: 1*pM0, latency: 5}
+  - {form: "[autdza, autdzb, autiza, autizb, pacdza, pacdzb, paciza, pacizb] x", ports: 1*pM0, latency: 5}
+  - {form: "[autia1716, autiasp, autiaz, autib1716, autibsp, autibz, pacia1716, paciasp, paciaz, pacib1716, pacibsp, pacibz, pacm]", ports: 1*pM0, latency: 5}
   - {form: "[b, b.al, b.eq, b.ge, b.gt, b.hi, b.hs, b.le, b.lo, b.ls, b.lt, b.mi, b.ne, b.nv, b.pl, b.vc, b.vs] identifier", ports: 1*pB, latency: 1}
   - {form: "[bcax, eor3] v.16b v.16b v.16b v.16b", ports: 1*pV0, latency: 2}
   - {form: "bfc w imd imd | x imd imd", ports: 1*pM01, latency: 2}
@@ -74,21 +75,24 @@ forms:
   - {form: "bl identifier", ports: 1*pB+1*pS, latency: 1}
   - {form: "blr x", ports: 1*pB+1*pS, latency: 1}
   - {form: "br x", ports: 1*pB, latency: 1}
-  - {form: "[brk, hint, hlt, hvc, smc, svc] imd", throughput: 0.125, latency: 1, uops: 1}
+  - {form: "[brk, hint, hlt, hvc, smc, svc] imd", latency: 1, throughput: 0.125, uops: 1}
   - {form: "[brka, brkb] p.b p/m p.b | p.b p/z p.b", ports: 1*pM0, latency: 2}
   - {form: "[brkas, brkbs] p.b p/z p.b", ports: 2*pM0, latency: 3}
   - {form: "[brkn, brkpa, brkpb] p.b p/z p.b p.b", ports: 1*pM0, latency: 2}
   - {form: "[brkns, brkpas, brkpbs] p.b p/z p.b p.b", ports: 2*pM0, latency: 3}
-  - {form: "bti | keyword", throughput: 0.125, latency: 1, uops: 1}
+  - {form: "bti | keyword", latency: 1, throughput: 0.125, uops: 1}
   - {form: "[cas, casa, casal, casl, ldadd, ldadda, ldaddal, ldaddl, ldclr, ldclra, ldclral, ldclrl, ldeor, ldeora, ldeoral, ldeorl, ldset, ldseta, ldsetal, ldsetl, ldsmax, ldsmaxa, ldsmaxal, ldsmaxl, ldsmin, ldsmina, ldsminal, ldsminl, ldumax, ldumaxa, ldumaxal, ldumaxl, ldumin, ldumina, lduminal, lduminl, swp, swpa, swpal, swpl] w w mem | x x mem"}
   - {form: "[casab, casah, casalb, casalh, casb, cash, caslb, caslh, ldaddab, ldaddah, ldaddalb, ldaddalh, ldaddb, ldaddh, ldaddlb, ldaddlh, ldclrab, ldclrah, ldclralb, ldclralh, ldclrb, ldclrh, ldclrlb, ldclrlh, ldeorab, ldeorah, ldeoralb, ldeoralh, ldeorb, ldeorh, ldeorlb, ldeorlh, ldsetab, ldsetah, ldsetalb, ldsetalh, ldsetb, ldseth, ldsetlb, ldsetlh, ldsmaxab, ldsmaxah, ldsmaxalb, ldsmaxalh, ldsmaxb, ldsmaxh, ldsmaxlb, ldsmaxlh, ldsminab, ldsminah, ldsminalb, ldsminalh, ldsminb, ldsminh, ldsminlb, ldsminlh, ldumaxab, ldumaxah, ldumaxalb, ldumaxalh, ldumaxb, ldumaxh, ldumaxlb, ldumaxlh, lduminab, lduminah, lduminalb, lduminalh, lduminb, lduminh, lduminlb, lduminlh, swpab, swpah, swpalb, swpalh, swpb, swph, swplb, swplh] w w mem"}
   - {form: "[casp, caspa, caspal, caspl] w w w w mem | x x x x mem"}
   - {form: "[cbnz, cbz] w identifier | x identifier", ports: 1*pB, latency: 1}
   - {form: "[ccmn, ccmp] w w imd cond | w imd imd cond | x x imd cond | x imd imd cond", ports: 1*pI, latency: 1}
+  - {form: "cfinv", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
+  - {form: "chkfeat x", latency: 1, throughput: 0.125, uops: 1}
   - {form: "[cinc, cinv, cneg] w w cond | x x cond", ports: 1*pI, latency: 1}
   - {form: "[clasta, clastb] w p w z.b | w p w z.h | w p w z.s | x p x z.d", ports: 1*pM0+1*pV1, latency: 9}
   - {form: "[clasta, clastb] z.b p z.b z.b | z.h p z.h z.h | z.s p z.s z.s | z.d p z.d z.d | b p b z.b | h p h z.h | s p s z.s | d p d z.d", ports: 1*pV1, latency: 3}
-  - {form: "[clrex, dcps1, dcps2, dcps3, isb] | imd", throughput: 0.125, latency: 1, uops: 1}
+  - {form: "[clrbhb, csdb, dgh, esb, nop, pssbb, sev, sevl, ssbb, wfe, wfi, yield]", latency: 1, throughput: 0.125, uops: 1}
+  - {form: "[clrex, dcps1, dcps2, dcps3] | imd", latency: 1, throughput: 0.125, uops: 1}
   - {form: "[cls, clz, rev64] v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s", ports: 1*pV0123, latency: 2}
   - {form: "[cls, clz, mvn, ngc, rbit, rev, rev16] w w | x x", ports: 1*pI, latency: 1}
   - {form: "[cmeq, cmge, cmgt] v.8b v.8b v.8b | v.8b v.8b imd | v.16b v.16b v.16b | v.16b v.16b imd | v.4h v.4h v.4h | v.4h v.4h imd | v.8h v.8h v.8h | v.8h v.8h imd | v.2s v.2s v.2s | v.2s v.2s imd | v.4s v.4s v.4s | v.4s v.4s imd | v.2d v.2d v.2d | v.2d v.2d imd | d d d | d d imd", ports: 1*pV0123, latency: 2}
@@ -105,7 +109,6 @@ forms:
   - {form: "compact z.s p z.s | z.d p z.d", ports: 1*pV1, latency: 3}
   - {form: "[crc32b, crc32cb, crc32ch, crc32cw, crc32h, crc32w] w w w", ports: 1*pM0, latency: 2, from: [2, 1, 2]}
   - {form: "[crc32cx, crc32x] w w x", ports: 1*pM0, latency: 2, from: [2, 1, 2]}
-  - {form: "[csdb, dgh, esb, nop, pssbb, sev, sevl, ssbb, wfe, wfi, yield]", throughput: 0.125, latency: 1, uops: 1}
   - {form: "[csel, csinc, csinv, csneg] w w w cond | x x x cond", ports: 1*pI, latency: 1}
   - {form: "[cset, csetm] w cond | x cond", ports: 1*pI, latency: 1}
   - {form: "[ctermeq, ctermne] w w | x x", ports: 1*pM0, latency: 1}
@@ -114,12 +117,11 @@ forms:
   - {form: "[decp, incp] x p.b | x p.h | x p.s | x p.d", ports: 1*pM0, latency: 2}
   - {form: "[decp, incp, sqdecp, sqincp, uqdecp, uqincp] z.h p.h | z.s p.s | z.d p.d", ports: 2*pM0+1*pV01, latency: 7}
   - {form: "[decw, incw, sqdecw, sqincw, uqdecw, uqincw] z.s | z.s imd | z.s keyword", ports: 1*pV0, latency: 2}
-  - {form: "[dmb, dsb] imd | keyword", throughput: 0.125, latency: 1, uops: 1}
+  - {form: "[dmb, dsb] imd | keyword", latency: 1, throughput: 0.125, uops: 1}
   - {form: "dup v.8b v.b{lane} | v.16b v.b{lane} | v.4h v.h{lane} | v.8h v.h{lane} | v.2s v.s{lane} | v.4s v.s{lane} | v.2d v.d{lane}", ports: 1*pV0123, latency: 2}
   - {form: "dup v.8b w | v.16b w | v.4h w | v.8h w | v.2s w | v.4s w | v.2d x", ports: 1*pM0, latency: 3}
   - {form: "dupm z.b imd | z.h imd | z.s imd | z.d imd", ports: 1*pV01, latency: 2}
   - {form: "ext v.8b v.8b v.8b imd | v.16b v.16b v.16b imd", ports: 1*pV0123, latency: 2}
-  - {form: "ext z.b z.b z.b imd", ports: 1*pV01, latency: 2}
   - {form: "extr w w w imd | x x x imd", ports: 1*pM01+1*pI, latency: 3}
   - {form: "[fabd, facge, facgt, fadd, fmax, fmaxnm, fmin, fminnm, fsub] v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | h h h | s s s | d d d", ports: 1*pV0123, latency: 2}
   - {form: "fabd z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pV01, latency: 2}
@@ -225,12 +227,14 @@ forms:
   - {form: "fsqrt z.s p/m z.s", ports: 7*pV0, latency: 10, uops: 1}
   - {form: "ftmad z.h z.h z.h imd | z.s z.s z.s imd | z.d z.d z.d imd", ports: 1*pV01, latency: 3}
   - {form: "[ftsmul, ftssel] z.h z.h z.h | z.s z.s z.s | z.d z.d z.d", ports: 1*pV01, latency: 3}
+  - {form: "[gcsb, psb, tsb] keyword", latency: 1, throughput: 0.125, uops: 1}
   - {form: "index z.b imd imd | z.h imd imd | z.s imd imd", ports: 1*pV0, latency: 4}
   - {form: "index z.b w w | z.b w imd | z.b imd w | z.h w w | z.h w imd | z.h imd w | z.s w w | z.s w imd | z.s imd w", ports: 1*pM0+1*pV1, latency: 7}
   - {form: "index z.d imd imd", ports: 2*pV0, latency: 5}
   - {form: "index z.d x x | z.d x imd | z.d imd x", ports: 2*pM0+2*pV0, latency: 8}
   - {form: "insr z.b b | z.h h | z.s s | z.d d", ports: 1*pV1, latency: 3}
   - {form: "insr z.b w | z.h w | z.s w | z.d x", ports: 1*pM0+1*pV1, latency: 6}
+  - {form: "isb | imd | keyword", latency: 1, throughput: 0.125, uops: 1}
   - {form: "[lasta, lastb] b p z.b | h p z.h | s p z.s | d p z.d", ports: 1*pV1, latency: 3}
   - {form: "[lasta, lastb] w p z.b | w p z.h | w p z.s | x p z.d", ports: 1*pM0+1*pV1, latency: 6}
   - {form: "ld1 v.16b{whole} v.16b v.16b v.16b mem{fixed} | v.8h{whole} v.8h v.8h v.8h mem{fixed} | v.4s{whole} v.4s v.4s v.4s mem{fixed} | v.2d{whole} v.2d v.2d v.2d mem{fixed}", ports: 4*pL, latency: 7}
@@ -363,7 +367,7 @@ forms:
   - {form: "mov v.8b{whole} v.8b{whole} | v.16b{whole} v.16b{whole} | v.8h{whole} v.8h{whole} | v.4s{whole} v.4s{whole} | v.2d{whole} v.2d{whole} | v.b{lane} v.b{lane} | v.h{lane} v.h{lane} | v.s{lane} v.s{lane} | v.d{lane} v.d{lane} | w v.s{lane} | x v.d{lane} | b v.b{lane} | h v.h{lane} | s v.s{lane} | d v.d{lane}", ports: 1*pV0123, latency: 2}
   - {form: "mov v.b{lane} w | v.h{lane} w | v.s{lane} w | v.d{lane} x", ports: 1*pM0+1*pV0123, latency: 5}
   - {form: "mov w imd{byte,wide} | x imd{byte,wide}", ports: 1*pI, latency: 1}
-  - {form: "mov w w | w imd{zero} | x x | x imd{zero}", throughput: 0.125, latency: 0, uops: 1}
+  - {form: "mov w w | w imd{zero} | x x | x imd{zero}", latency: 0, throughput: 0.125, uops: 1}
   - {form: "mov z.b{whole} p/m w | z.h{whole} p/m w | z.s{whole} p/m w | z.d{whole} p/m x", ports: 1*pM0+1*pV01, latency: 5}
   - {form: "mov z.b{whole} w | z.h{whole} w | z.s{whole} w | z.d{whole} x", ports: 1*pM0, latency: 3}
   - {form: "mov z.b{whole} z.b{lane} | z.b{whole} p/m z.b | z.b{whole} p/m b | z.b{whole} p/m imd | z.b{whole} p/z imd | z.b{whole} b | z.b{whole} imd | z.h{whole} z.h{lane} | z.h{whole} p/m z.h | z.h{whole} p/m h | z.h{whole} p/m imd | z.h{whole} p/z imd | z.h{whole} h | z.h{whole} imd | z.s{whole} z.s{lane} | z.s{whole} p/m z.s | z.s{whole} p/m s | z.s{whole} p/m imd | z.s{whole} p/z imd | z.s{whole} s | z.s{whole} imd | z.d{whole} z.d{whole} | z.d{whole} z.d{lane} | z.d{whole} p/m z.d | z.d{whole} p/m d | z.d{whole} p/m imd | z.d{whole} p/z imd | z.d{whole} d | z.d{whole} imd | z.q{whole} z.q{lane} | z.q{whole} q", ports: 1*pV01, latency: 2}
@@ -371,8 +375,8 @@ forms:
   - {form: "[movk, movn, movz] w imd | x imd", ports: 1*pI, latency: 1}
   - {form: "movprfx z.b p/m z.b | z.b p/z z.b | z.h p/m z.h | z.h p/z z.h | z.s p/m z.s | z.s p/z z.s | z.d p/m z.d | z.d p/z z.d | z z", ports: 1*pV01, latency: 2}
   - {form: "movs p.b p.b | p.b p/z p.b", ports: 2*pM0, latency: 2}
-  - {form: "mrs x keyword", throughput: 0.125, latency: 1, uops: 1}
-  - {form: "msr keyword x | keyword imd", throughput: 0.125, latency: 1, uops: 1}
+  - {form: "mrs x keyword", latency: 1, throughput: 0.125, uops: 1}
+  - {form: "msr keyword x | keyword imd", latency: 1, throughput: 0.125, uops: 1}
   - {form: "mul v.8b v.8b v.8b{whole} | v.16b v.16b v.16b{whole} | v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane}", ports: 1*pV02, latency: 4}
   - {form: "mul z.b z.b imd | z.b p/m z.b{whole} z.b | z.h z.h imd | z.h p/m z.h{whole} z.h | z.s z.s imd | z.s p/m z.s{whole} z.s", ports: 1*pV0, latency: 4}
   - {form: "mul z.d z.d imd | z.d p/m z.d{whole} z.d", ports: 2*pV0, latency: 5}
@@ -396,7 +400,6 @@ forms:
   - {form: "[prfb, prfd, prfh, prfw] imd p mem | prfop p mem", ports: 1*pL01, latency: 4}
   - {form: "prfm imd mem | imd identifier | prfop mem | prfop identifier", ports: 1*pL, latency: 4}
   - {form: "prfum imd mem | prfop mem", ports: 1*pL, latency: 4}
-  - {form: "[psb, tsb] keyword", throughput: 0.125, latency: 1, uops: 1}
   - {form: "ptest p p.b", ports: 1*pM0, latency: 2}
   - {form: "ptrue p.b | p.b imd | p.b keyword | p.h | p.h imd | p.h keyword | p.s | p.s imd | p.s keyword | p.d | p.d imd | p.d keyword", ports: 1*pM0, latency: 2}
   - {form: "ptrues p.b | p.b imd | p.b keyword | p.h | p.h imd | p.h keyword | p.s | p.s imd | p.s keyword | p.d | p.d imd | p.d keyword", ports: 2*pM0, latency: 3}
@@ -447,6 +450,7 @@ forms:
   - {form: "[sdot, udot] z.s z.b z.b{whole} | z.s z.b z.b{lane}", ports: 1*pV01, latency: 3, from: [1, 3, 3]}
   - {form: "sel p.b p p.b p.b", ports: 1*pM0, latency: 1}
   - {form: "sel z.b p z.b z.b | z.h p z.h z.h | z.s p z.s z.s | z.d p z.d z.d", ports: 1*pV01, latency: 2}
+  - {form: "[setf16, setf8] w", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
   - {form: "[setffr, xpaclri]", ports: 1*pM0, latency: 2}
   - {form: "[sha1c, sha1m, sha1p] q s v.4s", ports: 1*pV0, latency: 4}
   - {form: "sha1h s s", ports: 1*pV0, latency: 2}
@@ -461,6 +465,7 @@ forms:
   - {form: "[shll2, sshll2, ushll2] v.8h v.16b imd | v.4s v.8h imd | v.2d v.4s imd", ports: 1*pV13, latency: 2}
   - {form: "shrn v.8b v.8h imd | v.4h v.4s imd | v.2s v.2d imd", ports: 1*pV13, latency: 2}
   - {form: "shrn2 v.16b v.8h imd | v.8h v.4s imd | v.4s v.2d imd", ports: 1*pV13, latency: 2}
+  - {form: "shuh | keyword"}
   - {form: "sm3partw1 v.4s v.4s v.4s", ports: 1*pV0, latency: 2}
   - {form: "sm3ss1 v.4s v.4s v.4s v.4s", ports: 1*pV0123, latency: 2}
   - {form: "[sm3tt1a, sm3tt1b, sm3tt2a, sm3tt2b] v.4s v.4s v.s{lane}", ports: 1*pV0, latency: 2}
@@ -477,12 +482,11 @@ forms:
   - {form: "[smmla, ummla, usmmla] z.s z.b z.b", ports: 1*pV01, latency: 3, from: [1, 3, 3]}
   - {form: "[smnegl, smull, umnegl, umull] x w w", ports: 1*pM01, latency: 2}
   - {form: "smov w v.b{lane} | w v.h{lane} | x v.b{lane} | x v.h{lane} | x v.s{lane}", ports: 1*pV0123, latency: 2}
-  - {form: "[smstart, smstop] | special | keyword", throughput: 0.125, latency: 1, uops: 1}
+  - {form: "[smstart, smstop] | special | keyword", latency: 1, throughput: 0.125, uops: 1}
   - {form: "[smulh, umulh] x x x", ports: 1*pM01, latency: 3}
   - {form: "[smulh, umulh] z.d p/m z.d z.d", ports: 2*pV0, latency: 5}
   - {form: "[smull, umull] v.8h v.8b v.8b{whole} | v.4s v.4h v.4h{whole} | v.4s v.4h v.h{lane} | v.2d v.2s v.2s{whole} | v.2d v.2s v.s{lane}", ports: 1*pV02, latency: 3}
   - {form: "[smull2, umull2] v.8h v.16b v.16b{whole} | v.4s v.8h v.8h{whole} | v.4s v.8h v.h{lane} | v.2d v.4s v.4s{whole} | v.2d v.4s v.s{lane}", ports: 1*pV02, latency: 3}
-  - {form: "splice z.b p z.b z.b | z.h p z.h z.h | z.s p z.s z.s | z.d p z.d z.d", ports: 1*pV1, latency: 3}
   - {form: "[sqabs, sqneg, suqadd, usqadd] v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s | v.2d v.2d | b b | h h | s s | d d", ports: 1*pV0123, latency: 2}
   - {form: "[sqadd, sqsub, uqadd, uqsub] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | b b b | h h h | s s s | d d d", ports: 1*pV0123, latency: 2}
   - {form: "[sqadd, sqsub, uqadd, uqsub] z.b z.b z.b | z.b z.b imd | z.h z.h z.h | z.h z.h imd | z.s z.s z.s | z.s z.s imd | z.d z.d z.d | z.d z.d imd", ports: 1*pV01, latency: 2}
@@ -564,6 +568,7 @@ forms:
   - {form: "st4w z.s z.s z.s z.s p mem_simple", ports: 9*pL01+9*pV0123, latency: 19}
   - {form: "[stadd, staddl, stclr, stclrl, steor, steorl, stset, stsetl, stsmax, stsmaxl, stsmin, stsminl, stumax, stumaxl, stumin, stuminl] w mem | x mem"}
   - {form: "[staddb, staddh, staddlb, staddlh, stclrb, stclrh, stclrlb, stclrlh, steorb, steorh, steorlb, steorlh, stsetb, stseth, stsetlb, stsetlh, stsmaxb, stsmaxh, stsmaxlb, stsmaxlh, stsminb, stsminh, stsminlb, stsminlh, stumaxb, stumaxh, stumaxlb, stumaxlh, stuminb, stuminh, stuminlb, stuminlh] w mem"}
+  - {form: "stcph"}
   - {form: "[stllr, stlr, stlur, sttr, stur] w mem | x mem", ports: 1*pD+1*pL01, latency: 1}
   - {form: "[stllrb, stllrh, stlrb, stlrh, stlurb, stlurh, sttrb, sttrh, sturb, sturh] w mem", ports: 1*pD+1*pL01, latency: 1}
   - {form: "[stlxp, stxp] w w w mem | w x x mem", ports: 1*pD+1*pL01+1*pL, latency: 5}
@@ -589,6 +594,7 @@ forms:
   - {form: "str z mem", ports: 1*pL01+1*pV0123, latency: 2}
   - {form: "[strb, strh] w mem{fixed}", ports: 1*pD+1*pL01, latency: 1}
   - {form: "[strb, strh] w mem{pre,post}", ports: 1*pD+1*pL01+1*pI, latency: 1}
+  - {form: "stshh imd | keyword"}
   - {form: "stur b mem | h mem | s mem | d mem | q mem", ports: 1*pL01+1*pV01, latency: 2}
   - {form: "subs w w w{noshift,lsl4,extend} | w w imd | x x x{noshift,lsl4} | x x imd", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
   - {form: "subs w w w{shift} | x x w | x x x{shift,extend}", ports: 1*pM01+1*pFlg, latency: 2, uops: 1}
@@ -599,8 +605,8 @@ forms:
   - {form: "[sxth, uxth] z.s p/m z.s | z.d p/m z.d", ports: 1*pV1, latency: 2}
   - {form: "[sxtw, uxtw] x w", ports: 1*pI, latency: 1}
   - {form: "[sxtw, uxtw] z.d p/m z.d", ports: 1*pV1, latency: 2}
-  - {form: "sys imd keyword keyword imd | imd keyword keyword imd x", throughput: 0.125, latency: 1, uops: 1}
-  - {form: "sysl x imd keyword keyword imd", throughput: 0.125, latency: 1, uops: 1}
+  - {form: "sys imd keyword keyword imd | imd keyword keyword imd x", latency: 1, throughput: 0.125, uops: 1}
+  - {form: "sysl x imd keyword keyword imd", latency: 1, throughput: 0.125, uops: 1}
   - {form: "tbl v.8b v.16b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b v.16b v.16b", ports: 3*pV01, latency: 4}
   - {form: "tbl v.8b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b v.16b", ports: 2*pV01, latency: 4}
   - {form: "tbl v.8b v.16b v.8b | v.8b v.16b v.16b v.8b | v.16b v.16b v.16b | v.16b v.16b v.16b v.16b", ports: 2*pV01, latency: 2}
@@ -610,7 +616,7 @@ forms:
   - {form: "tbx v.8b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b v.16b", ports: 3*pV01, latency: 6}
   - {form: "tbx v.8b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b", ports: 2*pV01, latency: 4}
   - {form: "tbx v.8b v.16b v.8b | v.16b v.16b v.16b", ports: 2*pV01, latency: 2}
-  - {form: "tlbi keyword x", throughput: 0.125, latency: 1, uops: 1}
+  - {form: "tlbi keyword | keyword x", latency: 1, throughput: 0.125, uops: 1}
   - {form: "[trn1, trn2, uzp1, uzp2, zip1, zip2] p.b p.b p.b | p.h p.h p.h | p.s p.s p.s | p.d p.d p.d", ports: 1*pM0, latency: 2}
   - {form: "[trn1, trn2, uzp1, uzp2, zip1, zip2] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d", ports: 1*pV0123, latency: 2}
   - {form: "tst w imd | x imd", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
@@ -624,5 +630,90 @@ forms:
   - {form: "usdot v.2s v.8b v.8b{whole} | v.2s v.8b v.b{lane} | v.4s v.16b v.16b{whole} | v.4s v.16b v.b{lane} | z.s z.b z.b{whole} | z.s z.b z.b{lane}", ports: 1*pV0123, latency: 3, from: [1, 3, 3]}
   - {form: "[whilele, whilelo, whilels, whilelt] p.b w w | p.b x x | p.h w w | p.h x x | p.s w w | p.s x x | p.d w w | p.d x x", ports: 2*pM0, latency: 3}
   - {form: "xar v.2d v.2d v.2d imd", ports: 1*pV0, latency: 2}
+  - {form: "[xpacd, xpaci] x", ports: 1*pM0, latency: 2}
   - {form: "xtn v.8b v.8h | v.4h v.4s | v.2s v.2d", ports: 1*pV0123, latency: 2}
   - {form: "xtn2 v.16b v.8h | v.8h v.4s | v.4s v.2d", ports: 1*pV0123, latency: 2}
+lacks:
+  - "[abs, cnt] z.b p/z z.b | z.h p/z z.h | z.s p/z z.s | z.d p/z z.d | w w | x x"
+  - "[adclb, adclt, addg, addha, addhnb, addhnt, addpt, addqp, addqv, addspl, addsubp, addsvl, addva, aesdimc, aesemc, andqv, autiasppc, autibsppc, axflag, bc.al, bc.eq, bc.ge, bc.gt, bc.hi, bc.hs, bc.le, bc.lo, bc.ls, bc.lt, bc.mi, bc.ne, bc.nv, bc.pl, bc.vc, bc.vs, bdep, bext, bf1cvt, bf1cvtl, bf1cvtl2, bf1cvtlt, bf2cvt, bf2cvtl, bf2cvtl2, bf2cvtlt, bfadd, bfclamp, bfmax, bfmaxnm, bfmin, bfminnm, bfmla, bfmlal, bfmls, bfmlsl, bfmlslb, bfmlslt, bfmop4a, bfmop4s, bfmopa, bfmops, bfmul, bfscale, bfsub, bftmopa, bfvdot, bgrp, bmopa, bmops, bsl1n, bsl2n, cadd, casalt, casat, caslt, caspalt, caspat, casplt, caspt, cast, cbbeq, cbbge, cbbgt, cbbhi, cbbhs, cbbne, cbeq, cbge, cbgt, cbheq, cbhge, cbhgt, cbhhi, cbhhs, cbhi, cbhne, cbhs, cblo, cblt, cbne, cdot, cmla, cpye, cpyen, cpyern, cpyert, cpyertn, cpyertrn, cpyertwn, cpyet, cpyetn, cpyetrn, cpyetwn, cpyewn, cpyewt, cpyewtn, cpyewtrn, cpyewtwn, cpyfe, cpyfen, cpyfern, cpyfert, cpyfertn, cpyfertrn, cpyfertwn, cpyfet, cpyfetn, cpyfetrn, cpyfetwn, cpyfewn, cpyfewt, cpyfewtn, cpyfewtrn, cpyfewtwn, cpyfm, cpyfmn, cpyfmrn, cpyfmrt, cpyfmrtn, cpyfmrtrn, cpyfmrtwn, cpyfmt, cpyfmtn, cpyfmtrn, cpyfmtwn, cpyfmwn, cpyfmwt, cpyfmwtn, cpyfmwtrn, cpyfmwtwn, cpyfp, cpyfpn, cpyfprn, cpyfprt, cpyfprtn, cpyfprtrn, cpyfprtwn, cpyfpt, cpyfptn, cpyfptrn, cpyfptwn, cpyfpwn, cpyfpwt, cpyfpwtn, cpyfpwtrn, cpyfpwtwn, cpym, cpymn, cpymrn, cpymrt, cpymrtn, cpymrtrn, cpymrtwn, cpymt, cpymtn, cpymtrn, cpymtwn, cpymwn, cpymwt, cpymwtn, cpymwtrn, cpymwtwn, cpyp, cpypn, cpyprn, cpyprt, cpyprtn, cpyprtrn, cpyprtwn, cpypt, cpyptn, cpyptrn, cpyptwn, cpypwn, cpypwt, cpypwtn, cpypwtrn, cpypwtwn, ctz, dc, dfb, dupq, eorbt, eorqv, eortb, expand, extq, f1cvt, f1cvtl, f1cvtl2, f1cvtlt, f2cvt, f2cvtl, f2cvtl2, f2cvtlt, faddqv, famax, famin, fclamp, fcvtlt, fcvtnb, fcvtnt, fcvtx, fcvtxnt, fcvtzsn, fcvtzun, fdot, firstp, flogb, fmaxnmqv, fmaxqv, fminnmqv, fminqv, fmlalb, fmlall, fmlallbb, fmlallbt, fmlalltb, fmlalltt, fmlalt, fmlslb, fmlslt, fmmla, fmop4a, fmop4s, fmopa, fmops, frint32x, frint32z, frint64x, frint64z, ftmopa, fvdot, fvdotb, fvdott, gcspushm, gic, gmi, gsb, histcnt, histseg, irg, lastp, ld1q, ld1rob, ld1rod, ld1roh, ld1row, ld2q, ld3q, ld4q, ld64b, ldap, ldap1, ldapp, ldatxr, ldbfadd, ldbfadda, ldbfaddal, ldbfaddl, ldbfmax, ldbfmaxa, ldbfmaxal, ldbfmaxl, ldbfmaxnm, ldbfmaxnma, ldbfmaxnmal, ldbfmaxnml, ldbfmin, ldbfmina, ldbfminal, ldbfminl, ldbfminnm, ldbfminnma, ldbfminnmal, ldbfminnml, ldclrp, ldclrpa, ldclrpal, ldclrpl, ldfadd, ldfadda, ldfaddal, ldfaddl, ldfmax, ldfmaxa, ldfmaxal, ldfmaxl, ldfmaxnm, ldfmaxnma, ldfmaxnmal, ldfmaxnml, ldfmin, ldfmina, ldfminal, ldfminl, ldfminnm, ldfminnma, ldfminnmal, ldfminnml, ldg, ldgm, ldiapp, ldnt1sb, ldnt1sh, ldnt1sw, ldsetp, ldsetpa, ldsetpal, ldsetpl, ldtadd, ldtadda, ldtaddal, ldtaddl, ldtclr, ldtclra, ldtclral, ldtclrl, ldtnp, ldtp, ldtset, ldtseta, ldtsetal, ldtsetl, ldtxr, luti2, luti4, luti6, maddpt, madpt, match, mlapt, movaz, mrrs, msrr, msubpt, nbsl, nmatch, orqv, pext, plbi, pmlal, pmov, pmullb, pmullt, psel, raddhnb, raddhnt, rcwcas, rcwcasa, rcwcasal, rcwcasl, rcwcasp, rcwcaspa, rcwcaspal, rcwcaspl, rcwclr, rcwclra, rcwclral, rcwclrl, rcwclrp, rcwclrpa, rcwclrpal, rcwclrpl, rcwscas, rcwscasa, rcwscasal, rcwscasl, rcwscasp, rcwscaspa, rcwscaspal, rcwscaspl, rcwsclr, rcwsclra, rcwsclral, rcwsclrl, rcwsclrp, rcwsclrpa, rcwsclrpal, rcwsclrpl, rcwset, rcwseta, rcwsetal, rcwsetl, rcwsetp, rcwsetpa, rcwsetpal, rcwsetpl, rcwsset, rcwsseta, rcwssetal, rcwssetl, rcwssetp, rcwssetpa, rcwssetpal, rcwssetpl, rcwsswp, rcwsswpa, rcwsswpal, rcwsswpl, rcwsswpp, rcwsswppa, rcwsswppal, rcwsswppl, rcwswp, rcwswpa, rcwswpal, rcwswpl, rcwswpp, rcwswppa, rcwswppal, rcwswppl, rdsvl, retaasppc, retabsppc, revd, rshrnb, rshrnt, rsubhnb, rsubhnt, sabalb, sabalt, sabdlb, sabdlt, saddlb, saddlbt, saddlt, saddwb, saddwt, sb, sbclb, sbclt, sclamp, scvtflt, sete, seten, setet, setetn, setge, setgen, setget, setgetn, setgm, setgmn, setgmt, setgmtn, setgp, setgpn, setgpt, setgptn, setm, setmn, setmt, setmtn, setp, setpn, setpt, setptn, shrnb, shrnt, shsubr, smaxqv, sminqv, smlalb, smlall, smlalt, smlslb, smlsll, smlslt, smop4a, smop4s, smopa, smops, smullb, smullt, splice, sqcadd, sqcvt, sqcvtn, sqcvtu, sqcvtun, sqdmlalb, sqdmlalbt, sqdmlalt, sqdmlslb, sqdmlslbt, sqdmlslt, sqdmullb, sqdmullt, sqrdcmlah, sqrshlr, sqrshr, sqrshrnb, sqrshrnt, sqrshru, sqrshrunb, sqrshrunt, sqshlr, sqshrnb, sqshrnt, sqshrunb, sqshrunt, sqsubr, sqxtnb, sqxtnt, sqxtunb, sqxtunt, srshlr, sshllb, sshllt, ssublb, ssublbt, ssublt, ssubltb, ssubwb, ssubwt, st1q, st2g, st2q, st3q, st4q, st64b, st64bv, st64bv0, stbfadd, stbfaddl, stbfmax, stbfmaxl, stbfmaxnm, stbfmaxnml, stbfmin, stbfminl, stbfminnm, stbfminnml, stfadd, stfaddl, stfmax, stfmaxl, stfmaxnm, stfmaxnml, stfmin, stfminl, stfminnm, stfminnml, stg, stgm, stgp, stilp, stl1, stlp, stltxr, stmopa, sttadd, sttaddl, sttclr, sttclrl, sttnp, sttp, sttset, sttsetl, sttxr, stz2g, stzg, stzgm, subg, subhnb, subhnt, subp, subps, subpt, sumlall, sumop4a, sumop4s, sumopa, sumops, sunpk, sutmopa, suvdot, svdot, swpp, swppa, swppal, swppl, swpt, swpta, swptal, swptl, sysp, tblq, tbxq, tchangeb, tchangef, tenter, tlbip, uabalb, uabalt, uabdlb, uabdlt, uaddlb, uaddlt, uaddwb, uaddwt, uclamp, ucvtflt, uhsubr, umaxqv, uminqv, umlalb, umlall, umlalt, umlslb, umlsll, umlslt, umop4a, umop4s, umopa, umops, umullb, umullt, uqcvt, uqcvtn, uqrshlr, uqrshr, uqrshrnb, uqrshrnt, uqshlr, uqshrnb, uqshrnt, uqsubr, uqxtnb, uqxtnt, urshlr, ushllb, ushllt, usmlall, usmop4a, usmop4s, usmopa, usmops, ustmopa, usublb, usublt, usubwb, usubwt, usvdot, utmopa, uunpk, uvdot, uzp, uzpq1, uzpq2, wfet, wfit, whilege, whilegt, whilehi, whilehs, whilerw, whilewr, xaflag, zip, zipq1, zipq2] ..."
+  - "add z.b z.b z.b z.b z.b | z.h z.h z.h z.h z.h | z.s z.s z.s z.s z.s | z.d z.d z.d z.d z.d | special z.s z.s | special z.s z.s z.s | special z.s z.s z.s z.s | special z.s z.s z.s z.s z.s | special z.d z.d | special z.d z.d z.d | special z.d z.d z.d z.d | special z.d z.d z.d z.d z.d"
+  - "[addp, shadd, shsub, smaxp, sminp, sqadd, sqrshl, sqsub, srhadd, suqadd, uhadd, uhsub, umaxp, uminp, uqadd, uqrshl, uqsub, urhadd, usqadd] z.b p/m z.b z.b | z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d"
+  - "[aesd, aese] z.b z.b z.b | z.b z.b z.b z.b z.q{lane}"
+  - "[aesimc, aesmc] z.b z.b"
+  - "[bcax, bsl, eor3] z.d z.d z.d z.d"
+  - "bfcvt z.b z.h z.h | z.h z.s z.s | z.h p/z z.s"
+  - "bfcvtn z.b z.h z.h | z.h z.s z.s"
+  - "bfcvtnt z.h p/z z.s"
+  - "bfdot special z.h z.h z.h{whole} | special z.h z.h z.h{whole} z.h | special z.h z.h z.h{whole} z.h z.h{whole} | special z.h z.h z.h{whole} z.h z.h{lane} | special z.h z.h z.h{lane}"
+  - "bfmmla z.h z.h z.h"
+  - "[cls, clz, cnot, neg, not, rbit] z.b p/z z.b | z.h p/z z.h | z.s p/z z.s | z.d p/z z.d"
+  - "cntp x p.b keyword | x p.h keyword | x p.s keyword | x p.d keyword"
+  - "compact z.b p z.b | z.h p z.h"
+  - "ext z.b z.b z.b imd"
+  - "[fabs, fneg, frecpx, frinti, frintx, frintz, fsqrt, revb, sxtb, uxtb] z.h p/z z.h | z.s p/z z.s | z.d p/z z.d"
+  - "[fadd, fsub] special z.h z.h | special z.h z.h z.h z.h | special z.s z.s | special z.s z.s z.s z.s | special z.d z.d | special z.d z.d z.d z.d"
+  - "[faddp, fmaxnmp, fmaxp, fminnmp, fminp] z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d"
+  - "fcvt z.b z.h z.h | z.b z.s z.s z.s z.s | z.h z.s z.s | z.h p/z z.s | z.h p/z z.d | z.s z.s z.h | z.s p/z z.h | z.s p/z z.d | z.d p/z z.h | z.d p/z z.s"
+  - "[fcvtas, fcvtau, fcvtms, fcvtmu, fcvtns, fcvtnu, fcvtps, fcvtpu] s h | s d | d h | d s"
+  - "fcvtl z.s z.s z.h"
+  - "fcvtn v.8b v.4h v.4h | v.8b v.4s v.4s | v.16b v.8h v.8h | z.b z.h z.h | z.b z.s z.s z.s z.s | z.h z.s z.s"
+  - "fcvtn2 v.16b v.4s v.4s"
+  - "[fcvtzs, fcvtzu] z.h p/z z.h | z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s z.s z.s | z.s p/z z.h | z.s p/z z.s | z.s p/z z.d | z.d p/z z.h | z.d p/z z.s | z.d p/z z.d | s h | s d | d h | d s"
+  - "[fmax, fmaxnm, fmin, fminnm, fmul] z.h z.h z.h z.h z.h | z.h z.h z.h z.h z.h z.h | z.s z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s | z.d z.d z.d z.d z.d | z.d z.d z.d z.d z.d z.d"
+  - "[fmla, fmls] special z.h z.h z.h{whole} | special z.h z.h z.h{whole} z.h | special z.h z.h z.h{whole} z.h z.h{whole} | special z.h z.h z.h{whole} z.h z.h{lane} | special z.h z.h z.h{lane} | special z.s z.s z.s{whole} | special z.s z.s z.s{whole} z.s | special z.s z.s z.s{whole} z.s z.s{whole} | special z.s z.s z.s{whole} z.s z.s{lane} | special z.s z.s z.s{lane} | special z.d z.d z.d{whole} | special z.d z.d z.d{whole} z.d | special z.d z.d z.d{whole} z.d z.d{whole} | special z.d z.d z.d{whole} z.d z.d{lane} | special z.d z.d z.d{lane}"
+  - "fmlal special z.b z.b{whole} | special z.b z.b{whole} z.b{whole} | special z.b z.b{whole} z.b{whole} z.b | special z.b z.b{whole} z.b{whole} z.b z.b{whole} | special z.b z.b{whole} z.b{whole} z.b z.b{lane} | special z.b z.b{whole} z.b{lane} | special z.b z.b{lane} | special z.h z.h{whole} | special z.h z.h{whole} z.h{whole} | special z.h z.h{whole} z.h{whole} z.h | special z.h z.h{whole} z.h{whole} z.h z.h{whole} | special z.h z.h{whole} z.h{whole} z.h z.h{lane} | special z.h z.h{whole} z.h{lane} | special z.h z.h{lane}"
+  - "[fmlsl, smlal, smlsl, umlal, umlsl] special z.h z.h{whole} | special z.h z.h{whole} z.h{whole} | special z.h z.h{whole} z.h{whole} z.h | special z.h z.h{whole} z.h{whole} z.h z.h{whole} | special z.h z.h{whole} z.h{whole} z.h z.h{lane} | special z.h z.h{whole} z.h{lane} | special z.h z.h{lane}"
+  - "[frinta, frintm, frintn, frintp] z.h p/z z.h | z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s z.s z.s | z.s p/z z.s | z.d p/z z.d"
+  - "fscale v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h z.h z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s z.s z.s z.s | v.2d v.2d v.2d | z.d z.d z.d z.d z.d z.d"
+  - "ld1b z.b z.b z.b z.b p/z mem | z.b z.b p/z mem | special p/z mem"
+  - "ld1d z.d z.d z.d z.d p/z mem | z.d z.d p/z mem | z.q p/z mem | special p/z mem"
+  - "ld1h z.h z.h z.h z.h p/z mem | z.h z.h p/z mem | special p/z mem"
+  - "ld1w z.s z.s z.s z.s p/z mem | z.s z.s p/z mem | z.q p/z mem | special p/z mem"
+  - "[ldapur, stlur] b mem | h mem | s mem | d mem | q mem"
+  - "ldnt1b z.b z.b z.b z.b p/z mem | z.b z.b p/z mem | z.s p/z mem | z.d p/z mem"
+  - "ldnt1d z.d z.d z.d z.d p/z mem | z.d z.d p/z mem"
+  - "ldnt1h z.h z.h z.h z.h p/z mem | z.h z.h p/z mem | z.s p/z mem | z.d p/z mem"
+  - "ldnt1w z.s z.s z.s z.s p/z mem | z.s z.s p/z mem | z.d p/z mem"
+  - "[ldr, str] special mem"
+  - "[mla, mls] z.h z.h z.h{lane} | z.s z.s z.s{lane} | z.d z.d z.d{lane}"
+  - "mov z.b z.b special | z.b p/m special | z.h z.h special | z.h p/m special | z.s z.s special | z.s p/m special | z.d z.d special | z.d p/m special | z.q p/m special | special p/m z.b | special p/m z.h | special p/m z.s | special p/m z.d | special p/m z.q"
+  - "[mul, sqrdmlah, sqrdmlsh, sqrdmulh] z.b z.b z.b{whole} | z.h z.h z.h{whole} | z.h z.h z.h{lane} | z.s z.s z.s{whole} | z.s z.s z.s{lane} | z.d z.d z.d{whole} | z.d z.d z.d{lane}"
+  - "pmul z.b z.b z.b"
+  - "pmull z.q z.q z.d z.d"
+  - "prfm keyword mem | keyword identifier"
+  - "prfum keyword mem"
+  - "rax1 z.d z.d z.d"
+  - "[revh, sxth, uxth] z.s p/z z.s | z.d p/z z.d"
+  - "[revw, sxtw, uxtw] z.d p/z z.d"
+  - "[saba, smulh, tbx, uaba, umulh] z.b z.b z.b | z.h z.h z.h | z.s z.s z.s | z.d z.d z.d"
+  - "[sabal, uabal] z.h z.b z.b | z.s z.h z.h | z.d z.s z.s"
+  - "[sadalp, uadalp] z.h p/m z.b | z.s p/m z.h | z.d p/m z.s"
+  - "[scvtf, ucvtf] z.h z.b | z.h p/z z.h | z.h p/z z.s | z.h p/z z.d | z.s z.h | z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s z.s z.s | z.s p/z z.s | z.s p/z z.d | z.d z.s | z.d p/z z.s | z.d p/z z.d | h s | h d | s d | d s"
+  - "[sdot, udot] z.h z.b z.b{whole} | z.h z.b z.b{lane} | z.s z.h z.h{whole} | z.s z.h z.h{lane} | special z.b z.b{whole} z.b{whole} | special z.b z.b{whole} z.b{whole} z.b | special z.b z.b{whole} z.b{whole} z.b z.b{whole} | special z.b z.b{whole} z.b{whole} z.b z.b{lane} | special z.b z.b{whole} z.b{lane} | special z.h z.h{whole} z.h{whole} | special z.h z.h{whole} z.h{whole} z.h | special z.h z.h{whole} z.h{whole} z.h z.h{whole} | special z.h z.h{whole} z.h{whole} z.h z.h{lane} | special z.h z.h{whole} z.h{lane}"
+  - "sel z.b z.b p z.b z.b z.b z.b | z.h z.h p z.h z.h z.h z.h | z.s z.s p z.s z.s z.s z.s | z.d z.d p z.d z.d z.d z.d"
+  - "[sli, sri, srsra, ssra, ursra, usra] z.b z.b imd | z.h z.h imd | z.s z.s imd | z.d z.d imd"
+  - "[sm4e, sm4ekey] z.s z.s z.s"
+  - "[smax, smin, umax, umin] z.b z.b z.b z.b z.b | z.b z.b z.b z.b z.b z.b | z.h z.h z.h z.h z.h | z.h z.h z.h z.h z.h z.h | z.s z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s | z.d z.d z.d z.d z.d | z.d z.d z.d z.d z.d z.d | w w w | w w imd | x x x | x x imd"
+  - "[sqabs, sqneg] z.b p/m z.b | z.b p/z z.b | z.h p/m z.h | z.h p/z z.h | z.s p/m z.s | z.s p/z z.s | z.d p/m z.d | z.d p/z z.d"
+  - "sqdmulh z.b z.b z.b{whole} | z.b z.b z.b{whole} z.b z.b | z.b z.b z.b{whole} z.b z.b z.b | z.h z.h z.h{whole} | z.h z.h z.h{whole} z.h z.h | z.h z.h z.h{whole} z.h z.h z.h | z.h z.h z.h{lane} | z.s z.s z.s{whole} | z.s z.s z.s{whole} z.s z.s | z.s z.s z.s{whole} z.s z.s z.s | z.s z.s z.s{lane} | z.d z.d z.d{whole} | z.d z.d z.d{whole} z.d z.d | z.d z.d z.d{whole} z.d z.d z.d | z.d z.d z.d{lane}"
+  - "[sqrshrn, sqrshrun, uqrshrn] z.b z.h z.h imd | z.b z.s z.s z.s z.s imd | z.h z.s z.s imd | z.h z.d z.d z.d z.d imd"
+  - "[sqshl, uqshl] z.b p/m z.b z.b | z.b p/m z.b imd | z.h p/m z.h z.h | z.h p/m z.h imd | z.s p/m z.s z.s | z.s p/m z.s imd | z.d p/m z.d z.d | z.d p/m z.d imd"
+  - "[sqshlu, srshr, urshr] z.b p/m z.b imd | z.h p/m z.h imd | z.s p/m z.s imd | z.d p/m z.d imd"
+  - "[sqshrn, sqshrun, uqshrn] z.b z.h z.h imd | z.h z.s z.s imd"
+  - "[srshl, urshl] z.b z.b z.b z.b z.b | z.b z.b z.b z.b z.b z.b | z.b p/m z.b z.b | z.h z.h z.h z.h z.h | z.h z.h z.h z.h z.h z.h | z.h p/m z.h z.h | z.s z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s | z.s p/m z.s z.s | z.d z.d z.d z.d z.d | z.d z.d z.d z.d z.d z.d | z.d p/m z.d z.d"
+  - "st1b z.b z.b z.b z.b p mem | z.b z.b p mem | special p mem"
+  - "st1d z.d z.d z.d z.d p mem | z.d z.d p mem | z.q p mem | special p mem"
+  - "st1h z.h z.h z.h z.h p mem | z.h z.h p mem | special p mem"
+  - "st1w z.s z.s z.s z.s p mem | z.s z.s p mem | z.q p mem | special p mem"
+  - "stnt1b z.b z.b z.b z.b p mem | z.b z.b p mem | z.s p mem | z.d p mem"
+  - "stnt1d z.d z.d z.d z.d p mem | z.d z.d p mem"
+  - "stnt1h z.h z.h z.h z.h p mem | z.h z.h p mem | z.s p mem | z.d p mem"
+  - "stnt1w z.s z.s z.s z.s p mem | z.s z.s p mem | z.d p mem"
+  - "sub special z.s z.s | special z.s z.s z.s | special z.s z.s z.s z.s | special z.s z.s z.s z.s z.s | special z.d z.d | special z.d z.d z.d | special z.d z.d z.d z.d | special z.d z.d z.d z.d z.d"
+  - "sudot special z.b z.b z.b{whole} | special z.b z.b z.b{whole} z.b z.b{whole} | special z.b z.b z.b{whole} z.b z.b{lane} | special z.b z.b z.b{lane}"
+  - "tbl z.b z.b z.b z.b | z.h z.h z.h z.h | z.s z.s z.s z.s | z.d z.d z.d z.d"
+  - "[trn1, trn2, uzp1, uzp2, zip1, zip2] z.q z.q z.q"
+  - "[urecpe, ursqrte] z.s p/m z.s | z.s p/z z.s"
+  - "usdot special z.b z.b z.b{whole} | special z.b z.b z.b{whole} z.b | special z.b z.b z.b{whole} z.b z.b{whole} | special z.b z.b z.b{whole} z.b z.b{lane} | special z.b z.b z.b{lane}"
+  - "[whilele, whilelo, whilels, whilelt] p.b p.b x x | p.b x x keyword | p.h p.h x x | p.h x x keyword | p.s p.s x x | p.s x x keyword | p.d p.d x x | p.d x x keyword"
+  - "xar z.b z.b z.b imd | z.h z.h z.h imd | z.s z.s z.s imd | z.d z.d z.d imd"

@@ -15,212 +15,212 @@ fuses_memory: true
 ports: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, Invalid]
 composes: false
 load:
-  - {register: gpr, ports: "1*p2,3,10", latency: 5, uops: 1}
-  - {register: ymm, ports: "1*p2,3,10", latency: 8, uops: 1}
-  - {register: zmm, ports: "1*p2,3,10", latency: 8, uops: 1}
-  - {register: '*', ports: "1*p2,3,10", latency: 7, uops: 1}
+  - {register: gpr, ports: "1*p2,3,10", latency: 5, uops: 1, slots: 0}
+  - {register: ymm, ports: "1*p2,3,10", latency: 8, uops: 1, slots: 0}
+  - {register: zmm, ports: "1*p2,3,10", latency: 8, uops: 1, slots: 0}
+  - {register: '*', ports: "1*p2,3,10", latency: 7, uops: 1, slots: 0}
 store:
-  - {register: gpr, ports: 1*p78+1*p49, uops: 2}
-  - {register: ymm, ports: 1*p78+1*p49, uops: 2}
-  - {register: zmm, ports: 1*p78+1*p49, uops: 2}
-  - {register: '*', ports: 1*p78+1*p49, uops: 2}
+  - {register: gpr, ports: 1*p78+1*p49, uops: 2, slots: 1}
+  - {register: ymm, ports: 1*p78+1*p49, uops: 2, slots: 1}
+  - {register: zmm, ports: 1*p78+1*p49, uops: 2, slots: 1}
+  - {register: '*', ports: 1*p78+1*p49, uops: 2, slots: 1}
 forms:
-  - {form: "[adc, sbb] imd m16 | imd m32 | imd m64", ports: "1*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12}
-  - {form: "[adc, sbb] imd m8", ports: "1*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13}
-  - {form: "[adc, sbb] mem r8 | mem r16 | mem r32 | mem r64", ports: "1*p06+1*p2,3,10", latency: 6, from: [6, 1]}
-  - {form: "[adc, sbb] r16 mem | r32 mem | r64 mem", ports: "1*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 12, from: [7, 12]}
-  - {form: "[adc, sbb] r8 mem", ports: "1*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 13, from: [8, 13]}
+  - {form: "[adc, lock adc, lock sbb, sbb] imd m16 | imd m32 | imd m64", ports: "1*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12, slots: 3}
+  - {form: "[adc, lock adc, lock sbb, sbb] imd m8", ports: "1*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13, slots: 3}
+  - {form: "[adc, sbb] mem r8 | mem r16 | mem r32 | mem r64", ports: "1*p06+1*p2,3,10", latency: 6, from: [6, 1], slots: 1}
+  - {form: "[adc, lock adc, lock sbb, sbb] r16 mem | r32 mem | r64 mem", ports: "1*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 12, from: [7, 12], slots: 4}
+  - {form: "[adc, lock adc, lock sbb, sbb] r8 mem", ports: "1*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 13, from: [8, 13], slots: 4}
   - {form: "[adc, sbb] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*p06, latency: 1}
-  - {form: "[adcx, adox] mem r32 | mem r64", ports: "1*p06+1*p2,3,10", latency: 6, from: [6, 1]}
+  - {form: "[adcx, adox] mem r32 | mem r64", ports: "1*p06+1*p2,3,10", latency: 6, from: [6, 1], slots: 1}
   - {form: "[adcx, adox] r32 r32 | r64 r64", ports: 1*p06, latency: 1}
-  - {form: "[add, and, or, sub, xor] imd m16 | imd m32 | imd m64", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12}
-  - {form: "[add, and, or, sub, xor] imd m8", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13}
-  - {form: "[add, sub] imd{byte} r64", throughput: 0, latency: 1, uops: 0}
-  - {form: "[add, cmp, sub] mem r8 | mem r16 | mem r32 | mem r64", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6, from: [6, 1]}
-  - {form: "[add, and, or, sub, xor] r16 mem | r32 mem | r64 mem", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12, from: [7, 12]}
-  - {form: "[add, and, or, sub, xor] r8 mem", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13, from: [8, 13]}
-  - {form: "[add, sub] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r16 | imd r32 | imd{zero,wide} r64", ports: "1*p0,1,5,6,11", latency: 1}
-  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, subpd, subps, subsd, subss] mem xmm", ports: "1*p15+1*p2,3,10", latency: 10, from: [10, 4]}
+  - {form: "[add, and, lock add, lock and, lock or, lock sub, lock xor, or, sub, xor] imd m16 | imd m32 | imd m64", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12, slots: 2}
+  - {form: "[add, and, lock add, lock and, lock or, lock sub, lock xor, or, sub, xor] imd m8", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13, slots: 2}
+  - {form: "[add, sub] imd{zero,byte} r64", latency: 1, throughput: 0, uops: 0}
+  - {form: "[add, cmp, sub] mem r8 | mem r16 | mem r32 | mem r64", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6, from: [6, 1], slots: 1}
+  - {form: "[add, and, lock add, lock and, lock or, lock sub, lock xor, or, sub, xor] r16 mem | r32 mem | r64 mem", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12, from: [7, 12], slots: 2}
+  - {form: "[add, and, lock add, lock and, lock or, lock sub, lock xor, or, sub, xor] r8 mem", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13, from: [8, 13], slots: 2}
+  - {form: "[add, sub] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r16 | imd r32 | imd{wide} r64", ports: "1*p0,1,5,6,11", latency: 1}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, subpd, subps, subsd, subss] mem xmm", ports: "1*p15+1*p2,3,10", latency: 10, from: [10, 4], slots: 1}
   - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, subpd, subps, subsd, subss] xmm xmm", ports: 1*p15, latency: 3}
-  - {form: "[aesdec, aesdeclast, aesenc, aesenclast, gf2p8mulb] mem xmm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 6]}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast, gf2p8mulb] mem xmm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 6], slots: 1}
   - {form: "[aesdec, aesdeclast, aesenc, aesenclast, gf2p8mulb, pmaddubsw, pmaddwd, pmuldq, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] xmm xmm", ports: 1*p01, latency: 5}
-  - {form: "[aesimc, vaesimc] mem xmm", ports: "2*p01+1*p2,3,10", latency: 15}
+  - {form: "[aesimc, vaesimc] mem xmm", ports: "2*p01+1*p2,3,10", latency: 15, slots: 2}
   - {form: "[aesimc, vaesimc] xmm xmm", ports: 2*p01, latency: 8}
-  - {form: "[aeskeygenassist, vaeskeygenassist] imd mem xmm", ports: "4*p0+3*p5+1*p01+3*p15+2*p06+1*p2,3,10", latency: 12}
+  - {form: "[aeskeygenassist, vaeskeygenassist] imd mem xmm", ports: "4*p0+3*p5+1*p01+3*p15+2*p06+1*p2,3,10", latency: 12, slots: 13}
   - {form: "[aeskeygenassist, vaeskeygenassist] imd xmm xmm", ports: 4*p0+3*p5+1*p01+3*p15+2*p06+1*p015, latency: 7}
-  - {form: "[and, or, xor] imd{zero,wide} r16", ports: "1*p0,1,5,6,11", latency: 1}
-  - {form: "[and, or, xor] mem r64", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 7, from: [7, 2]}
-  - {form: "[and, or, xor] mem r8 | mem r16 | mem r32", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6, from: [6, 1]}
-  - {form: "[and, or, xor] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd{byte} r16 | imd r32 | imd r64", ports: "1*p0,1,5,6,11", latency: 2}
-  - {form: "andn mem r32 r32 | mem r64 r64", ports: "1*p2,3,10+1*p1,5,11", latency: 7, from: [7, 2, 7]}
+  - {form: "[and, or, xor] imd{wide} r16", ports: "1*p0,1,5,6,11", latency: 1}
+  - {form: "[and, or, xor] mem r64", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 7, from: [7, 2], slots: 1}
+  - {form: "[and, or, xor] mem r8 | mem r16 | mem r32", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6, from: [6, 1], slots: 1}
+  - {form: "[and, or, xor] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd{zero,byte} r16 | imd r32 | imd r64", ports: "1*p0,1,5,6,11", latency: 2}
+  - {form: "andn mem r32 r32 | mem r64 r64", ports: "1*p2,3,10+1*p1,5,11", latency: 7, from: [7, 2, 7], slots: 1}
   - {form: "andn r32 r32 r32 | r64 r64 r64", ports: "1*p1,5,11", latency: 2}
-  - {form: "[andnpd, andnps, andpd, andps, blendvpd, blendvps, orpd, orps, paddb, paddd, paddq, paddw, pand, pandn, pblendvb, por, psubb, psubd, psubq, psubw, pxor, xorpd, xorps] mem xmm", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 2]}
+  - {form: "[andnpd, andnps, andpd, andps, blendvpd, blendvps, orpd, orps, paddb, paddd, paddq, paddw, pand, pandn, pblendvb, por, psubb, psubd, psubq, psubw, pxor, xorpd, xorps] mem xmm", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 2], slots: 1}
   - {form: "[andnpd, andnps, andpd, andps, movq, movsd, movss, orpd, orps, paddb, paddd, paddq, paddw, pand, pandn, por, psubb, psubd, psubq, psubw, pxor, vmovq, xorpd, xorps] xmm xmm", ports: 1*p015, latency: 1}
-  - {form: "bextr r32 mem r32 | r64 mem r64", ports: "1*p1+1*p06+1*p2,3,10", latency: 11, from: [6, 11, 11]}
+  - {form: "bextr r32 mem r32 | r64 mem r64", ports: "1*p1+1*p06+1*p2,3,10", latency: 11, from: [6, 11, 11], slots: 2}
   - {form: "bextr r32 r32 r32 | r64 r64 r64", ports: 1*p1+1*p06, latency: 6}
-  - {form: "[blendpd, blendps] imd mem xmm", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 8, 2]}
+  - {form: "[blendpd, blendps] imd mem xmm", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 8, 2], slots: 1}
   - {form: "[blendpd, blendps] imd xmm xmm", ports: 1*p015, latency: 1}
-  - {form: "[blendvpd, blendvps, pblendvb] xmm mem xmm", ports: "1*p015+1*p2,3,10", latency: 8, from: [2, 8, 2]}
+  - {form: "[blendvpd, blendvps, pblendvb] xmm mem xmm", ports: "1*p015+1*p2,3,10", latency: 8, from: [2, 8, 2], slots: 1}
   - {form: "[blendvpd, blendvps, pblendvb] xmm xmm | xmm xmm xmm", ports: 1*p015, latency: 1}
-  - {form: "[blsi, blsmsk, blsr] mem r32 | mem r64", ports: "1*p2,3,10+1*p1,5,11", latency: 7}
+  - {form: "[blsi, blsmsk, blsr] mem r32 | mem r64", ports: "1*p2,3,10+1*p1,5,11", latency: 7, slots: 1}
   - {form: "[blsi, blsmsk, blsr] r32 r32 | r64 r64", ports: "1*p1,5,11", latency: 2}
-  - {form: "[bsf, bsr, lzcnt, popcnt, tzcnt] mem r16 | mem r32 | mem r64", ports: "1*p1+1*p2,3,10", latency: 8}
+  - {form: "[bsf, bsr, lzcnt, popcnt, tzcnt] mem r16 | mem r32 | mem r64", ports: "1*p1+1*p2,3,10", latency: 8, slots: 1}
   - {form: "[bsf, bsr, lzcnt, popcnt, tzcnt] r16 r16 | r32 r32 | r64 r64", ports: 1*p1, latency: 3}
   - {form: "bswap r16"}
   - {form: "bswap r32", ports: 1*p1, latency: 1}
   - {form: "bswap r64", ports: 1*p1+1*p06, latency: 2}
-  - {form: "bt imd mem", ports: "1*p1+1*p2,3,10", latency: 6}
-  - {form: "bt r16 mem | r32 mem", ports: "1*p1+2*p06+1*p2,3,10+2*p1,5,11+4*p0,1,5,6,11", latency: 11}
+  - {form: "bt imd mem", ports: "1*p1+1*p2,3,10", latency: 6, slots: 1}
+  - {form: "bt r16 mem | r32 mem", ports: "1*p1+2*p06+1*p2,3,10+2*p1,5,11+4*p0,1,5,6,11", latency: 11, slots: 9}
   - {form: "[bt, btc, btr, bts] r16 r16 | r32 r32 | imd r16 | imd r32 | imd r64", ports: 1*p1, latency: 1}
-  - {form: "bt r64 mem", ports: "1*p1+2*p06+1*p2,3,10+5*p0,1,5,6,11", latency: 10}
+  - {form: "bt r64 mem", ports: "1*p1+2*p06+1*p2,3,10+5*p0,1,5,6,11", latency: 10, slots: 8}
   - {form: "[bt, btc, btr, bts] r64 r64", ports: 1*p1, latency: 3}
-  - {form: "[btc, btr, bts] imd mem", ports: "1*p1+1*p78+1*p49+1*p2,3,10", latency: 12}
-  - {form: "[btc, btr, bts] r16 mem | r32 mem", ports: "1*p1+2*p06+1*p78+1*p49+1*p2,3,10+2*p1,5,11+3*p0,1,5,6,11", latency: 18}
-  - {form: "[btc, btr, bts] r64 mem", ports: "1*p1+2*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 17}
-  - {form: "bzhi r32 mem r32 | r64 mem r64", ports: "1*p1+1*p2,3,10", latency: 8, from: [3, 8, 8]}
+  - {form: "[btc, btr, bts, lock btc, lock btr, lock bts] imd mem", ports: "1*p1+1*p78+1*p49+1*p2,3,10", latency: 12, slots: 2}
+  - {form: "[btc, btr, bts, lock btc, lock btr, lock bts] r16 mem | r32 mem", ports: "1*p1+2*p06+1*p78+1*p49+1*p2,3,10+2*p1,5,11+3*p0,1,5,6,11", latency: 18, slots: 9}
+  - {form: "[btc, btr, bts, lock btc, lock btr, lock bts] r64 mem", ports: "1*p1+2*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 17, slots: 8}
+  - {form: "bzhi r32 mem r32 | r64 mem r64", ports: "1*p1+1*p2,3,10", latency: 8, from: [3, 8, 8], slots: 1}
   - {form: "[bzhi, pdep, pext] r32 r32 r32 | r64 r64 r64", ports: 1*p1, latency: 3}
   - {form: "call identifier", ports: 1*p78+1*p49, latency: 3}
-  - {form: "call mem", ports: "1*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 7}
+  - {form: "call mem", ports: "1*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 7, slots: 4}
   - {form: "call r64", ports: 1*p06+1*p78+1*p49, latency: 3}
   - {form: "[cbw, cdqe, cwde]", ports: 1*p15, latency: 1}
   - {form: "[cdq, cqo]", ports: 1*p06, latency: 1}
-  - {form: "clc", throughput: 0, latency: 1, uops: 0}
+  - {form: "clc", latency: 1, throughput: 0, uops: 0}
   - {form: "cld", ports: "1*p06+1*p0,1,5,6,11", latency: 3}
-  - {form: "cldemote mem", ports: "1*p78+1*p49+1*p0,1,5,6,11", latency: 3}
-  - {form: "clflush mem", ports: "1*p06+1*p78+1*p49+1*p0,1,5,6,11", latency: 2}
-  - {form: "clflushopt mem", ports: "1*p78+1*p49+1*p0,1,5,6,11", latency: 2}
-  - {form: "[cli, clts, clui, endbr32, endbr64, f2xm1, fcompp, fcos, fndisi, fneni, fnsetpm, fpatan, fprem, fprem1, fptan, frndint, fscale, fsin, fsincos, fxtract, fyl2x, fyl2xp1, hlt, int1, int3, invd, monitor, pconfig, rdmsr, rdpkru, rdpmc, saveprevssp, serialize, setssbsy, sti, stui, swapgs, sysenter, sysexit, sysexitq, sysret, sysretq, testui, tilerelease, ud2, uiret, wbinvd, wbnoinvd, wrmsr, wrpkru, xresldtrk, xsusldtrk]"}
+  - {form: "cldemote mem", ports: "1*p78+1*p49+1*p0,1,5,6,11", latency: 3, slots: 2}
+  - {form: "clflush mem", ports: "1*p06+1*p78+1*p49+1*p0,1,5,6,11", latency: 2, slots: 3}
+  - {form: "clflushopt mem", ports: "1*p78+1*p49+1*p0,1,5,6,11", latency: 2, slots: 2}
+  - {form: "[cli, clts, clui, endbr32, endbr64, f2xm1, fcompp, fcos, fndisi, fneni, fnsetpm, fpatan, fprem, fprem1, fptan, frndint, fscale, fsin, fsincos, fxtract, fyl2x, fyl2xp1, hlt, int1, int3, invd, monitor, pconfig, rdmsr, rdpkru, rdpmc, saveprevssp, serialize, setssbsy, sti, stui, swapgs, sysenter, sysexit, sysexitq, sysret, sysretq, testui, tilerelease, ud2, uiret, wbinvd, wbnoinvd, wrmsr, wrpkru, xend, xresldtrk, xsusldtrk]"}
   - {form: "[clrssbsy, fbld, fnsave, frstor, fxsave, fxsave64, invlpg, ldtilecfg, lgdt, lidt, rstorssp, sttilecfg] mem"}
-  - {form: "clwb mem", ports: "1*p78+1*p49+1*p0,1,5,6,11", latency: 5}
+  - {form: "clwb mem", ports: "1*p78+1*p49+1*p0,1,5,6,11", latency: 5, slots: 2}
   - {form: "[cmc, stc]", ports: "1*p0,1,5,6,11", latency: 1}
-  - {form: "[cmova, cmovae, cmovb, cmovbe, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] mem r16 | mem r32 | mem r64", ports: "1*p06+1*p2,3,10", latency: 7, from: [7, 2]}
+  - {form: "[cmova, cmovae, cmovb, cmovbe, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] mem r16 | mem r32 | mem r64", ports: "1*p06+1*p2,3,10", latency: 7, from: [7, 2], slots: 1}
   - {form: "[cmova, cmovae, cmovb, cmovbe, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] r16 r16 | r32 r32 | r64 r64", ports: 1*p06, latency: 1}
-  - {form: "cmp imd mem", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6}
-  - {form: "cmp r8 mem | r16 mem | r32 mem | r64 mem", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6, from: [1, 6]}
+  - {form: "cmp imd mem", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6, slots: 1}
+  - {form: "cmp r8 mem | r16 mem | r32 mem | r64 mem", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6, from: [1, 6], slots: 1}
   - {form: "cmp r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: "1*p0,1,5,6,11", latency: 1}
-  - {form: "[cmppd, cmpps, cmpsd, cmpss] imd mem xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 11, 5]}
+  - {form: "[cmppd, cmpps, cmpsd, cmpss] imd mem xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 11, 5], slots: 1}
   - {form: "[cmppd, cmpps, cmpsd, cmpss] imd xmm xmm", ports: 1*p01, latency: 4}
-  - {form: "[cmpsb, cmpsl, cmpsq, cmpsw] | mem mem", ports: "2*p2,3,10+5*p0,1,5,6,11", latency: 6}
-  - {form: "cmpsd mem mem", ports: "2*p2,3,10+5*p0,1,5,6,11", latency: 6}
-  - {form: "cmpxchg r16 mem | r32 mem | r64 mem", ports: "2*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12}
-  - {form: "cmpxchg r8 mem", ports: "2*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13}
+  - {form: "[cmpsb, cmpsl, cmpsq, cmpsw]", ports: "2*p2,3,10+5*p0,1,5,6,11", latency: 6}
+  - {form: "[cmpsb, cmpsd, cmpsl, cmpsq, cmpsw] mem mem", ports: "2*p2,3,10+5*p0,1,5,6,11", latency: 6, slots: 6}
+  - {form: "[cmpxchg, lock cmpxchg] r16 mem | r32 mem | r64 mem", ports: "2*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12, slots: 4}
+  - {form: "[cmpxchg, lock cmpxchg] r8 mem", ports: "2*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13, slots: 4}
   - {form: "cmpxchg r8 r8 | r16 r16 | r32 r32 | r64 r64", ports: "2*p06+3*p0,1,5,6,11", latency: 3}
-  - {form: "cmpxchg16b mem", ports: "2*p0+2*p5+2*p15+6*p06+1*p78+1*p49+1*p2,3,10+7*p0,1,5,6,11", latency: 32}
-  - {form: "cmpxchg8b mem", ports: "2*p1+7*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 25}
-  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vtestpd, vtestps, vucomisd, vucomiss] mem xmm", ports: "1*p0+1*p2,3,10", latency: 8, from: [8, 2]}
+  - {form: "[cmpxchg16b, lock cmpxchg16b] mem", ports: "2*p0+2*p5+2*p15+6*p06+1*p78+1*p49+1*p2,3,10+7*p0,1,5,6,11", latency: 32, slots: 20}
+  - {form: "[cmpxchg8b, lock cmpxchg8b] mem", ports: "2*p1+7*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 25, slots: 14}
+  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vtestpd, vtestps, vucomisd, vucomiss] mem xmm", ports: "1*p0+1*p2,3,10", latency: 8, from: [8, 2], slots: 1}
   - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vtestpd, vtestps, vucomisd, vucomiss] xmm xmm", ports: 1*p0, latency: 3}
   - {form: "cpuid", ports: 2*p0+6*p1+5*p5+1*p01+10*p06+1*p78+1*p49, latency: 18}
-  - {form: "crc32 mem r32 | mem r64", ports: "1*p1+1*p2,3,10", latency: 8, from: [8, 3]}
+  - {form: "crc32 mem r32 | mem r64", ports: "1*p1+1*p2,3,10", latency: 8, from: [8, 3], slots: 1}
   - {form: "crc32 r8 r32 | r8 r64 | r16 r32 | r32 r32 | r64 r64", ports: 1*p1, latency: 3}
-  - {form: "[cvtdq2pd, cvtdq2ps, cvtpi2pd, cvtpi2ps, cvtps2dq, cvtps2pd, cvttps2dq, vcvtdq2pd, vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2pd, vcvtps2qq, vcvtps2udq, vcvtps2uqq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttps2dq, vcvttps2qq, vcvttps2udq, vcvttps2uqq, vcvtudq2pd, vcvtudq2ps, vcvtuqq2pd, vgetexppd, vgetexpps, vplzcntd, vplzcntq] mem xmm", ports: "1*p01+1*p2,3,10", latency: 11}
+  - {form: "[cvtdq2pd, cvtdq2ps, cvtpi2pd, cvtpi2ps, cvtps2dq, cvtps2pd, cvttps2dq, vcvtdq2pd, vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2pd, vcvtps2qq, vcvtps2udq, vcvtps2uqq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttps2dq, vcvttps2qq, vcvttps2udq, vcvttps2uqq, vcvtudq2pd, vcvtudq2ps, vcvtuqq2pd, vgetexppd, vgetexpps, vplzcntd, vplzcntq] mem xmm", ports: "1*p01+1*p2,3,10", latency: 11, slots: 1}
   - {form: "[cvtdq2pd, cvtpd2dq, cvtpd2ps, cvtps2pd, cvtsd2ss, cvtss2sd, cvttpd2dq, vcvtdq2pd, vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd, vcvtuqq2ps] xmm xmm", ports: 1*p5+1*p01, latency: 5}
   - {form: "[cvtdq2ps, cvtps2dq, cvttps2dq, maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss, mulpd, mulps, mulsd, mulss] xmm xmm", ports: 1*p01, latency: 4}
-  - {form: "[cvtpd2dq, cvtpd2ps, cvttpd2dq] mem xmm", ports: "1*p5+1*p01+1*p2,3,10", latency: 12}
-  - {form: "[cvtpd2pi, cvttpd2pi] mem mm", ports: "1*p5+1*p01+1*p2,3,10", latency: 24}
+  - {form: "[cvtpd2dq, cvtpd2ps, cvttpd2dq] mem xmm", ports: "1*p5+1*p01+1*p2,3,10", latency: 12, slots: 2}
+  - {form: "[cvtpd2pi, cvttpd2pi] mem mm", ports: "1*p5+1*p01+1*p2,3,10", latency: 24, slots: 2}
   - {form: "[cvtpd2pi, cvttpd2pi] xmm mm", ports: 1*p5+1*p01, latency: 8}
   - {form: "cvtpi2pd mm xmm", ports: 1*p5+1*p01, latency: 6}
   - {form: "cvtpi2ps mm xmm", ports: 1*p0+1*p01, latency: 7}
-  - {form: "[cvtps2pi, cvttps2pi] mem mm", ports: "1*p0+1*p2,3,10", latency: 13}
+  - {form: "[cvtps2pi, cvttps2pi] mem mm", ports: "1*p0+1*p2,3,10", latency: 13, slots: 1}
   - {form: "[cvtps2pi, cvttps2pi] xmm mm", ports: 1*p0+1*p015, latency: 9}
-  - {form: "[cvtsd2si, cvttsd2si, vcvtsd2si, vcvtsd2usi, vcvttsd2si, vcvttsd2usi] mem r32", ports: "1*p0+1*p01+1*p2,3,10", latency: 26}
-  - {form: "[cvtsd2si, cvttsd2si, vcvtsd2si, vcvtsd2usi, vcvttsd2si, vcvttsd2usi] mem r64", ports: "1*p0+1*p01+1*p2,3,10", latency: 12}
+  - {form: "[cvtsd2si, cvttsd2si, vcvtsd2si, vcvtsd2usi, vcvttsd2si, vcvttsd2usi] mem r32", ports: "1*p0+1*p01+1*p2,3,10", latency: 26, slots: 2}
+  - {form: "[cvtsd2si, cvttsd2si, vcvtsd2si, vcvtsd2usi, vcvttsd2si, vcvttsd2usi] mem r64", ports: "1*p0+1*p01+1*p2,3,10", latency: 12, slots: 2}
   - {form: "[cvtsd2si, cvttsd2si, vcvtsd2si, vcvtsd2usi, vcvttsd2si, vcvttsd2usi] xmm r32 | xmm r64", ports: 1*p0+1*p01, latency: 7}
-  - {form: "cvtsd2ss mem xmm", ports: "1*p5+1*p01+1*p2,3,10", latency: 12, from: [12, 6]}
-  - {form: "[cvtsi2sd, cvtss2sd, maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss, mulpd, mulps, mulsd, mulss] mem xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5]}
+  - {form: "cvtsd2ss mem xmm", ports: "1*p5+1*p01+1*p2,3,10", latency: 12, from: [12, 6], slots: 2}
+  - {form: "[cvtsi2sd, cvtss2sd, maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss, mulpd, mulps, mulsd, mulss] mem xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5], slots: 1}
   - {form: "cvtsi2sd r32 xmm | r64 xmm", ports: 1*p5+1*p01, latency: 7}
-  - {form: "cvtsi2ss m32 xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5]}
-  - {form: "cvtsi2ss m64 xmm", ports: "1*p5+1*p01+1*p2,3,10", latency: 12, from: [12, 6]}
+  - {form: "cvtsi2ss m32 xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5], slots: 1}
+  - {form: "cvtsi2ss m64 xmm", ports: "1*p5+1*p01+1*p2,3,10", latency: 12, from: [12, 6], slots: 2}
   - {form: "cvtsi2ss r32 xmm", ports: 1*p5+1*p01, latency: 7}
   - {form: "cvtsi2ss r64 xmm", ports: 2*p5+1*p01, latency: 8}
-  - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvtss2usi, vcvttss2si, vcvttss2usi] mem r32 | mem r64", ports: "1*p0+1*p01+1*p2,3,10", latency: 12}
+  - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvtss2usi, vcvttss2si, vcvttss2usi] mem r32 | mem r64", ports: "1*p0+1*p01+1*p2,3,10", latency: 12, slots: 2}
   - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvtss2usi, vcvttss2si, vcvttss2usi] xmm r32", ports: 1*p0+1*p01, latency: 7}
   - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvtss2usi, vcvttss2si, vcvttss2usi] xmm r64", ports: 1*p0+1*p5+1*p01, latency: 8}
   - {form: "cwd", ports: "1*p06+1*p0,1,5,6,11", latency: 2}
-  - {form: "[dec, inc, neg, not] m16 | m32 | m64", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12}
-  - {form: "[dec, inc, neg, not] m8", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13}
-  - {form: "[dec, inc] r64", throughput: 0, latency: 1, uops: 0}
+  - {form: "[dec, inc, lock dec, lock inc, lock neg, lock not, neg, not] m16 | m32 | m64", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12, slots: 2}
+  - {form: "[dec, inc, lock dec, lock inc, lock neg, lock not, neg, not] m8", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13, slots: 2}
+  - {form: "[dec, inc] r64", latency: 1, throughput: 0, uops: 0}
   - {form: "[dec, inc] r8 | r16 | r32", ports: "1*p0,1,5,6,11", latency: 1}
-  - {form: "[div, idiv] m16", ports: "3*p1+1*p2,3,10+1*p0,1,5,6,11", latency: 20}
-  - {form: "[div, idiv] m32", ports: "3*p1+1*p2,3,10+1*p0,1,5,6,11", latency: 19}
-  - {form: "[div, idiv] m64", ports: "3*p1+1*p2,3,10", latency: 23}
-  - {form: "[div, idiv] m8", ports: 3*p1, latency: 22}
+  - {form: "[div, idiv] m16", ports: "3*p1+1*p2,3,10+1*p0,1,5,6,11", latency: 20, slots: 4}
+  - {form: "[div, idiv] m32", ports: "3*p1+1*p2,3,10+1*p0,1,5,6,11", latency: 19, slots: 4}
+  - {form: "[div, idiv] m64", ports: "3*p1+1*p2,3,10", latency: 23, slots: 3}
+  - {form: "[div, idiv] m8", ports: 3*p1, latency: 22, slots: 2}
   - {form: "[div, idiv] r16", ports: "3*p1+1*p0,1,5,6,11", latency: 16}
   - {form: "[div, idiv] r32", ports: "3*p1+1*p0,1,5,6,11", latency: 15}
   - {form: "[div, idiv] r64", ports: 3*p1, latency: 18}
   - {form: "[div, idiv] r8", ports: 3*p1, latency: 17}
-  - {form: "[divpd, divsd] mem xmm", ports: "1*p0+1*p2,3,10", latency: 20, from: [20, 14]}
+  - {form: "[divpd, divsd] mem xmm", ports: "1*p0+1*p2,3,10", latency: 20, from: [20, 14], slots: 1}
   - {form: "[divpd, divsd] xmm xmm", ports: 1*p0, latency: 14}
-  - {form: "[divps, divss] mem xmm", ports: "1*p0+1*p2,3,10", latency: 18, from: [18, 12]}
+  - {form: "[divps, divss] mem xmm", ports: "1*p0+1*p2,3,10", latency: 18, from: [18, 12], slots: 1}
   - {form: "[divps, divss] xmm xmm", ports: 1*p0, latency: 11}
-  - {form: "dppd imd mem xmm", ports: "2*p01+1*p15+1*p2,3,10", latency: 16, from: [16, 16, 10]}
+  - {form: "dppd imd mem xmm", ports: "2*p01+1*p15+1*p2,3,10", latency: 16, from: [16, 16, 10], slots: 3}
   - {form: "dppd imd xmm xmm", ports: 2*p01+1*p15, latency: 9}
-  - {form: "dpps imd mem xmm", ports: "1*p5+2*p01+2*p15+1*p06+1*p2,3,10", latency: 21, from: [21, 21, 15]}
+  - {form: "dpps imd mem xmm", ports: "1*p5+2*p01+2*p15+1*p06+1*p2,3,10", latency: 21, from: [21, 21, 15], slots: 6}
   - {form: "dpps imd xmm xmm", ports: 1*p5+2*p01+2*p15+1*p06, latency: 14}
   - {form: "emms", ports: 1*p0+8*p05+1*p06, latency: 10}
-  - {form: "[enqcmd, enqcmds] mem r64", ports: 1*p4+1*p49, latency: 1, uops: 1}
+  - {form: "[enqcmd, enqcmds] mem r64", ports: 1*p4+1*p49, latency: 1, uops: 1, slots: 1}
   - {form: "enter imd imd", ports: "2*p0+2*p1+9*p5+21*p06+5*p78+4*p49+14*p2,3,10", latency: 126}
-  - {form: "[extractps, vextractps] imd xmm mem", ports: 1*p5+1*p78+1*p49, latency: 12}
+  - {form: "[extractps, vextractps] imd xmm mem", ports: 1*p5+1*p78+1*p49, latency: 12, slots: 2}
   - {form: "[extractps, vextractps] imd xmm r32 | imd xmm r64", ports: 1*p0+1*p5, latency: 4}
   - {form: "[fabs, fchs]", ports: 1*p0, latency: 1}
-  - {form: "[fadd, fild, fsub, fsubr] mem", ports: "1*p5+1*p2,3,10", latency: 10}
+  - {form: "[fadd, fild, fsub, fsubr] mem", ports: "1*p5+1*p2,3,10", latency: 10, slots: 1}
   - {form: "[fadd, fsub, fsubr] st | st st", ports: 1*p5, latency: 3}
   - {form: "[faddp, fsubp, fsubrp] | st | st st", ports: 1*p5, latency: 3}
-  - {form: "[fbstp, fstp] mem", ports: 1*p4+1*p49, latency: 1}
+  - {form: "[fbstp, fstp] mem", ports: 1*p4+1*p49, latency: 1, slots: 1}
   - {form: "[fclex, fnclex]", ports: 4*p0156, latency: 4}
   - {form: "[fcmovb, fcmovbe, fcmove, fcmovnb, fcmovnbe, fcmovne, fcmovnu, fcmovu] st st", ports: 1*p1, latency: 3}
-  - {form: "[fcom, fcomp] mem", ports: "1*p5+1*p2,3,10", latency: 8}
+  - {form: "[fcom, fcomp] mem", ports: "1*p5+1*p2,3,10", latency: 8, slots: 1}
   - {form: "[fcom, fcomp, fucom, fucomp] | st", ports: 1*p5, latency: 1}
   - {form: "[fcomi, fucomi] st | st st", ports: 1*p5, latency: 1}
   - {form: "[fcomip, fucomip] st", ports: 1*p5, latency: 1}
   - {form: "[fcompi, fucompi] st st", ports: 1*p5, latency: 1}
   - {form: "fdecstp", ports: 2*p05, latency: 2}
-  - {form: "fdiv mem", ports: "1*p0+1*p2,3,10", latency: 22}
+  - {form: "fdiv mem", ports: "1*p0+1*p2,3,10", latency: 22, slots: 1}
   - {form: "fdiv st | st st", ports: 1*p0, latency: 20}
   - {form: "fdivp st st", ports: 1*p0, latency: 20}
   - {form: "fdivp | st", ports: 1*p0, latency: 15}
-  - {form: "fdivr mem", ports: "1*p0+1*p2,3,10", latency: 27}
+  - {form: "fdivr mem", ports: "1*p0+1*p2,3,10", latency: 27, slots: 1}
   - {form: "fdivr st | st st", ports: 1*p0, latency: 15}
   - {form: "fdivrp st st", ports: 1*p0, latency: 15}
   - {form: "fdivrp | st", ports: 1*p0, latency: 20}
   - {form: "[ffree, ffreep] st"}
-  - {form: "[fiadd, fisub, fisubr] mem", ports: "2*p5+1*p2,3,10", latency: 13}
-  - {form: "[ficom, ficomp] mem", ports: "2*p5+1*p2,3,10", latency: 11}
-  - {form: "fidiv mem", ports: "1*p0+1*p5+1*p2,3,10", latency: 25}
-  - {form: "fidivr mem", ports: "1*p0+1*p5+1*p2,3,10", latency: 30}
-  - {form: "fimul mem", ports: "1*p0+1*p5+1*p2,3,10", latency: 14}
+  - {form: "[fiadd, fisub, fisubr] mem", ports: "2*p5+1*p2,3,10", latency: 13, slots: 2}
+  - {form: "[ficom, ficomp] mem", ports: "2*p5+1*p2,3,10", latency: 11, slots: 2}
+  - {form: "fidiv mem", ports: "1*p0+1*p5+1*p2,3,10", latency: 25, slots: 2}
+  - {form: "fidivr mem", ports: "1*p0+1*p5+1*p2,3,10", latency: 30, slots: 2}
+  - {form: "fimul mem", ports: "1*p0+1*p5+1*p2,3,10", latency: 14, slots: 2}
   - {form: "[fincstp, fldz, fnop]", ports: 1*p05, latency: 1}
   - {form: "[finit, fninit]", ports: 6*p5+3*p05+6*p0156, latency: 75}
-  - {form: "[fist, fistp, fisttp] mem", ports: 1*p4+1*p5+1*p49, latency: 4}
-  - {form: "fld mem", ports: "1*p2,3,10", latency: 7}
+  - {form: "[fist, fistp, fisttp] mem", ports: 1*p4+1*p5+1*p49, latency: 4, slots: 2}
+  - {form: "fld mem", ports: "1*p2,3,10", latency: 7, slots: 1}
   - {form: "[fld, fst, fstp] st", ports: 1*p0156, latency: 1}
   - {form: "[fld1, fldl2e, fldl2t, fldlg2, fldln2, fldpi]", ports: 2*p05, latency: 1}
-  - {form: "fldcw mem", ports: "1*p0+1*p05+1*p2,3,10", latency: 7}
-  - {form: "fldenv mem", ports: "2*p0+39*p23+5*p05+10*p06+8*p2,3,10", latency: 62}
-  - {form: "fmul mem", ports: "1*p0+1*p2,3,10", latency: 11}
+  - {form: "fldcw mem", ports: "1*p0+1*p05+1*p2,3,10", latency: 7, slots: 2}
+  - {form: "fldenv mem", ports: "2*p0+39*p23+5*p05+10*p06+8*p2,3,10", latency: 62, slots: 63}
+  - {form: "fmul mem", ports: "1*p0+1*p2,3,10", latency: 11, slots: 1}
   - {form: "fmul st | st st", ports: 1*p0, latency: 4}
   - {form: "fmulp | st | st st", ports: 1*p0, latency: 4}
-  - {form: "[fnstcw, fstcw] mem", ports: 1*p4+1*p6+1*p49, latency: 2}
-  - {form: "fnstenv mem", ports: 9*p0+1*p1+30*p4+16*p5+1*p6+21*p06+11*p49+11*p0156, latency: 106}
-  - {form: "fnstsw mem", ports: 1*p0+1*p4+1*p49, latency: 3}
+  - {form: "[fnstcw, fstcw] mem", ports: 1*p4+1*p6+1*p49, latency: 2, slots: 2}
+  - {form: "fnstenv mem", ports: 9*p0+1*p1+30*p4+16*p5+1*p6+21*p06+11*p49+11*p0156, latency: 106, slots: 99}
+  - {form: "fnstsw mem", ports: 1*p0+1*p4+1*p49, latency: 3, slots: 2}
   - {form: "fnstsw | r16", ports: 1*p0+1*p0156, latency: 3}
   - {form: "fsqrt", ports: 1*p0+7*pInvalid, latency: 21, uops: 1}
-  - {form: "fst mem", ports: 1*p4+1*p49, latency: 1, uops: 1}
+  - {form: "fst mem", ports: 1*p4+1*p49, latency: 1, uops: 1, slots: 1}
   - {form: "fstsw r16", ports: 1*p0+1*p0156, latency: 3}
   - {form: "[ftst, fucompp, fxam]", ports: 1*p0, latency: 2}
   - {form: "fxch | st", ports: 2*p0+1*p1+2*p5+4*p6+2*p05+4*p0156, latency: 17}
-  - {form: "fxrstor mem", ports: "4*p0+2*p6+47*p23+1*p05+1*p15+2*p06+33*p2,3,10", latency: 63}
-  - {form: "fxrstor64 mem", ports: "4*p0+4*p6+45*p23+1*p05+1*p15+2*p06+31*p2,3,10", latency: 63}
-  - {form: "[gf2p8affineinvqb, gf2p8affineqb] imd mem xmm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 12, 6]}
+  - {form: "fxrstor mem", ports: "4*p0+2*p6+47*p23+1*p05+1*p15+2*p06+33*p2,3,10", latency: 63, slots: 89}
+  - {form: "fxrstor64 mem", ports: "4*p0+4*p6+45*p23+1*p05+1*p15+2*p06+31*p2,3,10", latency: 63, slots: 87}
+  - {form: "[gf2p8affineinvqb, gf2p8affineqb] imd mem xmm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 12, 6], slots: 1}
   - {form: "[gf2p8affineinvqb, gf2p8affineqb] imd xmm xmm", ports: 1*p01, latency: 5}
-  - {form: "[haddpd, haddps, hsubpd, hsubps] mem xmm", ports: "2*p5+1*p15+1*p2,3,10", latency: 12, from: [12, 6]}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] mem xmm", ports: "2*p5+1*p15+1*p2,3,10", latency: 12, from: [12, 6], slots: 3}
   - {form: "[haddpd, haddps, hsubpd, hsubps] xmm xmm", ports: 2*p5+1*p15, latency: 6}
-  - {form: "imul imd mem r16", ports: "1*p1+1*p2,3,10+1*p0,1,5,6,11", latency: 9}
+  - {form: "imul imd mem r16", ports: "1*p1+1*p2,3,10+1*p0,1,5,6,11", latency: 9, slots: 2}
   - {form: "imul imd r16 r16", ports: "1*p1+1*p0,1,5,6,11", latency: 4}
-  - {form: "[imul, mul] m16", ports: "1*p1+1*p06+1*p2,3,10+2*p0,1,5,6,11", latency: 10}
-  - {form: "[imul, mul] m32", ports: "1*p1+1*p06+1*p2,3,10+1*p0,1,5,6,11", latency: 9}
-  - {form: "[imul, mul] m64", ports: "1*p1+1*p5+1*p2,3,10", latency: 9}
-  - {form: "imul m8 | imd mem r32 | imd mem r64", ports: "1*p1+1*p2,3,10", latency: 8}
-  - {form: "imul mem r16 | mem r32 | mem r64", ports: "1*p1+1*p2,3,10", latency: 8, from: [8, 3]}
+  - {form: "[imul, mul] m16", ports: "1*p1+1*p06+1*p2,3,10+2*p0,1,5,6,11", latency: 10, slots: 4}
+  - {form: "[imul, mul] m32", ports: "1*p1+1*p06+1*p2,3,10+1*p0,1,5,6,11", latency: 9, slots: 3}
+  - {form: "[imul, mul] m64", ports: "1*p1+1*p5+1*p2,3,10", latency: 9, slots: 2}
+  - {form: "imul m8 | imd mem r32 | imd mem r64", ports: "1*p1+1*p2,3,10", latency: 8, slots: 1}
+  - {form: "imul mem r16 | mem r32 | mem r64", ports: "1*p1+1*p2,3,10", latency: 8, from: [8, 3], slots: 1}
   - {form: "[imul, mul] r16", ports: "1*p1+1*p06+2*p0,1,5,6,11", latency: 5}
   - {form: "[imul, mul] r32", ports: "1*p1+1*p06+1*p0,1,5,6,11", latency: 4}
   - {form: "[imul, mul] r64", ports: 1*p1+1*p5, latency: 4}
@@ -233,233 +233,243 @@ forms:
   - {form: "in r16 r8", ports: "7*p0+19*p1+20*p5+25*p06+7*p2,3,10+2*p1,5,11+6*p0,1,5,6,11", latency: 35}
   - {form: "[incsspd, rdsspd, tpause, umwait] r32"}
   - {form: "[incsspq, rdpid, rdsspq, senduipi, umonitor] r64"}
-  - {form: "insb r16 mem", ports: "7*p0+17*p1+19*p5+24*p06+1*p78+1*p49+8*p2,3,10+6*p0,1,5,6,11", latency: 20}
-  - {form: "[insd, insl] r16 mem", ports: "7*p0+17*p1+21*p5+27*p06+1*p78+1*p49+1*p015+1*p056+11*p2,3,10+5*p0,1,5,6,11", latency: 20}
-  - {form: "[insertps, palignr] imd mem xmm", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 8, 2]}
+  - {form: "insb", ports: "7*p0+17*p1+19*p5+24*p06+1*p78+1*p49+8*p2,3,10+6*p0,1,5,6,11", latency: 20}
+  - {form: "insb r16 mem", ports: "7*p0+17*p1+19*p5+24*p06+1*p78+1*p49+8*p2,3,10+6*p0,1,5,6,11", latency: 20, slots: 82}
+  - {form: "[insd, insl] r16 mem", ports: "7*p0+17*p1+21*p5+27*p06+1*p78+1*p49+1*p015+1*p056+11*p2,3,10+5*p0,1,5,6,11", latency: 20, slots: 91}
+  - {form: "[insertps, palignr] imd mem xmm", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 8, 2], slots: 1}
   - {form: "insertps imd xmm xmm", ports: 1*p5, latency: 1}
-  - {form: "insw r16 mem", ports: "7*p0+17*p1+19*p5+25*p06+1*p78+1*p49+1*p015+1*p056+9*p2,3,10+1*p1,5,11+4*p0,1,5,6,11", latency: 20}
-  - {form: "[int, loopel, loopl, loopnel] imd"}
+  - {form: "insl", ports: "7*p0+17*p1+21*p5+27*p06+1*p78+1*p49+1*p015+1*p056+11*p2,3,10+5*p0,1,5,6,11", latency: 20}
+  - {form: "insw", ports: "7*p0+17*p1+19*p5+25*p06+1*p78+1*p49+1*p015+1*p056+9*p2,3,10+1*p1,5,11+4*p0,1,5,6,11", latency: 20}
+  - {form: "insw r16 mem", ports: "7*p0+17*p1+19*p5+25*p06+1*p78+1*p49+1*p015+1*p056+9*p2,3,10+1*p1,5,11+4*p0,1,5,6,11", latency: 20, slots: 85}
+  - {form: "[int, loopel, loopl, loopnel, xabort] imd"}
   - {form: "invpcid mem r64"}
   - {form: "[iret, iretd, iretq]", ports: "1*p06+1*p2,3,10", latency: 6}
   - {form: "[ja, jae, jb, jbe, je, jg, jge, jl, jle, jne, jno, jnp, jns, jo, jp, js] identifier", ports: 1*p06, latency: 1}
   - {form: "[jecxz, jrcxz] identifier", ports: "1*p06+1*p0,1,5,6,11", latency: 2}
-  - {form: "jmp identifier", throughput: 0, latency: 0, uops: 0}
-  - {form: "jmp mem", ports: "1*p06+1*p2,3,10", latency: 6}
+  - {form: "jmp identifier", latency: 0, throughput: 0, uops: 0}
+  - {form: "jmp mem", ports: "1*p06+1*p2,3,10", latency: 6, slots: 1}
   - {form: "jmp r64", ports: 1*p06, latency: 1}
   - {form: "[kaddb, kaddd, kaddq, kaddw, kunpckbw, kunpckdq, kunpckwd] k k k", ports: 1*p5, latency: 4}
   - {form: "[kandb, kandd, kandnb, kandnd, kandnq, kandnw, kandq, kandw, korb, kord, korq, korw, kxnorb, kxnord, kxnorq, kxnorw, kxorb, kxord, kxorq, kxorw] k k k", ports: 1*p0, latency: 1}
   - {form: "[kmovb, kmovd, kmovq, kmovw, knotb, knotd, knotq, knotw] k k", ports: 1*p0, latency: 1}
-  - {form: "kmovb k mem", ports: 1*p78+1*p49, latency: 13}
+  - {form: "kmovb k mem", ports: 1*p78+1*p49, latency: 13, slots: 1}
   - {form: "[kmovb, kmovd, kmovw] k r32", ports: 1*p0, latency: 3}
-  - {form: "[kmovb, kmovd, kmovq, kmovw] mem k", ports: "1*p5+1*p2,3,10", latency: 7}
+  - {form: "[kmovb, kmovd, kmovq, kmovw] mem k", ports: "1*p5+1*p2,3,10", latency: 7, slots: 1}
   - {form: "[kmovb, kmovd, kmovw] r32 k", ports: 1*p5, latency: 3}
-  - {form: "[kmovd, kmovq, kmovw] k mem", ports: 1*p78+1*p49, latency: 12}
+  - {form: "[kmovd, kmovq, kmovw] k mem", ports: 1*p78+1*p49, latency: 12, slots: 1}
   - {form: "kmovq k r64", ports: 1*p0, latency: 3}
   - {form: "kmovq r64 k", ports: 1*p5, latency: 1}
   - {form: "[kortestb, kortestd, kortestq, kortestw, ktestb, ktestd, ktestq, ktestw] k k", ports: 1*p0, latency: 3}
   - {form: "[kshiftlb, kshiftld, kshiftlq, kshiftlw, kshiftrb, kshiftrd, kshiftrq, kshiftrw] imd k k", ports: 1*p5, latency: 4}
   - {form: "lahf", ports: 1*p06, latency: 3}
-  - {form: "lar mem r16", ports: "8*p0+14*p1+1*p5+2*p06+3*p2,3,10", latency: 198, uops: 81}
-  - {form: "lar mem r32", ports: "1*p0+5*p1+1*p5+2*p05+9*p06+3*p2,3,10+2*p0,1,5,6,11", latency: 71, uops: 85}
-  - {form: "lar mem r64", ports: "1*p0+5*p1+1*p5+2*p05+9*p06+3*p2,3,10+2*p0,1,5,6,11", latency: 71, uops: 87}
+  - {form: "lar mem r16", ports: "8*p0+14*p1+1*p5+2*p06+3*p2,3,10", latency: 198, uops: 81, slots: 80}
+  - {form: "lar mem r32", ports: "1*p0+5*p1+1*p5+2*p05+9*p06+3*p2,3,10+2*p0,1,5,6,11", latency: 71, uops: 85, slots: 84}
+  - {form: "lar mem r64", ports: "1*p0+5*p1+1*p5+2*p05+9*p06+3*p2,3,10+2*p0,1,5,6,11", latency: 71, uops: 87, slots: 86}
   - {form: "lar r16 r16", ports: "1*p0+5*p1+1*p5+1*p15+8*p06+1*p056+2*p2,3,10+3*p0,1,5,6,11", latency: 66}
   - {form: "lar r16 r32 | r16 r64 | r32 r32 | r64 r64", ports: "1*p0+5*p1+1*p5+1*p15+8*p06+1*p056+2*p2,3,10+3*p0,1,5,6,11", latency: 65}
-  - {form: "[lddqu, movapd, movaps, movd, movddup, movdqa, movdqu, movntdqa, movq, movsd, movshdup, movsldup, movss, movupd, movups, vlddqu, vmovd, vmovdqa, vmovdqu, vmovntdqa, vmovq, vmovw] mem xmm", ports: "1*p2,3,10", latency: 7}
-  - {form: "ldmxcsr mem", ports: "1*p0+1*p06+1*p015+1*p2,3,10", latency: 7}
-  - {form: "lea mem r16", ports: "1*p1+1*p0,1,5,6,11", latency: 2}
-  - {form: "lea mem r32 | mem r64", ports: 1*p1, latency: 1}
+  - {form: "[lddqu, movapd, movaps, movd, movddup, movdqa, movdqu, movntdqa, movq, movsd, movshdup, movsldup, movss, movupd, movups, vlddqu, vmovd, vmovdqa, vmovdqu, vmovntdqa, vmovq, vmovw] mem xmm", ports: "1*p2,3,10", latency: 7, slots: 1}
+  - {form: "ldmxcsr mem", ports: "1*p0+1*p06+1*p015+1*p2,3,10", latency: 7, slots: 3}
+  - {form: "lea mem r16", ports: "1*p1+1*p0,1,5,6,11", latency: 2, slots: 2}
+  - {form: "lea mem r32 | mem r64", ports: 1*p1, latency: 1, slots: 1}
   - {form: "leave", ports: "1*p2,3,10+2*p0,1,5,6,11", latency: 6}
   - {form: "lfence", ports: 1*p06, latency: 2}
   - {form: "[lfs, lgs, lss] mem r16 | mem r32 | mem r64"}
   - {form: "[lldt, lmsw, ltr] r16 | mem"}
-  - {form: "lods mem r32 | mem r64", ports: "1*p2,3,10+2*p0,1,5,6,11", latency: 5}
-  - {form: "lods mem r8 | mem r16", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6}
-  - {form: "[lodsb, scasb] | mem r8", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6}
-  - {form: "lodsd mem r32", ports: "1*p2,3,10+2*p0,1,5,6,11", latency: 5}
-  - {form: "lodsl", ports: "1*p2,3,10+2*p0,1,5,6,11", latency: 5}
-  - {form: "lodsq | mem r64", ports: "1*p2,3,10+2*p0,1,5,6,11", latency: 5}
-  - {form: "[lodsw, scasw] | mem r16", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6}
+  - {form: "[lock xadd, xadd] r16 mem | r32 mem | r64 mem", ports: "1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 12, slots: 3}
+  - {form: "[lock xadd, xadd] r8 mem", ports: "1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 13, slots: 3}
+  - {form: "lods mem r32 | mem r64", ports: "1*p2,3,10+2*p0,1,5,6,11", latency: 5, slots: 2}
+  - {form: "lods mem r8 | mem r16", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6, slots: 3}
+  - {form: "[lodsb, lodsw, scasb, scasl, scasq, scasw]", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6}
+  - {form: "[lodsb, scasb] mem r8", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6, slots: 3}
+  - {form: "lodsd mem r32", ports: "1*p2,3,10+2*p0,1,5,6,11", latency: 5, slots: 2}
+  - {form: "[lodsl, lodsq]", ports: "1*p2,3,10+2*p0,1,5,6,11", latency: 5}
+  - {form: "lodsq mem r64", ports: "1*p2,3,10+2*p0,1,5,6,11", latency: 5, slots: 2}
+  - {form: "[lodsw, scasw] mem r16", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6, slots: 3}
   - {form: "loop identifier", ports: "1*p1+4*p06+2*p0,1,5,6,11", latency: 3}
   - {form: "loope identifier", ports: "1*p1+6*p06+4*p0,1,5,6,11", latency: 3}
   - {form: "loopne identifier", ports: "1*p1+6*p06+4*p0,1,5,6,11", latency: 2}
   - {form: "[lretl, lretw, retf] | imd", ports: "1*p06+1*p2,3,10", latency: 6}
   - {form: "[lretq, retfq]", ports: "1*p6+1*p23+1*p2,3,10", latency: 7}
   - {form: "[lretq, retfq] imd", ports: "1*p06+1*p2,3,10", latency: 6}
-  - {form: "lsl mem r16 | mem r32 | mem r64", ports: "1*p0+3*p1+1*p5+5*p06+3*p2,3,10", latency: 70}
+  - {form: "lsl mem r16 | mem r32 | mem r64", ports: "1*p0+3*p1+1*p5+5*p06+3*p2,3,10", latency: 70, slots: 12}
   - {form: "lsl r16 r16 | r16 r32 | r16 r64 | r32 r32 | r64 r64", ports: "1*p0+3*p1+1*p5+4*p06+2*p2,3,10+4*p0,1,5,6,11", latency: 63}
   - {form: "[maskmovdqu, vmaskmovdqu] xmm xmm", ports: 1*p4+1*p49, latency: 1}
   - {form: "maskmovq mm mm", ports: 2*p0+1*p78+1*p49, latency: 12}
   - {form: "mfence", ports: 1*p78+1*p49, latency: 3}
-  - {form: "[mov, movzx] mem r32 | mem r64", ports: "1*p2,3,10", latency: 5}
-  - {form: "mov mem r8 | mem r16", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6}
-  - {form: "mov r16 mem | r32 mem | r64 mem | imd{zero,wide} mem", ports: 1*p78+1*p49, latency: 12}
-  - {form: "mov r16 special | r32 special | r64 special | mem special", ports: 1*p0156, latency: 1}
+  - {form: "[mov, movzx] mem r32 | mem r64", ports: "1*p2,3,10", latency: 5, slots: 1}
+  - {form: "mov mem r8 | mem r16", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6, slots: 1}
+  - {form: "mov mem special", ports: 1*p0156, latency: 1, slots: 1}
+  - {form: "mov r16 mem | r32 mem | r64 mem | imd{wide} mem", ports: 1*p78+1*p49, latency: 12, slots: 1}
+  - {form: "mov r16 special | r32 special | r64 special", ports: 1*p0156, latency: 1}
   - {form: "mov r32 r32", ports: "1*p0,1,5,6,11", latency: 0}
-  - {form: "mov r64 r64", throughput: 0, latency: 1, uops: 0}
-  - {form: "mov r8 mem | imd{byte} mem", ports: 1*p78+1*p49, latency: 13}
+  - {form: "mov r64 r64", latency: 1, throughput: 0, uops: 0}
+  - {form: "mov r8 mem | imd{zero,byte} mem", ports: 1*p78+1*p49, latency: 13, slots: 1}
   - {form: "mov r8 r8 | r16 r16 | imd r8 | imd r16 | imd r32 | imd r64", ports: "1*p0,1,5,6,11", latency: 1}
-  - {form: "mov special mem", ports: 1*p1+1*p78+1*p49, latency: 12}
+  - {form: "mov special mem", ports: 1*p1+1*p78+1*p49, latency: 12, slots: 2}
   - {form: "mov special r16 | special r32 | special r64", ports: "1*p1+1*p0,1,5,6,11", latency: 1}
   - {form: "movabs imd r64", ports: "1*p0,1,5,6,11", latency: 1}
-  - {form: "movabs mem r16", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 5}
-  - {form: "movabs mem r32 | mem r64", ports: "1*p2,3,10", latency: 1}
-  - {form: "movabs mem r8", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 1}
-  - {form: "movabs r16 mem", ports: "1*p78+1*p49+1*p0,1,5,6,11", latency: 5}
-  - {form: "movabs r8 mem | r32 mem | r64 mem", ports: "1*p78+1*p49+1*p0,1,5,6,11", latency: 1}
-  - {form: "[movapd, movaps, movd, movdqa, movdqu, movhpd, movhps, movlpd, movlps, movsd, movss, movupd, movups, vmovd, vmovhpd, vmovhps, vmovlpd, vmovlps, vmovq, vmovsd, vmovss] xmm mem", ports: 1*p78+1*p49, latency: 12}
-  - {form: "[movapd, movaps, movdqa, movdqu, movupd, movups] xmm xmm", throughput: 0, latency: 1, uops: 0}
-  - {form: "movbe mem r16", ports: "1*p06+1*p2,3,10+1*p0,1,5,6,11", latency: 7}
-  - {form: "movbe mem r32", ports: "1*p1+1*p2,3,10", latency: 6}
-  - {form: "movbe mem r64", ports: "1*p1+1*p06+1*p2,3,10", latency: 7}
-  - {form: "movbe r16 mem", ports: 1*p06+1*p78+1*p49, latency: 12}
-  - {form: "movbe r32 mem", ports: 1*p1+1*p78+1*p49, latency: 12}
-  - {form: "movbe r64 mem", ports: 1*p1+1*p06+1*p78+1*p49, latency: 12}
-  - {form: "[movd, movq] mem mm", ports: "1*p2,3,10", latency: 8}
-  - {form: "movd mm mem", ports: 1*p78+1*p49, latency: 18}
+  - {form: "movabs mem r16", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 5, slots: 1}
+  - {form: "movabs mem r32 | mem r64", ports: "1*p2,3,10", latency: 1, slots: 1}
+  - {form: "movabs mem r8", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 1, slots: 1}
+  - {form: "movabs r16 mem", ports: "1*p78+1*p49+1*p0,1,5,6,11", latency: 5, slots: 2}
+  - {form: "movabs r8 mem | r32 mem | r64 mem", ports: "1*p78+1*p49+1*p0,1,5,6,11", latency: 1, slots: 2}
+  - {form: "[movapd, movaps, movd, movdqa, movdqu, movhpd, movhps, movlpd, movlps, movsd, movss, movupd, movups, vmovd, vmovhpd, vmovhps, vmovlpd, vmovlps, vmovq, vmovsd, vmovss] xmm mem", ports: 1*p78+1*p49, latency: 12, slots: 1}
+  - {form: "[movapd, movaps, movdqa, movdqu, movupd, movups] xmm xmm", latency: 1, throughput: 0, uops: 0}
+  - {form: "movbe mem r16", ports: "1*p06+1*p2,3,10+1*p0,1,5,6,11", latency: 7, slots: 2}
+  - {form: "movbe mem r32", ports: "1*p1+1*p2,3,10", latency: 6, slots: 1}
+  - {form: "movbe mem r64", ports: "1*p1+1*p06+1*p2,3,10", latency: 7, slots: 2}
+  - {form: "movbe r16 mem", ports: 1*p06+1*p78+1*p49, latency: 12, slots: 2}
+  - {form: "movbe r32 mem", ports: 1*p1+1*p78+1*p49, latency: 12, slots: 2}
+  - {form: "movbe r64 mem", ports: 1*p1+1*p06+1*p78+1*p49, latency: 12, slots: 3}
+  - {form: "[movd, movq] mem mm", ports: "1*p2,3,10", latency: 8, slots: 1}
+  - {form: "movd mm mem", ports: 1*p78+1*p49, latency: 18, slots: 1}
   - {form: "movd mm r32 | xmm r32 | xmm r64", ports: 1*p0, latency: 3}
   - {form: "movd r32 mm | r32 xmm | r64 xmm", ports: 1*p5, latency: 3}
   - {form: "[movddup, movhlps, movlhps, unpckhpd, unpckhps, unpcklpd, unpcklps, vbroadcasti32x2, vbroadcastss, vpbroadcastd, vpbroadcastq] xmm xmm", ports: 1*p5, latency: 1}
-  - {form: "movdir64b mem r64", ports: "1*p06+1*p78+1*p49+1*p2,3,10", latency: 1}
-  - {form: "movdiri r32 mem", ports: 1*p78+1*p49, latency: 511}
-  - {form: "movdiri r64 mem", ports: 1*p78+1*p49, latency: 514}
+  - {form: "movdir64b mem r64", ports: "1*p06+1*p78+1*p49+1*p2,3,10", latency: 1, slots: 3}
+  - {form: "movdiri r32 mem", ports: 1*p78+1*p49, latency: 511, slots: 1}
+  - {form: "movdiri r64 mem", ports: 1*p78+1*p49, latency: 514, slots: 1}
   - {form: "movdq2q xmm mm", ports: 1*p05+1*p015, latency: 3}
-  - {form: "[movhpd, movhps, unpckhpd, unpckhps, unpcklpd, unpcklps] mem xmm", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 2]}
-  - {form: "[movlpd, movlps, pshufb, punpckhbw, punpckhdq, punpckhqdq, punpckhwd, punpcklbw, punpckldq, punpcklqdq, punpcklwd] mem xmm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 2]}
+  - {form: "[movhpd, movhps, unpckhpd, unpckhps, unpcklpd, unpcklps] mem xmm", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 2], slots: 1}
+  - {form: "[movlpd, movlps, pshufb, punpckhbw, punpckhdq, punpckhqdq, punpckhwd, punpcklbw, punpckldq, punpcklqdq, punpcklwd] mem xmm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 2], slots: 1}
   - {form: "[movmskpd, movmskps, vmovmskpd, vmovmskps, vpmovmskb] xmm r32 | xmm r64", ports: 1*p0, latency: 3}
-  - {form: "movntdq xmm mem", ports: 1*p78+1*p49, latency: 512}
-  - {form: "movnti r32 mem", ports: 1*p78+1*p49, latency: 518}
-  - {form: "movnti r64 mem", ports: 1*p78+1*p49, latency: 512}
-  - {form: "[movntpd, movntps] xmm mem", ports: 1*p78+1*p49, latency: 518}
-  - {form: "movntq mm mem", ports: 1*p78+1*p49, latency: 511}
-  - {form: "movq mm mem | xmm mem", ports: 1*p78+1*p49, latency: 12}
+  - {form: "movntdq xmm mem", ports: 1*p78+1*p49, latency: 512, slots: 1}
+  - {form: "movnti r32 mem", ports: 1*p78+1*p49, latency: 518, slots: 1}
+  - {form: "movnti r64 mem", ports: 1*p78+1*p49, latency: 512, slots: 1}
+  - {form: "[movntpd, movntps] xmm mem", ports: 1*p78+1*p49, latency: 518, slots: 1}
+  - {form: "movntq mm mem", ports: 1*p78+1*p49, latency: 511, slots: 1}
+  - {form: "movq mm mem | xmm mem", ports: 1*p78+1*p49, latency: 12, slots: 1}
   - {form: "[movq, paddb, paddd, paddq, paddw, pand, pandn, por, psubb, psubd, psubq, psubw, pxor] mm mm", ports: 1*p05, latency: 1}
   - {form: "movq mm r64 | xmm r64", ports: 1*p0, latency: 3}
   - {form: "movq r64 mm | r64 xmm", ports: 1*p5, latency: 3}
   - {form: "movq2dq mm xmm", ports: 1*p0+1*p015, latency: 3}
-  - {form: "movsb | mem mem", ports: "1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 8}
-  - {form: "movsd mem mem", ports: "1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 7}
+  - {form: "movsb", ports: "1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 8}
+  - {form: "movsb mem mem", ports: "1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 8, slots: 5}
+  - {form: "[movsd, movsl, movsq, movsw] mem mem", ports: "1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 7, slots: 5}
   - {form: "[movshdup, movsldup, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, pshufb, punpckhbw, punpckhdq, punpckhqdq, punpckhwd, punpcklbw, punpckldq, punpcklqdq, punpcklwd, vpmovqd, vpmovsxbd, vpmovsxbq, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm xmm", ports: 1*p15, latency: 1}
-  - {form: "[movsl, movsq, movsw] | mem mem", ports: "1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 7}
-  - {form: "movsx mem r16", ports: "1*p2,3,10+1*p1,5,11", latency: 6}
-  - {form: "movsx mem r32 | mem r64", ports: "1*p2,3,10", latency: 6}
+  - {form: "[movsl, movsq, movsw]", ports: "1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 7}
+  - {form: "movsx mem r16", ports: "1*p2,3,10+1*p1,5,11", latency: 6, slots: 1}
+  - {form: "movsx mem r32 | mem r64", ports: "1*p2,3,10", latency: 6, slots: 1}
   - {form: "movsx r8 r16 | r8 r32 | r8 r64 | r16 r32 | r16 r64", ports: "1*p1,5,11", latency: 1}
-  - {form: "movsxd mem r64", ports: "1*p2,3,10", latency: 6}
+  - {form: "movsxd mem r64", ports: "1*p2,3,10", latency: 6, slots: 1}
   - {form: "movsxd r16 r16 | r32 r32 | mem r16 | mem r32"}
   - {form: "movsxd r32 r64", ports: "1*p1,5,11", latency: 1}
   - {form: "[movsxw, movzxw] r16 r16"}
-  - {form: "movzx mem r16", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6}
+  - {form: "movzx mem r16", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6, slots: 1}
   - {form: "movzx r8 r16 | r16 r32 | r16 r64", ports: "1*p0,1,5,6,11", latency: 1}
   - {form: "movzx r8 r32 | r8 r64", ports: "1*p0,1,5,6,11", latency: 0}
-  - {form: "mpsadbw imd mem xmm", ports: "1*p5+1*p15+1*p2,3,10", latency: 11, from: [11, 11, 5]}
+  - {form: "mpsadbw imd mem xmm", ports: "1*p5+1*p15+1*p2,3,10", latency: 11, from: [11, 11, 5], slots: 2}
   - {form: "mpsadbw imd xmm xmm", ports: 1*p5+1*p15, latency: 4}
-  - {form: "mul m8", ports: "1*p1+1*p2,3,10", latency: 8}
+  - {form: "mul m8", ports: "1*p1+1*p2,3,10", latency: 8, slots: 1}
   - {form: "mul r8", ports: 1*p1, latency: 3}
-  - {form: "mulx mem r32 r32", ports: "1*p1+1*p06+1*p2,3,10+1*p0,1,5,6,11", latency: 9}
-  - {form: "mulx mem r64 r64", ports: "1*p1+1*p5+1*p2,3,10", latency: 9}
+  - {form: "mulx mem r32 r32", ports: "1*p1+1*p06+1*p2,3,10+1*p0,1,5,6,11", latency: 9, slots: 3}
+  - {form: "mulx mem r64 r64", ports: "1*p1+1*p5+1*p2,3,10", latency: 9, slots: 2}
   - {form: "mulx r32 r32 r32", ports: "1*p1+1*p06+1*p0,1,5,6,11", latency: 4}
   - {form: "mulx r64 r64 r64", ports: 1*p1+1*p5, latency: 4}
   - {form: "mwait", ports: 1*p5+2*p6+7*p0156, latency: 20}
   - {form: "[neg, not] r8 | r16 | r32 | r64", ports: "1*p0,1,5,6,11", latency: 1}
+  - {form: "nop mem", latency: 1, throughput: 0, uops: 0, slots: 1}
   - {form: "nop r16 r16 | r16 mem | r32 r32 | r32 mem | r64 r64 | r64 mem"}
-  - {form: "nop | r16 | r32 | r64 | mem", throughput: 0, latency: 1, uops: 0}
+  - {form: "nop | r16 | r32 | r64", latency: 1, throughput: 0, uops: 0}
   - {form: "out r16 imd", ports: "6*p0+15*p1+16*p5+1*p05+28*p06+1*p78+1*p49+7*p2,3,10+4*p0,1,5,6,11", latency: 35}
   - {form: "out r16 r16", ports: "6*p0+15*p1+16*p5+27*p06+1*p78+1*p49+7*p2,3,10+6*p0,1,5,6,11", latency: 35}
   - {form: "out r32 imd", ports: "6*p0+15*p1+18*p5+1*p05+30*p06+1*p78+1*p49+9*p2,3,10+4*p0,1,5,6,11", latency: 35}
   - {form: "out r32 r16", ports: "6*p0+15*p1+18*p5+29*p06+1*p78+1*p49+9*p2,3,10+6*p0,1,5,6,11", latency: 35}
   - {form: "out r8 imd", ports: "5*p0+15*p1+15*p5+1*p05+25*p06+1*p78+1*p49+5*p2,3,10+5*p0,1,5,6,11", latency: 35}
   - {form: "out r8 r16", ports: "5*p0+15*p1+15*p5+26*p06+1*p78+1*p49+5*p2,3,10+5*p0,1,5,6,11", latency: 35}
-  - {form: "[outsb, outsd, outsl, outsw] mem r16"}
-  - {form: "[pabsb, pabsd, pabsw] mem mm", ports: "1*p0+1*p2,3,10", latency: 9}
-  - {form: "[pabsb, pabsd, pabsw, vpabsd, vpabsq] mem xmm", ports: "1*p01+1*p2,3,10", latency: 8}
+  - {form: "[outsb, outsl, outsw] | mem r16"}
+  - {form: "outsd mem r16"}
+  - {form: "[pabsb, pabsd, pabsw] mem mm", ports: "1*p0+1*p2,3,10", latency: 9, slots: 1}
+  - {form: "[pabsb, pabsd, pabsw, vpabsd, vpabsq] mem xmm", ports: "1*p01+1*p2,3,10", latency: 8, slots: 1}
   - {form: "[pabsb, pabsd, pabsw, paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psignb, psignd, psignw, psubsb, psubsw, psubusb, psubusw] mm mm", ports: 1*p0, latency: 1}
   - {form: "[pabsb, pabsd, pabsw, paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqq, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsb, pmaxsd, pmaxsw, pmaxub, pmaxud, pmaxuw, pminsb, pminsd, pminsw, pminub, pminud, pminuw, psignb, psignd, psignw, psubsb, psubsw, psubusb, psubusw] xmm xmm", ports: 1*p01, latency: 1}
-  - {form: "[packssdw, packsswb, packuswb] mem mm", ports: "2*p5+1*p2,3,10", latency: 12, from: [12, 6]}
-  - {form: "[packssdw, packsswb, packusdw, packuswb, pcmpgtq, psadbw] mem xmm", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 4]}
+  - {form: "[packssdw, packsswb, packuswb] mem mm", ports: "2*p5+1*p2,3,10", latency: 12, from: [12, 6], slots: 2}
+  - {form: "[packssdw, packsswb, packusdw, packuswb, pcmpgtq, psadbw] mem xmm", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 4], slots: 1}
   - {form: "[packssdw, packsswb, packuswb] mm mm", ports: 2*p5, latency: 4}
   - {form: "[packssdw, packsswb, packusdw, packuswb, pcmpgtq] xmm xmm", ports: 1*p5, latency: 3}
-  - {form: "[paddb, paddd, paddq, paddw, pand, pandn, por, psubb, psubd, psubq, psubw, pxor] mem mm", ports: "1*p05+1*p2,3,10", latency: 9, from: [9, 3]}
-  - {form: "[paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psignb, psignd, psignw, pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw, psubsb, psubsw, psubusb, psubusw] mem mm", ports: "1*p0+1*p2,3,10", latency: 9, from: [9, 3]}
-  - {form: "[paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqq, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsb, pmaxsd, pmaxsw, pmaxub, pmaxud, pmaxuw, pminsb, pminsd, pminsw, pminub, pminud, pminuw, psignb, psignd, psignw, pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw, psubsb, psubsw, psubusb, psubusw] mem xmm", ports: "1*p01+1*p2,3,10", latency: 8, from: [8, 2]}
-  - {form: "palignr imd mem mm", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 9, 3]}
+  - {form: "[paddb, paddd, paddq, paddw, pand, pandn, por, psubb, psubd, psubq, psubw, pxor] mem mm", ports: "1*p05+1*p2,3,10", latency: 9, from: [9, 3], slots: 1}
+  - {form: "[paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psignb, psignd, psignw, pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw, psubsb, psubsw, psubusb, psubusw] mem mm", ports: "1*p0+1*p2,3,10", latency: 9, from: [9, 3], slots: 1}
+  - {form: "[paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqq, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsb, pmaxsd, pmaxsw, pmaxub, pmaxud, pmaxuw, pminsb, pminsd, pminsw, pminub, pminud, pminuw, psignb, psignd, psignw, pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw, psubsb, psubsw, psubusb, psubusw] mem xmm", ports: "1*p01+1*p2,3,10", latency: 8, from: [8, 2], slots: 1}
+  - {form: "palignr imd mem mm", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 9, 3], slots: 1}
   - {form: "palignr imd mm mm | imd xmm xmm", ports: 1*p5, latency: 1}
   - {form: "pause", ports: 1*p5+1*p06, latency: 140}
-  - {form: "[pblendw, shufpd, shufps] imd mem xmm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 8, 2]}
+  - {form: "[pblendw, shufpd, shufps] imd mem xmm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 8, 2], slots: 1}
   - {form: "[pblendw, pshufd, pshufhw, pshuflw, shufpd, shufps] imd xmm xmm", ports: 1*p15, latency: 1}
-  - {form: "pclmulqdq imd mem xmm", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 10, 4]}
+  - {form: "pclmulqdq imd mem xmm", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 10, 4], slots: 1}
   - {form: "pclmulqdq imd xmm xmm", ports: 1*p5, latency: 3}
-  - {form: "[pcmpestri, vpcmpestri] imd mem xmm", ports: "3*p0+1*p1+1*p5+1*p06+1*p015+1*p2,3,10", latency: 31, from: [31, 31, 25]}
+  - {form: "[pcmpestri, vpcmpestri] imd mem xmm", ports: "3*p0+1*p1+1*p5+1*p06+1*p015+1*p2,3,10", latency: 31, from: [31, 31, 25], slots: 7}
   - {form: "[pcmpestri, vpcmpestri] imd xmm xmm", ports: 3*p0+1*p1+1*p5+1*p06+2*p015, latency: 16}
   - {form: "[pcmpestriq, pcmpestrmq, vpcmpestriq, vpcmpestrmq] imd xmm xmm | imd mem xmm"}
-  - {form: "[pcmpestrm, vpcmpestrm] imd mem xmm", ports: "3*p0+1*p1+1*p5+1*p06+2*p015+1*p2,3,10", latency: 17, from: [17, 17, 11]}
+  - {form: "[pcmpestrm, vpcmpestrm] imd mem xmm", ports: "3*p0+1*p1+1*p5+1*p06+2*p015+1*p2,3,10", latency: 17, from: [17, 17, 11], slots: 8}
   - {form: "[pcmpestrm, vpcmpestrm] imd xmm xmm", ports: 3*p0+1*p1+1*p5+1*p06+3*p015, latency: 16}
-  - {form: "[pcmpistri, vpcmpistri] imd mem xmm", ports: "3*p0+1*p2,3,10", latency: 31, from: [31, 31, 25]}
+  - {form: "[pcmpistri, vpcmpistri] imd mem xmm", ports: "3*p0+1*p2,3,10", latency: 31, from: [31, 31, 25], slots: 3}
   - {form: "[pcmpistri, pcmpistrm, vpcmpistri, vpcmpistrm] imd xmm xmm", ports: 3*p0, latency: 11}
-  - {form: "[pcmpistrm, vpcmpistrm] imd mem xmm", ports: "3*p0+1*p2,3,10", latency: 16, from: [16, 16, 10]}
-  - {form: "[pdep, pext] mem r32 r32 | mem r64 r64", ports: "1*p1+1*p2,3,10", latency: 8, from: [8, 3, 8]}
-  - {form: "[pextrb, pextrw, vpextrb, vpextrw] imd xmm mem", ports: 1*p15+1*p78+1*p49, latency: 19}
+  - {form: "[pcmpistrm, vpcmpistrm] imd mem xmm", ports: "3*p0+1*p2,3,10", latency: 16, from: [16, 16, 10], slots: 3}
+  - {form: "[pdep, pext] mem r32 r32 | mem r64 r64", ports: "1*p1+1*p2,3,10", latency: 8, from: [8, 3, 8], slots: 1}
+  - {form: "[pextrb, pextrw, vpextrb, vpextrw] imd xmm mem", ports: 1*p15+1*p78+1*p49, latency: 19, slots: 2}
   - {form: "[pextrb, pextrw, vpextrb, vpextrw] imd xmm r32 | imd xmm r64", ports: 1*p0+1*p15, latency: 4}
-  - {form: "[pextrd, pextrq, vpextrd, vpextrq] imd xmm mem", ports: 1*p15+1*p78+1*p49, latency: 12}
+  - {form: "[pextrd, pextrq, vpextrd, vpextrq] imd xmm mem", ports: 1*p15+1*p78+1*p49, latency: 12, slots: 2}
   - {form: "[pextrd, vpextrd] imd xmm r32", ports: 1*p0+1*p15, latency: 4}
   - {form: "[pextrq, vpextrq] imd xmm r64", ports: 1*p0+1*p15, latency: 4}
   - {form: "pextrw imd mm r32 | imd mm r64", ports: 1*p0+1*p5, latency: 4}
-  - {form: "[phaddd, phaddw, phsubd, phsubw] mem mm", ports: "2*p5+1*p05+1*p2,3,10", latency: 11, from: [11, 5]}
-  - {form: "[phaddd, phaddw, phsubd, phsubw] mem xmm", ports: "2*p15+1*p015+1*p2,3,10", latency: 9, from: [9, 3]}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] mem mm", ports: "2*p5+1*p05+1*p2,3,10", latency: 11, from: [11, 5], slots: 3}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] mem xmm", ports: "2*p15+1*p015+1*p2,3,10", latency: 9, from: [9, 3], slots: 3}
   - {form: "[phaddd, phaddw, phsubd, phsubw] mm mm", ports: 2*p5+1*p05, latency: 3}
   - {form: "[phaddd, phaddw, phsubd, phsubw] xmm xmm", ports: 2*p15+1*p015, latency: 2}
-  - {form: "[phaddsw, phsubsw] mem mm", ports: "1*p0+2*p5+1*p2,3,10", latency: 11, from: [11, 5]}
-  - {form: "[phaddsw, phsubsw] mem xmm", ports: "1*p01+2*p15+1*p2,3,10", latency: 9, from: [9, 3]}
+  - {form: "[phaddsw, phsubsw] mem mm", ports: "1*p0+2*p5+1*p2,3,10", latency: 11, from: [11, 5], slots: 3}
+  - {form: "[phaddsw, phsubsw] mem xmm", ports: "1*p01+2*p15+1*p2,3,10", latency: 9, from: [9, 3], slots: 3}
   - {form: "[phaddsw, phsubsw] mm mm", ports: 1*p0+2*p5, latency: 3}
   - {form: "[phaddsw, phsubsw] xmm xmm", ports: 1*p01+2*p15, latency: 2}
-  - {form: "[phminposuw, rcpps, rsqrtps, vphminposuw, vrcp14pd, vrcp14ps, vrcpph, vrcpps, vrsqrt14pd, vrsqrt14ps, vrsqrtph, vrsqrtps] mem xmm", ports: "1*p0+1*p2,3,10", latency: 11}
+  - {form: "[phminposuw, rcpps, rsqrtps, vphminposuw, vrcp14pd, vrcp14ps, vrcpph, vrcpps, vrsqrt14pd, vrsqrt14ps, vrsqrtph, vrsqrtps] mem xmm", ports: "1*p0+1*p2,3,10", latency: 11, slots: 1}
   - {form: "[phminposuw, rcpps, rcpss, rsqrtps, rsqrtss, vcomish, vphminposuw, vucomish] xmm xmm", ports: 1*p0, latency: 4}
-  - {form: "[pinsrb, pinsrd, pinsrq, pinsrw] imd mem xmm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 8, 3]}
+  - {form: "[pinsrb, pinsrd, pinsrq, pinsrw] imd mem xmm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 8, 3], slots: 1}
   - {form: "[pinsrb, pinsrw] imd r32 xmm | imd r64 xmm", ports: 1*p5+1*p15, latency: 4}
   - {form: "pinsrd imd r32 xmm", ports: 1*p5+1*p15, latency: 4}
   - {form: "pinsrq imd r64 xmm", ports: 1*p5+1*p15, latency: 4}
-  - {form: "pinsrw imd mem mm", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 9, 4]}
+  - {form: "pinsrw imd mem mm", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 9, 4], slots: 1}
   - {form: "pinsrw imd r32 mm | imd r64 mm", ports: 2*p5, latency: 4}
-  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mem mm", ports: "1*p0+1*p2,3,10", latency: 13, from: [13, 7]}
-  - {form: "[pmaddubsw, pmaddwd, pmuldq, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mem xmm", ports: "1*p01+1*p2,3,10", latency: 13, from: [13, 7]}
+  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mem mm", ports: "1*p0+1*p2,3,10", latency: 13, from: [13, 7], slots: 1}
+  - {form: "[pmaddubsw, pmaddwd, pmuldq, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mem xmm", ports: "1*p01+1*p2,3,10", latency: 13, from: [13, 7], slots: 1}
   - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mm mm", ports: 1*p0, latency: 5}
   - {form: "pmovmskb mm r32 | mm r64 | xmm r32 | xmm r64", ports: 1*p0, latency: 3}
-  - {form: "[pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, vpmovsxbd, vpmovsxbq, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem xmm", ports: "1*p15+1*p2,3,10", latency: 8}
-  - {form: "pmulld mem xmm", ports: "2*p01+1*p2,3,10", latency: 18, from: [18, 12]}
+  - {form: "[pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, vpmovsxbd, vpmovsxbq, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem xmm", ports: "1*p15+1*p2,3,10", latency: 8, slots: 1}
+  - {form: "pmulld mem xmm", ports: "2*p01+1*p2,3,10", latency: 18, from: [18, 12], slots: 2}
   - {form: "pmulld xmm xmm", ports: 2*p01, latency: 10}
-  - {form: "pop mem", ports: "1*p78+1*p49+1*p2,3,10", latency: 12}
+  - {form: "pop mem", ports: "1*p78+1*p49+1*p2,3,10", latency: 12, slots: 2}
   - {form: "pop r16", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6}
   - {form: "pop r64", ports: "1*p2,3,10", latency: 5}
   - {form: "[popf, popfq]", ports: "1*p1+2*p06+1*p2,3,10", latency: 5, uops: 7}
-  - {form: "[prefetch, prefetchw] mem", ports: "1*p2,3,10", latency: 5}
-  - {form: "[prefetchnta, prefetcht0, prefetcht1, prefetcht2] mem", ports: "1*p2,3,10", latency: 0}
-  - {form: "psadbw mem mm", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 5]}
+  - {form: "[prefetch, prefetchw] mem", ports: "1*p2,3,10", latency: 5, slots: 1}
+  - {form: "[prefetchnta, prefetcht0, prefetcht1, prefetcht2] mem", ports: "1*p2,3,10", latency: 0, slots: 1}
+  - {form: "psadbw mem mm", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 5], slots: 1}
   - {form: "psadbw mm mm | xmm xmm", ports: 1*p5, latency: 3}
-  - {form: "pshufb mem mm", ports: "1*p0+1*p5+1*p2,3,10", latency: 11, from: [11, 5]}
+  - {form: "pshufb mem mm", ports: "1*p0+1*p5+1*p2,3,10", latency: 11, from: [11, 5], slots: 2}
   - {form: "pshufb mm mm", ports: 1*p0+1*p5, latency: 3}
-  - {form: "[pshufd, pshufhw, pshuflw, vpshufd, vpslldq, vpsrldq] imd mem xmm", ports: "1*p15+1*p2,3,10", latency: 8}
-  - {form: "pshufw imd mem mm", ports: "1*p5+1*p2,3,10", latency: 9}
+  - {form: "[pshufd, pshufhw, pshuflw, vpshufd, vpslldq, vpsrldq] imd mem xmm", ports: "1*p15+1*p2,3,10", latency: 8, slots: 1}
+  - {form: "pshufw imd mem mm", ports: "1*p5+1*p2,3,10", latency: 9, slots: 1}
   - {form: "pshufw imd mm mm", ports: 1*p5, latency: 1}
   - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] imd xmm", ports: 1*p01, latency: 1}
   - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] mm mm | imd mm", ports: 1*p0, latency: 1}
   - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] xmm xmm", ports: 1*p01+1*p15, latency: 2}
   - {form: "[pslldq, psrldq] imd xmm", ports: 1*p15, latency: 1}
-  - {form: "[ptest, vptest] mem xmm", ports: "1*p0+1*p5+1*p2,3,10", latency: 9, from: [9, 3]}
+  - {form: "[ptest, vptest] mem xmm", ports: "1*p0+1*p5+1*p2,3,10", latency: 9, from: [9, 3], slots: 2}
   - {form: "[ptest, vptest] xmm xmm", ports: 1*p0+1*p5, latency: 4}
   - {form: "ptwrite r32 | r64 | mem"}
-  - {form: "[punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mem mm", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 3]}
+  - {form: "[punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mem mm", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 3], slots: 1}
   - {form: "[punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mm mm", ports: 1*p5, latency: 1}
-  - {form: "push mem", ports: "1*p78+1*p49+1*p2,3,10", latency: 1}
+  - {form: "push mem", ports: "1*p78+1*p49+1*p2,3,10", latency: 1, slots: 2}
   - {form: "push r16 | imd", ports: 1*p78+1*p49, latency: 12}
   - {form: "push r64", ports: 1*p78+1*p49, latency: 1}
   - {form: "[pushf, pushfq]", ports: 1*p1+1*p06+1*p78+1*p49, latency: 4}
-  - {form: "[rcl, rcr] m16 | m32 | m64 | imd m16 | imd m32 | imd m64", ports: "2*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12}
-  - {form: "[rcl, rcr] m8 | imd m8", ports: "2*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13}
-  - {form: "[rcl, rcr] r8 m16 | r8 m32 | r8 m64", ports: "2*p1+3*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 19}
-  - {form: "rcl r8 m8", ports: "2*p1+5*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 20}
+  - {form: "[rcl, rcr] m16 | m32 | m64 | imd m16 | imd m32 | imd m64", ports: "2*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12, slots: 4}
+  - {form: "[rcl, rcr] m8 | imd m8", ports: "2*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13, slots: 4}
+  - {form: "[rcl, rcr] r8 m16 | r8 m32 | r8 m64", ports: "2*p1+3*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 19, slots: 8}
+  - {form: "rcl r8 m8", ports: "2*p1+5*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 20, slots: 9}
   - {form: "[rcl, rcr] r8 r16 | r8 r32 | r8 r64", ports: "2*p1+3*p06+2*p0,1,5,6,11", latency: 8}
   - {form: "rcl r8 r8", ports: "2*p1+5*p06+2*p0,1,5,6,11", latency: 7}
   - {form: "[rcl, rcr] r8 | r16 | r32 | r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: "2*p06+1*p0,1,5,6,11", latency: 2}
-  - {form: "[rcpss, rsqrtss] mem xmm", ports: "1*p0+1*p2,3,10", latency: 11, from: [11, 5]}
-  - {form: "rcr r8 m8", ports: "3*p1+4*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 20}
+  - {form: "[rcpss, rsqrtss] mem xmm", ports: "1*p0+1*p2,3,10", latency: 11, from: [11, 5], slots: 1}
+  - {form: "rcr r8 m8", ports: "3*p1+4*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 20, slots: 10}
   - {form: "rcr r8 r8", ports: "3*p1+4*p06+3*p0,1,5,6,11", latency: 9}
   - {form: "[rdfsbase, rdgsbase, rdrand, rdseed, smsw, wrfsbase, wrgsbase] r32 | r64"}
   - {form: "rdrand r16", ports: "2*p0+7*p1+2*p5+3*p15+5*p06+2*p056+1*p2,3,10+3*p0,1,5,6,11", latency: 1386}
@@ -468,150 +478,150 @@ forms:
   - {form: "rdtscp", ports: 2*p0+4*p1+3*p5+2*p01+7*p06+1*p015+2*p056, latency: 42}
   - {form: "ret", ports: "1*p06+1*p2,3,10", latency: 7}
   - {form: "ret imd", ports: "2*p06+1*p2,3,10", latency: 6}
-  - {form: "[rol, ror] r8 m16 | r8 m32 | r8 m64 | m16 | m32 | m64 | imd m16 | imd m32 | imd m64", ports: "2*p06+1*p78+1*p49+1*p2,3,10", latency: 12}
-  - {form: "[rol, ror] r8 m8 | m8 | imd m8", ports: "2*p06+1*p78+1*p49+1*p2,3,10", latency: 13}
+  - {form: "[rol, ror] r8 m16 | r8 m32 | r8 m64 | m16 | m32 | m64 | imd m16 | imd m32 | imd m64", ports: "2*p06+1*p78+1*p49+1*p2,3,10", latency: 12, slots: 3}
+  - {form: "[rol, ror] r8 m8 | m8 | imd m8", ports: "2*p06+1*p78+1*p49+1*p2,3,10", latency: 13, slots: 3}
   - {form: "[rol, ror, sar, shl, shr] r8 r8 | r8 r16 | r8 r32 | r8 r64", ports: 2*p06, latency: 2}
   - {form: "[rol, ror] r8 | r16 | r32 | r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 2*p06, latency: 1}
-  - {form: "rorx imd mem r32 | imd mem r64", ports: "1*p06+1*p2,3,10", latency: 6}
+  - {form: "rorx imd mem r32 | imd mem r64", ports: "1*p06+1*p2,3,10", latency: 6, slots: 1}
   - {form: "rorx imd r32 r32 | imd r64 r64", ports: 1*p06, latency: 1}
-  - {form: "[roundpd, roundps, vrndscalepd, vrndscaleps, vroundpd, vroundps] imd mem xmm", ports: "2*p01+1*p2,3,10", latency: 15}
+  - {form: "[roundpd, roundps, vrndscalepd, vrndscaleps, vroundpd, vroundps] imd mem xmm", ports: "2*p01+1*p2,3,10", latency: 15, slots: 2}
   - {form: "[roundpd, roundps, roundsd, roundss] imd xmm xmm", ports: 2*p01, latency: 8}
-  - {form: "[roundsd, roundss] imd mem xmm", ports: "2*p01+1*p2,3,10", latency: 15, from: [15, 15, 9]}
+  - {form: "[roundsd, roundss] imd mem xmm", ports: "2*p01+1*p2,3,10", latency: 15, from: [15, 15, 9], slots: 2}
   - {form: "sahf", ports: 2*p06, latency: 4}
-  - {form: "[sar, shl, shr] m16 | m32 | m64 | imd m16 | imd m32 | imd m64", ports: "1*p06+1*p78+1*p49+1*p2,3,10", latency: 12}
-  - {form: "[sar, shl, shr] m8 | imd m8", ports: "1*p06+1*p78+1*p49+1*p2,3,10", latency: 13}
-  - {form: "[sar, shl, shr] r8 m16 | r8 m32 | r8 m64", ports: "2*p06+1*p78+1*p49+1*p2,3,10", latency: 12}
-  - {form: "[sar, shl, shr] r8 m8", ports: "2*p06+1*p78+1*p49+1*p2,3,10", latency: 13}
+  - {form: "[sar, shl, shr] m16 | m32 | m64 | imd m16 | imd m32 | imd m64", ports: "1*p06+1*p78+1*p49+1*p2,3,10", latency: 12, slots: 2}
+  - {form: "[sar, shl, shr] m8 | imd m8", ports: "1*p06+1*p78+1*p49+1*p2,3,10", latency: 13, slots: 2}
+  - {form: "[sar, shl, shr] r8 m16 | r8 m32 | r8 m64", ports: "2*p06+1*p78+1*p49+1*p2,3,10", latency: 12, slots: 3}
+  - {form: "[sar, shl, shr] r8 m8", ports: "2*p06+1*p78+1*p49+1*p2,3,10", latency: 13, slots: 3}
   - {form: "[sar, shl, shr] r8 | r16 | r32 | r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*p06, latency: 1}
-  - {form: "[sarx, shlx, shrx] r32 mem r32 | r64 mem r64", ports: "1*p06+1*p2,3,10", latency: 8, from: [3, 8, 8]}
+  - {form: "[sarx, shlx, shrx] r32 mem r32 | r64 mem r64", ports: "1*p06+1*p2,3,10", latency: 8, from: [3, 8, 8], slots: 1}
   - {form: "[sarx, shlx, shrx] r32 r32 r32 | r64 r64 r64", ports: 1*p06, latency: 3}
-  - {form: "scas mem r8 | mem r16 | mem r32 | mem r64", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6}
-  - {form: "scasd mem r32", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6}
-  - {form: "scasl", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6}
-  - {form: "scasq | mem r64", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6}
-  - {form: "[seta, setae, setb, setbe, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] mem", ports: 2*p06+1*p78+1*p49, latency: 13}
+  - {form: "scas mem r8 | mem r16 | mem r32 | mem r64", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6, slots: 3}
+  - {form: "scasd mem r32", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6, slots: 3}
+  - {form: "scasq mem r64", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6, slots: 3}
+  - {form: "[seta, setae, setb, setbe, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] mem", ports: 2*p06+1*p78+1*p49, latency: 13, slots: 3}
   - {form: "[seta, setae, setb, setbe, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] r8", ports: 2*p06, latency: 2}
   - {form: "sfence", ports: 1*p78+1*p49, latency: 2}
-  - {form: "[sgdt, sidt] mem", ports: "2*p1+2*p78+2*p49+1*p0,1,5,6,11", latency: 21}
-  - {form: "sha1msg1 mem xmm", ports: "1*p5+1*p015+1*p2,3,10", latency: 9, from: [9, 3]}
+  - {form: "[sgdt, sidt] mem", ports: "2*p1+2*p78+2*p49+1*p0,1,5,6,11", latency: 21, slots: 6}
+  - {form: "sha1msg1 mem xmm", ports: "1*p5+1*p015+1*p2,3,10", latency: 9, from: [9, 3], slots: 2}
   - {form: "sha1msg1 xmm xmm", ports: 1*p5+1*p015, latency: 2}
-  - {form: "sha1msg2 mem xmm", ports: "2*p01+2*p15+1*p06+2*p015+1*p2,3,10", latency: 13, from: [13, 7]}
+  - {form: "sha1msg2 mem xmm", ports: "2*p01+2*p15+1*p06+2*p015+1*p2,3,10", latency: 13, from: [13, 7], slots: 7}
   - {form: "sha1msg2 xmm xmm", ports: 2*p01+2*p15+1*p06+2*p015, latency: 6}
-  - {form: "sha1nexte mem xmm", ports: "1*p01+1*p15+1*p015+1*p2,3,10", latency: 8, from: [8, 2]}
+  - {form: "sha1nexte mem xmm", ports: "1*p01+1*p15+1*p015+1*p2,3,10", latency: 8, from: [8, 2], slots: 3}
   - {form: "sha1nexte xmm xmm", ports: 1*p01+1*p15+1*p015, latency: 3}
-  - {form: "sha1rnds4 imd mem xmm", ports: "1*p5+1*p2,3,10", latency: 13, from: [13, 13, 7]}
+  - {form: "sha1rnds4 imd mem xmm", ports: "1*p5+1*p2,3,10", latency: 13, from: [13, 13, 7], slots: 1}
   - {form: "sha1rnds4 imd xmm xmm", ports: 1*p5, latency: 6}
-  - {form: "sha256msg1 mem xmm", ports: "1*p5+3*p01+1*p06+2*p015+1*p2,3,10", latency: 12, from: [12, 6]}
+  - {form: "sha256msg1 mem xmm", ports: "1*p5+3*p01+1*p06+2*p015+1*p2,3,10", latency: 12, from: [12, 6], slots: 7}
   - {form: "sha256msg1 xmm xmm", ports: 1*p5+3*p01+1*p06+2*p015, latency: 5}
-  - {form: "sha256msg2 mem xmm", ports: "2*p5+1*p2,3,10", latency: 13, from: [13, 7]}
+  - {form: "sha256msg2 mem xmm", ports: "2*p5+1*p2,3,10", latency: 13, from: [13, 7], slots: 2}
   - {form: "sha256msg2 xmm xmm", ports: 2*p5, latency: 6}
-  - {form: "sha256rnds2 xmm mem xmm", ports: "1*p5+1*p2,3,10", latency: 13, from: [7, 13, 7]}
-  - {form: "sha256rnds2 xmm xmm xmm", ports: 1*p5, latency: 6}
-  - {form: "shld imd r16 mem | imd r32 mem | imd r64 mem", ports: "1*p1+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12}
+  - {form: "sha256rnds2 mem xmm", ports: "1*p5+1*p2,3,10", latency: 13, from: [13, 7], slots: 1}
+  - {form: "sha256rnds2 xmm mem xmm", ports: "1*p5+1*p2,3,10", latency: 13, from: [7, 13, 7], slots: 1}
+  - {form: "sha256rnds2 xmm xmm | xmm xmm xmm", ports: 1*p5, latency: 6}
+  - {form: "shld imd r16 mem | imd r32 mem | imd r64 mem", ports: "1*p1+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12, slots: 3}
   - {form: "[shld, shrd] imd r16 r16 | imd r32 r32 | imd r64 r64", ports: 1*p1, latency: 3}
-  - {form: "[shld, shrd] r8 r16 mem | r8 r32 mem | r8 r64 mem", ports: "1*p1+1*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12}
+  - {form: "[shld, shrd] r8 r16 mem | r8 r32 mem | r8 r64 mem", ports: "1*p1+1*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12, slots: 4}
   - {form: "[shld, shrd] r8 r16 r16 | r8 r32 r32 | r8 r64 r64 | r32 r32 | r64 r64", ports: "1*p1+1*p06+1*p0,1,5,6,11", latency: 5}
-  - {form: "shrd imd r16 mem", ports: "1*p1+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13}
-  - {form: "shrd imd r32 mem | imd r64 mem", ports: "1*p1+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12}
-  - {form: "[sldt, str] mem", ports: 1*p1+1*p06+1*p78+1*p49, latency: 12}
+  - {form: "shrd imd r16 mem", ports: "1*p1+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 13, slots: 3}
+  - {form: "shrd imd r32 mem | imd r64 mem", ports: "1*p1+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 12, slots: 3}
+  - {form: "[sldt, str] mem", ports: 1*p1+1*p06+1*p78+1*p49, latency: 12, slots: 3}
   - {form: "[sldt, str] r16", ports: "1*p1+1*p0,1,5,6,11", latency: 1}
   - {form: "sldt r32 | r64", ports: "1*p1+1*p0,1,5,6,11", latency: 6}
-  - {form: "smsw mem", ports: 1*p5+1*p78+1*p49, latency: 12}
+  - {form: "smsw mem", ports: 1*p5+1*p78+1*p49, latency: 12, slots: 2}
   - {form: "smsw r16", ports: "1*p5+1*p0,1,5,6,11", latency: 1}
-  - {form: "sqrtpd mem xmm", ports: "1*p0+1*p2,3,10", latency: 24}
+  - {form: "sqrtpd mem xmm", ports: "1*p0+1*p2,3,10", latency: 24, slots: 1}
   - {form: "[sqrtpd, sqrtsd] xmm xmm", ports: 1*p0, latency: 18}
-  - {form: "sqrtps mem xmm", ports: "1*p0+1*p2,3,10", latency: 19}
+  - {form: "sqrtps mem xmm", ports: "1*p0+1*p2,3,10", latency: 19, slots: 1}
   - {form: "[sqrtps, sqrtss] xmm xmm", ports: 1*p0, latency: 12}
-  - {form: "sqrtsd mem xmm", ports: "1*p0+1*p2,3,10", latency: 24, from: [24, 18]}
-  - {form: "sqrtss mem xmm", ports: "1*p0+1*p2,3,10", latency: 19, from: [19, 13]}
+  - {form: "sqrtsd mem xmm", ports: "1*p0+1*p2,3,10", latency: 24, from: [24, 18], slots: 1}
+  - {form: "sqrtss mem xmm", ports: "1*p0+1*p2,3,10", latency: 19, from: [19, 13], slots: 1}
   - {form: "std", ports: "1*p06+1*p0,1,5,6,11", latency: 6}
-  - {form: "[stmxcsr, vstmxcsr] mem", ports: 1*p0+1*p06+1*p78+1*p49, latency: 12}
-  - {form: "stos r16 mem | r32 mem | r64 mem", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 7}
-  - {form: "stos r8 mem", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 8}
-  - {form: "stosb | r8 mem", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 8}
-  - {form: "stosd r32 mem", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 7}
-  - {form: "stosl", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 7}
-  - {form: "stosq | r64 mem", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 7}
-  - {form: "stosw | r16 mem", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 7}
+  - {form: "[stmxcsr, vstmxcsr] mem", ports: 1*p0+1*p06+1*p78+1*p49, latency: 12, slots: 3}
+  - {form: "stos r16 mem | r32 mem | r64 mem", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 7, slots: 3}
+  - {form: "[stos, stosb] r8 mem", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 8, slots: 3}
+  - {form: "stosb", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 8}
+  - {form: "stosd r32 mem", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 7, slots: 3}
+  - {form: "[stosl, stosq, stosw]", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 7}
+  - {form: "stosq r64 mem", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 7, slots: 3}
+  - {form: "stosw r16 mem", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 7, slots: 3}
   - {form: "str r32 | r64", ports: "1*p1+1*p0,1,5,6,11", latency: 5}
   - {form: "syscall", ports: 1*p0156, latency: 1}
   - {form: "[tdpbf16ps, tdpbssd, tdpbsud, tdpbusd, tdpbuud] special special special"}
-  - {form: "test imd mem", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 7}
+  - {form: "test imd mem", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 7, slots: 1}
   - {form: "test imd r16", ports: "1*p0,1,5,6,11", latency: 1}
-  - {form: "test mem r8 | mem r16 | mem r32 | mem r64", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 7, from: [7, 2]}
-  - {form: "test r8 mem | r16 mem | r32 mem | r64 mem", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 7, from: [2, 7]}
+  - {form: "test mem r8 | mem r16 | mem r32 | mem r64", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 7, from: [7, 2], slots: 1}
+  - {form: "test r8 mem | r16 mem | r32 mem | r64 mem", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 7, from: [2, 7], slots: 1}
   - {form: "test r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r32 | imd r64", ports: "1*p0,1,5,6,11", latency: 2}
   - {form: "[tileloadd, tileloaddt1] mem special"}
   - {form: "tilestored special mem"}
   - {form: "tilezero special"}
   - {form: "[ud0, ud1] r16 r16 | r32 r32 | r64 r64 | mem r16 | mem r32 | mem r64"}
-  - {form: "[vaddpd, vaddps, vaddsd, vaddss, vaddsubpd, vaddsubps, vsubpd, vsubps, vsubsd, vsubss] mem xmm xmm", ports: "1*p15+1*p2,3,10", latency: 10, from: [10, 4, 10]}
-  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vsubpd, vsubps] mem ymm ymm", ports: "1*p15+1*p2,3,10", latency: 11, from: [11, 5, 11]}
-  - {form: "[vaddpd, vaddps, vsubpd, vsubps] mem zmm zmm", ports: "1*p05+1*p2,3,10", latency: 11, from: [11, 5, 11]}
+  - {form: "[vaddpd, vaddps, vaddsd, vaddss, vaddsubpd, vaddsubps, vsubpd, vsubps, vsubsd, vsubss] mem xmm xmm", ports: "1*p15+1*p2,3,10", latency: 10, from: [10, 4, 10], slots: 1}
+  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vsubpd, vsubps] mem ymm ymm", ports: "1*p15+1*p2,3,10", latency: 11, from: [11, 5, 11], slots: 1}
+  - {form: "[vaddpd, vaddps, vsubpd, vsubps] mem zmm zmm", ports: "1*p05+1*p2,3,10", latency: 11, from: [11, 5, 11], slots: 1}
   - {form: "[vaddpd, vaddps, vsubpd, vsubps] xmm xmm xmm{nomask,m} | ymm ymm ymm{nomask,m}", ports: 1*p15, latency: 3}
   - {form: "[vaddpd, vaddps, vsubpd, vsubps] xmm xmm xmm{z} | ymm ymm ymm{z}", ports: 1*p15, latency: 4}
   - {form: "[vaddpd, vaddps, vsubpd, vsubps] zmm zmm zmm{k}", ports: 1*p05, latency: 4}
   - {form: "[vaddpd, vaddps, vsubpd, vsubps] zmm zmm zmm{nomask}", ports: 1*p05, latency: 3}
-  - {form: "[vaddph, vaesdec, vaesdeclast, vaesenc, vaesenclast, vmaxph, vminph, vmulph, vsubph] mem xmm xmm | mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 6, 12]}
-  - {form: "[vaddph, vaesdec, vaesdeclast, vaesenc, vaesenclast, vmaxpd, vmaxph, vmaxps, vminpd, vminph, vminps, vmulpd, vmulph, vmulps, vscalefpd, vscalefps, vsubph] mem zmm zmm", ports: "1*p0+1*p2,3,10", latency: 12, from: [12, 6, 12]}
+  - {form: "[vaddph, vaesdec, vaesdeclast, vaesenc, vaesenclast, vmaxph, vminph, vmulph, vsubph] mem xmm xmm | mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 6, 12], slots: 1}
+  - {form: "[vaddph, vaesdec, vaesdeclast, vaesenc, vaesenclast, vmaxpd, vmaxph, vmaxps, vminpd, vminph, vminps, vmulpd, vmulph, vmulps, vscalefpd, vscalefps, vsubph] mem zmm zmm", ports: "1*p0+1*p2,3,10", latency: 12, from: [12, 6, 12], slots: 1}
   - {form: "[vaddph, vfmadd132ph, vfmadd213ph, vfmadd231ph, vfmaddsub132ph, vfmaddsub213ph, vfmaddsub231ph, vfmsub132ph, vfmsub213ph, vfmsub231ph, vfmsubadd132ph, vfmsubadd213ph, vfmsubadd231ph, vfnmadd132ph, vfnmadd213ph, vfnmadd231ph, vfnmsub132ph, vfnmsub213ph, vfnmsub231ph, vmaxph, vminph, vmulph, vsubph] xmm xmm xmm{k} | ymm ymm ymm{k}", ports: 1*p01, latency: 6}
   - {form: "[vaddph, vfmadd132ph, vfmadd213ph, vfmadd231ph, vfmaddsub132ph, vfmaddsub213ph, vfmaddsub231ph, vfmsub132ph, vfmsub213ph, vfmsub231ph, vfmsubadd132ph, vfmsubadd213ph, vfmsubadd231ph, vfnmadd132ph, vfnmadd213ph, vfnmadd231ph, vfnmsub132ph, vfnmsub213ph, vfnmsub231ph, vgf2p8mulb, vmaxph, vminph, vmulph, vpmaddubsw, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vsubph] xmm xmm xmm{nomask} | ymm ymm ymm{nomask}", ports: 1*p01, latency: 5}
   - {form: "[vaddph, vfmadd132ph, vfmadd213ph, vfmadd231ph, vfmaddsub132ph, vfmaddsub213ph, vfmaddsub231ph, vfmsub132ph, vfmsub213ph, vfmsub231ph, vfmsubadd132ph, vfmsubadd213ph, vfmsubadd231ph, vfnmadd132ph, vfnmadd213ph, vfnmadd231ph, vfnmsub132ph, vfnmsub213ph, vfnmsub231ph, vmaxph, vminph, vmulph, vsubph] zmm zmm zmm{k}", ports: 1*p0, latency: 6}
   - {form: "[vaddph, vfmadd132ph, vfmadd213ph, vfmadd231ph, vfmaddsub132ph, vfmaddsub213ph, vfmaddsub231ph, vfmsub132ph, vfmsub213ph, vfmsub231ph, vfmsubadd132ph, vfmsubadd213ph, vfmsubadd231ph, vfnmadd132ph, vfnmadd213ph, vfnmadd231ph, vfnmsub132ph, vfnmsub213ph, vfnmsub231ph, vgf2p8mulb, vmaxph, vminph, vmulph, vpmaddubsw, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vsubph] zmm zmm zmm{nomask}", ports: 1*p0, latency: 5}
   - {form: "[vaddsd, vaddss, vsubsd, vsubss] xmm xmm xmm{nomask,m}", ports: 1*p15, latency: 3}
   - {form: "[vaddsd, vaddss, vsubsd, vsubss] xmm xmm xmm{z}", ports: 1*p15, latency: 4}
-  - {form: "[vaddsh, vgetexpsh, vmaxsh, vminsh, vmulsh, vsubsh] mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 6, 12]}
+  - {form: "[vaddsh, vgetexpsh, vmaxsh, vminsh, vmulsh, vsubsh] mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 6, 12], slots: 1}
   - {form: "[vaddsh, vfmadd132sh, vfmadd213sh, vfmadd231sh, vfmsub132sh, vfmsub213sh, vfmsub231sh, vfnmadd132sh, vfnmadd213sh, vfnmadd231sh, vfnmsub132sh, vfnmsub213sh, vfnmsub231sh, vgetexpsh, vmaxsh, vminsh, vmulsh, vsubsh] xmm xmm xmm{k}", ports: 1*p01, latency: 6}
   - {form: "[vaddsh, vcvtsh2ss, vfmadd132sh, vfmadd213sh, vfmadd231sh, vfmsub132sh, vfmsub213sh, vfmsub231sh, vfnmadd132sh, vfnmadd213sh, vfnmadd231sh, vfnmsub132sh, vfnmsub213sh, vfnmsub231sh, vgetexpsh, vmaxsh, vminsh, vmulsh, vsubsh] xmm xmm xmm{nomask}", ports: 1*p01, latency: 5}
   - {form: "[vaddsubpd, vaddsubps] xmm xmm xmm | ymm ymm ymm", ports: 1*p15, latency: 3}
   - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast, vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds, vpmaddwd, vpmuldq, vpmuludq] xmm xmm xmm | ymm ymm ymm", ports: 1*p01, latency: 5}
   - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast, vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds, vpmaddwd, vpmuldq, vpmuludq] zmm zmm zmm", ports: 1*p0, latency: 5}
-  - {form: "[valignd, valignq, vinsertps] imd mem xmm xmm", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 8, 2, 8]}
-  - {form: "[valignd, valignq, vpclmulqdq, vshuff32x4, vshuff64x2, vshufi32x4, vshufi64x2] imd mem ymm ymm | imd mem zmm zmm", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 11, 5, 11]}
+  - {form: "[valignd, valignq, vinsertps] imd mem xmm xmm", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 8, 2, 8], slots: 1}
+  - {form: "[valignd, valignq, vpclmulqdq, vshuff32x4, vshuff64x2, vshufi32x4, vshufi64x2] imd mem ymm ymm | imd mem zmm zmm", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 11, 5, 11], slots: 1}
   - {form: "[valignd, valignq, vinsertps] imd xmm xmm xmm", ports: 1*p5, latency: 1}
   - {form: "[valignd, valignq, vshuff32x4, vshuff64x2, vshufi32x4, vshufi64x2] imd ymm ymm ymm | imd zmm zmm zmm", ports: 1*p5, latency: 3}
-  - {form: "[vandnpd, vandnps, vandpd, vandps, vblendmpd, vblendmps, vorpd, vorps, vpaddd, vpaddq, vpand, vpandd, vpandn, vpandnd, vpandnq, vpandq, vpblendmd, vpblendmq, vpor, vpord, vporq, vpsubd, vpsubq, vpxor, vpxord, vpxorq, vxorpd, vxorps] mem xmm xmm", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 2, 8]}
-  - {form: "[vandnpd, vandnps, vandpd, vandps, vblendmpd, vblendmps, vorpd, vorps, vpaddd, vpaddq, vpand, vpandd, vpandn, vpandnd, vpandnq, vpandq, vpblendmd, vpblendmq, vpor, vpord, vporq, vpsubd, vpsubq, vpxor, vpxord, vpxorq, vxorpd, vxorps] mem ymm ymm", ports: "1*p015+1*p2,3,10", latency: 9, from: [9, 3, 9]}
-  - {form: "[vandnpd, vandnps, vandpd, vandps, vblendmpd, vblendmps, vorpd, vorps, vpaddd, vpaddq, vpandd, vpandnd, vpandnq, vpandq, vpblendmd, vpblendmq, vpord, vporq, vpsubd, vpsubq, vpxord, vpxorq, vxorpd, vxorps] mem zmm zmm", ports: "1*p05+1*p2,3,10", latency: 9, from: [9, 3, 9]}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vblendmpd, vblendmps, vorpd, vorps, vpaddd, vpaddq, vpand, vpandd, vpandn, vpandnd, vpandnq, vpandq, vpblendmd, vpblendmq, vpor, vpord, vporq, vpsubd, vpsubq, vpxor, vpxord, vpxorq, vxorpd, vxorps] mem xmm xmm", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 2, 8], slots: 1}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vblendmpd, vblendmps, vorpd, vorps, vpaddd, vpaddq, vpand, vpandd, vpandn, vpandnd, vpandnq, vpandq, vpblendmd, vpblendmq, vpor, vpord, vporq, vpsubd, vpsubq, vpxor, vpxord, vpxorq, vxorpd, vxorps] mem ymm ymm", ports: "1*p015+1*p2,3,10", latency: 9, from: [9, 3, 9], slots: 1}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vblendmpd, vblendmps, vorpd, vorps, vpaddd, vpaddq, vpandd, vpandnd, vpandnq, vpandq, vpblendmd, vpblendmq, vpord, vporq, vpsubd, vpsubq, vpxord, vpxorq, vxorpd, vxorps] mem zmm zmm", ports: "1*p05+1*p2,3,10", latency: 9, from: [9, 3, 9], slots: 1}
   - {form: "[vandnpd, vandnps, vandpd, vandps, vblendmpd, vblendmps, vorpd, vorps, vpaddd, vpaddq, vpand, vpandd, vpandn, vpandnd, vpandnq, vpandq, vpblendmd, vpblendmq, vpor, vpord, vporq, vpsubd, vpsubq, vpxor, vpxord, vpxorq, vxorpd, vxorps] xmm xmm xmm | ymm ymm ymm", ports: 1*p015, latency: 1}
   - {form: "[vandnpd, vandnps, vandpd, vandps, vblendmpd, vblendmps, vorpd, vorps, vpaddd, vpaddq, vpandd, vpandnd, vpandnq, vpandq, vpblendmd, vpblendmq, vpord, vporq, vpsubd, vpsubq, vpxord, vpxorq, vxorpd, vxorps] zmm zmm zmm", ports: 1*p05, latency: 1}
-  - {form: "[vblendpd, vblendps, vpblendd] imd mem xmm xmm", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 8, 2, 8]}
-  - {form: "[vblendpd, vblendps, vinsertf128, vinsertf32x4, vinsertf64x2, vinserti128, vinserti32x4, vinserti64x2, vpblendd] imd mem ymm ymm", ports: "1*p015+1*p2,3,10", latency: 9, from: [9, 9, 3, 9]}
+  - {form: "[vblendpd, vblendps, vpblendd] imd mem xmm xmm", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 8, 2, 8], slots: 1}
+  - {form: "[vblendpd, vblendps, vinsertf128, vinsertf32x4, vinsertf64x2, vinserti128, vinserti32x4, vinserti64x2, vpblendd] imd mem ymm ymm", ports: "1*p015+1*p2,3,10", latency: 9, from: [9, 9, 3, 9], slots: 1}
   - {form: "[vblendpd, vblendps, vpblendd, vpternlogd, vpternlogq] imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*p015, latency: 1}
-  - {form: "[vblendvpd, vblendvps, vpblendvb] xmm mem xmm xmm", ports: "3*p015+1*p2,3,10", latency: 9, from: [3, 9, 3, 9]}
+  - {form: "[vblendvpd, vblendvps, vpblendvb] xmm mem xmm xmm", ports: "3*p015+1*p2,3,10", latency: 9, from: [3, 9, 3, 9], slots: 3}
   - {form: "[vblendvpd, vblendvps, vpblendvb] xmm xmm xmm xmm | ymm ymm ymm ymm", ports: 3*p015, latency: 3}
-  - {form: "[vblendvpd, vblendvps, vpblendvb] ymm mem ymm ymm", ports: "3*p015+1*p2,3,10", latency: 10, from: [4, 10, 4, 10]}
-  - {form: "[vbroadcastf128, vbroadcasti128, vlddqu, vmovdqa, vmovdqu] mem ymm", ports: "1*p2,3,10", latency: 8}
-  - {form: "[vbroadcastf32x2, vbroadcastf32x4, vbroadcastf64x2, vbroadcasti32x2, vbroadcasti32x4, vbroadcasti64x2, vbroadcastsd, vbroadcastss, vmovapd, vmovaps, vmovddup, vmovdqa32, vmovdqa64, vmovdqu32, vmovdqu64, vmovshdup, vmovsldup, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem ymm{k}", ports: "1*p015+1*p2,3,10", latency: 9}
-  - {form: "[vbroadcastf32x2, vbroadcastf32x4, vbroadcastf64x2, vbroadcasti32x2, vbroadcasti32x4, vbroadcasti64x2, vbroadcastsd, vbroadcastss, vmovapd, vmovaps, vmovddup, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovshdup, vmovsldup, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem ymm{nomask} | mem zmm{nomask}", ports: "1*p2,3,10", latency: 8}
-  - {form: "[vbroadcastf32x2, vbroadcastf32x4, vbroadcastf32x8, vbroadcastf64x2, vbroadcastf64x4, vbroadcasti32x2, vbroadcasti32x4, vbroadcasti32x8, vbroadcasti64x2, vbroadcasti64x4, vbroadcastsd, vbroadcastss, vmovapd, vmovaps, vmovddup, vmovdqa32, vmovdqa64, vmovdqu32, vmovdqu64, vmovshdup, vmovsldup, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem zmm{k}", ports: "1*p05+1*p2,3,10", latency: 9}
+  - {form: "[vblendvpd, vblendvps, vpblendvb] ymm mem ymm ymm", ports: "3*p015+1*p2,3,10", latency: 10, from: [4, 10, 4, 10], slots: 3}
+  - {form: "[vbroadcastf128, vbroadcasti128, vlddqu, vmovdqa, vmovdqu] mem ymm", ports: "1*p2,3,10", latency: 8, slots: 1}
+  - {form: "[vbroadcastf32x2, vbroadcastf32x4, vbroadcastf64x2, vbroadcasti32x2, vbroadcasti32x4, vbroadcasti64x2, vbroadcastsd, vbroadcastss, vmovapd, vmovaps, vmovddup, vmovdqa32, vmovdqa64, vmovdqu32, vmovdqu64, vmovshdup, vmovsldup, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem ymm{k}", ports: "1*p015+1*p2,3,10", latency: 9, slots: 1}
+  - {form: "[vbroadcastf32x2, vbroadcastf32x4, vbroadcastf64x2, vbroadcasti32x2, vbroadcasti32x4, vbroadcasti64x2, vbroadcastsd, vbroadcastss, vmovapd, vmovaps, vmovddup, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovshdup, vmovsldup, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem ymm{nomask} | mem zmm{nomask}", ports: "1*p2,3,10", latency: 8, slots: 1}
+  - {form: "[vbroadcastf32x2, vbroadcastf32x4, vbroadcastf32x8, vbroadcastf64x2, vbroadcastf64x4, vbroadcasti32x2, vbroadcasti32x4, vbroadcasti32x8, vbroadcasti64x2, vbroadcasti64x4, vbroadcastsd, vbroadcastss, vmovapd, vmovaps, vmovddup, vmovdqa32, vmovdqa64, vmovdqu32, vmovdqu64, vmovshdup, vmovsldup, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem zmm{k}", ports: "1*p05+1*p2,3,10", latency: 9, slots: 1}
   - {form: "[vbroadcastf32x2, vbroadcasti32x2, vbroadcastsd, vbroadcastss, vpbroadcastd, vpbroadcastq, vpmovsxbd, vpmovsxbq, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxwq] xmm ymm | xmm zmm", ports: 1*p5, latency: 3}
-  - {form: "[vbroadcastf32x8, vbroadcastf64x4, vbroadcasti32x8, vbroadcasti64x4] mem zmm{nomask}", ports: "1*p2,3,10", latency: 8}
-  - {form: "[vbroadcasti32x2, vbroadcastss, vmovapd, vmovaps, vmovddup, vmovdqa32, vmovdqa64, vmovdqu32, vmovdqu64, vmovsd, vmovshdup, vmovsldup, vmovss, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem xmm{k}", ports: "1*p015+1*p2,3,10", latency: 8}
-  - {form: "[vbroadcasti32x2, vbroadcastss, vmovapd, vmovaps, vmovddup, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovsd, vmovsh, vmovshdup, vmovsldup, vmovss, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem xmm{nomask}", ports: "1*p2,3,10", latency: 7}
-  - {form: "[vcmppd, vcmpph, vcmpps, vpcmpb, vpcmpd, vpcmpq, vpcmpub, vpcmpud, vpcmpuq, vpcmpuw, vpcmpw] imd mem xmm k | imd mem ymm k | imd mem zmm k", ports: "1*p5+1*p2,3,10", latency: 3}
-  - {form: "[vcmppd, vcmpps, vcmpsd, vcmpss, vgetmantsd, vgetmantss, vrangepd, vrangeps, vrangesd, vrangess, vreducesd, vreducess] imd mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 11, 5, 11]}
-  - {form: "[vcmppd, vcmpps, vrangepd, vrangeps] imd mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 12, 6, 12]}
+  - {form: "[vbroadcastf32x8, vbroadcastf64x4, vbroadcasti32x8, vbroadcasti64x4] mem zmm{nomask}", ports: "1*p2,3,10", latency: 8, slots: 1}
+  - {form: "[vbroadcasti32x2, vbroadcastss, vmovapd, vmovaps, vmovddup, vmovdqa32, vmovdqa64, vmovdqu32, vmovdqu64, vmovsd, vmovshdup, vmovsldup, vmovss, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem xmm{k}", ports: "1*p015+1*p2,3,10", latency: 8, slots: 1}
+  - {form: "[vbroadcasti32x2, vbroadcastss, vmovapd, vmovaps, vmovddup, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovsd, vmovsh, vmovshdup, vmovsldup, vmovss, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem xmm{nomask}", ports: "1*p2,3,10", latency: 7, slots: 1}
+  - {form: "[vcmppd, vcmpph, vcmpps, vpcmpb, vpcmpd, vpcmpq, vpcmpub, vpcmpud, vpcmpuq, vpcmpuw, vpcmpw] imd mem xmm k | imd mem ymm k | imd mem zmm k", ports: "1*p5+1*p2,3,10", latency: 3, slots: 1}
+  - {form: "[vcmppd, vcmpps, vcmpsd, vcmpss, vgetmantsd, vgetmantss, vrangepd, vrangeps, vrangesd, vrangess, vreducesd, vreducess] imd mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 11, 5, 11], slots: 1}
+  - {form: "[vcmppd, vcmpps, vrangepd, vrangeps] imd mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 12, 6, 12], slots: 1}
   - {form: "[vcmppd, vcmpph, vcmpps, vpcmpb, vpcmpd, vpcmpq, vpcmpub, vpcmpud, vpcmpuq, vpcmpuw, vpcmpw] imd xmm xmm k | imd ymm ymm k | imd zmm zmm k", ports: 1*p5, latency: 3}
   - {form: "[vcmppd, vcmpps, vfixupimmpd, vfixupimmps, vrangepd, vrangeps] imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*p01, latency: 4}
-  - {form: "[vcmpsd, vcmpsh, vcmpss] imd mem xmm k", ports: "1*p5+1*p2,3,10", latency: 3}
+  - {form: "[vcmpsd, vcmpsh, vcmpss] imd mem xmm k", ports: "1*p5+1*p2,3,10", latency: 3, slots: 1}
   - {form: "[vcmpsd, vcmpsh, vcmpss] imd xmm xmm k", ports: 1*p5, latency: 3}
   - {form: "[vcmpsd, vcmpss, vfixupimmsd, vfixupimmss, vgetmantsd, vgetmantss, vrangesd, vrangess, vreducesd, vreducess] imd xmm xmm xmm", ports: 1*p01, latency: 4}
-  - {form: "[vcomish, vucomish] mem xmm", ports: "1*p0+1*p2,3,10", latency: 10, from: [10, 4]}
-  - {form: "[vcompresspd, vcompressps, vpcompressd, vpcompressq] xmm mem{m} | ymm mem{m} | zmm mem{m}", ports: 2*p5+1*p78+1*p49, latency: 15}
-  - {form: "[vcompresspd, vcompressps, vpcompressd, vpcompressq] xmm mem{nomask} | ymm mem{nomask} | zmm mem{nomask}", ports: 2*p5+1*p78+1*p49, latency: 12}
+  - {form: "[vcomish, vucomish] mem xmm", ports: "1*p0+1*p2,3,10", latency: 10, from: [10, 4], slots: 1}
+  - {form: "[vcompresspd, vcompressps, vpcompressd, vpcompressq] xmm mem{m} | ymm mem{m} | zmm mem{m}", ports: 2*p5+1*p78+1*p49, latency: 15, slots: 3}
+  - {form: "[vcompresspd, vcompressps, vpcompressd, vpcompressq] xmm mem{nomask} | ymm mem{nomask} | zmm mem{nomask}", ports: 2*p5+1*p78+1*p49, latency: 12, slots: 3}
   - {form: "[vcompresspd, vcompressps, vexpandpd, vexpandps, vpcompressb, vpcompressd, vpcompressq, vpcompressw, vpexpandd, vpexpandq] xmm xmm{k} | ymm ymm{k} | zmm zmm{k}", ports: 2*p5, latency: 6}
   - {form: "[vcompresspd, vcompressps, vexpandpd, vexpandps, vpcompressb, vpcompressd, vpcompressq, vpcompressw, vpexpandb, vpexpandd, vpexpandq, vpexpandw] xmm xmm{nomask} | ymm ymm{nomask} | zmm zmm{nomask}", ports: 2*p5, latency: 3}
-  - {form: "[vcvtdq2pd, vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2pd, vcvtps2qq, vcvtps2udq, vcvtps2uqq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttps2dq, vcvttps2qq, vcvttps2udq, vcvttps2uqq, vcvtudq2pd, vcvtudq2ps, vcvtuqq2pd, vgetexppd, vgetexpps, vplzcntd, vplzcntq] mem ymm", ports: "1*p01+1*p2,3,10", latency: 12}
-  - {form: "[vcvtdq2pd, vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtph2uw, vcvtph2w, vcvtps2dq, vcvtps2udq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttph2uw, vcvttph2w, vcvttps2dq, vcvttps2udq, vcvtudq2pd, vcvtudq2ps, vcvtuqq2pd, vcvtuw2ph, vcvtw2ph, vgetexppd, vgetexpph, vgetexpps, vplzcntd, vplzcntq] mem zmm", ports: "1*p0+1*p2,3,10", latency: 12}
+  - {form: "[vcvtdq2pd, vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2pd, vcvtps2qq, vcvtps2udq, vcvtps2uqq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttps2dq, vcvttps2qq, vcvttps2udq, vcvttps2uqq, vcvtudq2pd, vcvtudq2ps, vcvtuqq2pd, vgetexppd, vgetexpps, vplzcntd, vplzcntq] mem ymm", ports: "1*p01+1*p2,3,10", latency: 12, slots: 1}
+  - {form: "[vcvtdq2pd, vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtph2uw, vcvtph2w, vcvtps2dq, vcvtps2udq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttph2uw, vcvttph2w, vcvttps2dq, vcvttps2udq, vcvtudq2pd, vcvtudq2ps, vcvtuqq2pd, vcvtuw2ph, vcvtw2ph, vgetexppd, vgetexpph, vgetexpps, vplzcntd, vplzcntq] mem zmm", ports: "1*p0+1*p2,3,10", latency: 12, slots: 1}
   - {form: "[vcvtdq2pd, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] xmm ymm", ports: 1*p5+1*p01, latency: 7}
   - {form: "[vcvtdq2pd, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] ymm zmm", ports: 1*p0+1*p5, latency: 7}
-  - {form: "[vcvtdq2ph, vcvtudq2ph] m128{nobcst} xmm{m} | mem{bcst} xmm{m} | m128{nobcst} xmm{z} | mem{bcst} xmm{z}", ports: "1*p5+1*p01+1*p15+1*p2,3,10", latency: 19}
-  - {form: "[vcvtdq2ph, vcvtneps2bf16, vcvtudq2ph] m128{nobcst} xmm{nomask} | mem{bcst} xmm{nomask}", ports: "1*p5+1*p01+1*p15+1*p2,3,10", latency: 15}
-  - {form: "[vcvtdq2ph, vcvtudq2ph] m256{nobcst} xmm{m} | m256{nobcst} xmm{z}", ports: "1*p5+1*p01+1*p15+1*p2,3,10", latency: 21}
-  - {form: "[vcvtdq2ph, vcvtudq2ph] m256{nobcst} xmm{nomask}", ports: "1*p5+1*p01+1*p15+1*p2,3,10", latency: 17}
-  - {form: "[vcvtdq2ph, vcvtudq2ph] mem ymm{k}", ports: "1*p0+2*p5+1*p2,3,10", latency: 21}
-  - {form: "[vcvtdq2ph, vcvtudq2ph] mem ymm{nomask}", ports: "1*p0+2*p5+1*p2,3,10", latency: 17}
+  - {form: "[vcvtdq2ph, vcvtudq2ph] m128{nobcst} xmm{m} | mem{bcst} xmm{m} | m128{nobcst} xmm{z} | mem{bcst} xmm{z}", ports: "1*p5+1*p01+1*p15+1*p2,3,10", latency: 19, slots: 3}
+  - {form: "[vcvtdq2ph, vcvtneps2bf16, vcvtudq2ph] m128{nobcst} xmm{nomask} | mem{bcst} xmm{nomask}", ports: "1*p5+1*p01+1*p15+1*p2,3,10", latency: 15, slots: 3}
+  - {form: "[vcvtdq2ph, vcvtudq2ph] m256{nobcst} xmm{m} | m256{nobcst} xmm{z}", ports: "1*p5+1*p01+1*p15+1*p2,3,10", latency: 21, slots: 3}
+  - {form: "[vcvtdq2ph, vcvtudq2ph] m256{nobcst} xmm{nomask}", ports: "1*p5+1*p01+1*p15+1*p2,3,10", latency: 17, slots: 3}
+  - {form: "[vcvtdq2ph, vcvtudq2ph] mem ymm{k}", ports: "1*p0+2*p5+1*p2,3,10", latency: 21, slots: 3}
+  - {form: "[vcvtdq2ph, vcvtudq2ph] mem ymm{nomask}", ports: "1*p0+2*p5+1*p2,3,10", latency: 17, slots: 3}
   - {form: "[vcvtdq2ph, vcvtudq2ph] xmm xmm{k}", ports: 1*p5+1*p01+1*p15, latency: 12}
   - {form: "[vcvtdq2ph, vcvtudq2ph] xmm xmm{nomask}", ports: 1*p5+1*p01+1*p15, latency: 7}
   - {form: "[vcvtdq2ph, vcvtudq2ph] ymm xmm{k}", ports: 1*p5+1*p01+1*p15, latency: 14}
@@ -620,501 +630,501 @@ forms:
   - {form: "[vcvtdq2ph, vcvtudq2ph] zmm ymm{nomask}", ports: 1*p0+2*p5, latency: 9}
   - {form: "[vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2udq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttps2dq, vcvttps2udq, vcvtudq2ps, vcvtuqq2pd, vgetexppd, vgetexpps, vplzcntd, vplzcntq] xmm xmm | ymm ymm", ports: 1*p01, latency: 4}
   - {form: "[vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2udq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttps2dq, vcvttps2udq, vcvtudq2ps, vcvtuqq2pd, vgetexppd, vgetexpps, vplzcntd, vplzcntq] zmm zmm", ports: 1*p0, latency: 4}
-  - {form: "vcvtne2ps2bf16 mem xmm xmm{k}", ports: "1*p5+2*p01+1*p15+1*p2,3,10", latency: 17, from: [17, 11, 17]}
-  - {form: "vcvtne2ps2bf16 mem xmm xmm{nomask}", ports: "1*p5+2*p01+1*p15+1*p2,3,10", latency: 15, from: [15, 9, 15]}
-  - {form: "vcvtne2ps2bf16 mem ymm ymm{k}", ports: "1*p5+2*p01+1*p15+1*p2,3,10", latency: 18, from: [18, 12, 18]}
-  - {form: "vcvtne2ps2bf16 mem ymm ymm{nomask}", ports: "1*p5+2*p01+1*p15+1*p2,3,10", latency: 16, from: [16, 10, 16]}
-  - {form: "vcvtne2ps2bf16 mem zmm zmm{k}", ports: "2*p0+2*p5+1*p2,3,10", latency: 18, from: [18, 12, 18]}
-  - {form: "vcvtne2ps2bf16 mem zmm zmm{nomask}", ports: "2*p0+2*p5+1*p2,3,10", latency: 16, from: [16, 10, 16]}
+  - {form: "vcvtne2ps2bf16 mem xmm xmm{k}", ports: "1*p5+2*p01+1*p15+1*p2,3,10", latency: 17, from: [17, 11, 17], slots: 4}
+  - {form: "vcvtne2ps2bf16 mem xmm xmm{nomask}", ports: "1*p5+2*p01+1*p15+1*p2,3,10", latency: 15, from: [15, 9, 15], slots: 4}
+  - {form: "vcvtne2ps2bf16 mem ymm ymm{k}", ports: "1*p5+2*p01+1*p15+1*p2,3,10", latency: 18, from: [18, 12, 18], slots: 4}
+  - {form: "vcvtne2ps2bf16 mem ymm ymm{nomask}", ports: "1*p5+2*p01+1*p15+1*p2,3,10", latency: 16, from: [16, 10, 16], slots: 4}
+  - {form: "vcvtne2ps2bf16 mem zmm zmm{k}", ports: "2*p0+2*p5+1*p2,3,10", latency: 18, from: [18, 12, 18], slots: 4}
+  - {form: "vcvtne2ps2bf16 mem zmm zmm{nomask}", ports: "2*p0+2*p5+1*p2,3,10", latency: 16, from: [16, 10, 16], slots: 4}
   - {form: "vcvtne2ps2bf16 xmm xmm xmm{k} | ymm ymm ymm{k}", ports: 1*p5+2*p01+1*p15, latency: 10}
   - {form: "vcvtne2ps2bf16 xmm xmm xmm{nomask} | ymm ymm ymm{nomask}", ports: 1*p5+2*p01+1*p15, latency: 8}
   - {form: "vcvtne2ps2bf16 zmm zmm zmm{k}", ports: 2*p0+2*p5, latency: 10}
   - {form: "vcvtne2ps2bf16 zmm zmm zmm{nomask}", ports: 2*p0+2*p5, latency: 8}
-  - {form: "vcvtneps2bf16 m128{nobcst} xmm{m} | mem{bcst} xmm{m} | m128{nobcst} xmm{z} | mem{bcst} xmm{z}", ports: "1*p5+1*p01+1*p15+1*p2,3,10", latency: 17}
-  - {form: "vcvtneps2bf16 m256{nobcst} xmm{m} | m256{nobcst} xmm{z}", ports: "1*p5+1*p01+1*p15+1*p2,3,10", latency: 18}
-  - {form: "vcvtneps2bf16 m256{nobcst} xmm{nomask}", ports: "1*p5+1*p01+1*p15+1*p2,3,10", latency: 16}
-  - {form: "vcvtneps2bf16 mem ymm{k}", ports: "1*p0+2*p5+1*p2,3,10", latency: 18}
-  - {form: "vcvtneps2bf16 mem ymm{nomask}", ports: "1*p0+2*p5+1*p2,3,10", latency: 16}
+  - {form: "vcvtneps2bf16 m128{nobcst} xmm{m} | mem{bcst} xmm{m} | m128{nobcst} xmm{z} | mem{bcst} xmm{z}", ports: "1*p5+1*p01+1*p15+1*p2,3,10", latency: 17, slots: 3}
+  - {form: "vcvtneps2bf16 m256{nobcst} xmm{m} | m256{nobcst} xmm{z}", ports: "1*p5+1*p01+1*p15+1*p2,3,10", latency: 18, slots: 3}
+  - {form: "vcvtneps2bf16 m256{nobcst} xmm{nomask}", ports: "1*p5+1*p01+1*p15+1*p2,3,10", latency: 16, slots: 3}
+  - {form: "vcvtneps2bf16 mem ymm{k}", ports: "1*p0+2*p5+1*p2,3,10", latency: 18, slots: 3}
+  - {form: "vcvtneps2bf16 mem ymm{nomask}", ports: "1*p0+2*p5+1*p2,3,10", latency: 16, slots: 3}
   - {form: "vcvtneps2bf16 xmm xmm{k} | ymm xmm{k}", ports: 1*p5+1*p01+1*p15, latency: 10}
   - {form: "vcvtneps2bf16 xmm xmm{nomask} | ymm xmm{nomask}", ports: 1*p5+1*p01+1*p15, latency: 8}
   - {form: "vcvtneps2bf16 zmm ymm{k}", ports: 1*p0+2*p5, latency: 10}
   - {form: "vcvtneps2bf16 zmm ymm{nomask}", ports: 1*p0+2*p5, latency: 8}
-  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] m128{nobcst} xmm | mem{bcst} xmm{nomask} | mem{bcst} xmm{m} | mem{bcst} xmm{z}", ports: "1*p5+1*p01+1*p2,3,10", latency: 12}
-  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] m256{nobcst} xmm", ports: "1*p5+1*p01+1*p2,3,10", latency: 15}
-  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] mem ymm", ports: "1*p0+1*p5+1*p2,3,10", latency: 15}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] m128{nobcst} xmm | mem{bcst} xmm{nomask} | mem{bcst} xmm{m} | mem{bcst} xmm{z}", ports: "1*p5+1*p01+1*p2,3,10", latency: 12, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] m256{nobcst} xmm", ports: "1*p5+1*p01+1*p2,3,10", latency: 15, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] mem ymm", ports: "1*p0+1*p5+1*p2,3,10", latency: 15, slots: 2}
   - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] ymm xmm", ports: 1*p5+1*p01, latency: 7}
   - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] zmm ymm", ports: 1*p0+1*p5, latency: 7}
-  - {form: "vcvtpd2ph m128{nobcst} xmm{m} | mem{bcst} xmm{m} | m128{nobcst} xmm{z} | mem{bcst} xmm{z}", ports: "2*p5+2*p01+1*p06+1*p015+1*p2,3,10", latency: 22}
-  - {form: "vcvtpd2ph m128{nobcst} xmm{nomask} | mem{bcst} xmm{nomask}", ports: "2*p5+2*p01+1*p06+1*p015+1*p2,3,10", latency: 19}
-  - {form: "vcvtpd2ph m256{nobcst} xmm{m} | m256{nobcst} xmm{z}", ports: "2*p5+2*p01+1*p06+1*p2,3,10", latency: 24}
-  - {form: "vcvtpd2ph m256{nobcst} xmm{nomask}", ports: "2*p5+2*p01+1*p06+1*p2,3,10", latency: 21}
-  - {form: "vcvtpd2ph m512{nobcst} xmm{m} | m512{nobcst} xmm{z}", ports: "2*p0+2*p5+1*p06+1*p2,3,10", latency: 26}
-  - {form: "vcvtpd2ph m512{nobcst} xmm{nomask}", ports: "2*p0+2*p5+1*p06+1*p2,3,10", latency: 23}
+  - {form: "vcvtpd2ph m128{nobcst} xmm{m} | mem{bcst} xmm{m} | m128{nobcst} xmm{z} | mem{bcst} xmm{z}", ports: "2*p5+2*p01+1*p06+1*p015+1*p2,3,10", latency: 22, slots: 6}
+  - {form: "vcvtpd2ph m128{nobcst} xmm{nomask} | mem{bcst} xmm{nomask}", ports: "2*p5+2*p01+1*p06+1*p015+1*p2,3,10", latency: 19, slots: 6}
+  - {form: "vcvtpd2ph m256{nobcst} xmm{m} | m256{nobcst} xmm{z}", ports: "2*p5+2*p01+1*p06+1*p2,3,10", latency: 24, slots: 5}
+  - {form: "vcvtpd2ph m256{nobcst} xmm{nomask}", ports: "2*p5+2*p01+1*p06+1*p2,3,10", latency: 21, slots: 5}
+  - {form: "vcvtpd2ph m512{nobcst} xmm{m} | m512{nobcst} xmm{z}", ports: "2*p0+2*p5+1*p06+1*p2,3,10", latency: 26, slots: 5}
+  - {form: "vcvtpd2ph m512{nobcst} xmm{nomask}", ports: "2*p0+2*p5+1*p06+1*p2,3,10", latency: 23, slots: 5}
   - {form: "vcvtpd2ph xmm xmm{k}", ports: 2*p5+2*p01+1*p015, latency: 15}
   - {form: "vcvtpd2ph xmm xmm{nomask}", ports: 2*p5+2*p01+1*p015, latency: 12}
   - {form: "vcvtpd2ph ymm xmm{k}", ports: 2*p5+2*p01, latency: 16}
   - {form: "vcvtpd2ph ymm xmm{nomask}", ports: 2*p5+2*p01, latency: 13}
   - {form: "vcvtpd2ph zmm xmm{k}", ports: 2*p0+2*p5, latency: 18}
   - {form: "vcvtpd2ph zmm xmm{nomask}", ports: 2*p0+2*p5, latency: 15}
-  - {form: "[vcvtph2dq, vcvtph2udq, vcvttph2dq, vcvttph2udq] mem xmm{k}", ports: "1*p5+1*p01+1*p2,3,10", latency: 17}
-  - {form: "[vcvtph2dq, vcvtph2udq, vcvttph2dq, vcvttph2udq] mem xmm{nomask}", ports: "1*p5+1*p01+1*p2,3,10", latency: 14}
-  - {form: "[vcvtph2dq, vcvtph2psx, vcvtph2udq, vcvttph2dq, vcvttph2udq] mem ymm{k}", ports: "1*p5+1*p01+1*p2,3,10", latency: 18}
-  - {form: "[vcvtph2dq, vcvtph2udq, vcvttph2dq, vcvttph2udq] mem ymm{nomask}", ports: "1*p5+1*p01+1*p2,3,10", latency: 15}
-  - {form: "[vcvtph2dq, vcvtph2psx, vcvtph2udq, vcvttph2dq, vcvttph2udq] mem zmm{k}", ports: "1*p0+1*p5+1*p2,3,10", latency: 18}
-  - {form: "[vcvtph2dq, vcvtph2psx, vcvtph2udq, vcvttph2dq, vcvttph2udq] mem zmm{nomask}", ports: "1*p0+1*p5+1*p2,3,10", latency: 15}
+  - {form: "[vcvtph2dq, vcvtph2udq, vcvttph2dq, vcvttph2udq] mem xmm{k}", ports: "1*p5+1*p01+1*p2,3,10", latency: 17, slots: 2}
+  - {form: "[vcvtph2dq, vcvtph2udq, vcvttph2dq, vcvttph2udq] mem xmm{nomask}", ports: "1*p5+1*p01+1*p2,3,10", latency: 14, slots: 2}
+  - {form: "[vcvtph2dq, vcvtph2psx, vcvtph2udq, vcvttph2dq, vcvttph2udq] mem ymm{k}", ports: "1*p5+1*p01+1*p2,3,10", latency: 18, slots: 2}
+  - {form: "[vcvtph2dq, vcvtph2udq, vcvttph2dq, vcvttph2udq] mem ymm{nomask}", ports: "1*p5+1*p01+1*p2,3,10", latency: 15, slots: 2}
+  - {form: "[vcvtph2dq, vcvtph2psx, vcvtph2udq, vcvttph2dq, vcvttph2udq] mem zmm{k}", ports: "1*p0+1*p5+1*p2,3,10", latency: 18, slots: 2}
+  - {form: "[vcvtph2dq, vcvtph2psx, vcvtph2udq, vcvttph2dq, vcvttph2udq] mem zmm{nomask}", ports: "1*p0+1*p5+1*p2,3,10", latency: 15, slots: 2}
   - {form: "[vcvtph2dq, vcvtph2udq, vcvttph2dq, vcvttph2udq] xmm xmm{k} | xmm ymm{k}", ports: 1*p5+1*p01, latency: 11}
   - {form: "[vcvtph2dq, vcvtph2udq, vcvttph2dq, vcvttph2udq] xmm xmm{nomask} | xmm ymm{nomask}", ports: 1*p5+1*p01, latency: 8}
   - {form: "[vcvtph2dq, vcvtph2ps, vcvtph2psx, vcvtph2udq, vcvttph2dq, vcvttph2udq] ymm zmm{k}", ports: 1*p0+1*p5, latency: 11}
   - {form: "[vcvtph2dq, vcvtph2ps, vcvtph2psx, vcvtph2udq, vcvttph2dq, vcvttph2udq] ymm zmm{nomask}", ports: 1*p0+1*p5, latency: 8}
-  - {form: "vcvtph2pd mem xmm{k}", ports: "2*p5+2*p01+1*p06+1*p015+1*p2,3,10", latency: 26}
-  - {form: "vcvtph2pd mem xmm{nomask}", ports: "2*p5+2*p01+1*p06+1*p015+1*p2,3,10", latency: 23}
-  - {form: "vcvtph2pd mem ymm{k}", ports: "2*p5+2*p01+1*p2,3,10", latency: 25}
-  - {form: "vcvtph2pd mem ymm{nomask}", ports: "2*p5+2*p01+1*p2,3,10", latency: 22}
-  - {form: "vcvtph2pd mem zmm{k}", ports: "2*p0+2*p5+1*p06+1*p2,3,10", latency: 26}
-  - {form: "vcvtph2pd mem zmm{nomask}", ports: "2*p0+2*p5+1*p06+1*p2,3,10", latency: 23}
+  - {form: "vcvtph2pd mem xmm{k}", ports: "2*p5+2*p01+1*p06+1*p015+1*p2,3,10", latency: 26, slots: 6}
+  - {form: "vcvtph2pd mem xmm{nomask}", ports: "2*p5+2*p01+1*p06+1*p015+1*p2,3,10", latency: 23, slots: 6}
+  - {form: "vcvtph2pd mem ymm{k}", ports: "2*p5+2*p01+1*p2,3,10", latency: 25, slots: 4}
+  - {form: "vcvtph2pd mem ymm{nomask}", ports: "2*p5+2*p01+1*p2,3,10", latency: 22, slots: 4}
+  - {form: "vcvtph2pd mem zmm{k}", ports: "2*p0+2*p5+1*p06+1*p2,3,10", latency: 26, slots: 5}
+  - {form: "vcvtph2pd mem zmm{nomask}", ports: "2*p0+2*p5+1*p06+1*p2,3,10", latency: 23, slots: 5}
   - {form: "vcvtph2pd xmm xmm{k}", ports: 2*p5+2*p01+1*p06+1*p015, latency: 19}
   - {form: "vcvtph2pd xmm xmm{nomask}", ports: 2*p5+2*p01+1*p06+1*p015, latency: 16}
   - {form: "vcvtph2pd xmm ymm{k}", ports: 2*p5+2*p01, latency: 18}
   - {form: "vcvtph2pd xmm ymm{nomask}", ports: 2*p5+2*p01, latency: 15}
   - {form: "vcvtph2pd xmm zmm{k}", ports: 2*p0+2*p5, latency: 18}
   - {form: "vcvtph2pd xmm zmm{nomask}", ports: 2*p0+2*p5, latency: 15}
-  - {form: "vcvtph2ps mem xmm{k} | mem ymm{k}", ports: "1*p01+1*p2,3,10", latency: 14}
-  - {form: "vcvtph2ps mem xmm{nomask} | mem ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 12}
-  - {form: "vcvtph2ps mem zmm{k}", ports: "1*p0+1*p5+1*p2,3,10", latency: 16}
-  - {form: "vcvtph2ps mem zmm{nomask}", ports: "1*p0+1*p5+1*p2,3,10", latency: 13}
+  - {form: "vcvtph2ps mem xmm{k} | mem ymm{k}", ports: "1*p01+1*p2,3,10", latency: 14, slots: 1}
+  - {form: "vcvtph2ps mem xmm{nomask} | mem ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 12, slots: 1}
+  - {form: "vcvtph2ps mem zmm{k}", ports: "1*p0+1*p5+1*p2,3,10", latency: 16, slots: 2}
+  - {form: "vcvtph2ps mem zmm{nomask}", ports: "1*p0+1*p5+1*p2,3,10", latency: 13, slots: 2}
   - {form: "[vcvtph2ps, vcvtph2psx, vcvtps2phx] xmm xmm{k}", ports: 1*p5+1*p01, latency: 9}
   - {form: "[vcvtph2ps, vcvtph2psx, vcvtps2phx] xmm xmm{nomask}", ports: 1*p5+1*p01, latency: 6}
   - {form: "[vcvtph2ps, vcvtph2psx] xmm ymm{k}", ports: 1*p5+1*p01, latency: 11}
   - {form: "[vcvtph2ps, vcvtph2psx] xmm ymm{nomask}", ports: 1*p5+1*p01, latency: 8}
-  - {form: "vcvtph2psx mem xmm{k} | mem ymm{nomask}", ports: "1*p5+1*p01+1*p2,3,10", latency: 15}
-  - {form: "vcvtph2psx mem xmm{nomask}", ports: "1*p5+1*p01+1*p2,3,10", latency: 12}
-  - {form: "[vcvtph2qq, vcvtph2uqq, vcvttph2qq, vcvttph2uqq] mem xmm", ports: "1*p5+1*p01+1*p06+2*p015+1*p2,3,10", latency: 17}
-  - {form: "[vcvtph2qq, vcvtph2uqq, vcvttph2qq, vcvttph2uqq] mem ymm", ports: "1*p5+1*p01+1*p06+2*p015+1*p2,3,10", latency: 18}
-  - {form: "[vcvtph2qq, vcvtph2uqq, vcvttph2qq, vcvttph2uqq] mem zmm", ports: "1*p0+1*p5+2*p05+1*p06+1*p2,3,10", latency: 18}
+  - {form: "vcvtph2psx mem xmm{k} | mem ymm{nomask}", ports: "1*p5+1*p01+1*p2,3,10", latency: 15, slots: 2}
+  - {form: "vcvtph2psx mem xmm{nomask}", ports: "1*p5+1*p01+1*p2,3,10", latency: 12, slots: 2}
+  - {form: "[vcvtph2qq, vcvtph2uqq, vcvttph2qq, vcvttph2uqq] mem xmm", ports: "1*p5+1*p01+1*p06+2*p015+1*p2,3,10", latency: 17, slots: 5}
+  - {form: "[vcvtph2qq, vcvtph2uqq, vcvttph2qq, vcvttph2uqq] mem ymm", ports: "1*p5+1*p01+1*p06+2*p015+1*p2,3,10", latency: 18, slots: 5}
+  - {form: "[vcvtph2qq, vcvtph2uqq, vcvttph2qq, vcvttph2uqq] mem zmm", ports: "1*p0+1*p5+2*p05+1*p06+1*p2,3,10", latency: 18, slots: 5}
   - {form: "[vcvtph2qq, vcvtph2uqq, vcvttph2qq, vcvttph2uqq] xmm xmm | xmm ymm", ports: 1*p5+1*p01+2*p015, latency: 10}
   - {form: "[vcvtph2qq, vcvtph2uqq, vcvttph2qq, vcvttph2uqq] xmm zmm", ports: 1*p0+1*p5+2*p05, latency: 10}
-  - {form: "[vcvtph2uw, vcvtph2w, vcvttph2uw, vcvttph2w, vcvtuw2ph, vcvtw2ph, vgetexpph] mem xmm | mem ymm", ports: "1*p01+1*p2,3,10", latency: 12}
+  - {form: "[vcvtph2uw, vcvtph2w, vcvttph2uw, vcvttph2w, vcvtuw2ph, vcvtw2ph, vgetexpph] mem xmm | mem ymm", ports: "1*p01+1*p2,3,10", latency: 12, slots: 1}
   - {form: "[vcvtph2uw, vcvtph2w, vcvttph2uw, vcvttph2w, vcvtuw2ph, vcvtw2ph, vgetexpph] xmm xmm{k} | ymm ymm{k}", ports: 1*p01, latency: 6}
   - {form: "[vcvtph2uw, vcvtph2w, vcvttph2uw, vcvttph2w, vcvtuw2ph, vcvtw2ph, vgetexpph] xmm xmm{nomask} | ymm ymm{nomask}", ports: 1*p01, latency: 5}
   - {form: "[vcvtph2uw, vcvtph2w, vcvttph2uw, vcvttph2w, vcvtuw2ph, vcvtw2ph, vgetexpph] zmm zmm{k}", ports: 1*p0, latency: 6}
   - {form: "[vcvtph2uw, vcvtph2w, vcvttph2uw, vcvttph2w, vcvtuw2ph, vcvtw2ph, vgetexpph] zmm zmm{nomask}", ports: 1*p0, latency: 5}
-  - {form: "[vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq] mem zmm", ports: "1*p0+1*p5+1*p2,3,10", latency: 13}
-  - {form: "vcvtps2ph imd xmm mem{m} | imd ymm mem{m}", ports: 1*p01+1*p78+1*p49, latency: 16}
-  - {form: "vcvtps2ph imd xmm mem{nomask} | imd ymm mem{nomask}", ports: 1*p01+1*p78+1*p49, latency: 12}
+  - {form: "[vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq] mem zmm", ports: "1*p0+1*p5+1*p2,3,10", latency: 13, slots: 2}
+  - {form: "vcvtps2ph imd xmm mem{m} | imd ymm mem{m}", ports: 1*p01+1*p78+1*p49, latency: 16, slots: 2}
+  - {form: "vcvtps2ph imd xmm mem{nomask} | imd ymm mem{nomask}", ports: 1*p01+1*p78+1*p49, latency: 12, slots: 2}
   - {form: "vcvtps2ph imd xmm xmm{k}", ports: 1*p5+1*p01, latency: 9}
   - {form: "vcvtps2ph imd xmm xmm{nomask}", ports: 1*p5+1*p01, latency: 6}
   - {form: "vcvtps2ph imd ymm xmm{k}", ports: 1*p5+1*p01, latency: 11}
   - {form: "vcvtps2ph imd ymm xmm{nomask}", ports: 1*p5+1*p01, latency: 8}
-  - {form: "vcvtps2ph imd zmm mem{m}", ports: 1*p0+1*p78+1*p49, latency: 16}
-  - {form: "vcvtps2ph imd zmm mem{nomask}", ports: 1*p0+1*p78+1*p49, latency: 12}
+  - {form: "vcvtps2ph imd zmm mem{m}", ports: 1*p0+1*p78+1*p49, latency: 16, slots: 2}
+  - {form: "vcvtps2ph imd zmm mem{nomask}", ports: 1*p0+1*p78+1*p49, latency: 12, slots: 2}
   - {form: "vcvtps2ph imd zmm ymm{k}", ports: 1*p0+1*p5, latency: 11}
   - {form: "vcvtps2ph imd zmm ymm{nomask}", ports: 1*p0+1*p5, latency: 8}
-  - {form: "vcvtps2phx m128{nobcst} xmm{nomask} | mem{bcst} xmm{nomask}", ports: "1*p5+1*p01+1*p2,3,10", latency: 14}
-  - {form: "vcvtps2phx m256{nobcst} xmm{m} | m256{nobcst} xmm{z}", ports: "1*p5+1*p01+1*p2,3,10", latency: 18}
-  - {form: "vcvtps2phx m256{nobcst} xmm{nomask} | m128{nobcst} xmm{m} | mem{bcst} xmm{m} | m128{nobcst} xmm{z} | mem{bcst} xmm{z}", ports: "1*p5+1*p01+1*p2,3,10", latency: 16}
-  - {form: "vcvtps2phx mem ymm{k}", ports: "1*p0+1*p5+1*p2,3,10", latency: 18}
-  - {form: "vcvtps2phx mem ymm{nomask}", ports: "1*p0+1*p5+1*p2,3,10", latency: 16}
+  - {form: "vcvtps2phx m128{nobcst} xmm{nomask} | mem{bcst} xmm{nomask}", ports: "1*p5+1*p01+1*p2,3,10", latency: 14, slots: 2}
+  - {form: "vcvtps2phx m256{nobcst} xmm{m} | m256{nobcst} xmm{z}", ports: "1*p5+1*p01+1*p2,3,10", latency: 18, slots: 2}
+  - {form: "vcvtps2phx m256{nobcst} xmm{nomask} | m128{nobcst} xmm{m} | mem{bcst} xmm{m} | m128{nobcst} xmm{z} | mem{bcst} xmm{z}", ports: "1*p5+1*p01+1*p2,3,10", latency: 16, slots: 2}
+  - {form: "vcvtps2phx mem ymm{k}", ports: "1*p0+1*p5+1*p2,3,10", latency: 18, slots: 2}
+  - {form: "vcvtps2phx mem ymm{nomask}", ports: "1*p0+1*p5+1*p2,3,10", latency: 16, slots: 2}
   - {form: "vcvtps2phx ymm xmm{k}", ports: 1*p5+1*p01, latency: 11}
   - {form: "vcvtps2phx ymm xmm{nomask}", ports: 1*p5+1*p01, latency: 8}
   - {form: "vcvtps2phx zmm ymm{k}", ports: 1*p0+1*p5, latency: 11}
   - {form: "vcvtps2phx zmm ymm{nomask}", ports: 1*p0+1*p5, latency: 8}
-  - {form: "[vcvtqq2ph, vcvtuqq2ph] m128{nobcst} xmm{m} | mem{bcst} xmm{m} | m128{nobcst} xmm{z} | mem{bcst} xmm{z}", ports: "1*p5+1*p01+1*p15+1*p015+1*p2,3,10", latency: 17}
-  - {form: "[vcvtqq2ph, vcvtuqq2ph] m128{nobcst} xmm{nomask} | mem{bcst} xmm{nomask}", ports: "1*p5+1*p01+1*p15+1*p015+1*p2,3,10", latency: 15}
-  - {form: "[vcvtqq2ph, vcvtuqq2ph] m256{nobcst} xmm{m} | m256{nobcst} xmm{z}", ports: "1*p5+1*p01+1*p15+1*p015+1*p2,3,10", latency: 20}
-  - {form: "[vcvtqq2ph, vcvtuqq2ph] m256{nobcst} xmm{nomask}", ports: "1*p5+1*p01+1*p15+1*p015+1*p2,3,10", latency: 18}
-  - {form: "[vcvtqq2ph, vcvtuqq2ph] m512{nobcst} xmm{m} | m512{nobcst} xmm{z}", ports: "1*p0+2*p5+1*p05+1*p2,3,10", latency: 20}
-  - {form: "[vcvtqq2ph, vcvtuqq2ph] m512{nobcst} xmm{nomask}", ports: "1*p0+2*p5+1*p05+1*p2,3,10", latency: 18}
+  - {form: "[vcvtqq2ph, vcvtuqq2ph] m128{nobcst} xmm{m} | mem{bcst} xmm{m} | m128{nobcst} xmm{z} | mem{bcst} xmm{z}", ports: "1*p5+1*p01+1*p15+1*p015+1*p2,3,10", latency: 17, slots: 4}
+  - {form: "[vcvtqq2ph, vcvtuqq2ph] m128{nobcst} xmm{nomask} | mem{bcst} xmm{nomask}", ports: "1*p5+1*p01+1*p15+1*p015+1*p2,3,10", latency: 15, slots: 4}
+  - {form: "[vcvtqq2ph, vcvtuqq2ph] m256{nobcst} xmm{m} | m256{nobcst} xmm{z}", ports: "1*p5+1*p01+1*p15+1*p015+1*p2,3,10", latency: 20, slots: 4}
+  - {form: "[vcvtqq2ph, vcvtuqq2ph] m256{nobcst} xmm{nomask}", ports: "1*p5+1*p01+1*p15+1*p015+1*p2,3,10", latency: 18, slots: 4}
+  - {form: "[vcvtqq2ph, vcvtuqq2ph] m512{nobcst} xmm{m} | m512{nobcst} xmm{z}", ports: "1*p0+2*p5+1*p05+1*p2,3,10", latency: 20, slots: 4}
+  - {form: "[vcvtqq2ph, vcvtuqq2ph] m512{nobcst} xmm{nomask}", ports: "1*p0+2*p5+1*p05+1*p2,3,10", latency: 18, slots: 4}
   - {form: "[vcvtqq2ph, vcvtuqq2ph] xmm xmm{k} | ymm xmm{nomask}", ports: 1*p5+1*p01+1*p15+1*p015, latency: 10}
   - {form: "[vcvtqq2ph, vcvtuqq2ph] xmm xmm{nomask}", ports: 1*p5+1*p01+1*p15+1*p015, latency: 8}
   - {form: "[vcvtqq2ph, vcvtuqq2ph] ymm xmm{k}", ports: 1*p5+1*p01+1*p15+1*p015, latency: 12}
   - {form: "[vcvtqq2ph, vcvtuqq2ph] zmm xmm{k}", ports: 1*p0+2*p5+1*p05, latency: 12}
   - {form: "[vcvtqq2ph, vcvtuqq2ph] zmm xmm{nomask}", ports: 1*p0+2*p5+1*p05, latency: 10}
-  - {form: "vcvtsd2sh mem xmm xmm{k}", ports: "1*p5+2*p01+1*p06+2*p015+1*p2,3,10", latency: 21, from: [21, 15, 21]}
-  - {form: "vcvtsd2sh mem xmm xmm{nomask}", ports: "1*p5+2*p01+1*p06+2*p015+1*p2,3,10", latency: 18, from: [18, 12, 18]}
+  - {form: "vcvtsd2sh mem xmm xmm{k}", ports: "1*p5+2*p01+1*p06+2*p015+1*p2,3,10", latency: 21, from: [21, 15, 21], slots: 6}
+  - {form: "vcvtsd2sh mem xmm xmm{nomask}", ports: "1*p5+2*p01+1*p06+2*p015+1*p2,3,10", latency: 18, from: [18, 12, 18], slots: 6}
   - {form: "vcvtsd2sh xmm xmm xmm{k}", ports: 1*p5+2*p01+1*p015, latency: 14}
   - {form: "vcvtsd2sh xmm xmm xmm{nomask}", ports: 1*p5+2*p01+1*p015, latency: 11}
-  - {form: "vcvtsd2ss mem xmm xmm", ports: "1*p5+1*p01+1*p2,3,10", latency: 12, from: [12, 6, 12]}
+  - {form: "vcvtsd2ss mem xmm xmm", ports: "1*p5+1*p01+1*p2,3,10", latency: 12, from: [12, 6, 12], slots: 2}
   - {form: "[vcvtsd2ss, vcvtss2sd] xmm xmm xmm", ports: 1*p5+1*p01, latency: 5}
-  - {form: "vcvtsh2sd mem xmm xmm{k}", ports: "1*p5+2*p01+1*p2,3,10", latency: 20, from: [20, 14, 20]}
-  - {form: "vcvtsh2sd mem xmm xmm{nomask}", ports: "1*p5+2*p01+1*p2,3,10", latency: 18, from: [18, 12, 18]}
+  - {form: "vcvtsh2sd mem xmm xmm{k}", ports: "1*p5+2*p01+1*p2,3,10", latency: 20, from: [20, 14, 20], slots: 3}
+  - {form: "vcvtsh2sd mem xmm xmm{nomask}", ports: "1*p5+2*p01+1*p2,3,10", latency: 18, from: [18, 12, 18], slots: 3}
   - {form: "vcvtsh2sd xmm xmm xmm{k}", ports: 1*p5+2*p01, latency: 13}
   - {form: "vcvtsh2sd xmm xmm xmm{nomask}", ports: 1*p5+2*p01, latency: 10}
-  - {form: "[vcvtsh2si, vcvtsh2usi, vcvttsh2si, vcvttsh2usi] mem r32 | mem r64", ports: "1*p0+1*p01+1*p2,3,10", latency: 13}
+  - {form: "[vcvtsh2si, vcvtsh2usi, vcvttsh2si, vcvttsh2usi] mem r32 | mem r64", ports: "1*p0+1*p01+1*p2,3,10", latency: 13, slots: 2}
   - {form: "[vcvtsh2si, vcvtsh2usi, vcvttsh2si, vcvttsh2usi] xmm r32 | xmm r64", ports: 1*p0+1*p01+1*p015, latency: 8}
-  - {form: "vcvtsh2ss mem xmm xmm{k}", ports: "1*p01+1*p2,3,10", latency: 14, from: [14, 8, 14]}
-  - {form: "vcvtsh2ss mem xmm xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 6, 12]}
+  - {form: "vcvtsh2ss mem xmm xmm{k}", ports: "1*p01+1*p2,3,10", latency: 14, from: [14, 8, 14], slots: 1}
+  - {form: "vcvtsh2ss mem xmm xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 6, 12], slots: 1}
   - {form: "vcvtsh2ss xmm xmm xmm{k}", ports: 1*p01, latency: 8}
-  - {form: "[vcvtsi2sd, vcvtss2sd, vcvtusi2sd, vgetexpsd, vgetexpss, vmaxpd, vmaxps, vmaxsd, vmaxss, vminpd, vminps, vminsd, vminss, vmulpd, vmulps, vmulsd, vmulss, vscalefpd, vscalefps, vscalefsd, vscalefss] mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5, 11]}
+  - {form: "[vcvtsi2sd, vcvtss2sd, vcvtusi2sd, vgetexpsd, vgetexpss, vmaxpd, vmaxps, vmaxsd, vmaxss, vminpd, vminps, vminsd, vminss, vmulpd, vmulps, vmulsd, vmulss, vscalefpd, vscalefps, vscalefsd, vscalefss] mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5, 11], slots: 1}
   - {form: "[vcvtsi2sd, vcvtusi2sd] r32 xmm xmm | r64 xmm xmm", ports: 1*p5+1*p01, latency: 7}
-  - {form: "[vcvtsi2sh, vcvtusi2sh] mem xmm xmm", ports: "1*p01+1*p015+1*p2,3,10", latency: 14, from: [14, 8, 14]}
+  - {form: "[vcvtsi2sh, vcvtusi2sh] mem xmm xmm", ports: "1*p01+1*p015+1*p2,3,10", latency: 14, from: [14, 8, 14], slots: 2}
   - {form: "[vcvtsi2sh, vcvtusi2sh] r32 xmm xmm | r64 xmm xmm", ports: 1*p5+1*p01+1*p015, latency: 9}
-  - {form: "[vcvtsi2ss, vcvtusi2ss] m32 xmm xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5, 11]}
-  - {form: "[vcvtsi2ss, vcvtusi2ss] m64 xmm xmm", ports: "1*p5+1*p01+1*p2,3,10", latency: 12, from: [12, 6, 12]}
+  - {form: "[vcvtsi2ss, vcvtusi2ss] m32 xmm xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5, 11], slots: 1}
+  - {form: "[vcvtsi2ss, vcvtusi2ss] m64 xmm xmm", ports: "1*p5+1*p01+1*p2,3,10", latency: 12, from: [12, 6, 12], slots: 2}
   - {form: "[vcvtsi2ss, vcvtusi2ss] r32 xmm xmm", ports: 1*p5+1*p01, latency: 7}
   - {form: "[vcvtsi2ss, vcvtusi2ss] r64 xmm xmm", ports: 2*p5+1*p01, latency: 8}
-  - {form: "vcvtss2sh mem xmm xmm{k}", ports: "1*p01+1*p015+1*p2,3,10", latency: 16, from: [16, 10, 16]}
-  - {form: "vcvtss2sh mem xmm xmm{nomask}", ports: "1*p01+1*p015+1*p2,3,10", latency: 14, from: [14, 8, 14]}
+  - {form: "vcvtss2sh mem xmm xmm{k}", ports: "1*p01+1*p015+1*p2,3,10", latency: 16, from: [16, 10, 16], slots: 2}
+  - {form: "vcvtss2sh mem xmm xmm{nomask}", ports: "1*p01+1*p015+1*p2,3,10", latency: 14, from: [14, 8, 14], slots: 2}
   - {form: "vcvtss2sh xmm xmm xmm{k}", ports: 1*p01+1*p015, latency: 9}
   - {form: "vcvtss2sh xmm xmm xmm{nomask}", ports: 1*p01+1*p015, latency: 6}
-  - {form: "vdbpsadbw imd mem xmm xmm{k} | imd mem ymm ymm{k} | imd mem zmm zmm{k}", ports: "1*p5+1*p2,3,10", latency: 13, from: [13, 13, 7, 13]}
-  - {form: "vdbpsadbw imd mem xmm xmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 10, 4, 10]}
-  - {form: "vdbpsadbw imd mem ymm ymm{nomask} | imd mem zmm zmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 11, 5, 11]}
+  - {form: "vdbpsadbw imd mem xmm xmm{k} | imd mem ymm ymm{k} | imd mem zmm zmm{k}", ports: "1*p5+1*p2,3,10", latency: 13, from: [13, 13, 7, 13], slots: 1}
+  - {form: "vdbpsadbw imd mem xmm xmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 10, 4, 10], slots: 1}
+  - {form: "vdbpsadbw imd mem ymm ymm{nomask} | imd mem zmm zmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 11, 5, 11], slots: 1}
   - {form: "vdbpsadbw imd xmm xmm xmm{k} | imd ymm ymm ymm{k} | imd zmm zmm zmm{k}", ports: 1*p5, latency: 5}
   - {form: "vdbpsadbw imd xmm xmm xmm{nomask} | imd ymm ymm ymm{nomask} | imd zmm zmm zmm{nomask}", ports: 1*p5, latency: 3}
-  - {form: "[vdivpd, vdivsd] mem xmm xmm", ports: "1*p0+1*p2,3,10", latency: 20, from: [20, 14, 20]}
-  - {form: "vdivpd mem ymm ymm", ports: "1*p0+1*p2,3,10", latency: 21, from: [21, 15, 21]}
-  - {form: "vdivpd mem zmm zmm", ports: "2*p0+1*p05+1*p2,3,10", latency: 30, from: [30, 24, 30]}
+  - {form: "[vdivpd, vdivsd] mem xmm xmm", ports: "1*p0+1*p2,3,10", latency: 20, from: [20, 14, 20], slots: 1}
+  - {form: "vdivpd mem ymm ymm", ports: "1*p0+1*p2,3,10", latency: 21, from: [21, 15, 21], slots: 1}
+  - {form: "vdivpd mem zmm zmm", ports: "2*p0+1*p05+1*p2,3,10", latency: 30, from: [30, 24, 30], slots: 3}
   - {form: "vdivpd xmm xmm xmm | ymm ymm ymm", ports: 1*p0, latency: 14}
   - {form: "vdivpd zmm zmm zmm", ports: 2*p0+1*p05, latency: 23}
-  - {form: "vdivph mem xmm xmm{k}", ports: "2*p0+1*p015+1*p2,3,10", latency: 38, from: [38, 32, 38]}
-  - {form: "vdivph mem xmm xmm{nomask}", ports: "2*p0+1*p015+1*p2,3,10", latency: 36, from: [36, 30, 36]}
-  - {form: "vdivph mem ymm ymm{k}", ports: "2*p0+1*p015+1*p2,3,10", latency: 39, from: [39, 33, 39]}
-  - {form: "vdivph mem ymm ymm{nomask}", ports: "2*p0+1*p015+1*p2,3,10", latency: 37, from: [37, 31, 37]}
-  - {form: "vdivph mem zmm zmm{k}", ports: "4*p0+1*p5+2*p05+1*p06+1*p2,3,10", latency: 51, from: [51, 45, 51]}
-  - {form: "vdivph mem zmm zmm{nomask}", ports: "4*p0+1*p5+2*p05+1*p06+1*p2,3,10", latency: 49, from: [49, 43, 49]}
+  - {form: "vdivph mem xmm xmm{k}", ports: "2*p0+1*p015+1*p2,3,10", latency: 38, from: [38, 32, 38], slots: 3}
+  - {form: "vdivph mem xmm xmm{nomask}", ports: "2*p0+1*p015+1*p2,3,10", latency: 36, from: [36, 30, 36], slots: 3}
+  - {form: "vdivph mem ymm ymm{k}", ports: "2*p0+1*p015+1*p2,3,10", latency: 39, from: [39, 33, 39], slots: 3}
+  - {form: "vdivph mem ymm ymm{nomask}", ports: "2*p0+1*p015+1*p2,3,10", latency: 37, from: [37, 31, 37], slots: 3}
+  - {form: "vdivph mem zmm zmm{k}", ports: "4*p0+1*p5+2*p05+1*p06+1*p2,3,10", latency: 51, from: [51, 45, 51], slots: 8}
+  - {form: "vdivph mem zmm zmm{nomask}", ports: "4*p0+1*p5+2*p05+1*p06+1*p2,3,10", latency: 49, from: [49, 43, 49], slots: 8}
   - {form: "vdivph xmm xmm xmm{k} | ymm ymm ymm{m}", ports: 2*p0+1*p015, latency: 33}
   - {form: "vdivph xmm xmm xmm{nomask} | ymm ymm ymm{nomask}", ports: 2*p0+1*p015, latency: 31}
   - {form: "vdivph ymm ymm ymm{z}", ports: 2*p0+1*p015, latency: 11}
   - {form: "vdivph zmm zmm zmm{k}", ports: 4*p0+1*p5+1*p06, latency: 43}
   - {form: "vdivph zmm zmm zmm{nomask}", ports: 4*p0+1*p5+1*p06, latency: 41}
-  - {form: "[vdivps, vdivss] mem xmm xmm", ports: "1*p0+1*p2,3,10", latency: 18, from: [18, 12, 18]}
-  - {form: "vdivps mem ymm ymm", ports: "1*p0+1*p2,3,10", latency: 19, from: [19, 13, 19]}
-  - {form: "vdivps mem zmm zmm", ports: "2*p0+1*p05+1*p2,3,10", latency: 25, from: [25, 19, 25]}
+  - {form: "[vdivps, vdivss] mem xmm xmm", ports: "1*p0+1*p2,3,10", latency: 18, from: [18, 12, 18], slots: 1}
+  - {form: "vdivps mem ymm ymm", ports: "1*p0+1*p2,3,10", latency: 19, from: [19, 13, 19], slots: 1}
+  - {form: "vdivps mem zmm zmm", ports: "2*p0+1*p05+1*p2,3,10", latency: 25, from: [25, 19, 25], slots: 3}
   - {form: "vdivps xmm xmm xmm | ymm ymm ymm", ports: 1*p0, latency: 11}
   - {form: "vdivps zmm zmm zmm{k}", ports: 2*p0+1*p05, latency: 18}
   - {form: "vdivps zmm zmm zmm{nomask}", ports: 2*p0+1*p05, latency: 17}
   - {form: "vdivsd xmm xmm xmm", ports: 1*p0, latency: 14}
-  - {form: "vdivsh mem xmm xmm", ports: "1*p0+1*p2,3,10", latency: 21, from: [21, 15, 21]}
+  - {form: "vdivsh mem xmm xmm", ports: "1*p0+1*p2,3,10", latency: 21, from: [21, 15, 21], slots: 1}
   - {form: "vdivsh xmm xmm xmm{k}", ports: 1*p0, latency: 11}
   - {form: "[vdivsh, vsqrtsh] xmm xmm xmm{nomask}", ports: 1*p0, latency: 14}
   - {form: "vdivss xmm xmm xmm", ports: 1*p0, latency: 11}
-  - {form: "vdpbf16ps mem xmm xmm", ports: "2*p5+2*p01+1*p2,3,10", latency: 15, from: [15, 9, 9]}
-  - {form: "vdpbf16ps mem ymm ymm", ports: "2*p5+2*p01+1*p2,3,10", latency: 16, from: [16, 10, 10]}
-  - {form: "vdpbf16ps mem zmm zmm", ports: "2*p0+2*p5+1*p2,3,10", latency: 16, from: [16, 10, 10]}
+  - {form: "vdpbf16ps mem xmm xmm", ports: "2*p5+2*p01+1*p2,3,10", latency: 15, from: [15, 9, 9], slots: 4}
+  - {form: "vdpbf16ps mem ymm ymm", ports: "2*p5+2*p01+1*p2,3,10", latency: 16, from: [16, 10, 10], slots: 4}
+  - {form: "vdpbf16ps mem zmm zmm", ports: "2*p0+2*p5+1*p2,3,10", latency: 16, from: [16, 10, 10], slots: 4}
   - {form: "vdpbf16ps xmm xmm xmm | ymm ymm ymm", ports: 2*p5+2*p01, latency: 8}
   - {form: "vdpbf16ps zmm zmm zmm", ports: 2*p0+2*p5, latency: 8}
-  - {form: "vdppd imd mem xmm xmm", ports: "2*p01+1*p15+1*p2,3,10", latency: 16, from: [16, 16, 10, 16]}
+  - {form: "vdppd imd mem xmm xmm", ports: "2*p01+1*p15+1*p2,3,10", latency: 16, from: [16, 16, 10, 16], slots: 3}
   - {form: "vdppd imd xmm xmm xmm", ports: 2*p01+1*p15, latency: 9}
-  - {form: "vdpps imd mem xmm xmm", ports: "1*p5+2*p01+2*p15+1*p06+1*p2,3,10", latency: 21, from: [21, 21, 15, 21]}
-  - {form: "vdpps imd mem ymm ymm", ports: "1*p5+2*p01+2*p15+1*p06+1*p2,3,10", latency: 22, from: [22, 22, 16, 22]}
+  - {form: "vdpps imd mem xmm xmm", ports: "1*p5+2*p01+2*p15+1*p06+1*p2,3,10", latency: 21, from: [21, 21, 15, 21], slots: 6}
+  - {form: "vdpps imd mem ymm ymm", ports: "1*p5+2*p01+2*p15+1*p06+1*p2,3,10", latency: 22, from: [22, 22, 16, 22], slots: 6}
   - {form: "vdpps imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*p5+2*p01+2*p15+1*p06, latency: 14}
-  - {form: "verr mem", ports: "6*p0+7*p1+18*p2,3,10", latency: 81}
+  - {form: "verr mem", ports: "6*p0+7*p1+18*p2,3,10", latency: 81, slots: 30}
   - {form: "verr r16", ports: "6*p0+7*p1+17*p2,3,10", latency: 74}
-  - {form: "verw mem", ports: "5*p0+8*p1+21*p2,3,10", latency: 81}
+  - {form: "verw mem", ports: "5*p0+8*p1+21*p2,3,10", latency: 81, slots: 33}
   - {form: "verw r16", ports: "5*p0+8*p1+20*p2,3,10", latency: 74}
-  - {form: "[vexpandpd, vexpandps, vpexpandd, vpexpandq] mem xmm", ports: "2*p5+1*p2,3,10", latency: 10}
-  - {form: "[vexpandpd, vexpandps, vpexpandd, vpexpandq] mem ymm | mem zmm", ports: "2*p5+1*p2,3,10", latency: 11}
-  - {form: "[vextractf128, vextracti128] imd ymm mem", ports: 1*p78+1*p49, latency: 12}
+  - {form: "[vexpandpd, vexpandps, vpexpandd, vpexpandq] mem xmm", ports: "2*p5+1*p2,3,10", latency: 10, slots: 2}
+  - {form: "[vexpandpd, vexpandps, vpexpandd, vpexpandq] mem ymm | mem zmm", ports: "2*p5+1*p2,3,10", latency: 11, slots: 2}
+  - {form: "[vextractf128, vextracti128] imd ymm mem", ports: 1*p78+1*p49, latency: 12, slots: 1}
   - {form: "[vextractf128, vextracti128] imd ymm xmm", ports: 1*p5, latency: 3}
-  - {form: "[vextractf32x4, vextractf64x2, vextracti32x4, vextracti64x2] imd ymm mem | imd zmm mem", ports: 1*p78+1*p49, latency: 12}
+  - {form: "[vextractf32x4, vextractf64x2, vextracti32x4, vextracti64x2] imd ymm mem | imd zmm mem", ports: 1*p78+1*p49, latency: 12, slots: 1}
   - {form: "[vextractf32x4, vextractf64x2, vextracti32x4, vextracti64x2] imd ymm xmm | imd zmm xmm", ports: 1*p5, latency: 3}
-  - {form: "[vextractf32x8, vextractf64x4, vextracti32x8, vextracti64x4] imd zmm mem", ports: 1*p78+1*p49, latency: 12}
+  - {form: "[vextractf32x8, vextractf64x4, vextracti32x8, vextracti64x4] imd zmm mem", ports: 1*p78+1*p49, latency: 12, slots: 1}
   - {form: "[vextractf32x8, vextractf64x4, vextracti32x8, vextracti64x4] imd zmm ymm", ports: 1*p5, latency: 3}
-  - {form: "[vfcmaddcph, vfmaddcph] mem xmm xmm{k} | mem ymm ymm{k}", ports: "2*p01+1*p2,3,10", latency: 21}
-  - {form: "[vfcmaddcph, vfmaddcph] mem xmm xmm{nomask} | mem ymm ymm{nomask}", ports: "2*p01+1*p2,3,10", latency: 16}
-  - {form: "[vfcmaddcph, vfmaddcph] mem zmm zmm{k}", ports: "2*p0+1*p2,3,10", latency: 21}
-  - {form: "[vfcmaddcph, vfmaddcph] mem zmm zmm{nomask}", ports: "2*p0+1*p2,3,10", latency: 16}
+  - {form: "[vfcmaddcph, vfmaddcph] mem xmm xmm{k} | mem ymm ymm{k}", ports: "2*p01+1*p2,3,10", latency: 21, slots: 2}
+  - {form: "[vfcmaddcph, vfmaddcph] mem xmm xmm{nomask} | mem ymm ymm{nomask}", ports: "2*p01+1*p2,3,10", latency: 16, slots: 2}
+  - {form: "[vfcmaddcph, vfmaddcph] mem zmm zmm{k}", ports: "2*p0+1*p2,3,10", latency: 21, slots: 2}
+  - {form: "[vfcmaddcph, vfmaddcph] mem zmm zmm{nomask}", ports: "2*p0+1*p2,3,10", latency: 16, slots: 2}
   - {form: "[vfcmaddcph, vfcmulcph, vfmaddcph, vfmulcph] xmm xmm xmm{k} | ymm ymm ymm{k}", ports: 2*p01, latency: 15}
   - {form: "[vfcmaddcph, vfcmulcph, vfmaddcph, vfmulcph, vscalefph] xmm xmm xmm{nomask} | ymm ymm ymm{nomask}", ports: 2*p01, latency: 9}
   - {form: "[vfcmaddcph, vfcmulcph, vfmaddcph, vfmulcph] zmm zmm zmm{k}", ports: 2*p0, latency: 15}
   - {form: "[vfcmaddcph, vfcmulcph, vfmaddcph, vfmulcph, vscalefph] zmm zmm zmm{nomask}", ports: 2*p0, latency: 9}
-  - {form: "[vfcmaddcsh, vfmaddcsh] mem xmm xmm{k}", ports: "2*p01+1*p2,3,10", latency: 21, from: [21, 15, 15]}
-  - {form: "[vfcmaddcsh, vfmaddcsh] mem xmm xmm{nomask}", ports: "2*p01+1*p2,3,10", latency: 16, from: [16, 10, 10]}
+  - {form: "[vfcmaddcsh, vfmaddcsh] mem xmm xmm{k}", ports: "2*p01+1*p2,3,10", latency: 21, from: [21, 15, 15], slots: 2}
+  - {form: "[vfcmaddcsh, vfmaddcsh] mem xmm xmm{nomask}", ports: "2*p01+1*p2,3,10", latency: 16, from: [16, 10, 10], slots: 2}
   - {form: "[vfcmaddcsh, vfcmulcsh, vfmaddcsh, vfmulcsh] xmm xmm xmm{k}", ports: 2*p01, latency: 15}
   - {form: "[vfcmaddcsh, vfcmulcsh, vfmaddcsh, vfmulcsh, vscalefsh] xmm xmm xmm{nomask}", ports: 2*p01, latency: 9}
-  - {form: "[vfcmulcph, vfmulcph] mem xmm xmm{k} | mem ymm ymm{k}", ports: "2*p01+1*p2,3,10", latency: 21, from: [21, 15, 21]}
-  - {form: "[vfcmulcph, vfmulcph, vscalefph] mem xmm xmm{nomask} | mem ymm ymm{nomask}", ports: "2*p01+1*p2,3,10", latency: 16, from: [16, 10, 16]}
-  - {form: "[vfcmulcph, vfmulcph] mem zmm zmm{k}", ports: "2*p0+1*p2,3,10", latency: 21, from: [21, 15, 21]}
-  - {form: "[vfcmulcph, vfmulcph, vscalefph] mem zmm zmm{nomask}", ports: "2*p0+1*p2,3,10", latency: 16, from: [16, 10, 16]}
-  - {form: "[vfcmulcsh, vfmulcsh] mem xmm xmm{k}", ports: "2*p01+1*p2,3,10", latency: 21, from: [21, 15, 21]}
-  - {form: "[vfcmulcsh, vfmulcsh, vscalefsh] mem xmm xmm{nomask}", ports: "2*p01+1*p2,3,10", latency: 16, from: [16, 10, 16]}
-  - {form: "[vfixupimmpd, vfixupimmps, vfixupimmsd, vfixupimmss] imd mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 11, 5, 5]}
-  - {form: "[vfixupimmpd, vfixupimmps] imd mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 12, 6, 6]}
-  - {form: "[vfixupimmpd, vfixupimmps] imd mem zmm zmm", ports: "1*p0+1*p2,3,10", latency: 12, from: [12, 12, 6, 6]}
+  - {form: "[vfcmulcph, vfmulcph] mem xmm xmm{k} | mem ymm ymm{k}", ports: "2*p01+1*p2,3,10", latency: 21, from: [21, 15, 21], slots: 2}
+  - {form: "[vfcmulcph, vfmulcph, vscalefph] mem xmm xmm{nomask} | mem ymm ymm{nomask}", ports: "2*p01+1*p2,3,10", latency: 16, from: [16, 10, 16], slots: 2}
+  - {form: "[vfcmulcph, vfmulcph] mem zmm zmm{k}", ports: "2*p0+1*p2,3,10", latency: 21, from: [21, 15, 21], slots: 2}
+  - {form: "[vfcmulcph, vfmulcph, vscalefph] mem zmm zmm{nomask}", ports: "2*p0+1*p2,3,10", latency: 16, from: [16, 10, 16], slots: 2}
+  - {form: "[vfcmulcsh, vfmulcsh] mem xmm xmm{k}", ports: "2*p01+1*p2,3,10", latency: 21, from: [21, 15, 21], slots: 2}
+  - {form: "[vfcmulcsh, vfmulcsh, vscalefsh] mem xmm xmm{nomask}", ports: "2*p01+1*p2,3,10", latency: 16, from: [16, 10, 16], slots: 2}
+  - {form: "[vfixupimmpd, vfixupimmps, vfixupimmsd, vfixupimmss] imd mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 11, 5, 5], slots: 1}
+  - {form: "[vfixupimmpd, vfixupimmps] imd mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 12, 6, 6], slots: 1}
+  - {form: "[vfixupimmpd, vfixupimmps] imd mem zmm zmm", ports: "1*p0+1*p2,3,10", latency: 12, from: [12, 12, 6, 6], slots: 1}
   - {form: "[vfixupimmpd, vfixupimmps, vrangepd, vrangeps] imd zmm zmm zmm", ports: 1*p0, latency: 4}
-  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd132sd, vfmadd132ss, vfmadd213pd, vfmadd213ps, vfmadd213sd, vfmadd213ss, vfmadd231pd, vfmadd231ps, vfmadd231sd, vfmadd231ss, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub132sd, vfmsub132ss, vfmsub213pd, vfmsub213ps, vfmsub213sd, vfmsub213ss, vfmsub231pd, vfmsub231ps, vfmsub231sd, vfmsub231ss, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd132sd, vfnmadd132ss, vfnmadd213pd, vfnmadd213ps, vfnmadd213sd, vfnmadd213ss, vfnmadd231pd, vfnmadd231ps, vfnmadd231sd, vfnmadd231ss, vfnmsub132pd, vfnmsub132ps, vfnmsub132sd, vfnmsub132ss, vfnmsub213pd, vfnmsub213ps, vfnmsub213sd, vfnmsub213ss, vfnmsub231pd, vfnmsub231ps, vfnmsub231sd, vfnmsub231ss, vpmadd52huq, vpmadd52luq] mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5, 5]}
-  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps, vpmadd52huq, vpmadd52luq] mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 6, 6]}
-  - {form: "[vfmadd132pd, vfmadd132ph, vfmadd132ps, vfmadd213pd, vfmadd213ph, vfmadd213ps, vfmadd231pd, vfmadd231ph, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ph, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ph, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ph, vfmaddsub231ps, vfmsub132pd, vfmsub132ph, vfmsub132ps, vfmsub213pd, vfmsub213ph, vfmsub213ps, vfmsub231pd, vfmsub231ph, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ph, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ph, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ph, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ph, vfnmadd132ps, vfnmadd213pd, vfnmadd213ph, vfnmadd213ps, vfnmadd231pd, vfnmadd231ph, vfnmadd231ps, vfnmsub132pd, vfnmsub132ph, vfnmsub132ps, vfnmsub213pd, vfnmsub213ph, vfnmsub213ps, vfnmsub231pd, vfnmsub231ph, vfnmsub231ps, vpmadd52huq, vpmadd52luq] mem zmm zmm", ports: "1*p0+1*p2,3,10", latency: 12, from: [12, 6, 6]}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd132sd, vfmadd132ss, vfmadd213pd, vfmadd213ps, vfmadd213sd, vfmadd213ss, vfmadd231pd, vfmadd231ps, vfmadd231sd, vfmadd231ss, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub132sd, vfmsub132ss, vfmsub213pd, vfmsub213ps, vfmsub213sd, vfmsub213ss, vfmsub231pd, vfmsub231ps, vfmsub231sd, vfmsub231ss, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd132sd, vfnmadd132ss, vfnmadd213pd, vfnmadd213ps, vfnmadd213sd, vfnmadd213ss, vfnmadd231pd, vfnmadd231ps, vfnmadd231sd, vfnmadd231ss, vfnmsub132pd, vfnmsub132ps, vfnmsub132sd, vfnmsub132ss, vfnmsub213pd, vfnmsub213ps, vfnmsub213sd, vfnmsub213ss, vfnmsub231pd, vfnmsub231ps, vfnmsub231sd, vfnmsub231ss, vpmadd52huq, vpmadd52luq] mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5, 5], slots: 1}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps, vpmadd52huq, vpmadd52luq] mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 6, 6], slots: 1}
+  - {form: "[vfmadd132pd, vfmadd132ph, vfmadd132ps, vfmadd213pd, vfmadd213ph, vfmadd213ps, vfmadd231pd, vfmadd231ph, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ph, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ph, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ph, vfmaddsub231ps, vfmsub132pd, vfmsub132ph, vfmsub132ps, vfmsub213pd, vfmsub213ph, vfmsub213ps, vfmsub231pd, vfmsub231ph, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ph, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ph, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ph, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ph, vfnmadd132ps, vfnmadd213pd, vfnmadd213ph, vfnmadd213ps, vfnmadd231pd, vfnmadd231ph, vfnmadd231ps, vfnmsub132pd, vfnmsub132ph, vfnmsub132ps, vfnmsub213pd, vfnmsub213ph, vfnmsub213ps, vfnmsub231pd, vfnmsub231ph, vfnmsub231ps, vpmadd52huq, vpmadd52luq] mem zmm zmm", ports: "1*p0+1*p2,3,10", latency: 12, from: [12, 6, 6], slots: 1}
   - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps, vmaxpd, vmaxps, vminpd, vminps, vmulpd, vmulps, vpmadd52huq, vpmadd52luq, vscalefpd, vscalefps] xmm xmm xmm | ymm ymm ymm", ports: 1*p01, latency: 4}
   - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps, vmaxpd, vmaxps, vminpd, vminps, vmulpd, vmulps, vpmadd52huq, vpmadd52luq, vscalefpd, vscalefps] zmm zmm zmm", ports: 1*p0, latency: 4}
-  - {form: "[vfmadd132ph, vfmadd213ph, vfmadd231ph, vfmaddsub132ph, vfmaddsub213ph, vfmaddsub231ph, vfmsub132ph, vfmsub213ph, vfmsub231ph, vfmsubadd132ph, vfmsubadd213ph, vfmsubadd231ph, vfnmadd132ph, vfnmadd213ph, vfnmadd231ph, vfnmsub132ph, vfnmsub213ph, vfnmsub231ph] mem xmm xmm | mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 6, 6]}
+  - {form: "[vfmadd132ph, vfmadd213ph, vfmadd231ph, vfmaddsub132ph, vfmaddsub213ph, vfmaddsub231ph, vfmsub132ph, vfmsub213ph, vfmsub231ph, vfmsubadd132ph, vfmsubadd213ph, vfmsubadd231ph, vfnmadd132ph, vfnmadd213ph, vfnmadd231ph, vfnmsub132ph, vfnmsub213ph, vfnmsub231ph] mem xmm xmm | mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 6, 6], slots: 1}
   - {form: "[vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfmsub231ss, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss, vgetexpsd, vgetexpss, vmaxsd, vmaxss, vminsd, vminss, vmulsd, vmulss, vscalefsd, vscalefss] xmm xmm xmm", ports: 1*p01, latency: 4}
-  - {form: "[vfmadd132sh, vfmadd213sh, vfmadd231sh, vfmsub132sh, vfmsub213sh, vfmsub231sh, vfnmadd132sh, vfnmadd213sh, vfnmadd231sh, vfnmsub132sh, vfnmsub213sh, vfnmsub231sh] mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 6, 6]}
-  - {form: "[vfpclasspd, vfpclassps] imd m128{nobcst} k{nomask}", ports: "1*p5+1*p2,3,10", latency: 9}
-  - {form: "[vfpclasspd, vfpclassps] imd m256{nobcst} k{nomask} | imd m512{nobcst} k{nomask}", ports: "1*p5+1*p2,3,10", latency: 10}
-  - {form: "[vfpclasspd, vfpclassph, vfpclassps, vfpclasssd, vfpclasssh, vfpclassss] imd mem k{m}", ports: "1*p5+1*p2,3,10", latency: 3}
-  - {form: "[vfpclasspd, vfpclassph, vfpclassps] imd mem{bcst} k{nomask}", ports: "1*p5+1*p2,3,10", latency: 11}
+  - {form: "[vfmadd132sh, vfmadd213sh, vfmadd231sh, vfmsub132sh, vfmsub213sh, vfmsub231sh, vfnmadd132sh, vfnmadd213sh, vfnmadd231sh, vfnmsub132sh, vfnmsub213sh, vfnmsub231sh] mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 6, 6], slots: 1}
+  - {form: "[vfpclasspd, vfpclassps] imd m128{nobcst} k{nomask}", ports: "1*p5+1*p2,3,10", latency: 9, slots: 1}
+  - {form: "[vfpclasspd, vfpclassps] imd m256{nobcst} k{nomask} | imd m512{nobcst} k{nomask}", ports: "1*p5+1*p2,3,10", latency: 10, slots: 1}
+  - {form: "[vfpclasspd, vfpclassph, vfpclassps, vfpclasssd, vfpclasssh, vfpclassss] imd mem k{m}", ports: "1*p5+1*p2,3,10", latency: 3, slots: 1}
+  - {form: "[vfpclasspd, vfpclassph, vfpclassps] imd mem{bcst} k{nomask}", ports: "1*p5+1*p2,3,10", latency: 11, slots: 1}
   - {form: "[vfpclasspd, vfpclassph, vfpclassps] imd xmm k | imd ymm k | imd zmm k", ports: 1*p5, latency: 3}
-  - {form: "vfpclassph imd mem{nobcst} k{nomask}", ports: "1*p5+1*p2,3,10", latency: 10}
-  - {form: "[vfpclasssd, vfpclasssh, vfpclassss] imd mem k{nomask}", ports: "1*p5+1*p2,3,10", latency: 9}
+  - {form: "vfpclassph imd mem{nobcst} k{nomask}", ports: "1*p5+1*p2,3,10", latency: 10, slots: 1}
+  - {form: "[vfpclasssd, vfpclasssh, vfpclassss] imd mem k{nomask}", ports: "1*p5+1*p2,3,10", latency: 9, slots: 1}
   - {form: "[vfpclasssd, vfpclasssh, vfpclassss] imd xmm k", ports: 1*p5, latency: 3}
-  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] mem xmm", ports: "1*p0+1*p15+2*p2,3,10", latency: 20}
-  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] mem ymm", ports: "1*p0+2*p15+4*p2,3,10", latency: 28}
-  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] mem zmm", ports: "1*p0+2*p5+8*p2,3,10", latency: 28}
-  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] xmm mem xmm", ports: "1*p0+1*p15+1*p015+2*p2,3,10", latency: 20}
-  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] ymm mem ymm", ports: "1*p0+2*p15+1*p015+4*p2,3,10", latency: 29}
-  - {form: "[vgatherdps, vpgatherdd] mem xmm", ports: "1*p0+2*p15+4*p2,3,10", latency: 27}
-  - {form: "[vgatherdps, vpgatherdd] mem ymm", ports: "1*p0+2*p15+8*p2,3,10", latency: 29}
-  - {form: "[vgatherdps, vpgatherdd] mem zmm", ports: "1*p0+2*p5+16*p2,3,10", latency: 30}
-  - {form: "[vgatherdps, vpgatherdd] xmm mem xmm", ports: "1*p0+2*p15+1*p015+4*p2,3,10", latency: 28}
-  - {form: "[vgatherdps, vpgatherdd] ymm mem ymm", ports: "1*p0+2*p15+1*p015+8*p2,3,10", latency: 30}
-  - {form: "[vgatherqps, vpgatherqd] mem ymm", ports: "1*p0+2*p5+8*p2,3,10", latency: 28}
-  - {form: "[vgatherqps, vpgatherqd] mem{vindex} xmm", ports: "1*p0+1*p15+2*p2,3,10", latency: 20}
-  - {form: "[vgatherqps, vpgatherqd] mem{yindex} xmm", ports: "1*p0+2*p15+4*p2,3,10", latency: 28}
-  - {form: "[vgatherqps, vpgatherqd] xmm mem{vindex} xmm", ports: "1*p0+1*p15+1*p015+2*p2,3,10", latency: 20}
-  - {form: "[vgatherqps, vpgatherqd] xmm mem{yindex} xmm", ports: "1*p0+2*p15+1*p015+4*p2,3,10", latency: 29}
-  - {form: "[vgetmantpd, vgetmantps, vreducepd, vreduceps] imd mem xmm", ports: "1*p01+1*p2,3,10", latency: 11}
-  - {form: "[vgetmantpd, vgetmantps, vreducepd, vreduceps] imd mem ymm", ports: "1*p01+1*p2,3,10", latency: 12}
-  - {form: "[vgetmantpd, vgetmantph, vgetmantps, vreducepd, vreduceps] imd mem zmm", ports: "1*p0+1*p2,3,10", latency: 12}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] mem xmm", ports: "1*p0+1*p15+2*p2,3,10", latency: 20, slots: 3}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] mem ymm", ports: "1*p0+2*p15+4*p2,3,10", latency: 28, slots: 6}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] mem zmm", ports: "1*p0+2*p5+8*p2,3,10", latency: 28, slots: 10}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] xmm mem xmm", ports: "1*p0+1*p15+1*p015+2*p2,3,10", latency: 20, slots: 4}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] ymm mem ymm", ports: "1*p0+2*p15+1*p015+4*p2,3,10", latency: 29, slots: 7}
+  - {form: "[vgatherdps, vpgatherdd] mem xmm", ports: "1*p0+2*p15+4*p2,3,10", latency: 27, slots: 6}
+  - {form: "[vgatherdps, vpgatherdd] mem ymm", ports: "1*p0+2*p15+8*p2,3,10", latency: 29, slots: 10}
+  - {form: "[vgatherdps, vpgatherdd] mem zmm", ports: "1*p0+2*p5+16*p2,3,10", latency: 30, slots: 18}
+  - {form: "[vgatherdps, vpgatherdd] xmm mem xmm", ports: "1*p0+2*p15+1*p015+4*p2,3,10", latency: 28, slots: 7}
+  - {form: "[vgatherdps, vpgatherdd] ymm mem ymm", ports: "1*p0+2*p15+1*p015+8*p2,3,10", latency: 30, slots: 11}
+  - {form: "[vgatherqps, vpgatherqd] mem ymm", ports: "1*p0+2*p5+8*p2,3,10", latency: 28, slots: 10}
+  - {form: "[vgatherqps, vpgatherqd] mem{vindex} xmm", ports: "1*p0+1*p15+2*p2,3,10", latency: 20, slots: 3}
+  - {form: "[vgatherqps, vpgatherqd] mem{yindex} xmm", ports: "1*p0+2*p15+4*p2,3,10", latency: 28, slots: 6}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{vindex} xmm", ports: "1*p0+1*p15+1*p015+2*p2,3,10", latency: 20, slots: 4}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{yindex} xmm", ports: "1*p0+2*p15+1*p015+4*p2,3,10", latency: 29, slots: 7}
+  - {form: "[vgetmantpd, vgetmantps, vreducepd, vreduceps] imd mem xmm", ports: "1*p01+1*p2,3,10", latency: 11, slots: 1}
+  - {form: "[vgetmantpd, vgetmantps, vreducepd, vreduceps] imd mem ymm", ports: "1*p01+1*p2,3,10", latency: 12, slots: 1}
+  - {form: "[vgetmantpd, vgetmantph, vgetmantps, vreducepd, vreduceps] imd mem zmm", ports: "1*p0+1*p2,3,10", latency: 12, slots: 1}
   - {form: "[vgetmantpd, vgetmantps, vreducepd, vreduceps] imd xmm xmm | imd ymm ymm", ports: 1*p01, latency: 4}
   - {form: "[vgetmantpd, vgetmantps, vreducepd, vreduceps] imd zmm zmm", ports: 1*p0, latency: 4}
-  - {form: "vgetmantph imd mem xmm | imd mem ymm", ports: "1*p01+1*p2,3,10", latency: 12}
+  - {form: "vgetmantph imd mem xmm | imd mem ymm", ports: "1*p01+1*p2,3,10", latency: 12, slots: 1}
   - {form: "vgetmantph imd xmm xmm{k} | imd ymm ymm{k}", ports: 1*p01, latency: 6}
   - {form: "vgetmantph imd xmm xmm{nomask} | imd ymm ymm{nomask}", ports: 1*p01, latency: 5}
   - {form: "vgetmantph imd zmm zmm{k}", ports: 1*p0, latency: 6}
   - {form: "vgetmantph imd zmm zmm{nomask}", ports: 1*p0, latency: 5}
-  - {form: "vgetmantsh imd mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 12, 6, 12]}
+  - {form: "vgetmantsh imd mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 12, 6, 12], slots: 1}
   - {form: "vgetmantsh imd xmm xmm xmm{k}", ports: 1*p01, latency: 6}
   - {form: "vgetmantsh imd xmm xmm xmm{nomask}", ports: 1*p01, latency: 5}
-  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd mem xmm xmm{k} | imd mem ymm ymm{k}", ports: "1*p01+1*p2,3,10", latency: 15, from: [15, 15, 9, 15]}
-  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd mem xmm xmm{nomask} | imd mem ymm ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 12, 6, 12]}
-  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd mem zmm zmm{k}", ports: "1*p0+1*p2,3,10", latency: 15, from: [15, 15, 9, 15]}
-  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd mem zmm zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 12, from: [12, 12, 6, 12]}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd mem xmm xmm{k} | imd mem ymm ymm{k}", ports: "1*p01+1*p2,3,10", latency: 15, from: [15, 15, 9, 15], slots: 1}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd mem xmm xmm{nomask} | imd mem ymm ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 12, 6, 12], slots: 1}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd mem zmm zmm{k}", ports: "1*p0+1*p2,3,10", latency: 15, from: [15, 15, 9, 15], slots: 1}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd mem zmm zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 12, from: [12, 12, 6, 12], slots: 1}
   - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd xmm xmm xmm{m} | imd ymm ymm ymm{m}", ports: 1*p01, latency: 9}
   - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd xmm xmm xmm{nomask} | imd ymm ymm ymm{nomask}", ports: 1*p01, latency: 5}
   - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd xmm xmm xmm{z} | imd ymm ymm ymm{z}", ports: 1*p01, latency: 10}
   - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd zmm zmm zmm{m}", ports: 1*p0, latency: 9}
   - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd zmm zmm zmm{nomask}", ports: 1*p0, latency: 5}
   - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd zmm zmm zmm{z}", ports: 1*p0, latency: 10}
-  - {form: "vgf2p8mulb mem xmm xmm{k} | mem ymm ymm{k}", ports: "1*p01+1*p2,3,10", latency: 15, from: [15, 9, 15]}
-  - {form: "vgf2p8mulb mem xmm xmm{nomask} | mem ymm ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 6, 12]}
-  - {form: "vgf2p8mulb mem zmm zmm{k}", ports: "1*p0+1*p2,3,10", latency: 15, from: [15, 9, 15]}
-  - {form: "vgf2p8mulb mem zmm zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 12, from: [12, 6, 12]}
+  - {form: "vgf2p8mulb mem xmm xmm{k} | mem ymm ymm{k}", ports: "1*p01+1*p2,3,10", latency: 15, from: [15, 9, 15], slots: 1}
+  - {form: "vgf2p8mulb mem xmm xmm{nomask} | mem ymm ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 6, 12], slots: 1}
+  - {form: "vgf2p8mulb mem zmm zmm{k}", ports: "1*p0+1*p2,3,10", latency: 15, from: [15, 9, 15], slots: 1}
+  - {form: "vgf2p8mulb mem zmm zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 12, from: [12, 6, 12], slots: 1}
   - {form: "vgf2p8mulb xmm xmm xmm{m} | ymm ymm ymm{m}", ports: 1*p01, latency: 9}
   - {form: "vgf2p8mulb xmm xmm xmm{z} | ymm ymm ymm{z}", ports: 1*p01, latency: 10}
   - {form: "vgf2p8mulb zmm zmm zmm{m}", ports: 1*p0, latency: 9}
   - {form: "vgf2p8mulb zmm zmm zmm{z}", ports: 1*p0, latency: 10}
-  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem xmm xmm", ports: "2*p5+1*p15+1*p2,3,10", latency: 12, from: [12, 6, 12]}
-  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem ymm ymm", ports: "2*p5+1*p15+1*p2,3,10", latency: 13, from: [13, 7, 13]}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem xmm xmm", ports: "2*p5+1*p15+1*p2,3,10", latency: 12, from: [12, 6, 12], slots: 3}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem ymm ymm", ports: "2*p5+1*p15+1*p2,3,10", latency: 13, from: [13, 7, 13], slots: 3}
   - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] xmm xmm xmm | ymm ymm ymm", ports: 2*p5+1*p15, latency: 5}
   - {form: "[vinsertf128, vinserti128] imd xmm ymm ymm", ports: 1*p5, latency: 3}
-  - {form: "[vinsertf32x4, vinsertf32x8, vinsertf64x2, vinsertf64x4, vinserti32x4, vinserti32x8, vinserti64x2, vinserti64x4] imd mem zmm zmm", ports: "1*p05+1*p2,3,10", latency: 9, from: [9, 9, 3, 9]}
+  - {form: "[vinsertf32x4, vinsertf32x8, vinsertf64x2, vinsertf64x4, vinserti32x4, vinserti32x8, vinserti64x2, vinserti64x4] imd mem zmm zmm", ports: "1*p05+1*p2,3,10", latency: 9, from: [9, 9, 3, 9], slots: 1}
   - {form: "[vinsertf32x4, vinsertf64x2, vinserti32x4, vinserti64x2] imd xmm ymm ymm | imd xmm zmm zmm", ports: 1*p5, latency: 3}
   - {form: "[vinsertf32x8, vinsertf64x4, vinserti32x8, vinserti64x4] imd ymm zmm zmm", ports: 1*p5, latency: 3}
-  - {form: "vldmxcsr mem", ports: "1*p0+1*p06+1*p2,3,10", latency: 7}
-  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] mem xmm xmm", ports: "1*p015+1*p2,3,10", latency: 8}
-  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] mem ymm ymm", ports: "1*p015+1*p2,3,10", latency: 9}
-  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] xmm xmm mem | ymm ymm mem", ports: 1*p0+1*p78+1*p49, latency: 14}
-  - {form: "[vmaxpd, vmaxps, vminpd, vminps, vmulpd, vmulps, vscalefpd, vscalefps] mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 6, 12]}
-  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovupd, vmovups] xmm mem | ymm mem | zmm mem", ports: 1*p78+1*p49, latency: 12}
+  - {form: "vldmxcsr mem", ports: "1*p0+1*p06+1*p2,3,10", latency: 7, slots: 2}
+  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] mem xmm xmm", ports: "1*p015+1*p2,3,10", latency: 8, slots: 1}
+  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] mem ymm ymm", ports: "1*p015+1*p2,3,10", latency: 9, slots: 1}
+  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] xmm xmm mem | ymm ymm mem", ports: 1*p0+1*p78+1*p49, latency: 14, slots: 2}
+  - {form: "[vmaxpd, vmaxps, vminpd, vminps, vmulpd, vmulps, vscalefpd, vscalefps] mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 6, 12], slots: 1}
+  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovupd, vmovups] xmm mem | ymm mem | zmm mem", ports: 1*p78+1*p49, latency: 12, slots: 1}
   - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu32, vmovdqu64, vmovupd, vmovups] xmm xmm{k} | ymm ymm{k}", ports: 1*p015, latency: 1}
-  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovupd, vmovups] xmm xmm{nomask} | ymm ymm{nomask} | zmm zmm{nomask}", throughput: 0, latency: 1, uops: 0}
+  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovupd, vmovups] xmm xmm{nomask} | ymm ymm{nomask} | zmm zmm{nomask}", latency: 1, throughput: 0, uops: 0}
   - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu32, vmovdqu64, vmovupd, vmovups] zmm zmm{k}", ports: 1*p05, latency: 1}
   - {form: "[vmovd, vmovw] r32 xmm", ports: 1*p5, latency: 3}
   - {form: "[vmovd, vmovw] xmm r32", ports: 1*p0, latency: 3}
   - {form: "vmovddup xmm xmm | ymm ymm | zmm zmm", ports: 1*p5, latency: 1}
-  - {form: "[vmovdqa, vmovdqu] xmm mem | ymm mem", ports: 1*p78+1*p49, latency: 12}
-  - {form: "[vmovdqa, vmovdqu] xmm xmm | ymm ymm", throughput: 0, latency: 1, uops: 0}
-  - {form: "[vmovdqu16, vmovdqu8] mem xmm{k} | mem ymm{k}", ports: "1*p015+1*p2,3,10", latency: 11}
-  - {form: "[vmovdqu16, vmovdqu8] mem zmm{k}", ports: "1*p05+1*p2,3,10", latency: 11}
+  - {form: "[vmovdqa, vmovdqu] xmm mem | ymm mem", ports: 1*p78+1*p49, latency: 12, slots: 1}
+  - {form: "[vmovdqa, vmovdqu] xmm xmm | ymm ymm", latency: 1, throughput: 0, uops: 0}
+  - {form: "[vmovdqu16, vmovdqu8] mem xmm{k} | mem ymm{k}", ports: "1*p015+1*p2,3,10", latency: 11, slots: 1}
+  - {form: "[vmovdqu16, vmovdqu8] mem zmm{k}", ports: "1*p05+1*p2,3,10", latency: 11, slots: 1}
   - {form: "[vmovdqu16, vmovdqu8] xmm xmm{k} | ymm ymm{k}", ports: 1*p015, latency: 3}
   - {form: "[vmovdqu16, vmovdqu8] zmm zmm{k}", ports: 1*p05, latency: 3}
-  - {form: "vmovdqu8 xmm mem | ymm mem | zmm mem{nomask}", ports: 1*p78+1*p49, latency: 12}
-  - {form: "vmovdqu8 zmm mem{m}", ports: "2*p78+2*p49+1*p0,1,5,6,11", latency: 12}
+  - {form: "vmovdqu8 xmm mem | ymm mem | zmm mem{nomask}", ports: 1*p78+1*p49, latency: 12, slots: 1}
+  - {form: "vmovdqu8 zmm mem{m}", ports: "2*p78+2*p49+1*p0,1,5,6,11", latency: 12, slots: 4}
   - {form: "[vmovhlps, vmovlhps] xmm xmm xmm", ports: 1*p5, latency: 1}
-  - {form: "[vmovhpd, vmovhps, vpermilpd, vpermilps, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem xmm xmm", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 2, 8]}
-  - {form: "[vmovlpd, vmovlps, vpunpckhdq, vpunpckhqdq, vpunpckldq, vpunpcklqdq] mem xmm xmm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 2, 8]}
+  - {form: "[vmovhpd, vmovhps, vpermilpd, vpermilps, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem xmm xmm", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 2, 8], slots: 1}
+  - {form: "[vmovlpd, vmovlps, vpunpckhdq, vpunpckhqdq, vpunpckldq, vpunpcklqdq] mem xmm xmm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 2, 8], slots: 1}
   - {form: "[vmovmskpd, vmovmskps] ymm r32 | ymm r64", ports: 1*p0, latency: 5}
-  - {form: "vmovntdq xmm mem", ports: 1*p78+1*p49, latency: 521}
-  - {form: "vmovntdq ymm mem", ports: 1*p78+1*p49, latency: 507}
-  - {form: "vmovntdq zmm mem", ports: 1*p78+1*p49, latency: 473}
-  - {form: "vmovntdqa mem ymm | mem zmm", ports: "1*p2,3,10", latency: 8}
-  - {form: "vmovntpd xmm mem", ports: 1*p78+1*p49, latency: 473}
-  - {form: "vmovntpd ymm mem", ports: 1*p78+1*p49, latency: 542}
-  - {form: "vmovntpd zmm mem", ports: 1*p78+1*p49, latency: 464}
-  - {form: "vmovntps xmm mem", ports: 1*p78+1*p49, latency: 470}
-  - {form: "vmovntps ymm mem", ports: 1*p78+1*p49, latency: 494}
-  - {form: "vmovntps zmm mem", ports: 1*p78+1*p49, latency: 471}
+  - {form: "vmovntdq xmm mem", ports: 1*p78+1*p49, latency: 521, slots: 1}
+  - {form: "vmovntdq ymm mem", ports: 1*p78+1*p49, latency: 507, slots: 1}
+  - {form: "vmovntdq zmm mem", ports: 1*p78+1*p49, latency: 473, slots: 1}
+  - {form: "vmovntdqa mem ymm | mem zmm", ports: "1*p2,3,10", latency: 8, slots: 1}
+  - {form: "vmovntpd xmm mem", ports: 1*p78+1*p49, latency: 473, slots: 1}
+  - {form: "vmovntpd ymm mem", ports: 1*p78+1*p49, latency: 542, slots: 1}
+  - {form: "vmovntpd zmm mem", ports: 1*p78+1*p49, latency: 464, slots: 1}
+  - {form: "vmovntps xmm mem", ports: 1*p78+1*p49, latency: 470, slots: 1}
+  - {form: "vmovntps ymm mem", ports: 1*p78+1*p49, latency: 494, slots: 1}
+  - {form: "vmovntps zmm mem", ports: 1*p78+1*p49, latency: 471, slots: 1}
   - {form: "vmovq r64 xmm", ports: 1*p5, latency: 3}
   - {form: "vmovq xmm r64", ports: 1*p0, latency: 3}
   - {form: "[vmovsd, vmovss] xmm xmm xmm", ports: 1*p015, latency: 1}
-  - {form: "vmovsh mem xmm{k}", ports: "1*p015+1*p2,3,10", latency: 11}
-  - {form: "vmovsh xmm mem{m}", ports: 1*p78+1*p49, latency: 12}
-  - {form: "vmovsh xmm mem{nomask}", ports: 1*p78+1*p49, latency: 18}
+  - {form: "vmovsh mem xmm{k}", ports: "1*p015+1*p2,3,10", latency: 11, slots: 1}
+  - {form: "vmovsh xmm mem{m}", ports: 1*p78+1*p49, latency: 12, slots: 1}
+  - {form: "vmovsh xmm mem{nomask}", ports: 1*p78+1*p49, latency: 18, slots: 1}
   - {form: "vmovsh xmm xmm xmm{k}", ports: 1*p015, latency: 3}
   - {form: "vmovsh xmm xmm xmm{nomask}", ports: 1*p015, latency: 1}
   - {form: "[vmovshdup, vmovsldup] xmm xmm | ymm ymm", ports: 1*p15, latency: 1}
   - {form: "[vmovshdup, vmovsldup] zmm zmm", ports: 1*p5, latency: 1}
-  - {form: "vmovw xmm mem", ports: 1*p78+1*p49, latency: 18}
-  - {form: "vmpsadbw imd mem xmm xmm", ports: "1*p5+1*p15+1*p2,3,10", latency: 11, from: [11, 11, 5, 11]}
-  - {form: "vmpsadbw imd mem ymm ymm", ports: "1*p5+1*p15+1*p2,3,10", latency: 12, from: [12, 12, 6, 12]}
+  - {form: "vmovw xmm mem", ports: 1*p78+1*p49, latency: 18, slots: 1}
+  - {form: "vmpsadbw imd mem xmm xmm", ports: "1*p5+1*p15+1*p2,3,10", latency: 11, from: [11, 11, 5, 11], slots: 2}
+  - {form: "vmpsadbw imd mem ymm ymm", ports: "1*p5+1*p15+1*p2,3,10", latency: 12, from: [12, 12, 6, 12], slots: 2}
   - {form: "vmpsadbw imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*p5+1*p15, latency: 4}
-  - {form: "[vpabsb, vpabsw] mem xmm{k} | mem ymm{k}", ports: "1*p01+1*p2,3,10", latency: 11}
-  - {form: "[vpabsb, vpabsw] mem xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 8}
-  - {form: "[vpabsb, vpabsw] mem ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 9}
-  - {form: "[vpabsb, vpabsw] mem zmm{k}", ports: "1*p0+1*p2,3,10", latency: 11}
-  - {form: "[vpabsb, vpabsw] mem zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 9}
+  - {form: "[vpabsb, vpabsw] mem xmm{k} | mem ymm{k}", ports: "1*p01+1*p2,3,10", latency: 11, slots: 1}
+  - {form: "[vpabsb, vpabsw] mem xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 8, slots: 1}
+  - {form: "[vpabsb, vpabsw] mem ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 9, slots: 1}
+  - {form: "[vpabsb, vpabsw] mem zmm{k}", ports: "1*p0+1*p2,3,10", latency: 11, slots: 1}
+  - {form: "[vpabsb, vpabsw] mem zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 9, slots: 1}
   - {form: "[vpabsb, vpabsw] xmm xmm{k} | ymm ymm{k}", ports: 1*p01, latency: 3}
   - {form: "[vpabsb, vpabsw] xmm xmm{nomask} | ymm ymm{nomask}", ports: 1*p01, latency: 1}
   - {form: "[vpabsb, vpabsw] zmm zmm{k}", ports: 1*p0, latency: 3}
   - {form: "[vpabsb, vpabsw] zmm zmm{nomask}", ports: 1*p0, latency: 1}
-  - {form: "[vpabsd, vpabsq] mem ymm", ports: "1*p01+1*p2,3,10", latency: 9}
-  - {form: "[vpabsd, vpabsq] mem zmm", ports: "1*p0+1*p2,3,10", latency: 9}
+  - {form: "[vpabsd, vpabsq] mem ymm", ports: "1*p01+1*p2,3,10", latency: 9, slots: 1}
+  - {form: "[vpabsd, vpabsq] mem zmm", ports: "1*p0+1*p2,3,10", latency: 9, slots: 1}
   - {form: "[vpabsd, vpabsq] xmm xmm | ymm ymm", ports: 1*p01, latency: 1}
   - {form: "[vpabsd, vpabsq] zmm zmm", ports: 1*p0, latency: 1}
-  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpermb, vpmultishiftqb] mem xmm xmm{k} | mem ymm ymm{k} | mem zmm zmm{k}", ports: "1*p5+1*p2,3,10", latency: 13, from: [13, 7, 13]}
-  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpermb, vpmultishiftqb] mem xmm xmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 4, 10]}
-  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpermb, vpmultishiftqb] mem ymm ymm{nomask} | mem zmm zmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 5, 11]}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpermb, vpmultishiftqb] mem xmm xmm{k} | mem ymm ymm{k} | mem zmm zmm{k}", ports: "1*p5+1*p2,3,10", latency: 13, from: [13, 7, 13], slots: 1}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpermb, vpmultishiftqb] mem xmm xmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 4, 10], slots: 1}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpermb, vpmultishiftqb] mem ymm ymm{nomask} | mem zmm zmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 5, 11], slots: 1}
   - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpermb, vpmultishiftqb] xmm xmm xmm{k} | ymm ymm ymm{k} | zmm zmm zmm{k}", ports: 1*p5, latency: 5}
   - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpermb, vpmultishiftqb] xmm xmm xmm{nomask} | ymm ymm ymm{nomask} | zmm zmm zmm{nomask}", ports: 1*p5, latency: 3}
-  - {form: "[vpaddb, vpaddw, vpblendmb, vpblendmw, vpsubb, vpsubw] mem xmm xmm{k} | mem ymm ymm{k}", ports: "1*p015+1*p2,3,10", latency: 11, from: [11, 5, 11]}
-  - {form: "[vpaddb, vpaddw, vpblendmb, vpblendmw, vpsubb, vpsubw] mem xmm xmm{nomask}", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 2, 8]}
-  - {form: "[vpaddb, vpaddw, vpblendmb, vpblendmw, vpsubb, vpsubw] mem ymm ymm{nomask}", ports: "1*p015+1*p2,3,10", latency: 9, from: [9, 3, 9]}
-  - {form: "[vpaddb, vpaddw, vpblendmb, vpblendmw, vpsubb, vpsubw] mem zmm zmm{k}", ports: "1*p05+1*p2,3,10", latency: 11, from: [11, 5, 11]}
-  - {form: "[vpaddb, vpaddw, vpblendmb, vpblendmw, vpsubb, vpsubw] mem zmm zmm{nomask}", ports: "1*p05+1*p2,3,10", latency: 9, from: [9, 3, 9]}
+  - {form: "[vpaddb, vpaddw, vpblendmb, vpblendmw, vpsubb, vpsubw] mem xmm xmm{k} | mem ymm ymm{k}", ports: "1*p015+1*p2,3,10", latency: 11, from: [11, 5, 11], slots: 1}
+  - {form: "[vpaddb, vpaddw, vpblendmb, vpblendmw, vpsubb, vpsubw] mem xmm xmm{nomask}", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 2, 8], slots: 1}
+  - {form: "[vpaddb, vpaddw, vpblendmb, vpblendmw, vpsubb, vpsubw] mem ymm ymm{nomask}", ports: "1*p015+1*p2,3,10", latency: 9, from: [9, 3, 9], slots: 1}
+  - {form: "[vpaddb, vpaddw, vpblendmb, vpblendmw, vpsubb, vpsubw] mem zmm zmm{k}", ports: "1*p05+1*p2,3,10", latency: 11, from: [11, 5, 11], slots: 1}
+  - {form: "[vpaddb, vpaddw, vpblendmb, vpblendmw, vpsubb, vpsubw] mem zmm zmm{nomask}", ports: "1*p05+1*p2,3,10", latency: 9, from: [9, 3, 9], slots: 1}
   - {form: "[vpaddb, vpaddw, vpblendmb, vpblendmw, vpsubb, vpsubw] xmm xmm xmm{k} | ymm ymm ymm{k}", ports: 1*p015, latency: 3}
   - {form: "[vpaddb, vpaddw, vpblendmb, vpblendmw, vpsubb, vpsubw] xmm xmm xmm{nomask} | ymm ymm ymm{nomask}", ports: 1*p015, latency: 1}
   - {form: "[vpaddb, vpaddw, vpblendmb, vpblendmw, vpsubb, vpsubw] zmm zmm zmm{k}", ports: 1*p05, latency: 3}
   - {form: "[vpaddb, vpaddw, vpblendmb, vpblendmw, vpsubb, vpsubw] zmm zmm zmm{nomask}", ports: 1*p05, latency: 1}
-  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpsllvw, vpsllw, vpsravw, vpsraw, vpsrlvw, vpsrlw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem xmm xmm{k} | mem ymm ymm{k}", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5, 11]}
-  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpsllvw, vpsllw, vpsravw, vpsraw, vpsrlvw, vpsrlw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem xmm xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 8, from: [8, 2, 8]}
-  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpsllvw, vpsllw, vpsravw, vpsraw, vpsrlvw, vpsrlw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem ymm ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 9, from: [9, 3, 9]}
-  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpsllvw, vpsllw, vpsravw, vpsraw, vpsrlvw, vpsrlw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem zmm zmm{k}", ports: "1*p0+1*p2,3,10", latency: 11, from: [11, 5, 11]}
-  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpsllvw, vpsllw, vpsravw, vpsraw, vpsrlvw, vpsrlw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem zmm zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 9, from: [9, 3, 9]}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpsllvw, vpsllw, vpsravw, vpsraw, vpsrlvw, vpsrlw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem xmm xmm{k} | mem ymm ymm{k}", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5, 11], slots: 1}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpsllvw, vpsllw, vpsravw, vpsraw, vpsrlvw, vpsrlw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem xmm xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 8, from: [8, 2, 8], slots: 1}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpsllvw, vpsllw, vpsravw, vpsraw, vpsrlvw, vpsrlw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem ymm ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 9, from: [9, 3, 9], slots: 1}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpsllvw, vpsllw, vpsravw, vpsraw, vpsrlvw, vpsrlw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem zmm zmm{k}", ports: "1*p0+1*p2,3,10", latency: 11, from: [11, 5, 11], slots: 1}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpsllvw, vpsllw, vpsravw, vpsraw, vpsrlvw, vpsrlw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem zmm zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 9, from: [9, 3, 9], slots: 1}
   - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpshldvw, vpshrdvw, vpsllvw, vpsravw, vpsrlvw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] xmm xmm xmm{k} | ymm ymm ymm{k}", ports: 1*p01, latency: 3}
   - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpshldvw, vpshrdvw, vpsllvw, vpsravw, vpsrlvw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] xmm xmm xmm{nomask} | ymm ymm ymm{nomask}", ports: 1*p01, latency: 1}
   - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpshldvw, vpshrdvw, vpsllvw, vpsravw, vpsrlvw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] zmm zmm zmm{k}", ports: 1*p0, latency: 3}
   - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpshldvw, vpshrdvw, vpsllvw, vpsravw, vpsrlvw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] zmm zmm zmm{nomask}", ports: 1*p0, latency: 1}
-  - {form: "vpalignr imd mem xmm xmm{k} | imd mem ymm ymm{k} | imd mem zmm zmm{k}", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 11, 5, 11]}
-  - {form: "vpalignr imd mem xmm xmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 8, 2, 8]}
-  - {form: "vpalignr imd mem ymm ymm{nomask} | imd mem zmm zmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 9, 3, 9]}
+  - {form: "vpalignr imd mem xmm xmm{k} | imd mem ymm ymm{k} | imd mem zmm zmm{k}", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 11, 5, 11], slots: 1}
+  - {form: "vpalignr imd mem xmm xmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 8, 2, 8], slots: 1}
+  - {form: "vpalignr imd mem ymm ymm{nomask} | imd mem zmm zmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 9, 3, 9], slots: 1}
   - {form: "vpalignr imd xmm xmm xmm{k} | imd ymm ymm ymm{k} | imd zmm zmm zmm{k}", ports: 1*p5, latency: 3}
   - {form: "vpalignr imd xmm xmm xmm{nomask} | imd ymm ymm ymm{nomask} | imd zmm zmm zmm{nomask}", ports: 1*p5, latency: 1}
-  - {form: "[vpblendw, vshufpd, vshufps] imd mem xmm xmm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 8, 2, 8]}
-  - {form: "[vpblendw, vshufpd, vshufps] imd mem ymm ymm", ports: "1*p15+1*p2,3,10", latency: 9, from: [9, 9, 3, 9]}
+  - {form: "[vpblendw, vshufpd, vshufps] imd mem xmm xmm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 8, 2, 8], slots: 1}
+  - {form: "[vpblendw, vshufpd, vshufps] imd mem ymm ymm", ports: "1*p15+1*p2,3,10", latency: 9, from: [9, 9, 3, 9], slots: 1}
   - {form: "[vpblendw, vshufpd, vshufps] imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*p15, latency: 1}
-  - {form: "[vpbroadcastb, vpbroadcastw] mem xmm{k} | mem ymm{k} | mem zmm{k}", ports: "1*p5+1*p2,3,10", latency: 11}
-  - {form: "[vpbroadcastb, vpbroadcastw] mem xmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 8}
-  - {form: "[vpbroadcastb, vpbroadcastw] mem ymm{nomask} | mem zmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 9}
+  - {form: "[vpbroadcastb, vpbroadcastw] mem xmm{k} | mem ymm{k} | mem zmm{k}", ports: "1*p5+1*p2,3,10", latency: 11, slots: 1}
+  - {form: "[vpbroadcastb, vpbroadcastw] mem xmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 8, slots: 1}
+  - {form: "[vpbroadcastb, vpbroadcastw] mem ymm{nomask} | mem zmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 9, slots: 1}
   - {form: "[vpbroadcastb, vpbroadcastw] r32 xmm | r32 ymm | r32 zmm | xmm ymm{k} | xmm zmm{k}", ports: 1*p5, latency: 5}
   - {form: "[vpbroadcastb, vpbroadcastw] xmm xmm{k} | xmm ymm{nomask} | xmm zmm{nomask}", ports: 1*p5, latency: 3}
   - {form: "[vpbroadcastb, vpbroadcastw] xmm xmm{nomask}", ports: 1*p5, latency: 1}
   - {form: "vpbroadcastd r32 xmm | r32 ymm | r32 zmm", ports: 1*p5, latency: 5}
   - {form: "[vpbroadcastmb2q, vpbroadcastmw2d] k xmm | k ymm | k zmm", ports: 1*p0+1*p5, latency: 6}
   - {form: "vpbroadcastq r64 xmm | r64 ymm | r64 zmm", ports: 1*p5, latency: 5}
-  - {form: "vpclmulqdq imd mem xmm xmm", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 10, 4, 10]}
+  - {form: "vpclmulqdq imd mem xmm xmm", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 10, 4, 10], slots: 1}
   - {form: "vpclmulqdq imd xmm xmm xmm | imd ymm ymm ymm | imd zmm zmm zmm", ports: 1*p5, latency: 3}
-  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw, vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] mem xmm k | mem ymm k | mem zmm k", ports: "1*p5+1*p2,3,10", latency: 3}
-  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsd, vpmaxud, vpminsd, vpminud, vprolvd, vprolvq, vprorvd, vprorvq, vpsignb, vpsignd, vpsignw, vpslld, vpsllq, vpsllvd, vpsllvq, vpsrad, vpsraq, vpsravd, vpsravq, vpsrld, vpsrlq, vpsrlvd, vpsrlvq] mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 8, from: [8, 2, 8]}
-  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsd, vpmaxud, vpminsd, vpminud, vprolvd, vprolvq, vprorvd, vprorvq, vpsignb, vpsignd, vpsignw, vpslld, vpsllq, vpsllvd, vpsllvq, vpsrad, vpsraq, vpsravd, vpsravq, vpsrld, vpsrlq, vpsrlvd, vpsrlvq] mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 9, from: [9, 3, 9]}
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw, vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] mem xmm k | mem ymm k | mem zmm k", ports: "1*p5+1*p2,3,10", latency: 3, slots: 1}
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsd, vpmaxud, vpminsd, vpminud, vprolvd, vprolvq, vprorvd, vprorvq, vpsignb, vpsignd, vpsignw, vpslld, vpsllq, vpsllvd, vpsllvq, vpsrad, vpsraq, vpsravd, vpsravq, vpsrld, vpsrlq, vpsrlvd, vpsrlvq] mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 8, from: [8, 2, 8], slots: 1}
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsd, vpmaxud, vpminsd, vpminud, vprolvd, vprolvq, vprorvd, vprorvq, vpsignb, vpsignd, vpsignw, vpslld, vpsllq, vpsllvd, vpsllvq, vpsrad, vpsraq, vpsravd, vpsravq, vpsrld, vpsrlq, vpsrlvd, vpsrlvq] mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 9, from: [9, 3, 9], slots: 1}
   - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] xmm xmm k | ymm ymm k | zmm zmm k", ports: 1*p5, latency: 3}
   - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsd, vpmaxud, vpminsd, vpminud, vprolvd, vprolvq, vprorvd, vprorvq, vpshldvd, vpshldvq, vpshrdvd, vpshrdvq, vpsignb, vpsignd, vpsignw, vpsllvd, vpsllvq, vpsravd, vpsravq, vpsrlvd, vpsrlvq] xmm xmm xmm | ymm ymm ymm", ports: 1*p01, latency: 1}
-  - {form: "[vpcmpgtq, vpmaxsq, vpmaxuq, vpminsq, vpminuq, vpsadbw] mem xmm xmm", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 4, 10]}
-  - {form: "vpcmpgtq mem ymm ymm", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 5, 11]}
+  - {form: "[vpcmpgtq, vpmaxsq, vpmaxuq, vpminsq, vpminuq, vpsadbw] mem xmm xmm", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 4, 10], slots: 1}
+  - {form: "vpcmpgtq mem ymm ymm", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 5, 11], slots: 1}
   - {form: "vpcmpgtq xmm xmm xmm | xmm xmm k | ymm ymm ymm | ymm ymm k | zmm zmm k", ports: 1*p5, latency: 3}
-  - {form: "vpcompressb xmm mem{m} | ymm mem{m}", ports: 1*p0+2*p5+1*p06+1*p78+1*p49, latency: 14}
-  - {form: "vpcompressb xmm mem{nomask} | ymm mem{nomask}", ports: 1*p0+2*p5+1*p06+1*p78+1*p49, latency: 12}
-  - {form: "vpcompressb zmm mem{m}", ports: "1*p0+2*p5+2*p78+2*p49+1*p0,1,5,6,11", latency: 14}
-  - {form: "vpcompressb zmm mem{nomask}", ports: "1*p0+2*p5+2*p78+2*p49+1*p0,1,5,6,11", latency: 12}
-  - {form: "vpcompressw xmm mem{m} | ymm mem{m} | zmm mem{m}", ports: 1*p0+2*p5+1*p06+1*p78+1*p49, latency: 14}
-  - {form: "vpcompressw xmm mem{nomask} | ymm mem{nomask} | zmm mem{nomask}", ports: 1*p0+2*p5+1*p06+1*p78+1*p49, latency: 12}
-  - {form: "vpconflictd mem xmm", ports: "5*p5+5*p01+4*p015+1*p2,3,10", latency: 17}
-  - {form: "vpconflictd mem ymm", ports: "9*p5+7*p01+1*p06+5*p015+1*p2,3,10", latency: 24}
-  - {form: "vpconflictd mem zmm", ports: "11*p0+17*p5+8*p05+1*p2,3,10", latency: 33}
+  - {form: "vpcompressb xmm mem{m} | ymm mem{m}", ports: 1*p0+2*p5+1*p06+1*p78+1*p49, latency: 14, slots: 5}
+  - {form: "vpcompressb xmm mem{nomask} | ymm mem{nomask}", ports: 1*p0+2*p5+1*p06+1*p78+1*p49, latency: 12, slots: 5}
+  - {form: "vpcompressb zmm mem{m}", ports: "1*p0+2*p5+2*p78+2*p49+1*p0,1,5,6,11", latency: 14, slots: 7}
+  - {form: "vpcompressb zmm mem{nomask}", ports: "1*p0+2*p5+2*p78+2*p49+1*p0,1,5,6,11", latency: 12, slots: 7}
+  - {form: "vpcompressw xmm mem{m} | ymm mem{m} | zmm mem{m}", ports: 1*p0+2*p5+1*p06+1*p78+1*p49, latency: 14, slots: 5}
+  - {form: "vpcompressw xmm mem{nomask} | ymm mem{nomask} | zmm mem{nomask}", ports: 1*p0+2*p5+1*p06+1*p78+1*p49, latency: 12, slots: 5}
+  - {form: "vpconflictd mem xmm", ports: "5*p5+5*p01+4*p015+1*p2,3,10", latency: 17, slots: 14}
+  - {form: "vpconflictd mem ymm", ports: "9*p5+7*p01+1*p06+5*p015+1*p2,3,10", latency: 24, slots: 22}
+  - {form: "vpconflictd mem zmm", ports: "11*p0+17*p5+8*p05+1*p2,3,10", latency: 33, slots: 36}
   - {form: "vpconflictd xmm xmm", ports: 5*p5+5*p01+5*p015, latency: 12}
   - {form: "vpconflictd ymm ymm", ports: 9*p5+7*p01+1*p06+6*p015, latency: 17}
   - {form: "vpconflictd zmm zmm{m}", ports: 11*p0+17*p5+9*p05, latency: 25}
   - {form: "vpconflictd zmm zmm{nomask,z}", ports: 11*p0+17*p5+9*p05, latency: 26}
-  - {form: "vpconflictq mem xmm", ports: "2*p5+1*p015+1*p2,3,10", latency: 11}
-  - {form: "vpconflictq mem ymm", ports: "5*p5+5*p01+4*p015+1*p2,3,10", latency: 20}
-  - {form: "vpconflictq mem zmm", ports: "7*p0+9*p5+5*p05+1*p2,3,10", latency: 23}
+  - {form: "vpconflictq mem xmm", ports: "2*p5+1*p015+1*p2,3,10", latency: 11, slots: 3}
+  - {form: "vpconflictq mem ymm", ports: "5*p5+5*p01+4*p015+1*p2,3,10", latency: 20, slots: 14}
+  - {form: "vpconflictq mem zmm", ports: "7*p0+9*p5+5*p05+1*p2,3,10", latency: 23, slots: 21}
   - {form: "vpconflictq xmm xmm", ports: 2*p5+1*p015, latency: 4}
   - {form: "vpconflictq ymm ymm", ports: 5*p5+5*p01+5*p015, latency: 13}
   - {form: "vpconflictq zmm zmm{m}", ports: 7*p0+9*p5+6*p05, latency: 16}
   - {form: "vpconflictq zmm zmm{nomask,z}", ports: 7*p0+9*p5+6*p05, latency: 17}
-  - {form: "[vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds] mem xmm xmm | mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 13, from: [13, 7, 7]}
-  - {form: "[vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds] mem zmm zmm", ports: "1*p0+1*p2,3,10", latency: 13, from: [13, 7, 7]}
-  - {form: "[vperm2f128, vperm2i128] imd mem ymm ymm", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 11, 5, 11]}
+  - {form: "[vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds] mem xmm xmm | mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 13, from: [13, 7, 7], slots: 1}
+  - {form: "[vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds] mem zmm zmm", ports: "1*p0+1*p2,3,10", latency: 13, from: [13, 7, 7], slots: 1}
+  - {form: "[vperm2f128, vperm2i128] imd mem ymm ymm", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 11, 5, 11], slots: 1}
   - {form: "[vperm2f128, vperm2i128] imd ymm ymm ymm", ports: 1*p5, latency: 3}
-  - {form: "[vpermd, vpermpd, vpermps, vpermq, vpmaxsq, vpmaxuq, vpminsq, vpminuq, vpsadbw] mem ymm ymm | mem zmm zmm", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 5, 11]}
+  - {form: "[vpermd, vpermpd, vpermps, vpermq, vpmaxsq, vpmaxuq, vpminsq, vpminuq, vpsadbw] mem ymm ymm | mem zmm zmm", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 5, 11], slots: 1}
   - {form: "[vpermd, vpermps] ymm ymm ymm | zmm zmm zmm", ports: 1*p5, latency: 3}
-  - {form: "[vpermi2b, vpermt2b] mem xmm xmm{k}", ports: "2*p5+1*p015+1*p2,3,10", latency: 13, from: [13, 7, 7]}
-  - {form: "[vpermi2b, vpermt2b] mem xmm xmm{nomask}", ports: "2*p5+1*p015+1*p2,3,10", latency: 11, from: [11, 5, 5]}
-  - {form: "[vpermi2b, vpermt2b] mem ymm ymm{k}", ports: "2*p5+1*p015+1*p2,3,10", latency: 14, from: [14, 8, 8]}
-  - {form: "[vpermi2b, vpermt2b] mem ymm ymm{nomask}", ports: "2*p5+1*p015+1*p2,3,10", latency: 12, from: [12, 6, 6]}
-  - {form: "[vpermi2b, vpermt2b] mem zmm zmm{k}", ports: "2*p5+1*p05+1*p2,3,10", latency: 14, from: [14, 8, 8]}
-  - {form: "[vpermi2b, vpermt2b] mem zmm zmm{nomask}", ports: "2*p5+1*p05+1*p2,3,10", latency: 12, from: [12, 6, 6]}
+  - {form: "[vpermi2b, vpermt2b] mem xmm xmm{k}", ports: "2*p5+1*p015+1*p2,3,10", latency: 13, from: [13, 7, 7], slots: 3}
+  - {form: "[vpermi2b, vpermt2b] mem xmm xmm{nomask}", ports: "2*p5+1*p015+1*p2,3,10", latency: 11, from: [11, 5, 5], slots: 3}
+  - {form: "[vpermi2b, vpermt2b] mem ymm ymm{k}", ports: "2*p5+1*p015+1*p2,3,10", latency: 14, from: [14, 8, 8], slots: 3}
+  - {form: "[vpermi2b, vpermt2b] mem ymm ymm{nomask}", ports: "2*p5+1*p015+1*p2,3,10", latency: 12, from: [12, 6, 6], slots: 3}
+  - {form: "[vpermi2b, vpermt2b] mem zmm zmm{k}", ports: "2*p5+1*p05+1*p2,3,10", latency: 14, from: [14, 8, 8], slots: 3}
+  - {form: "[vpermi2b, vpermt2b] mem zmm zmm{nomask}", ports: "2*p5+1*p05+1*p2,3,10", latency: 12, from: [12, 6, 6], slots: 3}
   - {form: "[vpermi2b, vpermt2b] xmm xmm xmm{k} | ymm ymm ymm{k}", ports: 2*p5+1*p015, latency: 7}
   - {form: "[vpermi2b, vpermt2b] xmm xmm xmm{nomask} | ymm ymm ymm{nomask}", ports: 2*p5+1*p015, latency: 5}
   - {form: "[vpermi2b, vpermt2b] zmm zmm zmm{k}", ports: 2*p5+1*p05, latency: 7}
   - {form: "[vpermi2b, vpermt2b] zmm zmm zmm{nomask}", ports: 2*p5+1*p05, latency: 5}
-  - {form: "[vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q] mem xmm xmm", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 4, 4]}
-  - {form: "[vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q] mem ymm ymm | mem zmm zmm", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 5, 5]}
+  - {form: "[vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q] mem xmm xmm", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 4, 4], slots: 1}
+  - {form: "[vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q] mem ymm ymm | mem zmm zmm", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 5, 5], slots: 1}
   - {form: "[vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q, vpmaxsq, vpmaxuq, vpminsq, vpminuq, vpsadbw] xmm xmm xmm | ymm ymm ymm | zmm zmm zmm", ports: 1*p5, latency: 3}
-  - {form: "vpermi2w mem xmm xmm{k}", ports: "2*p5+1*p015+1*p2,3,10", latency: 16, from: [16, 10, 10]}
-  - {form: "vpermi2w mem xmm xmm{nomask}", ports: "2*p5+1*p015+1*p2,3,10", latency: 14, from: [14, 8, 8]}
-  - {form: "vpermi2w mem ymm ymm{k}", ports: "2*p5+1*p015+1*p2,3,10", latency: 17, from: [17, 11, 11]}
-  - {form: "vpermi2w mem ymm ymm{nomask}", ports: "2*p5+1*p015+1*p2,3,10", latency: 15, from: [15, 9, 9]}
-  - {form: "vpermi2w mem zmm zmm{k}", ports: "2*p5+1*p05+1*p2,3,10", latency: 17, from: [17, 11, 11]}
-  - {form: "vpermi2w mem zmm zmm{nomask}", ports: "2*p5+1*p05+1*p2,3,10", latency: 15, from: [15, 9, 9]}
+  - {form: "vpermi2w mem xmm xmm{k}", ports: "2*p5+1*p015+1*p2,3,10", latency: 16, from: [16, 10, 10], slots: 3}
+  - {form: "vpermi2w mem xmm xmm{nomask}", ports: "2*p5+1*p015+1*p2,3,10", latency: 14, from: [14, 8, 8], slots: 3}
+  - {form: "vpermi2w mem ymm ymm{k}", ports: "2*p5+1*p015+1*p2,3,10", latency: 17, from: [17, 11, 11], slots: 3}
+  - {form: "vpermi2w mem ymm ymm{nomask}", ports: "2*p5+1*p015+1*p2,3,10", latency: 15, from: [15, 9, 9], slots: 3}
+  - {form: "vpermi2w mem zmm zmm{k}", ports: "2*p5+1*p05+1*p2,3,10", latency: 17, from: [17, 11, 11], slots: 3}
+  - {form: "vpermi2w mem zmm zmm{nomask}", ports: "2*p5+1*p05+1*p2,3,10", latency: 15, from: [15, 9, 9], slots: 3}
   - {form: "[vpermi2w, vpermt2w] xmm xmm xmm{k} | ymm ymm ymm{k}", ports: 2*p5+1*p015, latency: 9}
   - {form: "[vpermi2w, vpermt2w] xmm xmm xmm{nomask} | ymm ymm ymm{nomask}", ports: 2*p5+1*p015, latency: 7}
   - {form: "[vpermi2w, vpermt2w] zmm zmm zmm{k}", ports: 2*p5+1*p05, latency: 9}
   - {form: "[vpermi2w, vpermt2w] zmm zmm zmm{nomask}", ports: 2*p5+1*p05, latency: 7}
-  - {form: "[vpermilpd, vpermilps] imd mem xmm", ports: "1*p5+1*p2,3,10", latency: 8}
-  - {form: "[vpermilpd, vpermilps] imd mem ymm | imd mem zmm", ports: "1*p5+1*p2,3,10", latency: 9}
-  - {form: "[vpermilpd, vpermilps, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem ymm ymm | mem zmm zmm", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 3, 9]}
+  - {form: "[vpermilpd, vpermilps] imd mem xmm", ports: "1*p5+1*p2,3,10", latency: 8, slots: 1}
+  - {form: "[vpermilpd, vpermilps] imd mem ymm | imd mem zmm", ports: "1*p5+1*p2,3,10", latency: 9, slots: 1}
+  - {form: "[vpermilpd, vpermilps, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem ymm ymm | mem zmm zmm", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 3, 9], slots: 1}
   - {form: "[vpermilpd, vpermilps] xmm xmm xmm | ymm ymm ymm | zmm zmm zmm | imd xmm xmm | imd ymm ymm | imd zmm zmm", ports: 1*p5, latency: 1}
-  - {form: "[vpermpd, vpermq] imd mem{nobcst} ymm{nomask} | imd mem{nobcst} ymm{k} | imd mem{bcst} ymm | imd mem zmm", ports: "1*p5+1*p2,3,10", latency: 11}
+  - {form: "[vpermpd, vpermq] imd mem{nobcst} ymm{nomask} | imd mem{nobcst} ymm{k} | imd mem{bcst} ymm | imd mem zmm", ports: "1*p5+1*p2,3,10", latency: 11, slots: 1}
   - {form: "[vpermpd, vpermq] ymm ymm ymm | zmm zmm zmm | imd ymm ymm | imd zmm zmm", ports: 1*p5, latency: 3}
-  - {form: "vpermt2w mem xmm xmm{k}", ports: "2*p5+1*p015+1*p2,3,10", latency: 15, from: [15, 9, 9]}
-  - {form: "vpermt2w mem xmm xmm{nomask}", ports: "2*p5+1*p015+1*p2,3,10", latency: 13, from: [13, 7, 7]}
-  - {form: "vpermt2w mem ymm ymm{k}", ports: "2*p5+1*p015+1*p2,3,10", latency: 16, from: [16, 10, 10]}
-  - {form: "vpermt2w mem ymm ymm{nomask}", ports: "2*p5+1*p015+1*p2,3,10", latency: 14, from: [14, 8, 8]}
-  - {form: "vpermt2w mem zmm zmm{k}", ports: "2*p5+1*p05+1*p2,3,10", latency: 16, from: [16, 10, 10]}
-  - {form: "vpermt2w mem zmm zmm{nomask}", ports: "2*p5+1*p05+1*p2,3,10", latency: 14, from: [14, 8, 8]}
-  - {form: "vpermw mem xmm xmm{k} | mem ymm ymm{k}", ports: "1*p5+1*p01+1*p2,3,10", latency: 13, from: [13, 7, 13]}
-  - {form: "vpermw mem xmm xmm{nomask}", ports: "1*p5+1*p01+1*p2,3,10", latency: 10, from: [10, 4, 10]}
-  - {form: "vpermw mem ymm ymm{nomask}", ports: "1*p5+1*p01+1*p2,3,10", latency: 11, from: [11, 5, 11]}
-  - {form: "vpermw mem zmm zmm{k}", ports: "1*p0+1*p5+1*p2,3,10", latency: 13, from: [13, 7, 13]}
-  - {form: "vpermw mem zmm zmm{nomask}", ports: "1*p0+1*p5+1*p2,3,10", latency: 11, from: [11, 5, 11]}
+  - {form: "vpermt2w mem xmm xmm{k}", ports: "2*p5+1*p015+1*p2,3,10", latency: 15, from: [15, 9, 9], slots: 3}
+  - {form: "vpermt2w mem xmm xmm{nomask}", ports: "2*p5+1*p015+1*p2,3,10", latency: 13, from: [13, 7, 7], slots: 3}
+  - {form: "vpermt2w mem ymm ymm{k}", ports: "2*p5+1*p015+1*p2,3,10", latency: 16, from: [16, 10, 10], slots: 3}
+  - {form: "vpermt2w mem ymm ymm{nomask}", ports: "2*p5+1*p015+1*p2,3,10", latency: 14, from: [14, 8, 8], slots: 3}
+  - {form: "vpermt2w mem zmm zmm{k}", ports: "2*p5+1*p05+1*p2,3,10", latency: 16, from: [16, 10, 10], slots: 3}
+  - {form: "vpermt2w mem zmm zmm{nomask}", ports: "2*p5+1*p05+1*p2,3,10", latency: 14, from: [14, 8, 8], slots: 3}
+  - {form: "vpermw mem xmm xmm{k} | mem ymm ymm{k}", ports: "1*p5+1*p01+1*p2,3,10", latency: 13, from: [13, 7, 13], slots: 2}
+  - {form: "vpermw mem xmm xmm{nomask}", ports: "1*p5+1*p01+1*p2,3,10", latency: 10, from: [10, 4, 10], slots: 2}
+  - {form: "vpermw mem ymm ymm{nomask}", ports: "1*p5+1*p01+1*p2,3,10", latency: 11, from: [11, 5, 11], slots: 2}
+  - {form: "vpermw mem zmm zmm{k}", ports: "1*p0+1*p5+1*p2,3,10", latency: 13, from: [13, 7, 13], slots: 2}
+  - {form: "vpermw mem zmm zmm{nomask}", ports: "1*p0+1*p5+1*p2,3,10", latency: 11, from: [11, 5, 11], slots: 2}
   - {form: "vpermw xmm xmm xmm{k} | ymm ymm ymm{k}", ports: 1*p5+1*p01, latency: 6}
   - {form: "vpermw xmm xmm xmm{nomask} | ymm ymm ymm{nomask}", ports: 1*p5+1*p01, latency: 4}
   - {form: "vpermw zmm zmm zmm{k}", ports: 1*p0+1*p5, latency: 6}
   - {form: "vpermw zmm zmm zmm{nomask}", ports: 1*p0+1*p5, latency: 4}
-  - {form: "[vpexpandb, vpexpandw] mem xmm{k} | mem ymm{k} | mem zmm{k}", ports: "2*p5+1*p2,3,10", latency: 13}
-  - {form: "[vpexpandb, vpexpandw] mem xmm{nomask}", ports: "2*p5+1*p2,3,10", latency: 10}
-  - {form: "[vpexpandb, vpexpandw] mem ymm{nomask} | mem zmm{nomask}", ports: "2*p5+1*p2,3,10", latency: 11}
+  - {form: "[vpexpandb, vpexpandw] mem xmm{k} | mem ymm{k} | mem zmm{k}", ports: "2*p5+1*p2,3,10", latency: 13, slots: 2}
+  - {form: "[vpexpandb, vpexpandw] mem xmm{nomask}", ports: "2*p5+1*p2,3,10", latency: 10, slots: 2}
+  - {form: "[vpexpandb, vpexpandw] mem ymm{nomask} | mem zmm{nomask}", ports: "2*p5+1*p2,3,10", latency: 11, slots: 2}
   - {form: "[vpexpandb, vpexpandw] xmm xmm{k} | ymm ymm{k} | zmm zmm{k}", ports: 2*p5, latency: 8}
-  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] mem xmm xmm", ports: "2*p15+1*p015+1*p2,3,10", latency: 9, from: [9, 3, 9]}
-  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] mem ymm ymm", ports: "2*p15+1*p015+1*p2,3,10", latency: 10, from: [10, 4, 10]}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] mem xmm xmm", ports: "2*p15+1*p015+1*p2,3,10", latency: 9, from: [9, 3, 9], slots: 3}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] mem ymm ymm", ports: "2*p15+1*p015+1*p2,3,10", latency: 10, from: [10, 4, 10], slots: 3}
   - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] xmm xmm xmm | ymm ymm ymm", ports: 2*p15+1*p015, latency: 2}
-  - {form: "[vphaddsw, vphsubsw] mem xmm xmm", ports: "1*p01+2*p15+1*p2,3,10", latency: 9, from: [9, 3, 9]}
-  - {form: "[vphaddsw, vphsubsw] mem ymm ymm", ports: "1*p01+2*p15+1*p2,3,10", latency: 10, from: [10, 4, 10]}
+  - {form: "[vphaddsw, vphsubsw] mem xmm xmm", ports: "1*p01+2*p15+1*p2,3,10", latency: 9, from: [9, 3, 9], slots: 3}
+  - {form: "[vphaddsw, vphsubsw] mem ymm ymm", ports: "1*p01+2*p15+1*p2,3,10", latency: 10, from: [10, 4, 10], slots: 3}
   - {form: "[vphaddsw, vphsubsw] xmm xmm xmm | ymm ymm ymm", ports: 1*p01+2*p15, latency: 2}
-  - {form: "[vpinsrb, vpinsrd, vpinsrq, vpinsrw] imd mem xmm xmm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 8, 3, 8]}
+  - {form: "[vpinsrb, vpinsrd, vpinsrq, vpinsrw] imd mem xmm xmm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 8, 3, 8], slots: 1}
   - {form: "[vpinsrb, vpinsrw] imd r32 xmm xmm | imd r64 xmm xmm", ports: 1*p5+1*p15, latency: 4}
   - {form: "vpinsrd imd r32 xmm xmm", ports: 1*p5+1*p15, latency: 4}
   - {form: "vpinsrq imd r64 xmm xmm", ports: 1*p5+1*p15, latency: 4}
-  - {form: "[vpmaddubsw, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] mem xmm xmm{k} | mem ymm ymm{k}", ports: "1*p01+1*p2,3,10", latency: 14, from: [14, 8, 14]}
-  - {form: "[vpmaddubsw, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] mem xmm xmm{nomask} | mem ymm ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 13, from: [13, 7, 13]}
-  - {form: "[vpmaddubsw, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] mem zmm zmm{k}", ports: "1*p0+1*p2,3,10", latency: 14, from: [14, 8, 14]}
-  - {form: "[vpmaddubsw, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] mem zmm zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 13, from: [13, 7, 13]}
+  - {form: "[vpmaddubsw, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] mem xmm xmm{k} | mem ymm ymm{k}", ports: "1*p01+1*p2,3,10", latency: 14, from: [14, 8, 14], slots: 1}
+  - {form: "[vpmaddubsw, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] mem xmm xmm{nomask} | mem ymm ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 13, from: [13, 7, 13], slots: 1}
+  - {form: "[vpmaddubsw, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] mem zmm zmm{k}", ports: "1*p0+1*p2,3,10", latency: 14, from: [14, 8, 14], slots: 1}
+  - {form: "[vpmaddubsw, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] mem zmm zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 13, from: [13, 7, 13], slots: 1}
   - {form: "[vpmaddubsw, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] xmm xmm xmm{k} | ymm ymm ymm{k}", ports: 1*p01, latency: 7}
   - {form: "[vpmaddubsw, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] zmm zmm zmm{k}", ports: 1*p0, latency: 7}
-  - {form: "[vpmaddwd, vpmuldq, vpmuludq] mem xmm xmm | mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 13, from: [13, 7, 13]}
-  - {form: "[vpmaddwd, vpmuldq, vpmuludq] mem zmm zmm", ports: "1*p0+1*p2,3,10", latency: 13, from: [13, 7, 13]}
-  - {form: "[vpmaxsd, vpmaxud, vpminsd, vpminud, vprolvd, vprolvq, vprorvd, vprorvq, vpslld, vpsllq, vpsllvd, vpsllvq, vpsrad, vpsraq, vpsravd, vpsravq, vpsrld, vpsrlq, vpsrlvd, vpsrlvq] mem zmm zmm", ports: "1*p0+1*p2,3,10", latency: 9, from: [9, 3, 9]}
+  - {form: "[vpmaddwd, vpmuldq, vpmuludq] mem xmm xmm | mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 13, from: [13, 7, 13], slots: 1}
+  - {form: "[vpmaddwd, vpmuldq, vpmuludq] mem zmm zmm", ports: "1*p0+1*p2,3,10", latency: 13, from: [13, 7, 13], slots: 1}
+  - {form: "[vpmaxsd, vpmaxud, vpminsd, vpminud, vprolvd, vprolvq, vprorvd, vprorvq, vpslld, vpsllq, vpsllvd, vpsllvq, vpsrad, vpsraq, vpsravd, vpsravq, vpsrld, vpsrlq, vpsrlvd, vpsrlvq] mem zmm zmm", ports: "1*p0+1*p2,3,10", latency: 9, from: [9, 3, 9], slots: 1}
   - {form: "[vpmaxsd, vpmaxud, vpminsd, vpminud, vprolvd, vprolvq, vprorvd, vprorvq, vpshldvd, vpshldvq, vpshrdvd, vpshrdvq, vpsllvd, vpsllvq, vpsravd, vpsravq, vpsrlvd, vpsrlvq] zmm zmm zmm", ports: 1*p0, latency: 1}
   - {form: "[vpmovb2m, vpmovd2m, vpmovq2m, vpmovw2m] xmm k | ymm k | zmm k", ports: 1*p0, latency: 3}
-  - {form: "[vpmovdb, vpmovdw, vpmovqb, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqd, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqd, vpmovusqw, vpmovuswb, vpmovwb] xmm mem{m}", ports: 1*p5+1*p15+1*p78+1*p49, latency: 13}
-  - {form: "[vpmovdb, vpmovdw, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqd, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqd, vpmovusqw, vpmovuswb, vpmovwb] xmm mem{nomask} | ymm mem{nomask}", ports: 1*p5+1*p15+1*p78+1*p49, latency: 12}
+  - {form: "[vpmovdb, vpmovdw, vpmovqb, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqd, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqd, vpmovusqw, vpmovuswb, vpmovwb] xmm mem{m}", ports: 1*p5+1*p15+1*p78+1*p49, latency: 13, slots: 3}
+  - {form: "[vpmovdb, vpmovdw, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqd, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqd, vpmovusqw, vpmovuswb, vpmovwb] xmm mem{nomask} | ymm mem{nomask}", ports: 1*p5+1*p15+1*p78+1*p49, latency: 12, slots: 3}
   - {form: "[vpmovdb, vpmovdw, vpmovqb, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqw, vpmovuswb, vpmovwb] xmm xmm{k} | ymm xmm{nomask}", ports: 1*p5+1*p15, latency: 4}
   - {form: "[vpmovdb, vpmovdw, vpmovqb, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqw, vpmovuswb, vpmovwb] xmm xmm{nomask}", ports: 1*p5+1*p15, latency: 2}
-  - {form: "[vpmovdb, vpmovdw, vpmovqb, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqd, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqd, vpmovusqw, vpmovuswb, vpmovwb] ymm mem{m}", ports: 1*p5+1*p15+1*p78+1*p49, latency: 15}
+  - {form: "[vpmovdb, vpmovdw, vpmovqb, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqd, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqd, vpmovusqw, vpmovuswb, vpmovwb] ymm mem{m}", ports: 1*p5+1*p15+1*p78+1*p49, latency: 15, slots: 3}
   - {form: "[vpmovdb, vpmovdw, vpmovqb, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqw, vpmovuswb, vpmovwb] ymm xmm{k}", ports: 1*p5+1*p15, latency: 6}
-  - {form: "[vpmovdb, vpmovdw, vpmovqb, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqd, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqd, vpmovusqw, vpmovuswb, vpmovwb] zmm mem{m}", ports: 2*p5+1*p78+1*p49, latency: 15}
-  - {form: "[vpmovdb, vpmovdw, vpmovqb, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqd, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqd, vpmovusqw, vpmovuswb, vpmovwb] zmm mem{nomask}", ports: 2*p5+1*p78+1*p49, latency: 12}
+  - {form: "[vpmovdb, vpmovdw, vpmovqb, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqd, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqd, vpmovusqw, vpmovuswb, vpmovwb] zmm mem{m}", ports: 2*p5+1*p78+1*p49, latency: 15, slots: 3}
+  - {form: "[vpmovdb, vpmovdw, vpmovqb, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqd, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqd, vpmovusqw, vpmovuswb, vpmovwb] zmm mem{nomask}", ports: 2*p5+1*p78+1*p49, latency: 12, slots: 3}
   - {form: "[vpmovdb, vpmovqb, vpmovqw, vpmovsdb, vpmovsqb, vpmovsqw, vpmovusdb, vpmovusqb, vpmovusqw] zmm xmm{k}", ports: 2*p5, latency: 6}
   - {form: "[vpmovdb, vpmovqb, vpmovqw, vpmovsdb, vpmovsqb, vpmovsqw, vpmovusdb, vpmovusqb, vpmovusqw] zmm xmm{nomask}", ports: 2*p5, latency: 4}
   - {form: "[vpmovdw, vpmovsdw, vpmovswb, vpmovusdw, vpmovuswb, vpmovwb] zmm ymm{k}", ports: 2*p5, latency: 6}
@@ -1124,98 +1134,98 @@ forms:
   - {form: "[vpmovm2d, vpmovm2q] k xmm | k ymm", ports: 1*p015, latency: 1}
   - {form: "[vpmovm2d, vpmovm2q] k zmm", ports: 1*p05, latency: 1}
   - {form: "vpmovmskb ymm r32 | ymm r64", ports: 1*p0, latency: 4}
-  - {form: "[vpmovqb, vpmovsqb, vpmovusqb] xmm mem{nomask}", ports: 1*p5+1*p15+1*p78+1*p49, latency: 20}
-  - {form: "[vpmovqb, vpmovsqb, vpmovusqb] ymm mem{nomask}", ports: 1*p5+1*p15+1*p78+1*p49, latency: 12}
-  - {form: "vpmovqd xmm mem", ports: 1*p15+1*p78+1*p49, latency: 12}
-  - {form: "vpmovqd ymm mem{m} | zmm mem{m}", ports: 1*p5+1*p78+1*p49, latency: 14}
-  - {form: "vpmovqd ymm mem{nomask} | zmm mem{nomask}", ports: 1*p5+1*p78+1*p49, latency: 12}
+  - {form: "[vpmovqb, vpmovsqb, vpmovusqb] xmm mem{nomask}", ports: 1*p5+1*p15+1*p78+1*p49, latency: 20, slots: 3}
+  - {form: "[vpmovqb, vpmovsqb, vpmovusqb] ymm mem{nomask}", ports: 1*p5+1*p15+1*p78+1*p49, latency: 12, slots: 3}
+  - {form: "vpmovqd xmm mem", ports: 1*p15+1*p78+1*p49, latency: 12, slots: 2}
+  - {form: "vpmovqd ymm mem{m} | zmm mem{m}", ports: 1*p5+1*p78+1*p49, latency: 14, slots: 2}
+  - {form: "vpmovqd ymm mem{nomask} | zmm mem{nomask}", ports: 1*p5+1*p78+1*p49, latency: 12, slots: 2}
   - {form: "vpmovqd ymm xmm | zmm ymm", ports: 1*p5, latency: 3}
   - {form: "[vpmovsqd, vpmovusqd] xmm xmm", ports: 1*p5+1*p15, latency: 2}
   - {form: "[vpmovsqd, vpmovusqd] ymm xmm", ports: 1*p5+1*p15, latency: 4}
   - {form: "[vpmovsqd, vpmovusqd] zmm ymm", ports: 2*p5, latency: 4}
-  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxdq, vpmovzxwd, vpmovzxwq, vpopcntd, vpopcntq] mem ymm | mem zmm", ports: "1*p5+1*p2,3,10", latency: 11}
-  - {form: "[vpmovsxbw, vpmovzxbw] mem xmm{k}", ports: "1*p15+1*p2,3,10", latency: 11}
-  - {form: "[vpmovsxbw, vpmovzxbw] mem xmm{nomask}", ports: "1*p15+1*p2,3,10", latency: 8}
-  - {form: "[vpmovsxbw, vpmovzxbw] mem ymm{k} | mem zmm{k}", ports: "1*p5+1*p2,3,10", latency: 13}
-  - {form: "[vpmovsxbw, vpmovzxbw, vpopcntb, vpopcntw] mem ymm{nomask} | mem zmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 11}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxdq, vpmovzxwd, vpmovzxwq, vpopcntd, vpopcntq] mem ymm | mem zmm", ports: "1*p5+1*p2,3,10", latency: 11, slots: 1}
+  - {form: "[vpmovsxbw, vpmovzxbw] mem xmm{k}", ports: "1*p15+1*p2,3,10", latency: 11, slots: 1}
+  - {form: "[vpmovsxbw, vpmovzxbw] mem xmm{nomask}", ports: "1*p15+1*p2,3,10", latency: 8, slots: 1}
+  - {form: "[vpmovsxbw, vpmovzxbw] mem ymm{k} | mem zmm{k}", ports: "1*p5+1*p2,3,10", latency: 13, slots: 1}
+  - {form: "[vpmovsxbw, vpmovzxbw, vpopcntb, vpopcntw] mem ymm{nomask} | mem zmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 11, slots: 1}
   - {form: "[vpmovsxbw, vpmovzxbw] xmm xmm{k}", ports: 1*p15, latency: 3}
   - {form: "[vpmovsxbw, vpmovzxbw] xmm xmm{nomask}", ports: 1*p15, latency: 1}
   - {form: "[vpmovsxbw, vpmovzxbw] xmm ymm{k} | ymm zmm{k}", ports: 1*p5, latency: 5}
   - {form: "[vpmovsxbw, vpmovzxbw] xmm ymm{nomask} | ymm zmm{nomask}", ports: 1*p5, latency: 3}
   - {form: "[vpmovsxdq, vpmovsxwd, vpmovzxdq, vpmovzxwd] xmm ymm | ymm zmm", ports: 1*p5, latency: 3}
-  - {form: "vpmulld mem xmm xmm | mem ymm ymm", ports: "2*p01+1*p2,3,10", latency: 18, from: [18, 12, 18]}
-  - {form: "vpmulld mem zmm zmm", ports: "2*p0+1*p2,3,10", latency: 18, from: [18, 12, 18]}
+  - {form: "vpmulld mem xmm xmm | mem ymm ymm", ports: "2*p01+1*p2,3,10", latency: 18, from: [18, 12, 18], slots: 2}
+  - {form: "vpmulld mem zmm zmm", ports: "2*p0+1*p2,3,10", latency: 18, from: [18, 12, 18], slots: 2}
   - {form: "vpmulld xmm xmm xmm | ymm ymm ymm", ports: 2*p01, latency: 10}
   - {form: "vpmulld zmm zmm zmm", ports: 2*p0, latency: 10}
-  - {form: "vpmullq mem xmm xmm | mem ymm ymm", ports: "3*p01+1*p2,3,10", latency: 23, from: [23, 17, 23]}
-  - {form: "vpmullq mem zmm zmm", ports: "3*p0+1*p2,3,10", latency: 23, from: [23, 17, 23]}
+  - {form: "vpmullq mem xmm xmm | mem ymm ymm", ports: "3*p01+1*p2,3,10", latency: 23, from: [23, 17, 23], slots: 3}
+  - {form: "vpmullq mem zmm zmm", ports: "3*p0+1*p2,3,10", latency: 23, from: [23, 17, 23], slots: 3}
   - {form: "vpmullq xmm xmm xmm | ymm ymm ymm", ports: 3*p01, latency: 15}
   - {form: "vpmullq zmm zmm zmm", ports: 3*p0, latency: 15}
-  - {form: "[vpopcntb, vpopcntw] mem xmm{k} | mem ymm{k} | mem zmm{k}", ports: "1*p5+1*p2,3,10", latency: 13}
-  - {form: "[vpopcntb, vpopcntw] mem xmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 10}
+  - {form: "[vpopcntb, vpopcntw] mem xmm{k} | mem ymm{k} | mem zmm{k}", ports: "1*p5+1*p2,3,10", latency: 13, slots: 1}
+  - {form: "[vpopcntb, vpopcntw] mem xmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 10, slots: 1}
   - {form: "[vpopcntb, vpopcntw] xmm xmm{k} | ymm ymm{k} | zmm zmm{k}", ports: 1*p5, latency: 5}
   - {form: "[vpopcntb, vpopcntw] xmm xmm{nomask} | ymm ymm{nomask} | zmm zmm{nomask}", ports: 1*p5, latency: 3}
-  - {form: "[vpopcntd, vpopcntq] mem xmm", ports: "1*p5+1*p2,3,10", latency: 10}
+  - {form: "[vpopcntd, vpopcntq] mem xmm", ports: "1*p5+1*p2,3,10", latency: 10, slots: 1}
   - {form: "[vpopcntd, vpopcntq] xmm xmm | ymm ymm | zmm zmm", ports: 1*p5, latency: 3}
-  - {form: "[vprold, vprolq, vprord, vprorq, vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] imd mem xmm", ports: "1*p01+1*p2,3,10", latency: 8}
-  - {form: "[vprold, vprolq, vprord, vprorq, vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] imd mem ymm", ports: "1*p01+1*p2,3,10", latency: 9}
-  - {form: "[vprold, vprolq, vprord, vprorq, vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] imd mem zmm", ports: "1*p0+1*p2,3,10", latency: 9}
+  - {form: "[vprold, vprolq, vprord, vprorq, vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] imd mem xmm", ports: "1*p01+1*p2,3,10", latency: 8, slots: 1}
+  - {form: "[vprold, vprolq, vprord, vprorq, vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] imd mem ymm", ports: "1*p01+1*p2,3,10", latency: 9, slots: 1}
+  - {form: "[vprold, vprolq, vprord, vprorq, vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] imd mem zmm", ports: "1*p0+1*p2,3,10", latency: 9, slots: 1}
   - {form: "[vprold, vprolq, vprord, vprorq, vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] imd xmm xmm | imd ymm ymm", ports: 1*p01, latency: 1}
   - {form: "[vprold, vprolq, vprord, vprorq, vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] imd zmm zmm", ports: 1*p0, latency: 1}
-  - {form: "[vpscatterdd, vscatterdps] xmm mem", ports: "1*p0+1*p01+4*p78+4*p49+1*p0,1,5,6,11", latency: 12}
-  - {form: "[vpscatterdd, vscatterdps] ymm mem", ports: "1*p0+1*p01+8*p78+8*p49+1*p0,1,5,6,11", latency: 12}
-  - {form: "[vpscatterdd, vscatterdps] zmm mem", ports: "2*p0+16*p78+16*p49+1*p0,1,5,6,11", latency: 19}
-  - {form: "[vpscatterdq, vpscatterqq, vscatterdpd, vscatterqpd] xmm mem", ports: "1*p0+1*p01+2*p78+2*p49+1*p0,1,5,6,11", latency: 12}
-  - {form: "[vpscatterdq, vpscatterqq, vscatterdpd, vscatterqpd] ymm mem", ports: "1*p0+1*p01+4*p78+4*p49+1*p0,1,5,6,11", latency: 12}
-  - {form: "[vpscatterdq, vpscatterqq, vscatterdpd, vscatterqpd] zmm mem", ports: "2*p0+8*p78+8*p49+1*p0,1,5,6,11", latency: 12}
-  - {form: "[vpscatterqd, vscatterqps] xmm mem{vindex}", ports: "1*p0+1*p01+2*p78+2*p49+1*p0,1,5,6,11", latency: 12}
-  - {form: "[vpscatterqd, vscatterqps] xmm mem{yindex}", ports: "1*p0+1*p01+4*p78+4*p49+1*p0,1,5,6,11", latency: 12}
-  - {form: "[vpscatterqd, vscatterqps] ymm mem", ports: "2*p0+8*p78+8*p49+1*p0,1,5,6,11", latency: 12}
-  - {form: "[vpshldd, vpshldq, vpshrdd, vpshrdq] imd mem xmm xmm{k}", ports: "1*p01+1*p015+1*p2,3,10", latency: 9, from: [9, 9, 3, 9]}
-  - {form: "[vpshldd, vpshldq, vpshldw, vpshrdd, vpshrdq, vpshrdw] imd mem xmm xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 8, from: [8, 8, 2, 8]}
-  - {form: "[vpshldd, vpshldq, vpshrdd, vpshrdq] imd mem ymm ymm{k}", ports: "1*p01+1*p015+1*p2,3,10", latency: 10, from: [10, 10, 4, 10]}
-  - {form: "[vpshldd, vpshldq, vpshldw, vpshrdd, vpshrdq, vpshrdw] imd mem ymm ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 9, from: [9, 9, 3, 9]}
-  - {form: "[vpshldd, vpshldq, vpshrdd, vpshrdq] imd mem zmm zmm{k}", ports: "1*p0+1*p05+1*p2,3,10", latency: 10, from: [10, 10, 4, 10]}
-  - {form: "[vpshldd, vpshldq, vpshldw, vpshrdd, vpshrdq, vpshrdw] imd mem zmm zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 9, from: [9, 9, 3, 9]}
+  - {form: "[vpscatterdd, vscatterdps] xmm mem", ports: "1*p0+1*p01+4*p78+4*p49+1*p0,1,5,6,11", latency: 12, slots: 10}
+  - {form: "[vpscatterdd, vscatterdps] ymm mem", ports: "1*p0+1*p01+8*p78+8*p49+1*p0,1,5,6,11", latency: 12, slots: 18}
+  - {form: "[vpscatterdd, vscatterdps] zmm mem", ports: "2*p0+16*p78+16*p49+1*p0,1,5,6,11", latency: 19, slots: 34}
+  - {form: "[vpscatterdq, vpscatterqq, vscatterdpd, vscatterqpd] xmm mem", ports: "1*p0+1*p01+2*p78+2*p49+1*p0,1,5,6,11", latency: 12, slots: 6}
+  - {form: "[vpscatterdq, vpscatterqq, vscatterdpd, vscatterqpd] ymm mem", ports: "1*p0+1*p01+4*p78+4*p49+1*p0,1,5,6,11", latency: 12, slots: 10}
+  - {form: "[vpscatterdq, vpscatterqq, vscatterdpd, vscatterqpd] zmm mem", ports: "2*p0+8*p78+8*p49+1*p0,1,5,6,11", latency: 12, slots: 18}
+  - {form: "[vpscatterqd, vscatterqps] xmm mem{vindex}", ports: "1*p0+1*p01+2*p78+2*p49+1*p0,1,5,6,11", latency: 12, slots: 6}
+  - {form: "[vpscatterqd, vscatterqps] xmm mem{yindex}", ports: "1*p0+1*p01+4*p78+4*p49+1*p0,1,5,6,11", latency: 12, slots: 10}
+  - {form: "[vpscatterqd, vscatterqps] ymm mem", ports: "2*p0+8*p78+8*p49+1*p0,1,5,6,11", latency: 12, slots: 18}
+  - {form: "[vpshldd, vpshldq, vpshrdd, vpshrdq] imd mem xmm xmm{k}", ports: "1*p01+1*p015+1*p2,3,10", latency: 9, from: [9, 9, 3, 9], slots: 2}
+  - {form: "[vpshldd, vpshldq, vpshldw, vpshrdd, vpshrdq, vpshrdw] imd mem xmm xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 8, from: [8, 8, 2, 8], slots: 1}
+  - {form: "[vpshldd, vpshldq, vpshrdd, vpshrdq] imd mem ymm ymm{k}", ports: "1*p01+1*p015+1*p2,3,10", latency: 10, from: [10, 10, 4, 10], slots: 2}
+  - {form: "[vpshldd, vpshldq, vpshldw, vpshrdd, vpshrdq, vpshrdw] imd mem ymm ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 9, from: [9, 9, 3, 9], slots: 1}
+  - {form: "[vpshldd, vpshldq, vpshrdd, vpshrdq] imd mem zmm zmm{k}", ports: "1*p0+1*p05+1*p2,3,10", latency: 10, from: [10, 10, 4, 10], slots: 2}
+  - {form: "[vpshldd, vpshldq, vpshldw, vpshrdd, vpshrdq, vpshrdw] imd mem zmm zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 9, from: [9, 9, 3, 9], slots: 1}
   - {form: "[vpshldd, vpshldq, vpshrdd, vpshrdq] imd xmm xmm xmm{k} | imd ymm ymm ymm{k}", ports: 1*p01+1*p015, latency: 2}
   - {form: "[vpshldd, vpshldq, vpshldw, vpshrdd, vpshrdq, vpshrdw] imd xmm xmm xmm{nomask} | imd ymm ymm ymm{nomask}", ports: 1*p01, latency: 1}
   - {form: "[vpshldd, vpshldq, vpshrdd, vpshrdq] imd zmm zmm zmm{k}", ports: 1*p0+1*p05, latency: 2}
   - {form: "[vpshldd, vpshldq, vpshldw, vpshrdd, vpshrdq, vpshrdw] imd zmm zmm zmm{nomask}", ports: 1*p0, latency: 1}
-  - {form: "[vpshldvd, vpshldvq, vpshrdvd, vpshrdvq] mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 8, from: [8, 2, 2]}
-  - {form: "[vpshldvd, vpshldvq, vpshrdvd, vpshrdvq] mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 9, from: [9, 3, 3]}
-  - {form: "[vpshldvd, vpshldvq, vpshrdvd, vpshrdvq] mem zmm zmm", ports: "1*p0+1*p2,3,10", latency: 9, from: [9, 3, 3]}
-  - {form: "[vpshldvw, vpshrdvw] mem xmm xmm{k} | mem ymm ymm{k}", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5, 5]}
-  - {form: "[vpshldvw, vpshrdvw] mem xmm xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 8, from: [8, 2, 2]}
-  - {form: "[vpshldvw, vpshrdvw] mem ymm ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 9, from: [9, 3, 3]}
-  - {form: "[vpshldvw, vpshrdvw] mem zmm zmm{k}", ports: "1*p0+1*p2,3,10", latency: 11, from: [11, 5, 5]}
-  - {form: "[vpshldvw, vpshrdvw] mem zmm zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 9, from: [9, 3, 3]}
-  - {form: "[vpshldw, vpshrdw] imd mem xmm xmm{k}", ports: "1*p01+1*p015+1*p2,3,10", latency: 11, from: [11, 11, 5, 11]}
-  - {form: "[vpshldw, vpshrdw] imd mem ymm ymm{k}", ports: "1*p01+1*p015+1*p2,3,10", latency: 12, from: [12, 12, 6, 12]}
-  - {form: "[vpshldw, vpshrdw] imd mem zmm zmm{k}", ports: "1*p0+1*p05+1*p2,3,10", latency: 12, from: [12, 12, 6, 12]}
+  - {form: "[vpshldvd, vpshldvq, vpshrdvd, vpshrdvq] mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 8, from: [8, 2, 2], slots: 1}
+  - {form: "[vpshldvd, vpshldvq, vpshrdvd, vpshrdvq] mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 9, from: [9, 3, 3], slots: 1}
+  - {form: "[vpshldvd, vpshldvq, vpshrdvd, vpshrdvq] mem zmm zmm", ports: "1*p0+1*p2,3,10", latency: 9, from: [9, 3, 3], slots: 1}
+  - {form: "[vpshldvw, vpshrdvw] mem xmm xmm{k} | mem ymm ymm{k}", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5, 5], slots: 1}
+  - {form: "[vpshldvw, vpshrdvw] mem xmm xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 8, from: [8, 2, 2], slots: 1}
+  - {form: "[vpshldvw, vpshrdvw] mem ymm ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 9, from: [9, 3, 3], slots: 1}
+  - {form: "[vpshldvw, vpshrdvw] mem zmm zmm{k}", ports: "1*p0+1*p2,3,10", latency: 11, from: [11, 5, 5], slots: 1}
+  - {form: "[vpshldvw, vpshrdvw] mem zmm zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 9, from: [9, 3, 3], slots: 1}
+  - {form: "[vpshldw, vpshrdw] imd mem xmm xmm{k}", ports: "1*p01+1*p015+1*p2,3,10", latency: 11, from: [11, 11, 5, 11], slots: 2}
+  - {form: "[vpshldw, vpshrdw] imd mem ymm ymm{k}", ports: "1*p01+1*p015+1*p2,3,10", latency: 12, from: [12, 12, 6, 12], slots: 2}
+  - {form: "[vpshldw, vpshrdw] imd mem zmm zmm{k}", ports: "1*p0+1*p05+1*p2,3,10", latency: 12, from: [12, 12, 6, 12], slots: 2}
   - {form: "[vpshldw, vpshrdw] imd xmm xmm xmm{k} | imd ymm ymm ymm{k}", ports: 1*p01+1*p015, latency: 4}
   - {form: "[vpshldw, vpshrdw] imd zmm zmm zmm{k}", ports: 1*p0+1*p05, latency: 4}
-  - {form: "[vpshufb, vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] mem xmm xmm{k} | mem ymm ymm{k}", ports: "1*p15+1*p2,3,10", latency: 11, from: [11, 5, 11]}
-  - {form: "[vpshufb, vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] mem xmm xmm{nomask}", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 2, 8]}
-  - {form: "[vpshufb, vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] mem ymm ymm{nomask}", ports: "1*p15+1*p2,3,10", latency: 9, from: [9, 3, 9]}
-  - {form: "[vpshufb, vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] mem zmm zmm{k}", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 5, 11]}
-  - {form: "[vpshufb, vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] mem zmm zmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 3, 9]}
+  - {form: "[vpshufb, vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] mem xmm xmm{k} | mem ymm ymm{k}", ports: "1*p15+1*p2,3,10", latency: 11, from: [11, 5, 11], slots: 1}
+  - {form: "[vpshufb, vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] mem xmm xmm{nomask}", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 2, 8], slots: 1}
+  - {form: "[vpshufb, vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] mem ymm ymm{nomask}", ports: "1*p15+1*p2,3,10", latency: 9, from: [9, 3, 9], slots: 1}
+  - {form: "[vpshufb, vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] mem zmm zmm{k}", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 5, 11], slots: 1}
+  - {form: "[vpshufb, vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] mem zmm zmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 3, 9], slots: 1}
   - {form: "[vpshufb, vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] xmm xmm xmm{k} | ymm ymm ymm{k}", ports: 1*p15, latency: 3}
   - {form: "[vpshufb, vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] xmm xmm xmm{nomask} | ymm ymm ymm{nomask}", ports: 1*p15, latency: 1}
   - {form: "[vpshufb, vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] zmm zmm zmm{k}", ports: 1*p5, latency: 3}
   - {form: "[vpshufb, vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] zmm zmm zmm{nomask}", ports: 1*p5, latency: 1}
-  - {form: "vpshufbitqmb mem xmm k{m} | mem ymm k{m} | mem zmm k{m}", ports: "1*p0+1*p5+1*p2,3,10", latency: 8, from: [8, 2, 8]}
-  - {form: "vpshufbitqmb mem xmm k{nomask} | mem ymm k{nomask} | mem zmm k{nomask}", ports: "1*p0+1*p5+1*p2,3,10", latency: 6, from: [6, 0, 6]}
+  - {form: "vpshufbitqmb mem xmm k{m} | mem ymm k{m} | mem zmm k{m}", ports: "1*p0+1*p5+1*p2,3,10", latency: 8, from: [8, 2, 8], slots: 2}
+  - {form: "vpshufbitqmb mem xmm k{nomask} | mem ymm k{nomask} | mem zmm k{nomask}", ports: "1*p0+1*p5+1*p2,3,10", latency: 6, from: [6, 0, 6], slots: 2}
   - {form: "vpshufbitqmb xmm xmm k{m} | ymm ymm k{m} | zmm zmm k{m}", ports: 1*p0+1*p5, latency: 8}
   - {form: "vpshufbitqmb xmm xmm k{nomask} | ymm ymm k{nomask} | zmm zmm k{nomask}", ports: 1*p0+1*p5, latency: 6}
-  - {form: "[vpshufd, vpslldq, vpsrldq] imd mem ymm", ports: "1*p15+1*p2,3,10", latency: 9}
-  - {form: "[vpshufd, vpslldq, vpsrldq] imd mem zmm", ports: "1*p5+1*p2,3,10", latency: 9}
+  - {form: "[vpshufd, vpslldq, vpsrldq] imd mem ymm", ports: "1*p15+1*p2,3,10", latency: 9, slots: 1}
+  - {form: "[vpshufd, vpslldq, vpsrldq] imd mem zmm", ports: "1*p5+1*p2,3,10", latency: 9, slots: 1}
   - {form: "[vpshufd, vpslldq, vpsrldq] imd xmm xmm | imd ymm ymm", ports: 1*p15, latency: 1}
   - {form: "[vpshufd, vpslldq, vpsrldq] imd zmm zmm", ports: 1*p5, latency: 1}
-  - {form: "[vpshufhw, vpshuflw] imd mem xmm{k} | imd mem ymm{k}", ports: "1*p15+1*p2,3,10", latency: 11}
-  - {form: "[vpshufhw, vpshuflw] imd mem xmm{nomask}", ports: "1*p15+1*p2,3,10", latency: 8}
-  - {form: "[vpshufhw, vpshuflw] imd mem ymm{nomask}", ports: "1*p15+1*p2,3,10", latency: 9}
-  - {form: "[vpshufhw, vpshuflw] imd mem zmm{k}", ports: "1*p5+1*p2,3,10", latency: 11}
-  - {form: "[vpshufhw, vpshuflw] imd mem zmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 9}
+  - {form: "[vpshufhw, vpshuflw] imd mem xmm{k} | imd mem ymm{k}", ports: "1*p15+1*p2,3,10", latency: 11, slots: 1}
+  - {form: "[vpshufhw, vpshuflw] imd mem xmm{nomask}", ports: "1*p15+1*p2,3,10", latency: 8, slots: 1}
+  - {form: "[vpshufhw, vpshuflw] imd mem ymm{nomask}", ports: "1*p15+1*p2,3,10", latency: 9, slots: 1}
+  - {form: "[vpshufhw, vpshuflw] imd mem zmm{k}", ports: "1*p5+1*p2,3,10", latency: 11, slots: 1}
+  - {form: "[vpshufhw, vpshuflw] imd mem zmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 9, slots: 1}
   - {form: "[vpshufhw, vpshuflw] imd xmm xmm{k} | imd ymm ymm{k}", ports: 1*p15, latency: 3}
   - {form: "[vpshufhw, vpshuflw] imd xmm xmm{nomask} | imd ymm ymm{nomask}", ports: 1*p15, latency: 1}
   - {form: "[vpshufhw, vpshuflw] imd zmm zmm{k}", ports: 1*p5, latency: 3}
@@ -1223,11 +1233,11 @@ forms:
   - {form: "[vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] xmm xmm xmm", ports: 1*p01+1*p15, latency: 2}
   - {form: "[vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] xmm ymm ymm", ports: 1*p5+1*p01, latency: 4}
   - {form: "[vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] xmm zmm zmm", ports: 1*p0+1*p5, latency: 4}
-  - {form: "[vpsllw, vpsraw, vpsrlw] imd mem xmm{k} | imd mem ymm{k}", ports: "1*p01+1*p2,3,10", latency: 11}
-  - {form: "[vpsllw, vpsraw, vpsrlw] imd mem xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 8}
-  - {form: "[vpsllw, vpsraw, vpsrlw] imd mem ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 9}
-  - {form: "[vpsllw, vpsraw, vpsrlw] imd mem zmm{k}", ports: "1*p0+1*p2,3,10", latency: 11}
-  - {form: "[vpsllw, vpsraw, vpsrlw] imd mem zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 9}
+  - {form: "[vpsllw, vpsraw, vpsrlw] imd mem xmm{k} | imd mem ymm{k}", ports: "1*p01+1*p2,3,10", latency: 11, slots: 1}
+  - {form: "[vpsllw, vpsraw, vpsrlw] imd mem xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 8, slots: 1}
+  - {form: "[vpsllw, vpsraw, vpsrlw] imd mem ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 9, slots: 1}
+  - {form: "[vpsllw, vpsraw, vpsrlw] imd mem zmm{k}", ports: "1*p0+1*p2,3,10", latency: 11, slots: 1}
+  - {form: "[vpsllw, vpsraw, vpsrlw] imd mem zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 9, slots: 1}
   - {form: "[vpsllw, vpsraw, vpsrlw] imd xmm xmm{k} | imd ymm ymm{k}", ports: 1*p01, latency: 3}
   - {form: "[vpsllw, vpsraw, vpsrlw] imd xmm xmm{nomask} | imd ymm ymm{nomask}", ports: 1*p01, latency: 1}
   - {form: "[vpsllw, vpsraw, vpsrlw] imd zmm zmm{k}", ports: 1*p0, latency: 3}
@@ -1238,126 +1248,127 @@ forms:
   - {form: "[vpsllw, vpsraw, vpsrlw] xmm ymm ymm{nomask}", ports: 1*p5+1*p01, latency: 4}
   - {form: "[vpsllw, vpsraw, vpsrlw] xmm zmm zmm{k}", ports: 1*p0+1*p5, latency: 6}
   - {form: "[vpsllw, vpsraw, vpsrlw] xmm zmm zmm{nomask}", ports: 1*p0+1*p5, latency: 4}
-  - {form: "[vpternlogd, vpternlogq] imd mem xmm xmm", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 8, 2, 2]}
-  - {form: "[vpternlogd, vpternlogq] imd mem ymm ymm", ports: "1*p015+1*p2,3,10", latency: 9, from: [9, 9, 3, 3]}
-  - {form: "[vpternlogd, vpternlogq] imd mem zmm zmm", ports: "1*p05+1*p2,3,10", latency: 9, from: [9, 9, 3, 3]}
+  - {form: "[vpternlogd, vpternlogq] imd mem xmm xmm", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 8, 2, 2], slots: 1}
+  - {form: "[vpternlogd, vpternlogq] imd mem ymm ymm", ports: "1*p015+1*p2,3,10", latency: 9, from: [9, 9, 3, 3], slots: 1}
+  - {form: "[vpternlogd, vpternlogq] imd mem zmm zmm", ports: "1*p05+1*p2,3,10", latency: 9, from: [9, 9, 3, 3], slots: 1}
   - {form: "[vpternlogd, vpternlogq] imd zmm zmm zmm", ports: 1*p05, latency: 1}
-  - {form: "vptest mem ymm", ports: "1*p0+1*p5+1*p2,3,10", latency: 12, from: [12, 6]}
+  - {form: "vptest mem ymm", ports: "1*p0+1*p5+1*p2,3,10", latency: 12, from: [12, 6], slots: 2}
   - {form: "vptest ymm ymm", ports: 1*p0+1*p5, latency: 6}
-  - {form: "[vpunpckhdq, vpunpckhqdq, vpunpckldq, vpunpcklqdq] mem ymm ymm", ports: "1*p15+1*p2,3,10", latency: 9, from: [9, 3, 9]}
-  - {form: "[vpunpckhdq, vpunpckhqdq, vpunpckldq, vpunpcklqdq] mem zmm zmm", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 3, 9]}
+  - {form: "[vpunpckhdq, vpunpckhqdq, vpunpckldq, vpunpcklqdq] mem ymm ymm", ports: "1*p15+1*p2,3,10", latency: 9, from: [9, 3, 9], slots: 1}
+  - {form: "[vpunpckhdq, vpunpckhqdq, vpunpckldq, vpunpcklqdq] mem zmm zmm", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 3, 9], slots: 1}
   - {form: "[vpunpckhdq, vpunpckhqdq, vpunpckldq, vpunpcklqdq] xmm xmm xmm | ymm ymm ymm", ports: 1*p15, latency: 1}
   - {form: "[vpunpckhdq, vpunpckhqdq, vpunpckldq, vpunpcklqdq] zmm zmm zmm", ports: 1*p5, latency: 1}
-  - {form: "[vrangepd, vrangeps] imd mem zmm zmm", ports: "1*p0+1*p2,3,10", latency: 12, from: [12, 12, 6, 12]}
-  - {form: "[vrcp14pd, vrcp14ps, vrcpph, vrcpps, vrsqrt14pd, vrsqrt14ps, vrsqrtph, vrsqrtps] mem ymm", ports: "1*p0+1*p2,3,10", latency: 12}
-  - {form: "[vrcp14pd, vrcp14ps, vrsqrt14pd, vrsqrt14ps] mem zmm", ports: "2*p0+1*p05+1*p2,3,10", latency: 14}
+  - {form: "[vrangepd, vrangeps] imd mem zmm zmm", ports: "1*p0+1*p2,3,10", latency: 12, from: [12, 12, 6, 12], slots: 1}
+  - {form: "[vrcp14pd, vrcp14ps, vrcpph, vrcpps, vrsqrt14pd, vrsqrt14ps, vrsqrtph, vrsqrtps] mem ymm", ports: "1*p0+1*p2,3,10", latency: 12, slots: 1}
+  - {form: "[vrcp14pd, vrcp14ps, vrsqrt14pd, vrsqrt14ps] mem zmm", ports: "2*p0+1*p05+1*p2,3,10", latency: 14, slots: 3}
   - {form: "[vrcp14pd, vrcp14ps, vrcpph, vrcpps, vrsqrt14pd, vrsqrt14ps, vrsqrtph, vrsqrtps] xmm xmm | ymm ymm", ports: 1*p0, latency: 4}
   - {form: "[vrcp14pd, vrcp14ps] zmm zmm", ports: 2*p0+1*p05, latency: 7}
-  - {form: "[vrcp14sd, vrcp14ss, vrcpsh, vrcpss, vrsqrt14sd, vrsqrt14ss, vrsqrtsh, vrsqrtss] mem xmm xmm", ports: "1*p0+1*p2,3,10", latency: 11, from: [11, 5, 11]}
+  - {form: "[vrcp14sd, vrcp14ss, vrcpsh, vrcpss, vrsqrt14sd, vrsqrt14ss, vrsqrtsh, vrsqrtss] mem xmm xmm", ports: "1*p0+1*p2,3,10", latency: 11, from: [11, 5, 11], slots: 1}
   - {form: "[vrcp14sd, vrcp14ss, vrcpsh, vrcpss, vrsqrt14sd, vrsqrt14ss, vrsqrtsh, vrsqrtss] xmm xmm xmm", ports: 1*p0, latency: 4}
-  - {form: "[vrcpph, vrsqrtph] mem zmm{k}", ports: "2*p0+1*p05+1*p2,3,10", latency: 16}
-  - {form: "[vrcpph, vrsqrtph] mem zmm{nomask}", ports: "2*p0+1*p05+1*p2,3,10", latency: 14}
+  - {form: "[vrcpph, vrsqrtph] mem zmm{k}", ports: "2*p0+1*p05+1*p2,3,10", latency: 16, slots: 3}
+  - {form: "[vrcpph, vrsqrtph] mem zmm{nomask}", ports: "2*p0+1*p05+1*p2,3,10", latency: 14, slots: 3}
   - {form: "[vrcpph, vrsqrt14pd, vrsqrtph] zmm zmm{k}", ports: 2*p0+1*p05, latency: 9}
   - {form: "vrcpph zmm zmm{nomask}", ports: 2*p0+1*p05, latency: 7}
-  - {form: "vreduceph imd mem xmm{k} | imd mem ymm{k}", ports: "3*p01+1*p2,3,10", latency: 22}
-  - {form: "vreduceph imd mem xmm{nomask} | imd mem ymm{nomask}", ports: "3*p01+1*p2,3,10", latency: 20}
-  - {form: "vreduceph imd mem zmm{k}", ports: "3*p0+1*p2,3,10", latency: 22}
-  - {form: "vreduceph imd mem zmm{nomask}", ports: "3*p0+1*p2,3,10", latency: 20}
+  - {form: "vreduceph imd mem xmm{k} | imd mem ymm{k}", ports: "3*p01+1*p2,3,10", latency: 22, slots: 3}
+  - {form: "vreduceph imd mem xmm{nomask} | imd mem ymm{nomask}", ports: "3*p01+1*p2,3,10", latency: 20, slots: 3}
+  - {form: "vreduceph imd mem zmm{k}", ports: "3*p0+1*p2,3,10", latency: 22, slots: 3}
+  - {form: "vreduceph imd mem zmm{nomask}", ports: "3*p0+1*p2,3,10", latency: 20, slots: 3}
   - {form: "vreduceph imd xmm xmm{k} | imd ymm ymm{k}", ports: 3*p01, latency: 16}
   - {form: "vreduceph imd xmm xmm{nomask} | imd ymm ymm{nomask}", ports: 3*p01, latency: 13}
   - {form: "vreduceph imd zmm zmm{k}", ports: 3*p0, latency: 16}
   - {form: "vreduceph imd zmm zmm{nomask}", ports: 3*p0, latency: 13}
-  - {form: "vreducesh imd mem xmm xmm{k}", ports: "3*p01+1*p2,3,10", latency: 22, from: [22, 22, 16, 22]}
-  - {form: "vreducesh imd mem xmm xmm{nomask}", ports: "3*p01+1*p2,3,10", latency: 20, from: [20, 20, 14, 20]}
+  - {form: "vreducesh imd mem xmm xmm{k}", ports: "3*p01+1*p2,3,10", latency: 22, from: [22, 22, 16, 22], slots: 3}
+  - {form: "vreducesh imd mem xmm xmm{nomask}", ports: "3*p01+1*p2,3,10", latency: 20, from: [20, 20, 14, 20], slots: 3}
   - {form: "vreducesh imd xmm xmm xmm{k}", ports: 3*p01, latency: 16}
   - {form: "vreducesh imd xmm xmm xmm{nomask}", ports: 3*p01, latency: 13}
-  - {form: "[vrndscalepd, vrndscaleps, vroundpd, vroundps] imd mem ymm", ports: "2*p01+1*p2,3,10", latency: 16}
-  - {form: "[vrndscalepd, vrndscaleps] imd mem zmm", ports: "2*p0+1*p2,3,10", latency: 16}
+  - {form: "[vrndscalepd, vrndscaleps, vroundpd, vroundps] imd mem ymm", ports: "2*p01+1*p2,3,10", latency: 16, slots: 2}
+  - {form: "[vrndscalepd, vrndscaleps] imd mem zmm", ports: "2*p0+1*p2,3,10", latency: 16, slots: 2}
   - {form: "[vrndscalepd, vrndscaleps, vroundpd, vroundps] imd xmm xmm | imd ymm ymm", ports: 2*p01, latency: 8}
   - {form: "[vrndscalepd, vrndscaleps] imd zmm zmm", ports: 2*p0, latency: 8}
-  - {form: "vrndscaleph imd mem xmm{k} | imd mem ymm{k}", ports: "2*p01+1*p2,3,10", latency: 17}
-  - {form: "vrndscaleph imd mem xmm{nomask} | imd mem ymm{nomask}", ports: "2*p01+1*p2,3,10", latency: 16}
-  - {form: "vrndscaleph imd mem zmm{k}", ports: "2*p0+1*p2,3,10", latency: 17}
-  - {form: "vrndscaleph imd mem zmm{nomask}", ports: "2*p0+1*p2,3,10", latency: 16}
+  - {form: "vrndscaleph imd mem xmm{k} | imd mem ymm{k}", ports: "2*p01+1*p2,3,10", latency: 17, slots: 2}
+  - {form: "vrndscaleph imd mem xmm{nomask} | imd mem ymm{nomask}", ports: "2*p01+1*p2,3,10", latency: 16, slots: 2}
+  - {form: "vrndscaleph imd mem zmm{k}", ports: "2*p0+1*p2,3,10", latency: 17, slots: 2}
+  - {form: "vrndscaleph imd mem zmm{nomask}", ports: "2*p0+1*p2,3,10", latency: 16, slots: 2}
   - {form: "vrndscaleph imd xmm xmm{k} | imd ymm ymm{k}", ports: 2*p01, latency: 11}
   - {form: "vrndscaleph imd xmm xmm{nomask} | imd ymm ymm{nomask}", ports: 2*p01, latency: 9}
   - {form: "vrndscaleph imd zmm zmm{k}", ports: 2*p0, latency: 11}
   - {form: "vrndscaleph imd zmm zmm{nomask}", ports: 2*p0, latency: 9}
-  - {form: "[vrndscalesd, vrndscaless, vroundsd, vroundss] imd mem xmm xmm", ports: "2*p01+1*p2,3,10", latency: 15, from: [15, 15, 9, 15]}
+  - {form: "[vrndscalesd, vrndscaless, vroundsd, vroundss] imd mem xmm xmm", ports: "2*p01+1*p2,3,10", latency: 15, from: [15, 15, 9, 15], slots: 2}
   - {form: "[vrndscalesd, vrndscaless, vroundsd, vroundss] imd xmm xmm xmm", ports: 2*p01, latency: 8}
-  - {form: "vrndscalesh imd mem xmm xmm{k}", ports: "2*p01+1*p2,3,10", latency: 17, from: [17, 17, 11, 17]}
-  - {form: "vrndscalesh imd mem xmm xmm{nomask}", ports: "2*p01+1*p2,3,10", latency: 16, from: [16, 16, 10, 16]}
+  - {form: "vrndscalesh imd mem xmm xmm{k}", ports: "2*p01+1*p2,3,10", latency: 17, from: [17, 17, 11, 17], slots: 2}
+  - {form: "vrndscalesh imd mem xmm xmm{nomask}", ports: "2*p01+1*p2,3,10", latency: 16, from: [16, 16, 10, 16], slots: 2}
   - {form: "vrndscalesh imd xmm xmm xmm{k}", ports: 2*p01, latency: 11}
   - {form: "vrndscalesh imd xmm xmm xmm{nomask}", ports: 2*p01, latency: 9}
   - {form: "[vrsqrt14pd, vrsqrtph] zmm zmm{nomask}", ports: 2*p0+1*p05, latency: 6}
   - {form: "vrsqrt14ps zmm zmm{nomask,m}", ports: 2*p0+1*p05, latency: 6}
   - {form: "vrsqrt14ps zmm zmm{z}", ports: 2*p0+1*p05, latency: 9}
-  - {form: "vscalefph mem xmm xmm{k} | mem ymm ymm{k}", ports: "2*p01+1*p2,3,10", latency: 17, from: [17, 11, 17]}
-  - {form: "vscalefph mem zmm zmm{k}", ports: "2*p0+1*p2,3,10", latency: 17, from: [17, 11, 17]}
+  - {form: "vscalefph mem xmm xmm{k} | mem ymm ymm{k}", ports: "2*p01+1*p2,3,10", latency: 17, from: [17, 11, 17], slots: 2}
+  - {form: "vscalefph mem zmm zmm{k}", ports: "2*p0+1*p2,3,10", latency: 17, from: [17, 11, 17], slots: 2}
   - {form: "vscalefph xmm xmm xmm{k} | ymm ymm ymm{k}", ports: 2*p01, latency: 11}
   - {form: "vscalefph zmm zmm zmm{k}", ports: 2*p0, latency: 11}
-  - {form: "vscalefsh mem xmm xmm{k}", ports: "2*p01+1*p2,3,10", latency: 17, from: [17, 11, 17]}
+  - {form: "vscalefsh mem xmm xmm{k}", ports: "2*p01+1*p2,3,10", latency: 17, from: [17, 11, 17], slots: 2}
   - {form: "vscalefsh xmm xmm xmm{k}", ports: 2*p01, latency: 11}
-  - {form: "[vshufpd, vshufps] imd mem zmm zmm", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 9, 3, 9]}
+  - {form: "[vshufpd, vshufps] imd mem zmm zmm", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 9, 3, 9], slots: 1}
   - {form: "[vshufpd, vshufps] imd zmm zmm zmm", ports: 1*p5, latency: 1}
-  - {form: "vsqrtpd mem xmm{k}", ports: "1*p0+1*p2,3,10", latency: 20}
-  - {form: "vsqrtpd mem ymm{k}", ports: "1*p0+1*p2,3,10", latency: 21}
-  - {form: "vsqrtpd mem zmm{k}", ports: "2*p0+1*p05+1*p2,3,10", latency: 31}
-  - {form: "vsqrtpd mem{bcst} zmm{nomask}", ports: "2*p0+1*p05+1*p2,3,10", latency: 39}
-  - {form: "vsqrtpd mem{nobcst} xmm{nomask} | mem{bcst} xmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 24}
-  - {form: "vsqrtpd mem{nobcst} ymm{nomask} | mem{bcst} ymm{nomask}", ports: "1*p0+1*p2,3,10", latency: 25}
-  - {form: "vsqrtpd mem{nobcst} zmm{nomask}", ports: "2*p0+1*p05+1*p2,3,10", latency: 38}
+  - {form: "vsqrtpd mem xmm{k}", ports: "1*p0+1*p2,3,10", latency: 20, slots: 1}
+  - {form: "vsqrtpd mem ymm{k}", ports: "1*p0+1*p2,3,10", latency: 21, slots: 1}
+  - {form: "vsqrtpd mem zmm{k}", ports: "2*p0+1*p05+1*p2,3,10", latency: 31, slots: 3}
+  - {form: "vsqrtpd mem{bcst} zmm{nomask}", ports: "2*p0+1*p05+1*p2,3,10", latency: 39, slots: 3}
+  - {form: "vsqrtpd mem{nobcst} xmm{nomask} | mem{bcst} xmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 24, slots: 1}
+  - {form: "vsqrtpd mem{nobcst} ymm{nomask} | mem{bcst} ymm{nomask}", ports: "1*p0+1*p2,3,10", latency: 25, slots: 1}
+  - {form: "vsqrtpd mem{nobcst} zmm{nomask}", ports: "2*p0+1*p05+1*p2,3,10", latency: 38, slots: 3}
   - {form: "vsqrtpd xmm xmm | ymm ymm", ports: 1*p0, latency: 18}
   - {form: "vsqrtpd zmm zmm{k}", ports: 2*p0+1*p05, latency: 32}
   - {form: "vsqrtpd zmm zmm{nomask}", ports: 2*p0+1*p05, latency: 31}
-  - {form: "vsqrtph mem xmm{k}", ports: "2*p0+1*p015+1*p2,3,10", latency: 41}
-  - {form: "vsqrtph mem xmm{nomask}", ports: "2*p0+1*p015+1*p2,3,10", latency: 39}
-  - {form: "vsqrtph mem ymm{k}", ports: "2*p0+1*p015+1*p2,3,10", latency: 42}
-  - {form: "vsqrtph mem ymm{nomask}", ports: "2*p0+1*p015+1*p2,3,10", latency: 40}
-  - {form: "vsqrtph mem zmm{k}", ports: "4*p0+1*p5+2*p05+1*p06+1*p2,3,10", latency: 55}
-  - {form: "vsqrtph mem zmm{nomask}", ports: "4*p0+1*p5+2*p05+1*p06+1*p2,3,10", latency: 53}
+  - {form: "vsqrtph mem xmm{k}", ports: "2*p0+1*p015+1*p2,3,10", latency: 41, slots: 3}
+  - {form: "vsqrtph mem xmm{nomask}", ports: "2*p0+1*p015+1*p2,3,10", latency: 39, slots: 3}
+  - {form: "vsqrtph mem ymm{k}", ports: "2*p0+1*p015+1*p2,3,10", latency: 42, slots: 3}
+  - {form: "vsqrtph mem ymm{nomask}", ports: "2*p0+1*p015+1*p2,3,10", latency: 40, slots: 3}
+  - {form: "vsqrtph mem zmm{k}", ports: "4*p0+1*p5+2*p05+1*p06+1*p2,3,10", latency: 55, slots: 8}
+  - {form: "vsqrtph mem zmm{nomask}", ports: "4*p0+1*p5+2*p05+1*p06+1*p2,3,10", latency: 53, slots: 8}
   - {form: "vsqrtph xmm xmm{m} | ymm ymm{k}", ports: 2*p0+1*p015, latency: 35}
   - {form: "vsqrtph xmm xmm{nomask} | ymm ymm{nomask}", ports: 2*p0+1*p015, latency: 33}
   - {form: "vsqrtph xmm xmm{z}", ports: 2*p0+1*p015, latency: 12}
   - {form: "vsqrtph zmm zmm{k}", ports: 4*p0+1*p5+1*p06, latency: 47}
   - {form: "vsqrtph zmm zmm{nomask}", ports: 4*p0+1*p5+1*p06, latency: 45}
-  - {form: "vsqrtps mem zmm", ports: "2*p0+1*p05+1*p2,3,10", latency: 27}
-  - {form: "vsqrtps mem{nobcst} xmm{nomask} | mem{nobcst} xmm{k} | mem{bcst} xmm", ports: "1*p0+1*p2,3,10", latency: 19}
-  - {form: "vsqrtps mem{nobcst} ymm{nomask} | mem{nobcst} ymm{k} | mem{bcst} ymm", ports: "1*p0+1*p2,3,10", latency: 20}
+  - {form: "vsqrtps mem zmm", ports: "2*p0+1*p05+1*p2,3,10", latency: 27, slots: 3}
+  - {form: "vsqrtps mem{nobcst} xmm{nomask} | mem{nobcst} xmm{k} | mem{bcst} xmm", ports: "1*p0+1*p2,3,10", latency: 19, slots: 1}
+  - {form: "vsqrtps mem{nobcst} ymm{nomask} | mem{nobcst} ymm{k} | mem{bcst} ymm", ports: "1*p0+1*p2,3,10", latency: 20, slots: 1}
   - {form: "vsqrtps xmm xmm | ymm ymm", ports: 1*p0, latency: 12}
   - {form: "vsqrtps zmm zmm{k}", ports: 2*p0+1*p05, latency: 20}
   - {form: "vsqrtps zmm zmm{nomask}", ports: 2*p0+1*p05, latency: 19}
-  - {form: "vsqrtsd mem xmm xmm{k}", ports: "1*p0+1*p2,3,10", latency: 20, from: [20, 14, 20]}
-  - {form: "vsqrtsd mem xmm xmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 24, from: [24, 18, 24]}
+  - {form: "vsqrtsd mem xmm xmm{k}", ports: "1*p0+1*p2,3,10", latency: 20, from: [20, 14, 20], slots: 1}
+  - {form: "vsqrtsd mem xmm xmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 24, from: [24, 18, 24], slots: 1}
   - {form: "vsqrtsd xmm xmm xmm", ports: 1*p0, latency: 18}
-  - {form: "vsqrtsh mem xmm xmm", ports: "1*p0+1*p2,3,10", latency: 22, from: [22, 16, 22]}
+  - {form: "vsqrtsh mem xmm xmm", ports: "1*p0+1*p2,3,10", latency: 22, from: [22, 16, 22], slots: 1}
   - {form: "vsqrtsh xmm xmm xmm{k}", ports: 1*p0, latency: 12}
-  - {form: "vsqrtss mem xmm xmm", ports: "1*p0+1*p2,3,10", latency: 19, from: [19, 13, 19]}
+  - {form: "vsqrtss mem xmm xmm", ports: "1*p0+1*p2,3,10", latency: 19, from: [19, 13, 19], slots: 1}
   - {form: "vsqrtss xmm xmm xmm", ports: 1*p0, latency: 12}
-  - {form: "[vtestpd, vtestps] mem ymm", ports: "1*p0+1*p2,3,10", latency: 11, from: [11, 5]}
+  - {form: "[vtestpd, vtestps] mem ymm", ports: "1*p0+1*p2,3,10", latency: 11, from: [11, 5], slots: 1}
   - {form: "[vtestpd, vtestps] ymm ymm", ports: 1*p0, latency: 5}
   - {form: "[vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] xmm xmm xmm | ymm ymm ymm | zmm zmm zmm", ports: 1*p5, latency: 1}
   - {form: "vzeroall", ports: "3*p1+3*p06+1*p015+1*p1,5,11+2*p0,1,5,6,11", latency: 12}
-  - {form: "vzeroupper", throughput: 0, latency: 0, uops: 0}
+  - {form: "vzeroupper", latency: 0, throughput: 0, uops: 0}
   - {form: "wait", ports: 2*p0156, latency: 2}
   - {form: "[wrssd, wrussd] r32 mem"}
   - {form: "[wrssq, wrussq] r64 mem"}
-  - {form: "xadd r16 mem | r32 mem | r64 mem", ports: "1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 12}
-  - {form: "xadd r8 mem", ports: "1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 13}
   - {form: "[xadd, xchg] r8 r8 | r16 r16 | r32 r32 | r64 r64", ports: "3*p0,1,5,6,11", latency: 2}
-  - {form: "xchg r16 mem | r32 mem | mem r16 | mem r32", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 39}
-  - {form: "xchg r64 mem | mem r64", ports: "1*p06+1*p78+1*p49+1*p2,3,10+5*p0,1,5,6,11", latency: 39}
-  - {form: "xchg r8 mem | mem r8", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 40}
+  - {form: "xbegin identifier"}
+  - {form: "xchg r16 mem | r32 mem | mem r16 | mem r32", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 39, slots: 6}
+  - {form: "xchg r64 mem | mem r64", ports: "1*p06+1*p78+1*p49+1*p2,3,10+5*p0,1,5,6,11", latency: 39, slots: 7}
+  - {form: "xchg r8 mem | mem r8", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 40, slots: 6}
   - {form: "xgetbv", ports: "5*p1+8*p06+3*p056+7*p0,1,5,6,11", latency: 4}
-  - {form: "xlat mem", ports: "1*p2,3,10+2*p0,1,5,6,11", latency: 7}
+  - {form: "xlat mem", ports: "1*p2,3,10+2*p0,1,5,6,11", latency: 7, slots: 2}
   - {form: "xlatb", ports: "1*p2,3,10+2*p0,1,5,6,11", latency: 7}
-  - {form: "[xrstor, xrstor64, xrstors, xrstors64] mem", ports: "1*p1+8*p6+21*p23+1*p2,3,10", latency: 37}
-  - {form: "xsave mem", ports: "21*p1+9*p5+14*p01+25*p05+21*p15+44*p06+1*p78+1*p49+4*p2,3,10", latency: 42}
-  - {form: "xsave64 mem", ports: "21*p1+9*p5+14*p01+25*p05+21*p15+44*p06+1*p78+1*p49+4*p2,3,10", latency: 41}
-  - {form: "xsavec mem", ports: "1*p0+23*p1+12*p5+19*p01+36*p05+52*p06+2*p78+2*p49+4*p2,3,10", latency: 42}
-  - {form: "xsavec64 mem", ports: "1*p0+23*p1+12*p5+19*p01+36*p05+53*p06+2*p78+2*p49+4*p2,3,10", latency: 42}
-  - {form: "xsaveopt mem", ports: "27*p1+10*p5+25*p01+35*p05+52*p06+1*p78+1*p49+4*p2,3,10", latency: 42}
-  - {form: "xsaveopt64 mem", ports: "27*p1+10*p5+25*p01+35*p05+53*p06+1*p78+1*p49+4*p2,3,10", latency: 42}
-  - {form: "xsaves mem", ports: "29*p1+9*p5+23*p01+32*p05+30*p15+53*p06+2*p78+2*p49+4*p2,3,10", latency: 42}
-  - {form: "xsaves64 mem", ports: "29*p1+8*p5+23*p01+33*p05+32*p15+53*p06+2*p78+2*p49+4*p2,3,10", latency: 42}
+  - {form: "[xrstor, xrstor64, xrstors, xrstors64] mem", ports: "1*p1+8*p6+21*p23+1*p2,3,10", latency: 37, slots: 30}
+  - {form: "xsave mem", ports: "21*p1+9*p5+14*p01+25*p05+21*p15+44*p06+1*p78+1*p49+4*p2,3,10", latency: 42, slots: 138}
+  - {form: "xsave64 mem", ports: "21*p1+9*p5+14*p01+25*p05+21*p15+44*p06+1*p78+1*p49+4*p2,3,10", latency: 41, slots: 138}
+  - {form: "xsavec mem", ports: "1*p0+23*p1+12*p5+19*p01+36*p05+52*p06+2*p78+2*p49+4*p2,3,10", latency: 42, slots: 150}
+  - {form: "xsavec64 mem", ports: "1*p0+23*p1+12*p5+19*p01+36*p05+53*p06+2*p78+2*p49+4*p2,3,10", latency: 42, slots: 151}
+  - {form: "xsaveopt mem", ports: "27*p1+10*p5+25*p01+35*p05+52*p06+1*p78+1*p49+4*p2,3,10", latency: 42, slots: 153}
+  - {form: "xsaveopt64 mem", ports: "27*p1+10*p5+25*p01+35*p05+53*p06+1*p78+1*p49+4*p2,3,10", latency: 42, slots: 154}
+  - {form: "xsaves mem", ports: "29*p1+9*p5+23*p01+32*p05+30*p15+53*p06+2*p78+2*p49+4*p2,3,10", latency: 42, slots: 183}
+  - {form: "xsaves64 mem", ports: "29*p1+8*p5+23*p01+33*p05+32*p15+53*p06+2*p78+2*p49+4*p2,3,10", latency: 42, slots: 185}
   - {form: "xsetbv", ports: "8*p1+2*p5+14*p06+4*p015+2*p056+1*p1,5,11+23*p0,1,5,6,11", latency: 5}
+lacks:
+  - "[aadd, aand, aesdec128kl, aesdec256kl, aesdecwide128kl, aesdecwide256kl, aesenc128kl, aesenc256kl, aesencwide128kl, aesencwide256kl, aor, axor, clac, clgi, clzero, cmpaexadd, cmpaxadd, cmpbexadd, cmpbxadd, cmpexadd, cmpgexadd, cmpgxadd, cmplexadd, cmplxadd, cmpnexadd, cmpnoxadd, cmpnpxadd, cmpnsxadd, cmpoxadd, cmppxadd, cmpsxadd, encls, enclu, enclv, encodekey128, encodekey256, erets, eretu, extrq, femms, getsec, hreset, insertq, invept, invlpga, invlpgb, invvpid, lkgs, loadiwkey, mcommit, monitorx, movntsd, movntss, mwaitx, pbndkb, prefetchit0, prefetchit1, prefetchwt1, psmash, pvalidate, rdmsrlist, rdpru, rmpadjust, rmpquery, rmpupdate, rsm, seamcall, seamops, seamret, skinit, stac, stgi, tcmmimfp16ps, tcmmrlfp16ps, tdcall, tdpfp16ps, tlbsync, v4fmaddps, v4fmaddss, v4fnmaddps, v4fnmaddss, vbcstnebf162ps, vbcstnesh2ps, vcvtneebf162ps, vcvtneeph2ps, vcvtneobf162ps, vcvtneoph2ps, vexp2pd, vexp2ps, vfmaddpd, vfmaddps, vfmaddsd, vfmaddss, vfmaddsubpd, vfmaddsubps, vfmsubaddpd, vfmsubaddps, vfmsubpd, vfmsubps, vfmsubsd, vfmsubss, vfnmaddpd, vfnmaddps, vfnmaddsd, vfnmaddss, vfnmsubpd, vfnmsubps, vfnmsubsd, vfnmsubss, vgatherpf0dpd, vgatherpf0dps, vgatherpf0qpd, vgatherpf0qps, vgatherpf1dpd, vgatherpf1dps, vgatherpf1qpd, vgatherpf1qps, vmcall, vmclear, vmfunc, vmgexit, vmlaunch, vmload, vmmcall, vmptrld, vmptrst, vmread, vmresume, vmrun, vmsave, vmwrite, vmxoff, vmxon, vp2intersectd, vp2intersectq, vp4dpwssd, vp4dpwssds, vpdpbssd, vpdpbssds, vpdpbsud, vpdpbsuds, vpdpbuud, vpdpbuuds, vpdpwsud, vpdpwsuds, vpdpwusd, vpdpwusds, vpdpwuud, vpdpwuuds, vpermil2pd, vpermil2ps, vrcp28pd, vrcp28ps, vrcp28sd, vrcp28ss, vrsqrt28pd, vrsqrt28ps, vrsqrt28sd, vrsqrt28ss, vscatterpf0dpd, vscatterpf0dps, vscatterpf0qpd, vscatterpf0qps, vscatterpf1dpd, vscatterpf1dps, vscatterpf1qpd, vscatterpf1qps, vsha512msg1, vsha512msg2, vsha512rnds2, vsm3msg1, vsm3msg2, vsm3rnds2, vsm4key4, vsm4rnds4, wrmsrlist, wrmsrns, xstore, xtest] ..."

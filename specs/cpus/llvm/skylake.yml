@@ -13,217 +13,220 @@ eliminates_vector_moves: true
 fuses_branches: true
 fuses_memory: true
 ports: [Divider, FPDivider, 0, 1, 2, 3, 4, 5, 6, 7]
+resources: [Divider, FPDivider]
 composes: false
 load:
-  - {register: gpr, ports: 1*p23, latency: 5, uops: 1}
-  - {register: ymm, ports: 1*p23, latency: 7, uops: 1}
-  - {register: '*', ports: 1*p23, latency: 6, uops: 1}
+  - {register: gpr, ports: 1*p23, latency: 5, uops: 1, slots: 0}
+  - {register: ymm, ports: 1*p23, latency: 7, uops: 1, slots: 0}
+  - {register: '*', ports: 1*p23, latency: 6, uops: 1, slots: 0}
 store:
-  - {register: gpr, ports: 1*p4+1*p237, uops: 1}
-  - {register: ymm, ports: 1*p4+1*p237, uops: 2}
-  - {register: '*', ports: 1*p4+1*p237, uops: 2}
+  - {register: gpr, ports: 1*p4+1*p237, uops: 1, slots: 1}
+  - {register: ymm, ports: 1*p4+1*p237, uops: 2, slots: 1}
+  - {register: '*', ports: 1*p4+1*p237, uops: 2, slots: 1}
 forms:
-  - {form: "[adc, sbb] imd mem", ports: 1*p4+1*p23+2*p06+1*p237+1*p0156, latency: 8}
-  - {form: "[adc, sbb] mem r8 | mem r16 | mem r32 | mem r64", ports: 1*p23+1*p06, latency: 6, from: [6, 1]}
-  - {form: "[adc, sbb] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*p4+1*p23+2*p06+1*p237+1*p0156, latency: 8, from: [3, 8]}
+  - {form: "[adc, lock adc, lock sbb, sbb] imd mem", ports: 1*p4+1*p23+2*p06+1*p237+1*p0156, latency: 8, slots: 4}
+  - {form: "[adc, sbb] mem r8 | mem r16 | mem r32 | mem r64", ports: 1*p23+1*p06, latency: 6, from: [6, 1], slots: 1}
+  - {form: "[adc, lock adc, lock sbb, sbb] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*p4+1*p23+2*p06+1*p237+1*p0156, latency: 8, from: [3, 8], slots: 4}
   - {form: "[adc, sbb] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*p06, latency: 1}
-  - {form: "[adcx, adox] mem r32 | mem r64", ports: 1*p23+1*p06, latency: 6, from: [6, 1]}
+  - {form: "[adcx, adox] mem r32 | mem r64", ports: 1*p23+1*p06, latency: 6, from: [6, 1], slots: 1}
   - {form: "[adcx, adox] r32 r32 | r64 r64", ports: 1*p06, latency: 1}
-  - {form: "[add, and, or, sub, xor] imd mem", ports: 1*p4+1*p23+1*p237+1*p0156, latency: 7, uops: 3}
-  - {form: "[add, and, cmp, or, sub, test, xor] mem r8 | mem r16 | mem r32 | mem r64", ports: 1*p23+1*p0156, latency: 6, from: [6, 1]}
-  - {form: "[add, and, or, sub, xor] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*p4+1*p23+1*p237+1*p0156, latency: 7, from: [2, 7], uops: 3}
+  - {form: "[add, and, lock add, lock and, lock or, lock sub, lock xor, or, sub, xor] imd mem", ports: 1*p4+1*p23+1*p237+1*p0156, latency: 7, uops: 3, slots: 1}
+  - {form: "[add, and, cmp, or, sub, test, xor] mem r8 | mem r16 | mem r32 | mem r64", ports: 1*p23+1*p0156, latency: 6, from: [6, 1], slots: 1}
+  - {form: "[add, and, lock add, lock and, lock or, lock sub, lock xor, or, sub, xor] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*p4+1*p23+1*p237+1*p0156, latency: 7, from: [2, 7], uops: 3, slots: 1}
   - {form: "[add, and, cmp, or, sub, test, xor] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*p0156, latency: 1}
-  - {form: "[addpd, addps, addsubpd, addsubps, maxpd, maxps, minpd, minps, mulpd, mulps, subpd, subps] mem xmm", ports: 1*p01+1*p23, latency: 10, from: [10, 4]}
+  - {form: "[addpd, addps, addsubpd, addsubps, maxpd, maxps, minpd, minps, mulpd, mulps, subpd, subps] mem xmm", ports: 1*p01+1*p23, latency: 10, from: [10, 4], slots: 1}
   - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, cvtdq2ps, cvtps2dq, cvttps2dq, maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss, mulpd, mulps, mulsd, mulss, subpd, subps, subsd, subss] xmm xmm", ports: 1*p01, latency: 4}
-  - {form: "[addsd, addss, maxsd, maxss, minsd, minss, mulsd, mulss, subsd, subss] mem xmm", ports: 1*p01+1*p23, latency: 9, from: [9, 4]}
-  - {form: "[aesdec, aesdeclast, aesenc, aesenclast] mem xmm", ports: 1*p0+1*p23, latency: 10, from: [10, 4]}
+  - {form: "[addsd, addss, maxsd, maxss, minsd, minss, mulsd, mulss, subsd, subss] mem xmm", ports: 1*p01+1*p23, latency: 9, from: [9, 4], slots: 1}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast] mem xmm", ports: 1*p0+1*p23, latency: 10, from: [10, 4], slots: 1}
   - {form: "[aesdec, aesdeclast, aesenc, aesenclast, phminposuw, rcpps, rcpss, rsqrtps, rsqrtss, vphminposuw] xmm xmm", ports: 1*p0, latency: 4}
-  - {form: "[aesimc, vaesimc] mem xmm", ports: 2*p0+1*p23, latency: 14}
+  - {form: "[aesimc, vaesimc] mem xmm", ports: 2*p0+1*p23, latency: 14, slots: 2}
   - {form: "[aesimc, vaesimc] xmm xmm", ports: 2*p0, latency: 8}
-  - {form: "[aeskeygenassist, vaeskeygenassist] imd mem xmm", ports: 3*p0+6*p5+1*p23+1*p015, latency: 25}
+  - {form: "[aeskeygenassist, vaeskeygenassist] imd mem xmm", ports: 3*p0+6*p5+1*p23+1*p015, latency: 25, slots: 10}
   - {form: "[aeskeygenassist, vaeskeygenassist] imd xmm xmm", ports: 3*p0+6*p5+2*p015, latency: 20}
-  - {form: "andn mem r32 r32 | mem r64 r64", ports: 1*p23+1*p15, latency: 6}
+  - {form: "andn mem r32 r32 | mem r64 r64", ports: 1*p23+1*p15, latency: 6, slots: 1}
   - {form: "[andn, bzhi] r32 r32 r32 | r64 r64 r64", ports: 1*p15, latency: 1}
-  - {form: "[andnpd, andnps, andpd, andps, orpd, orps, paddb, paddd, paddq, paddw, pand, pandn, por, psubb, psubd, psubq, psubw, pxor, xorpd, xorps] mem xmm", ports: 1*p23+1*p015, latency: 7, from: [7, 1]}
+  - {form: "[andnpd, andnps, andpd, andps, orpd, orps, paddb, paddd, paddq, paddw, pand, pandn, por, psubb, psubd, psubq, psubw, pxor, xorpd, xorps] mem xmm", ports: 1*p23+1*p015, latency: 7, from: [7, 1], slots: 1}
   - {form: "[andnpd, andnps, andpd, andps, movapd, movaps, movdqa, movdqu, movq, movupd, movups, orpd, orps, paddb, paddd, paddq, paddw, pand, pandn, por, psubb, psubd, psubq, psubw, pxor, vmovq, xorpd, xorps] xmm xmm", ports: 1*p015, latency: 1}
-  - {form: "bextr r32 mem r32 | r64 mem r64", ports: 1*p23+1*p15+1*p06, latency: 7, from: [2, 7, 7]}
+  - {form: "bextr r32 mem r32 | r64 mem r64", ports: 1*p23+1*p15+1*p06, latency: 7, from: [2, 7, 7], slots: 2}
   - {form: "bextr r32 r32 r32 | r64 r64 r64", ports: 1*p15+1*p06, latency: 2}
-  - {form: "[blendpd, blendps] imd mem xmm", ports: 1*p23+1*p015, latency: 7, from: [7, 7, 1]}
+  - {form: "[blendpd, blendps] imd mem xmm", ports: 1*p23+1*p015, latency: 7, from: [7, 7, 1], slots: 1}
   - {form: "[blendpd, blendps] imd xmm xmm", ports: 1*p015, latency: 1}
-  - {form: "[blendvpd, blendvps, pblendvb] mem xmm", ports: 1*p23+2*p015, latency: 8, from: [8, 2]}
-  - {form: "[blendvpd, blendvps, pblendvb] xmm mem xmm", ports: 1*p23+2*p015, latency: 8, from: [2, 8, 2]}
+  - {form: "[blendvpd, blendvps, pblendvb] mem xmm", ports: 1*p23+2*p015, latency: 8, from: [8, 2], slots: 2}
+  - {form: "[blendvpd, blendvps, pblendvb] xmm mem xmm", ports: 1*p23+2*p015, latency: 8, from: [2, 8, 2], slots: 2}
   - {form: "[blendvpd, blendvps, pblendvb] xmm xmm | xmm xmm xmm", ports: 2*p015, latency: 2}
-  - {form: "[blsi, blsmsk, blsr] mem r32 | mem r64", ports: 1*p23+1*p15, latency: 6}
+  - {form: "[blsi, blsmsk, blsr] mem r32 | mem r64", ports: 1*p23+1*p15, latency: 6, slots: 1}
   - {form: "[blsi, blsmsk, blsr] r32 r32 | r64 r64", ports: 1*p15, latency: 1}
-  - {form: "[bsf, bsr, lzcnt, popcnt, tzcnt] mem r16 | mem r32 | mem r64", ports: 1*p1+1*p23, latency: 8}
+  - {form: "[bsf, bsr, lzcnt, popcnt, tzcnt] mem r16 | mem r32 | mem r64", ports: 1*p1+1*p23, latency: 8, slots: 1}
   - {form: "[bsf, bsr, lzcnt, popcnt, tzcnt] r16 r16 | r32 r32 | r64 r64", ports: 1*p1, latency: 3}
   - {form: "bswap r16"}
   - {form: "bswap r32", ports: 1*p15, latency: 1}
   - {form: "bswap r64", ports: 1*p15+1*p06, latency: 2}
-  - {form: "bt imd mem", ports: 1*p23+1*p06, latency: 6}
-  - {form: "bt r16 mem | r32 mem | r64 mem", ports: 1*p23+1*p0156, latency: 6}
+  - {form: "bt imd mem", ports: 1*p23+1*p06, latency: 6, slots: 1}
+  - {form: "bt r16 mem | r32 mem | r64 mem", ports: 1*p23+1*p0156, latency: 6, slots: 1}
   - {form: "[bt, btc, btr, bts] r16 r16 | r32 r32 | r64 r64 | imd r16 | imd r32 | imd r64", ports: 1*p06, latency: 1}
-  - {form: "[btc, btr, bts] imd mem", ports: 1*p4+1*p23+1*p06+1*p237, latency: 6}
-  - {form: "[btc, btr, bts] r16 mem | r32 mem | r64 mem", ports: 1*p4+1*p23+1*p237+1*p0156, latency: 6, uops: 3}
-  - {form: "bzhi r32 mem r32 | r64 mem r64", ports: 1*p23+1*p15, latency: 6, from: [1, 6, 6]}
+  - {form: "[btc, btr, bts, lock btc, lock btr, lock bts] imd mem", ports: 1*p4+1*p23+1*p06+1*p237, latency: 6, slots: 2}
+  - {form: "[btc, btr, bts, lock btc, lock btr, lock bts] r16 mem | r32 mem | r64 mem", ports: 1*p4+1*p23+1*p237+1*p0156, latency: 6, uops: 3, slots: 1}
+  - {form: "bzhi r32 mem r32 | r64 mem r64", ports: 1*p23+1*p15, latency: 6, from: [1, 6, 6], slots: 1}
   - {form: "call identifier", ports: 1*p4+1*p06+1*p237+1*p0156, latency: 3}
-  - {form: "call mem", ports: 1*p4+1*p6+1*p23+1*p237+1*p0156, latency: 7}
+  - {form: "call mem", ports: 1*p4+1*p6+1*p23+1*p237+1*p0156, latency: 7, slots: 4}
   - {form: "call r64", ports: 1*p4+1*p6+1*p237+1*p0156, latency: 3}
   - {form: "[cbw, cdqe, cmc, cwde, stc, syscall]", ports: 1*p0156, latency: 1}
   - {form: "[cdq, cqo, lahf, sahf]", ports: 1*p06, latency: 1}
-  - {form: "clc", throughput: 0.167, latency: 1, uops: 1}
+  - {form: "clc", latency: 1, throughput: 0.167, uops: 1}
   - {form: "cld", ports: 1*p6+2*p0156, latency: 3}
-  - {form: "[clflush, clflushopt] mem", ports: 1*p6+1*p0156, latency: 2}
+  - {form: "[clflush, clflushopt] mem", ports: 1*p6+1*p0156, latency: 2, slots: 1}
   - {form: "[cli, clts, endbr32, endbr64, f2xm1, fcompp, fcos, fndisi, fneni, fnsetpm, fpatan, fprem, fprem1, fptan, frndint, fscale, fsin, fsincos, fxtract, fyl2x, fyl2xp1, hlt, int1, int3, invd, lodsl, monitor, rdmsr, rdpmc, sti, swapgs, sysenter, sysexit, sysexitq, sysret, sysretq, ud2, wbinvd, wrmsr]"}
-  - {form: "[cmova, cmovbe] mem r16 | mem r32 | mem r64", ports: 1*p23+2*p06, latency: 7}
+  - {form: "[cmova, cmovbe] mem r16 | mem r32 | mem r64", ports: 1*p23+2*p06, latency: 7, slots: 2}
   - {form: "[cmova, cmovbe] r16 r16 | r32 r32 | r64 r64", ports: 2*p06, latency: 2}
-  - {form: "[cmovae, cmovb, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] mem r16 | mem r32 | mem r64", ports: 1*p23+1*p06, latency: 6}
+  - {form: "[cmovae, cmovb, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] mem r16 | mem r32 | mem r64", ports: 1*p23+1*p06, latency: 6, slots: 1}
   - {form: "[cmovae, cmovb, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] r16 r16 | r32 r32 | r64 r64", ports: 1*p06, latency: 1}
-  - {form: "[cmp, test] imd mem", ports: 1*p23+1*p0156, latency: 6}
-  - {form: "[cmp, test] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*p23+1*p0156, latency: 6, from: [1, 6]}
-  - {form: "[cmppd, cmpps] imd mem xmm", ports: 1*p01+1*p23, latency: 10, from: [10, 10, 4]}
+  - {form: "[cmp, test] imd mem", ports: 1*p23+1*p0156, latency: 6, slots: 1}
+  - {form: "[cmp, test] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*p23+1*p0156, latency: 6, from: [1, 6], slots: 1}
+  - {form: "[cmppd, cmpps] imd mem xmm", ports: 1*p01+1*p23, latency: 10, from: [10, 10, 4], slots: 1}
   - {form: "[cmppd, cmpps, cmpsd, cmpss] imd xmm xmm", ports: 1*p01, latency: 4}
   - {form: "[cmpsb, cmpsl, cmpsq, cmpsw, movsb, movsl, movsq, movsw] | mem mem"}
-  - {form: "[cmpsd, cmpss] imd mem xmm", ports: 1*p01+1*p23, latency: 9, from: [9, 9, 4]}
+  - {form: "[cmpsd, cmpss] imd mem xmm", ports: 1*p01+1*p23, latency: 9, from: [9, 9, 4], slots: 1}
   - {form: "[cmpsd, movsd] mem mem"}
-  - {form: "cmpxchg r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*p4+1*p23+2*p06+1*p237+1*p0156, latency: 8}
+  - {form: "[cmpxchg, lock cmpxchg] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*p4+1*p23+2*p06+1*p237+1*p0156, latency: 8, slots: 4}
   - {form: "cmpxchg r8 r8 | r16 r16 | r32 r32 | r64 r64", ports: 2*p06+3*p0156, latency: 5}
-  - {form: "cmpxchg16b mem", ports: 2*p0+1*p4+4*p5+1*p23+4*p06+1*p237+6*p0156, latency: 23}
-  - {form: "cmpxchg8b mem", ports: 1*p4+1*p23+2*p15+4*p06+1*p237+5*p0156, latency: 16}
-  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] mem xmm", ports: 1*p0+1*p23, latency: 7, from: [7, 2]}
+  - {form: "[cmpxchg16b, lock cmpxchg16b] mem", ports: 2*p0+1*p4+4*p5+1*p23+4*p06+1*p237+6*p0156, latency: 23, slots: 17}
+  - {form: "[cmpxchg8b, lock cmpxchg8b] mem", ports: 1*p4+1*p23+2*p15+4*p06+1*p237+5*p0156, latency: 16, slots: 12}
+  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] mem xmm", ports: 1*p0+1*p23, latency: 7, from: [7, 2], slots: 1}
   - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] xmm xmm", ports: 1*p0, latency: 2}
   - {form: "[cpuid, rdtsc]", ports: 1*p5+1*p6+1*p06+5*p0156, latency: 18}
-  - {form: "crc32 mem r32 | mem r64", ports: 1*p1+1*p23, latency: 8, from: [8, 3]}
+  - {form: "crc32 mem r32 | mem r64", ports: 1*p1+1*p23, latency: 8, from: [8, 3], slots: 1}
   - {form: "crc32 r8 r32 | r8 r64 | r16 r32 | r32 r32 | r64 r64", ports: 1*p1, latency: 3}
-  - {form: "[cvtdq2pd, cvtdq2ps, cvtpi2pd, cvtpi2ps, cvtps2dq, cvttps2dq, vcvtdq2pd, vcvtdq2ps, vcvtps2dq, vcvttps2dq] mem xmm", ports: 1*p01+1*p23, latency: 10}
+  - {form: "[cvtdq2pd, cvtdq2ps, cvtpi2pd, cvtpi2ps, cvtps2dq, cvttps2dq, vcvtdq2pd, vcvtdq2ps, vcvtps2dq, vcvttps2dq] mem xmm", ports: 1*p01+1*p23, latency: 10, slots: 1}
   - {form: "[cvtdq2pd, cvtpd2dq, cvtpd2ps, cvtps2pd, cvtsd2ss, cvtss2sd, cvttpd2dq, vcvtdq2pd, vcvtpd2dq, vcvtpd2ps, vcvtph2ps, vcvtps2pd, vcvttpd2dq] xmm xmm", ports: 1*p5+1*p01, latency: 5}
-  - {form: "[cvtpd2dq, cvtpd2ps, cvttpd2dq] mem xmm", ports: 1*p5+1*p01+1*p23, latency: 11}
-  - {form: "[cvtpd2pi, cvttpd2pi] mem mm", ports: 1*p5+1*p01+1*p23, latency: 11}
+  - {form: "[cvtpd2dq, cvtpd2ps, cvttpd2dq] mem xmm", ports: 1*p5+1*p01+1*p23, latency: 11, slots: 2}
+  - {form: "[cvtpd2pi, cvttpd2pi] mem mm", ports: 1*p5+1*p01+1*p23, latency: 11, slots: 2}
   - {form: "[cvtpd2pi, cvttpd2pi] xmm mm", ports: 1*p5+1*p01, latency: 5}
   - {form: "cvtpi2pd mm xmm", ports: 1*p5+1*p01, latency: 5}
   - {form: "cvtpi2ps mm xmm", ports: 2*p01, latency: 6}
-  - {form: "[cvtps2pd, vcvtph2ps, vcvtps2pd] mem xmm", ports: 1*p01+1*p23, latency: 9}
-  - {form: "[cvtps2pi, cvttps2pi] mem mm", ports: 1*p0+1*p23, latency: 9}
+  - {form: "[cvtps2pd, vcvtph2ps, vcvtps2pd] mem xmm", ports: 1*p01+1*p23, latency: 9, slots: 1}
+  - {form: "[cvtps2pi, cvttps2pi] mem mm", ports: 1*p0+1*p23, latency: 9, slots: 1}
   - {form: "[cvtps2pi, cvttps2pi] xmm mm", ports: 1*p0+1*p5, latency: 5}
-  - {form: "[cvtsd2si, cvtss2si, cvttsd2si, cvttss2si, vcvtsd2si, vcvtss2si, vcvttsd2si, vcvttss2si] mem r32 | mem r64", ports: 1*p0+1*p01+1*p23, latency: 11}
+  - {form: "[cvtsd2si, cvtss2si, cvttsd2si, cvttss2si, vcvtsd2si, vcvtss2si, vcvttsd2si, vcvttss2si] mem r32 | mem r64", ports: 1*p0+1*p01+1*p23, latency: 11, slots: 2}
   - {form: "[cvtsd2si, cvttsd2si, vcvtsd2si, vcvttsd2si] xmm r32 | xmm r64", ports: 1*p0+1*p01, latency: 6}
-  - {form: "cvtsd2ss mem xmm", ports: 1*p5+1*p01+1*p23, latency: 10, from: [10, 5]}
-  - {form: "[cvtsi2sd, cvtsi2ss, cvtss2sd] mem xmm", ports: 1*p01+1*p23, latency: 10, from: [10, 5]}
+  - {form: "cvtsd2ss mem xmm", ports: 1*p5+1*p01+1*p23, latency: 10, from: [10, 5], slots: 2}
+  - {form: "[cvtsi2sd, cvtsi2ss, cvtss2sd] mem xmm", ports: 1*p01+1*p23, latency: 10, from: [10, 5], slots: 1}
   - {form: "cvtsi2sd r32 xmm | r64 xmm", ports: 1*p5+1*p01, latency: 5}
   - {form: "cvtsi2ss r32 xmm", ports: 1*p5+1*p01, latency: 5}
   - {form: "cvtsi2ss r64 xmm", ports: 2*p5+1*p01, latency: 6}
   - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvttss2si] xmm r32", ports: 1*p0+1*p01, latency: 6}
   - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvttss2si] xmm r64", ports: 1*p0+1*p5+1*p01, latency: 7}
   - {form: "cwd", ports: 1*p06+1*p0156, latency: 2}
-  - {form: "[dec, inc, neg, not] mem", ports: 1*p4+1*p23+1*p237+1*p0156, latency: 7, uops: 3}
+  - {form: "[dec, inc, lock dec, lock inc, lock neg, lock not, neg, not] mem", ports: 1*p4+1*p23+1*p237+1*p0156, latency: 7, uops: 3, slots: 1}
   - {form: "[dec, inc, neg, not] r8 | r16 | r32 | r64", ports: 1*p0156, latency: 1}
-  - {form: "div mem", ports: 10*pDivider+1*p0+1*p23, latency: 29, uops: 2}
+  - {form: "div mem", ports: 10*pDivider+1*p0+1*p23, latency: 29, uops: 2, slots: 1}
   - {form: "div r16 | r32 | r64", ports: 7*p0+2*p1+8*p5+3*p6+1*p05+11*p0156, latency: 76}
   - {form: "[div, idiv] r8", ports: 10*pDivider+1*p0, latency: 25, uops: 1}
-  - {form: "divpd mem xmm", ports: 4*pFPDivider+1*p0+1*p23, latency: 20, from: [20, 14], uops: 2}
+  - {form: "divpd mem xmm", ports: 4*pFPDivider+1*p0+1*p23, latency: 20, from: [20, 14], uops: 2, slots: 1}
   - {form: "[divpd, divsd] xmm xmm", ports: 4*pFPDivider+1*p0, latency: 14, uops: 1}
-  - {form: "divps mem xmm", ports: 3*pFPDivider+1*p0+1*p23, latency: 17, from: [17, 11], uops: 2}
+  - {form: "divps mem xmm", ports: 3*pFPDivider+1*p0+1*p23, latency: 17, from: [17, 11], uops: 2, slots: 1}
   - {form: "[divps, divss] xmm xmm", ports: 3*pFPDivider+1*p0, latency: 11, uops: 1}
-  - {form: "divsd mem xmm", ports: 4*pFPDivider+1*p0+1*p23, latency: 19, from: [19, 14], uops: 2}
-  - {form: "divss mem xmm", ports: 3*pFPDivider+1*p0+1*p23, latency: 16, from: [16, 11], uops: 2}
-  - {form: "dppd imd mem xmm", ports: 1*p5+2*p01+1*p23, latency: 15, from: [15, 15, 9]}
+  - {form: "divsd mem xmm", ports: 4*pFPDivider+1*p0+1*p23, latency: 19, from: [19, 14], uops: 2, slots: 1}
+  - {form: "divss mem xmm", ports: 3*pFPDivider+1*p0+1*p23, latency: 16, from: [16, 11], uops: 2, slots: 1}
+  - {form: "dppd imd mem xmm", ports: 1*p5+2*p01+1*p23, latency: 15, from: [15, 15, 9], slots: 3}
   - {form: "dppd imd xmm xmm", ports: 1*p5+2*p01, latency: 9}
-  - {form: "dpps imd mem xmm", ports: 1*p5+3*p01+1*p23+1*p06, latency: 19, from: [19, 19, 13]}
+  - {form: "dpps imd mem xmm", ports: 1*p5+3*p01+1*p23+1*p06, latency: 19, from: [19, 19, 13], slots: 5}
   - {form: "dpps imd xmm xmm", ports: 1*p5+3*p01, latency: 13}
   - {form: "emms", ports: 9*p05+1*p0156, latency: 10}
   - {form: "enter imd imd"}
-  - {form: "[extractps, pextrb, pextrd, pextrq, pextrw, vextractps, vpextrb, vpextrd, vpextrq, vpextrw] imd xmm mem", ports: 1*p4+1*p5+1*p237, latency: 2}
+  - {form: "[extractps, pextrb, pextrd, pextrq, pextrw, vextractps, vpextrb, vpextrd, vpextrq, vpextrw] imd xmm mem", ports: 1*p4+1*p5+1*p237, latency: 2, slots: 2}
   - {form: "[extractps, pextrb, vextractps, vpextrb, vpextrw] imd xmm r32 | imd xmm r64", ports: 1*p0+1*p5, latency: 3}
   - {form: "[fabs, fchs]", ports: 1*p0, latency: 1}
-  - {form: "[fadd, fild, fsub, fsubr] mem", ports: 1*p5+1*p23, latency: 10}
+  - {form: "[fadd, fild, fsub, fsubr] mem", ports: 1*p5+1*p23, latency: 10, slots: 1}
   - {form: "[fadd, fsub, fsubr] st | st st", ports: 1*p5, latency: 3}
   - {form: "[faddp, fsubp, fsubrp] | st | st st", ports: 1*p5, latency: 3}
   - {form: "[fbld, fnsave, frstor, fxsave, fxsave64, invlpg, lgdt, lidt, sldt] mem"}
-  - {form: "[fbstp, fstp] mem", ports: 1*p4+1*p237, latency: 1}
+  - {form: "[fbstp, fstp] mem", ports: 1*p4+1*p237, latency: 1, slots: 1}
   - {form: "[fclex, fnclex]", ports: 4*p0156, latency: 4}
   - {form: "[fcmovb, fcmovbe, fcmove, fcmovnb, fcmovnbe, fcmovne, fcmovnu, fcmovu] st st", ports: 1*p1, latency: 3}
-  - {form: "[fcom, fcomp] mem", ports: 1*p5+1*p23, latency: 8}
+  - {form: "[fcom, fcomp] mem", ports: 1*p5+1*p23, latency: 8, slots: 1}
   - {form: "[fcom, fcomp, fucom, fucomp] | st", ports: 1*p5, latency: 1}
   - {form: "[fcomi, fucomi] st | st st", ports: 1*p0, latency: 2}
   - {form: "[fcomip, fucomip] st", ports: 1*p0, latency: 2}
   - {form: "[fcompi, fucompi] st st", ports: 1*p0, latency: 2}
   - {form: "fdecstp", ports: 2*p05, latency: 2}
-  - {form: "fdiv mem", ports: 1*p0+1*p23, latency: 22}
+  - {form: "fdiv mem", ports: 1*p0+1*p23, latency: 22, slots: 1}
   - {form: "fdiv st | st st", ports: 1*p0, latency: 20}
   - {form: "fdivp st st", ports: 1*p0, latency: 20}
   - {form: "fdivp | st", ports: 1*p0, latency: 15}
-  - {form: "fdivr mem", ports: 1*p0+1*p23, latency: 27}
+  - {form: "fdivr mem", ports: 1*p0+1*p23, latency: 27, slots: 1}
   - {form: "fdivr st | st st", ports: 1*p0, latency: 15}
   - {form: "fdivrp st st", ports: 1*p0, latency: 15}
   - {form: "fdivrp | st", ports: 1*p0, latency: 20}
   - {form: "[ffree, ffreep] st"}
-  - {form: "[fiadd, fisub, fisubr] mem", ports: 2*p5+1*p23, latency: 13}
-  - {form: "[ficom, ficomp] mem", ports: 2*p5+1*p23, latency: 11}
-  - {form: "fidiv mem", ports: 1*p0+1*p5+1*p23, latency: 25}
-  - {form: "fidivr mem", ports: 1*p0+1*p5+1*p23, latency: 30}
-  - {form: "fimul mem", ports: 1*p0+1*p5+1*p23, latency: 14}
+  - {form: "[fiadd, fisub, fisubr] mem", ports: 2*p5+1*p23, latency: 13, slots: 2}
+  - {form: "[ficom, ficomp] mem", ports: 2*p5+1*p23, latency: 11, slots: 2}
+  - {form: "fidiv mem", ports: 1*p0+1*p5+1*p23, latency: 25, slots: 2}
+  - {form: "fidivr mem", ports: 1*p0+1*p5+1*p23, latency: 30, slots: 2}
+  - {form: "fimul mem", ports: 1*p0+1*p5+1*p23, latency: 14, slots: 2}
   - {form: "[fincstp, fldz, fnop]", ports: 1*p05, latency: 1}
   - {form: "[finit, fninit]", ports: 6*p5+3*p05+6*p0156, latency: 75}
-  - {form: "[fist, fistp, fisttp] mem", ports: 1*p4+1*p5+1*p237, latency: 4}
-  - {form: "fld mem", ports: 1*p23, latency: 7}
+  - {form: "[fist, fistp, fisttp] mem", ports: 1*p4+1*p5+1*p237, latency: 4, slots: 2}
+  - {form: "fld mem", ports: 1*p23, latency: 7, slots: 1}
   - {form: "[fld, fst, fstp] st", ports: 1*p0156, latency: 1}
   - {form: "[fld1, fldl2e, fldl2t, fldlg2, fldln2, fldpi]", ports: 2*p05, latency: 1}
-  - {form: "fldcw mem", ports: 1*p0+1*p23+1*p05, latency: 7}
-  - {form: "fldenv mem", ports: 2*p0+8*p23+5*p05+10*p06+39*p0156, latency: 62}
-  - {form: "fmul mem", ports: 1*p0+1*p23, latency: 11}
+  - {form: "fldcw mem", ports: 1*p0+1*p23+1*p05, latency: 7, slots: 2}
+  - {form: "fldenv mem", ports: 2*p0+8*p23+5*p05+10*p06+39*p0156, latency: 62, slots: 63}
+  - {form: "fmul mem", ports: 1*p0+1*p23, latency: 11, slots: 1}
   - {form: "fmul st | st st", ports: 1*p0, latency: 4}
   - {form: "fmulp | st | st st", ports: 1*p0, latency: 4}
-  - {form: "[fnstcw, fstcw] mem", ports: 1*p4+1*p6+1*p237, latency: 2}
-  - {form: "fnstenv mem", ports: 9*p0+1*p1+11*p4+16*p5+1*p6+21*p06+11*p237+30*p0156, latency: 106}
-  - {form: "fnstsw mem", ports: 1*p0+1*p4+1*p237, latency: 3}
+  - {form: "[fnstcw, fstcw] mem", ports: 1*p4+1*p6+1*p237, latency: 2, slots: 2}
+  - {form: "fnstenv mem", ports: 9*p0+1*p1+11*p4+16*p5+1*p6+21*p06+11*p237+30*p0156, latency: 106, slots: 99}
+  - {form: "fnstsw mem", ports: 1*p0+1*p4+1*p237, latency: 3, slots: 2}
   - {form: "fnstsw | r16", ports: 1*p0+1*p0156, latency: 3}
   - {form: "fsqrt", ports: 7*pFPDivider+1*p0, latency: 21, uops: 1}
-  - {form: "fst mem", ports: 1*p4+1*p237, latency: 1, uops: 1}
+  - {form: "fst mem", ports: 1*p4+1*p237, latency: 1, uops: 1, slots: 1}
   - {form: "fstsw r16", ports: 1*p0+1*p0156, latency: 3}
   - {form: "[ftst, fucompp, fxam]", ports: 1*p0, latency: 2}
   - {form: "fxch | st", ports: 2*p0+1*p1+2*p5+4*p6+2*p05+4*p0156, latency: 17}
-  - {form: "fxrstor mem", ports: 4*p0+2*p6+33*p23+1*p05+1*p15+2*p06+47*p0156, latency: 63}
-  - {form: "fxrstor64 mem", ports: 4*p0+4*p6+31*p23+1*p05+1*p15+2*p06+45*p0156, latency: 63}
-  - {form: "[haddpd, haddps, hsubpd, hsubps] mem xmm", ports: 2*p5+1*p01+1*p23, latency: 12, from: [12, 6]}
+  - {form: "fxrstor mem", ports: 4*p0+2*p6+33*p23+1*p05+1*p15+2*p06+47*p0156, latency: 63, slots: 89}
+  - {form: "fxrstor64 mem", ports: 4*p0+4*p6+31*p23+1*p05+1*p15+2*p06+45*p0156, latency: 63, slots: 87}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] mem xmm", ports: 2*p5+1*p01+1*p23, latency: 12, from: [12, 6], slots: 3}
   - {form: "[haddpd, haddps, hsubpd, hsubps] xmm xmm", ports: 2*p5+1*p01, latency: 6}
-  - {form: "idiv mem", ports: 2*p0+4*p5+1*p23+1*p0156, latency: 28}
+  - {form: "idiv mem", ports: 2*p0+4*p5+1*p23+1*p0156, latency: 28, slots: 7}
   - {form: "idiv r16 | r32 | r64", ports: 4*p0+2*p1+4*p5+8*p6+14*p06+34*p0156, latency: 102}
-  - {form: "imul imd mem r16", ports: 1*p1+1*p23+1*p0156, latency: 8}
+  - {form: "imul imd mem r16", ports: 1*p1+1*p23+1*p0156, latency: 8, slots: 2}
   - {form: "imul imd r16 r16", ports: 1*p1+1*p0156, latency: 4}
-  - {form: "[imul, mul] m16", ports: 1*p1+1*p23+1*p06+2*p0156, latency: 9}
-  - {form: "[imul, mul] m32", ports: 1*p1+1*p23+1*p06+1*p0156, latency: 9}
-  - {form: "[imul, mul] m64", ports: 1*p1+1*p5+1*p23, latency: 9}
-  - {form: "imul m8 | imd mem r32 | imd mem r64", ports: 1*p1+1*p23, latency: 8}
-  - {form: "imul mem r16 | mem r32 | mem r64", ports: 1*p1+1*p23, latency: 8, from: [8, 3]}
+  - {form: "[imul, mul] m16", ports: 1*p1+1*p23+1*p06+2*p0156, latency: 9, slots: 4}
+  - {form: "[imul, mul] m32", ports: 1*p1+1*p23+1*p06+1*p0156, latency: 9, slots: 3}
+  - {form: "[imul, mul] m64", ports: 1*p1+1*p5+1*p23, latency: 9, slots: 2}
+  - {form: "imul m8 | imd mem r32 | imd mem r64", ports: 1*p1+1*p23, latency: 8, slots: 1}
+  - {form: "imul mem r16 | mem r32 | mem r64", ports: 1*p1+1*p23, latency: 8, from: [8, 3], slots: 1}
   - {form: "[imul, mul] r16", ports: 1*p1+1*p06+2*p0156, latency: 4}
   - {form: "[imul, mul] r32", ports: 1*p1+1*p06+1*p0156, latency: 4}
   - {form: "[imul, mul] r64", ports: 1*p1+1*p5, latency: 4}
   - {form: "imul r8 | r16 r16 | r32 r32 | r64 r64 | imd r32 | imd r32 r32 | imd r64 | imd r64 r64", ports: 1*p1, latency: 3}
   - {form: "in r16 r8 | r16 r16 | r16 r32 | imd r8 | imd r16 | imd r32", ports: 1*p5+5*p6+3*p23+4*p06+10*p0156, latency: 35}
-  - {form: "[insb, insd, insl, insw] r16 mem", ports: 1*p4+1*p5+1*p6+1*p23+1*p06+1*p237+2*p0156, latency: 20}
-  - {form: "[insertps, palignr, pblendw, shufpd, shufps] imd mem xmm", ports: 1*p5+1*p23, latency: 7, from: [7, 7, 1]}
+  - {form: "[insb, insl, insw]", ports: 1*p4+1*p5+1*p6+1*p23+1*p06+1*p237+2*p0156, latency: 20}
+  - {form: "[insb, insd, insl, insw] r16 mem", ports: 1*p4+1*p5+1*p6+1*p23+1*p06+1*p237+2*p0156, latency: 20, slots: 7}
+  - {form: "[insertps, palignr, pblendw, shufpd, shufps] imd mem xmm", ports: 1*p5+1*p23, latency: 7, from: [7, 7, 1], slots: 1}
   - {form: "[insertps, pblendw, pshufd, pshufhw, pshuflw, shufpd, shufps] imd xmm xmm", ports: 1*p5, latency: 1}
   - {form: "[int, loopel, loopl, loopnel] imd"}
   - {form: "invpcid mem r64"}
   - {form: "[iret, iretd, iretq]", ports: 1*p23+1*p06, latency: 6}
   - {form: "[ja, jae, jb, jbe, je, jg, jge, jl, jle, jmp, jne, jno, jnp, jns, jo, jp, js] identifier", ports: 1*p06, latency: 1}
   - {form: "[jecxz, jrcxz] identifier", ports: 1*p06+1*p0156, latency: 2}
-  - {form: "jmp mem", ports: 1*p6+1*p23, latency: 6}
+  - {form: "jmp mem", ports: 1*p6+1*p23, latency: 6, slots: 1}
   - {form: "jmp r64", ports: 1*p6, latency: 1}
-  - {form: "[lar, lsl] mem r16 | mem r32 | mem r64", ports: 1*p1+2*p6+1*p23+1*p0156, latency: 9}
+  - {form: "[lar, lsl] mem r16 | mem r32 | mem r64", ports: 1*p1+2*p6+1*p23+1*p0156, latency: 9, slots: 4}
   - {form: "lar r16 r16 | r16 r32 | r16 r64 | r32 r32 | r64 r64", ports: 1*p1+1*p6+2*p0156, latency: 4}
-  - {form: "[lddqu, movapd, movaps, movddup, movdqa, movdqu, movshdup, movsldup, movupd, movups, vbroadcastss, vlddqu, vmovapd, vmovaps, vmovddup, vmovdqa, vmovdqu, vmovshdup, vmovsldup, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem xmm", ports: 1*p23, latency: 6}
-  - {form: "[ldmxcsr, vldmxcsr] mem", ports: 1*p0+1*p23+1*p0156, latency: 7}
-  - {form: "lea mem r16 | mem r32 | mem r64", ports: 1*p15, latency: 1}
-  - {form: "[leave, scasl]", ports: 1*p23+2*p0156, latency: 7}
+  - {form: "[lddqu, movapd, movaps, movddup, movdqa, movdqu, movshdup, movsldup, movupd, movups, vbroadcastss, vlddqu, vmovapd, vmovaps, vmovddup, vmovdqa, vmovdqu, vmovshdup, vmovsldup, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem xmm", ports: 1*p23, latency: 6, slots: 1}
+  - {form: "[ldmxcsr, vldmxcsr] mem", ports: 1*p0+1*p23+1*p0156, latency: 7, slots: 2}
+  - {form: "lea mem r16 | mem r32 | mem r64", ports: 1*p15, latency: 1, slots: 1}
+  - {form: "[leave, scasb, scasl, scasq, scasw]", ports: 1*p23+2*p0156, latency: 7}
   - {form: "[lfence, wait, xgetbv]", ports: 2*p0156, latency: 2}
   - {form: "[lfs, lgs, lss] mem r16 | mem r32 | mem r64"}
   - {form: "[lldt, lmsw, ltr, verr, verw] r16 | mem"}
+  - {form: "[lock xadd, xadd] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*p4+1*p23+1*p237+2*p0156, latency: 7, slots: 3}
   - {form: "lods mem r8 | mem r16 | mem r32 | mem r64"}
   - {form: "lodsb | mem r8"}
   - {form: "lodsd mem r32"}
   - {form: "lodsq | mem r64"}
-  - {form: "lodsw | mem r16"}
+  - {form: "[lodsw, outsb, outsl, outsw] | mem r16"}
   - {form: "loop identifier", ports: 1*p6+1*p15+3*p06+2*p0156, latency: 7}
   - {form: "[loope, loopne] identifier", ports: 2*p06+9*p0156, latency: 11}
   - {form: "[lretl, lretw, retf] | imd", ports: 1*p23+1*p06, latency: 6}
@@ -233,351 +236,364 @@ forms:
   - {form: "[maskmovdqu, vmaskmovdqu] xmm xmm", ports: 1*p4+1*p237, latency: 1}
   - {form: "maskmovq mm mm", ports: 1*p5, latency: 1}
   - {form: "[mfence, sfence]", ports: 1*p4+1*p23, latency: 1}
-  - {form: "mov mem r8 | mem r16 | mem r32 | mem r64", ports: 1*p23, latency: 5}
+  - {form: "mov mem r8 | mem r16 | mem r32 | mem r64", ports: 1*p23, latency: 5, slots: 1}
   - {form: "mov r64 special | special r64"}
-  - {form: "mov r8 mem | r16 mem | r32 mem | r64 mem | imd mem", ports: 1*p4+1*p237, latency: 1, uops: 1}
-  - {form: "mov r8 r8 | r16 r16 | r16 special | r32 r32 | r32 special | r64 r64 | special r16 | special r32 | special mem | mem special | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*p0156, latency: 1}
-  - {form: "movabs r8 mem | r16 mem | r32 mem | r64 mem | mem r8 | mem r16 | mem r32 | mem r64 | imd r64", ports: 1*p0156, latency: 1}
-  - {form: "[movapd, movaps, movdqa, movdqu, movhpd, movhps, movlpd, movlps, movntdq, movntpd, movntps, movsd, movss, movupd, movups, vmovd, vmovhpd, vmovhps, vmovlpd, vmovlps, vmovq, vmovsd, vmovss] xmm mem", ports: 1*p4+1*p237, latency: 1}
-  - {form: "movbe mem r16 | mem r32 | mem r64", ports: 1*p23+1*p15, latency: 6}
-  - {form: "movbe r16 mem | r32 mem | r64 mem", ports: 1*p4+1*p15+1*p237, latency: 2}
-  - {form: "[movd, movq] mem mm | mem xmm", ports: 1*p23, latency: 5}
-  - {form: "[movd, movq] mm mem | xmm mem", ports: 1*p4+1*p237, latency: 1}
+  - {form: "mov r8 mem | r16 mem | r32 mem | r64 mem | imd mem", ports: 1*p4+1*p237, latency: 1, uops: 1, slots: 1}
+  - {form: "mov r8 r8 | r16 r16 | r16 special | r32 r32 | r32 special | r64 r64 | special r16 | special r32 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*p0156, latency: 1}
+  - {form: "mov special mem | mem special", ports: 1*p0156, latency: 1, slots: 1}
+  - {form: "movabs imd r64", ports: 1*p0156, latency: 1}
+  - {form: "movabs r8 mem | r16 mem | r32 mem | r64 mem | mem r8 | mem r16 | mem r32 | mem r64", ports: 1*p0156, latency: 1, slots: 1}
+  - {form: "[movapd, movaps, movdqa, movdqu, movhpd, movhps, movlpd, movlps, movntdq, movntpd, movntps, movsd, movss, movupd, movups, vmovd, vmovhpd, vmovhps, vmovlpd, vmovlps, vmovq, vmovsd, vmovss] xmm mem", ports: 1*p4+1*p237, latency: 1, slots: 1}
+  - {form: "movbe mem r16 | mem r32 | mem r64", ports: 1*p23+1*p15, latency: 6, slots: 1}
+  - {form: "movbe r16 mem | r32 mem | r64 mem", ports: 1*p4+1*p15+1*p237, latency: 2, slots: 2}
+  - {form: "[movd, movq] mem mm | mem xmm", ports: 1*p23, latency: 5, slots: 1}
+  - {form: "[movd, movq] mm mem | xmm mem", ports: 1*p4+1*p237, latency: 1, slots: 1}
   - {form: "movd mm r32 | xmm r32 | xmm r64", ports: 1*p0, latency: 2}
   - {form: "movd r32 mm | r32 xmm | r64 xmm", ports: 1*p5, latency: 1}
   - {form: "[movddup, movhlps, movlhps, movsd, movshdup, movsldup, movss, packssdw, packsswb, packusdw, packuswb, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, pshufb, punpckhqdq, punpcklqdq, unpckhpd, unpckhps, unpcklpd, unpcklps, vbroadcastss, vpbroadcastd, vpbroadcastq, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm xmm", ports: 1*p5, latency: 1}
   - {form: "movdq2q xmm mm", ports: 2*p05, latency: 2}
-  - {form: "[movhpd, movhps, movlpd, movlps, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem xmm", ports: 1*p5+1*p23, latency: 6}
+  - {form: "[movhpd, movhps, movlpd, movlps, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem xmm", ports: 1*p5+1*p23, latency: 6, slots: 1}
   - {form: "[movmskpd, movmskps] xmm r32 | xmm r64", ports: 1*p0, latency: 2}
-  - {form: "[movntdqa, vmovntdqa] mem xmm", ports: 1*p23+1*p015, latency: 7}
-  - {form: "movnti r32 mem | r64 mem", ports: 1*p4+1*p237, latency: 1}
-  - {form: "movntq mm mem", ports: 1*p4+1*p237, latency: 1}
+  - {form: "[movntdqa, vmovntdqa] mem xmm", ports: 1*p23+1*p015, latency: 7, slots: 1}
+  - {form: "movnti r32 mem | r64 mem", ports: 1*p4+1*p237, latency: 1, slots: 1}
+  - {form: "movntq mm mem", ports: 1*p4+1*p237, latency: 1, slots: 1}
   - {form: "[movq, pabsb, pabsd, pabsw, paddb, paddd, paddq, paddw, pand, pandn, por, psignb, psignd, psignw, psubb, psubd, psubq, psubw, pxor] mm mm", ports: 1*p05, latency: 1}
   - {form: "movq mm r64 | xmm r64", ports: 1*p0, latency: 2}
   - {form: "movq r64 mm | r64 xmm", ports: 1*p5, latency: 1}
   - {form: "movq2dq mm xmm", ports: 2*p5, latency: 2}
-  - {form: "[movsd, movss, vmovd, vmovq, vmovsd, vmovss] mem xmm", ports: 1*p23, latency: 5}
-  - {form: "[movsx, movzx] mem r16 | mem r32 | mem r64", ports: 1*p23, latency: 5}
+  - {form: "[movsd, movss, vmovd, vmovq, vmovsd, vmovss] mem xmm", ports: 1*p23, latency: 5, slots: 1}
+  - {form: "[movsx, movzx] mem r16 | mem r32 | mem r64", ports: 1*p23, latency: 5, slots: 1}
   - {form: "[movsx, movzx] r8 r16 | r8 r32 | r8 r64 | r16 r32 | r16 r64", ports: 1*p0156, latency: 1}
-  - {form: "movsxd mem r64", ports: 1*p23, latency: 5}
+  - {form: "movsxd mem r64", ports: 1*p23, latency: 5, slots: 1}
   - {form: "movsxd r16 r16 | r32 r32 | mem r16 | mem r32"}
   - {form: "movsxd r32 r64", ports: 1*p0156, latency: 1}
   - {form: "[movsxw, movzxw] r16 r16"}
-  - {form: "mpsadbw imd mem xmm", ports: 2*p5+1*p23, latency: 10, from: [10, 10, 4]}
+  - {form: "mpsadbw imd mem xmm", ports: 2*p5+1*p23, latency: 10, from: [10, 10, 4], slots: 2}
   - {form: "mpsadbw imd xmm xmm", ports: 2*p5, latency: 4}
-  - {form: "mul m8", ports: 1*p1+1*p23, latency: 8}
+  - {form: "mul m8", ports: 1*p1+1*p23, latency: 8, slots: 1}
   - {form: "mul r8", ports: 1*p1, latency: 3}
-  - {form: "mulx mem r32 r32", ports: 1*p1+1*p23+1*p06+1*p0156, latency: 9, uops: 5}
-  - {form: "mulx mem r64 r64", ports: 1*p1+1*p5+1*p23, latency: 9, uops: 4}
+  - {form: "mulx mem r32 r32", ports: 1*p1+1*p23+1*p06+1*p0156, latency: 9, uops: 5, slots: 4}
+  - {form: "mulx mem r64 r64", ports: 1*p1+1*p5+1*p23, latency: 9, uops: 4, slots: 3}
   - {form: "mulx r32 r32 r32", ports: 1*p1+1*p06+1*p0156, latency: 4, uops: 4}
   - {form: "mulx r64 r64 r64", ports: 1*p1+1*p5, latency: 4, uops: 3}
   - {form: "mwait", ports: 1*p5+2*p6+7*p0156, latency: 20}
+  - {form: "nop mem", latency: 1, throughput: 0.167, uops: 1, slots: 1}
   - {form: "nop r16 r16 | r16 mem | r32 r32 | r32 mem | r64 r64 | r64 mem"}
-  - {form: "nop | r16 | r32 | r64 | mem", throughput: 0.167, latency: 1, uops: 1}
+  - {form: "nop | r16 | r32 | r64", latency: 1, throughput: 0.167, uops: 1}
   - {form: "out r8 r16 | r8 imd | r16 r16 | r16 imd | r32 r16 | r32 imd", ports: 1*p5+5*p6+2*p23+4*p06+1*p237+10*p0156, latency: 35}
-  - {form: "[outsb, outsd, outsl, outsw] mem r16"}
-  - {form: "[pabsb, pabsd, pabsw] mem mm", ports: 1*p23+1*p05, latency: 6}
-  - {form: "[pabsb, pabsd, pabsw, vpabsb, vpabsd, vpabsw] mem xmm", ports: 1*p01+1*p23, latency: 7}
+  - {form: "outsd mem r16"}
+  - {form: "[pabsb, pabsd, pabsw] mem mm", ports: 1*p23+1*p05, latency: 6, slots: 1}
+  - {form: "[pabsb, pabsd, pabsw, vpabsb, vpabsd, vpabsw] mem xmm", ports: 1*p01+1*p23, latency: 7, slots: 1}
   - {form: "[pabsb, pabsd, pabsw, paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqq, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsb, pmaxsd, pmaxsw, pmaxub, pmaxud, pmaxuw, pminsb, pminsd, pminsw, pminub, pminud, pminuw, psignb, psignd, psignw, psubsb, psubsw, psubusb, psubusw] xmm xmm", ports: 1*p01, latency: 1}
-  - {form: "[packssdw, packsswb, packuswb] mem mm", ports: 2*p5+1*p23, latency: 7}
-  - {form: "[packssdw, packsswb, packusdw, packuswb, pshufb, punpckhbw, punpckhdq, punpckhqdq, punpckhwd, punpcklbw, punpckldq, punpcklqdq, punpcklwd, unpckhpd, unpckhps, unpcklpd, unpcklps] mem xmm", ports: 1*p5+1*p23, latency: 7, from: [7, 1]}
+  - {form: "[packssdw, packsswb, packuswb] mem mm", ports: 2*p5+1*p23, latency: 7, slots: 2}
+  - {form: "[packssdw, packsswb, packusdw, packuswb, pshufb, punpckhbw, punpckhdq, punpckhqdq, punpckhwd, punpcklbw, punpckldq, punpcklqdq, punpcklwd, unpckhpd, unpckhps, unpcklpd, unpcklps] mem xmm", ports: 1*p5+1*p23, latency: 7, from: [7, 1], slots: 1}
   - {form: "[packssdw, packsswb, packuswb] mm mm", ports: 2*p5, latency: 2}
-  - {form: "[paddb, paddd, paddq, paddw, pand, pandn, por, psignb, psignd, psignw, psubb, psubd, psubq, psubw, pxor] mem mm", ports: 1*p23+1*p05, latency: 6, from: [6, 1]}
-  - {form: "[paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psubsb, psubsw, psubusb, psubusw] mem mm", ports: 1*p0+1*p23, latency: 6}
-  - {form: "[paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqq, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsb, pmaxsd, pmaxsw, pmaxub, pmaxud, pmaxuw, pminsb, pminsd, pminsw, pminub, pminud, pminuw, psignb, psignd, psignw, pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw, psubsb, psubsw, psubusb, psubusw] mem xmm", ports: 1*p01+1*p23, latency: 7, from: [7, 1]}
+  - {form: "[paddb, paddd, paddq, paddw, pand, pandn, por, psignb, psignd, psignw, psubb, psubd, psubq, psubw, pxor] mem mm", ports: 1*p23+1*p05, latency: 6, from: [6, 1], slots: 1}
+  - {form: "[paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psubsb, psubsw, psubusb, psubusw] mem mm", ports: 1*p0+1*p23, latency: 6, slots: 1}
+  - {form: "[paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqq, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsb, pmaxsd, pmaxsw, pmaxub, pmaxud, pmaxuw, pminsb, pminsd, pminsw, pminub, pminud, pminuw, psignb, psignd, psignw, pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw, psubsb, psubsw, psubusb, psubusw] mem xmm", ports: 1*p01+1*p23, latency: 7, from: [7, 1], slots: 1}
   - {form: "[paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psubsb, psubsw, psubusb, psubusw] mm mm", ports: 1*p0, latency: 1}
-  - {form: "palignr imd mem mm", ports: 1*p5+1*p23, latency: 6, from: [6, 6, 1]}
+  - {form: "palignr imd mem mm", ports: 1*p5+1*p23, latency: 6, from: [6, 6, 1], slots: 1}
   - {form: "palignr imd mm mm | imd xmm xmm", ports: 1*p5, latency: 1}
   - {form: "pause", ports: 1*p6+3*p0156, latency: 4}
-  - {form: "pclmulqdq imd mem xmm", ports: 1*p5+1*p23, latency: 12, from: [12, 12, 6]}
+  - {form: "pclmulqdq imd mem xmm", ports: 1*p5+1*p23, latency: 12, from: [12, 12, 6], slots: 1}
   - {form: "pclmulqdq imd xmm xmm", ports: 1*p5, latency: 6}
-  - {form: "[pcmpestri, vpcmpestri] imd mem xmm", ports: 4*p0+3*p5+1*p23+1*p0156, latency: 24, from: [24, 24, 18]}
+  - {form: "[pcmpestri, vpcmpestri] imd mem xmm", ports: 4*p0+3*p5+1*p23+1*p0156, latency: 24, from: [24, 24, 18], slots: 8}
   - {form: "[pcmpestri, vpcmpestri] imd xmm xmm", ports: 4*p0+3*p5+1*p0156, latency: 18}
   - {form: "[pcmpestriq, pcmpestrmq, vpcmpestriq, vpcmpestrmq] imd xmm xmm | imd mem xmm"}
-  - {form: "[pcmpestrm, vpcmpestrm] imd mem xmm", ports: 4*p0+3*p5+1*p23+1*p015+1*p0156, latency: 25, from: [25, 25, 19]}
+  - {form: "[pcmpestrm, vpcmpestrm] imd mem xmm", ports: 4*p0+3*p5+1*p23+1*p015+1*p0156, latency: 25, from: [25, 25, 19], slots: 9}
   - {form: "[pcmpestrm, vpcmpestrm] imd xmm xmm", ports: 4*p0+3*p5+1*p015+1*p0156, latency: 19}
-  - {form: "pcmpgtq mem xmm", ports: 1*p5+1*p23, latency: 9}
+  - {form: "pcmpgtq mem xmm", ports: 1*p5+1*p23, latency: 9, slots: 1}
   - {form: "pcmpgtq xmm xmm", ports: 1*p5, latency: 3}
-  - {form: "[pcmpistri, pcmpistrm, vpcmpistri, vpcmpistrm] imd mem xmm", ports: 3*p0+1*p23, latency: 16, from: [16, 16, 10]}
+  - {form: "[pcmpistri, pcmpistrm, vpcmpistri, vpcmpistrm] imd mem xmm", ports: 3*p0+1*p23, latency: 16, from: [16, 16, 10], slots: 3}
   - {form: "[pcmpistri, pcmpistrm, vpcmpistri, vpcmpistrm] imd xmm xmm", ports: 3*p0, latency: 10}
-  - {form: "[pdep, pext] mem r32 r32 | mem r64 r64", ports: 1*p1+1*p23, latency: 8}
+  - {form: "[pdep, pext] mem r32 r32 | mem r64 r64", ports: 1*p1+1*p23, latency: 8, slots: 1}
   - {form: "[pdep, pext] r32 r32 r32 | r64 r64 r64", ports: 1*p1, latency: 3}
   - {form: "[pextrd, vpextrd] imd xmm r32", ports: 1*p0+1*p5, latency: 3}
   - {form: "[pextrq, vpextrq] imd xmm r64", ports: 1*p0+1*p5, latency: 3}
   - {form: "pextrw imd mm r32 | imd mm r64 | imd xmm r32 | imd xmm r64", ports: 1*p0+1*p5, latency: 3}
-  - {form: "[phaddd, phaddw, phsubd, phsubw] mem mm", ports: 2*p5+1*p23+1*p05, latency: 8, from: [8, 3]}
-  - {form: "[phaddd, phaddw, phsubd, phsubw] mem xmm", ports: 2*p5+1*p23+1*p015, latency: 9, from: [9, 3]}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] mem mm", ports: 2*p5+1*p23+1*p05, latency: 8, from: [8, 3], slots: 3}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] mem xmm", ports: 2*p5+1*p23+1*p015, latency: 9, from: [9, 3], slots: 3}
   - {form: "[phaddd, phaddw, phsubd, phsubw] mm mm", ports: 2*p5+1*p05, latency: 3}
   - {form: "[phaddd, phaddw, phsubd, phsubw] xmm xmm", ports: 2*p5+1*p015, latency: 3}
-  - {form: "[phaddsw, phsubsw] mem mm", ports: 1*p0+2*p5+1*p23, latency: 8}
-  - {form: "[phaddsw, phsubsw] mem xmm", ports: 2*p5+1*p01+1*p23, latency: 9}
+  - {form: "[phaddsw, phsubsw] mem mm", ports: 1*p0+2*p5+1*p23, latency: 8, slots: 3}
+  - {form: "[phaddsw, phsubsw] mem xmm", ports: 2*p5+1*p01+1*p23, latency: 9, slots: 3}
   - {form: "[phaddsw, phsubsw] mm mm", ports: 1*p0+2*p5, latency: 3}
   - {form: "[phaddsw, phsubsw] xmm xmm", ports: 2*p5+1*p01, latency: 3}
-  - {form: "[phminposuw, rcpps, rsqrtps, vphminposuw, vrcpps, vrsqrtps] mem xmm", ports: 1*p0+1*p23, latency: 10}
-  - {form: "[pinsrb, pinsrd, pinsrq] imd mem xmm", ports: 1*p5+1*p23, latency: 6, from: [6, 6, 1]}
+  - {form: "[phminposuw, rcpps, rsqrtps, vphminposuw, vrcpps, vrsqrtps] mem xmm", ports: 1*p0+1*p23, latency: 10, slots: 1}
+  - {form: "[pinsrb, pinsrd, pinsrq] imd mem xmm", ports: 1*p5+1*p23, latency: 6, from: [6, 6, 1], slots: 1}
   - {form: "pinsrb imd r32 xmm | imd r64 xmm", ports: 2*p5, latency: 2}
   - {form: "pinsrd imd r32 xmm", ports: 2*p5, latency: 2}
   - {form: "pinsrq imd r64 xmm", ports: 2*p5, latency: 2}
-  - {form: "pinsrw imd mem mm | imd mem xmm", ports: 1*p5+1*p23, latency: 6, from: [6, 6, 1]}
+  - {form: "pinsrw imd mem mm | imd mem xmm", ports: 1*p5+1*p23, latency: 6, from: [6, 6, 1], slots: 1}
   - {form: "pinsrw imd r32 mm | imd r32 xmm | imd r64 mm | imd r64 xmm", ports: 2*p5, latency: 2}
-  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mem mm", ports: 1*p0+1*p23, latency: 10, from: [10, 5]}
-  - {form: "[pmaddubsw, pmaddwd, pmuldq, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mem xmm", ports: 1*p01+1*p23, latency: 11, from: [11, 5]}
+  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mem mm", ports: 1*p0+1*p23, latency: 10, from: [10, 5], slots: 1}
+  - {form: "[pmaddubsw, pmaddwd, pmuldq, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mem xmm", ports: 1*p01+1*p23, latency: 11, from: [11, 5], slots: 1}
   - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mm mm", ports: 1*p0, latency: 5}
   - {form: "[pmaddubsw, pmaddwd, pmuldq, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] xmm xmm", ports: 1*p01, latency: 5}
   - {form: "pmovmskb mm r32 | mm r64 | xmm r32 | xmm r64", ports: 1*p0, latency: 2}
-  - {form: "pmulld mem xmm", ports: 2*p01+1*p23, latency: 16, from: [16, 10]}
+  - {form: "pmulld mem xmm", ports: 2*p01+1*p23, latency: 16, from: [16, 10], slots: 2}
   - {form: "pmulld xmm xmm", ports: 2*p01, latency: 10}
-  - {form: "[pop, push] mem", ports: 1*p4+1*p23+1*p237+1*p0156, latency: 6}
+  - {form: "[pop, push] mem", ports: 1*p4+1*p23+1*p237+1*p0156, latency: 6, slots: 3}
   - {form: "pop r16 | r64", ports: 1*p23+1*p0156, latency: 6}
   - {form: "[popf, popfq, xlatb]", ports: 1*p23, latency: 5}
-  - {form: "[prefetch, prefetchnta, prefetcht0, prefetcht1, prefetcht2, prefetchw, xlat] mem", ports: 1*p23, latency: 5}
-  - {form: "psadbw mem mm", ports: 1*p5+1*p23, latency: 8, from: [8, 3]}
-  - {form: "psadbw mem xmm", ports: 1*p5+1*p23, latency: 9, from: [9, 3]}
+  - {form: "[prefetch, prefetchnta, prefetcht0, prefetcht1, prefetcht2, prefetchw, xlat] mem", ports: 1*p23, latency: 5, slots: 1}
+  - {form: "psadbw mem mm", ports: 1*p5+1*p23, latency: 8, from: [8, 3], slots: 1}
+  - {form: "psadbw mem xmm", ports: 1*p5+1*p23, latency: 9, from: [9, 3], slots: 1}
   - {form: "psadbw mm mm | xmm xmm", ports: 1*p5, latency: 3}
-  - {form: "pshufb mem mm", ports: 1*p0+1*p5+1*p23, latency: 6, from: [6, 1]}
+  - {form: "pshufb mem mm", ports: 1*p0+1*p5+1*p23, latency: 6, from: [6, 1], slots: 2}
   - {form: "pshufb mm mm", ports: 1*p0+1*p5, latency: 1}
-  - {form: "[pshufd, pshufhw, pshuflw, vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw] imd mem xmm", ports: 1*p5+1*p23, latency: 7}
-  - {form: "pshufw imd mem mm", ports: 1*p5+1*p23, latency: 6}
+  - {form: "[pshufd, pshufhw, pshuflw, vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw] imd mem xmm", ports: 1*p5+1*p23, latency: 7, slots: 1}
+  - {form: "pshufw imd mem mm", ports: 1*p5+1*p23, latency: 6, slots: 1}
   - {form: "pshufw imd mm mm", ports: 1*p5, latency: 1}
   - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] imd xmm", ports: 1*p01, latency: 1}
-  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] mem mm", ports: 1*p0+1*p23, latency: 6, from: [6, 1]}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] mem mm", ports: 1*p0+1*p23, latency: 6, from: [6, 1], slots: 1}
   - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] mm mm | imd mm", ports: 1*p0, latency: 1}
   - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] xmm xmm", ports: 1*p5+1*p01, latency: 2}
   - {form: "[pslldq, psrldq] imd xmm", ports: 1*p5, latency: 1}
-  - {form: "[ptest, vptest] mem xmm", ports: 1*p0+1*p5+1*p23, latency: 9, from: [9, 3]}
+  - {form: "[ptest, vptest] mem xmm", ports: 1*p0+1*p5+1*p23, latency: 9, from: [9, 3], slots: 2}
   - {form: "ptest xmm xmm", ports: 1*p0+1*p5, latency: 3}
-  - {form: "[punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mem mm", ports: 1*p5+1*p23, latency: 6, from: [6, 1]}
+  - {form: "[punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mem mm", ports: 1*p5+1*p23, latency: 6, from: [6, 1], slots: 1}
   - {form: "[punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mm mm | xmm xmm", ports: 1*p5, latency: 1}
-  - {form: "push imd{zero,wide}", ports: 1*p4+1*p237, latency: 1, uops: 1}
-  - {form: "push r16 | r64 | imd{byte}", ports: 1*p4+1*p237+1*p0156, latency: 2}
+  - {form: "push imd{wide}", ports: 1*p4+1*p237, latency: 1, uops: 1}
+  - {form: "push r16 | r64 | imd{zero,byte}", ports: 1*p4+1*p237+1*p0156, latency: 2}
   - {form: "[pushf, pushfq]", ports: 1*p4+1*p237+4*p0156, latency: 5}
   - {form: "rcl imd r8 | imd r16 | imd r32 | imd r64", ports: 2*p1+4*p06+2*p0156, latency: 6}
-  - {form: "[rcl, rcr] mem | imd mem", ports: 1*p23+1*p06+1*p237+2*p0156, latency: 8}
-  - {form: "rcl r8 mem", ports: 1*p1+1*p23+1*p15+5*p06+1*p237+1*p0156, latency: 15}
+  - {form: "[rcl, rcr] mem | imd mem", ports: 1*p23+1*p06+1*p237+2*p0156, latency: 8, slots: 3}
+  - {form: "rcl r8 mem", ports: 1*p1+1*p23+1*p15+5*p06+1*p237+1*p0156, latency: 15, slots: 8}
   - {form: "[rcl, rcr] r8 r16 | r8 r32 | r8 r64", ports: 2*p1+3*p06+2*p0156, latency: 11}
   - {form: "rcl r8 r8", ports: 1*p1+1*p15+5*p06+2*p0156, latency: 11}
   - {form: "[rcl, rcr] r8 | r16 | r32 | r64", ports: 1*p06+2*p0156, latency: 2}
-  - {form: "[rcpss, rsqrtss] mem xmm", ports: 1*p0+1*p23, latency: 9, from: [9, 4]}
+  - {form: "[rcpss, rsqrtss] mem xmm", ports: 1*p0+1*p23, latency: 9, from: [9, 4], slots: 1}
   - {form: "rcr imd r8 | imd r16 | imd r32 | imd r64", ports: 2*p1+4*p06+2*p0156, latency: 5}
-  - {form: "rcr r8 mem", ports: 2*p1+1*p23+1*p15+4*p06+1*p237+2*p0156, latency: 18}
+  - {form: "rcr r8 mem", ports: 2*p1+1*p23+1*p15+4*p06+1*p237+2*p0156, latency: 18, slots: 9}
   - {form: "rcr r8 r8", ports: 2*p1+1*p15+4*p06+3*p0156, latency: 14}
   - {form: "[rdfsbase, rdgsbase, wrfsbase, wrgsbase] r32 | r64"}
   - {form: "[rdrand, rdseed, smsw] r16 | r32 | r64"}
   - {form: "rdtscp", ports: 2*p5+20*p0156, latency: 42}
   - {form: "[rol, ror] imd r8 | imd r16 | imd r32 | imd r64", ports: 1*p06, latency: 1}
-  - {form: "[rol, ror] mem | imd mem", ports: 1*p4+1*p23+2*p06+1*p237, latency: 7}
-  - {form: "[rol, ror, sar, shl, shr] r8 mem", ports: 1*p4+1*p23+3*p06+1*p237, latency: 8}
+  - {form: "[rol, ror] mem | imd mem", ports: 1*p4+1*p23+2*p06+1*p237, latency: 7, slots: 3}
+  - {form: "[rol, ror, sar, shl, shr] r8 mem", ports: 1*p4+1*p23+3*p06+1*p237, latency: 8, slots: 4}
   - {form: "[rol, ror, sar, shl, shr] r8 r8 | r8 r16 | r8 r32 | r8 r64", ports: 3*p06, latency: 3}
   - {form: "[rol, ror] r8 | r16 | r32 | r64", ports: 2*p06, latency: 2}
-  - {form: "rorx imd mem r32 | imd mem r64", ports: 1*p23+1*p06, latency: 6}
+  - {form: "rorx imd mem r32 | imd mem r64", ports: 1*p23+1*p06, latency: 6, slots: 1}
   - {form: "rorx imd r32 r32 | imd r64 r64", ports: 1*p06, latency: 1}
-  - {form: "[roundpd, roundps, vroundpd, vroundps] imd mem xmm", ports: 2*p01+1*p23, latency: 14}
+  - {form: "[roundpd, roundps, vroundpd, vroundps] imd mem xmm", ports: 2*p01+1*p23, latency: 14, slots: 2}
   - {form: "[roundpd, roundps, roundsd, roundss] imd xmm xmm", ports: 2*p01, latency: 8}
-  - {form: "[roundsd, roundss] imd mem xmm", ports: 2*p01+1*p23, latency: 14, from: [14, 14, 8]}
-  - {form: "[sar, shl, shr] mem | imd mem", ports: 1*p4+1*p23+1*p06+1*p237, latency: 6}
+  - {form: "[roundsd, roundss] imd mem xmm", ports: 2*p01+1*p23, latency: 14, from: [14, 14, 8], slots: 2}
+  - {form: "[sar, shl, shr] mem | imd mem", ports: 1*p4+1*p23+1*p06+1*p237, latency: 6, slots: 2}
   - {form: "[sar, shl, shr] r8 | r16 | r32 | r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*p06, latency: 1}
-  - {form: "[sarx, shlx, shrx] r32 mem r32 | r64 mem r64", ports: 1*p23+1*p06, latency: 6, from: [1, 6, 6]}
+  - {form: "[sarx, shlx, shrx] r32 mem r32 | r64 mem r64", ports: 1*p23+1*p06, latency: 6, from: [1, 6, 6], slots: 1}
   - {form: "[sarx, shlx, shrx] r32 r32 r32 | r64 r64 r64", ports: 1*p06, latency: 1}
-  - {form: "scas mem r8 | mem r16 | mem r32 | mem r64", ports: 1*p23+2*p0156, latency: 7}
-  - {form: "scasb | mem r8", ports: 1*p23+2*p0156, latency: 7}
-  - {form: "scasd mem r32", ports: 1*p23+2*p0156, latency: 7}
-  - {form: "scasq | mem r64", ports: 1*p23+2*p0156, latency: 7}
-  - {form: "scasw | mem r16", ports: 1*p23+2*p0156, latency: 7}
-  - {form: "[seta, setbe] mem", ports: 1*p4+2*p06+1*p237, latency: 3}
+  - {form: "scas mem r8 | mem r16 | mem r32 | mem r64", ports: 1*p23+2*p0156, latency: 7, slots: 2}
+  - {form: "scasb mem r8", ports: 1*p23+2*p0156, latency: 7, slots: 2}
+  - {form: "scasd mem r32", ports: 1*p23+2*p0156, latency: 7, slots: 2}
+  - {form: "scasq mem r64", ports: 1*p23+2*p0156, latency: 7, slots: 2}
+  - {form: "scasw mem r16", ports: 1*p23+2*p0156, latency: 7, slots: 2}
+  - {form: "[seta, setbe] mem", ports: 1*p4+2*p06+1*p237, latency: 3, slots: 3}
   - {form: "[seta, setbe] r8", ports: 2*p06, latency: 2}
-  - {form: "[setae, setb, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] mem", ports: 1*p4+1*p06+1*p237, latency: 2}
+  - {form: "[setae, setb, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] mem", ports: 1*p4+1*p06+1*p237, latency: 2, slots: 2}
   - {form: "[setae, setb, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] r8", ports: 1*p06, latency: 1}
-  - {form: "[sgdt, sidt, smsw, str] mem", ports: 1*p0156, latency: 1}
-  - {form: "[shld, shrd] imd r16 mem | imd r32 mem | imd r64 mem", ports: 1*p1+1*p23+1*p237+1*p0156, latency: 9}
+  - {form: "[sgdt, sidt, smsw, str] mem", ports: 1*p0156, latency: 1, slots: 1}
+  - {form: "[shld, shrd] imd r16 mem | imd r32 mem | imd r64 mem", ports: 1*p1+1*p23+1*p237+1*p0156, latency: 9, slots: 2}
   - {form: "[shld, shrd] imd r16 r16 | imd r32 r32 | imd r64 r64", ports: 1*p1, latency: 3}
-  - {form: "[shld, shrd] r8 r16 mem | r8 r32 mem | r8 r64 mem", ports: 1*p1+1*p23+2*p06+1*p237+1*p0156, latency: 11}
+  - {form: "[shld, shrd] r8 r16 mem | r8 r32 mem | r8 r64 mem", ports: 1*p1+1*p23+2*p06+1*p237+1*p0156, latency: 11, slots: 4}
   - {form: "[shld, shrd] r8 r16 r16 | r8 r32 r32 | r8 r64 r64 | r32 r32 | r64 r64", ports: 1*p1+2*p06+1*p0156, latency: 6}
   - {form: "sldt r16 | r32 | r64", ports: 1*p1+1*p6+1*p06+1*p0156, latency: 6}
-  - {form: "[sqrtpd, vsqrtpd] mem xmm", ports: 6*pFPDivider+1*p0+1*p23, latency: 24, uops: 2}
+  - {form: "[sqrtpd, vsqrtpd] mem xmm", ports: 6*pFPDivider+1*p0+1*p23, latency: 24, uops: 2, slots: 1}
   - {form: "[sqrtpd, sqrtsd, vsqrtpd] xmm xmm", ports: 6*pFPDivider+1*p0, latency: 18, uops: 1}
-  - {form: "[sqrtps, vsqrtps] mem xmm", ports: 3*pFPDivider+1*p0+1*p23, latency: 18, uops: 2}
+  - {form: "[sqrtps, vsqrtps] mem xmm", ports: 3*pFPDivider+1*p0+1*p23, latency: 18, uops: 2, slots: 1}
   - {form: "[sqrtps, sqrtss, vsqrtps] xmm xmm", ports: 3*pFPDivider+1*p0, latency: 12, uops: 1}
-  - {form: "sqrtsd mem xmm", ports: 6*pFPDivider+1*p0+1*p23, latency: 23, from: [23, 18], uops: 2}
-  - {form: "sqrtss mem xmm", ports: 3*pFPDivider+1*p0+1*p23, latency: 17, from: [17, 12], uops: 2}
+  - {form: "sqrtsd mem xmm", ports: 6*pFPDivider+1*p0+1*p23, latency: 23, from: [23, 18], uops: 2, slots: 1}
+  - {form: "sqrtss mem xmm", ports: 3*pFPDivider+1*p0+1*p23, latency: 17, from: [17, 12], uops: 2, slots: 1}
   - {form: "std", ports: 1*p6+5*p0156, latency: 6}
-  - {form: "[stmxcsr, vstmxcsr] mem", ports: 1*p4+1*p5+1*p237, latency: 2}
-  - {form: "stos r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*p4+1*p237+1*p0156, latency: 2}
-  - {form: "stosb | r8 mem", ports: 1*p4+1*p237+1*p0156, latency: 2}
-  - {form: "stosd r32 mem", ports: 1*p4+1*p237+1*p0156, latency: 2}
-  - {form: "stosl", ports: 1*p4+1*p237+1*p0156, latency: 2}
-  - {form: "stosq | r64 mem", ports: 1*p4+1*p237+1*p0156, latency: 2}
-  - {form: "stosw | r16 mem", ports: 1*p4+1*p237+1*p0156, latency: 2}
+  - {form: "[stmxcsr, vstmxcsr] mem", ports: 1*p4+1*p5+1*p237, latency: 2, slots: 2}
+  - {form: "stos r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*p4+1*p237+1*p0156, latency: 2, slots: 2}
+  - {form: "[stosb, stosl, stosq, stosw]", ports: 1*p4+1*p237+1*p0156, latency: 2}
+  - {form: "stosb r8 mem", ports: 1*p4+1*p237+1*p0156, latency: 2, slots: 2}
+  - {form: "stosd r32 mem", ports: 1*p4+1*p237+1*p0156, latency: 2, slots: 2}
+  - {form: "stosq r64 mem", ports: 1*p4+1*p237+1*p0156, latency: 2, slots: 2}
+  - {form: "stosw r16 mem", ports: 1*p4+1*p237+1*p0156, latency: 2, slots: 2}
   - {form: "str r16 | r32 | r64", ports: 1*p1+1*p6+1*p06, latency: 5}
   - {form: "[ud0, ud1] r16 r16 | r32 r32 | r64 r64 | mem r16 | mem r32 | mem r64"}
-  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vmaxpd, vmaxps, vminpd, vminps, vmulpd, vmulps, vsubpd, vsubps] mem xmm xmm", ports: 1*p01+1*p23, latency: 10, from: [10, 4, 10]}
-  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vmaxpd, vmaxps, vminpd, vminps, vmulpd, vmulps, vsubpd, vsubps] mem ymm ymm", ports: 1*p01+1*p23, latency: 11, from: [11, 4, 11]}
+  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vmaxpd, vmaxps, vminpd, vminps, vmulpd, vmulps, vsubpd, vsubps] mem xmm xmm", ports: 1*p01+1*p23, latency: 10, from: [10, 4, 10], slots: 1}
+  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vmaxpd, vmaxps, vminpd, vminps, vmulpd, vmulps, vsubpd, vsubps] mem ymm ymm", ports: 1*p01+1*p23, latency: 11, from: [11, 4, 11], slots: 1}
   - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps, vmaxpd, vmaxps, vminpd, vminps, vmulpd, vmulps, vsubpd, vsubps] xmm xmm xmm | ymm ymm ymm", ports: 1*p01, latency: 4}
-  - {form: "[vaddsd, vaddss, vmaxsd, vmaxss, vminsd, vminss, vmulsd, vmulss, vsubsd, vsubss] mem xmm xmm", ports: 1*p01+1*p23, latency: 9, from: [9, 4, 9]}
+  - {form: "[vaddsd, vaddss, vmaxsd, vmaxss, vminsd, vminss, vmulsd, vmulss, vsubsd, vsubss] mem xmm xmm", ports: 1*p01+1*p23, latency: 9, from: [9, 4, 9], slots: 1}
   - {form: "[vaddsd, vaddss, vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfmsub231ss, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss, vmaxsd, vmaxss, vminsd, vminss, vmulsd, vmulss, vsubsd, vsubss] xmm xmm xmm", ports: 1*p01, latency: 4}
-  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] mem xmm xmm", ports: 1*p0+1*p23, latency: 10, from: [10, 4, 10]}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] mem xmm xmm", ports: 1*p0+1*p23, latency: 10, from: [10, 4, 10], slots: 1}
   - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast, vrcpss, vrsqrtss] xmm xmm xmm", ports: 1*p0, latency: 4}
-  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddw, vpand, vpandn, vpor, vpsubb, vpsubd, vpsubq, vpsubw, vpxor, vxorpd, vxorps] mem xmm xmm", ports: 1*p23+1*p015, latency: 7, from: [7, 1, 7]}
-  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddw, vpand, vpandn, vpor, vpsubb, vpsubd, vpsubq, vpsubw, vpxor, vxorpd, vxorps] mem ymm ymm", ports: 1*p23+1*p015, latency: 8, from: [8, 1, 8]}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddw, vpand, vpandn, vpor, vpsubb, vpsubd, vpsubq, vpsubw, vpxor, vxorpd, vxorps] mem xmm xmm", ports: 1*p23+1*p015, latency: 7, from: [7, 1, 7], slots: 1}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddw, vpand, vpandn, vpor, vpsubb, vpsubd, vpsubq, vpsubw, vpxor, vxorpd, vxorps] mem ymm ymm", ports: 1*p23+1*p015, latency: 8, from: [8, 1, 8], slots: 1}
   - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddw, vpand, vpandn, vpor, vpsubb, vpsubd, vpsubq, vpsubw, vpxor, vxorpd, vxorps] xmm xmm xmm | ymm ymm ymm", ports: 1*p015, latency: 1}
-  - {form: "[vblendpd, vblendps] imd mem xmm xmm", ports: 1*p23+1*p015, latency: 7, from: [7, 7, 1, 7]}
-  - {form: "[vblendpd, vblendps] imd mem ymm ymm", ports: 1*p23+1*p015, latency: 8, from: [8, 8, 1, 8]}
+  - {form: "[vblendpd, vblendps] imd mem xmm xmm", ports: 1*p23+1*p015, latency: 7, from: [7, 7, 1, 7], slots: 1}
+  - {form: "[vblendpd, vblendps] imd mem ymm ymm", ports: 1*p23+1*p015, latency: 8, from: [8, 8, 1, 8], slots: 1}
   - {form: "[vblendpd, vblendps, vpblendd] imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*p015, latency: 1}
-  - {form: "[vblendvpd, vblendvps, vpblendvb] xmm mem xmm xmm", ports: 1*p23+2*p015, latency: 8, from: [2, 8, 2, 8]}
+  - {form: "[vblendvpd, vblendvps, vpblendvb] xmm mem xmm xmm", ports: 1*p23+2*p015, latency: 8, from: [2, 8, 2, 8], slots: 2}
   - {form: "[vblendvpd, vblendvps, vpblendvb] xmm xmm xmm xmm | ymm ymm ymm ymm", ports: 2*p015, latency: 2}
-  - {form: "[vblendvpd, vblendvps] ymm mem ymm ymm", ports: 1*p23+2*p015, latency: 9, from: [2, 9, 2, 9]}
-  - {form: "[vbroadcastf128, vbroadcasti128, vbroadcastsd, vbroadcastss, vlddqu, vmovapd, vmovaps, vmovddup, vmovdqa, vmovdqu, vmovshdup, vmovsldup, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem ymm", ports: 1*p23, latency: 7}
+  - {form: "[vblendvpd, vblendvps] ymm mem ymm ymm", ports: 1*p23+2*p015, latency: 9, from: [2, 9, 2, 9], slots: 2}
+  - {form: "[vbroadcastf128, vbroadcasti128, vbroadcastsd, vbroadcastss, vlddqu, vmovapd, vmovaps, vmovddup, vmovdqa, vmovdqu, vmovshdup, vmovsldup, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem ymm", ports: 1*p23, latency: 7, slots: 1}
   - {form: "[vbroadcastsd, vbroadcastss, vpbroadcastd, vpbroadcastq, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm ymm", ports: 1*p5, latency: 3}
-  - {form: "[vcmppd, vcmpps] imd mem xmm xmm", ports: 1*p01+1*p23, latency: 10, from: [10, 10, 4, 10]}
-  - {form: "[vcmppd, vcmpps] imd mem ymm ymm", ports: 1*p01+1*p23, latency: 11, from: [11, 11, 4, 11]}
+  - {form: "[vcmppd, vcmpps] imd mem xmm xmm", ports: 1*p01+1*p23, latency: 10, from: [10, 10, 4, 10], slots: 1}
+  - {form: "[vcmppd, vcmpps] imd mem ymm ymm", ports: 1*p01+1*p23, latency: 11, from: [11, 11, 4, 11], slots: 1}
   - {form: "[vcmppd, vcmpps] imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*p01, latency: 4}
-  - {form: "[vcmpsd, vcmpss] imd mem xmm xmm", ports: 1*p01+1*p23, latency: 9, from: [9, 9, 4, 9]}
+  - {form: "[vcmpsd, vcmpss] imd mem xmm xmm", ports: 1*p01+1*p23, latency: 9, from: [9, 9, 4, 9], slots: 1}
   - {form: "[vcmpsd, vcmpss] imd xmm xmm xmm", ports: 1*p01, latency: 4}
-  - {form: "[vcvtdq2pd, vcvtdq2ps, vcvtps2dq, vcvtps2pd, vcvttps2dq] mem ymm", ports: 1*p01+1*p23, latency: 11}
+  - {form: "[vcvtdq2pd, vcvtdq2ps, vcvtps2dq, vcvtps2pd, vcvttps2dq] mem ymm", ports: 1*p01+1*p23, latency: 11, slots: 1}
   - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd] xmm ymm", ports: 1*p5+1*p01, latency: 7}
   - {form: "[vcvtdq2ps, vcvtps2dq, vcvttps2dq] xmm xmm | ymm ymm", ports: 1*p01, latency: 4}
-  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] m128 xmm", ports: 1*p5+1*p01+1*p23, latency: 11}
-  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] m256 xmm", ports: 1*p5+1*p01+1*p23, latency: 13}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] m128 xmm", ports: 1*p5+1*p01+1*p23, latency: 11, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] m256 xmm", ports: 1*p5+1*p01+1*p23, latency: 13, slots: 2}
   - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] ymm xmm", ports: 1*p5+1*p01, latency: 7}
-  - {form: "vcvtph2ps mem ymm", ports: 1*p01+1*p23, latency: 10}
-  - {form: "vcvtps2ph imd xmm mem", ports: 1*p4+1*p5+1*p01+1*p237, latency: 6}
+  - {form: "vcvtph2ps mem ymm", ports: 1*p01+1*p23, latency: 10, slots: 1}
+  - {form: "vcvtps2ph imd xmm mem", ports: 1*p4+1*p5+1*p01+1*p237, latency: 6, slots: 3}
   - {form: "vcvtps2ph imd xmm xmm", ports: 1*p5+1*p01, latency: 5}
-  - {form: "vcvtps2ph imd ymm mem", ports: 1*p4+1*p5+1*p01+1*p237, latency: 8}
+  - {form: "vcvtps2ph imd ymm mem", ports: 1*p4+1*p5+1*p01+1*p237, latency: 8, slots: 3}
   - {form: "vcvtps2ph imd ymm xmm", ports: 1*p5+1*p01, latency: 7}
-  - {form: "vcvtsd2ss mem xmm xmm", ports: 1*p5+1*p01+1*p23, latency: 10, from: [10, 5, 10]}
+  - {form: "vcvtsd2ss mem xmm xmm", ports: 1*p5+1*p01+1*p23, latency: 10, from: [10, 5, 10], slots: 2}
   - {form: "[vcvtsd2ss, vcvtss2sd] xmm xmm xmm", ports: 1*p5+1*p01, latency: 5}
-  - {form: "[vcvtsi2sd, vcvtsi2ss, vcvtss2sd] mem xmm xmm", ports: 1*p01+1*p23, latency: 10, from: [10, 5, 10]}
+  - {form: "[vcvtsi2sd, vcvtsi2ss, vcvtss2sd] mem xmm xmm", ports: 1*p01+1*p23, latency: 10, from: [10, 5, 10], slots: 1}
   - {form: "vcvtsi2sd r32 xmm xmm | r64 xmm xmm", ports: 1*p5+1*p01, latency: 5}
   - {form: "vcvtsi2ss r32 xmm xmm", ports: 1*p5+1*p01, latency: 5}
   - {form: "vcvtsi2ss r64 xmm xmm", ports: 2*p5+1*p01, latency: 6}
-  - {form: "vdivpd mem xmm xmm", ports: 4*pFPDivider+1*p0+1*p23, latency: 20, from: [20, 14, 20], uops: 2}
-  - {form: "vdivpd mem ymm ymm", ports: 8*pFPDivider+1*p0+1*p23, latency: 21, from: [21, 14, 21], uops: 2}
+  - {form: "vdivpd mem xmm xmm", ports: 4*pFPDivider+1*p0+1*p23, latency: 20, from: [20, 14, 20], uops: 2, slots: 1}
+  - {form: "vdivpd mem ymm ymm", ports: 8*pFPDivider+1*p0+1*p23, latency: 21, from: [21, 14, 21], uops: 2, slots: 1}
   - {form: "[vdivpd, vdivsd] xmm xmm xmm", ports: 4*pFPDivider+1*p0, latency: 14, uops: 1}
   - {form: "vdivpd ymm ymm ymm", ports: 8*pFPDivider+1*p0, latency: 14, uops: 1}
-  - {form: "vdivps mem xmm xmm", ports: 3*pFPDivider+1*p0+1*p23, latency: 17, from: [17, 11, 17], uops: 2}
-  - {form: "vdivps mem ymm ymm", ports: 5*pFPDivider+1*p0+1*p23, latency: 18, from: [18, 11, 18], uops: 2}
+  - {form: "vdivps mem xmm xmm", ports: 3*pFPDivider+1*p0+1*p23, latency: 17, from: [17, 11, 17], uops: 2, slots: 1}
+  - {form: "vdivps mem ymm ymm", ports: 5*pFPDivider+1*p0+1*p23, latency: 18, from: [18, 11, 18], uops: 2, slots: 1}
   - {form: "[vdivps, vdivss] xmm xmm xmm", ports: 3*pFPDivider+1*p0, latency: 11, uops: 1}
   - {form: "vdivps ymm ymm ymm", ports: 5*pFPDivider+1*p0, latency: 11, uops: 1}
-  - {form: "vdivsd mem xmm xmm", ports: 4*pFPDivider+1*p0+1*p23, latency: 19, from: [19, 14, 19], uops: 2}
-  - {form: "vdivss mem xmm xmm", ports: 3*pFPDivider+1*p0+1*p23, latency: 16, from: [16, 11, 16], uops: 2}
-  - {form: "vdppd imd mem xmm xmm", ports: 1*p5+2*p01+1*p23, latency: 15, from: [15, 15, 9, 15]}
+  - {form: "vdivsd mem xmm xmm", ports: 4*pFPDivider+1*p0+1*p23, latency: 19, from: [19, 14, 19], uops: 2, slots: 1}
+  - {form: "vdivss mem xmm xmm", ports: 3*pFPDivider+1*p0+1*p23, latency: 16, from: [16, 11, 16], uops: 2, slots: 1}
+  - {form: "vdppd imd mem xmm xmm", ports: 1*p5+2*p01+1*p23, latency: 15, from: [15, 15, 9, 15], slots: 3}
   - {form: "vdppd imd xmm xmm xmm", ports: 1*p5+2*p01, latency: 9}
-  - {form: "vdpps imd mem xmm xmm", ports: 1*p5+3*p01+1*p23+1*p06, latency: 19, from: [19, 19, 13, 19]}
-  - {form: "vdpps imd mem ymm ymm", ports: 1*p5+3*p01+1*p23+1*p06, latency: 20, from: [20, 20, 13, 20]}
+  - {form: "vdpps imd mem xmm xmm", ports: 1*p5+3*p01+1*p23+1*p06, latency: 19, from: [19, 19, 13, 19], slots: 5}
+  - {form: "vdpps imd mem ymm ymm", ports: 1*p5+3*p01+1*p23+1*p06, latency: 20, from: [20, 20, 13, 20], slots: 5}
   - {form: "vdpps imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*p5+3*p01, latency: 13}
-  - {form: "[vextractf128, vextracti128] imd ymm mem", ports: 1*p4+1*p237, latency: 1}
+  - {form: "[vextractf128, vextracti128] imd ymm mem", ports: 1*p4+1*p237, latency: 1, slots: 1}
   - {form: "[vextractf128, vextracti128] imd ymm xmm", ports: 1*p5, latency: 3}
-  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] mem xmm xmm", ports: 1*p01+1*p23, latency: 10, from: [10, 4, 4]}
-  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] mem ymm ymm", ports: 1*p01+1*p23, latency: 11, from: [11, 4, 4]}
-  - {form: "[vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfmsub231ss, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss] mem xmm xmm", ports: 1*p01+1*p23, latency: 9, from: [9, 4, 4]}
-  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] xmm mem xmm", ports: 1*p0+1*p5+2*p23+1*p015, latency: 18}
-  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] ymm mem ymm", ports: 1*p0+1*p5+4*p23+1*p015, latency: 20, uops: 5}
-  - {form: "[vgatherdps, vpgatherdd] xmm mem xmm", ports: 1*p0+1*p5+4*p23+1*p015, latency: 20, uops: 5}
-  - {form: "[vgatherdps, vpgatherdd] ymm mem ymm", ports: 1*p0+1*p5+8*p23+1*p015, latency: 22, uops: 5}
-  - {form: "[vgatherqps, vpgatherqd] xmm mem{vindex} xmm", ports: 1*p0+1*p5+2*p23+1*p015, latency: 18}
-  - {form: "[vgatherqps, vpgatherqd] xmm mem{yindex} xmm", ports: 1*p0+1*p5+4*p23+1*p015, latency: 20, uops: 5}
-  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem xmm xmm", ports: 2*p5+1*p01+1*p23, latency: 12, from: [12, 6, 12]}
-  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem ymm ymm", ports: 2*p5+1*p01+1*p23, latency: 13, from: [13, 6, 13]}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] mem xmm xmm", ports: 1*p01+1*p23, latency: 10, from: [10, 4, 4], slots: 1}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] mem ymm ymm", ports: 1*p01+1*p23, latency: 11, from: [11, 4, 4], slots: 1}
+  - {form: "[vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfmsub231ss, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss] mem xmm xmm", ports: 1*p01+1*p23, latency: 9, from: [9, 4, 4], slots: 1}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] xmm mem xmm", ports: 1*p0+1*p5+2*p23+1*p015, latency: 18, slots: 4}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] ymm mem ymm", ports: 1*p0+1*p5+4*p23+1*p015, latency: 20, uops: 5, slots: 4}
+  - {form: "[vgatherdps, vpgatherdd] xmm mem xmm", ports: 1*p0+1*p5+4*p23+1*p015, latency: 20, uops: 5, slots: 4}
+  - {form: "[vgatherdps, vpgatherdd] ymm mem ymm", ports: 1*p0+1*p5+8*p23+1*p015, latency: 22, uops: 5, slots: 4}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{vindex} xmm", ports: 1*p0+1*p5+2*p23+1*p015, latency: 18, slots: 4}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{yindex} xmm", ports: 1*p0+1*p5+4*p23+1*p015, latency: 20, uops: 5, slots: 4}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem xmm xmm", ports: 2*p5+1*p01+1*p23, latency: 12, from: [12, 6, 12], slots: 3}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem ymm ymm", ports: 2*p5+1*p01+1*p23, latency: 13, from: [13, 6, 13], slots: 3}
   - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] xmm xmm xmm | ymm ymm ymm", ports: 2*p5+1*p01, latency: 6}
-  - {form: "[vinsertf128, vinserti128] imd mem ymm ymm", ports: 1*p23+1*p015, latency: 7}
+  - {form: "[vinsertf128, vinserti128] imd mem ymm ymm", ports: 1*p23+1*p015, latency: 7, slots: 1}
   - {form: "[vinsertf128, vinserti128] imd xmm ymm ymm", ports: 1*p5, latency: 3}
-  - {form: "[vinsertps, vpalignr, vpblendw, vshufpd, vshufps] imd mem xmm xmm", ports: 1*p5+1*p23, latency: 7, from: [7, 7, 1, 7]}
+  - {form: "[vinsertps, vpalignr, vpblendw, vshufpd, vshufps] imd mem xmm xmm", ports: 1*p5+1*p23, latency: 7, from: [7, 7, 1, 7], slots: 1}
   - {form: "vinsertps imd xmm xmm xmm", ports: 1*p5, latency: 1}
-  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] mem xmm xmm", ports: 1*p23+1*p015, latency: 7}
-  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] mem ymm ymm", ports: 1*p23+1*p015, latency: 8}
-  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] xmm xmm mem | ymm ymm mem", ports: 1*p0+1*p4+1*p23, latency: 2}
-  - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqu, vmovntdq, vmovntpd, vmovntps, vmovupd, vmovups] xmm mem | ymm mem", ports: 1*p4+1*p237, latency: 1}
+  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] mem xmm xmm", ports: 1*p23+1*p015, latency: 7, slots: 1}
+  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] mem ymm ymm", ports: 1*p23+1*p015, latency: 8, slots: 1}
+  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] xmm xmm mem | ymm ymm mem", ports: 1*p0+1*p4+1*p23, latency: 2, slots: 2}
+  - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqu, vmovntdq, vmovntpd, vmovntps, vmovupd, vmovups] xmm mem | ymm mem", ports: 1*p4+1*p237, latency: 1, slots: 1}
   - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqu, vmovupd, vmovups] xmm xmm | ymm ymm", ports: 1*p015, latency: 1}
   - {form: "vmovd r32 xmm", ports: 1*p5, latency: 1}
   - {form: "vmovd xmm r32", ports: 1*p0, latency: 2}
   - {form: "[vmovddup, vmovshdup, vmovsldup] xmm xmm | ymm ymm", ports: 1*p5, latency: 1}
   - {form: "[vmovhlps, vmovlhps, vmovsd, vmovss] xmm xmm xmm", ports: 1*p5, latency: 1}
-  - {form: "[vmovhpd, vmovhps, vmovlpd, vmovlps] mem xmm xmm", ports: 1*p5+1*p23, latency: 6}
+  - {form: "[vmovhpd, vmovhps, vmovlpd, vmovlps] mem xmm xmm", ports: 1*p5+1*p23, latency: 6, slots: 1}
   - {form: "[vmovmskpd, vmovmskps, vpmovmskb] xmm r32 | xmm r64 | ymm r32 | ymm r64", ports: 1*p0, latency: 2}
-  - {form: "vmovntdqa mem ymm", ports: 1*p23+1*p015, latency: 8}
+  - {form: "vmovntdqa mem ymm", ports: 1*p23+1*p015, latency: 8, slots: 1}
   - {form: "vmovq r64 xmm", ports: 1*p5, latency: 1}
   - {form: "vmovq xmm r64", ports: 1*p0, latency: 2}
-  - {form: "vmpsadbw imd mem xmm xmm", ports: 2*p5+1*p23, latency: 10, from: [10, 10, 4, 10]}
-  - {form: "vmpsadbw imd mem ymm ymm", ports: 2*p5+1*p23, latency: 11, from: [11, 11, 4, 11]}
+  - {form: "vmpsadbw imd mem xmm xmm", ports: 2*p5+1*p23, latency: 10, from: [10, 10, 4, 10], slots: 2}
+  - {form: "vmpsadbw imd mem ymm ymm", ports: 2*p5+1*p23, latency: 11, from: [11, 11, 4, 11], slots: 2}
   - {form: "vmpsadbw imd xmm xmm xmm | imd ymm ymm ymm", ports: 2*p5, latency: 4}
-  - {form: "[vpabsb, vpabsd, vpabsw] mem ymm", ports: 1*p01+1*p23, latency: 8}
+  - {form: "[vpabsb, vpabsd, vpabsw] mem ymm", ports: 1*p01+1*p23, latency: 8, slots: 1}
   - {form: "[vpabsb, vpabsd, vpabsw] xmm xmm | ymm ymm", ports: 1*p01, latency: 1}
-  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpermilpd, vpermilps, vpshufb, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem xmm xmm", ports: 1*p5+1*p23, latency: 7, from: [7, 1, 7]}
-  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpermilpd, vpermilps, vpshufb, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem ymm ymm", ports: 1*p5+1*p23, latency: 8, from: [8, 1, 8]}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpermilpd, vpermilps, vpshufb, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem xmm xmm", ports: 1*p5+1*p23, latency: 7, from: [7, 1, 7], slots: 1}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpermilpd, vpermilps, vpshufb, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem ymm ymm", ports: 1*p5+1*p23, latency: 8, from: [8, 1, 8], slots: 1}
   - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpshufb, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] xmm xmm xmm | ymm ymm ymm", ports: 1*p5, latency: 1}
-  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpsignb, vpsignd, vpsignw, vpslld, vpsllq, vpsllvd, vpsllvq, vpsllw, vpsrad, vpsravd, vpsraw, vpsrld, vpsrlq, vpsrlvd, vpsrlvq, vpsrlw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem xmm xmm", ports: 1*p01+1*p23, latency: 7, from: [7, 1, 7]}
-  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpsignb, vpsignd, vpsignw, vpslld, vpsllq, vpsllvd, vpsllvq, vpsllw, vpsrad, vpsravd, vpsraw, vpsrld, vpsrlq, vpsrlvd, vpsrlvq, vpsrlw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem ymm ymm", ports: 1*p01+1*p23, latency: 8, from: [8, 1, 8]}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpsignb, vpsignd, vpsignw, vpslld, vpsllq, vpsllvd, vpsllvq, vpsllw, vpsrad, vpsravd, vpsraw, vpsrld, vpsrlq, vpsrlvd, vpsrlvq, vpsrlw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem xmm xmm", ports: 1*p01+1*p23, latency: 7, from: [7, 1, 7], slots: 1}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpsignb, vpsignd, vpsignw, vpslld, vpsllq, vpsllvd, vpsllvq, vpsllw, vpsrad, vpsravd, vpsraw, vpsrld, vpsrlq, vpsrlvd, vpsrlvq, vpsrlw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem ymm ymm", ports: 1*p01+1*p23, latency: 8, from: [8, 1, 8], slots: 1}
   - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpsignb, vpsignd, vpsignw, vpsllvd, vpsllvq, vpsravd, vpsrlvd, vpsrlvq, vpsubsb, vpsubsw, vpsubusb, vpsubusw] xmm xmm xmm | ymm ymm ymm", ports: 1*p01, latency: 1}
-  - {form: "[vpalignr, vpblendw, vshufpd, vshufps] imd mem ymm ymm", ports: 1*p5+1*p23, latency: 8, from: [8, 8, 1, 8]}
+  - {form: "[vpalignr, vpblendw, vshufpd, vshufps] imd mem ymm ymm", ports: 1*p5+1*p23, latency: 8, from: [8, 8, 1, 8], slots: 1}
   - {form: "[vpalignr, vpblendw, vshufpd, vshufps] imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*p5, latency: 1}
-  - {form: "vpblendd imd mem xmm xmm", ports: 1*p23+1*p015, latency: 7}
-  - {form: "vpblendd imd mem ymm ymm", ports: 1*p23+1*p015, latency: 8}
-  - {form: "vpblendvb ymm mem ymm ymm", ports: 1*p23+2*p015, latency: 8, from: [1, 8, 1, 8]}
-  - {form: "[vpbroadcastb, vpbroadcastw] mem xmm", ports: 1*p5+1*p23, latency: 7}
-  - {form: "[vpbroadcastb, vpbroadcastw, vpmovsxbd, vpmovsxbq, vpmovsxwq] mem ymm", ports: 1*p5+1*p23, latency: 8}
+  - {form: "vpblendd imd mem xmm xmm", ports: 1*p23+1*p015, latency: 7, slots: 1}
+  - {form: "vpblendd imd mem ymm ymm", ports: 1*p23+1*p015, latency: 8, slots: 1}
+  - {form: "vpblendvb ymm mem ymm ymm", ports: 1*p23+2*p015, latency: 8, from: [1, 8, 1, 8], slots: 2}
+  - {form: "[vpbroadcastb, vpbroadcastw] mem xmm", ports: 1*p5+1*p23, latency: 7, slots: 1}
+  - {form: "[vpbroadcastb, vpbroadcastw, vpmovsxbd, vpmovsxbq, vpmovsxwq] mem ymm", ports: 1*p5+1*p23, latency: 8, slots: 1}
   - {form: "[vpbroadcastb, vpbroadcastw] xmm xmm | xmm ymm", ports: 1*p5, latency: 3}
-  - {form: "vpclmulqdq imd mem xmm xmm", ports: 1*p5+1*p23, latency: 12, from: [12, 12, 6, 12]}
+  - {form: "vpclmulqdq imd mem xmm xmm", ports: 1*p5+1*p23, latency: 12, from: [12, 12, 6, 12], slots: 1}
   - {form: "vpclmulqdq imd xmm xmm xmm", ports: 1*p5, latency: 6}
-  - {form: "vpcmpgtq mem xmm xmm", ports: 1*p5+1*p23, latency: 9}
-  - {form: "vpcmpgtq mem ymm ymm", ports: 1*p5+1*p23, latency: 10}
+  - {form: "vpcmpgtq mem xmm xmm", ports: 1*p5+1*p23, latency: 9, slots: 1}
+  - {form: "vpcmpgtq mem ymm ymm", ports: 1*p5+1*p23, latency: 10, slots: 1}
   - {form: "[vpcmpgtq, vpsadbw] xmm xmm xmm | ymm ymm ymm", ports: 1*p5, latency: 3}
-  - {form: "[vperm2f128, vperm2i128] imd mem ymm ymm", ports: 1*p5+1*p23, latency: 10, from: [10, 10, 3, 10]}
+  - {form: "[vperm2f128, vperm2i128] imd mem ymm ymm", ports: 1*p5+1*p23, latency: 10, from: [10, 10, 3, 10], slots: 1}
   - {form: "[vperm2f128, vperm2i128] imd ymm ymm ymm", ports: 1*p5, latency: 3}
-  - {form: "[vpermd, vpermps, vpsadbw] mem ymm ymm", ports: 1*p5+1*p23, latency: 10, from: [10, 3, 10]}
+  - {form: "[vpermd, vpermps, vpsadbw] mem ymm ymm", ports: 1*p5+1*p23, latency: 10, from: [10, 3, 10], slots: 1}
   - {form: "[vpermd, vpermps] ymm ymm ymm", ports: 1*p5, latency: 3}
-  - {form: "[vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw] imd mem ymm", ports: 1*p5+1*p23, latency: 8}
+  - {form: "[vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw] imd mem ymm", ports: 1*p5+1*p23, latency: 8, slots: 1}
   - {form: "[vpermilpd, vpermilps] xmm xmm xmm | ymm ymm ymm | imd xmm xmm | imd ymm ymm", ports: 1*p5, latency: 1}
-  - {form: "[vpermpd, vpermq] imd mem ymm", ports: 1*p5+1*p23, latency: 10}
+  - {form: "[vpermpd, vpermq] imd mem ymm", ports: 1*p5+1*p23, latency: 10, slots: 1}
   - {form: "[vpermpd, vpermq] imd ymm ymm", ports: 1*p5, latency: 3}
-  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] mem xmm xmm", ports: 2*p5+1*p23+1*p015, latency: 9, from: [9, 3, 9]}
-  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] mem ymm ymm", ports: 2*p5+1*p23+1*p015, latency: 10, from: [10, 3, 10]}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] mem xmm xmm", ports: 2*p5+1*p23+1*p015, latency: 9, from: [9, 3, 9], slots: 3}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] mem ymm ymm", ports: 2*p5+1*p23+1*p015, latency: 10, from: [10, 3, 10], slots: 3}
   - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] xmm xmm xmm | ymm ymm ymm", ports: 2*p5+1*p015, latency: 3}
-  - {form: "[vphaddsw, vphsubsw] mem xmm xmm", ports: 2*p5+1*p01+1*p23, latency: 9}
-  - {form: "[vphaddsw, vphsubsw] mem ymm ymm", ports: 2*p5+1*p01+1*p23, latency: 10}
+  - {form: "[vphaddsw, vphsubsw] mem xmm xmm", ports: 2*p5+1*p01+1*p23, latency: 9, slots: 3}
+  - {form: "[vphaddsw, vphsubsw] mem ymm ymm", ports: 2*p5+1*p01+1*p23, latency: 10, slots: 3}
   - {form: "[vphaddsw, vphsubsw] xmm xmm xmm | ymm ymm ymm", ports: 2*p5+1*p01, latency: 3}
-  - {form: "[vpinsrb, vpinsrd, vpinsrq, vpinsrw] imd mem xmm xmm", ports: 1*p5+1*p23, latency: 6, from: [6, 6, 1, 6]}
+  - {form: "[vpinsrb, vpinsrd, vpinsrq, vpinsrw] imd mem xmm xmm", ports: 1*p5+1*p23, latency: 6, from: [6, 6, 1, 6], slots: 1}
   - {form: "[vpinsrb, vpinsrw] imd r32 xmm xmm | imd r64 xmm xmm", ports: 2*p5, latency: 2}
   - {form: "vpinsrd imd r32 xmm xmm", ports: 2*p5, latency: 2}
   - {form: "vpinsrq imd r64 xmm xmm", ports: 2*p5, latency: 2}
-  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq] mem xmm xmm", ports: 1*p01+1*p23, latency: 11, from: [11, 5, 11]}
-  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq] mem ymm ymm", ports: 1*p01+1*p23, latency: 12, from: [12, 5, 12]}
+  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq] mem xmm xmm", ports: 1*p01+1*p23, latency: 11, from: [11, 5, 11], slots: 1}
+  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq] mem ymm ymm", ports: 1*p01+1*p23, latency: 12, from: [12, 5, 12], slots: 1}
   - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq] xmm xmm xmm | ymm ymm ymm", ports: 1*p01, latency: 5}
-  - {form: "[vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovzxwd] mem ymm", ports: 1*p5+1*p23, latency: 9}
-  - {form: "[vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwq] mem ymm", ports: 1*p5+1*p23, latency: 10}
-  - {form: "vpmulld mem xmm xmm", ports: 2*p01+1*p23, latency: 16, from: [16, 10, 16]}
-  - {form: "vpmulld mem ymm ymm", ports: 2*p01+1*p23, latency: 17, from: [17, 10, 17]}
+  - {form: "[vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovzxwd] mem ymm", ports: 1*p5+1*p23, latency: 9, slots: 1}
+  - {form: "[vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwq] mem ymm", ports: 1*p5+1*p23, latency: 10, slots: 1}
+  - {form: "vpmulld mem xmm xmm", ports: 2*p01+1*p23, latency: 16, from: [16, 10, 16], slots: 2}
+  - {form: "vpmulld mem ymm ymm", ports: 2*p01+1*p23, latency: 17, from: [17, 10, 17], slots: 2}
   - {form: "vpmulld xmm xmm xmm | ymm ymm ymm", ports: 2*p01, latency: 10}
-  - {form: "vpsadbw mem xmm xmm", ports: 1*p5+1*p23, latency: 9, from: [9, 3, 9]}
+  - {form: "vpsadbw mem xmm xmm", ports: 1*p5+1*p23, latency: 9, from: [9, 3, 9], slots: 1}
   - {form: "[vpshufd, vpshufhw, vpshuflw, vpslldq, vpsrldq] imd xmm xmm | imd ymm ymm", ports: 1*p5, latency: 1}
   - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] imd xmm xmm | imd ymm ymm", ports: 1*p01, latency: 1}
   - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] xmm xmm xmm", ports: 1*p5+1*p01, latency: 2}
   - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] xmm ymm ymm", ports: 1*p5+1*p01, latency: 4}
-  - {form: "vptest mem ymm", ports: 1*p0+1*p5+1*p23, latency: 10, from: [10, 3]}
+  - {form: "vptest mem ymm", ports: 1*p0+1*p5+1*p23, latency: 10, from: [10, 3], slots: 2}
   - {form: "vptest xmm xmm | ymm ymm", ports: 1*p0+1*p5, latency: 3}
-  - {form: "[vrcpps, vrsqrtps] mem ymm", ports: 1*p0+1*p23, latency: 11}
+  - {form: "[vrcpps, vrsqrtps] mem ymm", ports: 1*p0+1*p23, latency: 11, slots: 1}
   - {form: "[vrcpps, vrsqrtps] xmm xmm | ymm ymm", ports: 1*p0, latency: 4}
-  - {form: "[vrcpss, vrsqrtss] mem xmm xmm", ports: 1*p0+1*p23, latency: 9, from: [9, 4, 9]}
-  - {form: "[vroundpd, vroundps] imd mem ymm", ports: 2*p01+1*p23, latency: 15}
+  - {form: "[vrcpss, vrsqrtss] mem xmm xmm", ports: 1*p0+1*p23, latency: 9, from: [9, 4, 9], slots: 1}
+  - {form: "[vroundpd, vroundps] imd mem ymm", ports: 2*p01+1*p23, latency: 15, slots: 2}
   - {form: "[vroundpd, vroundps] imd xmm xmm | imd ymm ymm", ports: 2*p01, latency: 8}
-  - {form: "[vroundsd, vroundss] imd mem xmm xmm", ports: 2*p01+1*p23, latency: 14, from: [14, 14, 8, 14]}
+  - {form: "[vroundsd, vroundss] imd mem xmm xmm", ports: 2*p01+1*p23, latency: 14, from: [14, 14, 8, 14], slots: 2}
   - {form: "[vroundsd, vroundss] imd xmm xmm xmm", ports: 2*p01, latency: 8}
-  - {form: "vsqrtpd mem ymm", ports: 12*pFPDivider+1*p0+1*p23, latency: 25, uops: 2}
+  - {form: "vsqrtpd mem ymm", ports: 12*pFPDivider+1*p0+1*p23, latency: 25, uops: 2, slots: 1}
   - {form: "vsqrtpd ymm ymm", ports: 12*pFPDivider+1*p0, latency: 18, uops: 1}
-  - {form: "vsqrtps mem ymm", ports: 6*pFPDivider+1*p0+1*p23, latency: 19, uops: 2}
+  - {form: "vsqrtps mem ymm", ports: 6*pFPDivider+1*p0+1*p23, latency: 19, uops: 2, slots: 1}
   - {form: "vsqrtps ymm ymm", ports: 6*pFPDivider+1*p0, latency: 12, uops: 1}
-  - {form: "vsqrtsd mem xmm xmm", ports: 6*pFPDivider+1*p0+1*p23, latency: 23, from: [23, 18, 23], uops: 2}
+  - {form: "vsqrtsd mem xmm xmm", ports: 6*pFPDivider+1*p0+1*p23, latency: 23, from: [23, 18, 23], uops: 2, slots: 1}
   - {form: "vsqrtsd xmm xmm xmm", ports: 6*pFPDivider+1*p0, latency: 18, uops: 1}
-  - {form: "vsqrtss mem xmm xmm", ports: 3*pFPDivider+1*p0+1*p23, latency: 17, from: [17, 12, 17], uops: 2}
+  - {form: "vsqrtss mem xmm xmm", ports: 3*pFPDivider+1*p0+1*p23, latency: 17, from: [17, 12, 17], uops: 2, slots: 1}
   - {form: "vsqrtss xmm xmm xmm", ports: 3*pFPDivider+1*p0, latency: 12, uops: 1}
-  - {form: "[vtestpd, vtestps] mem xmm", ports: 1*p0+1*p23, latency: 8, from: [8, 2]}
-  - {form: "[vtestpd, vtestps] mem ymm", ports: 1*p0+1*p23, latency: 9, from: [9, 2]}
+  - {form: "[vtestpd, vtestps] mem xmm", ports: 1*p0+1*p23, latency: 8, from: [8, 2], slots: 1}
+  - {form: "[vtestpd, vtestps] mem ymm", ports: 1*p0+1*p23, latency: 9, from: [9, 2], slots: 1}
   - {form: "[vtestpd, vtestps] xmm xmm | ymm ymm", ports: 1*p0, latency: 2}
   - {form: "vzeroall", ports: 16*p0156, latency: 16}
-  - {form: "vzeroupper", throughput: 0.667, latency: 0, uops: 4}
-  - {form: "xadd r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*p4+1*p23+1*p237+2*p0156, latency: 7}
+  - {form: "vzeroupper", latency: 0, throughput: 0.667, uops: 4}
   - {form: "[xadd, xchg] r8 r8 | r16 r16 | r32 r32 | r64 r64", ports: 3*p0156, latency: 2}
-  - {form: "xchg r8 mem | r16 mem | r32 mem | r64 mem | mem r8 | mem r16 | mem r32 | mem r64", ports: 1*p4+1*p6+1*p23+1*p06+1*p237+3*p0156, latency: 10}
-  - {form: "[xrstor, xrstor64, xrstors, xrstors64] mem", ports: 1*p1+8*p6+1*p23+21*p0156, latency: 37}
-  - {form: "[xsave, xsavec, xsavec64, xsaves, xsaves64] mem", ports: 1*p4+11*p6+1*p23+1*p237+26*p0156, latency: 42}
-  - {form: "xsave64 mem", ports: 1*p4+10*p6+1*p23+1*p237+26*p0156, latency: 41}
-  - {form: "[xsaveopt, xsaveopt64] mem", ports: 1*p4+11*p6+1*p23+1*p237+30*p0156, latency: 46}
+  - {form: "xchg r8 mem | r16 mem | r32 mem | r64 mem | mem r8 | mem r16 | mem r32 | mem r64", ports: 1*p4+1*p6+1*p23+1*p06+1*p237+3*p0156, latency: 10, slots: 6}
+  - {form: "[xrstor, xrstor64, xrstors, xrstors64] mem", ports: 1*p1+8*p6+1*p23+21*p0156, latency: 37, slots: 30}
+  - {form: "xsave mem", ports: 1*p4+11*p6+1*p23+1*p237+26*p0156, latency: 42, slots: 38}
+  - {form: "xsave64 mem", ports: 1*p4+10*p6+1*p23+1*p237+26*p0156, latency: 41, slots: 37}
+  - {form: "[xsavec, xsavec64, xsaves, xsaves64] mem", ports: 1*p4+11*p6+1*p23+1*p237+26*p0156, latency: 42, slots: 39}
+  - {form: "[xsaveopt, xsaveopt64] mem", ports: 1*p4+11*p6+1*p23+1*p237+30*p0156, latency: 46, slots: 42}
   - {form: "xsetbv", ports: 1*p06+4*p0156, latency: 5}
+lacks:
+  - "[aadd, aand, aesdec128kl, aesdec256kl, aesdecwide128kl, aesdecwide256kl, aesenc128kl, aesenc256kl, aesencwide128kl, aesencwide256kl, aor, axor, clac, cldemote, clgi, clrssbsy, clui, clwb, clzero, cmpaexadd, cmpaxadd, cmpbexadd, cmpbxadd, cmpexadd, cmpgexadd, cmpgxadd, cmplexadd, cmplxadd, cmpnexadd, cmpnoxadd, cmpnpxadd, cmpnsxadd, cmpoxadd, cmppxadd, cmpsxadd, encls, enclu, enclv, encodekey128, encodekey256, enqcmd, enqcmds, erets, eretu, extrq, femms, getsec, gf2p8affineinvqb, gf2p8affineqb, gf2p8mulb, hreset, incsspd, incsspq, insertq, invept, invlpga, invlpgb, invvpid, ldtilecfg, lkgs, loadiwkey, mcommit, monitorx, movdir64b, movdiri, movntsd, movntss, mwaitx, pbndkb, pconfig, prefetchit0, prefetchit1, prefetchwt1, psmash, ptwrite, ptwritel, ptwriteq, pvalidate, rdmsrlist, rdpid, rdpkru, rdpru, rdsspd, rdsspq, rmpadjust, rmpquery, rmpupdate, rsm, rstorssp, saveprevssp, seamcall, seamops, seamret, senduipi, serialize, setssbsy, sha1msg1, sha1msg2, sha1nexte, sha1rnds4, sha256msg1, sha256msg2, sha256rnds2, skinit, stac, stgi, sttilecfg, stui, tcmmimfp16ps, tcmmrlfp16ps, tdcall, tdpbf16ps, tdpbssd, tdpbsud, tdpbusd, tdpbuud, tdpfp16ps, testui, tileloadd, tileloaddt1, tilerelease, tilestored, tilezero, tlbsync, tpause, uiret, umonitor, umwait, v4fmaddss, v4fnmaddss, vaddph, vaddsh, valignd, valignq, vbcstnebf162ps, vbcstnesh2ps, vblendmpd, vblendmps, vbroadcastf32x2, vbroadcastf32x4, vbroadcastf64x2, vbroadcasti32x2, vbroadcasti32x4, vbroadcasti64x2, vcomish, vcompresspd, vcompressps, vcvtdq2ph, vcvtdq2phx, vcvtdq2phy, vcvtne2ps2bf16, vcvtneebf162ps, vcvtneeph2ps, vcvtneobf162ps, vcvtneoph2ps, vcvtneps2bf16, vcvtneps2bf16x, vcvtneps2bf16y, vcvtpd2ph, vcvtpd2phx, vcvtpd2phy, vcvtpd2phz, vcvtpd2qq, vcvtpd2udq, vcvtpd2udqx, vcvtpd2udqy, vcvtpd2uqq, vcvtph2dq, vcvtph2pd, vcvtph2psx, vcvtph2qq, vcvtph2udq, vcvtph2uqq, vcvtph2uw, vcvtph2w, vcvtps2phx, vcvtps2phxx, vcvtps2phxy, vcvtps2qq, vcvtps2udq, vcvtps2uqq, vcvtqq2pd, vcvtqq2ph, vcvtqq2phx, vcvtqq2phy, vcvtqq2phz, vcvtqq2ps, vcvtqq2psx, vcvtqq2psy, vcvtsd2sh, vcvtsd2usi, vcvtsh2sd, vcvtsh2si, vcvtsh2ss, vcvtsh2usi, vcvtsi2sh, vcvtsi2shl, vcvtsi2shq, vcvtss2sh, vcvtss2usi, vcvttpd2qq, vcvttpd2udq, vcvttpd2udqx, vcvttpd2udqy, vcvttpd2uqq, vcvttph2dq, vcvttph2qq, vcvttph2udq, vcvttph2uqq, vcvttph2uw, vcvttph2w, vcvttps2qq, vcvttps2udq, vcvttps2uqq, vcvttsd2usi, vcvttsh2si, vcvttsh2usi, vcvttss2usi, vcvtudq2pd, vcvtudq2ph, vcvtudq2phx, vcvtudq2phy, vcvtudq2ps, vcvtuqq2pd, vcvtuqq2ph, vcvtuqq2phx, vcvtuqq2phy, vcvtuqq2phz, vcvtuqq2ps, vcvtuqq2psx, vcvtuqq2psy, vcvtusi2sd, vcvtusi2sdl, vcvtusi2sdq, vcvtusi2sh, vcvtusi2shl, vcvtusi2shq, vcvtusi2ss, vcvtusi2ssl, vcvtusi2ssq, vcvtuw2ph, vcvtw2ph, vdbpsadbw, vdivph, vdivsh, vdpbf16ps, vexpandpd, vexpandps, vextractf32x4, vextractf64x2, vextracti32x4, vextracti64x2, vfcmaddcph, vfcmaddcsh, vfcmulcph, vfcmulcsh, vfixupimmpd, vfixupimmps, vfixupimmsd, vfixupimmss, vfmadd132ph, vfmadd132sh, vfmadd213ph, vfmadd213sh, vfmadd231ph, vfmadd231sh, vfmaddcph, vfmaddcsh, vfmaddpd, vfmaddps, vfmaddsd, vfmaddss, vfmaddsub132ph, vfmaddsub213ph, vfmaddsub231ph, vfmaddsubpd, vfmaddsubps, vfmsub132ph, vfmsub132sh, vfmsub213ph, vfmsub213sh, vfmsub231ph, vfmsub231sh, vfmsubadd132ph, vfmsubadd213ph, vfmsubadd231ph, vfmsubaddpd, vfmsubaddps, vfmsubpd, vfmsubps, vfmsubsd, vfmsubss, vfmulcph, vfmulcsh, vfnmadd132ph, vfnmadd132sh, vfnmadd213ph, vfnmadd213sh, vfnmadd231ph, vfnmadd231sh, vfnmaddpd, vfnmaddps, vfnmaddsd, vfnmaddss, vfnmsub132ph, vfnmsub132sh, vfnmsub213ph, vfnmsub213sh, vfnmsub231ph, vfnmsub231sh, vfnmsubpd, vfnmsubps, vfnmsubsd, vfnmsubss, vgetexppd, vgetexpph, vgetexpps, vgetexpsd, vgetexpsh, vgetexpss, vgetmantpd, vgetmantph, vgetmantps, vgetmantsd, vgetmantsh, vgetmantss, vgf2p8affineinvqb, vgf2p8affineqb, vgf2p8mulb, vinsertf32x4, vinsertf64x2, vinserti32x4, vinserti64x2, vmaxph, vmaxsh, vmcall, vmclear, vmfunc, vmgexit, vminph, vminsh, vmlaunch, vmload, vmmcall, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovsh, vmovw, vmptrld, vmptrst, vmread, vmresume, vmrun, vmsave, vmulph, vmulsh, vmwrite, vmxoff, vmxon, vpabsq, vpandd, vpandnd, vpandnq, vpandq, vpblendmb, vpblendmd, vpblendmq, vpblendmw, vpcompressb, vpcompressd, vpcompressq, vpcompressw, vpconflictd, vpconflictq, vpdpbssd, vpdpbssds, vpdpbsud, vpdpbsuds, vpdpbusd, vpdpbusds, vpdpbuud, vpdpbuuds, vpdpwssd, vpdpwssds, vpdpwsud, vpdpwsuds, vpdpwusd, vpdpwusds, vpdpwuud, vpdpwuuds, vpermb, vpermi2b, vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermi2w, vpermil2pd, vpermil2ps, vpermt2b, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q, vpermt2w, vpermw, vpexpandb, vpexpandd, vpexpandq, vpexpandw, vplzcntd, vplzcntq, vpmadd52huq, vpmadd52luq, vpmaxsq, vpmaxuq, vpminsq, vpminuq, vpmovdb, vpmovdw, vpmovqb, vpmovqd, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqd, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqd, vpmovusqw, vpmovuswb, vpmovwb, vpmullq, vpmultishiftqb, vpopcntb, vpopcntd, vpopcntq, vpopcntw, vpord, vporq, vprold, vprolq, vprolvd, vprolvq, vprord, vprorq, vprorvd, vprorvq, vpshldd, vpshldq, vpshldvd, vpshldvq, vpshldvw, vpshldw, vpshrdd, vpshrdq, vpshrdvd, vpshrdvq, vpshrdvw, vpshrdw, vpsllvw, vpsraq, vpsravq, vpsravw, vpsrlvw, vpternlogd, vpternlogq, vpxord, vpxorq, vrangepd, vrangeps, vrangesd, vrangess, vrcp14pd, vrcp14ps, vrcp14sd, vrcp14ss, vrcp28sd, vrcp28ss, vrcpph, vrcpsh, vreducepd, vreduceph, vreduceps, vreducesd, vreducesh, vreducess, vrndscalepd, vrndscaleph, vrndscaleps, vrndscalesd, vrndscalesh, vrndscaless, vrsqrt14pd, vrsqrt14ps, vrsqrt14sd, vrsqrt14ss, vrsqrt28sd, vrsqrt28ss, vrsqrtph, vrsqrtsh, vscalefpd, vscalefph, vscalefps, vscalefsd, vscalefsh, vscalefss, vsha512msg1, vsha512msg2, vsha512rnds2, vshuff32x4, vshuff64x2, vshufi32x4, vshufi64x2, vsm3msg1, vsm3msg2, vsm3rnds2, vsm4key4, vsm4rnds4, vsqrtph, vsqrtsh, vsubph, vsubsh, vucomish, wbnoinvd, wrmsrlist, wrmsrns, wrpkru, wrssd, wrssq, wrussd, wrussq, xabort, xbegin, xend, xresldtrk, xstore, xsusldtrk, xtest] ..."
+  - "[vaesdec, vaesdeclast, vaesenc, vaesenclast, vpermpd, vpermq] ymm ymm ymm | mem ymm ymm"
+  - "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] mem ymm"
+  - "[vextractps, vpextrb, vpextrw] imd xmm r64"
+  - "[vpbroadcastb, vpbroadcastd, vpbroadcastw] r32 xmm | r32 ymm"
+  - "vpbroadcastq r64 xmm | r64 ymm"
+  - "vpclmulqdq imd ymm ymm ymm | imd mem ymm ymm"
+  - "[vpinsrb, vpinsrw] imd r64 xmm xmm"
+  - "[vpslld, vpslldq, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrldq, vpsrlq, vpsrlw] imd mem xmm | imd mem ymm"

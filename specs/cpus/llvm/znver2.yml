@@ -13,6 +13,8 @@ eliminates_vector_moves: true
 fuses_branches: true
 fuses_memory: true
 ports: [AGU0, AGU1, AGU2, ALU0, ALU1, ALU2, ALU3, Divider, FPU0, FPU1, FPU2, FPU3, Multiplier]
+resources: [Divider]
+composes: false
 groups:
   AGU012: [AGU0, AGU1, AGU2]
   ALU0123: [ALU0, ALU1, ALU2, ALU3]
@@ -25,473 +27,485 @@ groups:
   FPU12: [FPU1, FPU2]
   FPU13: [FPU1, FPU3]
   FPU23: [FPU2, FPU3]
-composes: false
 load:
-  - {register: gpr, ports: 1*pAGU012, latency: 4, uops: 1}
-  - {register: ymm, ports: 1*pAGU012, latency: 8, uops: 1}
-  - {register: '*', ports: 1*pAGU012, latency: 8, uops: 1}
+  - {register: gpr, ports: 1*pAGU012, latency: 4, uops: 1, slots: 0}
+  - {register: ymm, ports: 1*pAGU012, latency: 8, uops: 1, slots: 0}
+  - {register: '*', ports: 1*pAGU012, latency: 8, uops: 1, slots: 0}
 store:
-  - {register: gpr, ports: 1*pAGU012, uops: 1}
-  - {register: ymm, ports: 1*pAGU012, uops: 1}
-  - {register: '*', ports: 1*pAGU012, uops: 1}
+  - {register: gpr, ports: 1*pAGU012, uops: 1, slots: 1}
+  - {register: ymm, ports: 1*pAGU012, uops: 1, slots: 1}
+  - {register: '*', ports: 1*pAGU012, uops: 1, slots: 1}
 forms:
-  - {form: "[adc, add, and, cmp, or, sbb, sub, test, xchg, xor] mem r8 | mem r16 | mem r32 | mem r64", ports: 1*pAGU012+1*pALU0123, latency: 5, from: [5, 1]}
-  - {form: "[adc, add, and, or, sbb, sub, xor] r8 mem | r16 mem | r32 mem | r64 mem | imd mem", ports: 1*pAGU012+1*pALU0123, latency: 5}
+  - {form: "[adc, add, and, cmp, or, sbb, sub, test, xchg, xor] mem r8 | mem r16 | mem r32 | mem r64", ports: 1*pAGU012+1*pALU0123, latency: 5, from: [5, 1], slots: 1}
+  - {form: "[adc, add, and, lock adc, lock add, lock and, lock or, lock sbb, lock sub, lock xor, or, sbb, sub, xor] r8 mem | r16 mem | r32 mem | r64 mem | imd mem", ports: 1*pAGU012+1*pALU0123, latency: 5, slots: 1}
   - {form: "[adc, add, and, cmp, or, sbb, sub, test, xor] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*pALU0123, latency: 1}
-  - {form: "[adcx, adox] mem r32 | mem r64", ports: 1*pAGU012+1*pALU0123, latency: 5, from: [5, 1]}
+  - {form: "[adcx, adox] mem r32 | mem r64", ports: 1*pAGU012+1*pALU0123, latency: 5, from: [5, 1], slots: 1}
   - {form: "[adcx, adox] r32 r32 | r64 r64", ports: 1*pALU0123, latency: 1}
-  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, subpd, subps, subsd, subss] mem xmm", ports: 1*pFPU23+1*pAGU012, latency: 10, from: [10, 3], uops: 1}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, subpd, subps, subsd, subss] mem xmm", ports: 1*pFPU23+1*pAGU012, latency: 10, from: [10, 3], uops: 1, slots: 1}
   - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, subpd, subps, subsd, subss] xmm xmm", ports: 1*pFPU23, latency: 3}
-  - {form: "[aesdec, aesdeclast, aesenc, aesenclast] mem xmm", ports: 1*pFPU01+1*pAGU012, latency: 11, from: [11, 4], uops: 1}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast] mem xmm", ports: 1*pFPU01+1*pAGU012, latency: 11, from: [11, 4], uops: 1, slots: 1}
   - {form: "[aesdec, aesdeclast, aesenc, aesenclast, aesimc, vaesimc] xmm xmm", ports: 1*pFPU01, latency: 4}
-  - {form: "[aesimc, vaesimc] mem xmm", ports: 1*pFPU01+1*pAGU012, latency: 11, uops: 1}
-  - {form: "[aeskeygenassist, vaeskeygenassist] imd mem xmm", ports: 1*pFPU01+1*pAGU012, latency: 11, uops: 1}
+  - {form: "[aesimc, vaesimc] mem xmm", ports: 1*pFPU01+1*pAGU012, latency: 11, uops: 1, slots: 1}
+  - {form: "[aeskeygenassist, vaeskeygenassist] imd mem xmm", ports: 1*pFPU01+1*pAGU012, latency: 11, uops: 1, slots: 1}
   - {form: "[aeskeygenassist, vaeskeygenassist] imd xmm xmm", ports: 1*pFPU01, latency: 4}
-  - {form: "andn mem r32 r32 | mem r64 r64", ports: 1*pAGU012+1*pALU0123, latency: 5, from: [5, 1, 5]}
+  - {form: "andn mem r32 r32 | mem r64 r64", ports: 1*pAGU012+1*pALU0123, latency: 5, from: [5, 1, 5], slots: 1}
   - {form: "[andn, bextr, bzhi, sarx, shlx, shrx] r32 r32 r32 | r64 r64 r64", ports: 1*pALU0123, latency: 1}
-  - {form: "[andnpd, andnps, andpd, andps, orpd, orps, xorpd, xorps] mem xmm", ports: 1*pAGU012+1*pFPU0123, latency: 8, from: [8, 1], uops: 1}
+  - {form: "[andnpd, andnps, andpd, andps, orpd, orps, xorpd, xorps] mem xmm", ports: 1*pAGU012+1*pFPU0123, latency: 8, from: [8, 1], uops: 1, slots: 1}
   - {form: "[andnpd, andnps, andpd, andps, movapd, movaps, movdqa, movdqu, movupd, movups, orpd, orps, vmovdqa, vmovdqu, vmovq, xorpd, xorps] xmm xmm", ports: 1*pFPU0123, latency: 1}
-  - {form: "[bextr, bzhi, sarx, shlx, shrx] r32 mem r32 | r64 mem r64", ports: 1*pAGU012+1*pALU0123, latency: 5, from: [1, 5, 5]}
-  - {form: "[blendpd, blendps, cmppd, cmpps, cmpsd, cmpss] imd mem xmm", ports: 1*pFPU01+1*pAGU012, latency: 8, from: [8, 8, 1], uops: 1}
+  - {form: "[bextr, bzhi, sarx, shlx, shrx] r32 mem r32 | r64 mem r64", ports: 1*pAGU012+1*pALU0123, latency: 5, from: [1, 5, 5], slots: 1}
+  - {form: "[blendpd, blendps, cmppd, cmpps, cmpsd, cmpss] imd mem xmm", ports: 1*pFPU01+1*pAGU012, latency: 8, from: [8, 8, 1], uops: 1, slots: 1}
   - {form: "[blendpd, blendps, cmppd, cmpps, cmpsd, cmpss] imd xmm xmm", ports: 1*pFPU01, latency: 1}
-  - {form: "[blendvpd, blendvps, maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss] mem xmm", ports: 1*pFPU01+1*pAGU012, latency: 8, from: [8, 1], uops: 1}
-  - {form: "[blendvpd, blendvps] xmm mem xmm", ports: 1*pFPU01+1*pAGU012, latency: 8, from: [1, 8, 1], uops: 1}
+  - {form: "[blendvpd, blendvps, maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss] mem xmm", ports: 1*pFPU01+1*pAGU012, latency: 8, from: [8, 1], uops: 1, slots: 1}
+  - {form: "[blendvpd, blendvps] xmm mem xmm", ports: 1*pFPU01+1*pAGU012, latency: 8, from: [1, 8, 1], uops: 1, slots: 1}
   - {form: "[blendvpd, blendvps] xmm xmm | xmm xmm xmm", ports: 1*pFPU01, latency: 1}
-  - {form: "[blsi, blsmsk, blsr] mem r32 | mem r64", ports: 1*pAGU012+2*pALU0123, latency: 6}
+  - {form: "[blsi, blsmsk, blsr] mem r32 | mem r64", ports: 1*pAGU012+2*pALU0123, latency: 6, slots: 2}
   - {form: "[blsi, blsmsk, blsr] r32 r32 | r64 r64", ports: 2*pALU0123, latency: 2}
-  - {form: "bsf mem r16 | mem r32 | mem r64", ports: 1*pAGU012+12*pALU0123, latency: 7, uops: 8}
+  - {form: "bsf mem r16 | mem r32 | mem r64", ports: 1*pAGU012+12*pALU0123, latency: 7, uops: 8, slots: 7}
   - {form: "bsf r16 r16 | r32 r32 | r64 r64", ports: 12*pALU0123, latency: 3, uops: 6}
-  - {form: "bsr mem r16 | mem r32 | mem r64", ports: 1*pAGU012+16*pALU0123, latency: 8, uops: 8}
+  - {form: "bsr mem r16 | mem r32 | mem r64", ports: 1*pAGU012+16*pALU0123, latency: 8, uops: 8, slots: 7}
   - {form: "bsr r16 r16 | r32 r32 | r64 r64", ports: 16*pALU0123, latency: 4, uops: 6}
   - {form: "[bswap, fstsw] r16"}
   - {form: "bswap r32 | r64", ports: 4*pALU0123, latency: 1, uops: 1}
-  - {form: "bt r16 mem | r32 mem | r64 mem | imd mem", ports: 1*pAGU012+1*pALU0123, latency: 5}
+  - {form: "bt r16 mem | r32 mem | r64 mem | imd mem", ports: 1*pAGU012+1*pALU0123, latency: 5, slots: 1}
   - {form: "bt r16 r16 | r32 r32 | r64 r64 | imd r16 | imd r32 | imd r64", ports: 1*pALU0123, latency: 1}
-  - {form: "[btc, btr, bts] r16 mem | r32 mem | r64 mem | imd mem", ports: 1*pAGU012+1*pALU0123, latency: 6}
+  - {form: "[btc, btr, bts, lock btc, lock btr, lock bts] r16 mem | r32 mem | r64 mem | imd mem", ports: 1*pAGU012+1*pALU0123, latency: 6, slots: 1}
   - {form: "[btc, btr, bts] r16 r16 | r32 r32 | r64 r64 | imd r16 | imd r32 | imd r64", ports: 1*pALU0123, latency: 2, uops: 2}
-  - {form: "call r64 | mem | identifier", ports: 1*pALU0123, latency: 1}
+  - {form: "call mem", ports: 1*pALU0123, latency: 1, slots: 1}
+  - {form: "[call, jmp] r64 | identifier", ports: 1*pALU0123, latency: 1}
   - {form: "[cbw, cdq, cdqe, clc, cld, cmc, cqo, cwd, cwde, stc, std, vzeroupper]", ports: 1*pALU0123, latency: 1}
-  - {form: "[clflush, clflushopt, clwb, prefetch, prefetchnta, prefetcht0, prefetcht1, prefetcht2, prefetchw] mem", ports: 1*pAGU012, latency: 4}
+  - {form: "[clflush, clflushopt, clwb, prefetch, prefetchnta, prefetcht0, prefetcht1, prefetcht2, prefetchw] mem", ports: 1*pAGU012, latency: 4, slots: 1}
   - {form: "[cli, clts, cpuid, endbr32, endbr64, f2xm1, fclex, fcos, finit, fnclex, fndisi, fneni, fninit, fnsetpm, fpatan, fprem, fprem1, fptan, frndint, fscale, fsin, fsincos, fxtract, fyl2x, fyl2xp1, hlt, int1, int3, invd, lahf, lodsl, monitor, monitorx, mwait, mwaitx, pause, rdmsr, rdpmc, rdpru, rdtsc, rdtscp, scasl, sti, stosl, swapgs, syscall, sysenter, sysexit, sysexitq, sysret, sysretq, ud2, vzeroall, wbinvd, wbnoinvd, wrmsr, xgetbv, xlatb, xsetbv]"}
   - {form: "[clzero, popf, popfq]", ports: 1*pAGU012, latency: 4}
-  - {form: "[cmova, cmovae, cmovb, cmovbe, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] mem r16 | mem r32 | mem r64", ports: 1*pAGU012+1*pALU0123, latency: 5, from: [5, 1]}
+  - {form: "[cmova, cmovae, cmovb, cmovbe, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] mem r16 | mem r32 | mem r64", ports: 1*pAGU012+1*pALU0123, latency: 5, from: [5, 1], slots: 1}
   - {form: "[cmova, cmovae, cmovb, cmovbe, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs, lzcnt, popcnt] r16 r16 | r32 r32 | r64 r64", ports: 1*pALU0123, latency: 1}
-  - {form: "[cmp, test] imd mem", ports: 1*pAGU012+1*pALU0123, latency: 5}
-  - {form: "[cmp, test, xchg] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*pAGU012+1*pALU0123, latency: 5, from: [1, 5]}
+  - {form: "[cmp, test] imd mem", ports: 1*pAGU012+1*pALU0123, latency: 5, slots: 1}
+  - {form: "[cmp, test, xchg] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*pAGU012+1*pALU0123, latency: 5, from: [1, 5], slots: 1}
   - {form: "[cmpsb, cmpsl, cmpsq, cmpsw, movsb, movsl, movsq, movsw] | mem mem"}
   - {form: "[cmpsd, movsd] mem mem"}
-  - {form: "cmpxchg r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*pAGU012+1*pALU0123, latency: 8, uops: 5}
+  - {form: "[cmpxchg, lock cmpxchg] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*pAGU012+1*pALU0123, latency: 8, uops: 5, slots: 3}
   - {form: "cmpxchg r8 r8 | r16 r16 | r32 r32 | r64 r64", ports: 1*pALU0123, latency: 3}
-  - {form: "[cmpxchg16b, fbld, fbstp, fldcw, fldenv, fnsave, fnstcw, fnstenv, frstor, fstcw, fxrstor, fxrstor64, fxsave, fxsave64, invlpg, ldmxcsr, lgdt, lidt, sgdt, sidt, stmxcsr, vldmxcsr, vstmxcsr, xlat, xrstor, xrstor64, xrstors, xrstors64, xsave, xsave64, xsavec, xsavec64, xsaveopt, xsaveopt64, xsaves, xsaves64] mem"}
-  - {form: "cmpxchg8b mem", ports: 1*pAGU012+1*pALU0123, latency: 1, uops: 18}
-  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] mem xmm", ports: 1*pFPU2+1*pFPU01+1*pAGU012, latency: 10, from: [10, 3], uops: 2}
+  - {form: "[cmpxchg16b, fbld, fbstp, fldcw, fldenv, fnsave, fnstcw, fnstenv, frstor, fstcw, fxrstor, fxrstor64, fxsave, fxsave64, invlpg, ldmxcsr, lgdt, lidt, lock cmpxchg16b, sgdt, sidt, stmxcsr, vldmxcsr, vstmxcsr, xlat, xrstor, xrstor64, xrstors, xrstors64, xsave, xsave64, xsavec, xsavec64, xsaveopt, xsaveopt64, xsaves, xsaves64] mem"}
+  - {form: "[cmpxchg8b, lock cmpxchg8b] mem", ports: 1*pAGU012+1*pALU0123, latency: 1, uops: 18, slots: 16}
+  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] mem xmm", ports: 1*pFPU2+1*pFPU01+1*pAGU012, latency: 10, from: [10, 3], uops: 2, slots: 1}
   - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] xmm xmm", ports: 1*pFPU2+1*pFPU01, latency: 3}
-  - {form: "crc32 mem r32 | mem r64", ports: 1*pFPU0+1*pAGU012, latency: 10, from: [10, 6], uops: 1}
+  - {form: "crc32 mem r32 | mem r64", ports: 1*pFPU0+1*pAGU012, latency: 10, from: [10, 6], uops: 1, slots: 1}
   - {form: "crc32 r8 r32 | r8 r64 | r16 r32 | r32 r32 | r64 r64", ports: 1*pFPU0, latency: 3}
-  - {form: "[cvtdq2pd, cvtdq2ps, cvtpi2pd, cvtpi2ps, cvtps2dq, cvttps2dq] mem xmm", ports: 1*pFPU3+1*pAGU012, latency: 12, uops: 1}
+  - {form: "[cvtdq2pd, cvtdq2ps, cvtpi2pd, cvtpi2ps, cvtps2dq, cvttps2dq] mem xmm", ports: 1*pFPU3+1*pAGU012, latency: 12, uops: 1, slots: 1}
   - {form: "[cvtdq2pd, cvtdq2ps, cvtpd2dq, cvtps2dq, cvttpd2dq, cvttps2dq, vcvtps2dq, vcvttps2dq] xmm xmm", ports: 1*pFPU3+1*pFPU12, latency: 3, uops: 1}
-  - {form: "[cvtpd2dq, cvttpd2dq, vcvtpd2dq, vcvttpd2dq] mem xmm", ports: 1*pFPU3+1*pFPU12+1*pAGU012, latency: 10, uops: 2}
-  - {form: "[cvtpd2pi, cvtps2pi, cvttpd2pi, cvttps2pi] mem mm", ports: 1*pFPU3+1*pAGU012, latency: 12, uops: 1}
+  - {form: "[cvtpd2dq, cvttpd2dq, vcvtpd2dq, vcvttpd2dq] mem xmm", ports: 1*pFPU3+1*pFPU12+1*pAGU012, latency: 10, uops: 2, slots: 1}
+  - {form: "[cvtpd2pi, cvtps2pi, cvttpd2pi, cvttps2pi] mem mm", ports: 1*pFPU3+1*pAGU012, latency: 12, uops: 1, slots: 1}
   - {form: "[cvtpd2pi, cvtps2pi, cvttpd2pi, cvttps2pi] xmm mm", ports: 1*pFPU3, latency: 4}
-  - {form: "[cvtpd2ps, vcvtpd2ps] mem xmm", ports: 1*pFPU3+1*pAGU012, latency: 10, uops: 1}
+  - {form: "[cvtpd2ps, vcvtpd2ps] mem xmm", ports: 1*pFPU3+1*pAGU012, latency: 10, uops: 1, slots: 1}
   - {form: "[cvtpd2ps, cvtps2pd, cvtsd2ss, cvtss2sd] xmm xmm", ports: 1*pFPU3, latency: 3}
   - {form: "cvtpi2pd mm xmm", ports: 1*pFPU3, latency: 3}
   - {form: "cvtpi2ps mm xmm", ports: 1*pFPU3, latency: 5}
-  - {form: "cvtps2pd mem xmm", ports: 1*pFPU3+1*pAGU012, latency: 10}
-  - {form: "[cvtsd2si, cvttsd2si, vcvtsd2si, vcvttsd2si] mem r32 | mem r64", ports: 1*pFPU2+1*pFPU3+1*pAGU012, latency: 11, uops: 1}
+  - {form: "cvtps2pd mem xmm", ports: 1*pFPU3+1*pAGU012, latency: 10, slots: 1}
+  - {form: "[cvtsd2si, cvttsd2si, vcvtsd2si, vcvttsd2si] mem r32 | mem r64", ports: 1*pFPU2+1*pFPU3+1*pAGU012, latency: 11, uops: 1, slots: 1}
   - {form: "[cvtsd2si, cvttsd2si, vcvtsd2si, vcvttsd2si] xmm r32 | xmm r64", ports: 1*pFPU2+1*pFPU3, latency: 4, uops: 1}
-  - {form: "cvtsd2ss mem xmm", ports: 1*pFPU3+1*pAGU012, latency: 10, from: [10, 3], uops: 1}
-  - {form: "[cvtsi2sd, cvtsi2ss] mem xmm", ports: 1*pFPU3+1*pAGU012, latency: 12, from: [12, 5], uops: 1}
+  - {form: "cvtsd2ss mem xmm", ports: 1*pFPU3+1*pAGU012, latency: 10, from: [10, 3], uops: 1, slots: 1}
+  - {form: "[cvtsi2sd, cvtsi2ss] mem xmm", ports: 1*pFPU3+1*pAGU012, latency: 12, from: [12, 5], uops: 1, slots: 1}
   - {form: "cvtsi2sd r32 xmm | r64 xmm", ports: 1*pFPU3+1*pFPU013, latency: 3, uops: 1}
   - {form: "cvtsi2ss r32 xmm | r64 xmm", ports: 1*pFPU3, latency: 5}
-  - {form: "cvtss2sd mem xmm", ports: 2*pFPU3+1*pAGU012, latency: 10, from: [10, 3], uops: 2}
-  - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvttss2si] mem r32 | mem r64", ports: 1*pFPU3+1*pFPU12+1*pAGU012, latency: 10, uops: 2}
+  - {form: "cvtss2sd mem xmm", ports: 2*pFPU3+1*pAGU012, latency: 10, from: [10, 3], uops: 2, slots: 1}
+  - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvttss2si] mem r32 | mem r64", ports: 1*pFPU3+1*pFPU12+1*pAGU012, latency: 10, uops: 2, slots: 1}
   - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvttss2si] xmm r32 | xmm r64", ports: 1*pFPU3+1*pFPU12, latency: 3, uops: 1}
-  - {form: "[dec, inc, jmp, neg, not] mem", ports: 1*pAGU012+1*pALU0123, latency: 5}
+  - {form: "[dec, inc, jmp, lock dec, lock inc, lock neg, lock not, neg, not] mem", ports: 1*pAGU012+1*pALU0123, latency: 5, slots: 1}
   - {form: "[dec, inc, neg, not] r8 | r16 | r32 | r64", ports: 1*pALU0123, latency: 1}
-  - {form: "[div, idiv] m16", ports: 1*pALU2+17*pDivider+1*pAGU012, latency: 21, uops: 3}
-  - {form: "[div, idiv] m32", ports: 1*pALU2+25*pDivider+1*pAGU012, latency: 29, uops: 3}
-  - {form: "[div, idiv] m64", ports: 1*pALU2+41*pDivider+1*pAGU012, latency: 45, uops: 3}
-  - {form: "[div, idiv] m8", ports: 1*pALU2+15*pDivider+1*pAGU012, latency: 19, uops: 2}
+  - {form: "[div, idiv] m16", ports: 1*pALU2+17*pDivider+1*pAGU012, latency: 21, uops: 3, slots: 2}
+  - {form: "[div, idiv] m32", ports: 1*pALU2+25*pDivider+1*pAGU012, latency: 29, uops: 3, slots: 2}
+  - {form: "[div, idiv] m64", ports: 1*pALU2+41*pDivider+1*pAGU012, latency: 45, uops: 3, slots: 2}
+  - {form: "[div, idiv] m8", ports: 1*pALU2+15*pDivider+1*pAGU012, latency: 19, uops: 2, slots: 1}
   - {form: "[div, idiv] r16", ports: 1*pALU2+17*pDivider, latency: 17, uops: 2}
   - {form: "[div, idiv] r32", ports: 1*pALU2+25*pDivider, latency: 25, uops: 2}
   - {form: "[div, idiv] r64", ports: 1*pALU2+41*pDivider, latency: 41, uops: 2}
   - {form: "[div, idiv] r8", ports: 1*pALU2+15*pDivider, latency: 15, uops: 1}
-  - {form: "[divpd, divsd] mem xmm", ports: 6*pFPU3+1*pAGU012, latency: 20, from: [20, 13], uops: 1}
+  - {form: "[divpd, divsd] mem xmm", ports: 6*pFPU3+1*pAGU012, latency: 20, from: [20, 13], uops: 1, slots: 1}
   - {form: "[divpd, divsd] xmm xmm", ports: 6*pFPU3, latency: 13, uops: 1}
-  - {form: "[divps, divss] mem xmm", ports: 5*pFPU3+1*pAGU012, latency: 17, from: [17, 10], uops: 1}
+  - {form: "[divps, divss] mem xmm", ports: 5*pFPU3+1*pAGU012, latency: 17, from: [17, 10], uops: 1, slots: 1}
   - {form: "[divps, divss] xmm xmm", ports: 5*pFPU3, latency: 10, uops: 1}
   - {form: "[dppd, mpsadbw, pclmulqdq, pcmpestri, pcmpestriq, pcmpestrm, pcmpestrmq, pcmpistri, pcmpistrm, vpcmpestri, vpcmpestriq, vpcmpestrm, vpcmpestrmq, vpcmpistri, vpcmpistrm] imd xmm xmm | imd mem xmm"}
-  - {form: "dpps imd mem xmm", ports: 1*pAGU012, latency: 19, from: [19, 19, 12], uops: 2}
-  - {form: "dpps imd xmm xmm", throughput: 0.25, latency: 15, uops: 1}
+  - {form: "dpps imd mem xmm", ports: 1*pAGU012, latency: 19, from: [19, 19, 12], uops: 2, slots: 1}
+  - {form: "dpps imd xmm xmm", latency: 15, throughput: 0.25, uops: 1}
   - {form: "emms", ports: 1*pFPU0123, latency: 2}
   - {form: "enter imd imd"}
-  - {form: "[extractps, vextractps] imd xmm mem", ports: 2*pFPU2+1*pFPU12+5*pAGU012, latency: 5, uops: 2}
+  - {form: "[extractps, vextractps] imd xmm mem", ports: 2*pFPU2+1*pFPU12+5*pAGU012, latency: 5, uops: 2, slots: 1}
   - {form: "[extractps, vextractps] imd xmm r32 | imd xmm r64", ports: 2*pFPU2+1*pFPU12, latency: 2, uops: 2}
   - {form: "extrq xmm xmm | imd imd xmm", ports: 1*pFPU2+1*pFPU12, latency: 3, uops: 1}
   - {form: "fabs", ports: 1*pFPU3, latency: 2}
-  - {form: "[fadd, fiadd, fisub, fisubr, fsub, fsubr] mem", ports: 1*pFPU23+1*pAGU012, latency: 10, uops: 1}
+  - {form: "[fadd, fiadd, fisub, fisubr, fsub, fsubr] mem", ports: 1*pFPU23+1*pAGU012, latency: 10, uops: 1, slots: 1}
   - {form: "[fadd, fsub, fsubr] st | st st", ports: 1*pFPU23, latency: 3}
   - {form: "[faddp, fsubp, fsubrp] | st | st st", ports: 1*pFPU23, latency: 3}
   - {form: "[fchs, fxam]", ports: 1*pFPU3, latency: 1}
   - {form: "[fcmovb, fcmovbe, fcmove, fcmovnb, fcmovnbe, fcmovne, fcmovnu, fcmovu] st st"}
-  - {form: "[fcom, fcomp] mem", ports: 1*pFPU0+1*pAGU012, latency: 8, uops: 1}
+  - {form: "[fcom, fcomp] mem", ports: 1*pFPU0+1*pAGU012, latency: 8, uops: 1, slots: 1}
   - {form: "[fcom, fcomp, fucom, fucomp] | st", ports: 1*pFPU0, latency: 1}
   - {form: "[fcomi, fucomi] st | st st", ports: 1*pFPU02+1*pAGU012, latency: 9, uops: 1}
   - {form: "[fcomip, fucomip] st", ports: 1*pFPU02+1*pAGU012, latency: 9, uops: 1}
   - {form: "[fcompi, fucompi] st st", ports: 1*pFPU02+1*pAGU012, latency: 9, uops: 1}
   - {form: "[fcompp, fnop, ftst, fucompp, wait]", ports: 1*pFPU0, latency: 1}
   - {form: "[fdecstp, fincstp, fld1, fldl2e, fldl2t, fldlg2, fldln2, fldpi]", ports: 1*pFPU3+1*pAGU012, latency: 11, uops: 1}
-  - {form: "[fdiv, fdivr, fidiv, fidivr] mem", ports: 5*pFPU3+1*pAGU012, latency: 17, uops: 1}
+  - {form: "[fdiv, fdivr, fidiv, fidivr] mem", ports: 5*pFPU3+1*pAGU012, latency: 17, uops: 1, slots: 1}
   - {form: "[fdiv, fdivr] st | st st", ports: 5*pFPU3, latency: 10, uops: 1}
   - {form: "[fdivp, fdivrp] | st | st st", ports: 5*pFPU3, latency: 10, uops: 1}
   - {form: "[ffree, ffreep] st", ports: 1*pFPU3+1*pAGU012, latency: 11, uops: 1}
-  - {form: "[ficom, ficomp] mem", ports: 3*pFPU03+1*pAGU012, latency: 12, uops: 2}
-  - {form: "fild mem", ports: 1*pFPU3+1*pAGU012, latency: 11}
-  - {form: "[fimul, fmul] mem", ports: 1*pFPU01+1*pAGU012, latency: 10, uops: 1}
-  - {form: "[fist, fistp, fisttp] mem", ports: 1*pFPU23+1*pAGU012, latency: 12, uops: 1}
-  - {form: "fld mem_complex{index}", ports: 1*pAGU012, latency: 4}
-  - {form: "fld mem_simple", ports: 1*pFPU13+1*pAGU012, latency: 1}
+  - {form: "[ficom, ficomp] mem", ports: 3*pFPU03+1*pAGU012, latency: 12, uops: 2, slots: 1}
+  - {form: "fild mem", ports: 1*pFPU3+1*pAGU012, latency: 11, slots: 1}
+  - {form: "[fimul, fmul] mem", ports: 1*pFPU01+1*pAGU012, latency: 10, uops: 1, slots: 1}
+  - {form: "[fist, fistp, fisttp] mem", ports: 1*pFPU23+1*pAGU012, latency: 12, uops: 1, slots: 1}
+  - {form: "fld mem_complex{index}", ports: 1*pAGU012, latency: 4, slots: 1}
+  - {form: "fld mem_simple", ports: 1*pFPU13+1*pAGU012, latency: 1, slots: 1}
   - {form: "fld st", ports: 1*pFPU13, latency: 1}
   - {form: "fldz", ports: 1*pFPU13+1*pAGU012, latency: 8, uops: 1}
   - {form: "fmul st | st st", ports: 1*pFPU01, latency: 3}
   - {form: "fmulp | st | st st", ports: 1*pFPU01, latency: 3}
   - {form: "fnstsw | r16 | mem"}
   - {form: "fsqrt", ports: 20*pFPU3, latency: 20, uops: 1}
-  - {form: "fst mem", ports: 1*pAGU012, latency: 1}
+  - {form: "fst mem", ports: 1*pAGU012, latency: 1, slots: 1}
   - {form: "[fst, fstp] st", ports: 1*pFPU23, latency: 5, uops: 2}
-  - {form: "fstp m32 | m64", ports: 1*pAGU012, latency: 1}
-  - {form: "fstp m80", ports: 1*pFPU23+1*pAGU012, latency: 5, uops: 1}
+  - {form: "fstp m32 | m64", ports: 1*pAGU012, latency: 1, slots: 1}
+  - {form: "fstp m80", ports: 1*pFPU23+1*pAGU012, latency: 5, uops: 1, slots: 1}
   - {form: "fxch | st", ports: 1*pFPU0123, latency: 1}
-  - {form: "[haddpd, haddps, hsubpd, hsubps] mem xmm", ports: 1*pAGU012, latency: 14, from: [14, 7]}
-  - {form: "[haddpd, haddps, hsubpd, hsubps] xmm xmm", throughput: 0.25, latency: 7, uops: 1}
-  - {form: "imul m16 | m32 | imd mem r16 | imd mem r32", ports: 1*pALU1+1*pMultiplier+1*pAGU012, latency: 7, uops: 1}
-  - {form: "imul m8 | m64 | imd mem r64", ports: 1*pALU1+1*pMultiplier+1*pAGU012, latency: 8, uops: 2}
-  - {form: "imul mem r16 | mem r32", ports: 1*pALU1+1*pMultiplier+1*pAGU012, latency: 7, from: [7, 3], uops: 1}
-  - {form: "imul mem r64", ports: 1*pALU1+1*pMultiplier+1*pAGU012, latency: 8, from: [8, 4], uops: 2}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] mem xmm", ports: 1*pAGU012, latency: 14, from: [14, 7], slots: 1}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] xmm xmm", latency: 7, throughput: 0.25, uops: 1}
+  - {form: "imul m16 | m32 | imd mem r16 | imd mem r32", ports: 1*pALU1+1*pMultiplier+1*pAGU012, latency: 7, uops: 1, slots: 1}
+  - {form: "imul m8 | m64 | imd mem r64", ports: 1*pALU1+1*pMultiplier+1*pAGU012, latency: 8, uops: 2, slots: 1}
+  - {form: "imul mem r16 | mem r32", ports: 1*pALU1+1*pMultiplier+1*pAGU012, latency: 7, from: [7, 3], uops: 1, slots: 1}
+  - {form: "imul mem r64", ports: 1*pALU1+1*pMultiplier+1*pAGU012, latency: 8, from: [8, 4], uops: 2, slots: 1}
   - {form: "imul r16 | r16 r16 | r32 | r32 r32 | imd r32 | imd r32 r32", ports: 1*pALU1+1*pMultiplier, latency: 3, uops: 1}
   - {form: "imul r64 | r64 r64 | imd r64 | imd r64 r64", ports: 1*pALU1+1*pMultiplier, latency: 4}
   - {form: "imul r8 | imd r16 r16", ports: 1*pALU1+1*pMultiplier, latency: 4, uops: 1}
   - {form: "in r16 r8 | r16 r16 | r16 r32 | imd r8 | imd r16 | imd r32"}
-  - {form: "[insb, insd, insl, insw] r16 mem"}
-  - {form: "[insertps, shufpd, shufps] imd mem xmm", ports: 1*pFPU12+1*pAGU012, latency: 8, from: [8, 8, 1], uops: 1}
+  - {form: "[insb, insl, insw, stosw] | r16 mem"}
+  - {form: "insd r16 mem"}
+  - {form: "[insertps, shufpd, shufps] imd mem xmm", ports: 1*pFPU12+1*pAGU012, latency: 8, from: [8, 8, 1], uops: 1, slots: 1}
   - {form: "[insertps, pshufd, pshufhw, pshuflw, shufpd, shufps] imd xmm xmm", ports: 1*pFPU12, latency: 1}
   - {form: "insertq xmm xmm | imd imd xmm xmm", ports: 1*pFPU1+1*pFPU03, latency: 4, uops: 1}
   - {form: "[int, loopel, loopl, loopnel] imd"}
   - {form: "[iret, iretd, iretq, lretl, lretq, lretw, ret, retf, retfq]", ports: 1*pALU03, latency: 1, uops: 2}
   - {form: "[ja, jae, jb, jbe, je, jg, jge, jl, jle, jne, jno, jnp, jns, jo, jp, js] identifier", ports: 1*pALU0123, latency: 1}
   - {form: "[jecxz, jrcxz, loop, loope, loopne] identifier", ports: 1*pALU03, latency: 1}
-  - {form: "jmp r64 | identifier", ports: 1*pALU0123, latency: 1}
   - {form: "[lar, lsl] r16 r16 | r16 r32 | r16 r64 | r32 r32 | r64 r64 | mem r16 | mem r32 | mem r64"}
-  - {form: "[lddqu, movapd, movaps, movdqa, movdqu, movntdqa, movsd, movss, movupd, movups, vmovd, vmovq, vmovsd, vmovss] mem xmm", ports: 1*pAGU012, latency: 8}
-  - {form: "lea mem r16 | mem r32 | mem r64", ports: 1*pALU0123, latency: 1}
+  - {form: "[lddqu, movapd, movaps, movdqa, movdqu, movntdqa, movsd, movss, movupd, movups, vmovd, vmovq, vmovsd, vmovss] mem xmm", ports: 1*pAGU012, latency: 8, slots: 1}
+  - {form: "lea mem r16 | mem r32 | mem r64", ports: 1*pALU0123, latency: 1, slots: 1}
   - {form: "leave", ports: 1*pAGU012+1*pALU0123, latency: 8}
   - {form: "[lfence, mfence, pushf, pushfq, sfence]", ports: 1*pAGU012, latency: 1}
   - {form: "[lfs, lgs, lss] mem r16 | mem r32 | mem r64"}
   - {form: "[lldt, lmsw, ltr, verr, verw] r16 | mem"}
+  - {form: "[lock xadd, stos, xadd] r8 mem | r16 mem | r32 mem | r64 mem"}
   - {form: "[lods, scas] mem r8 | mem r16 | mem r32 | mem r64"}
   - {form: "[lodsb, scasb] | mem r8"}
   - {form: "[lodsd, scasd] mem r32"}
   - {form: "[lodsq, scasq] | mem r64"}
-  - {form: "[lodsw, scasw] | mem r16"}
+  - {form: "[lodsw, outsb, outsl, outsw, scasw] | mem r16"}
   - {form: "[lretl, lretq, lretw, ret, retf, retfq] imd", ports: 1*pAGU012+1*pALU0123, latency: 5}
-  - {form: "[lzcnt, popcnt] mem r16 | mem r32 | mem r64", ports: 1*pAGU012+1*pALU0123, latency: 5}
+  - {form: "[lzcnt, popcnt] mem r16 | mem r32 | mem r64", ports: 1*pAGU012+1*pALU0123, latency: 5, slots: 1}
   - {form: "[maskmovdqu, vmaskmovdqu] xmm xmm"}
   - {form: "maskmovq mm mm"}
   - {form: "[maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss] xmm xmm", ports: 1*pFPU01, latency: 1}
-  - {form: "mov mem r16", ports: 1*pAGU012+1*pALU0123, latency: 5}
-  - {form: "mov mem r8 | mem r32 | mem r64", ports: 1*pAGU012, latency: 4}
+  - {form: "mov mem r16", ports: 1*pAGU012+1*pALU0123, latency: 5, slots: 1}
+  - {form: "mov mem r8 | mem r32 | mem r64", ports: 1*pAGU012, latency: 4, slots: 1}
   - {form: "mov r64 special | special r64"}
-  - {form: "mov r8 mem | r16 mem | r32 mem | r64 mem | imd mem", ports: 1*pAGU012, latency: 1}
-  - {form: "mov r8 r8 | r16 r16 | r16 special | r32 r32 | r32 special | r64 r64 | special r16 | special r32 | special mem | mem special | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*pALU0123, latency: 1}
-  - {form: "movabs r8 mem | r16 mem | r32 mem | r64 mem | mem r8 | mem r16 | mem r32 | mem r64 | imd r64", ports: 1*pALU0123, latency: 1}
-  - {form: "[movapd, movaps, movdqa, movdqu, movhpd, movhps, movlpd, movlps, movntdq, movntpd, movntps, movsd, movss, movupd, movups, vmovd, vmovhpd, vmovhps, vmovlpd, vmovlps, vmovq, vmovsd, vmovss] xmm mem", ports: 1*pAGU012, latency: 1}
-  - {form: "movbe r16 mem | r32 mem | r64 mem | mem r16 | mem r32 | mem r64", ports: 1*pAGU012+1*pALU0123, latency: 5, uops: 1}
-  - {form: "[movd, movq] mem mm | mem xmm", ports: 1*pAGU012, latency: 8}
-  - {form: "[movd, movq] mm mem | xmm mem", ports: 1*pAGU012, latency: 1}
+  - {form: "mov r8 mem | r16 mem | r32 mem | r64 mem | imd mem", ports: 1*pAGU012, latency: 1, slots: 1}
+  - {form: "mov r8 r8 | r16 r16 | r16 special | r32 r32 | r32 special | r64 r64 | special r16 | special r32 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*pALU0123, latency: 1}
+  - {form: "mov special mem | mem special", ports: 1*pALU0123, latency: 1, slots: 1}
+  - {form: "movabs imd r64", ports: 1*pALU0123, latency: 1}
+  - {form: "movabs r8 mem | r16 mem | r32 mem | r64 mem | mem r8 | mem r16 | mem r32 | mem r64", ports: 1*pALU0123, latency: 1, slots: 1}
+  - {form: "[movapd, movaps, movdqa, movdqu, movhpd, movhps, movlpd, movlps, movntdq, movntpd, movntps, movsd, movss, movupd, movups, vmovd, vmovhpd, vmovhps, vmovlpd, vmovlps, vmovq, vmovsd, vmovss] xmm mem", ports: 1*pAGU012, latency: 1, slots: 1}
+  - {form: "movbe r16 mem | r32 mem | r64 mem | mem r16 | mem r32 | mem r64", ports: 1*pAGU012+1*pALU0123, latency: 5, uops: 1, slots: 1}
+  - {form: "[movd, movq] mem mm | mem xmm", ports: 1*pAGU012, latency: 8, slots: 1}
+  - {form: "[movd, movq] mm mem | xmm mem", ports: 1*pAGU012, latency: 1, slots: 1}
   - {form: "movd mm r32 | xmm r32 | xmm r64", ports: 1*pFPU2, latency: 2}
   - {form: "movd r32 mm | r32 xmm | r64 xmm", ports: 1*pFPU2, latency: 3}
-  - {form: "[movddup, movshdup, movsldup, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, sha1msg2, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem xmm", ports: 1*pFPU12+1*pAGU012, latency: 8, uops: 1}
+  - {form: "[movddup, movshdup, movsldup, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, sha1msg2, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem xmm", ports: 1*pFPU12+1*pAGU012, latency: 8, uops: 1, slots: 1}
   - {form: "[movddup, movhlps, movlhps, movsd, movshdup, movsldup, movss, packusdw, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, punpckhqdq, punpcklqdq, sha1msg2, unpckhpd, unpckhps, unpcklpd, unpcklps, vbroadcastss, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm xmm", ports: 1*pFPU12, latency: 1}
   - {form: "movdq2q xmm mm", ports: 1*pFPU0123, latency: 1}
-  - {form: "[movhpd, movhps, movlpd, movlps, packusdw, punpckhqdq, punpcklqdq, unpckhpd, unpckhps, unpcklpd, unpcklps] mem xmm", ports: 1*pFPU12+1*pAGU012, latency: 8, from: [8, 1], uops: 1}
+  - {form: "[movhpd, movhps, movlpd, movlps, packusdw, punpckhqdq, punpcklqdq, unpckhpd, unpckhps, unpcklpd, unpcklps] mem xmm", ports: 1*pFPU12+1*pAGU012, latency: 8, from: [8, 1], uops: 1, slots: 1}
   - {form: "[movmskpd, movmskps, vpmovmskb] xmm r32 | xmm r64", ports: 1*pFPU2, latency: 1}
-  - {form: "movnti r32 mem | r64 mem", ports: 1*pAGU012, latency: 1}
-  - {form: "movntq mm mem", ports: 1*pAGU012, latency: 1}
-  - {form: "[movntsd, movntss] xmm mem", ports: 1*pFPU2+1*pAGU012, latency: 8, uops: 1}
+  - {form: "movnti r32 mem | r64 mem", ports: 1*pAGU012, latency: 1, slots: 1}
+  - {form: "movntq mm mem", ports: 1*pAGU012, latency: 1, slots: 1}
+  - {form: "[movntsd, movntss] xmm mem", ports: 1*pFPU2+1*pAGU012, latency: 8, uops: 1, slots: 1}
   - {form: "[movq, pand, pandn, por, pxor] mm mm | xmm xmm", ports: 1*pFPU0123, latency: 1}
   - {form: "movq mm r64 | xmm r64", ports: 1*pFPU2, latency: 2}
   - {form: "movq r64 mm | r64 xmm", ports: 1*pFPU2, latency: 3}
   - {form: "movq2dq mm xmm", ports: 1*pFPU0123, latency: 1}
-  - {form: "[movsx, movzx] mem r16 | mem r32 | mem r64", ports: 1*pAGU012, latency: 4}
+  - {form: "[movsx, movzx] mem r16 | mem r32 | mem r64", ports: 1*pAGU012, latency: 4, slots: 1}
   - {form: "[movsx, movzx] r8 r16 | r8 r32 | r8 r64 | r16 r32 | r16 r64", ports: 1*pALU0123, latency: 1}
-  - {form: "movsxd mem r64", ports: 1*pAGU012, latency: 4}
+  - {form: "movsxd mem r64", ports: 1*pAGU012, latency: 4, slots: 1}
   - {form: "movsxd r16 r16 | r32 r32 | mem r16 | mem r32"}
   - {form: "movsxd r32 r64", ports: 1*pALU0123, latency: 1}
   - {form: "[movsxw, movzxw] r16 r16"}
-  - {form: "mul m16 | m32", ports: 1*pALU1+1*pMultiplier+1*pAGU012, latency: 7, uops: 1}
-  - {form: "mul m8 | m64", ports: 1*pALU1+1*pMultiplier+1*pAGU012, latency: 8, uops: 2}
+  - {form: "mul m16 | m32", ports: 1*pALU1+1*pMultiplier+1*pAGU012, latency: 7, uops: 1, slots: 1}
+  - {form: "mul m8 | m64", ports: 1*pALU1+1*pMultiplier+1*pAGU012, latency: 8, uops: 2, slots: 1}
   - {form: "mul r16 | r32", ports: 1*pALU1+1*pMultiplier, latency: 3, uops: 1}
   - {form: "mul r64", ports: 1*pALU1+1*pMultiplier, latency: 4}
   - {form: "mul r8", ports: 1*pALU1+1*pMultiplier, latency: 4, uops: 1}
-  - {form: "[mulpd, mulps, mulsd, mulss] mem xmm", ports: 1*pFPU01+1*pAGU012, latency: 10, from: [10, 3], uops: 1}
+  - {form: "[mulpd, mulps, mulsd, mulss] mem xmm", ports: 1*pFPU01+1*pAGU012, latency: 10, from: [10, 3], uops: 1, slots: 1}
   - {form: "[mulpd, mulps, mulsd, mulss] xmm xmm", ports: 1*pFPU01, latency: 3}
-  - {form: "mulx mem r32 r32 | mem r64 r64", ports: 1*pALU1+2*pMultiplier+1*pAGU012, latency: 7, uops: 1}
+  - {form: "mulx mem r32 r32 | mem r64 r64", ports: 1*pALU1+2*pMultiplier+1*pAGU012, latency: 7, uops: 1, slots: 1}
   - {form: "mulx r32 r32 r32 | r64 r64 r64", ports: 1*pALU1+2*pMultiplier, latency: 3, uops: 1}
+  - {form: "nop mem", latency: 1, throughput: 0.25, uops: 1, slots: 1}
   - {form: "nop r16 r16 | r16 mem | r32 r32 | r32 mem | r64 r64 | r64 mem"}
-  - {form: "nop | r16 | r32 | r64 | mem", throughput: 0.25, latency: 1, uops: 1}
+  - {form: "nop | r16 | r32 | r64", latency: 1, throughput: 0.25, uops: 1}
   - {form: "out r8 r16 | r8 imd | r16 r16 | r16 imd | r32 r16 | r32 imd"}
-  - {form: "[outsb, outsd, outsl, outsw] mem r16"}
-  - {form: "[pabsb, pabsd, pabsw] mem mm | mem xmm", ports: 1*pAGU012+1*pFPU013, latency: 8, uops: 1}
+  - {form: "outsd mem r16"}
+  - {form: "[pabsb, pabsd, pabsw] mem mm | mem xmm", ports: 1*pAGU012+1*pFPU013, latency: 8, uops: 1, slots: 1}
   - {form: "[pabsb, pabsd, pabsw, paddb, paddd, paddq, paddsb, paddsw, paddusb, paddusw, paddw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psignb, psignd, psignw, psubb, psubd, psubq, psubsb, psubsw, psubusb, psubusw, psubw] mm mm | xmm xmm", ports: 1*pFPU013, latency: 1}
-  - {form: "[packssdw, packsswb, packuswb, pshufb, punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mem mm | mem xmm", ports: 1*pFPU12+1*pAGU012, latency: 8, from: [8, 1], uops: 1}
+  - {form: "[packssdw, packsswb, packuswb, pshufb, punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mem mm | mem xmm", ports: 1*pFPU12+1*pAGU012, latency: 8, from: [8, 1], uops: 1, slots: 1}
   - {form: "[packssdw, packsswb, packuswb, pshufb, punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mm mm | xmm xmm", ports: 1*pFPU12, latency: 1}
-  - {form: "[paddb, paddd, paddq, paddsb, paddsw, paddusb, paddusw, paddw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psignb, psignd, psignw, psubb, psubd, psubq, psubsb, psubsw, psubusb, psubusw, psubw] mem mm | mem xmm", ports: 1*pAGU012+1*pFPU013, latency: 8, from: [8, 1], uops: 1}
-  - {form: "palignr imd mem mm | imd mem xmm", ports: 1*pFPU12+1*pAGU012, latency: 8, from: [8, 8, 1], uops: 1}
+  - {form: "[paddb, paddd, paddq, paddsb, paddsw, paddusb, paddusw, paddw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psignb, psignd, psignw, psubb, psubd, psubq, psubsb, psubsw, psubusb, psubusw, psubw] mem mm | mem xmm", ports: 1*pAGU012+1*pFPU013, latency: 8, from: [8, 1], uops: 1, slots: 1}
+  - {form: "palignr imd mem mm | imd mem xmm", ports: 1*pFPU12+1*pAGU012, latency: 8, from: [8, 8, 1], uops: 1, slots: 1}
   - {form: "palignr imd mm mm | imd xmm xmm", ports: 1*pFPU12, latency: 1}
-  - {form: "[pand, pandn, por, pxor] mem mm | mem xmm", ports: 1*pAGU012+1*pFPU0123, latency: 8, from: [8, 1], uops: 1}
-  - {form: "pblendvb mem xmm", ports: 1*pFPU0+1*pAGU012, latency: 8, from: [8, 1], uops: 1}
-  - {form: "pblendvb xmm mem xmm", ports: 1*pFPU0+1*pAGU012, latency: 8, from: [1, 8, 1], uops: 1}
+  - {form: "[pand, pandn, por, pxor] mem mm | mem xmm", ports: 1*pAGU012+1*pFPU0123, latency: 8, from: [8, 1], uops: 1, slots: 1}
+  - {form: "pblendvb mem xmm", ports: 1*pFPU0+1*pAGU012, latency: 8, from: [8, 1], uops: 1, slots: 1}
+  - {form: "pblendvb xmm mem xmm", ports: 1*pFPU0+1*pAGU012, latency: 8, from: [1, 8, 1], uops: 1, slots: 1}
   - {form: "pblendvb xmm xmm | xmm xmm xmm", ports: 1*pFPU0, latency: 1}
-  - {form: "pblendw imd mem xmm", ports: 1*pAGU012+1*pFPU013, latency: 8, from: [8, 8, 1], uops: 1}
+  - {form: "pblendw imd mem xmm", ports: 1*pAGU012+1*pFPU013, latency: 8, from: [8, 8, 1], uops: 1, slots: 1}
   - {form: "pblendw imd xmm xmm", ports: 1*pFPU013, latency: 1}
-  - {form: "[pcmpeqq, pmaxsb, pmaxsd, pmaxud, pmaxuw, pminsb, pminsd, pminud, pminuw] mem xmm", ports: 1*pAGU012+1*pFPU013, latency: 8, from: [8, 1], uops: 1}
+  - {form: "[pcmpeqq, pmaxsb, pmaxsd, pmaxud, pmaxuw, pminsb, pminsd, pminud, pminuw] mem xmm", ports: 1*pAGU012+1*pFPU013, latency: 8, from: [8, 1], uops: 1, slots: 1}
   - {form: "[pcmpeqq, pmaxsb, pmaxsd, pmaxud, pmaxuw, pminsb, pminsd, pminud, pminuw] xmm xmm", ports: 1*pFPU013, latency: 1}
-  - {form: "pcmpgtq mem xmm", ports: 1*pFPU03+1*pAGU012, latency: 8, uops: 1}
+  - {form: "pcmpgtq mem xmm", ports: 1*pFPU03+1*pAGU012, latency: 8, uops: 1, slots: 1}
   - {form: "pcmpgtq xmm xmm", ports: 1*pFPU03, latency: 1}
   - {form: "[pdep, pext] r32 r32 r32 | r64 r64 r64 | mem r32 r32 | mem r64 r64"}
-  - {form: "[pextrb, pextrd, pextrq, pextrw, vpextrb, vpextrd, vpextrq, vpextrw] imd xmm mem", ports: 3*pFPU2+2*pFPU12+1*pAGU012, latency: 5, uops: 2}
+  - {form: "[pextrb, pextrd, pextrq, pextrw, vpextrb, vpextrd, vpextrq, vpextrw] imd xmm mem", ports: 3*pFPU2+2*pFPU12+1*pAGU012, latency: 5, uops: 2, slots: 1}
   - {form: "[pextrb, vpextrb, vpextrw] imd xmm r32 | imd xmm r64", ports: 2*pFPU2+1*pFPU12, latency: 2, uops: 1}
   - {form: "[pextrd, vpextrd] imd xmm r32", ports: 2*pFPU2+1*pFPU12, latency: 2, uops: 1}
   - {form: "[pextrq, vpextrq] imd xmm r64", ports: 2*pFPU2+1*pFPU12, latency: 2, uops: 1}
   - {form: "pextrw imd mm r32 | imd mm r64 | imd xmm r32 | imd xmm r64", ports: 2*pFPU2+1*pFPU12, latency: 2, uops: 1}
-  - {form: "[phaddd, phaddsw, phaddw, phsubd, phsubsw, phsubw] mem mm | mem xmm", ports: 1*pAGU012, latency: 10, from: [10, 3]}
-  - {form: "[phaddd, phaddsw, phaddw, phsubd, phsubsw, phsubw] mm mm | xmm xmm", throughput: 0.25, latency: 3, uops: 1}
-  - {form: "[phminposuw, vphminposuw] mem xmm", ports: 1*pFPU0+1*pAGU012, latency: 11, uops: 1}
+  - {form: "[phaddd, phaddsw, phaddw, phsubd, phsubsw, phsubw] mem mm | mem xmm", ports: 1*pAGU012, latency: 10, from: [10, 3], slots: 1}
+  - {form: "[phaddd, phaddsw, phaddw, phsubd, phsubsw, phsubw] mm mm | xmm xmm", latency: 3, throughput: 0.25, uops: 1}
+  - {form: "[phminposuw, vphminposuw] mem xmm", ports: 1*pFPU0+1*pAGU012, latency: 11, uops: 1, slots: 1}
   - {form: "[phminposuw, pmuldq, vphminposuw] xmm xmm", ports: 1*pFPU0, latency: 4}
-  - {form: "[pinsrb, pinsrd, pinsrq] imd mem xmm", ports: 1*pAGU012+1*pFPU0123, latency: 8, from: [8, 8, 4], uops: 1}
+  - {form: "[pinsrb, pinsrd, pinsrq] imd mem xmm", ports: 1*pAGU012+1*pFPU0123, latency: 8, from: [8, 8, 4], uops: 1, slots: 1}
   - {form: "pinsrb imd r32 xmm | imd r64 xmm", ports: 1*pFPU0123, latency: 1}
   - {form: "pinsrd imd r32 xmm", ports: 1*pFPU0123, latency: 1}
   - {form: "pinsrq imd r64 xmm", ports: 1*pFPU0123, latency: 1}
-  - {form: "pinsrw imd mem mm | imd mem xmm", ports: 1*pAGU012+1*pFPU0123, latency: 8, from: [8, 8, 4], uops: 1}
+  - {form: "pinsrw imd mem mm | imd mem xmm", ports: 1*pAGU012+1*pFPU0123, latency: 8, from: [8, 8, 4], uops: 1, slots: 1}
   - {form: "pinsrw imd r32 mm | imd r32 xmm | imd r64 mm | imd r64 xmm", ports: 1*pFPU0123, latency: 1}
-  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mem mm | mem xmm", ports: 1*pFPU0+1*pAGU012, latency: 11, from: [11, 4], uops: 1}
+  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mem mm | mem xmm", ports: 1*pFPU0+1*pAGU012, latency: 11, from: [11, 4], uops: 1, slots: 1}
   - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mm mm | xmm xmm", ports: 1*pFPU0, latency: 4}
   - {form: "pmovmskb mm r32 | mm r64 | xmm r32 | xmm r64", ports: 1*pFPU2, latency: 1}
-  - {form: "pmuldq mem xmm", ports: 1*pFPU0+1*pAGU012, latency: 11, from: [11, 4], uops: 1}
-  - {form: "pmulld mem xmm", ports: 2*pFPU0+1*pAGU012, latency: 11, from: [11, 4], uops: 1}
+  - {form: "pmuldq mem xmm", ports: 1*pFPU0+1*pAGU012, latency: 11, from: [11, 4], uops: 1, slots: 1}
+  - {form: "pmulld mem xmm", ports: 2*pFPU0+1*pAGU012, latency: 11, from: [11, 4], uops: 1, slots: 1}
   - {form: "pmulld xmm xmm", ports: 2*pFPU0, latency: 4, uops: 1}
-  - {form: "[pop, push] mem", ports: 2*pAGU012, latency: 5}
+  - {form: "[pop, push] mem", ports: 2*pAGU012, latency: 5, slots: 1}
   - {form: "pop r16 | r64", ports: 1*pAGU012, latency: 4}
-  - {form: "psadbw mem mm | mem xmm", ports: 1*pFPU0+1*pAGU012, latency: 10, from: [10, 3], uops: 1}
+  - {form: "psadbw mem mm | mem xmm", ports: 1*pFPU0+1*pAGU012, latency: 10, from: [10, 3], uops: 1, slots: 1}
   - {form: "psadbw mm mm | xmm xmm", ports: 1*pFPU0, latency: 3}
-  - {form: "[pshufd, pshufhw, pshuflw] imd mem xmm", ports: 1*pFPU12+1*pAGU012, latency: 8, uops: 1}
-  - {form: "pshufw imd mem mm", ports: 1*pFPU12+1*pAGU012, latency: 8, uops: 1}
+  - {form: "[pshufd, pshufhw, pshuflw] imd mem xmm", ports: 1*pFPU12+1*pAGU012, latency: 8, uops: 1, slots: 1}
+  - {form: "pshufw imd mem mm", ports: 1*pFPU12+1*pAGU012, latency: 8, uops: 1, slots: 1}
   - {form: "pshufw imd mm mm", ports: 1*pFPU12, latency: 1}
-  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] mem mm | mem xmm", ports: 1*pFPU2+1*pAGU012, latency: 8, from: [8, 1], uops: 1}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] mem mm | mem xmm", ports: 1*pFPU2+1*pAGU012, latency: 8, from: [8, 1], uops: 1, slots: 1}
   - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] mm mm | xmm xmm | imd mm | imd xmm", ports: 1*pFPU2, latency: 1}
   - {form: "[pslldq, psrldq] imd xmm", ports: 1*pFPU12, latency: 1}
-  - {form: "ptest mem xmm", ports: 2*pFPU12+1*pAGU012, latency: 10, from: [10, 3], uops: 2}
+  - {form: "ptest mem xmm", ports: 2*pFPU12+1*pAGU012, latency: 10, from: [10, 3], uops: 2, slots: 1}
   - {form: "ptest xmm xmm", ports: 2*pFPU12, latency: 3, uops: 1}
   - {form: "push r16 | r64 | imd", ports: 1*pAGU012, latency: 1}
   - {form: "[rcl, rcr] r8 mem | mem | imd mem"}
   - {form: "[rcl, rcr, rol, ror, sar, shl, shr] r8 | r8 r8 | r8 r16 | r8 r32 | r8 r64 | r16 | r32 | r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*pALU0123, latency: 1}
-  - {form: "[rcpps, rsqrtps] mem xmm", ports: 1*pFPU01+1*pAGU012, latency: 12, uops: 1}
+  - {form: "[rcpps, rsqrtps] mem xmm", ports: 1*pFPU01+1*pAGU012, latency: 12, uops: 1, slots: 1}
   - {form: "[rcpps, rcpss, rsqrtps, rsqrtss] xmm xmm", ports: 1*pFPU01, latency: 5}
-  - {form: "[rcpss, rsqrtss] mem xmm", ports: 1*pFPU01+1*pAGU012, latency: 12, from: [12, 5], uops: 1}
+  - {form: "[rcpss, rsqrtss] mem xmm", ports: 1*pFPU01+1*pAGU012, latency: 12, from: [12, 5], uops: 1, slots: 1}
   - {form: "[rdfsbase, rdgsbase, wrfsbase, wrgsbase] r32 | r64"}
   - {form: "rdpid r64"}
   - {form: "[rdrand, rdseed] r16 | r32 | r64"}
-  - {form: "[rol, ror] r8 mem | mem | imd mem", ports: 2*pAGU012+1*pALU0123, latency: 5}
-  - {form: "rorx imd mem r32 | imd mem r64", ports: 1*pAGU012+1*pALU0123, latency: 5}
+  - {form: "[rol, ror] r8 mem | mem | imd mem", ports: 2*pAGU012+1*pALU0123, latency: 5, slots: 1}
+  - {form: "rorx imd mem r32 | imd mem r64", ports: 1*pAGU012+1*pALU0123, latency: 5, slots: 1}
   - {form: "rorx imd r32 r32 | imd r64 r64", ports: 1*pALU0123, latency: 1}
-  - {form: "[roundpd, roundps] imd mem xmm", ports: 1*pFPU3+1*pAGU012, latency: 10, uops: 1}
+  - {form: "[roundpd, roundps] imd mem xmm", ports: 1*pFPU3+1*pAGU012, latency: 10, uops: 1, slots: 1}
   - {form: "[roundpd, roundps, roundsd, roundss] imd xmm xmm", ports: 1*pFPU3, latency: 3}
-  - {form: "[roundsd, roundss] imd mem xmm", ports: 1*pFPU3+1*pAGU012, latency: 10, from: [10, 10, 3], uops: 1}
+  - {form: "[roundsd, roundss] imd mem xmm", ports: 1*pFPU3+1*pAGU012, latency: 10, from: [10, 10, 3], uops: 1, slots: 1}
   - {form: "sahf", ports: 1*pALU0123, latency: 2, uops: 2}
-  - {form: "[sar, shl, shr] mem | imd mem", ports: 1*pAGU012+1*pALU0123, latency: 5}
-  - {form: "[sar, shl, shr] r8 mem", ports: 2*pAGU012+1*pALU0123, latency: 5}
-  - {form: "[seta, setae, setb, setbe, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] mem", ports: 1*pAGU012+1*pALU0123, latency: 1, uops: 1}
+  - {form: "[sar, shl, shr] mem | imd mem", ports: 1*pAGU012+1*pALU0123, latency: 5, slots: 1}
+  - {form: "[sar, shl, shr] r8 mem", ports: 2*pAGU012+1*pALU0123, latency: 5, slots: 1}
+  - {form: "[seta, setae, setb, setbe, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] mem", ports: 1*pAGU012+1*pALU0123, latency: 1, uops: 1, slots: 1}
   - {form: "[seta, setae, setb, setbe, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] r8", ports: 1*pALU0123, latency: 1}
-  - {form: "[sha1msg1, sha256msg1] mem xmm", ports: 1*pFPU12+1*pAGU012, latency: 9, uops: 1}
+  - {form: "[sha1msg1, sha256msg1] mem xmm", ports: 1*pFPU12+1*pAGU012, latency: 9, uops: 1, slots: 1}
   - {form: "[sha1msg1, sha256msg1] xmm xmm", ports: 1*pFPU12, latency: 2}
-  - {form: "sha1nexte mem xmm", ports: 1*pFPU1+1*pAGU012, latency: 8, uops: 1}
+  - {form: "sha1nexte mem xmm", ports: 1*pFPU1+1*pAGU012, latency: 8, uops: 1, slots: 1}
   - {form: "sha1nexte xmm xmm", ports: 1*pFPU1, latency: 1}
-  - {form: "sha1rnds4 imd mem xmm", ports: 1*pFPU1+1*pAGU012, latency: 13, uops: 1}
+  - {form: "sha1rnds4 imd mem xmm", ports: 1*pFPU1+1*pAGU012, latency: 13, uops: 1, slots: 1}
   - {form: "sha1rnds4 imd xmm xmm", ports: 1*pFPU1, latency: 6}
   - {form: "sha256msg2 xmm xmm | mem xmm"}
-  - {form: "sha256rnds2 xmm mem xmm", ports: 1*pFPU1+1*pAGU012, latency: 11, uops: 1}
-  - {form: "sha256rnds2 xmm xmm xmm", ports: 1*pFPU1, latency: 4}
-  - {form: "[shld, shrd] imd r16 mem | imd r32 mem | imd r64 mem", ports: 1*pAGU012+1*pALU0123, latency: 5}
+  - {form: "sha256rnds2 xmm mem xmm | mem xmm", ports: 1*pFPU1+1*pAGU012, latency: 11, uops: 1, slots: 1}
+  - {form: "sha256rnds2 xmm xmm | xmm xmm xmm", ports: 1*pFPU1, latency: 4}
+  - {form: "[shld, shrd] imd r16 mem | imd r32 mem | imd r64 mem", ports: 1*pAGU012+1*pALU0123, latency: 5, slots: 1}
   - {form: "[shld, shrd] imd r16 r16 | imd r32 r32 | imd r64 r64", ports: 1*pALU0123, latency: 1}
   - {form: "[shld, shrd] r8 r16 r16 | r8 r16 mem | r8 r32 r32 | r8 r32 mem | r8 r64 r64 | r8 r64 mem | r32 r32 | r64 r64"}
   - {form: "[sldt, smsw, str] r16 | r32 | r64 | mem"}
-  - {form: "sqrtpd mem xmm", ports: 10*pFPU3+1*pAGU012, latency: 27, uops: 1}
+  - {form: "sqrtpd mem xmm", ports: 10*pFPU3+1*pAGU012, latency: 27, uops: 1, slots: 1}
   - {form: "[sqrtpd, sqrtsd] xmm xmm", ports: 10*pFPU3, latency: 20, uops: 1}
-  - {form: "sqrtps mem xmm", ports: 7*pFPU3+1*pAGU012, latency: 21, uops: 1}
+  - {form: "sqrtps mem xmm", ports: 7*pFPU3+1*pAGU012, latency: 21, uops: 1, slots: 1}
   - {form: "[sqrtps, sqrtss] xmm xmm", ports: 7*pFPU3, latency: 14, uops: 1}
-  - {form: "sqrtsd mem xmm", ports: 10*pFPU3+1*pAGU012, latency: 27, from: [27, 20], uops: 1}
-  - {form: "sqrtss mem xmm", ports: 7*pFPU3+1*pAGU012, latency: 21, from: [21, 14], uops: 1}
-  - {form: "[stos, xadd] r8 mem | r16 mem | r32 mem | r64 mem"}
+  - {form: "sqrtsd mem xmm", ports: 10*pFPU3+1*pAGU012, latency: 27, from: [27, 20], uops: 1, slots: 1}
+  - {form: "sqrtss mem xmm", ports: 7*pFPU3+1*pAGU012, latency: 21, from: [21, 14], uops: 1, slots: 1}
   - {form: "stosb | r8 mem"}
   - {form: "stosd r32 mem"}
   - {form: "stosq | r64 mem"}
-  - {form: "stosw | r16 mem"}
-  - {form: "tzcnt mem r16 | mem r32 | mem r64", ports: 1*pAGU012+2*pALU0123, latency: 6, uops: 2}
+  - {form: "tzcnt mem r16 | mem r32 | mem r64", ports: 1*pAGU012+2*pALU0123, latency: 6, uops: 2, slots: 1}
   - {form: "tzcnt r16 r16 | r32 r32 | r64 r64", ports: 2*pALU0123, latency: 2}
   - {form: "[ud0, ud1] r16 r16 | r32 r32 | r64 r64 | mem r16 | mem r32 | mem r64"}
-  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vsubpd, vsubps] mem xmm xmm | mem ymm ymm", ports: 1*pFPU23+1*pAGU012, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vsubpd, vsubps] mem xmm xmm | mem ymm ymm", ports: 1*pFPU23+1*pAGU012, latency: 10, from: [10, 3, 10], uops: 1, slots: 1}
   - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vsubpd, vsubps] xmm xmm xmm | ymm ymm ymm", ports: 1*pFPU23, latency: 3}
-  - {form: "[vaddsd, vaddss, vsubsd, vsubss] mem xmm xmm", ports: 1*pFPU23+1*pAGU012, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "[vaddsd, vaddss, vsubsd, vsubss] mem xmm xmm", ports: 1*pFPU23+1*pAGU012, latency: 10, from: [10, 3, 10], uops: 1, slots: 1}
   - {form: "[vaddsd, vaddss, vsubsd, vsubss] xmm xmm xmm", ports: 1*pFPU23, latency: 3}
-  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] mem xmm xmm", ports: 1*pFPU01+1*pAGU012, latency: 11, from: [11, 4, 11], uops: 1}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] mem xmm xmm", ports: 1*pFPU01+1*pAGU012, latency: 11, from: [11, 4, 11], uops: 1, slots: 1}
   - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] xmm xmm xmm", ports: 1*pFPU01, latency: 4}
-  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpand, vpandn, vpor, vpxor, vxorpd, vxorps] mem xmm xmm | mem ymm ymm", ports: 1*pAGU012+1*pFPU0123, latency: 8, from: [8, 1, 8], uops: 1}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpand, vpandn, vpor, vpxor, vxorpd, vxorps] mem xmm xmm | mem ymm ymm", ports: 1*pAGU012+1*pFPU0123, latency: 8, from: [8, 1, 8], uops: 1, slots: 1}
   - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpand, vpandn, vpor, vpxor, vxorpd, vxorps] xmm xmm xmm | ymm ymm ymm", ports: 1*pFPU0123, latency: 1}
-  - {form: "[vblendpd, vblendps, vcmppd, vcmpps] imd mem xmm xmm | imd mem ymm ymm", ports: 1*pFPU01+1*pAGU012, latency: 8, from: [8, 8, 1, 8], uops: 1}
+  - {form: "[vblendpd, vblendps, vcmppd, vcmpps] imd mem xmm xmm | imd mem ymm ymm", ports: 1*pFPU01+1*pAGU012, latency: 8, from: [8, 8, 1, 8], uops: 1, slots: 1}
   - {form: "[vblendpd, vblendps, vcmppd, vcmpps] imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*pFPU01, latency: 1}
-  - {form: "[vblendvpd, vblendvps] xmm mem xmm xmm | ymm mem ymm ymm", ports: 1*pFPU01+1*pAGU012, latency: 8, from: [1, 8, 1, 8], uops: 1}
+  - {form: "[vblendvpd, vblendvps] xmm mem xmm xmm | ymm mem ymm ymm", ports: 1*pFPU01+1*pAGU012, latency: 8, from: [1, 8, 1, 8], uops: 1, slots: 1}
   - {form: "[vblendvpd, vblendvps] xmm xmm xmm xmm | ymm ymm ymm ymm", ports: 1*pFPU01, latency: 1}
-  - {form: "[vbroadcastf128, vbroadcasti128] mem ymm", ports: 1*pFPU13+1*pAGU012, latency: 8}
-  - {form: "vbroadcastsd mem ymm", ports: 1*pFPU12+1*pAGU012, latency: 8, uops: 1}
+  - {form: "[vbroadcastf128, vbroadcasti128] mem ymm", ports: 1*pFPU13+1*pAGU012, latency: 8, slots: 1}
+  - {form: "vbroadcastsd mem ymm", ports: 1*pFPU12+1*pAGU012, latency: 8, uops: 1, slots: 1}
   - {form: "[vbroadcastsd, vbroadcastss, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw] xmm ymm", ports: 1*pFPU12, latency: 2}
-  - {form: "[vbroadcastss, vmovddup, vmovshdup, vmovsldup, vpbroadcastd, vpbroadcastq] mem xmm | mem ymm", ports: 1*pFPU12+1*pAGU012, latency: 8, uops: 1}
-  - {form: "[vcmpsd, vcmpss] imd mem xmm xmm", ports: 1*pFPU01+1*pAGU012, latency: 8, from: [8, 8, 1, 8], uops: 1}
+  - {form: "[vbroadcastss, vmovddup, vmovshdup, vmovsldup, vpbroadcastd, vpbroadcastq] mem xmm | mem ymm", ports: 1*pFPU12+1*pAGU012, latency: 8, uops: 1, slots: 1}
+  - {form: "[vcmpsd, vcmpss] imd mem xmm xmm", ports: 1*pFPU01+1*pAGU012, latency: 8, from: [8, 8, 1, 8], uops: 1, slots: 1}
   - {form: "[vcmpsd, vcmpss, vpblendd] imd xmm xmm xmm", ports: 1*pFPU01, latency: 1}
-  - {form: "[vcvtdq2pd, vcvtdq2ps, vcvtps2dq, vcvttps2dq] mem xmm | mem ymm", ports: 1*pFPU3+1*pAGU012, latency: 12, uops: 1}
+  - {form: "[vcvtdq2pd, vcvtdq2ps, vcvtps2dq, vcvttps2dq] mem xmm | mem ymm", ports: 1*pFPU3+1*pAGU012, latency: 12, uops: 1, slots: 1}
   - {form: "vcvtdq2pd xmm xmm | xmm ymm", ports: 1*pFPU3+1*pFPU12, latency: 3, uops: 1}
   - {form: "vcvtdq2ps xmm xmm | ymm ymm", ports: 1*pFPU3+1*pFPU12, latency: 3, uops: 1}
   - {form: "[vcvtpd2dq, vcvttpd2dq] xmm xmm | ymm xmm", ports: 1*pFPU3+1*pFPU12, latency: 3, uops: 1}
   - {form: "vcvtpd2ps xmm xmm | ymm xmm", ports: 1*pFPU3, latency: 3}
   - {form: "vcvtph2ps xmm xmm | xmm ymm | mem xmm | mem ymm"}
   - {form: "[vcvtps2dq, vcvttps2dq] ymm ymm", ports: 1*pFPU3, latency: 5}
-  - {form: "vcvtps2pd mem xmm | mem ymm", ports: 1*pFPU3+1*pAGU012, latency: 10}
+  - {form: "vcvtps2pd mem xmm | mem ymm", ports: 1*pFPU3+1*pAGU012, latency: 10, slots: 1}
   - {form: "vcvtps2pd xmm xmm | xmm ymm", ports: 1*pFPU3, latency: 3}
   - {form: "vcvtps2ph imd xmm xmm | imd xmm mem | imd ymm xmm | imd ymm mem"}
-  - {form: "vcvtsd2ss mem xmm xmm", ports: 1*pFPU3+1*pAGU012, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "vcvtsd2ss mem xmm xmm", ports: 1*pFPU3+1*pAGU012, latency: 10, from: [10, 3, 10], uops: 1, slots: 1}
   - {form: "[vcvtsd2ss, vcvtss2sd] xmm xmm xmm", ports: 1*pFPU3, latency: 3}
-  - {form: "[vcvtsi2sd, vcvtsi2ss] mem xmm xmm", ports: 1*pFPU3+1*pAGU012, latency: 12, from: [12, 5, 12], uops: 1}
+  - {form: "[vcvtsi2sd, vcvtsi2ss] mem xmm xmm", ports: 1*pFPU3+1*pAGU012, latency: 12, from: [12, 5, 12], uops: 1, slots: 1}
   - {form: "vcvtsi2sd r32 xmm xmm | r64 xmm xmm", ports: 1*pFPU3+1*pFPU013, latency: 3, uops: 1}
   - {form: "vcvtsi2ss r32 xmm xmm | r64 xmm xmm", ports: 1*pFPU3, latency: 5}
-  - {form: "vcvtss2sd mem xmm xmm", ports: 2*pFPU3+1*pAGU012, latency: 10, from: [10, 3, 10], uops: 2}
-  - {form: "vdivpd mem xmm xmm | mem ymm ymm", ports: 6*pFPU3+1*pAGU012, latency: 20, from: [20, 13, 20], uops: 1}
+  - {form: "vcvtss2sd mem xmm xmm", ports: 2*pFPU3+1*pAGU012, latency: 10, from: [10, 3, 10], uops: 2, slots: 1}
+  - {form: "vdivpd mem xmm xmm | mem ymm ymm", ports: 6*pFPU3+1*pAGU012, latency: 20, from: [20, 13, 20], uops: 1, slots: 1}
   - {form: "vdivpd xmm xmm xmm | ymm ymm ymm", ports: 6*pFPU3, latency: 13, uops: 1}
-  - {form: "vdivps mem xmm xmm | mem ymm ymm", ports: 5*pFPU3+1*pAGU012, latency: 17, from: [17, 10, 17], uops: 1}
+  - {form: "vdivps mem xmm xmm | mem ymm ymm", ports: 5*pFPU3+1*pAGU012, latency: 17, from: [17, 10, 17], uops: 1, slots: 1}
   - {form: "vdivps xmm xmm xmm | ymm ymm ymm", ports: 5*pFPU3, latency: 10, uops: 1}
-  - {form: "vdivsd mem xmm xmm", ports: 6*pFPU3+1*pAGU012, latency: 20, from: [20, 13, 20], uops: 1}
+  - {form: "vdivsd mem xmm xmm", ports: 6*pFPU3+1*pAGU012, latency: 20, from: [20, 13, 20], uops: 1, slots: 1}
   - {form: "vdivsd xmm xmm xmm", ports: 6*pFPU3, latency: 13, uops: 1}
-  - {form: "vdivss mem xmm xmm", ports: 5*pFPU3+1*pAGU012, latency: 17, from: [17, 10, 17], uops: 1}
+  - {form: "vdivss mem xmm xmm", ports: 5*pFPU3+1*pAGU012, latency: 17, from: [17, 10, 17], uops: 1, slots: 1}
   - {form: "vdivss xmm xmm xmm", ports: 5*pFPU3, latency: 10, uops: 1}
   - {form: "[vdppd, vpclmulqdq] imd xmm xmm xmm | imd mem xmm xmm"}
-  - {form: "vdpps imd mem xmm xmm", ports: 1*pAGU012, latency: 19, from: [19, 19, 12, 19], uops: 2}
-  - {form: "vdpps imd xmm xmm xmm", throughput: 0.25, latency: 15, uops: 1}
+  - {form: "vdpps imd mem xmm xmm", ports: 1*pAGU012, latency: 19, from: [19, 19, 12, 19], uops: 2, slots: 1}
+  - {form: "vdpps imd xmm xmm xmm", latency: 15, throughput: 0.25, uops: 1}
   - {form: "vdpps imd ymm ymm ymm | imd mem ymm ymm"}
-  - {form: "[vextractf128, vextracti128] imd ymm mem", ports: 1*pAGU012+1*pFPU013, latency: 8}
+  - {form: "[vextractf128, vextracti128] imd ymm mem", ports: 1*pAGU012+1*pFPU013, latency: 8, slots: 1}
   - {form: "[vextractf128, vextracti128] imd ymm xmm", ports: 1*pFPU013, latency: 1}
-  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] mem xmm xmm | mem ymm ymm", ports: 1*pFPU01+1*pAGU012, latency: 12, from: [12, 5, 5], uops: 1}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] mem xmm xmm | mem ymm ymm", ports: 1*pFPU01+1*pAGU012, latency: 12, from: [12, 5, 5], uops: 1, slots: 1}
   - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] xmm xmm xmm | ymm ymm ymm", ports: 1*pFPU01, latency: 5}
-  - {form: "[vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfmsub231ss, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss] mem xmm xmm", ports: 1*pFPU01+1*pAGU012, latency: 12, from: [12, 5, 5], uops: 1}
+  - {form: "[vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfmsub231ss, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss] mem xmm xmm", ports: 1*pFPU01+1*pAGU012, latency: 12, from: [12, 5, 5], uops: 1, slots: 1}
   - {form: "[vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfmsub231ss, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss, vrcpss, vrsqrtss] xmm xmm xmm", ports: 1*pFPU01, latency: 5}
   - {form: "[vgatherdpd, vgatherdps, vgatherqpd, vpgatherdd, vpgatherdq, vpgatherqq] xmm mem xmm | ymm mem ymm"}
   - {form: "[vgatherqps, vpgatherqd] xmm mem xmm"}
-  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem xmm xmm | mem ymm ymm", ports: 1*pAGU012, latency: 14, from: [14, 7, 14]}
-  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] xmm xmm xmm | ymm ymm ymm", throughput: 0.25, latency: 7, uops: 1}
-  - {form: "[vinsertf128, vinserti128] imd mem ymm ymm", ports: 1*pAGU012+1*pFPU013, latency: 9}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem xmm xmm | mem ymm ymm", ports: 1*pAGU012, latency: 14, from: [14, 7, 14], slots: 1}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] xmm xmm xmm | ymm ymm ymm", latency: 7, throughput: 0.25, uops: 1}
+  - {form: "[vinsertf128, vinserti128] imd mem ymm ymm", ports: 1*pAGU012+1*pFPU013, latency: 9, slots: 1}
   - {form: "[vinsertf128, vinserti128] imd xmm ymm ymm", ports: 1*pFPU013, latency: 2}
-  - {form: "vinsertps imd mem xmm xmm", ports: 1*pFPU12+1*pAGU012, latency: 8, from: [8, 8, 1, 8], uops: 1}
+  - {form: "vinsertps imd mem xmm xmm", ports: 1*pFPU12+1*pAGU012, latency: 8, from: [8, 8, 1, 8], uops: 1, slots: 1}
   - {form: "vinsertps imd xmm xmm xmm", ports: 1*pFPU12, latency: 1}
-  - {form: "[vlddqu, vmovapd, vmovaps, vmovdqa, vmovdqu, vmovntdqa, vmovupd, vmovups] mem xmm | mem ymm", ports: 1*pAGU012, latency: 8}
-  - {form: "[vmaskmovpd, vmaskmovps] mem xmm xmm", ports: 1*pFPU01+1*pAGU012, latency: 8, uops: 1}
-  - {form: "[vmaskmovpd, vmaskmovps] mem ymm ymm", ports: 1*pFPU01+1*pAGU012, latency: 8}
-  - {form: "[vmaskmovpd, vmaskmovps] xmm xmm mem", ports: 1*pFPU01+1*pAGU012, latency: 4, uops: 1}
-  - {form: "[vmaskmovpd, vmaskmovps] ymm ymm mem", ports: 2*pFPU01+1*pAGU012, latency: 5, uops: 2}
-  - {form: "[vmaxpd, vmaxps, vminpd, vminps] mem xmm xmm | mem ymm ymm", ports: 1*pFPU01+1*pAGU012, latency: 8, from: [8, 1, 8], uops: 1}
+  - {form: "[vlddqu, vmovapd, vmovaps, vmovdqa, vmovdqu, vmovntdqa, vmovupd, vmovups] mem xmm | mem ymm", ports: 1*pAGU012, latency: 8, slots: 1}
+  - {form: "[vmaskmovpd, vmaskmovps] mem xmm xmm", ports: 1*pFPU01+1*pAGU012, latency: 8, uops: 1, slots: 1}
+  - {form: "[vmaskmovpd, vmaskmovps] mem ymm ymm", ports: 1*pFPU01+1*pAGU012, latency: 8, slots: 1}
+  - {form: "[vmaskmovpd, vmaskmovps] xmm xmm mem", ports: 1*pFPU01+1*pAGU012, latency: 4, uops: 1, slots: 1}
+  - {form: "[vmaskmovpd, vmaskmovps] ymm ymm mem", ports: 2*pFPU01+1*pAGU012, latency: 5, uops: 2, slots: 1}
+  - {form: "[vmaxpd, vmaxps, vminpd, vminps] mem xmm xmm | mem ymm ymm", ports: 1*pFPU01+1*pAGU012, latency: 8, from: [8, 1, 8], uops: 1, slots: 1}
   - {form: "[vmaxpd, vmaxps, vminpd, vminps] xmm xmm xmm | ymm ymm ymm", ports: 1*pFPU01, latency: 1}
-  - {form: "[vmaxsd, vmaxss, vminsd, vminss] mem xmm xmm", ports: 1*pFPU01+1*pAGU012, latency: 8, from: [8, 1, 8], uops: 1}
+  - {form: "[vmaxsd, vmaxss, vminsd, vminss] mem xmm xmm", ports: 1*pFPU01+1*pAGU012, latency: 8, from: [8, 1, 8], uops: 1, slots: 1}
   - {form: "[vmaxsd, vmaxss, vminsd, vminss] xmm xmm xmm", ports: 1*pFPU01, latency: 1}
-  - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqu, vmovntdq, vmovntpd, vmovntps, vmovupd, vmovups] xmm mem | ymm mem", ports: 1*pAGU012, latency: 1}
+  - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqu, vmovntdq, vmovntpd, vmovntps, vmovupd, vmovups] xmm mem | ymm mem", ports: 1*pAGU012, latency: 1, slots: 1}
   - {form: "[vmovapd, vmovaps, vmovupd, vmovups] xmm xmm | ymm ymm", ports: 1*pFPU0123, latency: 1}
   - {form: "vmovd r32 xmm", ports: 1*pFPU2, latency: 3}
   - {form: "vmovd xmm r32", ports: 1*pFPU2, latency: 2}
   - {form: "[vmovddup, vmovshdup, vmovsldup] xmm xmm | ymm ymm", ports: 1*pFPU12, latency: 1}
   - {form: "[vmovdqa, vmovdqu] ymm ymm", ports: 1*pFPU0123, latency: 2, uops: 2}
   - {form: "[vmovhlps, vmovlhps, vmovsd, vmovss] xmm xmm xmm", ports: 1*pFPU12, latency: 1}
-  - {form: "[vmovhpd, vmovhps, vmovlpd, vmovlps] mem xmm xmm", ports: 1*pFPU12+1*pAGU012, latency: 8, from: [8, 1, 8], uops: 1}
+  - {form: "[vmovhpd, vmovhps, vmovlpd, vmovlps] mem xmm xmm", ports: 1*pFPU12+1*pAGU012, latency: 8, from: [8, 1, 8], uops: 1, slots: 1}
   - {form: "[vmovmskpd, vmovmskps] xmm r32 | xmm r64 | ymm r32 | ymm r64", ports: 1*pFPU2, latency: 1}
   - {form: "vmovq r64 xmm", ports: 1*pFPU2, latency: 3}
   - {form: "vmovq xmm r64", ports: 1*pFPU2, latency: 2}
   - {form: "vmpsadbw imd xmm xmm xmm | imd ymm ymm ymm | imd mem xmm xmm | imd mem ymm ymm"}
-  - {form: "[vmulpd, vmulps] mem xmm xmm | mem ymm ymm", ports: 1*pFPU01+1*pAGU012, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "[vmulpd, vmulps] mem xmm xmm | mem ymm ymm", ports: 1*pFPU01+1*pAGU012, latency: 10, from: [10, 3, 10], uops: 1, slots: 1}
   - {form: "[vmulpd, vmulps] xmm xmm xmm | ymm ymm ymm", ports: 1*pFPU01, latency: 3}
-  - {form: "[vmulsd, vmulss] mem xmm xmm", ports: 1*pFPU01+1*pAGU012, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "[vmulsd, vmulss] mem xmm xmm", ports: 1*pFPU01+1*pAGU012, latency: 10, from: [10, 3, 10], uops: 1, slots: 1}
   - {form: "[vmulsd, vmulss] xmm xmm xmm", ports: 1*pFPU01, latency: 3}
-  - {form: "[vpabsb, vpabsd, vpabsw] mem xmm | mem ymm", ports: 1*pAGU012+1*pFPU013, latency: 8, uops: 1}
+  - {form: "[vpabsb, vpabsd, vpabsw] mem xmm | mem ymm", ports: 1*pAGU012+1*pFPU013, latency: 8, uops: 1, slots: 1}
   - {form: "[vpabsb, vpabsd, vpabsw] xmm xmm | ymm ymm", ports: 1*pFPU013, latency: 1}
-  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpshufb, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem xmm xmm | mem ymm ymm", ports: 1*pFPU12+1*pAGU012, latency: 8, from: [8, 1, 8], uops: 1}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpshufb, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem xmm xmm | mem ymm ymm", ports: 1*pFPU12+1*pAGU012, latency: 8, from: [8, 1, 8], uops: 1, slots: 1}
   - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpshufb, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] xmm xmm xmm | ymm ymm ymm", ports: 1*pFPU12, latency: 1}
-  - {form: "[vpaddb, vpaddd, vpaddq, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpaddw, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpsignb, vpsignd, vpsignw, vpsubb, vpsubd, vpsubq, vpsubsb, vpsubsw, vpsubusb, vpsubusw, vpsubw] mem xmm xmm | mem ymm ymm", ports: 1*pAGU012+1*pFPU013, latency: 8, from: [8, 1, 8], uops: 1}
+  - {form: "[vpaddb, vpaddd, vpaddq, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpaddw, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpsignb, vpsignd, vpsignw, vpsubb, vpsubd, vpsubq, vpsubsb, vpsubsw, vpsubusb, vpsubusw, vpsubw] mem xmm xmm | mem ymm ymm", ports: 1*pAGU012+1*pFPU013, latency: 8, from: [8, 1, 8], uops: 1, slots: 1}
   - {form: "[vpaddb, vpaddd, vpaddq, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpaddw, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpsignb, vpsignd, vpsignw, vpsubb, vpsubd, vpsubq, vpsubsb, vpsubsw, vpsubusb, vpsubusw, vpsubw] xmm xmm xmm | ymm ymm ymm", ports: 1*pFPU013, latency: 1}
-  - {form: "[vpalignr, vshufpd, vshufps] imd mem xmm xmm | imd mem ymm ymm", ports: 1*pFPU12+1*pAGU012, latency: 8, from: [8, 8, 1, 8], uops: 1}
+  - {form: "[vpalignr, vshufpd, vshufps] imd mem xmm xmm | imd mem ymm ymm", ports: 1*pFPU12+1*pAGU012, latency: 8, from: [8, 8, 1, 8], uops: 1, slots: 1}
   - {form: "[vpalignr, vshufpd, vshufps] imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*pFPU12, latency: 1}
-  - {form: "vpblendd imd mem xmm xmm", ports: 2*pFPU01+1*pAGU012, latency: 8, uops: 2}
-  - {form: "vpblendd imd mem ymm ymm", ports: 3*pFPU01+1*pAGU012, latency: 9, uops: 2}
+  - {form: "vpblendd imd mem xmm xmm", ports: 2*pFPU01+1*pAGU012, latency: 8, uops: 2, slots: 1}
+  - {form: "vpblendd imd mem ymm ymm", ports: 3*pFPU01+1*pAGU012, latency: 9, uops: 2, slots: 1}
   - {form: "vpblendd imd ymm ymm ymm", ports: 1*pFPU01, latency: 1, uops: 2}
-  - {form: "vpblendvb xmm mem xmm xmm | ymm mem ymm ymm", ports: 1*pFPU0+1*pAGU012, latency: 8, from: [1, 8, 1, 8], uops: 1}
+  - {form: "vpblendvb xmm mem xmm xmm | ymm mem ymm ymm", ports: 1*pFPU0+1*pAGU012, latency: 8, from: [1, 8, 1, 8], uops: 1, slots: 1}
   - {form: "vpblendvb xmm xmm xmm xmm | ymm ymm ymm ymm", ports: 1*pFPU0, latency: 1}
-  - {form: "vpblendw imd mem xmm xmm | imd mem ymm ymm", ports: 1*pAGU012+1*pFPU013, latency: 8, from: [8, 8, 1, 8], uops: 1}
+  - {form: "vpblendw imd mem xmm xmm | imd mem ymm ymm", ports: 1*pAGU012+1*pFPU013, latency: 8, from: [8, 8, 1, 8], uops: 1, slots: 1}
   - {form: "vpblendw imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*pFPU013, latency: 1}
-  - {form: "[vpbroadcastb, vpbroadcastw] mem xmm", ports: 2*pFPU12+1*pAGU012, latency: 8, uops: 2}
-  - {form: "[vpbroadcastb, vpbroadcastw] mem ymm", ports: 2*pFPU1+1*pAGU012, latency: 8, uops: 2}
-  - {form: "vpcmpgtq mem xmm xmm | mem ymm ymm", ports: 1*pFPU03+1*pAGU012, latency: 8, uops: 1}
+  - {form: "[vpbroadcastb, vpbroadcastw] mem xmm", ports: 2*pFPU12+1*pAGU012, latency: 8, uops: 2, slots: 1}
+  - {form: "[vpbroadcastb, vpbroadcastw] mem ymm", ports: 2*pFPU1+1*pAGU012, latency: 8, uops: 2, slots: 1}
+  - {form: "vpcmpgtq mem xmm xmm | mem ymm ymm", ports: 1*pFPU03+1*pAGU012, latency: 8, uops: 1, slots: 1}
   - {form: "vpcmpgtq xmm xmm xmm | ymm ymm ymm", ports: 1*pFPU03, latency: 1}
-  - {form: "[vperm2f128, vperm2i128] imd mem ymm ymm", ports: 1*pFPU2+1*pAGU012, latency: 8, uops: 1}
+  - {form: "[vperm2f128, vperm2i128] imd mem ymm ymm", ports: 1*pFPU2+1*pAGU012, latency: 8, uops: 1, slots: 1}
   - {form: "[vperm2f128, vperm2i128] imd ymm ymm ymm", ports: 1*pFPU2, latency: 3}
-  - {form: "[vpermd, vpermps] mem ymm ymm", ports: 1*pFPU12+1*pAGU012, latency: 9, from: [9, 2, 9], uops: 1}
+  - {form: "[vpermd, vpermps] mem ymm ymm", ports: 1*pFPU12+1*pAGU012, latency: 9, from: [9, 2, 9], uops: 1, slots: 1}
   - {form: "[vpermd, vpermps] ymm ymm ymm", ports: 1*pFPU12, latency: 2}
-  - {form: "[vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw] imd mem xmm | imd mem ymm", ports: 1*pFPU12+1*pAGU012, latency: 8, uops: 1}
+  - {form: "[vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw] imd mem xmm | imd mem ymm", ports: 1*pFPU12+1*pAGU012, latency: 8, uops: 1, slots: 1}
   - {form: "[vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw, vpslldq, vpsrldq] imd xmm xmm | imd ymm ymm", ports: 1*pFPU12, latency: 1}
-  - {form: "[vpermilpd, vpermilps] mem xmm xmm | mem ymm ymm", ports: 1*pFPU12+1*pAGU012, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "[vpermilpd, vpermilps] mem xmm xmm | mem ymm ymm", ports: 1*pFPU12+1*pAGU012, latency: 10, from: [10, 3, 10], uops: 1, slots: 1}
   - {form: "[vpermilpd, vpermilps] xmm xmm xmm | ymm ymm ymm", ports: 1*pFPU12, latency: 3}
-  - {form: "[vpermpd, vpermq] imd mem ymm", ports: 1*pFPU12+1*pAGU012, latency: 9, uops: 1}
+  - {form: "[vpermpd, vpermq] imd mem ymm", ports: 1*pFPU12+1*pAGU012, latency: 9, uops: 1, slots: 1}
   - {form: "[vpermpd, vpermq] imd ymm ymm", ports: 1*pFPU12, latency: 2}
-  - {form: "[vphaddd, vphaddsw, vphaddw, vphsubd, vphsubsw, vphsubw] mem xmm xmm | mem ymm ymm", ports: 1*pAGU012, latency: 10, from: [10, 3, 10]}
-  - {form: "[vphaddd, vphaddsw, vphaddw, vphsubd, vphsubsw, vphsubw] xmm xmm xmm | ymm ymm ymm", throughput: 0.25, latency: 3, uops: 1}
-  - {form: "[vpinsrb, vpinsrd, vpinsrq, vpinsrw] imd mem xmm xmm", ports: 1*pAGU012+1*pFPU0123, latency: 8, from: [8, 8, 4, 8], uops: 1}
+  - {form: "[vphaddd, vphaddsw, vphaddw, vphsubd, vphsubsw, vphsubw] mem xmm xmm | mem ymm ymm", ports: 1*pAGU012, latency: 10, from: [10, 3, 10], slots: 1}
+  - {form: "[vphaddd, vphaddsw, vphaddw, vphsubd, vphsubsw, vphsubw] xmm xmm xmm | ymm ymm ymm", latency: 3, throughput: 0.25, uops: 1}
+  - {form: "[vpinsrb, vpinsrd, vpinsrq, vpinsrw] imd mem xmm xmm", ports: 1*pAGU012+1*pFPU0123, latency: 8, from: [8, 8, 4, 8], uops: 1, slots: 1}
   - {form: "[vpinsrb, vpinsrw] imd r32 xmm xmm | imd r64 xmm xmm", ports: 1*pFPU0123, latency: 1}
   - {form: "vpinsrd imd r32 xmm xmm", ports: 1*pFPU0123, latency: 1}
   - {form: "vpinsrq imd r64 xmm xmm", ports: 1*pFPU0123, latency: 1}
-  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq] mem xmm xmm | mem ymm ymm", ports: 1*pFPU0+1*pAGU012, latency: 11, from: [11, 4, 11], uops: 1}
+  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq] mem xmm xmm | mem ymm ymm", ports: 1*pFPU0+1*pAGU012, latency: 11, from: [11, 4, 11], uops: 1, slots: 1}
   - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq] xmm xmm xmm | ymm ymm ymm", ports: 1*pFPU0, latency: 4}
   - {form: "vpmaskmovd xmm xmm mem | ymm ymm mem | mem xmm xmm | mem ymm ymm"}
-  - {form: "vpmaskmovq mem xmm xmm | mem ymm ymm", ports: 2*pFPU01+1*pAGU012, latency: 8, uops: 2}
+  - {form: "vpmaskmovq mem xmm xmm | mem ymm ymm", ports: 2*pFPU01+1*pAGU012, latency: 8, uops: 2, slots: 1}
   - {form: "vpmaskmovq xmm xmm mem | ymm ymm mem"}
   - {form: "vpmovmskb ymm r32 | ymm r64", ports: 2*pFPU2, latency: 2}
-  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem ymm", ports: 1*pFPU12+1*pAGU012, latency: 8}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem ymm", ports: 1*pFPU12+1*pAGU012, latency: 8, slots: 1}
   - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm ymm", ports: 1*pFPU12, latency: 4, uops: 2}
-  - {form: "vpmulld mem xmm xmm | mem ymm ymm", ports: 2*pFPU0+1*pAGU012, latency: 11, from: [11, 4, 11], uops: 1}
+  - {form: "vpmulld mem xmm xmm | mem ymm ymm", ports: 2*pFPU0+1*pAGU012, latency: 11, from: [11, 4, 11], uops: 1, slots: 1}
   - {form: "vpmulld xmm xmm xmm | ymm ymm ymm", ports: 2*pFPU0, latency: 4, uops: 1}
-  - {form: "vpsadbw mem xmm xmm | mem ymm ymm", ports: 1*pFPU0+1*pAGU012, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "vpsadbw mem xmm xmm | mem ymm ymm", ports: 1*pFPU0+1*pAGU012, latency: 10, from: [10, 3, 10], uops: 1, slots: 1}
   - {form: "vpsadbw xmm xmm xmm | ymm ymm ymm", ports: 1*pFPU0, latency: 3}
-  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] mem xmm xmm | mem ymm ymm", ports: 1*pFPU2+1*pAGU012, latency: 8, from: [8, 1, 8], uops: 1}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] mem xmm xmm | mem ymm ymm", ports: 1*pFPU2+1*pAGU012, latency: 8, from: [8, 1, 8], uops: 1, slots: 1}
   - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] xmm xmm xmm | xmm ymm ymm | imd xmm xmm | imd ymm ymm", ports: 1*pFPU2, latency: 1}
-  - {form: "[vpsllvd, vpsllvq, vpsravd, vpsrlvd, vpsrlvq] mem xmm xmm | mem ymm ymm", ports: 2*pFPU1+1*pAGU012, latency: 10, from: [10, 3, 10], uops: 1}
+  - {form: "[vpsllvd, vpsllvq, vpsravd, vpsrlvd, vpsrlvq] mem xmm xmm | mem ymm ymm", ports: 2*pFPU1+1*pAGU012, latency: 10, from: [10, 3, 10], uops: 1, slots: 1}
   - {form: "[vpsllvd, vpsllvq, vpsravd, vpsrlvd, vpsrlvq] xmm xmm xmm | ymm ymm ymm", ports: 2*pFPU1, latency: 3, uops: 1}
-  - {form: "[vptest, vtestpd, vtestps] mem xmm | mem ymm", ports: 2*pFPU12+1*pAGU012, latency: 10, from: [10, 3], uops: 2}
+  - {form: "[vptest, vtestpd, vtestps] mem xmm | mem ymm", ports: 2*pFPU12+1*pAGU012, latency: 10, from: [10, 3], uops: 2, slots: 1}
   - {form: "[vptest, vtestpd, vtestps] xmm xmm | ymm ymm", ports: 2*pFPU12, latency: 3, uops: 1}
-  - {form: "[vrcpps, vrsqrtps] mem xmm | mem ymm", ports: 1*pFPU01+1*pAGU012, latency: 12, uops: 1}
+  - {form: "[vrcpps, vrsqrtps] mem xmm | mem ymm", ports: 1*pFPU01+1*pAGU012, latency: 12, uops: 1, slots: 1}
   - {form: "[vrcpps, vrsqrtps] xmm xmm | ymm ymm", ports: 1*pFPU01, latency: 5}
-  - {form: "[vrcpss, vrsqrtss] mem xmm xmm", ports: 1*pFPU01+1*pAGU012, latency: 12, from: [12, 5, 12], uops: 1}
-  - {form: "[vroundpd, vroundps] imd mem xmm | imd mem ymm", ports: 1*pFPU3+1*pAGU012, latency: 10, uops: 1}
+  - {form: "[vrcpss, vrsqrtss] mem xmm xmm", ports: 1*pFPU01+1*pAGU012, latency: 12, from: [12, 5, 12], uops: 1, slots: 1}
+  - {form: "[vroundpd, vroundps] imd mem xmm | imd mem ymm", ports: 1*pFPU3+1*pAGU012, latency: 10, uops: 1, slots: 1}
   - {form: "[vroundpd, vroundps] imd xmm xmm | imd ymm ymm", ports: 1*pFPU3, latency: 3}
-  - {form: "[vroundsd, vroundss] imd mem xmm xmm", ports: 1*pFPU3+1*pAGU012, latency: 10, from: [10, 10, 3, 10], uops: 1}
+  - {form: "[vroundsd, vroundss] imd mem xmm xmm", ports: 1*pFPU3+1*pAGU012, latency: 10, from: [10, 10, 3, 10], uops: 1, slots: 1}
   - {form: "[vroundsd, vroundss] imd xmm xmm xmm", ports: 1*pFPU3, latency: 3}
-  - {form: "vsqrtpd mem xmm | mem ymm", ports: 10*pFPU3+1*pAGU012, latency: 27, uops: 1}
+  - {form: "vsqrtpd mem xmm | mem ymm", ports: 10*pFPU3+1*pAGU012, latency: 27, uops: 1, slots: 1}
   - {form: "vsqrtpd xmm xmm | ymm ymm", ports: 10*pFPU3, latency: 20, uops: 1}
-  - {form: "vsqrtps mem xmm | mem ymm", ports: 7*pFPU3+1*pAGU012, latency: 21, uops: 1}
+  - {form: "vsqrtps mem xmm | mem ymm", ports: 7*pFPU3+1*pAGU012, latency: 21, uops: 1, slots: 1}
   - {form: "vsqrtps xmm xmm | ymm ymm", ports: 7*pFPU3, latency: 14, uops: 1}
-  - {form: "vsqrtsd mem xmm xmm", ports: 10*pFPU3+1*pAGU012, latency: 27, from: [27, 20, 27], uops: 1}
+  - {form: "vsqrtsd mem xmm xmm", ports: 10*pFPU3+1*pAGU012, latency: 27, from: [27, 20, 27], uops: 1, slots: 1}
   - {form: "vsqrtsd xmm xmm xmm", ports: 10*pFPU3, latency: 20, uops: 1}
-  - {form: "vsqrtss mem xmm xmm", ports: 7*pFPU3+1*pAGU012, latency: 21, from: [21, 14, 21], uops: 1}
+  - {form: "vsqrtss mem xmm xmm", ports: 7*pFPU3+1*pAGU012, latency: 21, from: [21, 14, 21], uops: 1, slots: 1}
   - {form: "vsqrtss xmm xmm xmm", ports: 7*pFPU3, latency: 14, uops: 1}
   - {form: "xadd r8 r8 | r16 r16 | r32 r32 | r64 r64", ports: 1*pALU0123, latency: 1}
   - {form: "xchg r8 r8 | r16 r16 | r32 r32 | r64 r64", ports: 1*pALU0123, latency: 1, uops: 2}
+lacks:
+  - "[aadd, aand, aesdec128kl, aesdec256kl, aesdecwide128kl, aesdecwide256kl, aesenc128kl, aesenc256kl, aesencwide128kl, aesencwide256kl, aor, axor, clac, cldemote, clgi, clrssbsy, clui, cmpaexadd, cmpaxadd, cmpbexadd, cmpbxadd, cmpexadd, cmpgexadd, cmpgxadd, cmplexadd, cmplxadd, cmpnexadd, cmpnoxadd, cmpnpxadd, cmpnsxadd, cmpoxadd, cmppxadd, cmpsxadd, encls, enclu, enclv, encodekey128, encodekey256, enqcmd, enqcmds, erets, eretu, femms, getsec, gf2p8affineinvqb, gf2p8affineqb, gf2p8mulb, hreset, incsspd, incsspq, invept, invlpga, invlpgb, invpcid, invvpid, ldtilecfg, lkgs, loadiwkey, mcommit, movdir64b, movdiri, pbndkb, pconfig, prefetchit0, prefetchit1, prefetchwt1, psmash, ptwrite, ptwritel, ptwriteq, pvalidate, rdmsrlist, rdpkru, rdsspd, rdsspq, rmpadjust, rmpquery, rmpupdate, rsm, rstorssp, saveprevssp, seamcall, seamops, seamret, senduipi, serialize, setssbsy, skinit, stac, stgi, sttilecfg, stui, tcmmimfp16ps, tcmmrlfp16ps, tdcall, tdpbf16ps, tdpbssd, tdpbsud, tdpbusd, tdpbuud, tdpfp16ps, testui, tileloadd, tileloaddt1, tilerelease, tilestored, tilezero, tlbsync, tpause, uiret, umonitor, umwait, v4fmaddss, v4fnmaddss, vaddph, vaddsh, valignd, valignq, vbcstnebf162ps, vbcstnesh2ps, vblendmpd, vblendmps, vbroadcastf32x2, vbroadcastf32x4, vbroadcastf64x2, vbroadcasti32x2, vbroadcasti32x4, vbroadcasti64x2, vcomish, vcompresspd, vcompressps, vcvtdq2ph, vcvtdq2phx, vcvtdq2phy, vcvtne2ps2bf16, vcvtneebf162ps, vcvtneeph2ps, vcvtneobf162ps, vcvtneoph2ps, vcvtneps2bf16, vcvtneps2bf16x, vcvtneps2bf16y, vcvtpd2ph, vcvtpd2phx, vcvtpd2phy, vcvtpd2phz, vcvtpd2qq, vcvtpd2udq, vcvtpd2udqx, vcvtpd2udqy, vcvtpd2uqq, vcvtph2dq, vcvtph2pd, vcvtph2psx, vcvtph2qq, vcvtph2udq, vcvtph2uqq, vcvtph2uw, vcvtph2w, vcvtps2phx, vcvtps2phxx, vcvtps2phxy, vcvtps2qq, vcvtps2udq, vcvtps2uqq, vcvtqq2pd, vcvtqq2ph, vcvtqq2phx, vcvtqq2phy, vcvtqq2phz, vcvtqq2ps, vcvtqq2psx, vcvtqq2psy, vcvtsd2sh, vcvtsd2usi, vcvtsh2sd, vcvtsh2si, vcvtsh2ss, vcvtsh2usi, vcvtsi2sh, vcvtsi2shl, vcvtsi2shq, vcvtss2sh, vcvtss2usi, vcvttpd2qq, vcvttpd2udq, vcvttpd2udqx, vcvttpd2udqy, vcvttpd2uqq, vcvttph2dq, vcvttph2qq, vcvttph2udq, vcvttph2uqq, vcvttph2uw, vcvttph2w, vcvttps2qq, vcvttps2udq, vcvttps2uqq, vcvttsd2usi, vcvttsh2si, vcvttsh2usi, vcvttss2usi, vcvtudq2pd, vcvtudq2ph, vcvtudq2phx, vcvtudq2phy, vcvtudq2ps, vcvtuqq2pd, vcvtuqq2ph, vcvtuqq2phx, vcvtuqq2phy, vcvtuqq2phz, vcvtuqq2ps, vcvtuqq2psx, vcvtuqq2psy, vcvtusi2sd, vcvtusi2sdl, vcvtusi2sdq, vcvtusi2sh, vcvtusi2shl, vcvtusi2shq, vcvtusi2ss, vcvtusi2ssl, vcvtusi2ssq, vcvtuw2ph, vcvtw2ph, vdbpsadbw, vdivph, vdivsh, vdpbf16ps, vexpandpd, vexpandps, vextractf32x4, vextractf64x2, vextracti32x4, vextracti64x2, vfcmaddcph, vfcmaddcsh, vfcmulcph, vfcmulcsh, vfixupimmpd, vfixupimmps, vfixupimmsd, vfixupimmss, vfmadd132ph, vfmadd132sh, vfmadd213ph, vfmadd213sh, vfmadd231ph, vfmadd231sh, vfmaddcph, vfmaddcsh, vfmaddpd, vfmaddps, vfmaddsd, vfmaddss, vfmaddsub132ph, vfmaddsub213ph, vfmaddsub231ph, vfmaddsubpd, vfmaddsubps, vfmsub132ph, vfmsub132sh, vfmsub213ph, vfmsub213sh, vfmsub231ph, vfmsub231sh, vfmsubadd132ph, vfmsubadd213ph, vfmsubadd231ph, vfmsubaddpd, vfmsubaddps, vfmsubpd, vfmsubps, vfmsubsd, vfmsubss, vfmulcph, vfmulcsh, vfnmadd132ph, vfnmadd132sh, vfnmadd213ph, vfnmadd213sh, vfnmadd231ph, vfnmadd231sh, vfnmaddpd, vfnmaddps, vfnmaddsd, vfnmaddss, vfnmsub132ph, vfnmsub132sh, vfnmsub213ph, vfnmsub213sh, vfnmsub231ph, vfnmsub231sh, vfnmsubpd, vfnmsubps, vfnmsubsd, vfnmsubss, vgetexppd, vgetexpph, vgetexpps, vgetexpsd, vgetexpsh, vgetexpss, vgetmantpd, vgetmantph, vgetmantps, vgetmantsd, vgetmantsh, vgetmantss, vgf2p8affineinvqb, vgf2p8affineqb, vgf2p8mulb, vinsertf32x4, vinsertf64x2, vinserti32x4, vinserti64x2, vmaxph, vmaxsh, vmcall, vmclear, vmfunc, vmgexit, vminph, vminsh, vmlaunch, vmload, vmmcall, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovsh, vmovw, vmptrld, vmptrst, vmread, vmresume, vmrun, vmsave, vmulph, vmulsh, vmwrite, vmxoff, vmxon, vpabsq, vpandd, vpandnd, vpandnq, vpandq, vpblendmb, vpblendmd, vpblendmq, vpblendmw, vpcompressb, vpcompressd, vpcompressq, vpcompressw, vpconflictd, vpconflictq, vpdpbssd, vpdpbssds, vpdpbsud, vpdpbsuds, vpdpbusd, vpdpbusds, vpdpbuud, vpdpbuuds, vpdpwssd, vpdpwssds, vpdpwsud, vpdpwsuds, vpdpwusd, vpdpwusds, vpdpwuud, vpdpwuuds, vpermb, vpermi2b, vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermi2w, vpermil2pd, vpermil2ps, vpermt2b, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q, vpermt2w, vpermw, vpexpandb, vpexpandd, vpexpandq, vpexpandw, vplzcntd, vplzcntq, vpmadd52huq, vpmadd52luq, vpmaxsq, vpmaxuq, vpminsq, vpminuq, vpmovdb, vpmovdw, vpmovqb, vpmovqd, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqd, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqd, vpmovusqw, vpmovuswb, vpmovwb, vpmullq, vpmultishiftqb, vpopcntb, vpopcntd, vpopcntq, vpopcntw, vpord, vporq, vprold, vprolq, vprolvd, vprolvq, vprord, vprorq, vprorvd, vprorvq, vpshldd, vpshldq, vpshldvd, vpshldvq, vpshldvw, vpshldw, vpshrdd, vpshrdq, vpshrdvd, vpshrdvq, vpshrdvw, vpshrdw, vpsllvw, vpsraq, vpsravq, vpsravw, vpsrlvw, vpternlogd, vpternlogq, vpxord, vpxorq, vrangepd, vrangeps, vrangesd, vrangess, vrcp14pd, vrcp14ps, vrcp14sd, vrcp14ss, vrcp28sd, vrcp28ss, vrcpph, vrcpsh, vreducepd, vreduceph, vreduceps, vreducesd, vreducesh, vreducess, vrndscalepd, vrndscaleph, vrndscaleps, vrndscalesd, vrndscalesh, vrndscaless, vrsqrt14pd, vrsqrt14ps, vrsqrt14sd, vrsqrt14ss, vrsqrt28sd, vrsqrt28ss, vrsqrtph, vrsqrtsh, vscalefpd, vscalefph, vscalefps, vscalefsd, vscalefsh, vscalefss, vsha512msg1, vsha512msg2, vsha512rnds2, vshuff32x4, vshuff64x2, vshufi32x4, vshufi64x2, vsm3msg1, vsm3msg2, vsm3rnds2, vsm4key4, vsm4rnds4, vsqrtph, vsqrtsh, vsubph, vsubsh, vucomish, wrmsrlist, wrmsrns, wrpkru, wrssd, wrssq, wrussd, wrussq, xabort, xbegin, xend, xresldtrk, xstore, xsusldtrk, xtest] ..."
+  - "[vaesdec, vaesdeclast, vaesenc, vaesenclast, vpermpd, vpermq] ymm ymm ymm | mem ymm ymm"
+  - "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] mem ymm"
+  - "[vextractps, vpextrb, vpextrw] imd xmm r64"
+  - "[vpbroadcastb, vpbroadcastd, vpbroadcastw] r32 xmm | r32 ymm"
+  - "vpbroadcastq r64 xmm | r64 ymm"
+  - "vpclmulqdq imd ymm ymm ymm | imd mem ymm ymm"
+  - "[vpinsrb, vpinsrw] imd r64 xmm xmm"
+  - "[vpslld, vpslldq, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrldq, vpsrlq, vpsrlw] imd mem xmm | imd mem ymm"

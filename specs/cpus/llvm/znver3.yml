@@ -12,6 +12,7 @@ eliminates_integer_moves: true
 eliminates_vector_moves: true
 fuses_branches: true
 ports: [AGU0, AGU1, AGU2, ALU0, ALU1, ALU2, ALU3, BRU1, FP0, FP1, FP2, FP3, FP45.0, FP45.1, FPSt, LSU.0, LSU.1, LSU.2, Load.0, Load.1, Load.2, Store.0, Store.1]
+composes: false
 groups:
   AGU012: [AGU0, AGU1, AGU2]
   ALU0123: [ALU0, ALU1, ALU2, ALU3]
@@ -27,7 +28,6 @@ groups:
   LSU: [LSU.0, LSU.1, LSU.2]
   Load: [Load.0, Load.1, Load.2]
   Store: [Store.0, Store.1]
-composes: false
 load:
   - {register: gpr, ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
   - {register: ymm, ports: 1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
@@ -37,16 +37,16 @@ store:
   - {register: ymm, ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, uops: 1}
   - {register: '*', ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, uops: 1}
 forms:
-  - {form: "[adc, sbb] imd mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+4*pALU0123, latency: 6, uops: 1}
+  - {form: "[adc, lock adc, lock sbb, sbb] imd mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+4*pALU0123, latency: 6, uops: 1}
   - {form: "[adc, sbb] mem r8 | mem r16 | mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad+4*pALU0123, latency: 5, from: [5, 1], uops: 1}
-  - {form: "[adc, sbb] r16 mem | r32 mem | r64 mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+4*pALU0123, latency: 6, from: [2, 6], uops: 1}
-  - {form: "[adc, sbb] r8 mem", ports: 1*pStore+1*pAGU012+2*pLSU+1*pLoad+7*pALU0123, latency: 1, uops: 1}
+  - {form: "[adc, lock adc, lock sbb, sbb] r16 mem | r32 mem | r64 mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+4*pALU0123, latency: 6, from: [2, 6], uops: 1}
+  - {form: "[adc, lock adc, lock sbb, sbb] r8 mem", ports: 1*pStore+1*pAGU012+2*pLSU+1*pLoad+7*pALU0123, latency: 1, uops: 1}
   - {form: "[adc, sbb] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 4*pALU0123, latency: 1, uops: 1}
   - {form: "[adcx, adox] mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad+4*pALU0123, latency: 5, from: [5, 1], uops: 1}
   - {form: "[adcx, adox] r32 r32 | r64 r64", ports: 4*pALU0123, latency: 1, uops: 1}
-  - {form: "[add, and, or, sub, xor] imd mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 6, uops: 1}
+  - {form: "[add, and, lock add, lock and, lock or, lock sub, lock xor, or, sub, xor] imd mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 6, uops: 1}
   - {form: "[add, and, cmp, or, sub, test, xor] mem r8 | mem r16 | mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad+1*pALU0123, latency: 5, from: [5, 1], uops: 1}
-  - {form: "[add, and, or, sub, xor] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 6, from: [2, 6], uops: 1}
+  - {form: "[add, and, lock add, lock and, lock or, lock sub, lock xor, or, sub, xor] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 6, from: [2, 6], uops: 1}
   - {form: "[add, and, cmp, or, sub, test, xor] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*pALU0123, latency: 1}
   - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, cvtsd2ss, cvtss2sd, subpd, subps, subsd, subss] mem xmm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3], uops: 1}
   - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, cvtdq2pd, cvtdq2ps, cvtpd2dq, cvtpd2ps, cvtps2dq, cvtps2pd, cvtsd2ss, cvtss2sd, cvttpd2dq, cvttps2dq, subpd, subps, subsd, subss, vcvtdq2pd, vcvtpd2dq, vcvtpd2ps, vcvtph2ps, vcvtps2pd, vcvttpd2dq] xmm xmm", ports: 1*pFP23, latency: 3}
@@ -77,13 +77,14 @@ forms:
   - {form: "bt imd mem", ports: 1*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 2}
   - {form: "bt r16 mem | r32 mem | r64 mem", ports: 1*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 7}
   - {form: "bt r16 r16 | r32 r32 | r64 r64 | imd r16 | imd r32 | imd r64", ports: 1*pALU12, latency: 1}
-  - {form: "[btc, btr, bts] imd mem", ports: 1*pALU12+1*pStore+2*pAGU012+2*pLSU+1*pLoad, latency: 7, uops: 4}
-  - {form: "[btc, btr, bts] r16 mem | r32 mem | r64 mem", ports: 1*pALU12+1*pStore+2*pAGU012+2*pLSU+1*pLoad, latency: 7, uops: 9}
+  - {form: "[btc, btr, bts, lock btc, lock btr, lock bts] imd mem", ports: 1*pALU12+1*pStore+2*pAGU012+2*pLSU+1*pLoad, latency: 7, uops: 4}
+  - {form: "[btc, btr, bts, lock btc, lock btr, lock bts] r16 mem | r32 mem | r64 mem", ports: 1*pALU12+1*pStore+2*pAGU012+2*pLSU+1*pLoad, latency: 7, uops: 9}
   - {form: "[btc, btr, bts] r16 r16 | r32 r32 | r64 r64 | imd r16 | imd r32 | imd r64", ports: 2*pALU12, latency: 2}
   - {form: "call r64 | mem | identifier", ports: 1*pBRU01, latency: 1}
   - {form: "[cbw, cdq, cdqe, clc, cld, cmc, cqo, cwd, cwde, leave, stc, std]", ports: 1*pALU0123, latency: 1}
   - {form: "[clflush, clflushopt, clwb, fild, fld, fldcw, prefetch, prefetchnta, prefetcht0, prefetcht1, prefetcht2, prefetchw, xlat] mem", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
-  - {form: "[cli, clts, cpuid, endbr32, endbr64, f2xm1, fclex, fcompp, fcos, fdecstp, fincstp, finit, fnclex, fndisi, fneni, fninit, fnsetpm, fpatan, fprem, fprem1, fptan, frndint, fscale, fsin, fsincos, fxtract, fyl2x, fyl2xp1, hlt, int1, int3, invd, lodsl, monitor, monitorx, mwait, mwaitx, rdmsr, rdpkru, rdpmc, rdpru, rdtsc, rdtscp, scasl, sti, stosl, swapgs, syscall, sysenter, sysexit, sysexitq, sysret, sysretq, ud2, wait, wbinvd, wbnoinvd, wrmsr, wrpkru, xgetbv, xsetbv]"}
+  - {form: "[cli, clts, cpuid, endbr32, endbr64, f2xm1, fclex, fcompp, fcos, fdecstp, fincstp, finit, fnclex, fndisi, fneni, fninit, fnsetpm, fpatan, fprem, fprem1, fptan, frndint, fscale, fsin, fsincos, fxtract, fyl2x, fyl2xp1, hlt, int1, int3, invd, lodsl, monitor, monitorx, mwait, mwaitx, rdmsr, rdpkru, rdpmc, rdpru, rdtsc, rdtscp, saveprevssp, scasl, setssbsy, sti, stosl, swapgs, syscall, sysenter, sysexit, sysexitq, sysret, sysretq, ud2, wait, wbinvd, wbnoinvd, wrmsr, wrpkru, xgetbv, xsetbv]"}
+  - {form: "[clrssbsy, fbld, fbstp, fldenv, fnsave, fnstenv, fnstsw, frstor, fxrstor, fxrstor64, fxsave, fxsave64, invlpg, lgdt, lidt, rstorssp, sgdt, sidt, xrstor, xrstor64, xrstors, xrstors64, xsave, xsave64, xsavec, xsavec64, xsaveopt, xsaveopt64, xsaves, xsaves64] mem"}
   - {form: "[clzero, popf, popfq, xlatb]", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
   - {form: "[cmova, cmovae, cmovb, cmovbe, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] mem r16 | mem r32 | mem r64", ports: 1*pALU03+1*pAGU012+1*pLSU+1*pLoad, latency: 5, from: [5, 1], uops: 1}
   - {form: "[cmova, cmovae, cmovb, cmovbe, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] r16 r16 | r32 r32 | r64 r64", ports: 1*pALU03, latency: 1}
@@ -91,12 +92,12 @@ forms:
   - {form: "[cmp, test] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*pAGU012+1*pLSU+1*pLoad+1*pALU0123, latency: 5, from: [1, 5], uops: 1}
   - {form: "[cmpsb, cmpsl, cmpsq, cmpsw, movsb, movsl, movsq, movsw] | mem mem"}
   - {form: "[cmpsd, movsd] mem mem"}
-  - {form: "cmpxchg r16 mem | r32 mem | r64 mem", ports: 12*pALU0123, latency: 3, uops: 6}
+  - {form: "[cmpxchg, lock cmpxchg] r16 mem | r32 mem | r64 mem", ports: 12*pALU0123, latency: 3, uops: 6}
   - {form: "cmpxchg r16 r16 | r32 r32 | r64 r64", ports: 12*pALU0123, latency: 3, uops: 5}
-  - {form: "cmpxchg r8 mem", ports: 1*pAGU012+1*pLSU+1*pLoad+12*pALU0123, latency: 7, uops: 5}
+  - {form: "[cmpxchg, lock cmpxchg] r8 mem", ports: 1*pAGU012+1*pLSU+1*pLoad+12*pALU0123, latency: 7, uops: 5}
   - {form: "cmpxchg r8 r8", ports: 12*pALU0123, latency: 3, uops: 3}
-  - {form: "cmpxchg16b mem", ports: 59*pALU0123, latency: 4, uops: 28}
-  - {form: "cmpxchg8b mem", ports: 24*pALU0123, latency: 3, uops: 19}
+  - {form: "[cmpxchg16b, lock cmpxchg16b] mem", ports: 59*pALU0123, latency: 4, uops: 28}
+  - {form: "[cmpxchg8b, lock cmpxchg8b] mem", ports: 24*pALU0123, latency: 3, uops: 19}
   - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] mem xmm", ports: 2*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 4], uops: 2}
   - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] xmm xmm", ports: 2*pFP01, latency: 4}
   - {form: "crc32 mem r32 | mem r64", ports: 1*pALU1+1*pAGU012+1*pLSU+1*pLoad, latency: 7, from: [7, 3], uops: 1}
@@ -111,7 +112,7 @@ forms:
   - {form: "[cvtsd2si, cvtss2si, cvttsd2si, cvttss2si, vcvtsd2si, vcvtss2si, vcvttsd2si, vcvttss2si] xmm r32 | xmm r64", ports: 2*pFP23, latency: 2}
   - {form: "[cvtsi2sd, cvtsi2ss] mem xmm", ports: 2*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3], uops: 1}
   - {form: "[cvtsi2sd, cvtsi2ss] r32 xmm | r64 xmm", ports: 2*pFP23, latency: 4}
-  - {form: "[dec, inc, neg, not] mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 6, uops: 1}
+  - {form: "[dec, inc, lock dec, lock inc, lock neg, lock not, neg, not] mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 6, uops: 1}
   - {form: "[dec, inc, neg, not] r8 | r16 | r32 | r64", ports: 1*pALU0123, latency: 1}
   - {form: "[div, idiv] m16", ports: 11*pALU0+1*pAGU012+1*pLSU+1*pLoad, latency: 15, uops: 2}
   - {form: "[div, idiv] m32", ports: 13*pALU0+1*pAGU012+1*pLSU+1*pLoad, latency: 17, uops: 2}
@@ -139,7 +140,6 @@ forms:
   - {form: "[fadd, fsub, fsubr] mem", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
   - {form: "[fadd, fsub, fsubr] st | st st", ports: 1*pFP23, latency: 3}
   - {form: "[faddp, fsubp, fsubrp] | st | st st", ports: 1*pFP23, latency: 3}
-  - {form: "[fbld, fbstp, fldenv, fnsave, fnstenv, fnstsw, frstor, fxrstor, fxrstor64, fxsave, fxsave64, invlpg, lgdt, lidt, sgdt, sidt, xrstor, xrstor64, xrstors, xrstors64, xsave, xsave64, xsavec, xsavec64, xsaveopt, xsaveopt64, xsaves, xsaves64] mem"}
   - {form: "[fcmovb, fcmovbe, fcmove, fcmovnb, fcmovnbe, fcmovne, fcmovnu, fcmovu] st st", ports: 28*pALU0123, latency: 7, uops: 7}
   - {form: "[fcom, fcomp, ficom, ficomp] mem", ports: 2*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 10, uops: 1}
   - {form: "[fcom, fcomp, fucom, fucomp] | st", ports: 2*pFP01, latency: 3, uops: 1}
@@ -181,7 +181,10 @@ forms:
   - {form: "[imul, mul] r32 | r64", ports: 3*pALU1, latency: 3, uops: 2}
   - {form: "[imul, mul] r8", ports: 3*pALU1, latency: 3, uops: 1}
   - {form: "in r16 r8 | r16 r16 | r16 r32 | imd r8 | imd r16 | imd r32"}
-  - {form: "[insb, insd, insl, insw] r16 mem"}
+  - {form: "[incsspd, rdsspd] r32"}
+  - {form: "[incsspq, rdpid, rdsspq] r64"}
+  - {form: "[insb, insl, insw, stosw] | r16 mem"}
+  - {form: "insd r16 mem"}
   - {form: "[insertps, shufpd, shufps] imd mem xmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 1], uops: 1}
   - {form: "[insertps, pshufd, pshufhw, pshuflw, shufpd, shufps] imd xmm xmm", ports: 1*pFP12, latency: 1}
   - {form: "insertq imd imd xmm xmm", ports: 1*pFP12+1*pFP45, latency: 3}
@@ -201,11 +204,12 @@ forms:
   - {form: "lfence", ports: 30*pLSU, latency: 1, uops: 1}
   - {form: "[lfs, lgs, lss] mem r16 | mem r32 | mem r64"}
   - {form: "[lldt, lmsw, ltr, verr, verw] r16 | mem"}
+  - {form: "[lock xadd, xadd] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 5, uops: 1}
   - {form: "[lods, scas] mem r8 | mem r16 | mem r32 | mem r64"}
   - {form: "[lodsb, scasb] | mem r8"}
   - {form: "[lodsd, scasd] mem r32"}
   - {form: "[lodsq, scasq] | mem r64"}
-  - {form: "[lodsw, scasw] | mem r16"}
+  - {form: "[lodsw, outsb, outsl, outsw, scasw] | mem r16"}
   - {form: "[lretl, lretq, lretw, ret, retf, retfq] | imd", ports: 1*pBRU01+1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
   - {form: "[lzcnt, popcnt] mem r16 | mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad+1*pALU0123, latency: 5, uops: 1}
   - {form: "[lzcnt, popcnt] r16 r16", ports: 4*pALU0123, latency: 1, uops: 1}
@@ -217,14 +221,14 @@ forms:
   - {form: "mov imd r32 | imd r64", ports: 2*pALU0123, latency: 1, uops: 1}
   - {form: "[mov, movsx, movzx] mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
   - {form: "mov mem r8 | mem r16", ports: 3*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
-  - {form: "mov r32 r32 | r64 r64", throughput: 0.167, latency: 0, uops: 1}
+  - {form: "mov r32 r32 | r64 r64", latency: 0, throughput: 0.167, uops: 1}
   - {form: "mov r64 special | special r64"}
   - {form: "mov r8 mem | r16 mem | r32 mem | r64 mem | imd mem", ports: 2*pStore+1*pAGU012+2*pLSU, latency: 1, uops: 1}
   - {form: "mov r8 r8 | r16 r16 | r16 special | r32 special | special r16 | special r32 | special mem | mem special | imd r8 | imd r16", ports: 4*pALU0123, latency: 1, uops: 1}
   - {form: "movabs imd r64", ports: 4*pALU0123, latency: 1, uops: 1}
   - {form: "movabs r8 mem | r16 mem | r32 mem | r64 mem | mem r8 | mem r16 | mem r32 | mem r64", ports: 1*pALU0123, latency: 1}
   - {form: "[movapd, movaps, movdqa, movdqu, movlpd, movlps, movntdq, movntpd, movntps, movntsd, movntss, movsd, movss, movupd, movups, vmovd, vmovlpd, vmovlps, vmovq, vmovsd, vmovss] xmm mem", ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, latency: 1, uops: 1}
-  - {form: "[movapd, movaps, movdqa, movdqu, movupd, movups] xmm xmm", throughput: 0.167, latency: 0, uops: 1}
+  - {form: "[movapd, movaps, movdqa, movdqu, movupd, movups] xmm xmm", latency: 0, throughput: 0.167, uops: 1}
   - {form: "movbe mem r16", ports: 1*pAGU012+1*pLSU+1*pLoad+4*pALU0123, latency: 4, uops: 1}
   - {form: "movbe mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad+1*pALU0123, latency: 5, uops: 1}
   - {form: "movbe r16 mem | r32 mem | r64 mem", ports: 1*pStore+1*pAGU012+1*pLSU+4*pALU0123, latency: 1, uops: 2}
@@ -234,7 +238,7 @@ forms:
   - {form: "movd r32 xmm | r64 xmm | mm r32 | xmm r32 | xmm r64", ports: 2*pFP45, latency: 1, uops: 1}
   - {form: "[movddup, movshdup, movsldup, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem xmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
   - {form: "[movddup, movhlps, movlhps, movsd, movshdup, movsldup, movss, packusdw, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, punpckhqdq, punpcklqdq, unpckhpd, unpckhps, unpcklpd, unpcklps, vbroadcastss, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm xmm", ports: 1*pFP12, latency: 1}
-  - {form: "movdq2q xmm mm", throughput: 0.167, latency: 0, uops: 1}
+  - {form: "movdq2q xmm mm", latency: 0, throughput: 0.167, uops: 1}
   - {form: "[movhpd, movhps, movlpd, movlps, packusdw, punpckhqdq, punpcklqdq, unpckhpd, unpckhps, unpcklpd, unpcklps] mem xmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1], uops: 1}
   - {form: "[movhpd, movhps, vmovhpd, vmovhps] xmm mem", ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, latency: 2, uops: 2}
   - {form: "[movmskpd, movmskps] xmm r32 | xmm r64", ports: 1*pFP2, latency: 1}
@@ -260,7 +264,7 @@ forms:
   - {form: "nop r16 r16 | r16 mem | r32 r32 | r32 mem | r64 r64 | r64 mem"}
   - {form: "nop | r16 | r32 | r64 | mem", ports: 1*pALU0123, latency: 0}
   - {form: "out r8 r16 | r8 imd | r16 r16 | r16 imd | r32 r16 | r32 imd"}
-  - {form: "[outsb, outsd, outsl, outsw] mem r16"}
+  - {form: "outsd mem r16"}
   - {form: "[pabsb, pabsd, pabsw] mem mm | mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFP0123, latency: 8, uops: 1}
   - {form: "[pabsb, pabsd, pabsw, paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, psignb, psignd, psignw, psubsb, psubsw, psubusb, psubusw] mm mm | xmm xmm", ports: 1*pFP01, latency: 1}
   - {form: "[packssdw, packsswb, packuswb, pshufb, pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw, punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mem mm | mem xmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1], uops: 1}
@@ -300,7 +304,7 @@ forms:
   - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mem mm | mem xmm", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3], uops: 1}
   - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mm mm | xmm xmm", ports: 1*pFP03, latency: 3}
   - {form: "pmovmskb mm r32 | mm r64 | xmm r32 | xmm r64", ports: 1*pFP2, latency: 1}
-  - {form: "[pmuldq, pmulld] mem xmm", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3], uops: 1}
+  - {form: "[pmuldq, pmulld, sha256rnds2] mem xmm", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3], uops: 1}
   - {form: "[pmuldq, pmulld] xmm xmm", ports: 1*pFP03, latency: 3}
   - {form: "[pop, push] mem", ports: 2*pStore+2*pAGU012+3*pLSU+1*pLoad, latency: 6, uops: 2}
   - {form: "pop r16 | r64", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
@@ -323,7 +327,6 @@ forms:
   - {form: "rcr r8 mem", ports: 8*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 7, uops: 9}
   - {form: "rcr r8 r8 | r8 r16 | r8 r32 | r8 r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 6*pALU12, latency: 3, uops: 7}
   - {form: "[rdfsbase, rdgsbase, wrfsbase, wrgsbase] r32 | r64"}
-  - {form: "rdpid r64"}
   - {form: "[rdrand, rdseed] r16 | r32 | r64"}
   - {form: "[rol, ror, sar, shl, shr] r8 mem | mem | imd mem", ports: 1*pALU12+1*pStore+2*pAGU012+2*pLSU+1*pLoad, latency: 5, uops: 2}
   - {form: "[rol, ror, sar, shl, shr] r8 | r8 r8 | r8 r16 | r8 r32 | r8 r64 | r16 | r32 | r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*pALU12, latency: 1}
@@ -349,7 +352,7 @@ forms:
   - {form: "sha256msg2 mem xmm", ports: 1*pAGU012+1*pLSU+1*pLoad+8*pFP0123, latency: 10, uops: 5}
   - {form: "sha256msg2 xmm xmm", ports: 8*pFP0123, latency: 3, uops: 4}
   - {form: "sha256rnds2 xmm mem xmm", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [3, 10, 3], uops: 1}
-  - {form: "sha256rnds2 xmm xmm xmm", ports: 8*pFP0123, latency: 4, uops: 1}
+  - {form: "sha256rnds2 xmm xmm | xmm xmm xmm", ports: 8*pFP0123, latency: 4, uops: 1}
   - {form: "[shld, shrd] imd r16 r16 | imd r32 r32 | imd r64 r64", ports: 3*pALU12, latency: 2, uops: 4}
   - {form: "[shld, shrd] r8 r16 mem | r8 r32 mem | r8 r64 mem | imd r16 mem | imd r32 mem | imd r64 mem", ports: 4*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 6, uops: 6}
   - {form: "[shld, shrd] r8 r16 r16 | r8 r32 r32 | r8 r64 r64 | r32 r32 | r64 r64", ports: 3*pALU12, latency: 2, uops: 5}
@@ -363,9 +366,8 @@ forms:
   - {form: "[stmxcsr, vstmxcsr] mem", ports: 1*pStore+1*pAGU012+1*pLSU+60*pALU0123, latency: 2, uops: 2}
   - {form: "stos r8 mem | r16 mem | r32 mem | r64 mem"}
   - {form: "stosb | r8 mem"}
-  - {form: "stosd r32 mem"}
+  - {form: "[stosd, wrssd, wrussd] r32 mem"}
   - {form: "stosq | r64 mem"}
-  - {form: "stosw | r16 mem"}
   - {form: "tzcnt mem r16 | mem r32 | mem r64", ports: 1*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 6, uops: 2}
   - {form: "tzcnt r16 r16", ports: 4*pALU0123, latency: 2, uops: 2}
   - {form: "tzcnt r32 r32 | r64 r64", ports: 1*pALU12, latency: 2, uops: 2}
@@ -440,7 +442,7 @@ forms:
   - {form: "[vmaxsd, vmaxss, vminsd, vminss] mem xmm xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1, 8], uops: 1}
   - {form: "[vmaxsd, vmaxss, vminsd, vminss] xmm xmm xmm", ports: 1*pFP01, latency: 1}
   - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqu, vmovntdq, vmovntpd, vmovntps, vmovupd, vmovups] xmm mem | ymm mem", ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, latency: 1, uops: 1}
-  - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqu, vmovupd, vmovups] xmm xmm | ymm ymm", throughput: 0.167, latency: 0, uops: 1}
+  - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqu, vmovupd, vmovups] xmm xmm | ymm ymm", latency: 0, throughput: 0.167, uops: 1}
   - {form: "vmovd r32 xmm | xmm r32", ports: 2*pFP45, latency: 1, uops: 1}
   - {form: "[vmovddup, vmovshdup, vmovsldup] xmm xmm | ymm ymm", ports: 1*pFP12, latency: 1}
   - {form: "[vmovhlps, vmovlhps, vmovsd, vmovss] xmm xmm xmm", ports: 1*pFP12, latency: 1}
@@ -518,9 +520,18 @@ forms:
   - {form: "[vtestpd, vtestps] xmm xmm | ymm ymm", ports: 2*pFP12, latency: 1}
   - {form: "vzeroall", ports: 24*pFP0123, latency: 10, uops: 18}
   - {form: "vzeroupper", ports: 1*pFP0123, latency: 0}
-  - {form: "xadd r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 5, uops: 1}
+  - {form: "[wrssq, wrussq] r64 mem"}
   - {form: "xadd r8 r8 | r16 r16 | r32 r32 | r64 r64", ports: 8*pALU0123, latency: 0, uops: 2}
   - {form: "xchg r32 mem | r64 mem | mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad+2*pALU0123, latency: 6, uops: 2}
-  - {form: "xchg r32 r32 | r64 r64", throughput: 0.333, latency: 0, uops: 2}
+  - {form: "xchg r32 r32 | r64 r64", latency: 0, throughput: 0.333, uops: 2}
   - {form: "xchg r8 mem | r16 mem | mem r8 | mem r16", ports: 1*pAGU012+1*pLSU+1*pLoad+2*pALU0123, latency: 7}
   - {form: "xchg r8 r8 | r16 r16", ports: 2*pALU0123, latency: 1}
+lacks:
+  - "[aadd, aand, aesdec128kl, aesdec256kl, aesdecwide128kl, aesdecwide256kl, aesenc128kl, aesenc256kl, aesencwide128kl, aesencwide256kl, aor, axor, clac, cldemote, clgi, clui, cmpaexadd, cmpaxadd, cmpbexadd, cmpbxadd, cmpexadd, cmpgexadd, cmpgxadd, cmplexadd, cmplxadd, cmpnexadd, cmpnoxadd, cmpnpxadd, cmpnsxadd, cmpoxadd, cmppxadd, cmpsxadd, encls, enclu, enclv, encodekey128, encodekey256, enqcmd, enqcmds, erets, eretu, femms, getsec, gf2p8affineinvqb, gf2p8affineqb, gf2p8mulb, hreset, invept, invlpga, invlpgb, invvpid, ldtilecfg, lkgs, loadiwkey, mcommit, movdir64b, movdiri, pbndkb, pconfig, prefetchit0, prefetchit1, prefetchwt1, psmash, ptwrite, ptwritel, ptwriteq, pvalidate, rdmsrlist, rmpadjust, rmpquery, rmpupdate, rsm, seamcall, seamops, seamret, senduipi, serialize, skinit, stac, stgi, sttilecfg, stui, tcmmimfp16ps, tcmmrlfp16ps, tdcall, tdpbf16ps, tdpbssd, tdpbsud, tdpbusd, tdpbuud, tdpfp16ps, testui, tileloadd, tileloaddt1, tilerelease, tilestored, tilezero, tlbsync, tpause, uiret, umonitor, umwait, v4fmaddss, v4fnmaddss, vaddph, vaddsh, valignd, valignq, vbcstnebf162ps, vbcstnesh2ps, vblendmpd, vblendmps, vbroadcastf32x2, vbroadcastf32x4, vbroadcastf64x2, vbroadcasti32x2, vbroadcasti32x4, vbroadcasti64x2, vcomish, vcompresspd, vcompressps, vcvtdq2ph, vcvtdq2phx, vcvtdq2phy, vcvtne2ps2bf16, vcvtneebf162ps, vcvtneeph2ps, vcvtneobf162ps, vcvtneoph2ps, vcvtneps2bf16, vcvtneps2bf16x, vcvtneps2bf16y, vcvtpd2ph, vcvtpd2phx, vcvtpd2phy, vcvtpd2phz, vcvtpd2qq, vcvtpd2udq, vcvtpd2udqx, vcvtpd2udqy, vcvtpd2uqq, vcvtph2dq, vcvtph2pd, vcvtph2psx, vcvtph2qq, vcvtph2udq, vcvtph2uqq, vcvtph2uw, vcvtph2w, vcvtps2phx, vcvtps2phxx, vcvtps2phxy, vcvtps2qq, vcvtps2udq, vcvtps2uqq, vcvtqq2pd, vcvtqq2ph, vcvtqq2phx, vcvtqq2phy, vcvtqq2phz, vcvtqq2ps, vcvtqq2psx, vcvtqq2psy, vcvtsd2sh, vcvtsd2usi, vcvtsh2sd, vcvtsh2si, vcvtsh2ss, vcvtsh2usi, vcvtsi2sh, vcvtsi2shl, vcvtsi2shq, vcvtss2sh, vcvtss2usi, vcvttpd2qq, vcvttpd2udq, vcvttpd2udqx, vcvttpd2udqy, vcvttpd2uqq, vcvttph2dq, vcvttph2qq, vcvttph2udq, vcvttph2uqq, vcvttph2uw, vcvttph2w, vcvttps2qq, vcvttps2udq, vcvttps2uqq, vcvttsd2usi, vcvttsh2si, vcvttsh2usi, vcvttss2usi, vcvtudq2pd, vcvtudq2ph, vcvtudq2phx, vcvtudq2phy, vcvtudq2ps, vcvtuqq2pd, vcvtuqq2ph, vcvtuqq2phx, vcvtuqq2phy, vcvtuqq2phz, vcvtuqq2ps, vcvtuqq2psx, vcvtuqq2psy, vcvtusi2sd, vcvtusi2sdl, vcvtusi2sdq, vcvtusi2sh, vcvtusi2shl, vcvtusi2shq, vcvtusi2ss, vcvtusi2ssl, vcvtusi2ssq, vcvtuw2ph, vcvtw2ph, vdbpsadbw, vdivph, vdivsh, vdpbf16ps, vexpandpd, vexpandps, vextractf32x4, vextractf64x2, vextracti32x4, vextracti64x2, vfcmaddcph, vfcmaddcsh, vfcmulcph, vfcmulcsh, vfixupimmpd, vfixupimmps, vfixupimmsd, vfixupimmss, vfmadd132ph, vfmadd132sh, vfmadd213ph, vfmadd213sh, vfmadd231ph, vfmadd231sh, vfmaddcph, vfmaddcsh, vfmaddpd, vfmaddps, vfmaddsd, vfmaddss, vfmaddsub132ph, vfmaddsub213ph, vfmaddsub231ph, vfmaddsubpd, vfmaddsubps, vfmsub132ph, vfmsub132sh, vfmsub213ph, vfmsub213sh, vfmsub231ph, vfmsub231sh, vfmsubadd132ph, vfmsubadd213ph, vfmsubadd231ph, vfmsubaddpd, vfmsubaddps, vfmsubpd, vfmsubps, vfmsubsd, vfmsubss, vfmulcph, vfmulcsh, vfnmadd132ph, vfnmadd132sh, vfnmadd213ph, vfnmadd213sh, vfnmadd231ph, vfnmadd231sh, vfnmaddpd, vfnmaddps, vfnmaddsd, vfnmaddss, vfnmsub132ph, vfnmsub132sh, vfnmsub213ph, vfnmsub213sh, vfnmsub231ph, vfnmsub231sh, vfnmsubpd, vfnmsubps, vfnmsubsd, vfnmsubss, vgetexppd, vgetexpph, vgetexpps, vgetexpsd, vgetexpsh, vgetexpss, vgetmantpd, vgetmantph, vgetmantps, vgetmantsd, vgetmantsh, vgetmantss, vgf2p8affineinvqb, vgf2p8affineqb, vgf2p8mulb, vinsertf32x4, vinsertf64x2, vinserti32x4, vinserti64x2, vmaxph, vmaxsh, vmcall, vmclear, vmfunc, vmgexit, vminph, vminsh, vmlaunch, vmload, vmmcall, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovsh, vmovw, vmptrld, vmptrst, vmread, vmresume, vmrun, vmsave, vmulph, vmulsh, vmwrite, vmxoff, vmxon, vpabsq, vpandd, vpandnd, vpandnq, vpandq, vpblendmb, vpblendmd, vpblendmq, vpblendmw, vpcompressb, vpcompressd, vpcompressq, vpcompressw, vpconflictd, vpconflictq, vpdpbssd, vpdpbssds, vpdpbsud, vpdpbsuds, vpdpbusd, vpdpbusds, vpdpbuud, vpdpbuuds, vpdpwssd, vpdpwssds, vpdpwsud, vpdpwsuds, vpdpwusd, vpdpwusds, vpdpwuud, vpdpwuuds, vpermb, vpermi2b, vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermi2w, vpermil2pd, vpermil2ps, vpermt2b, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q, vpermt2w, vpermw, vpexpandb, vpexpandd, vpexpandq, vpexpandw, vplzcntd, vplzcntq, vpmadd52huq, vpmadd52luq, vpmaxsq, vpmaxuq, vpminsq, vpminuq, vpmovdb, vpmovdw, vpmovqb, vpmovqd, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqd, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqd, vpmovusqw, vpmovuswb, vpmovwb, vpmullq, vpmultishiftqb, vpopcntb, vpopcntd, vpopcntq, vpopcntw, vpord, vporq, vprold, vprolq, vprolvd, vprolvq, vprord, vprorq, vprorvd, vprorvq, vpshldd, vpshldq, vpshldvd, vpshldvq, vpshldvw, vpshldw, vpshrdd, vpshrdq, vpshrdvd, vpshrdvq, vpshrdvw, vpshrdw, vpsllvw, vpsraq, vpsravq, vpsravw, vpsrlvw, vpternlogd, vpternlogq, vpxord, vpxorq, vrangepd, vrangeps, vrangesd, vrangess, vrcp14pd, vrcp14ps, vrcp14sd, vrcp14ss, vrcp28sd, vrcp28ss, vrcpph, vrcpsh, vreducepd, vreduceph, vreduceps, vreducesd, vreducesh, vreducess, vrndscalepd, vrndscaleph, vrndscaleps, vrndscalesd, vrndscalesh, vrndscaless, vrsqrt14pd, vrsqrt14ps, vrsqrt14sd, vrsqrt14ss, vrsqrt28sd, vrsqrt28ss, vrsqrtph, vrsqrtsh, vscalefpd, vscalefph, vscalefps, vscalefsd, vscalefsh, vscalefss, vsha512msg1, vsha512msg2, vsha512rnds2, vshuff32x4, vshuff64x2, vshufi32x4, vshufi64x2, vsm3msg1, vsm3msg2, vsm3rnds2, vsm4key4, vsm4rnds4, vsqrtph, vsqrtsh, vsubph, vsubsh, vucomish, wrmsrlist, wrmsrns, xabort, xbegin, xend, xresldtrk, xstore, xsusldtrk, xtest] ..."
+  - "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] mem ymm"
+  - "[vextractps, vpextrb, vpextrw] imd xmm r64"
+  - "[vpbroadcastb, vpbroadcastd, vpbroadcastw] r32 xmm | r32 ymm"
+  - "vpbroadcastq r64 xmm | r64 ymm"
+  - "[vpermpd, vpermq] ymm ymm ymm | mem ymm ymm"
+  - "[vpinsrb, vpinsrw] imd r64 xmm xmm"
+  - "[vpslld, vpslldq, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrldq, vpsrlq, vpsrlw] imd mem xmm | imd mem ymm"

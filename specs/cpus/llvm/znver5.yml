@@ -12,6 +12,7 @@ eliminates_integer_moves: true
 eliminates_vector_moves: true
 fuses_branches: true
 ports: [AGU0, AGU1, AGU2, ALU0, ALU1, ALU2, ALU3, BRU1, FP0, FP1, FP2, FP3, FP45.0, FP45.1, FPSt, LSU.0, LSU.1, LSU.2, Load.0, Load.1, Load.2, Store.0, Store.1]
+composes: false
 groups:
   AGU012: [AGU0, AGU1, AGU2]
   ALU0123: [ALU0, ALU1, ALU2, ALU3]
@@ -28,7 +29,6 @@ groups:
   LSU: [LSU.0, LSU.1, LSU.2]
   Load: [Load.0, Load.1, Load.2]
   Store: [Store.0, Store.1]
-composes: false
 load:
   - {register: gpr, ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
   - {register: ymm, ports: 1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
@@ -40,16 +40,16 @@ store:
   - {register: zmm, ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, uops: 1}
   - {register: '*', ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, uops: 1}
 forms:
-  - {form: "[adc, sbb] imd mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+4*pALU0123, latency: 6, uops: 1}
+  - {form: "[adc, lock adc, lock sbb, sbb] imd mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+4*pALU0123, latency: 6, uops: 1}
   - {form: "[adc, sbb] mem r8 | mem r16 | mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad+4*pALU0123, latency: 5, from: [5, 1], uops: 1}
-  - {form: "[adc, sbb] r16 mem | r32 mem | r64 mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+4*pALU0123, latency: 6, from: [2, 6], uops: 1}
-  - {form: "[adc, sbb] r8 mem", ports: 1*pStore+1*pAGU012+2*pLSU+1*pLoad+7*pALU0123, latency: 1, uops: 1}
+  - {form: "[adc, lock adc, lock sbb, sbb] r16 mem | r32 mem | r64 mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+4*pALU0123, latency: 6, from: [2, 6], uops: 1}
+  - {form: "[adc, lock adc, lock sbb, sbb] r8 mem", ports: 1*pStore+1*pAGU012+2*pLSU+1*pLoad+7*pALU0123, latency: 1, uops: 1}
   - {form: "[adc, sbb] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 4*pALU0123, latency: 1, uops: 1}
   - {form: "[adcx, adox] mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad+4*pALU0123, latency: 5, from: [5, 1], uops: 1}
   - {form: "[adcx, adox] r32 r32 | r64 r64", ports: 4*pALU0123, latency: 1, uops: 1}
-  - {form: "[add, and, or, sub, xor] imd mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 6, uops: 1}
+  - {form: "[add, and, lock add, lock and, lock or, lock sub, lock xor, or, sub, xor] imd mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 6, uops: 1}
   - {form: "[add, and, cmp, or, sub, test, xor] mem r8 | mem r16 | mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad+1*pALU0123, latency: 5, from: [5, 1], uops: 1}
-  - {form: "[add, and, or, sub, xor] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 6, from: [2, 6], uops: 1}
+  - {form: "[add, and, lock add, lock and, lock or, lock sub, lock xor, or, sub, xor] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 6, from: [2, 6], uops: 1}
   - {form: "[add, and, cmp, or, sub, test, xor] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*pALU0123, latency: 1}
   - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, cvtsd2ss, cvtss2sd, subpd, subps, subsd, subss] mem xmm", ports: 1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3], uops: 1}
   - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, cvtdq2pd, cvtdq2ps, cvtpd2ps, cvtps2dq, cvtps2pd, cvtsd2ss, cvtss2sd, cvttps2dq, subpd, subps, subsd, subss, vcvtdq2pd, vcvtneps2bf16, vcvtpd2ps, vcvtph2ps, vcvtps2dq, vcvtps2pd, vcvtps2qq, vcvtps2udq, vcvtps2uqq, vcvtqq2pd, vcvttps2dq, vcvttps2qq, vcvttps2udq, vcvttps2uqq, vcvtudq2pd, vcvtuqq2pd] xmm xmm", ports: 1*pFP23, latency: 3}
@@ -78,8 +78,8 @@ forms:
   - {form: "bt imd mem", ports: 1*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 2}
   - {form: "bt r16 mem | r32 mem | r64 mem", ports: 1*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 7}
   - {form: "bt r16 r16 | r32 r32 | r64 r64 | imd r16 | imd r32 | imd r64", ports: 1*pALU12, latency: 1}
-  - {form: "[btc, btr, bts] imd mem", ports: 1*pALU12+1*pStore+2*pAGU012+2*pLSU+1*pLoad, latency: 7, uops: 4}
-  - {form: "[btc, btr, bts] r16 mem | r32 mem | r64 mem", ports: 1*pALU12+1*pStore+2*pAGU012+2*pLSU+1*pLoad, latency: 7, uops: 9}
+  - {form: "[btc, btr, bts, lock btc, lock btr, lock bts] imd mem", ports: 1*pALU12+1*pStore+2*pAGU012+2*pLSU+1*pLoad, latency: 7, uops: 4}
+  - {form: "[btc, btr, bts, lock btc, lock btr, lock bts] r16 mem | r32 mem | r64 mem", ports: 1*pALU12+1*pStore+2*pAGU012+2*pLSU+1*pLoad, latency: 7, uops: 9}
   - {form: "[btc, btr, bts] r16 r16 | r32 r32 | r64 r64 | imd r16 | imd r32 | imd r64", ports: 2*pALU12, latency: 2}
   - {form: "call r64 | mem | identifier", ports: 1*pBRU01, latency: 1}
   - {form: "[cbw, cdq, cdqe, clc, cld, cmc, cqo, cwd, cwde, leave, stc, std]", ports: 1*pALU0123, latency: 1}
@@ -96,12 +96,12 @@ forms:
   - {form: "[cmpsb, cmpsl, cmpsq, cmpsw, movsb, movsl, movsq, movsw] | mem mem"}
   - {form: "[cmpsd, movsd] mem mem"}
   - {form: "cmpss imd mem xmm", ports: 2*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 9, from: [9, 9, 2], uops: 1}
-  - {form: "cmpxchg r16 mem | r32 mem | r64 mem", ports: 12*pALU0123, latency: 3, uops: 6}
+  - {form: "[cmpxchg, lock cmpxchg] r16 mem | r32 mem | r64 mem", ports: 12*pALU0123, latency: 3, uops: 6}
   - {form: "cmpxchg r16 r16 | r32 r32 | r64 r64", ports: 12*pALU0123, latency: 3, uops: 5}
-  - {form: "cmpxchg r8 mem", ports: 1*pAGU012+1*pLSU+1*pLoad+12*pALU0123, latency: 7, uops: 5}
+  - {form: "[cmpxchg, lock cmpxchg] r8 mem", ports: 1*pAGU012+1*pLSU+1*pLoad+12*pALU0123, latency: 7, uops: 5}
   - {form: "cmpxchg r8 r8", ports: 12*pALU0123, latency: 3, uops: 3}
-  - {form: "cmpxchg16b mem", ports: 40*pALU0123, latency: 2, uops: 26}
-  - {form: "cmpxchg8b mem", ports: 20*pALU0123, latency: 3, uops: 15}
+  - {form: "[cmpxchg16b, lock cmpxchg16b] mem", ports: 40*pALU0123, latency: 2, uops: 26}
+  - {form: "[cmpxchg8b, lock cmpxchg8b] mem", ports: 20*pALU0123, latency: 3, uops: 15}
   - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] mem xmm", ports: 2*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 11, from: [11, 4], uops: 2}
   - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] xmm xmm", ports: 2*pFP01, latency: 4}
   - {form: "crc32 mem r32 | mem r64", ports: 1*pALU1+1*pAGU012+1*pLSU+1*pLoad, latency: 7, from: [7, 3], uops: 1}
@@ -122,7 +122,7 @@ forms:
   - {form: "cvtsi2ss r32 xmm | r64 xmm", ports: 2*pFP23, latency: 4}
   - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvtss2usi, vcvttsd2si, vcvttss2si, vcvttss2usi] mem r32 | mem r64", ports: 5*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 12, uops: 2}
   - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvtss2usi, vcvttsd2si, vcvttss2si, vcvttss2usi] xmm r32 | xmm r64", ports: 5*pFP23, latency: 5, uops: 2}
-  - {form: "[dec, inc, neg, not] mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 6, uops: 1}
+  - {form: "[dec, inc, lock dec, lock inc, lock neg, lock not, neg, not] mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 6, uops: 1}
   - {form: "[dec, inc, neg, not] r8 | r16 | r32 | r64", ports: 1*pALU0123, latency: 1}
   - {form: "[div, idiv] m16", ports: 10*pALU0+1*pAGU012+1*pLSU+1*pLoad, latency: 14, uops: 2}
   - {form: "[div, idiv] m32", ports: 12*pALU0+1*pAGU012+1*pLSU+1*pLoad, latency: 16, uops: 2}
@@ -195,7 +195,8 @@ forms:
   - {form: "in r16 r8 | r16 r16 | r16 r32 | imd r8 | imd r16 | imd r32"}
   - {form: "[incsspd, rdsspd] r32"}
   - {form: "[incsspq, rdpid, rdsspq] r64"}
-  - {form: "[insb, insd, insl, insw] r16 mem"}
+  - {form: "[insb, insl, insw, stosw] | r16 mem"}
+  - {form: "insd r16 mem"}
   - {form: "[insertps, shufpd, shufps] imd mem xmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 1], uops: 1}
   - {form: "[insertps, pshufd, pshufhw, pshuflw, shufpd, shufps] imd xmm xmm", ports: 1*pFP12, latency: 1}
   - {form: "insertq imd imd xmm xmm", ports: 1*pFP12+1*pFP45, latency: 3}
@@ -223,11 +224,12 @@ forms:
   - {form: "lfence", ports: 30*pLSU, latency: 1, uops: 1}
   - {form: "[lfs, lgs, lss] mem r16 | mem r32 | mem r64"}
   - {form: "[lldt, lmsw, ltr, verr, verw] r16 | mem"}
+  - {form: "[lock xadd, xadd] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 5, uops: 1}
   - {form: "[lods, scas] mem r8 | mem r16 | mem r32 | mem r64"}
   - {form: "[lodsb, scasb] | mem r8"}
   - {form: "[lodsd, scasd] mem r32"}
   - {form: "[lodsq, scasq] | mem r64"}
-  - {form: "[lodsw, scasw] | mem r16"}
+  - {form: "[lodsw, outsb, outsl, outsw, scasw] | mem r16"}
   - {form: "[lretl, lretq, lretw, ret, retf, retfq] | imd", ports: 1*pBRU01+1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
   - {form: "[lzcnt, popcnt] mem r16 | mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad+1*pALU0123, latency: 5, uops: 1}
   - {form: "[lzcnt, popcnt] r16 r16", ports: 4*pALU0123, latency: 1, uops: 1}
@@ -241,14 +243,14 @@ forms:
   - {form: "mov imd r32 | imd r64", ports: 2*pALU0123, latency: 1, uops: 1}
   - {form: "[mov, movsx, movzx] mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
   - {form: "mov mem r8 | mem r16", ports: 3*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
-  - {form: "mov r32 r32 | r64 r64", throughput: 0.167, latency: 0, uops: 1}
+  - {form: "mov r32 r32 | r64 r64", latency: 0, throughput: 0.167, uops: 1}
   - {form: "mov r64 special | special r64"}
   - {form: "mov r8 mem | r16 mem | r32 mem | r64 mem | imd mem", ports: 2*pStore+1*pAGU012+2*pLSU, latency: 1, uops: 1}
   - {form: "mov r8 r8 | r16 r16 | r16 special | r32 special | special r16 | special r32 | special mem | mem special | imd r8 | imd r16", ports: 4*pALU0123, latency: 1, uops: 1}
   - {form: "movabs imd r64", ports: 4*pALU0123, latency: 1, uops: 1}
   - {form: "movabs r8 mem | r16 mem | r32 mem | r64 mem | mem r8 | mem r16 | mem r32 | mem r64", ports: 1*pALU0123, latency: 1}
   - {form: "[movapd, movaps, movdqa, movdqu, movlpd, movlps, movntdq, movntpd, movntps, movntsd, movntss, movsd, movss, movupd, movups, vmovd, vmovlpd, vmovlps, vmovq, vmovsd, vmovss] xmm mem", ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, latency: 1, uops: 1}
-  - {form: "[movapd, movaps, movdqa, movdqu, movupd, movups] xmm xmm", throughput: 0.167, latency: 0, uops: 1}
+  - {form: "[movapd, movaps, movdqa, movdqu, movupd, movups] xmm xmm", latency: 0, throughput: 0.167, uops: 1}
   - {form: "movbe mem r16", ports: 1*pAGU012+1*pLSU+1*pLoad+4*pALU0123, latency: 4, uops: 1}
   - {form: "movbe mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad+1*pALU0123, latency: 5, uops: 1}
   - {form: "movbe r16 mem | r32 mem | r64 mem", ports: 1*pStore+1*pAGU012+1*pLSU+4*pALU0123, latency: 1, uops: 2}
@@ -260,7 +262,7 @@ forms:
   - {form: "[movddup, movhlps, movlhps, movsd, movshdup, movsldup, movss, punpckhqdq, punpcklqdq, unpckhpd, unpckhps, unpcklpd, unpcklps, vbroadcasti32x2] xmm xmm", ports: 1*pFP12, latency: 1}
   - {form: "movdir64b mem r64", ports: 2*pStore+1*pAGU012+2*pLSU, latency: 1, uops: 1}
   - {form: "[movdiri, movnti] r32 mem | r64 mem", ports: 2*pStore+1*pAGU012+2*pLSU, latency: 1, uops: 1}
-  - {form: "movdq2q xmm mm", throughput: 0.167, latency: 0, uops: 1}
+  - {form: "movdq2q xmm mm", latency: 0, throughput: 0.167, uops: 1}
   - {form: "[movhpd, movhps, movlpd, movlps, packusdw, punpckhqdq, punpcklqdq, unpckhpd, unpckhps, unpcklpd, unpcklps] mem xmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1], uops: 1}
   - {form: "[movhpd, movhps, vmovhpd, vmovhps] xmm mem", ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, latency: 2, uops: 2}
   - {form: "[movmskpd, movmskps] xmm r32 | xmm r64", ports: 1*pFP2, latency: 1}
@@ -285,7 +287,7 @@ forms:
   - {form: "nop r16 r16 | r16 mem | r32 r32 | r32 mem | r64 r64 | r64 mem"}
   - {form: "nop | r16 | r32 | r64 | mem", ports: 1*pALU0123, latency: 0}
   - {form: "out r8 r16 | r8 imd | r16 r16 | r16 imd | r32 r16 | r32 imd"}
-  - {form: "[outsb, outsd, outsl, outsw] mem r16"}
+  - {form: "outsd mem r16"}
   - {form: "[pabsb, pabsd, pabsw] mem mm | mem xmm", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFP0123, latency: 8, uops: 1}
   - {form: "[pabsb, pabsd, pabsw, paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, psignb, psignd, psignw, psubsb, psubsw, psubusb, psubusw] mm mm", ports: 1*pFP0123, latency: 1}
   - {form: "[packssdw, packsswb, packuswb, pshufb, punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mem mm | mem xmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1], uops: 1}
@@ -327,7 +329,7 @@ forms:
   - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mem mm | mem xmm", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3], uops: 1}
   - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mm mm | xmm xmm", ports: 1*pFP03, latency: 3}
   - {form: "pmovmskb mm r32 | mm r64 | xmm r32 | xmm r64", ports: 1*pFP2, latency: 1}
-  - {form: "[pmuldq, pmulld] mem xmm", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3], uops: 1}
+  - {form: "[pmuldq, pmulld, sha256rnds2] mem xmm", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3], uops: 1}
   - {form: "[pmuldq, pmulld] xmm xmm", ports: 1*pFP03, latency: 3}
   - {form: "[pop, push] mem", ports: 2*pStore+2*pAGU012+3*pLSU+1*pLoad, latency: 6, uops: 2}
   - {form: "pop r16 | r64", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
@@ -376,7 +378,7 @@ forms:
   - {form: "sha256msg2 mem xmm", ports: 1*pAGU012+1*pLSU+1*pLoad+8*pFP0123, latency: 10, uops: 5}
   - {form: "sha256msg2 xmm xmm", ports: 8*pFP0123, latency: 3, uops: 4}
   - {form: "sha256rnds2 xmm mem xmm", ports: 1*pFP03+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [3, 10, 3], uops: 1}
-  - {form: "sha256rnds2 xmm xmm xmm", ports: 8*pFP0123, latency: 4, uops: 1}
+  - {form: "sha256rnds2 xmm xmm | xmm xmm xmm", ports: 8*pFP0123, latency: 4, uops: 1}
   - {form: "[shld, shrd] imd r16 r16 | imd r32 r32 | imd r64 r64", ports: 3*pALU12, latency: 2, uops: 4}
   - {form: "[shld, shrd] r8 r16 mem | r8 r32 mem | r8 r64 mem | imd r16 mem | imd r32 mem | imd r64 mem", ports: 4*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 6, uops: 6}
   - {form: "[shld, shrd] r8 r16 r16 | r8 r32 r32 | r8 r64 r64 | r32 r32 | r64 r64", ports: 3*pALU12, latency: 2, uops: 5}
@@ -392,7 +394,6 @@ forms:
   - {form: "stosb | r8 mem"}
   - {form: "[stosd, wrssd, wrussd] r32 mem"}
   - {form: "stosq | r64 mem"}
-  - {form: "stosw | r16 mem"}
   - {form: "tzcnt mem r16 | mem r32 | mem r64", ports: 1*pALU12+1*pAGU012+1*pLSU+1*pLoad, latency: 5, uops: 1}
   - {form: "tzcnt r16 r16", ports: 1*pALU0123, latency: 1}
   - {form: "tzcnt r32 r32 | r64 r64", ports: 1*pALU12, latency: 1}
@@ -597,14 +598,14 @@ forms:
   - {form: "[vmaxss, vminss] mem xmm xmm", ports: 2*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 9, from: [9, 2, 9], uops: 1}
   - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovntdqa, vmovupd, vmovups] mem xmm | mem ymm | mem zmm", ports: 1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
   - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovntdq, vmovntpd, vmovntps, vmovupd, vmovups] xmm mem | ymm mem | zmm mem", ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, latency: 1, uops: 1}
-  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovupd, vmovups] xmm xmm | ymm ymm | zmm zmm", throughput: 0.167, latency: 0, uops: 1}
+  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovupd, vmovups] xmm xmm | ymm ymm | zmm zmm", latency: 0, throughput: 0.167, uops: 1}
   - {form: "vmovd r32 xmm | xmm r32", ports: 2*pFP45, latency: 1, uops: 1}
   - {form: "[vmovddup, vmovshdup, vmovsldup] mem xmm | mem ymm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
   - {form: "[vmovddup, vmovshdup, vmovsldup] mem zmm", ports: 2*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, uops: 1}
   - {form: "vmovddup xmm xmm{k} | ymm ymm{k} | zmm zmm", ports: 2*pFP12, latency: 2, uops: 1}
   - {form: "vmovddup xmm xmm{nomask} | ymm ymm{nomask}", ports: 1*pFP12, latency: 1}
   - {form: "[vmovdqa, vmovdqu] xmm mem | ymm mem", ports: 1*pFPSt+1*pFP45+1*pStore+1*pLSU, latency: 1, uops: 1}
-  - {form: "[vmovdqa, vmovdqu] xmm xmm | ymm ymm", throughput: 0.167, latency: 0, uops: 1}
+  - {form: "[vmovdqa, vmovdqu] xmm xmm | ymm ymm", latency: 0, throughput: 0.167, uops: 1}
   - {form: "[vmovhlps, vmovlhps, vmovsd, vmovss] xmm xmm xmm", ports: 1*pFP12, latency: 1}
   - {form: "[vmovhpd, vmovhps, vmovlpd, vmovlps] mem xmm xmm", ports: 1*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1, 8], uops: 1}
   - {form: "[vmovmskpd, vmovmskps, vpmovmskb] xmm r32 | xmm r64 | ymm r32 | ymm r64", ports: 1*pFP2, latency: 1}
@@ -621,8 +622,8 @@ forms:
   - {form: "[vmulpd, vmulps] zmm zmm zmm", ports: 2*pFP01, latency: 3, uops: 1}
   - {form: "[vmulsd, vmulss] mem xmm xmm", ports: 1*pFP01+1*pFP45+1*pLSU+1*pLoad, latency: 10, from: [10, 3, 10], uops: 1}
   - {form: "[vmulsd, vmulss] xmm xmm xmm", ports: 1*pFP01, latency: 3}
-  - {form: "[vp2intersectd, vp2intersectq] mem xmm k | mem ymm k", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFP0123, latency: 8, from: [8, 1, 8], uops: 1}
-  - {form: "[vp2intersectd, vp2intersectq, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw] mem zmm k", ports: 1*pFP45+1*pLSU+1*pLoad+2*pFP0123, latency: 8, from: [8, 1, 8], uops: 1}
+  - {form: "[vp2intersectd, vp2intersectq, vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] mem xmm k | mem ymm k", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFP0123, latency: 8, from: [8, 1, 8], uops: 1}
+  - {form: "[vp2intersectd, vp2intersectq, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw, vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] mem zmm k", ports: 1*pFP45+1*pLSU+1*pLoad+2*pFP0123, latency: 8, from: [8, 1, 8], uops: 1}
   - {form: "[vp2intersectd, vp2intersectq, vpcmpeqq] xmm xmm k | ymm ymm k", ports: 1*pFP0123, latency: 1}
   - {form: "[vp2intersectd, vp2intersectq, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw] zmm zmm k", ports: 2*pFP0123, latency: 1, uops: 1}
   - {form: "[vpabsb, vpabsd, vpabsq, vpabsw, vpconflictd, vpconflictq, vpopcntb, vpopcntd, vpopcntq, vpopcntw] mem xmm | mem ymm", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFP0123, latency: 8, uops: 1}
@@ -722,7 +723,7 @@ forms:
   - {form: "[vpmovdb, vpmovdw, vpmovqb, vpmovqd, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqd, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqd, vpmovusqw, vpmovuswb, vpmovwb] xmm xmm | ymm xmm", ports: 1*pFP12, latency: 2}
   - {form: "[vpmovdb, vpmovqb, vpmovqw, vpmovsdb, vpmovsqb, vpmovsqw, vpmovusdb, vpmovusqb, vpmovusqw] zmm xmm", ports: 2*pFP12, latency: 5, uops: 1}
   - {form: "[vpmovdw, vpmovqd, vpmovsdw, vpmovsqd, vpmovswb, vpmovusdw, vpmovusqd, vpmovuswb, vpmovwb] zmm ymm", ports: 2*pFP12, latency: 5, uops: 1}
-  - {form: "[vpmovm2b, vpmovm2d, vpmovm2q, vpmovm2w] k xmm | k ymm | k zmm", throughput: 0.167, latency: 0, uops: 1}
+  - {form: "[vpmovm2b, vpmovm2d, vpmovm2q, vpmovm2w] k xmm | k ymm | k zmm", latency: 0, throughput: 0.167, uops: 1}
   - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem ymm | mem zmm", ports: 3*pFP12+1*pFP45+1*pLSU+1*pLoad, latency: 11, uops: 1}
   - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm xmm | xmm ymm", ports: 1*pFP12, latency: 2}
   - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxwq] xmm zmm", ports: 2*pFP12, latency: 4, uops: 1}
@@ -761,8 +762,6 @@ forms:
   - {form: "[vpternlogd, vpternlogq] imd zmm zmm zmm", ports: 2*pFP0123, latency: 1, uops: 1}
   - {form: "vptest mem xmm | mem ymm", ports: 1*pFPSt+1*pFP12+2*pFP45+1*pLSU+1*pLoad, latency: 8, from: [8, 1], uops: 2}
   - {form: "vptest xmm xmm | ymm ymm", ports: 1*pFPSt+1*pFP12+1*pFP45, latency: 1, uops: 2}
-  - {form: "[vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] mem xmm k | mem ymm k", ports: 1*pFP45+1*pLSU+1*pLoad+1*pFP0123, latency: 8, from: [8, 1, 1], uops: 1}
-  - {form: "[vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] mem zmm k", ports: 1*pFP45+1*pLSU+1*pLoad+2*pFP0123, latency: 8, from: [8, 1, 1], uops: 1}
   - {form: "[vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] xmm xmm k{m}", ports: 3*pFP01, latency: 3, uops: 1}
   - {form: "[vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] xmm xmm k{nomask}", ports: 1*pFP0123, latency: 1}
   - {form: "[vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] ymm ymm k", ports: 4*pFP01, latency: 4, uops: 1}
@@ -807,9 +806,10 @@ forms:
   - {form: "vzeroall", ports: 24*pFP0123, latency: 10, uops: 18}
   - {form: "vzeroupper", ports: 1*pFP0123, latency: 0}
   - {form: "[wrssq, wrussq] r64 mem"}
-  - {form: "xadd r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*pStore+2*pAGU012+2*pLSU+1*pLoad+1*pALU0123, latency: 5, uops: 1}
   - {form: "xadd r8 r8 | r16 r16 | r32 r32 | r64 r64", ports: 8*pALU0123, latency: 0, uops: 2}
   - {form: "xchg r32 mem | r64 mem | mem r32 | mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad+2*pALU0123, latency: 6, uops: 2}
-  - {form: "xchg r32 r32 | r64 r64", throughput: 0.333, latency: 0, uops: 2}
+  - {form: "xchg r32 r32 | r64 r64", latency: 0, throughput: 0.333, uops: 2}
   - {form: "xchg r8 mem | r16 mem | mem r8 | mem r16", ports: 1*pAGU012+1*pLSU+1*pLoad+2*pALU0123, latency: 7, uops: 2}
   - {form: "xchg r8 r8 | r16 r16", ports: 2*pALU0123, latency: 1}
+lacks:
+  - "[aadd, aand, aesdec128kl, aesdec256kl, aesdecwide128kl, aesdecwide256kl, aesenc128kl, aesenc256kl, aesencwide128kl, aesencwide256kl, aor, axor, clac, cldemote, clgi, clui, cmpaexadd, cmpaxadd, cmpbexadd, cmpbxadd, cmpexadd, cmpgexadd, cmpgxadd, cmplexadd, cmplxadd, cmpnexadd, cmpnoxadd, cmpnpxadd, cmpnsxadd, cmpoxadd, cmppxadd, cmpsxadd, encls, enclu, enclv, encodekey128, encodekey256, enqcmd, enqcmds, erets, eretu, femms, getsec, hreset, invept, invlpga, invlpgb, invvpid, ldtilecfg, lkgs, loadiwkey, mcommit, pbndkb, pconfig, prefetchit0, prefetchit1, prefetchwt1, psmash, ptwrite, ptwritel, ptwriteq, pvalidate, rdmsrlist, rmpadjust, rmpquery, rmpupdate, rsm, seamcall, seamops, seamret, senduipi, serialize, skinit, stac, stgi, sttilecfg, stui, tcmmimfp16ps, tcmmrlfp16ps, tdcall, tdpbf16ps, tdpbssd, tdpbsud, tdpbusd, tdpbuud, tdpfp16ps, testui, tileloadd, tileloaddt1, tilerelease, tilestored, tilezero, tlbsync, tpause, uiret, umonitor, umwait, v4fmaddps, v4fmaddss, v4fnmaddps, v4fnmaddss, vaddph, vaddsh, vbcstnebf162ps, vbcstnesh2ps, vcmpph, vcmpsh, vcomish, vcvtdq2ph, vcvtdq2phx, vcvtdq2phy, vcvtneebf162ps, vcvtneeph2ps, vcvtneobf162ps, vcvtneoph2ps, vcvtpd2ph, vcvtpd2phx, vcvtpd2phy, vcvtpd2phz, vcvtph2dq, vcvtph2pd, vcvtph2psx, vcvtph2qq, vcvtph2udq, vcvtph2uqq, vcvtph2uw, vcvtph2w, vcvtps2phx, vcvtps2phxx, vcvtps2phxy, vcvtqq2ph, vcvtqq2phx, vcvtqq2phy, vcvtqq2phz, vcvtsd2sh, vcvtsh2sd, vcvtsh2si, vcvtsh2ss, vcvtsh2usi, vcvtsi2sh, vcvtsi2shl, vcvtsi2shq, vcvtss2sh, vcvttph2dq, vcvttph2qq, vcvttph2udq, vcvttph2uqq, vcvttph2uw, vcvttph2w, vcvttsh2si, vcvttsh2usi, vcvtudq2ph, vcvtudq2phx, vcvtudq2phy, vcvtuqq2ph, vcvtuqq2phx, vcvtuqq2phy, vcvtuqq2phz, vcvtusi2sh, vcvtusi2shl, vcvtusi2shq, vcvtuw2ph, vcvtw2ph, vdivph, vdivsh, vexp2pd, vexp2ps, vfcmaddcph, vfcmaddcsh, vfcmulcph, vfcmulcsh, vfmadd132ph, vfmadd132sh, vfmadd213ph, vfmadd213sh, vfmadd231ph, vfmadd231sh, vfmaddcph, vfmaddcsh, vfmaddpd, vfmaddps, vfmaddsd, vfmaddss, vfmaddsub132ph, vfmaddsub213ph, vfmaddsub231ph, vfmaddsubpd, vfmaddsubps, vfmsub132ph, vfmsub132sh, vfmsub213ph, vfmsub213sh, vfmsub231ph, vfmsub231sh, vfmsubadd132ph, vfmsubadd213ph, vfmsubadd231ph, vfmsubaddpd, vfmsubaddps, vfmsubpd, vfmsubps, vfmsubsd, vfmsubss, vfmulcph, vfmulcsh, vfnmadd132ph, vfnmadd132sh, vfnmadd213ph, vfnmadd213sh, vfnmadd231ph, vfnmadd231sh, vfnmaddpd, vfnmaddps, vfnmaddsd, vfnmaddss, vfnmsub132ph, vfnmsub132sh, vfnmsub213ph, vfnmsub213sh, vfnmsub231ph, vfnmsub231sh, vfnmsubpd, vfnmsubps, vfnmsubsd, vfnmsubss, vfpclassph, vfpclassphx, vfpclassphy, vfpclassphz, vfpclasssh, vgatherpf0dpd, vgatherpf0dps, vgatherpf0qpd, vgatherpf0qps, vgatherpf1dpd, vgatherpf1dps, vgatherpf1qpd, vgatherpf1qps, vgetexpph, vgetexpsh, vgetmantph, vgetmantsh, vmaxph, vmaxsh, vmcall, vmclear, vmfunc, vmgexit, vminph, vminsh, vmlaunch, vmload, vmmcall, vmovsh, vmovw, vmptrld, vmptrst, vmread, vmresume, vmrun, vmsave, vmulph, vmulsh, vmwrite, vmxoff, vmxon, vp4dpwssd, vp4dpwssds, vpdpbssd, vpdpbssds, vpdpbsud, vpdpbsuds, vpdpbuud, vpdpbuuds, vpdpwsud, vpdpwsuds, vpdpwusd, vpdpwusds, vpdpwuud, vpdpwuuds, vpermil2pd, vpermil2ps, vrcp28pd, vrcp28ps, vrcp28sd, vrcp28ss, vrcpph, vrcpsh, vreduceph, vreducesh, vrndscaleph, vrndscalesh, vrsqrt28pd, vrsqrt28ps, vrsqrt28sd, vrsqrt28ss, vrsqrtph, vrsqrtsh, vscalefph, vscalefsh, vscatterpf0dpd, vscatterpf0dps, vscatterpf0qpd, vscatterpf0qps, vscatterpf1dpd, vscatterpf1dps, vscatterpf1qpd, vscatterpf1qps, vsha512msg1, vsha512msg2, vsha512rnds2, vsm3msg1, vsm3msg2, vsm3rnds2, vsm4key4, vsm4rnds4, vsqrtph, vsqrtsh, vsubph, vsubsh, vucomish, wrmsrlist, wrmsrns, xabort, xbegin, xend, xresldtrk, xstore, xsusldtrk, xtest] ..."

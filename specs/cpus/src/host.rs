@@ -1,6 +1,8 @@
 //! Which CPU this is.
 
 /// The name of the CPU that the program runs on, if it is one with a table or a stand-in.
+///
+/// This asks the CPU or the system each time. Of a chip with two sorts of core, it names the big one.
 pub fn host() -> Option<&'static str> {
     #[cfg(target_arch = "x86_64")]
     {
@@ -41,8 +43,14 @@ fn x86(vendor: &str, family: u8, model: u8, stepping: u8) -> Option<&'static str
         ("GenuineIntel", 6, 0xa7) => "rocketlake",
         ("GenuineIntel", 6, 0x97 | 0x9a) => "alderlake",
         ("GenuineIntel", 6, 0xb7 | 0xba | 0xbf) => "raptorlake",
-        ("GenuineIntel", 6, 0xaa | 0xac) => "meteorlake",
-        ("GenuineIntel", 6, 0xb5 | 0xc5 | 0xc6) => "arrowlake",
+        ("GenuineIntel", 6, 0xaa | 0xac | 0xb5) => "meteorlake",
+        ("GenuineIntel", 6, 0xc5 | 0xc6) => "arrowlake",
+        ("GenuineIntel", 6, 0xbd) => "lunarlake",
+        ("GenuineIntel", 6, 0xcc) => "pantherlake",
+        ("GenuineIntel", 6, 0xbe) => "gracemont",
+        ("GenuineIntel", 6, 0xaf) => "sierraforest",
+        ("GenuineIntel", 6, 0xb6) => "grandridge",
+        ("GenuineIntel", 6, 0xdd) => "clearwaterforest",
         ("GenuineIntel", 6, 0x8f) => "sapphirerapids",
         ("GenuineIntel", 6, 0xcf) => "emeraldrapids",
         ("GenuineIntel", 6, 0xad | 0xae) => "graniterapids",
@@ -63,6 +71,11 @@ fn aarch64(midr: u64) -> Option<&'static str> {
         (0x41, 0xd49) => "neoverse-n2",
         (0x41, 0xd40) => "neoverse-v1",
         (0x41, 0xd4f) => "neoverse-v2",
+        (0x41, 0xd8e) => "neoverse-n3",
+        (0x41, 0xd84) => "neoverse-v3",
+        (0x41, 0xd83) => "neoverse-v3ae",
+        (0x41, 0xd0b) => "cortex-a76",
+        (0x6d, 0xd49) => "cobalt-100",
         (0x46, 0x001) => "a64fx",
         (0x43, 0x0af) | (0x42, 0x516) => "thunderx2t99",
         (0x61, _) => "apple-m1",

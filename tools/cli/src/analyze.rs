@@ -42,8 +42,7 @@ struct Json<'a> {
 impl Args {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let tables = self.machine.load_all()?;
-        let name =
-            if io::is_stdin(&self.file) { "stdin".into() } else { self.file.to_string_lossy() };
+        let name = io::name(&self.file);
         let mut text = io::read_text(&self.file, MAX_MEBIBYTES)
             .with_context(|| format!("cannot read `{name}`"))?;
         // Only the start counts, as clang's comments on debug information hold zero bytes.

@@ -1,7 +1,6 @@
-//! `specbake cpus` and `specbake import`.
+//! `specbake cpus`.
 
 use std::io::Write;
-use std::path::PathBuf;
 
 use specbake::columns::ColumnInfo;
 use specbake::cpus;
@@ -46,30 +45,5 @@ impl List {
             "{}",
             io::aligned(&columns, &own.chain(borrowed).chain(native).collect::<Vec<_>>())
         )?)
-    }
-}
-
-/// Make an `instructions` spec from another project's model.
-#[derive(clap::Subcommand)]
-pub enum Import {
-    /// From the scheduling model of the installed LLVM, 22 or later.
-    Llvm {
-        /// The CPU, as rustc's `-C target-cpu` names it, or `native`.
-        #[arg(long, value_name = "NAME")]
-        cpu: String,
-        /// The `llvm-mca` to use. `llvm-mc` and `opt` must be beside it.
-        #[arg(long, value_name = "PROGRAM")]
-        llvm_mca: Option<PathBuf>,
-        /// Write to this file instead of stdout.
-        #[arg(short, long, value_name = "FILE")]
-        output: Option<PathBuf>,
-    },
-}
-
-impl Import {
-    pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let Self::Llvm { cpu, llvm_mca, output } = self;
-        let cpu = crate::machine::resolve_native(&cpu)?;
-        io::deliver(&specbake_cpudb::import_llvm(cpu, llvm_mca.as_deref())?, output.as_deref(), out)
     }
 }

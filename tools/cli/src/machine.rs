@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 use specbake::__internal::closest;
 use specbake::instructions::InstructionTable;
+use specbake_cpus::Meaning;
 
 use crate::io;
 
@@ -51,13 +52,23 @@ pub fn resolve_native(name: &str) -> anyhow::Result<&str> {
 
 pub fn built_in(name: &str) -> anyhow::Result<&'static InstructionTable> {
     let name = resolve_native(name)?;
-    let table = specbake::cpus::by_name(name).with_context(|| {
-        let near = closest(name, specbake_cpus::CORES)
-            .map_or(String::new(), |near| format!("did you mean `{near}`? "));
-        format!("`{name}` is not a built-in CPU; {near}`specbake cpus` lists them")
+    let meaning = specbake_cpus::meaning(name);
+    let table = specbake::cpus::by_name(name).with_context(|| match meaning {
+        Some(Meaning::Generic) => {
+            format!("`{name}` names no one core, so it has no table; `specbake cpus` lists the cores")
+        }
+        Some(_) => format!(
+            "`{name}` has no built-in table; if LLVM models it, `specbake import llvm --cpu {name}` \
+             makes one for `--table`"
+        ),
+        None => {
+            let near = closest(name, specbake_cpus::CORES)
+                .map_or(String::new(), |near| format!("did you mean `{near}`? "));
+            format!("`{name}` is not a built-in CPU; {near}`specbake cpus` lists them")
+        }
     })?;
-    if !specbake_cpus::is_named(table.name(), name) {
-        io::tell(format_args!("note: `{name}` borrows the table of `{}`", table.name()));
+    if let Some(Meaning::Borrows(core)) = meaning {
+        io::tell(format_args!("note: `{name}` borrows the table of `{core}`"));
     }
     Ok(table)
 }

@@ -6,6 +6,7 @@ mod cpus;
 mod entry;
 mod flags;
 mod generate;
+mod import;
 mod io;
 mod kernels;
 mod lookup;
@@ -28,7 +29,7 @@ enum Command {
     Entry(entry::Args),
     Cpus(cpus::List),
     #[command(subcommand)]
-    Import(cpus::Import),
+    Import(import::Source),
     Measure(measure::Args),
     Analyze(analyze::Args),
     Flags(flags::Args),

@@ -1,23 +1,23 @@
 //! Makes, measures and corrects the CPU tables of [specbake](https://docs.rs/specbake).
 
+mod base;
 mod entry;
 mod error;
 mod import;
 mod measure;
 mod process;
+mod record;
+mod spec;
 
+use base::bake;
 pub use entry::Entry;
 pub use error::Error;
-pub use import::import_llvm;
+pub use import::{Format, Imported, Published, import_llvm};
 pub use measure::{Figure, Measurements, Verdict, measure};
 
 /// What the benchmarks share with this crate. Nothing here is stable.
 #[doc(hidden)]
 pub mod __internal {
+    pub use crate::import::published::{Agreement, agreement};
     pub use crate::measure::Harness;
-}
-
-/// Mnemonics as they start a form in a spec.
-fn spec_head(mnemonics: &[&str]) -> String {
-    if let [one] = mnemonics { (*one).to_owned() } else { format!("[{}]", mnemonics.join(", ")) }
 }

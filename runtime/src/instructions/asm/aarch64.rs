@@ -53,7 +53,7 @@ fn is_condition(word: &str) -> bool {
 }
 
 /// Whether `mnemonic` is `b.ne`, GCC's `bne`, or one of their kin.
-pub(in crate::instructions) fn branches_on_flags(mnemonic: &str) -> bool {
+fn branches_on_flags(mnemonic: &str) -> bool {
     let Some(rest) = mnemonic.strip_prefix(['b', 'B']) else { return false };
     rest.trim_start_matches(['c', 'C']).starts_with('.') || is_condition(rest)
 }

@@ -9,7 +9,6 @@ mod listing;
 mod x86;
 mod x86_registers;
 
-pub(super) use self::aarch64::branches_on_flags;
 use self::cursor::Cursor;
 use super::layout::MAX_OPERANDS;
 use super::{Isa, LookupError, LookupErrorKind, Operand};

@@ -25,10 +25,38 @@ pub(super) fn read<'a, T: From<Argument<'a>> + Copy>(
         }
         let mut code = cursor.rest().iter().take_while(|byte| !matches!(byte, b'#' | b';' | b'<'));
         if !matches!(cursor.peek(), b'$' | b'*' | b'(') && !code.any(|&byte| byte == b'%') {
-            return intel::read(cursor, statement);
+            return if is_padding(cursor, statement) {
+                Ok(())
+            } else {
+                intel::read(cursor, statement)
+            };
         }
     }
-    att::read(cursor, statement)
+    if is_padding(cursor, statement) { Ok(()) } else { att::read(cursor, statement) }
+}
+
+/// Reads `xchg %ax,%ax` as what it is: how disassemblers print a `nop` of two bytes.
+#[inline(always)]
+fn is_padding<'a, T>(cursor: &Cursor<'a>, statement: &mut Statement<'a, T>) -> bool {
+    let is_nop = matches!(statement.mnemonic.as_bytes(), [b'x' | b'X', b'c' | b'C', ..])
+        && exchanges_nothing(*cursor, statement.mnemonic);
+    if is_nop {
+        statement.mnemonic = "nop";
+    }
+    is_nop
+}
+
+#[cold]
+fn exchanges_nothing(mut cursor: Cursor<'_>, mnemonic: &str) -> bool {
+    let mut operand = |more: bool| {
+        cursor.eat(b'%');
+        let name = cursor.word();
+        (cursor.more_operands() == Ok(more)).then_some(name)
+    };
+    let (Some(first), Some(second)) = (operand(true), operand(false)) else { return false };
+    is_one_of!(mnemonic, "xchg" "xchgw" "xchgq")
+        && is_one_of!(first, "ax" "rax")
+        && first.eq_ignore_ascii_case(second)
 }
 
 /// While the mnemonic so far is a prefix and a word follows, takes that word as the mnemonic.

@@ -69,7 +69,7 @@ impl Names {
         names.series("k#", 0, 8, Operand::K, Some(Register::mask(0)));
         names.series("mm#", 0, 8, Operand::MM, Some(Register::mmx(0)));
         names.list("al cl dl bl spl bpl sil dil", Operand::R8, gpr);
-        names.list("ah ch dh bh", Operand::R8, gpr);
+        names.list("ah ch dh bh", Operand::R8.high_byte(), gpr);
         names.series("r#b", 8, 16, Operand::R8, gpr);
         names.series("r#l", 8, 16, Operand::R8, gpr);
         names.list("ax cx dx bx sp bp si di", Operand::R16, gpr);

@@ -1,6 +1,6 @@
 //! A listing once it has been read: instructions, labels, functions and marked regions.
 
-use specbake::instructions::__internal::Flow;
+use specbake_isa::Flow;
 
 use super::markers::Region;
 use super::symbols::{Function, is_local};

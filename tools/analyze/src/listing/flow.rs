@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
-use specbake::instructions::__internal::Flow;
+use specbake_isa::Flow;
 
 use super::code::Listing;
 use super::tables::MAX_CASES;

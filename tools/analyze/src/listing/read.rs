@@ -3,8 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use specbake::instructions::__internal::bits::{BASE_PC, LABEL};
 use specbake::instructions::__internal::layout::MAX_OPERANDS;
-use specbake::instructions::__internal::{Argument, Flow, Statement};
+use specbake::instructions::__internal::{Argument, Statement};
 use specbake::instructions::{InstructionTable, Isa, LookupErrorKind, Operand};
+use specbake_isa::Flow;
 
 use super::code::{Line, Listing, Target};
 use super::margin::{split_address, split_heading, split_label};

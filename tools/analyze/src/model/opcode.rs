@@ -2,8 +2,8 @@
 
 use specbake::instructions::__internal::bits::*;
 use specbake::instructions::__internal::layout::MAX_OPERANDS;
-use specbake::instructions::__internal::{Flow, Implicit, Roles};
 use specbake::instructions::{Cost, InstructionTable, Isa, Operand, PortGroup};
+use specbake_isa::{Flow, Implicit, Mnemonic};
 
 use super::instruction::positions;
 use super::semantics::{self, Arithmetic, Idiom};
@@ -65,7 +65,7 @@ impl Opcode {
     ) -> Self {
         let name = &mnemonic.rsplit(' ').next().unwrap_or(mnemonic).to_ascii_lowercase();
         let (isa, machine) = (table.isa(), table.machine());
-        let roles = Roles::of(isa, name, operands.len());
+        let roles = Mnemonic::new(isa, name).roles(operands);
         let set_of = |class| {
             (0..)
                 .zip(operands)

@@ -1,7 +1,7 @@
 //! The bounds that come from counting work: issue and ports.
 
-use specbake::instructions::__internal::Flow;
 use specbake::instructions::{InstructionTable, PortBalance, PortGroup};
+use specbake_isa::Flow;
 
 use super::Instruction;
 

@@ -7,8 +7,8 @@ mod text;
 use std::fmt;
 use std::ops::{Range, RangeInclusive};
 
-use specbake::instructions::__internal::Flow;
 use specbake::instructions::InstructionTable;
+use specbake_isa::Flow;
 
 use crate::listing::{Body, Listing};
 use crate::model::Edge;

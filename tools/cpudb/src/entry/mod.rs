@@ -6,10 +6,10 @@ mod pressure;
 use std::fmt;
 
 use specbake::__internal::is_unprintable;
-use specbake::instructions::__internal::Roles;
 use specbake::instructions::__internal::bits::{self, MEMORY, NO_INDEX};
 use specbake::instructions::{InstructionTable, Isa, Operand, Pattern};
 use specbake_gen::__internal::notation::{self, FormLine};
+use specbake_isa::Mnemonic;
 
 use self::pressure::{Cycles, Pressure};
 use crate::Error;
@@ -132,7 +132,7 @@ fn accesses(isa: Isa, form: &FormLine<'_>, operands: &[Pattern]) -> Result<(bool
         ));
     }
     let access = |name: &String| {
-        let roles = Roles::of(isa, name, operands.len());
+        let roles = Mnemonic::new(isa, name).roles(operands);
         (roles.reads & memory != 0, roles.writes & memory != 0)
     };
     let first = &form.mnemonics[0];

@@ -2,8 +2,11 @@
 
 use std::fmt;
 
+use specbake::instructions::Pattern;
+
 use super::machine::MACHINE;
 use super::timing::{MAX_SPREAD, Timing};
+use crate::record::{Amount, Figures, Record};
 
 /// A table's figure stands unless the measured one differs by more than this share. Imperfect
 /// scheduling costs a tenth, and one port more or less changes a throughput by a sixth at least.
@@ -95,13 +98,9 @@ impl Figure {
         Self { subject: subject.to_owned(), key, value, spread, in_table, verdict, is_flag: false }
     }
 
-    /// Its key and value as a spec has them.
+    /// Its value as a spec has it.
     pub(super) fn entry(&self) -> String {
-        if self.is_flag {
-            format!("{}: {}", self.key, self.value > 0.5)
-        } else {
-            format!("{}: {}", self.key, self.rounded())
-        }
+        if self.is_flag { (self.value > 0.5).to_string() } else { self.rounded().to_string() }
     }
 
     /// Withdraws a correction if `is_bound`.
@@ -124,4 +123,16 @@ impl Figure {
             .find(|near| (near - self.value).abs() <= 1.5 * MAX_SPREAD * self.value);
         (simple.unwrap_or(near(100.0)) * 1e3).round() / 1e3
     }
+}
+
+/// A record of those of `figures`, which are of one form, that differ from the table's.
+pub(super) fn record(mnemonic: &str, operands: Vec<Pattern>, figures: &[Figure]) -> Option<Record> {
+    let differing = || figures.iter().filter(|figure| figure.verdict == Verdict::Differs);
+    let amount = |key| differing().find(|it| it.key == key).map(|it| Amount::new(it.rounded()));
+    let mut record = Record::new(mnemonic, operands, Figures::default());
+    record.figures.latency = amount("latency");
+    record.figures.throughput = amount("throughput");
+    record.figures.uops = amount("uops");
+    record.spread = Some(differing().map(|figure| figure.spread).reduce(f64::max)?);
+    Some(record)
 }

@@ -3,11 +3,11 @@
 use specbake::instructions::InstructionTable;
 
 use super::batch::{Batch, Failure, Outcomes, Ticket};
-use super::figure::{Figure, TOLERANCE, Verdict};
+use super::figure::{Figure, TOLERANCE, Verdict, record};
 use super::snippet::Writer;
-use super::spec::Correction;
 use super::subject::Subject;
 use super::timing::Timing;
+use crate::record::{Amount, Record};
 
 /// A chain that is faster than this runs in the renamer, and shows the issue width.
 const ELIMINATED: f64 = 0.75;
@@ -50,7 +50,7 @@ impl FormTrial {
         outcomes: &Outcomes,
         table: &InstructionTable,
         width: f64,
-    ) -> Result<(Vec<Figure>, Correction), Failure> {
+    ) -> Result<(Vec<Figure>, Option<Record>), Failure> {
         let (name, cost) = (self.subject.to_string(), self.subject.cost(table));
         let stream = outcomes.get(self.stream)?;
         let chain = self.chain.map(|(chain, closing)| match closing {
@@ -67,7 +67,8 @@ impl FormTrial {
         let uops = f64::from(cost.and_then(|cost| cost.uops()).unwrap_or(1.0));
         let fused =
             f64::from(u8::from(self.subject.has_memory() && table.machine().fuses_memory()));
-        let slots = (uops - fused).max(1.0);
+        let slots =
+            cost.and_then(|cost| cost.issue_slots()).map_or(uops - fused, f64::from).max(1.0);
         let is_paced_by = |cycles: f64| (stream.cycles / cycles - 1.0).abs() <= TOLERANCE;
         let in_table = cost.and_then(|cost| cost.throughput());
         let is_slower = in_table.is_some_and(|old| stream.cycles > f64::from(old));
@@ -84,19 +85,20 @@ impl FormTrial {
                 let others = (PADDING + self.cutters) as f64 - fused;
                 let timing = Timing { cycles: padded.cycles * width, ..padded };
                 let own = timing.less(Timing { cycles: others, spread: 0.0 });
-                Figure::new(&name, "uops", own, Some(uops as f32))
+                Figure::new(&name, "uops", own, Some((slots + fused) as f32))
             });
 
         // Failing that, it cannot have more micro-operations than the core can issue in that time.
         let most = (throughput.rounded() * width).round() - self.cutters as f64;
-        let correction = Correction {
-            mnemonic: self.subject.mnemonic.clone(),
-            shape: self.subject.shape(table),
-            uops: (issued.is_none() && throughput.verdict == Verdict::Differs && most < slots)
-                .then_some(most.max(1.0) + fused),
-            ..Correction::default()
-        };
+        let is_capped = issued.is_none() && throughput.verdict == Verdict::Differs && most < slots;
         let figures: Vec<_> = latency.into_iter().chain([throughput]).chain(issued).collect();
-        Ok((figures.clone(), correction.with(&figures)))
+        let mut record = record(&self.subject.mnemonic, self.subject.patterns(table), &figures);
+        if let Some(Record { figures, .. }) = &mut record {
+            let counted = figures.uops.map(|uops| f64::from(uops.get()) - fused);
+            figures.slots =
+                counted.or(is_capped.then_some(most)).map(|it| Amount::new(it.max(1.0)));
+            figures.uops = None;
+        }
+        Ok((figures, record))
     }
 }

@@ -3,10 +3,11 @@
 use specbake::instructions::{InstructionTable, Operand};
 
 use super::batch::{Batch, Failure, Outcomes, Ticket};
-use super::figure::Figure;
+use super::figure::{Figure, record};
 use super::snippet::{FILLER, Snippet};
-use super::spec::Correction;
+use super::subject::{Slot, word};
 use super::timing::Timing;
+use crate::record::Record;
 
 pub const MACHINE: &str = "machine";
 
@@ -83,7 +84,7 @@ impl MachineTrial {
         &self,
         outcomes: &Outcomes,
         table: &InstructionTable,
-    ) -> Result<(Vec<Figure>, Vec<Correction>), Failure> {
+    ) -> Result<(Vec<Figure>, Vec<Record>), Failure> {
         let machine = table.machine();
         let difference =
             |[whole, part]: Difference| Ok(outcomes.get(whole)?.less(outcomes.get(part)?));
@@ -115,13 +116,11 @@ impl MachineTrial {
         let mut corrections = Vec::new();
         let addresses =
             [("mem{base,noindex}", Operand::MEM), ("mem{index}", Operand::MEM.indexed(8))];
-        for ((word, address), ticket) in addresses.into_iter().zip(self.loads) {
-            let (mnemonic, shape) = ("mov".to_owned(), format!(" {word} r64"));
-            let in_table =
-                table.find(&mnemonic, &[address, Operand::R64]).and_then(|cost| cost.latency());
-            let load =
-                [Figure::latency(&format!("{mnemonic}{shape}"), outcomes.get(ticket)?, in_table)];
-            corrections.push(Correction { mnemonic, shape, ..Correction::default() }.with(&load));
+        for ((memory, address), ticket) in addresses.into_iter().zip(self.loads) {
+            let in_table = table.find("mov", &[address, Operand::R64]).and_then(|it| it.latency());
+            let name = format!("mov {memory} r64");
+            let load = [Figure::latency(&name, outcomes.get(ticket)?, in_table)];
+            corrections.extend(record("mov", vec![word(memory), Slot::Gpr(64).pattern()], &load));
             figures.extend(load);
         }
         Ok((figures, corrections))

@@ -9,19 +9,19 @@ mod form;
 mod harness;
 mod machine;
 mod snippet;
-mod spec;
 mod subject;
 mod timing;
 
 use specbake::instructions::{InstructionTable, Isa};
-use specbake_gen::Builder;
 
 use self::batch::{Batch, Failure};
 pub use self::figure::{Figure, Verdict};
 use self::form::FormTrial;
 pub use self::harness::Harness;
-use self::machine::MachineTrial;
+use self::machine::{MACHINE, MachineTrial};
 use crate::Error;
+use crate::record::Record;
+use crate::spec::Spec;
 
 const UNSUPPLIED: &str = "give general, vector and unmasked mask registers, immediates, and at \
     most one source in memory";
@@ -99,22 +99,37 @@ pub fn measure(
         match trial.judge(&outcomes, &table, width) {
             Ok((own, correction)) => {
                 figures.extend(own);
-                corrections.push(correction);
+                corrections.extend(correction);
             }
             // Not every register form has a twin of the size that was guessed.
             Err(Failure::Refused(_)) if forms.is_empty() && trial.subject.has_memory() => {}
             Err(failure) => skipped.push((trial.subject.to_string(), failure.to_string())),
         }
     }
-    Ok(Measurements { spec: spec::write(cpu, &table, &figures, &corrections), figures, skipped })
+    Ok(Measurements { spec: write(cpu, &figures, &corrections), figures, skipped })
+}
+
+fn write(base: &str, figures: &[Figure], records: &[Record]) -> String {
+    let comment = format!(
+        "Made by `specbake measure`: what differs from `{base}`. Each percentage is the widest\n\
+         spread among the figures of its line."
+    );
+    let mut spec = Spec::new(&comment, Vec::new(), Vec::new());
+    spec.key("extends", base);
+    spec.key("origin", "measured");
+    spec.key("credit", "specbake measure");
+    let differs =
+        |figure: &&Figure| figure.subject == MACHINE && figure.verdict == Verdict::Differs;
+    for figure in figures.iter().filter(differs) {
+        spec.measured_key(figure.key, figure.entry(), figure.spread);
+    }
+    spec.entries("forms", records);
+    spec.finish()
 }
 
 fn built_in(cpu: &str) -> Result<InstructionTable, Error> {
-    let baked = specbake_cpus::spec(cpu)
-        .and_then(|(path, text)| Builder::from_text(path, text).bake().ok());
-    let table =
-        baked.and_then(|baked| baked.instruction_table()).filter(|table| table.isa() == Isa::X86);
-    table.ok_or_else(|| {
+    let table = specbake_cpus::spec(cpu).and_then(|_| crate::base::extended(cpu).ok());
+    table.filter(|table| table.isa() == Isa::X86).ok_or_else(|| {
         Error::new(format!("`{cpu}` is not a built-in x86-64 CPU; `specbake cpus` lists them"))
     })
 }

@@ -4,7 +4,7 @@
 
 use std::fmt::Write;
 
-use specbake::instructions::__internal::{Implicit, Roles};
+use specbake_isa::{Implicit, Roles};
 
 use super::subject::{Slot, Subject};
 

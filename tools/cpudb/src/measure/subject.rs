@@ -3,9 +3,13 @@
 use std::fmt;
 
 use specbake::__internal::closest;
-use specbake::instructions::__internal::{Flow, Roles, Statement};
+use specbake::instructions::__internal::Statement;
+use specbake::instructions::__internal::bits::{
+    BROADCAST, CLASS, MERGING, PECULIAR, ZERO, ZEROING, any,
+};
 use specbake::instructions::{Cost, InstructionTable, Isa, Operand, Pattern};
 use specbake_gen::__internal::notation;
+use specbake_isa::{Flow, Mnemonic, Roles};
 
 use crate::Error;
 
@@ -76,6 +80,10 @@ impl Slot {
         }
     }
 
+    pub fn pattern(self) -> Pattern {
+        word(&self.to_string())
+    }
+
     fn fitting(pattern: Pattern) -> Option<Self> {
         Self::PLAIN.into_iter().find(|slot| pattern.accepts(slot.operand()))
     }
@@ -109,7 +117,7 @@ pub struct Subject {
 
 impl Subject {
     pub fn roles(&self) -> Roles {
-        Roles::of(Isa::X86, &self.mnemonic, self.slots.len())
+        Mnemonic::new(Isa::X86, &self.mnemonic).roles(&self.operands())
     }
 
     pub fn has_memory(&self) -> bool {
@@ -124,14 +132,28 @@ impl Subject {
         table.find(&self.mnemonic, &self.operands())
     }
 
-    /// The operands in a spec's words. Masked forms are left out if `table` prices them apart.
-    pub fn shape(&self, table: &InstructionTable) -> String {
-        let mut masked = self.operands();
-        masked.last_mut().into_iter().for_each(|last| *last = last.masked());
-        let differs =
-            table.find(&self.mnemonic, &masked).is_some_and(|cost| Some(cost) != self.cost(table));
-        let words: String = self.slots.iter().map(|slot| format!(" {slot}")).collect();
-        words + if differs { "{nomask}" } else { "" }
+    /// The operands that its figures stand for: all that `table` does not price apart from it.
+    pub fn patterns(&self, table: &InstructionTable) -> Vec<Pattern> {
+        let own = self.cost(table);
+        let pattern = |(at, slot): (usize, &Slot)| {
+            let operand = slot.operand();
+            let variants = [
+                (operand.masked(), MERGING | ZEROING, at + 1 == self.slots.len()),
+                (operand.high_byte(), PECULIAR, *slot == Slot::Gpr(8)),
+                (Operand::imm(1), PECULIAR, *slot == Slot::Immediate),
+                (Operand::imm(0), ZERO, *slot == Slot::Immediate),
+                (operand.broadcast(), BROADCAST, *slot == Slot::Memory(None)),
+            ];
+            let mut bits = slot.pattern().0;
+            for (variant, values, _) in variants.into_iter().filter(|variant| variant.2) {
+                let mut operands = self.operands();
+                operands[at] = variant;
+                let cost = table.find(&self.mnemonic, &operands);
+                bits &= if cost.is_some() && cost != own { !values } else { u64::MAX };
+            }
+            Pattern(bits)
+        };
+        self.slots.iter().enumerate().map(pattern).collect()
     }
 
     /// The same operation with a source in memory, if the table has it.
@@ -164,13 +186,18 @@ impl fmt::Display for Subject {
     }
 }
 
+/// The pattern that one of this module's own words stands for.
+pub fn word(text: &str) -> Pattern {
+    notation::operand(Isa::X86, text).unwrap_or(Pattern(0))
+}
+
 fn is_among(names: &str, mnemonic: &str) -> bool {
     names.split(' ').any(|name| name == mnemonic)
 }
 
 /// Why `mnemonic` is never run, if it is not.
 pub fn objection(mnemonic: &str) -> Option<&'static str> {
-    let flow = Roles::of(Isa::X86, mnemonic, 0).flow;
+    let flow = Mnemonic::new(Isa::X86, mnemonic).roles(&[Operand::LABEL]).flow;
     let leaves =
         matches!(flow, Flow::Jump | Flow::Branch | Flow::Call) || mnemonic.starts_with("ret");
     (leaves || is_among(DISRUPTIVE, mnemonic))
@@ -258,7 +285,6 @@ pub fn named(table: &InstructionTable, text: &str) -> Result<Vec<Subject>, Error
 
 /// A pattern for the slots that are like `operand`, whatever its address or value.
 fn widened(operand: Operand) -> Pattern {
-    use specbake::instructions::__internal::bits::{CLASS, any};
     if operand.is_register() {
         Pattern::exactly(operand)
     } else {

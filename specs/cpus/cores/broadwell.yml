@@ -1,0 +1,4 @@
+# Intel's Broadwell.
+kind: instructions
+name: broadwell
+extends: published/broadwell

@@ -1,0 +1,4 @@
+# Intel's Haswell.
+kind: instructions
+name: haswell
+extends: published/haswell

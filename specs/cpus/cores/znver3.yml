@@ -1,0 +1,4 @@
+# AMD's Zen 3.
+kind: instructions
+name: znver3
+extends: published/zen3

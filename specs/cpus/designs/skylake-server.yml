@@ -1,0 +1,8 @@
+# What Intel documents of Skylake's server core, which Cascade Lake has too.
+kind: instructions
+extends: llvm/skylake-avx512
+layers: [designs/skylake]
+origin: documented
+credit: Intel's layout
+load:
+  - {register: zmm, ports: 1*p23, latency: 7, slots: 0}

@@ -1,0 +1,743 @@
+# Made by `specbake import llvm --cpu neoverse-v3`; correct it in a spec that extends it.
+# The figures are those of the scheduling models of LLVM 22.1.8, by the LLVM Project
+# (Apache-2.0 WITH LLVM-exception).
+kind: instructions
+name: neoverse-v3
+source: LLVM 22.1.8
+isa: aarch64
+issue_width: 10
+vector_bits: 128
+vector_registers: 32
+ports: [B.0, B.1, B.2, D.0, D.1, Flg.0, Flg.1, Flg.2, Flg.3, L12.0, L12.1, LS0, M0, M1, S0, S1, S2, S3, S4, S5, ST1, V0, V1, V2, V3]
+groups:
+  B: [B.0, B.1, B.2]
+  D: [D.0, D.1]
+  Flg: [Flg.0, Flg.1, Flg.2, Flg.3]
+  I: [M0, M1, S0, S1, S2, S3, S4, S5]
+  L: [L12.0, L12.1, LS0]
+  M01: [M0, M1]
+  S012345: [S0, S1, S2, S3, S4, S5]
+  SA: [LS0, ST1]
+  V01: [V0, V1]
+  V0123: [V0, V1, V2, V3]
+  V02: [V0, V2]
+  V13: [V1, V3]
+forms:
+  - {form: "[abs, neg] v.8b v.8b | v.16b v.16b | z.b p/m z.b | v.4h v.4h | v.8h v.8h | z.h p/m z.h | v.2s v.2s | v.4s v.4s | z.s p/m z.s | v.2d v.2d | z.d p/m z.d | d d", ports: 1*pV0123, latency: 2}
+  - {form: "[adc, bic, sbc] w w w | x x x", ports: 1*pI, latency: 1}
+  - {form: "[adclb, adclt, sbclb, sbclt] z.s z.s z.s | z.d z.d z.d", ports: 1*pV0123, latency: 2}
+  - {form: "[adcs, sbcs] w w w | x x x", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
+  - {form: "[add, sub] v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b z.b | z.b z.b imd | z.b p/m z.b z.b | v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h | z.h z.h imd | z.h p/m z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s | z.s z.s imd | z.s p/m z.s z.s | v.2d v.2d v.2d | z.d z.d z.d | z.d z.d imd | z.d p/m z.d z.d | d d d", ports: 1*pV0123, latency: 2}
+  - {form: "[add, sub] w w w{noshift,lsl4} | w w imd | x x x{noshift,lsl4} | x x imd", ports: 1*pI, latency: 1}
+  - {form: "[add, sub] w w w{shift,extend} | x x w | x x x{shift,extend}", ports: 1*pM01, latency: 2}
+  - {form: "[addg, subg] x x imd imd", ports: 1*pM01, latency: 2}
+  - {form: "[addhn, raddhn, rsubhn, subhn] v.8b v.8h v.8h | v.4h v.4s v.4s | v.2s v.2d v.2d", ports: 1*pV0123, latency: 2}
+  - {form: "[addhn2, raddhn2, rsubhn2, subhn2] v.16b v.8h v.8h | v.8h v.4s v.4s | v.4s v.2d v.2d", ports: 1*pV0123, latency: 2}
+  - {form: "[addhnb, addhnt, raddhnb, raddhnt, rsubhnb, rsubhnt, subhnb, subhnt] z.b z.h z.h | z.h z.s z.s | z.s z.d z.d", ports: 1*pV0123, latency: 2}
+  - {form: "addp v.8b v.8b v.8b | v.16b v.16b v.16b | z.b p/m z.b z.b | v.4h v.4h v.4h | v.8h v.8h v.8h | z.h p/m z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s p/m z.s z.s | v.2d v.2d v.2d | z.d p/m z.d z.d | d v.2d", ports: 1*pV0123, latency: 2}
+  - {form: "[addpl, addvl] x x imd", ports: 1*pM01, latency: 2}
+  - {form: "[adds, subs] w w w{extend} | x x w | x x x{extend}", ports: 1*pM01, latency: 2}
+  - {form: "[adds, subs] w w w{noshift,lsl4} | w w imd | x x x{noshift,lsl4} | x x imd", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
+  - {form: "[adds, subs] w w w{shift} | x x x{shift}", ports: 1*pM01+1*pFlg, latency: 2, uops: 1}
+  - {form: "[addv, smaxv, sminv, umaxv, uminv] b v.16b", ports: 2*pV13, latency: 6}
+  - {form: "[addv, smaxv, sminv, umaxv, uminv] b v.8b | h v.8h", ports: 1*pV13+1*pV0123, latency: 5}
+  - {form: "[addv, smaxv, sminv, umaxv, uminv] h v.4h | s v.4s", ports: 1*pV13, latency: 3}
+  - {form: "[adr, adrp] x identifier", ports: 1*pI, latency: 1}
+  - {form: "adr z.s mem | z.d mem", ports: 1*pV0123, latency: 2}
+  - {form: "[aesd, aese] v.16b v.16b | z.b z.b z.b", ports: 1*pV0123, latency: 2}
+  - {form: "[aesimc, aesmc] v.16b v.16b | z.b z.b", ports: 1*pV0123, latency: 2}
+  - {form: "[and, ands, bic, bics, eor, eors, nand, nands, nor, nors, orn, orns, orr, orrs] p.b p/z p.b p.b", ports: 1*pM01, latency: 1}
+  - {form: "[and, eor] v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b z.b | z.b z.b imd | z.b p/m z.b z.b | z.h z.h z.h | z.h z.h imd | z.h p/m z.h z.h | z.s z.s z.s | z.s z.s imd | z.s p/m z.s z.s | z.d z.d z.d | z.d z.d imd | z.d p/m z.d z.d", ports: 1*pV0123, latency: 2}
+  - {form: "[and, asr, eon, eor, lsl, lsr, orn, orr, ror] w w w | w w imd | x x x | x x imd", ports: 1*pI, latency: 1}
+  - {form: "[ands, bics] w w w{lsl4,shift,extend} | x x x{lsl4,shift,extend}", ports: 1*pM01+1*pFlg, latency: 2, uops: 1}
+  - {form: "[ands, bics] w w w{noshift} | w w imd | x x x{noshift} | x x imd", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
+  - {form: "[andv, eorv, orv] b p z.b | h p z.h | s p z.s | d p z.d", ports: 1*pV13+1*pV0123, latency: 6}
+  - {form: "[asr, lsl, lsr] z.b z.b z.d | z.b z.b imd | z.b p/m z.b z.b | z.b p/m z.b z.d | z.b p/m z.b imd | z.h z.h z.d | z.h z.h imd | z.h p/m z.h z.h | z.h p/m z.h z.d | z.h p/m z.h imd | z.s z.s z.d | z.s z.s imd | z.s p/m z.s z.s | z.s p/m z.s z.d | z.s p/m z.s imd | z.d z.d imd | z.d p/m z.d z.d | z.d p/m z.d imd", ports: 1*pV13, latency: 2}
+  - {form: "asrd z.b p/m z.b imd | z.h p/m z.h imd | z.s p/m z.s imd | z.d p/m z.d imd", ports: 1*pV0123, latency: 4}
+  - {form: "[asrr, lslr, lsrr] z.b p/m z.b z.b | z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pV13, latency: 2}
+  - {form: "[autda, autdb, autia, autib, pacda, pacdb, pacia, pacib] x x", ports: 1*pM0, latency: 4}
+  - {form: "[autdza, autdzb, autiza, autizb, pacdza, pacdzb, paciza, pacizb] x", ports: 1*pM0, latency: 4}
+  - {form: "[autia1716, autiasp, autiaz, autib1716, autibsp, autibz, pacia1716, paciasp, paciaz, pacib1716, pacibsp, pacibz, pacm]", ports: 1*pM0, latency: 4}
+  - {form: "[axflag, cfinv, clrbhb, csdb, dgh, esb, nop, pssbb, sev, sevl, ssbb, wfe, wfi, xaflag, yield]", latency: 1, throughput: 0.1, uops: 1}
+  - {form: "[b, b.al, b.eq, b.ge, b.gt, b.hi, b.hs, b.le, b.lo, b.ls, b.lt, b.mi, b.ne, b.nv, b.pl, b.vc, b.vs] identifier", ports: 1*pB, latency: 1}
+  - {form: "[bcax, eor3] v.16b v.16b v.16b v.16b | z.d z.d z.d z.d", ports: 1*pV0123, latency: 2}
+  - {form: "[bdep, bext, bgrp] z.b z.b z.b | z.h z.h z.h | z.s z.s z.s | z.d z.d z.d", ports: 2*pV1, latency: 6}
+  - {form: "bfc w imd imd | x imd imd", ports: 1*pM01, latency: 2}
+  - {form: "bfcvt h s", ports: 1*pV02, latency: 3}
+  - {form: "[bfcvt, bfcvtnt] z.h p/m z.s", ports: 1*pV02, latency: 4}
+  - {form: "[bfcvtn, fcvtn] v.4h v.4s", ports: 2*pV02, latency: 4}
+  - {form: "[bfcvtn2, fcvtn2] v.8h v.4s", ports: 2*pV02, latency: 4}
+  - {form: "bfdot v.2s v.4h v.4h{whole} | v.4s v.8h v.8h{whole} | z.s z.h z.h{whole} | z.s z.h z.h{lane}", ports: 1*pV0123, latency: 5, from: [3, 5, 5]}
+  - {form: "bfdot v.2s v.4h v.h{lane} | v.4s v.8h v.h{lane}", ports: 1*pV0123, latency: 2}
+  - {form: "[bfi, bfm, bfxil] w w imd imd | x x imd imd", ports: 1*pM01, latency: 2}
+  - {form: "[bfmlalb, bfmlalt] v.4s v.8h v.8h{whole} | v.4s v.8h v.h{lane} | z.s z.h z.h{whole} | z.s z.h z.h{lane}", ports: 1*pV0123, latency: 5, from: [2, 5, 5]}
+  - {form: "bfmmla v.4s v.8h v.8h | z.s z.h z.h", ports: 1*pV0123, latency: 6, from: [4, 6, 6]}
+  - {form: "bic v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b z.b | z.b p/m z.b z.b | v.4h imd | v.8h imd | z.h z.h z.h | z.h p/m z.h z.h | v.2s imd | v.4s imd | z.s z.s z.s | z.s p/m z.s z.s | z.d z.d z.d | z.d p/m z.d z.d", ports: 1*pV0123, latency: 2}
+  - {form: "[bif, bit, orn] v.8b v.8b v.8b | v.16b v.16b v.16b", ports: 1*pV0123, latency: 2}
+  - {form: "bl identifier", ports: 1*pB+1*pS012345, latency: 1}
+  - {form: "blr x", ports: 1*pB+1*pS012345, latency: 1}
+  - {form: "br x", ports: 1*pB, latency: 1}
+  - {form: "[brk, hint, hlt, hvc, smc, svc] imd", latency: 1, throughput: 0.1, uops: 1}
+  - {form: "[brka, brkb] p.b p/m p.b | p.b p/z p.b", ports: 1*pM01, latency: 2}
+  - {form: "[brkas, brkbs] p.b p/z p.b", ports: 1*pM01, latency: 2}
+  - {form: "[brkn, brkns, brkpa, brkpas, brkpb, brkpbs] p.b p/z p.b p.b", ports: 1*pM01, latency: 2}
+  - {form: "bsl v.8b v.8b v.8b | v.16b v.16b v.16b | z.d z.d z.d z.d", ports: 1*pV0123, latency: 2}
+  - {form: "[bsl1n, bsl2n, nbsl] z.d z.d z.d z.d", ports: 1*pV0123, latency: 2}
+  - {form: "bti | keyword", latency: 1, throughput: 0.1, uops: 1}
+  - {form: "[cadd, sqcadd] z.b z.b z.b imd | z.h z.h z.h imd | z.s z.s z.s imd | z.d z.d z.d imd", ports: 1*pV0123, latency: 2}
+  - {form: "[cas, casa, casal, casl, ldadd, ldadda, ldaddal, ldaddl, ldclr, ldclra, ldclral, ldclrl, ldeor, ldeora, ldeoral, ldeorl, ldset, ldseta, ldsetal, ldsetl, ldsmax, ldsmaxa, ldsmaxal, ldsmaxl, ldsmin, ldsmina, ldsminal, ldsminl, ldumax, ldumaxa, ldumaxal, ldumaxl, ldumin, ldumina, lduminal, lduminl, swp, swpa, swpal, swpl] w w mem | x x mem"}
+  - {form: "[casab, casah, casalb, casalh, casb, cash, caslb, caslh, ldaddab, ldaddah, ldaddalb, ldaddalh, ldaddb, ldaddh, ldaddlb, ldaddlh, ldclrab, ldclrah, ldclralb, ldclralh, ldclrb, ldclrh, ldclrlb, ldclrlh, ldeorab, ldeorah, ldeoralb, ldeoralh, ldeorb, ldeorh, ldeorlb, ldeorlh, ldsetab, ldsetah, ldsetalb, ldsetalh, ldsetb, ldseth, ldsetlb, ldsetlh, ldsmaxab, ldsmaxah, ldsmaxalb, ldsmaxalh, ldsmaxb, ldsmaxh, ldsmaxlb, ldsmaxlh, ldsminab, ldsminah, ldsminalb, ldsminalh, ldsminb, ldsminh, ldsminlb, ldsminlh, ldumaxab, ldumaxah, ldumaxalb, ldumaxalh, ldumaxb, ldumaxh, ldumaxlb, ldumaxlh, lduminab, lduminah, lduminalb, lduminalh, lduminb, lduminh, lduminlb, lduminlh, swpab, swpah, swpalb, swpalh, swpb, swph, swplb, swplh] w w mem"}
+  - {form: "[casp, caspa, caspal, caspl] w w w w mem | x x x x mem"}
+  - {form: "[cbnz, cbz] w identifier | x identifier", ports: 1*pB, latency: 1}
+  - {form: "[ccmn, ccmp] w w imd cond | w imd imd cond | x x imd cond | x imd imd cond", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
+  - {form: "cdot z.d z.h z.h{whole} imd | z.d z.h z.h{lane} imd", ports: 1*pV02, latency: 3, from: [1, 3, 3, 3]}
+  - {form: "cdot z.s z.b z.b{whole} imd | z.s z.b z.b{lane} imd", ports: 1*pV0123, latency: 3, from: [1, 3, 3, 3]}
+  - {form: "[chkfeat, wfet, wfit] x", latency: 1, throughput: 0.1, uops: 1}
+  - {form: "[cinc, cinv, cneg] w w cond | x x cond", ports: 1*pI, latency: 1}
+  - {form: "[clasta, clastb] w p w z.b | w p w z.h | w p w z.s | x p x z.d", ports: 1*pM0+1*pV01, latency: 8}
+  - {form: "[clasta, clastb] z.b p z.b z.b | z.h p z.h z.h | z.s p z.s z.s | z.d p z.d z.d | b p b z.b | h p h z.h | s p s z.s | d p d z.d", ports: 1*pV1, latency: 3}
+  - {form: "[clrex, dcps1, dcps2, dcps3] | imd", latency: 1, throughput: 0.1, uops: 1}
+  - {form: "[cls, clz] v.8b v.8b | v.16b v.16b | z.b p/m z.b | v.4h v.4h | v.8h v.8h | z.h p/m z.h | v.2s v.2s | v.4s v.4s | z.s p/m z.s | z.d p/m z.d", ports: 1*pV0123, latency: 2}
+  - {form: "[cls, clz, mvn, ngc, rbit, rev, rev16] w w | x x", ports: 1*pI, latency: 1}
+  - {form: "[cmeq, cmge, cmgt] v.8b v.8b v.8b | v.8b v.8b imd | v.16b v.16b v.16b | v.16b v.16b imd | v.4h v.4h v.4h | v.4h v.4h imd | v.8h v.8h v.8h | v.8h v.8h imd | v.2s v.2s v.2s | v.2s v.2s imd | v.4s v.4s v.4s | v.4s v.4s imd | v.2d v.2d v.2d | v.2d v.2d imd | d d d | d d imd", ports: 1*pV0123, latency: 2}
+  - {form: "[cmhi, cmhs, cmtst, sshl, ushl] v.8b v.8b v.8b | v.16b v.16b v.16b | v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | d d d", ports: 1*pV0123, latency: 2}
+  - {form: "cmla z.b z.b z.b{whole} imd | z.h z.h z.h{whole} imd | z.h z.h z.h{lane} imd | z.s z.s z.s{whole} imd | z.s z.s z.s{lane} imd", ports: 1*pV02, latency: 4, from: [1, 4, 4, 4]}
+  - {form: "[cmla, sqrdcmlah] z.d z.d z.d{whole} imd", ports: 2*pV02, latency: 5, from: [3, 5, 5, 5], uops: 1}
+  - {form: "[cmle, cmlt, shl, sshr, ushr] v.8b v.8b imd | v.16b v.16b imd | v.4h v.4h imd | v.8h v.8h imd | v.2s v.2s imd | v.4s v.4s imd | v.2d v.2d imd | d d imd", ports: 1*pV0123, latency: 2}
+  - {form: "[cmn, cmp] w w{extend} | x w | x x{extend}", ports: 1*pM01, latency: 2}
+  - {form: "[cmn, cmp] w w{noshift,lsl4} | w imd | x x{noshift,lsl4} | x imd", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
+  - {form: "[cmn, cmp, negs] w w{shift} | x x{shift}", ports: 1*pM01+1*pFlg, latency: 2, uops: 1}
+  - {form: "[cmpeq, cmpge, cmpgt, cmphi, cmphs, cmpne] p.b p/z z.b z.b | p.b p/z z.b z.d | p.b p/z z.b imd | p.h p/z z.h z.h | p.h p/z z.h z.d | p.h p/z z.h imd | p.s p/z z.s z.s | p.s p/z z.s z.d | p.s p/z z.s imd | p.d p/z z.d z.d | p.d p/z z.d imd", ports: 1*pV0, latency: 2}
+  - {form: "[cmple, cmplo, cmpls, cmplt] p.b p/z z.b z.d | p.b p/z z.b imd | p.h p/z z.h z.d | p.h p/z z.h imd | p.s p/z z.s z.d | p.s p/z z.s imd | p.d p/z z.d imd", ports: 1*pV0, latency: 2}
+  - {form: "[cnot, not] z.b p/m z.b | z.h p/m z.h | z.s p/m z.s | z.d p/m z.d", ports: 1*pV0123, latency: 2}
+  - {form: "[cnt, rbit] v.8b v.8b | v.16b v.16b | z.b p/m z.b | z.h p/m z.h | z.s p/m z.s | z.d p/m z.d", ports: 1*pV0123, latency: 2}
+  - {form: "[cntb, cntd, cnth, cntw] x | x imd | x keyword", ports: 1*pM01, latency: 2}
+  - {form: "cntp x p p.b | x p p.h | x p p.s | x p p.d", ports: 1*pM01, latency: 2}
+  - {form: "compact z.s p z.s | z.d p z.d", ports: 1*pV1, latency: 3}
+  - {form: "[crc32b, crc32cb, crc32ch, crc32cw, crc32h, crc32w] w w w", ports: 1*pM0, latency: 2, from: [2, 1, 2]}
+  - {form: "[crc32cx, crc32x] w w x", ports: 1*pM0, latency: 2, from: [2, 1, 2]}
+  - {form: "[csel, csinc, csinv, csneg] w w w cond | x x x cond", ports: 1*pI, latency: 1}
+  - {form: "[cset, csetm] w cond | x cond", ports: 1*pI, latency: 1}
+  - {form: "[ctermeq, ctermne] w w | x x", ports: 2*pM01, latency: 1}
+  - {form: "[decb, decd, dech, decw, incb, incd, inch, incw] x", ports: 1*pI, latency: 1}
+  - {form: "[decb, decd, dech, decw, incb, incd, inch, incw] x imd | x keyword", ports: 1*pM01, latency: 2}
+  - {form: "[decd, incd, sqdecd, sqincd, uqdecd, uqincd] z.d | z.d imd | z.d keyword", ports: 1*pV0123, latency: 2}
+  - {form: "[dech, inch, sqdech, sqinch, uqdech, uqinch] z.h | z.h imd | z.h keyword", ports: 1*pV0123, latency: 2}
+  - {form: "[decp, incp] x p.b | x p.h | x p.s | x p.d", ports: 1*pM01, latency: 2}
+  - {form: "[decp, incp, sqdecp, sqincp, uqdecp, uqincp] z.h p.h | z.s p.s | z.d p.d", ports: 1*pM0+1*pM01+1*pV0123, latency: 7}
+  - {form: "[decw, incw, sqdecw, sqincw, uqdecw, uqincw] z.s | z.s imd | z.s keyword", ports: 1*pV0123, latency: 2}
+  - {form: "[dmb, dsb] imd | keyword", latency: 1, throughput: 0.1, uops: 1}
+  - {form: "dup v.8b v.b{lane} | v.16b v.b{lane} | v.4h v.h{lane} | v.8h v.h{lane} | v.2s v.s{lane} | v.4s v.s{lane} | v.2d v.d{lane}", ports: 1*pV0123, latency: 2}
+  - {form: "dup v.8b w | v.16b w | v.4h w | v.8h w | v.2s w | v.4s w | v.2d x", ports: 1*pM0, latency: 3}
+  - {form: "dupm z.b imd | z.h imd | z.s imd | z.d imd", ports: 1*pV0123, latency: 2}
+  - {form: "[eorbt, eortb] z.b z.b z.b | z.h z.h z.h | z.s z.s z.s | z.d z.d z.d", ports: 1*pV0123, latency: 2}
+  - {form: "ext v.8b v.8b v.8b imd | v.16b v.16b v.16b imd | z.b z.b z.b imd", ports: 1*pV0123, latency: 2}
+  - {form: "extr w w w imd | x x x imd", ports: 1*pM01+1*pI, latency: 3}
+  - {form: "fabd v.4h v.4h v.4h | v.8h v.8h v.8h | z.h p/m z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s p/m z.s z.s | v.2d v.2d v.2d | z.d p/m z.d z.d | h h h | s s s | d d d", ports: 1*pV0123, latency: 2}
+  - {form: "[fabs, fneg] v.4h v.4h | v.8h v.8h | z.h p/m z.h | v.2s v.2s | v.4s v.4s | z.s p/m z.s | v.2d v.2d | z.d p/m z.d | h h | s s | d d", ports: 1*pV0123, latency: 2}
+  - {form: "[facge, facgt, fcmuo] p.h p/z z.h z.h | p.s p/z z.s z.s | p.d p/z z.d z.d", ports: 1*pV0, latency: 2}
+  - {form: "[facge, facgt] v.4h v.4h v.4h | v.8h v.8h v.8h | v.2s v.2s v.2s | v.4s v.4s v.4s | v.2d v.2d v.2d | h h h | s s s | d d d", ports: 1*pV0123, latency: 2}
+  - {form: "[fadd, fsub] v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h | z.h p/m z.h z.h | z.h p/m z.h float | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s | z.s p/m z.s z.s | z.s p/m z.s float | v.2d v.2d v.2d | z.d z.d z.d | z.d p/m z.d z.d | z.d p/m z.d float | h h h | s s s | d d d", ports: 1*pV0123, latency: 2}
+  - {form: "fadda d p d z.d", ports: 1*pV0123, latency: 4}
+  - {form: "fadda h p h z.h", ports: 9*pV1, latency: 10, uops: 1}
+  - {form: "fadda s p s z.s", ports: 5*pV1, latency: 6, uops: 1}
+  - {form: "[faddp, fmaxnmp, fmaxp, fminnmp, fminp] v.4h v.4h v.4h | v.8h v.8h v.8h | z.h p/m z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s p/m z.s z.s | v.2d v.2d v.2d | z.d p/m z.d z.d | h v.2h | s v.2s | d v.2d", ports: 1*pV0123, latency: 2}
+  - {form: "[faddv, smaxv, sminv, uaddv, umaxv, uminv] d p z.d", ports: 2*pV0123, latency: 4}
+  - {form: "[faddv, fmaxnmv, fmaxv, fminnmv, fminv] h p z.h", ports: 4*pV0123, latency: 8}
+  - {form: "faddv s p z.s", ports: 3*pV0123, latency: 6}
+  - {form: "fcadd v.4h v.4h v.4h imd | v.8h v.8h v.8h imd | v.2s v.2s v.2s imd | v.4s v.4s v.4s imd | v.2d v.2d v.2d imd", ports: 1*pV0123, latency: 2}
+  - {form: "fcadd z.h p/m z.h z.h imd | z.s p/m z.s z.s imd | z.d p/m z.d z.d imd", ports: 1*pV0123, latency: 3}
+  - {form: "[fccmp, fccmpe] h h imd cond | s s imd cond | d d imd cond", ports: 1*pV0, latency: 2}
+  - {form: "[fcmeq, fcmge, fcmgt, fcmne] p.h p/z z.h z.h | p.h p/z z.h float | p.h p/z z.h imd | p.s p/z z.s z.s | p.s p/z z.s float | p.s p/z z.s imd | p.d p/z z.d z.d | p.d p/z z.d float | p.d p/z z.d imd", ports: 1*pV0, latency: 2}
+  - {form: "[fcmeq, fcmge, fcmgt] v.4h v.4h v.4h | v.4h v.4h float | v.4h v.4h imd | v.8h v.8h v.8h | v.8h v.8h float | v.8h v.8h imd | v.2s v.2s v.2s | v.2s v.2s float | v.2s v.2s imd | v.4s v.4s v.4s | v.4s v.4s float | v.4s v.4s imd | v.2d v.2d v.2d | v.2d v.2d float | v.2d v.2d imd | h h h | h h float | h h imd | s s s | s s float | s s imd | d d d | d d float | d d imd", ports: 1*pV0123, latency: 2}
+  - {form: "fcmla v.4h v.4h v.4h{whole} imd | v.4h v.4h v.h{lane} imd | v.8h v.8h v.8h{whole} imd | v.8h v.8h v.h{lane} imd | v.2s v.2s v.2s{whole} imd | v.4s v.4s v.4s{whole} imd | v.4s v.4s v.s{lane} imd | v.2d v.2d v.2d{whole} imd", ports: 1*pV0123, latency: 4, from: [2, 4, 4, 4]}
+  - {form: "fcmla z.h p/m z.h{whole} z.h imd | z.s p/m z.s{whole} z.s imd | z.d p/m z.d{whole} z.d imd", ports: 1*pV0123, latency: 5, from: [2, 5, 5, 5, 5]}
+  - {form: "fcmla z.h z.h z.h{lane} imd | z.s z.s z.s{lane} imd", ports: 1*pV0123, latency: 5, from: [2, 5, 5, 5]}
+  - {form: "[fcmle, fcmlt] p.h p/z z.h float | p.h p/z z.h imd | p.s p/z z.s float | p.s p/z z.s imd | p.d p/z z.d float | p.d p/z z.d imd", ports: 1*pV0, latency: 2}
+  - {form: "[fcmle, fcmlt] v.4h v.4h float | v.4h v.4h imd | v.8h v.8h float | v.8h v.8h imd | v.2s v.2s float | v.2s v.2s imd | v.4s v.4s float | v.4s v.4s imd | v.2d v.2d float | v.2d v.2d imd | h h float | h h imd | s s float | s s imd | d d float | d d imd", ports: 1*pV0123, latency: 2}
+  - {form: "[fcmp, fcmpe] h h | h float | h imd | s s | s float | s imd | d d | d float | d imd", ports: 1*pV0, latency: 2}
+  - {form: "fcsel h h h cond | s s s cond | d d d cond", ports: 1*pV0123, latency: 2}
+  - {form: "fcvt z.h p/m z.d | z.s p/m z.d | z.d p/m z.h | z.d p/m z.s | h s | h d | s h | s d | d h | d s", ports: 1*pV02, latency: 3}
+  - {form: "fcvt z.h p/m z.s | z.s p/m z.h", ports: 2*pV02, latency: 4}
+  - {form: "[fcvtas, fcvtau, fcvtms, fcvtmu, fcvtns, fcvtnu, fcvtps, fcvtpu] v.2s v.2s | v.2d v.2d | d d", ports: 1*pV02, latency: 3}
+  - {form: "[fcvtas, fcvtau, fcvtms, fcvtmu, fcvtns, fcvtnu, fcvtps, fcvtpu] v.4h v.4h | v.4s v.4s | s s", ports: 2*pV02, latency: 4}
+  - {form: "[fcvtas, fcvtau, fcvtms, fcvtmu, fcvtns, fcvtnu, fcvtps, fcvtpu] v.8h v.8h | h h", ports: 4*pV02, latency: 6}
+  - {form: "[fcvtas, fcvtau, fcvtms, fcvtmu, fcvtns, fcvtnu, fcvtps, fcvtpu] w h | w s | w d | x h | x s | x d", ports: 2*pV01, latency: 3, uops: 1}
+  - {form: "fcvtl v.2d v.2s", ports: 1*pV02, latency: 3}
+  - {form: "fcvtl v.4s v.4h", ports: 2*pV02, latency: 4}
+  - {form: "fcvtl2 v.2d v.4s", ports: 1*pV02, latency: 3}
+  - {form: "fcvtl2 v.4s v.8h", ports: 2*pV02, latency: 4}
+  - {form: "fcvtlt z.d p/m z.s", ports: 1*pV02, latency: 3}
+  - {form: "fcvtlt z.s p/m z.h", ports: 2*pV02, latency: 4}
+  - {form: "fcvtn v.2s v.2d", ports: 1*pV02, latency: 3}
+  - {form: "[fcvtn2, fcvtxn2] v.4s v.2d", ports: 1*pV02, latency: 3}
+  - {form: "fcvtnt z.h p/m z.s", ports: 2*pV02, latency: 4}
+  - {form: "[fcvtnt, fcvtx, fcvtxnt] z.s p/m z.d", ports: 1*pV02, latency: 3}
+  - {form: "fcvtxn v.2s v.2d | s d", ports: 1*pV02, latency: 3}
+  - {form: "[fcvtzs, fcvtzu] v.2s v.2s | v.2s v.2s imd | z.s p/m z.d | v.2d v.2d | v.2d v.2d imd | z.d p/m z.h | z.d p/m z.s | z.d p/m z.d | d d | d d imd", ports: 1*pV02, latency: 3}
+  - {form: "[fcvtzs, fcvtzu] v.4h v.4h | v.4h v.4h imd | v.4s v.4s | v.4s v.4s imd | z.s p/m z.h | z.s p/m z.s | s s | s s imd", ports: 2*pV02, latency: 4}
+  - {form: "[fcvtzs, fcvtzu, scvtf, ucvtf] v.8h v.8h | v.8h v.8h imd | z.h p/m z.h | h h | h h imd", ports: 4*pV02, latency: 6}
+  - {form: "[fcvtzs, fcvtzu] w h | w h imd | w s | w s imd | w d | w d imd | x h | x h imd | x s | x s imd | x d | x d imd", ports: 2*pV01, latency: 3, uops: 1}
+  - {form: "fdiv d d d", ports: 1*pV1, latency: 13}
+  - {form: "fdiv h h h", ports: 1*pV1, latency: 6}
+  - {form: "fdiv s s s", ports: 1*pV1, latency: 8}
+  - {form: "fdiv v.2d v.2d v.2d | z.d p/m z.d z.d", ports: 2*pV1, latency: 14, uops: 1}
+  - {form: "fdiv v.2s v.2s v.2s", ports: 2*pV1, latency: 9, uops: 1}
+  - {form: "fdiv v.4h v.4h v.4h", ports: 4*pV1, latency: 9, uops: 1}
+  - {form: "fdiv v.4s v.4s v.4s | z.s p/m z.s z.s", ports: 4*pV1, latency: 11, uops: 1}
+  - {form: "fdiv v.8h v.8h v.8h | z.h p/m z.h z.h", ports: 8*pV1, latency: 13, uops: 1}
+  - {form: "fdivr z.d p/m z.d z.d", ports: 2*pV1, latency: 14, uops: 1}
+  - {form: "fdivr z.h p/m z.h z.h", ports: 8*pV1, latency: 13, uops: 1}
+  - {form: "fdivr z.s p/m z.s z.s", ports: 4*pV1, latency: 11, uops: 1}
+  - {form: "fexpa z.h z.h | z.s z.s | z.d z.d", ports: 1*pV1, latency: 3}
+  - {form: "fjcvtzs w d", ports: 1*pV0, latency: 3}
+  - {form: "flogb z.d p/m z.d", ports: 1*pV02, latency: 3}
+  - {form: "[flogb, frecpx] z.h p/m z.h", ports: 4*pV02, latency: 6}
+  - {form: "[flogb, frecpx] z.s p/m z.s", ports: 2*pV02, latency: 4}
+  - {form: "[fmad, fmsb, fnmad, fnmsb] z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pV0123, latency: 4, from: [4, 4, 4, 2]}
+  - {form: "[fmadd, fmsub, fnmadd, fnmsub] h h h h | s s s s | d d d d", ports: 1*pV0123, latency: 4, from: [4, 4, 4, 2]}
+  - {form: "[fmax, fmaxnm, fmin, fminnm] v.4h v.4h v.4h | v.8h v.8h v.8h | z.h p/m z.h z.h | z.h p/m z.h float | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s p/m z.s z.s | z.s p/m z.s float | v.2d v.2d v.2d | z.d p/m z.d z.d | z.d p/m z.d float | h h h | s s s | d d d", ports: 1*pV0123, latency: 2}
+  - {form: "[fmaxnmv, fmaxv, fminnmv, fminv] h v.4h | s v.4s | d p z.d", ports: 2*pV0123, latency: 4}
+  - {form: "[fmaxnmv, fmaxv, fminnmv, fminv] h v.8h | s p z.s", ports: 3*pV0123, latency: 6}
+  - {form: "[fmla, fmls] v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | z.h z.h z.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | z.s z.s z.s{lane} | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | z.d z.d z.d{lane} | h h v.h{lane} | s s v.s{lane} | d d v.d{lane}", ports: 1*pV0123, latency: 4, from: [2, 4, 4]}
+  - {form: "[fmla, fmls] z.h p/m z.h{whole} z.h | z.s p/m z.s{whole} z.s | z.d p/m z.d{whole} z.d", ports: 1*pV0123, latency: 4, from: [2, 4, 4, 4]}
+  - {form: "[fmlal, fmlal2, fmlsl, fmlsl2] v.2s v.2h v.2h{whole} | v.2s v.2h v.h{lane} | v.4s v.4h v.4h{whole} | v.4s v.4h v.h{lane}", ports: 1*pV0123, latency: 4, from: [2, 4, 4]}
+  - {form: "[fmlalb, fmlalt, fmlslb, fmlslt] z.s z.h z.h{whole} | z.s z.h z.h{lane}", ports: 1*pV0123, latency: 4, from: [2, 4, 4]}
+  - {form: "fmov h w | h x | s w | d x", ports: 1*pM0, latency: 3}
+  - {form: "fmov v.4h{whole} float | v.8h{whole} float | z.h{whole} p/m float | z.h{whole} float | v.2s{whole} float | v.4s{whole} float | z.s{whole} p/m float | z.s{whole} float | v.2d{whole} float | z.d{whole} p/m float | z.d{whole} float | h h | h float | s s | s float | d d | d float", ports: 1*pV0123, latency: 2}
+  - {form: "fmov v.d{lane} x", ports: 1*pM0+1*pV0123, latency: 5}
+  - {form: "fmov w h | w s | x v.d{lane} | x h | x d", ports: 2*pV01, latency: 2}
+  - {form: "fmul v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | z.h z.h z.h{whole} | z.h z.h z.h{lane} | z.h p/m z.h{whole} z.h | z.h p/m z.h{whole} float | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | z.s z.s z.s{whole} | z.s z.s z.s{lane} | z.s p/m z.s{whole} z.s | z.s p/m z.s{whole} float | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | z.d z.d z.d{whole} | z.d z.d z.d{lane} | z.d p/m z.d{whole} z.d | z.d p/m z.d{whole} float | h h v.h{lane} | h h h | s s v.s{lane} | s s s | d d v.d{lane} | d d d", ports: 1*pV0123, latency: 3}
+  - {form: "fmulx h h h | s s s | d d d", ports: 1*pV0123, latency: 2}
+  - {form: "fmulx v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | z.h p/m z.h{whole} z.h | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | z.s p/m z.s{whole} z.s | v.2d v.2d v.2d{whole} | v.2d v.2d v.d{lane} | z.d p/m z.d{whole} z.d | h h v.h{lane} | s s v.s{lane} | d d v.d{lane}", ports: 1*pV0123, latency: 3}
+  - {form: "[fnmla, fnmls] z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pV0123, latency: 4, from: [2, 4, 4, 4]}
+  - {form: "fnmul h h h | s s s | d d d", ports: 1*pV0123, latency: 3}
+  - {form: "[frecpe, frsqrte] v.2d v.2d", ports: 1*pV0123, latency: 2}
+  - {form: "[frecpe, frsqrte] v.2s v.2s | z.d z.d | h h | s s | d d", ports: 1*pV02, latency: 3}
+  - {form: "[frecpe, frsqrte] v.4h v.4h | v.4s v.4s | z.s z.s", ports: 2*pV02, latency: 4}
+  - {form: "[frecpe, frsqrte] v.8h v.8h | z.h z.h", ports: 4*pV02, latency: 6}
+  - {form: "[frecps, frsqrts] h h h", ports: 1*pV0123, latency: 2}
+  - {form: "[frecps, frsqrts] v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s | v.2d v.2d v.2d | z.d z.d z.d | s s s | d d d", ports: 1*pV0123, latency: 4}
+  - {form: "frecpx z.d p/m z.d | h h | s s | d d", ports: 1*pV02, latency: 3}
+  - {form: "[frint32x, frint32z, frint64x, frint64z] v.2s v.2s | v.2d v.2d | s s | d d", ports: 1*pV02, latency: 3}
+  - {form: "[frint32x, frint32z, frint64x, frint64z] v.4s v.4s", ports: 2*pV02, latency: 4}
+  - {form: "[frinta, frinti, frintm, frintn, frintp, frintx, frintz] v.2s v.2s | v.2d v.2d | z.d p/m z.d | h h | s s | d d", ports: 1*pV02, latency: 3}
+  - {form: "[frinta, frinti, frintm, frintn, frintp, frintx, frintz] v.4h v.4h | v.4s v.4s | z.s p/m z.s", ports: 2*pV02, latency: 4}
+  - {form: "[frinta, frinti, frintm, frintn, frintp, frintx, frintz] v.8h v.8h | z.h p/m z.h", ports: 4*pV02, latency: 6}
+  - {form: "fscale z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pV0123, latency: 3}
+  - {form: "fsqrt d d", ports: 1*pV1, latency: 13}
+  - {form: "fsqrt h h", ports: 1*pV1, latency: 6}
+  - {form: "fsqrt s s", ports: 1*pV1, latency: 8}
+  - {form: "fsqrt v.2d v.2d | z.d p/m z.d", ports: 2*pV1, latency: 14, uops: 1}
+  - {form: "fsqrt v.2s v.2s", ports: 2*pV1, latency: 9, uops: 1}
+  - {form: "fsqrt v.4h v.4h", ports: 4*pV1, latency: 9, uops: 1}
+  - {form: "fsqrt v.4s v.4s | z.s p/m z.s", ports: 4*pV1, latency: 11, uops: 1}
+  - {form: "fsqrt v.8h v.8h | z.h p/m z.h", ports: 8*pV1, latency: 13, uops: 1}
+  - {form: "fsubr z.h p/m z.h z.h | z.h p/m z.h float | z.s p/m z.s z.s | z.s p/m z.s float | z.d p/m z.d z.d | z.d p/m z.d float", ports: 1*pV0123, latency: 2}
+  - {form: "ftmad z.h z.h z.h imd | z.s z.s z.s imd | z.d z.d z.d imd", ports: 1*pV0123, latency: 4}
+  - {form: "[ftsmul, ftssel] z.h z.h z.h | z.s z.s z.s | z.d z.d z.d", ports: 1*pV0123, latency: 3}
+  - {form: "[gcsb, psb, tsb] keyword", latency: 1, throughput: 0.1, uops: 1}
+  - {form: "[gmi, subp] x x x", ports: 1*pI, latency: 1}
+  - {form: "histcnt z.s p/z z.s z.s | z.d p/z z.d z.d", ports: 1*pV0123, latency: 2}
+  - {form: "[histseg, pmul] z.b z.b z.b", ports: 1*pV0123, latency: 2}
+  - {form: "index z.b imd imd | z.h imd imd | z.s imd imd", ports: 1*pV02, latency: 4}
+  - {form: "index z.b w w | z.b w imd | z.b imd w | z.h w w | z.h w imd | z.h imd w | z.s w w | z.s w imd | z.s imd w", ports: 1*pM0+1*pV02, latency: 7}
+  - {form: "index z.d imd imd", ports: 2*pV02, latency: 5}
+  - {form: "index z.d x x | z.d x imd | z.d imd x", ports: 2*pM0+2*pV02, latency: 8}
+  - {form: "insr z.b b | z.h h | z.s s | z.d d", ports: 1*pV0123, latency: 2}
+  - {form: "insr z.b w | z.h w | z.s w | z.d x", ports: 1*pM0+1*pV1, latency: 5}
+  - {form: "irg x x | x x x", ports: 1*pM01, latency: 2}
+  - {form: "isb | imd | keyword", latency: 1, throughput: 0.1, uops: 1}
+  - {form: "[lasta, lastb] b p z.b | h p z.h | s p z.s | d p z.d", ports: 1*pV1, latency: 3}
+  - {form: "[lasta, lastb] w p z.b | w p z.h | w p z.s | x p z.d", ports: 1*pM0+1*pV1, latency: 6}
+  - {form: "ld1 v.8b{whole} mem{fixed} | v.16b{whole} mem{fixed} | v.4h{whole} mem{fixed} | v.8h{whole} mem{fixed} | v.2s{whole} mem{fixed} | v.4s{whole} mem{fixed} | v.1d{whole} mem{fixed} | v.2d{whole} mem{fixed}", ports: 1*pL, latency: 6}
+  - {form: "ld1 v.8b{whole} mem{post} | v.16b{whole} mem{post} | v.4h{whole} mem{post} | v.8h{whole} mem{post} | v.2s{whole} mem{post} | v.4s{whole} mem{post} | v.1d{whole} mem{post} | v.2d{whole} mem{post}", ports: 1*pL+1*pI, latency: 6}
+  - {form: "ld1 v.8b{whole} v.8b mem{fixed} | v.16b{whole} v.16b mem{fixed} | v.4h{whole} v.4h mem{fixed} | v.8h{whole} v.8h mem{fixed} | v.2s{whole} v.2s mem{fixed} | v.4s{whole} v.4s mem{fixed} | v.1d{whole} v.1d mem{fixed} | v.2d{whole} v.2d mem{fixed}", ports: 2*pL, latency: 6}
+  - {form: "ld1 v.8b{whole} v.8b mem{post} | v.16b{whole} v.16b mem{post} | v.4h{whole} v.4h mem{post} | v.8h{whole} v.8h mem{post} | v.2s{whole} v.2s mem{post} | v.4s{whole} v.4s mem{post} | v.1d{whole} v.1d mem{post} | v.2d{whole} v.2d mem{post}", ports: 2*pL+1*pI, latency: 6}
+  - {form: "ld1 v.8b{whole} v.8b v.8b mem{fixed} | v.16b{whole} v.16b v.16b mem{fixed} | v.4h{whole} v.4h v.4h mem{fixed} | v.8h{whole} v.8h v.8h mem{fixed} | v.2s{whole} v.2s v.2s mem{fixed} | v.4s{whole} v.4s v.4s mem{fixed} | v.1d{whole} v.1d v.1d mem{fixed} | v.2d{whole} v.2d v.2d mem{fixed}", ports: 3*pL, latency: 6}
+  - {form: "ld1 v.8b{whole} v.8b v.8b mem{post} | v.16b{whole} v.16b v.16b mem{post} | v.4h{whole} v.4h v.4h mem{post} | v.8h{whole} v.8h v.8h mem{post} | v.2s{whole} v.2s v.2s mem{post} | v.4s{whole} v.4s v.4s mem{post} | v.1d{whole} v.1d v.1d mem{post} | v.2d{whole} v.2d v.2d mem{post}", ports: 3*pL+1*pI, latency: 6}
+  - {form: "ld1 v.8b{whole} v.8b v.8b v.8b mem{fixed} | v.16b{whole} v.16b v.16b v.16b mem{fixed} | v.4h{whole} v.4h v.4h v.4h mem{fixed} | v.8h{whole} v.8h v.8h v.8h mem{fixed} | v.2s{whole} v.2s v.2s v.2s mem{fixed} | v.4s{whole} v.4s v.4s v.4s mem{fixed} | v.1d{whole} v.1d v.1d v.1d mem{fixed} | v.2d{whole} v.2d v.2d v.2d mem{fixed}", ports: 4*pL, latency: 7}
+  - {form: "ld1 v.8b{whole} v.8b v.8b v.8b mem{post} | v.16b{whole} v.16b v.16b v.16b mem{post} | v.4h{whole} v.4h v.4h v.4h mem{post} | v.8h{whole} v.8h v.8h v.8h mem{post} | v.2s{whole} v.2s v.2s v.2s mem{post} | v.4s{whole} v.4s v.4s v.4s mem{post} | v.1d{whole} v.1d v.1d v.1d mem{post} | v.2d{whole} v.2d v.2d v.2d mem{post}", ports: 4*pL+1*pI, latency: 7}
+  - {form: "ld1 v.b{lane} mem{fixed} | v.h{lane} mem{fixed} | v.s{lane} mem{fixed} | v.d{lane} mem{fixed}", ports: 1*pL+1*pV0123, latency: 8}
+  - {form: "ld1 v.b{lane} mem{post} | v.h{lane} mem{post} | v.s{lane} mem{post} | v.d{lane} mem{post}", ports: 1*pL+1*pV0123+1*pI, latency: 8}
+  - {form: "ld1b z.b p/z mem | z.h p/z mem | z.s p/z mem_simple{base} | z.s p/z mem_complex{index} | z.d p/z mem_simple{base} | z.d p/z mem_complex{index}", ports: 1*pL, latency: 6}
+  - {form: "[ld1b, ld1sb, ldff1b, ldff1sb] z.d p/z mem{vindex}", ports: 1*pL+2*pV0123, latency: 9}
+  - {form: "[ld1b, ld1sb, ldff1b, ldff1sb] z.s p/z mem_simple{nobase,rip,vbase} | z.s p/z mem{vindex} | z.d p/z mem_simple{nobase,rip,vbase}", ports: 1*pL+4*pV0123, latency: 9}
+  - {form: "[ld1d, ld1sw] z.d p/z mem_simple{base} | z.d p/z mem_complex{index}", ports: 1*pL, latency: 6}
+  - {form: "[ld1d, ld1sw, ldff1d, ldff1sw] z.d p/z mem_simple{nobase,rip,vbase}", ports: 1*pL+4*pV0123, latency: 9}
+  - {form: "[ld1d, ld1h, ld1sh, ld1sw, ld1w, ldff1d, ldff1h, ldff1sh, ldff1sw, ldff1w] z.d p/z mem{vindex,scaled}", ports: 1*pL+4*pV0123, latency: 10}
+  - {form: "[ld1d, ld1h, ld1sh, ld1sw, ld1w, ldff1d, ldff1h, ldff1sh, ldff1sw, ldff1w] z.d p/z mem{vindex,unscaled}", ports: 1*pL+2*pV0123, latency: 9}
+  - {form: "[ld1h, ld1sb] z.h p/z mem | z.s p/z mem_simple{base} | z.s p/z mem_complex{index} | z.d p/z mem_simple{base} | z.d p/z mem_complex{index}", ports: 1*pL, latency: 6}
+  - {form: "[ld1h, ld1sh, ld1w, ldff1h, ldff1sh, ldff1w] z.s p/z mem_simple{nobase,rip,vbase} | z.s p/z mem{vindex,unscaled} | z.d p/z mem_simple{nobase,rip,vbase}", ports: 1*pL+4*pV0123, latency: 9}
+  - {form: "[ld1h, ld1sh, ld1w, ldff1h, ldff1sh, ldff1w] z.s p/z mem{vindex,scaled}", ports: 1*pL+8*pV0123, latency: 10}
+  - {form: "ld1r v.8b mem{fixed} | v.16b mem{fixed} | v.4h mem{fixed} | v.8h mem{fixed} | v.2s mem{fixed} | v.4s mem{fixed} | v.1d mem{fixed} | v.2d mem{fixed}", ports: 1*pL+1*pV0123, latency: 8}
+  - {form: "ld1r v.8b mem{post} | v.16b mem{post} | v.4h mem{post} | v.8h mem{post} | v.2s mem{post} | v.4s mem{post} | v.1d mem{post} | v.2d mem{post}", ports: 1*pL+1*pV0123+1*pI, latency: 8}
+  - {form: "[ld1rb, ldnf1b] z.b p/z mem | z.h p/z mem | z.s p/z mem | z.d p/z mem", ports: 1*pL, latency: 6}
+  - {form: "[ld1rd, ld1rqd, ld1rsw, ldnf1d, ldnf1sw] z.d p/z mem", ports: 1*pL, latency: 6}
+  - {form: "[ld1rh, ld1rsb, ldnf1h, ldnf1sb] z.h p/z mem | z.s p/z mem | z.d p/z mem", ports: 1*pL, latency: 6}
+  - {form: "[ld1rqb, ldnt1b] z.b p/z mem", ports: 1*pL, latency: 6}
+  - {form: "[ld1rqh, ldnt1h] z.h p/z mem", ports: 1*pL, latency: 6}
+  - {form: "ld1rqw z.s p/z mem", ports: 1*pL, latency: 6}
+  - {form: "[ld1rsh, ld1rw, ldnf1sh, ldnf1w] z.s p/z mem | z.d p/z mem", ports: 1*pL, latency: 6}
+  - {form: "[ld1sh, ld1w] z.s p/z mem_simple{base} | z.s p/z mem_complex{index} | z.d p/z mem_simple{base} | z.d p/z mem_complex{index}", ports: 1*pL, latency: 6}
+  - {form: "ld2 v.16b{whole} v.16b{whole} mem{fixed} | v.8h{whole} v.8h{whole} mem{fixed} | v.4s{whole} v.4s{whole} mem{fixed} | v.2d{whole} v.2d{whole} mem{fixed}", ports: 2*pL+2*pV0123, latency: 8}
+  - {form: "ld2 v.16b{whole} v.16b{whole} mem{post} | v.8h{whole} v.8h{whole} mem{post} | v.4s{whole} v.4s{whole} mem{post} | v.2d{whole} v.2d{whole} mem{post}", ports: 2*pL+2*pV0123+1*pI, latency: 8}
+  - {form: "ld2 v.8b{whole} v.8b{whole} mem{fixed} | v.4h{whole} v.4h{whole} mem{fixed} | v.2s{whole} v.2s{whole} mem{fixed} | v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} mem{fixed} | v.d{lane} v.d{lane} mem{fixed}", ports: 1*pL+2*pV0123, latency: 8}
+  - {form: "ld2 v.8b{whole} v.8b{whole} mem{post} | v.4h{whole} v.4h{whole} mem{post} | v.2s{whole} v.2s{whole} mem{post} | v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} mem{post} | v.d{lane} v.d{lane} mem{post}", ports: 1*pL+2*pV0123+1*pI, latency: 8}
+  - {form: "ld2b z.b z.b p/z mem_complex{index}", ports: 2*pL+2*pV0123+2*pI, latency: 9}
+  - {form: "ld2b z.b z.b p/z mem_simple", ports: 2*pL+2*pV0123, latency: 8}
+  - {form: "ld2d z.d z.d p/z mem_complex{index}", ports: 2*pL+2*pV0123+2*pI, latency: 9}
+  - {form: "ld2d z.d z.d p/z mem_simple", ports: 2*pL+2*pV0123, latency: 8}
+  - {form: "ld2h z.h z.h p/z mem_complex{index}", ports: 2*pL+2*pV0123+2*pI, latency: 9}
+  - {form: "ld2h z.h z.h p/z mem_simple", ports: 2*pL+2*pV0123, latency: 8}
+  - {form: "ld2r v.8b v.8b mem{fixed} | v.16b v.16b mem{fixed} | v.4h v.4h mem{fixed} | v.8h v.8h mem{fixed} | v.2s v.2s mem{fixed} | v.4s v.4s mem{fixed} | v.1d v.1d mem{fixed} | v.2d v.2d mem{fixed}", ports: 1*pL+2*pV0123, latency: 8}
+  - {form: "ld2r v.8b v.8b mem{post} | v.16b v.16b mem{post} | v.4h v.4h mem{post} | v.8h v.8h mem{post} | v.2s v.2s mem{post} | v.4s v.4s mem{post} | v.1d v.1d mem{post} | v.2d v.2d mem{post}", ports: 1*pL+2*pV0123+1*pI, latency: 8}
+  - {form: "ld2w z.s z.s p/z mem_complex{index}", ports: 2*pL+2*pV0123+2*pI, latency: 9}
+  - {form: "ld2w z.s z.s p/z mem_simple", ports: 2*pL+2*pV0123, latency: 8}
+  - {form: "ld3 v.16b{whole} v.16b{whole} v.16b{whole} mem{fixed} | v.8h{whole} v.8h{whole} v.8h{whole} mem{fixed} | v.4s{whole} v.4s{whole} v.4s{whole} mem{fixed} | v.2d{whole} v.2d{whole} v.2d{whole} mem{fixed}", ports: 3*pL+3*pV0123, latency: 8}
+  - {form: "ld3 v.16b{whole} v.16b{whole} v.16b{whole} mem{post} | v.8h{whole} v.8h{whole} v.8h{whole} mem{post} | v.4s{whole} v.4s{whole} v.4s{whole} mem{post} | v.2d{whole} v.2d{whole} v.2d{whole} mem{post}", ports: 3*pL+3*pV0123+1*pI, latency: 8}
+  - {form: "ld3 v.8b{whole} v.8b{whole} v.8b{whole} mem{fixed} | v.4h{whole} v.4h{whole} v.4h{whole} mem{fixed} | v.2s{whole} v.2s{whole} v.2s{whole} mem{fixed} | v.b{lane} v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} v.s{lane} mem{fixed} | v.d{lane} v.d{lane} v.d{lane} mem{fixed}", ports: 2*pL+3*pV0123, latency: 8}
+  - {form: "ld3 v.8b{whole} v.8b{whole} v.8b{whole} mem{post} | v.4h{whole} v.4h{whole} v.4h{whole} mem{post} | v.2s{whole} v.2s{whole} v.2s{whole} mem{post} | v.b{lane} v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} v.s{lane} mem{post} | v.d{lane} v.d{lane} v.d{lane} mem{post}", ports: 2*pL+3*pV0123+1*pI, latency: 8}
+  - {form: "ld3b z.b z.b z.b p/z mem_complex{index}", ports: 3*pL+3*pV0123+3*pI, latency: 10}
+  - {form: "ld3b z.b z.b z.b p/z mem_simple", ports: 3*pL+3*pV0123, latency: 9}
+  - {form: "ld3d z.d z.d z.d p/z mem_complex{index}", ports: 3*pL+3*pV0123+3*pI, latency: 10}
+  - {form: "ld3d z.d z.d z.d p/z mem_simple", ports: 3*pL+3*pV0123, latency: 9}
+  - {form: "ld3h z.h z.h z.h p/z mem_complex{index}", ports: 3*pL+3*pV0123+3*pI, latency: 10}
+  - {form: "ld3h z.h z.h z.h p/z mem_simple", ports: 3*pL+3*pV0123, latency: 9}
+  - {form: "ld3r v.16b v.16b v.16b mem{fixed} | v.8h v.8h v.8h mem{fixed} | v.4s v.4s v.4s mem{fixed} | v.2d v.2d v.2d mem{fixed}", ports: 3*pL+3*pV0123, latency: 8}
+  - {form: "ld3r v.16b v.16b v.16b mem{post} | v.8h v.8h v.8h mem{post} | v.4s v.4s v.4s mem{post} | v.2d v.2d v.2d mem{post}", ports: 3*pL+3*pV0123+1*pI, latency: 8}
+  - {form: "ld3r v.8b v.8b v.8b mem{fixed} | v.4h v.4h v.4h mem{fixed} | v.2s v.2s v.2s mem{fixed} | v.1d v.1d v.1d mem{fixed}", ports: 2*pL+3*pV0123, latency: 8}
+  - {form: "ld3r v.8b v.8b v.8b mem{post} | v.4h v.4h v.4h mem{post} | v.2s v.2s v.2s mem{post} | v.1d v.1d v.1d mem{post}", ports: 2*pL+3*pV0123+1*pI, latency: 8}
+  - {form: "ld3w z.s z.s z.s p/z mem_complex{index}", ports: 3*pL+3*pV0123+3*pI, latency: 10}
+  - {form: "ld3w z.s z.s z.s p/z mem_simple", ports: 3*pL+3*pV0123, latency: 9}
+  - {form: "ld4 v.16b{whole} v.16b{whole} v.16b{whole} v.16b{whole} mem{fixed} | v.8h{whole} v.8h{whole} v.8h{whole} v.8h{whole} mem{fixed} | v.4s{whole} v.4s{whole} v.4s{whole} v.4s{whole} mem{fixed} | v.2d{whole} v.2d{whole} v.2d{whole} v.2d{whole} mem{fixed}", ports: 6*pL+4*pV0123, latency: 9}
+  - {form: "ld4 v.16b{whole} v.16b{whole} v.16b{whole} v.16b{whole} mem{post} | v.8h{whole} v.8h{whole} v.8h{whole} v.8h{whole} mem{post} | v.4s{whole} v.4s{whole} v.4s{whole} v.4s{whole} mem{post} | v.2d{whole} v.2d{whole} v.2d{whole} v.2d{whole} mem{post}", ports: 6*pL+4*pV0123+1*pI, latency: 9}
+  - {form: "ld4 v.8b{whole} v.8b{whole} v.8b{whole} v.8b{whole} mem{fixed} | v.4h{whole} v.4h{whole} v.4h{whole} v.4h{whole} mem{fixed} | v.2s{whole} v.2s{whole} v.2s{whole} v.2s{whole} mem{fixed} | v.b{lane} v.b{lane} v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} v.s{lane} v.s{lane} mem{fixed} | v.d{lane} v.d{lane} v.d{lane} v.d{lane} mem{fixed}", ports: 3*pL+4*pV0123, latency: 8}
+  - {form: "ld4 v.8b{whole} v.8b{whole} v.8b{whole} v.8b{whole} mem{post} | v.4h{whole} v.4h{whole} v.4h{whole} v.4h{whole} mem{post} | v.2s{whole} v.2s{whole} v.2s{whole} v.2s{whole} mem{post} | v.b{lane} v.b{lane} v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} v.s{lane} v.s{lane} mem{post} | v.d{lane} v.d{lane} v.d{lane} v.d{lane} mem{post}", ports: 3*pL+4*pV0123+1*pI, latency: 8}
+  - {form: "ld4b z.b z.b z.b z.b p/z mem_complex{index}", ports: 4*pL+8*pV0123+4*pI, latency: 10}
+  - {form: "ld4b z.b z.b z.b z.b p/z mem_simple", ports: 4*pL+8*pV0123, latency: 9}
+  - {form: "ld4d z.d z.d z.d z.d p/z mem_complex{index}", ports: 4*pL+8*pV0123+4*pI, latency: 10}
+  - {form: "ld4d z.d z.d z.d z.d p/z mem_simple", ports: 4*pL+8*pV0123, latency: 9}
+  - {form: "ld4h z.h z.h z.h z.h p/z mem_complex{index}", ports: 4*pL+8*pV0123+4*pI, latency: 10}
+  - {form: "ld4h z.h z.h z.h z.h p/z mem_simple", ports: 4*pL+8*pV0123, latency: 9}
+  - {form: "ld4r v.16b v.16b v.16b v.16b mem{fixed} | v.8h v.8h v.8h v.8h mem{fixed} | v.4s v.4s v.4s v.4s mem{fixed} | v.2d v.2d v.2d v.2d mem{fixed}", ports: 4*pL+4*pV0123, latency: 8}
+  - {form: "ld4r v.16b v.16b v.16b v.16b mem{post} | v.8h v.8h v.8h v.8h mem{post} | v.4s v.4s v.4s v.4s mem{post} | v.2d v.2d v.2d v.2d mem{post}", ports: 4*pL+4*pV0123+1*pI, latency: 8}
+  - {form: "ld4r v.8b v.8b v.8b v.8b mem{fixed} | v.4h v.4h v.4h v.4h mem{fixed} | v.2s v.2s v.2s v.2s mem{fixed} | v.1d v.1d v.1d v.1d mem{fixed}", ports: 3*pL+4*pV0123, latency: 8}
+  - {form: "ld4r v.8b v.8b v.8b v.8b mem{post} | v.4h v.4h v.4h v.4h mem{post} | v.2s v.2s v.2s v.2s mem{post} | v.1d v.1d v.1d v.1d mem{post}", ports: 3*pL+4*pV0123+1*pI, latency: 8}
+  - {form: "ld4w z.s z.s z.s z.s p/z mem_complex{index}", ports: 4*pL+8*pV0123+4*pI, latency: 10}
+  - {form: "ld4w z.s z.s z.s z.s p/z mem_simple", ports: 4*pL+8*pV0123, latency: 9}
+  - {form: "[ld64b, st64b] x mem"}
+  - {form: "[ldapr, ldapur, ldapursb, ldapursh, ldar, ldaxr, ldlar, ldtr, ldtrsb, ldtrsh, ldur, ldursb, ldursh, ldxr] w mem | x mem", ports: 1*pL, latency: 4}
+  - {form: "[ldaprb, ldaprh, ldapurb, ldapurh, ldarb, ldarh, ldaxrb, ldaxrh, ldlarb, ldlarh, ldtrb, ldtrh, ldurb, ldurh, ldxrb, ldxrh] w mem", ports: 1*pL, latency: 4}
+  - {form: "[ldapursw, ldg, ldgm, ldtrsw, ldursw] x mem", ports: 1*pL, latency: 4}
+  - {form: "[ldaxp, ldnp, ldxp] w w mem | x x mem", ports: 1*pL, latency: 4, uops: 2}
+  - {form: "ldff1b z.b p/z mem | z.h p/z mem | z.s p/z mem_simple{base} | z.s p/z mem_complex{index} | z.d p/z mem_simple{base} | z.d p/z mem_complex{index}", ports: 1*pL+1*pI, latency: 6}
+  - {form: "[ldff1d, ldff1sw] z.d p/z mem_simple{base} | z.d p/z mem_complex{index}", ports: 1*pL+1*pI, latency: 6}
+  - {form: "[ldff1h, ldff1sb] z.h p/z mem | z.s p/z mem_simple{base} | z.s p/z mem_complex{index} | z.d p/z mem_simple{base} | z.d p/z mem_complex{index}", ports: 1*pL+1*pI, latency: 6}
+  - {form: "[ldff1sh, ldff1w] z.s p/z mem_simple{base} | z.s p/z mem_complex{index} | z.d p/z mem_simple{base} | z.d p/z mem_complex{index}", ports: 1*pL+1*pI, latency: 6}
+  - {form: "ldnp q q mem", ports: 2*pL, latency: 6, uops: 3}
+  - {form: "ldnp s s mem | d d mem", ports: 1*pL, latency: 6, uops: 2}
+  - {form: "[ldnt1b, ldnt1h, ldnt1sb, ldnt1sh, ldnt1sw, ldnt1w] z.d p/z mem", ports: 2*pL+2*pV0123, latency: 9}
+  - {form: "[ldnt1b, ldnt1h, ldnt1sb, ldnt1sh] z.s p/z mem", ports: 2*pL+4*pV0123, latency: 9}
+  - {form: "ldnt1d z.d p/z mem{nobase,base,rip}", ports: 1*pL, latency: 6}
+  - {form: "ldnt1d z.d p/z mem{vbase}", ports: 2*pL+2*pV0123, latency: 9}
+  - {form: "ldnt1w z.s p/z mem{nobase,base,rip}", ports: 1*pL, latency: 6}
+  - {form: "ldnt1w z.s p/z mem{vbase}", ports: 2*pL+4*pV0123, latency: 9}
+  - {form: "ldp q q mem{fixed}", ports: 2*pL, latency: 6, uops: 3}
+  - {form: "ldp q q mem{pre,post}", ports: 2*pL+3*pI, latency: 6, uops: 6}
+  - {form: "ldp s s mem{fixed} | d d mem{fixed}", ports: 1*pL, latency: 6, uops: 2}
+  - {form: "ldp s s mem{pre,post} | d d mem{pre,post}", ports: 1*pL+2*pI, latency: 6, uops: 4}
+  - {form: "ldp w w mem{fixed} | x x mem{fixed}", ports: 1*pL, latency: 4, uops: 2}
+  - {form: "ldp w w mem{pre,post} | x x mem{pre,post}", ports: 1*pL+1*pI, latency: 4, uops: 3}
+  - {form: "ldpsw x x mem{fixed}", ports: 3*pL+1*pI, latency: 5, uops: 5}
+  - {form: "ldpsw x x mem{pre,post}", ports: 3*pL+2*pI, latency: 5, uops: 6}
+  - {form: "ldr b mem{fixed} | h mem{unscaled,fixed} | s mem{fixed} | d mem{fixed} | q mem{unscaled,fixed} | z mem", ports: 1*pL, latency: 6}
+  - {form: "ldr b mem{pre,post} | h mem{pre,post} | s mem{pre,post} | d mem{pre,post} | q mem{pre,post}", ports: 1*pL+2*pI, latency: 6}
+  - {form: "ldr h mem{scaled,fixed} | s identifier | d identifier | q mem{scaled,fixed} | q identifier", ports: 1*pL+1*pI, latency: 7}
+  - {form: "ldr p mem", ports: 1*pM01+1*pL, latency: 6}
+  - {form: "ldr w identifier | x identifier", ports: 1*pL+1*pI, latency: 5}
+  - {form: "[ldr, ldrsb, ldrsh] w mem{fixed} | x mem{fixed}", ports: 1*pL, latency: 4}
+  - {form: "[ldr, ldrsb, ldrsh] w mem{pre,post} | x mem{pre,post}", ports: 1*pL+1*pI, latency: 4}
+  - {form: "[ldraa, ldrab] x mem", ports: 1*pM0+1*pL, latency: 9}
+  - {form: "[ldrb, ldrh] w mem{fixed}", ports: 1*pL, latency: 4}
+  - {form: "[ldrb, ldrh] w mem{pre,post}", ports: 1*pL+1*pI, latency: 4}
+  - {form: "ldrsw x identifier", ports: 1*pL+1*pI, latency: 5}
+  - {form: "ldrsw x mem{fixed}", ports: 1*pL, latency: 4}
+  - {form: "ldrsw x mem{pre,post}", ports: 1*pL+1*pI, latency: 4}
+  - {form: "ldur b mem | h mem | s mem | d mem | q mem", ports: 1*pL, latency: 6}
+  - {form: "[mad, msb] z.b p/m z.b z.b | z.h p/m z.h z.h | z.s p/m z.s z.s", ports: 1*pV02, latency: 4, from: [4, 4, 4, 1]}
+  - {form: "[mad, msb] z.d p/m z.d z.d", ports: 2*pV02, latency: 5, from: [5, 5, 5, 3], uops: 1}
+  - {form: "[madd, msub] w w w w | x x x x", ports: 1*pM01, latency: 2}
+  - {form: "[match, nmatch] p.b p/z z.b z.b | p.h p/z z.h z.h", ports: 1*pV0+1*pM01, latency: 2}
+  - {form: "[mla, mls] v.8b v.8b v.8b{whole} | v.16b v.16b v.16b{whole} | v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | z.h z.h z.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | z.s z.s z.s{lane}", ports: 1*pV02, latency: 4, from: [1, 4, 4]}
+  - {form: "[mla, mls] z.b p/m z.b{whole} z.b | z.h p/m z.h{whole} z.h | z.s p/m z.s{whole} z.s", ports: 1*pV02, latency: 4, from: [1, 4, 4, 4]}
+  - {form: "[mla, mls] z.d p/m z.d{whole} z.d", ports: 2*pV02, latency: 5, from: [3, 5, 5, 5], uops: 1}
+  - {form: "[mla, mls] z.d z.d z.d{lane}", ports: 2*pV02, latency: 5, from: [3, 5, 5], uops: 1}
+  - {form: "[mneg, mul] w w w | x x x", ports: 1*pM01, latency: 2}
+  - {form: "mov p.b p.b | p.b p/m p.b | p.b p/z p.b", ports: 1*pM01, latency: 1}
+  - {form: "mov v.8b{whole} v.8b{whole} | v.16b{whole} v.16b{whole} | z.b{whole} z.b{lane} | z.b{whole} p/m z.b | z.b{whole} p/m b | z.b{whole} p/m imd | z.b{whole} p/z imd | z.b{whole} b | z.b{whole} imd | v.8h{whole} v.8h{whole} | z.h{whole} z.h{lane} | z.h{whole} p/m z.h | z.h{whole} p/m h | z.h{whole} p/m imd | z.h{whole} p/z imd | z.h{whole} h | z.h{whole} imd | v.4s{whole} v.4s{whole} | z.s{whole} z.s{lane} | z.s{whole} p/m z.s | z.s{whole} p/m s | z.s{whole} p/m imd | z.s{whole} p/z imd | z.s{whole} s | z.s{whole} imd | v.2d{whole} v.2d{whole} | z.d{whole} z.d{whole} | z.d{whole} z.d{lane} | z.d{whole} p/m z.d | z.d{whole} p/m d | z.d{whole} p/m imd | z.d{whole} p/z imd | z.d{whole} d | z.d{whole} imd | z.q{whole} z.q{lane} | z.q{whole} q | v.b{lane} v.b{lane} | v.h{lane} v.h{lane} | v.s{lane} v.s{lane} | v.d{lane} v.d{lane} | b v.b{lane} | h v.h{lane} | s v.s{lane} | d v.d{lane}", ports: 1*pV0123, latency: 2}
+  - {form: "mov w imd{byte,wide} | x imd{byte,wide}", ports: 1*pI, latency: 1}
+  - {form: "mov w v.s{lane} | x v.d{lane}", ports: 2*pV01, latency: 2}
+  - {form: "mov w w | w imd{zero} | x x | x imd{zero}", latency: 0, throughput: 0.1, uops: 1}
+  - {form: "mov z.b{whole} p/m w | z.h{whole} p/m w | z.s{whole} p/m w | z.d{whole} p/m x | v.b{lane} w | v.h{lane} w | v.s{lane} w | v.d{lane} x", ports: 1*pM0+1*pV0123, latency: 5}
+  - {form: "mov z.b{whole} w | z.h{whole} w | z.s{whole} w | z.d{whole} x", ports: 1*pM0, latency: 3}
+  - {form: "movi v.2d imd{zero} | d imd{zero}", latency: 0, throughput: 0.1, uops: 1}
+  - {form: "movi v.8b imd | v.16b imd | v.4h imd | v.8h imd | v.2s imd | v.4s imd | v.2d imd{byte,wide} | d imd{byte,wide}", ports: 1*pV0123, latency: 2}
+  - {form: "[movk, movn, movz] w imd | x imd", ports: 1*pI, latency: 1}
+  - {form: "movprfx z.b p/m z.b | z.b p/z z.b | z.h p/m z.h | z.h p/z z.h | z.s p/m z.s | z.s p/z z.s | z.d p/m z.d | z.d p/z z.d | z z", ports: 1*pV0123, latency: 2}
+  - {form: "movs p.b p.b | p.b p/z p.b", ports: 1*pM01, latency: 1}
+  - {form: "mrs x keyword", latency: 1, throughput: 0.1, uops: 1}
+  - {form: "msr keyword x | keyword imd", latency: 1, throughput: 0.1, uops: 1}
+  - {form: "mul v.8b v.8b v.8b{whole} | v.16b v.16b v.16b{whole} | z.b z.b z.b{whole} | z.b z.b imd | z.b p/m z.b{whole} z.b | v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | z.h z.h z.h{whole} | z.h z.h z.h{lane} | z.h z.h imd | z.h p/m z.h{whole} z.h | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | z.s z.s z.s{whole} | z.s z.s z.s{lane} | z.s z.s imd | z.s p/m z.s{whole} z.s", ports: 1*pV02, latency: 4}
+  - {form: "mul z.d z.d z.d{whole} | z.d z.d z.d{lane} | z.d z.d imd | z.d p/m z.d{whole} z.d", ports: 2*pV02, latency: 5}
+  - {form: "[mvn, rev16] v.8b v.8b | v.16b v.16b", ports: 1*pV0123, latency: 2}
+  - {form: "mvni v.4h imd | v.8h imd | v.2s imd | v.4s imd", ports: 1*pV0123, latency: 2}
+  - {form: "neg w w{noshift,lsl4,extend} | x x{noshift,lsl4,extend}", ports: 1*pI, latency: 1}
+  - {form: "neg w w{shift} | x x{shift}", ports: 1*pM01, latency: 2}
+  - {form: "negs w w{noshift,lsl4,extend} | x x{noshift,lsl4,extend}", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
+  - {form: "ngcs w w | x x", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
+  - {form: "[not, nots] p.b p/z p.b", ports: 1*pM01, latency: 1}
+  - {form: "orr v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b z.b | z.b z.b imd | z.b p/m z.b z.b | v.4h imd | v.8h imd | z.h z.h z.h | z.h z.h imd | z.h p/m z.h z.h | v.2s imd | v.4s imd | z.s z.s z.s | z.s z.s imd | z.s p/m z.s z.s | z.d z.d z.d | z.d z.d imd | z.d p/m z.d z.d", ports: 1*pV0123, latency: 2}
+  - {form: "pacga x x x", ports: 1*pM0, latency: 4}
+  - {form: "pfalse p.b", ports: 1*pM01, latency: 2}
+  - {form: "pfirst p.b p p.b", ports: 1*pM01, latency: 2}
+  - {form: "pmul v.8b v.8b v.8b | v.16b v.16b v.16b", ports: 1*pV0123, latency: 3}
+  - {form: "pmull v.1q v.1d v.1d", ports: 1*pV0123, latency: 2}
+  - {form: "pmull v.8h v.8b v.8b", ports: 1*pV0123, latency: 3}
+  - {form: "pmull2 v.1q v.2d v.2d", ports: 1*pV0123, latency: 2}
+  - {form: "pmull2 v.8h v.16b v.16b", ports: 1*pV0123, latency: 3}
+  - {form: "[pmullb, pmullt] z.h z.b z.b | z.d z.s z.s | z.q z.d z.d", ports: 1*pV0123, latency: 2}
+  - {form: "pnext p.b p p.b | p.h p p.h | p.s p p.s | p.d p p.d", ports: 1*pM01, latency: 2}
+  - {form: "[prfb, prfd, prfh, prfw] imd p mem | prfop p mem", ports: 1*pL, latency: 4}
+  - {form: "prfm imd identifier | prfop identifier", ports: 1*pL+1*pI, latency: 5}
+  - {form: "[prfm, prfum] imd mem | prfop mem", ports: 1*pL, latency: 4}
+  - {form: "ptest p p.b", ports: 1*pM01, latency: 1}
+  - {form: "[ptrue, ptrues] p.b | p.b imd | p.b keyword | p.h | p.h imd | p.h keyword | p.s | p.s imd | p.s keyword | p.d | p.d imd | p.d keyword", ports: 1*pM01, latency: 2}
+  - {form: "[punpkhi, punpklo] p.h p.b", ports: 1*pM01, latency: 2}
+  - {form: "rax1 v.2d v.2d v.2d | z.d z.d z.d", ports: 1*pV0123, latency: 2}
+  - {form: "[rdffr, wrffr] p.b", ports: 1*pM0, latency: 2}
+  - {form: "[rdffr, rdffrs] p.b p/z", ports: 1*pM0+1*pM01, latency: 3}
+  - {form: "rdvl x imd", ports: 1*pM01, latency: 2}
+  - {form: "ret | x", ports: 1*pB, latency: 1}
+  - {form: "rev p.b p.b | p.h p.h | p.s p.s | p.d p.d", ports: 1*pM01, latency: 2}
+  - {form: "rev z.b z.b | z.h z.h | z.s z.s | z.d z.d", ports: 1*pV0123, latency: 2}
+  - {form: "rev32 v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h", ports: 1*pV0123, latency: 2}
+  - {form: "[rev32, rev64] x x", ports: 1*pI, latency: 1}
+  - {form: "rev64 v.8b v.8b | v.16b v.16b | v.4h v.4h | v.8h v.8h | v.2s v.2s | v.4s v.4s", ports: 1*pV0123, latency: 2}
+  - {form: "[revb, sxtb, uxtb] z.h p/m z.h | z.s p/m z.s | z.d p/m z.d", ports: 1*pV0123, latency: 2}
+  - {form: "[revh, sxth, uxth] z.s p/m z.s | z.d p/m z.d", ports: 1*pV0123, latency: 2}
+  - {form: "[revw, sxtw, uxtw] z.d p/m z.d", ports: 1*pV0123, latency: 2}
+  - {form: "rmif x imd imd", ports: 1*pI, latency: 1}
+  - {form: "rprfm imd x mem"}
+  - {form: "rshrn v.8b v.8h imd | v.4h v.4s imd | v.2s v.2d imd", ports: 1*pV0123, latency: 4}
+  - {form: "[rshrn2, sqrshrn2, sqrshrun2, sqshrn2, sqshrun2, uqrshrn2, uqshrn2] v.16b v.8h imd | v.8h v.4s imd | v.4s v.2d imd", ports: 1*pV0123, latency: 4}
+  - {form: "[rshrnb, rshrnt, sqrshrnb, sqrshrnt, sqrshrunb, sqrshrunt, sqshrnb, sqshrnt, sqshrunb, sqshrunt, uqrshrnb, uqrshrnt, uqshrnb, uqshrnt] z.b z.h imd | z.h z.s imd | z.s z.d imd", ports: 1*pV0123, latency: 4}
+  - {form: "[saba, uaba] v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b z.b | v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s | z.d z.d z.d", ports: 1*pV0123, latency: 4, from: [1, 4, 4]}
+  - {form: "[sabal, uabal] v.8h v.8b v.8b | v.4s v.4h v.4h | v.2d v.2s v.2s", ports: 1*pV0123, latency: 4, from: [1, 4, 4]}
+  - {form: "[sabal2, uabal2] v.8h v.16b v.16b | v.4s v.8h v.8h | v.2d v.4s v.4s", ports: 1*pV0123, latency: 4, from: [1, 4, 4]}
+  - {form: "[sabalb, sabalt, uabalb, uabalt] z.h z.b z.b | z.s z.h z.h | z.d z.s z.s", ports: 1*pV0123, latency: 4, from: [1, 4, 4]}
+  - {form: "[sabd, shadd, shsub, smaxp, sminp, srhadd, uabd, uhadd, uhsub, umaxp, uminp, urhadd] v.8b v.8b v.8b | v.16b v.16b v.16b | z.b p/m z.b z.b | v.4h v.4h v.4h | v.8h v.8h v.8h | z.h p/m z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pV0123, latency: 2}
+  - {form: "[sabdl, saddl, ssubl, uabdl, uaddl, usubl] v.8h v.8b v.8b | v.4s v.4h v.4h | v.2d v.2s v.2s", ports: 1*pV0123, latency: 2}
+  - {form: "[sabdl2, saddl2, ssubl2, uabdl2, uaddl2, usubl2] v.8h v.16b v.16b | v.4s v.8h v.8h | v.2d v.4s v.4s", ports: 1*pV0123, latency: 2}
+  - {form: "[sabdlb, sabdlt, saddlb, saddlbt, saddlt, ssublb, ssublbt, ssublt, ssubltb, uabdlb, uabdlt, uaddlb, uaddlt, usublb, usublt] z.h z.b z.b | z.s z.h z.h | z.d z.s z.s", ports: 1*pV0123, latency: 2}
+  - {form: "[sadalp, uadalp] v.4h v.8b | v.8h v.16b | v.2s v.4h | v.4s v.8h | v.1d v.2s | v.2d v.4s", ports: 1*pV0123, latency: 4, from: [1, 4]}
+  - {form: "[sadalp, uadalp] z.h p/m z.b | z.s p/m z.h | z.d p/m z.s", ports: 1*pV0123, latency: 4, from: [1, 4, 4]}
+  - {form: "[saddlp, uaddlp] v.4h v.8b | v.8h v.16b | v.2s v.4h | v.4s v.8h | v.1d v.2s | v.2d v.4s", ports: 1*pV0123, latency: 2}
+  - {form: "[saddlv, uaddlv] h v.16b", ports: 2*pV13, latency: 6}
+  - {form: "[saddlv, uaddlv] h v.8b | s v.8h", ports: 1*pV13+1*pV0123, latency: 5}
+  - {form: "[saddlv, uaddlv] s v.4h | d v.4s", ports: 1*pV13, latency: 3}
+  - {form: "[saddv, uaddv] d p z.b", ports: 4*pV13+2*pV0123, latency: 9}
+  - {form: "[saddv, uaddv] d p z.h", ports: 2*pV13+2*pV0123, latency: 8}
+  - {form: "[saddv, uaddv] d p z.s", ports: 2*pV13+2*pV0123, latency: 6}
+  - {form: "[saddw, ssubw, uaddw, usubw] v.8h v.8h v.8b | v.4s v.4s v.4h | v.2d v.2d v.2s", ports: 1*pV0123, latency: 2}
+  - {form: "[saddw2, ssubw2, uaddw2, usubw2] v.8h v.8h v.16b | v.4s v.4s v.8h | v.2d v.2d v.4s", ports: 1*pV0123, latency: 2}
+  - {form: "[saddwb, saddwt, ssubwb, ssubwt, uaddwb, uaddwt, usubwb, usubwt] z.h z.h z.b | z.s z.s z.h | z.d z.d z.s", ports: 1*pV0123, latency: 2}
+  - {form: "[sb, stcph]"}
+  - {form: "[sbfiz, sbfm, sbfx, ubfiz, ubfm, ubfx] w w imd imd | x x imd imd", ports: 1*pI, latency: 1}
+  - {form: "[scvtf, ucvtf] h w | h w imd | h x | h x imd | s w | s w imd | s x | s x imd | d w | d w imd | d x | d x imd", ports: 1*pM0, latency: 3}
+  - {form: "[scvtf, ucvtf] v.4h v.4h | v.4h v.4h imd | z.h p/m z.s | v.4s v.4s | v.4s v.4s imd | z.s p/m z.s | s s | s s imd", ports: 2*pV02, latency: 4}
+  - {form: "[scvtf, ucvtf] z.h p/m z.d | v.2s v.2s | v.2s v.2s imd | z.s p/m z.d | v.2d v.2d | v.2d v.2d imd | z.d p/m z.s | z.d p/m z.d | d d | d d imd", ports: 1*pV02, latency: 3}
+  - {form: "[sdiv, udiv] w w w", ports: 12*pM0, latency: 12, uops: 1}
+  - {form: "[sdiv, udiv] x x x", ports: 20*pM0, latency: 20, uops: 1}
+  - {form: "[sdiv, sdivr, udiv, udivr] z.d p/m z.d z.d", ports: 20*pV0, latency: 20, uops: 1}
+  - {form: "[sdiv, sdivr, udiv, udivr] z.s p/m z.s z.s", ports: 11*pV0, latency: 12, uops: 1}
+  - {form: "[sdot, udot, usdot] v.2s v.8b v.8b{whole} | v.2s v.8b v.b{lane} | v.4s v.16b v.16b{whole} | v.4s v.16b v.b{lane} | z.s z.b z.b{whole} | z.s z.b z.b{lane}", ports: 1*pV0123, latency: 3, from: [1, 3, 3]}
+  - {form: "[sdot, udot] z.d z.h z.h{whole} | z.d z.h z.h{lane}", ports: 1*pV02, latency: 3, from: [1, 3, 3]}
+  - {form: "sel p.b p p.b p.b", ports: 1*pM01, latency: 1}
+  - {form: "sel z.b p z.b z.b | z.h p z.h z.h | z.s p z.s z.s | z.d p z.d z.d", ports: 1*pV0123, latency: 2}
+  - {form: "[setf16, setf8] w", ports: 1*pI, latency: 1}
+  - {form: "[setffr, xpaclri]", ports: 1*pM0, latency: 2}
+  - {form: "[sha1c, sha1m, sha1p] q s v.4s", ports: 1*pV0, latency: 4}
+  - {form: "sha1h s s", ports: 1*pV0, latency: 2}
+  - {form: "[sha1su0, sha256su1, sm3partw1, sm3partw2] v.4s v.4s v.4s", ports: 1*pV0, latency: 2}
+  - {form: "[sha1su1, sha256su0] v.4s v.4s", ports: 1*pV0, latency: 2}
+  - {form: "[sha256h, sha256h2] q q v.4s", ports: 1*pV0, latency: 4}
+  - {form: "[sha512h, sha512h2] q q v.2d", ports: 1*pV0, latency: 2}
+  - {form: "sha512su0 v.2d v.2d", ports: 1*pV0, latency: 2}
+  - {form: "sha512su1 v.2d v.2d v.2d", ports: 1*pV0, latency: 2}
+  - {form: "[shll, sshll, ushll] v.8h v.8b imd | v.4s v.4h imd | v.2d v.2s imd", ports: 1*pV0123, latency: 2}
+  - {form: "[shll2, sshll2, ushll2] v.8h v.16b imd | v.4s v.8h imd | v.2d v.4s imd", ports: 1*pV0123, latency: 2}
+  - {form: "shrn v.8b v.8h imd | v.4h v.4s imd | v.2s v.2d imd", ports: 1*pV0123, latency: 2}
+  - {form: "shrn2 v.16b v.8h imd | v.8h v.4s imd | v.4s v.2d imd", ports: 1*pV0123, latency: 2}
+  - {form: "[shrnb, shrnt] z.b z.h imd | z.h z.s imd | z.s z.d imd", ports: 1*pV0123, latency: 2}
+  - {form: "[shsubr, sqsubr, uhsubr, uqsubr] z.b p/m z.b z.b | z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pV0123, latency: 2}
+  - {form: "shuh | keyword"}
+  - {form: "[sli, sri] v.8b v.8b imd | v.16b v.16b imd | z.b z.b imd | v.4h v.4h imd | v.8h v.8h imd | z.h z.h imd | v.2s v.2s imd | v.4s v.4s imd | z.s z.s imd | v.2d v.2d imd | z.d z.d imd | d d imd", ports: 1*pV0123, latency: 2}
+  - {form: "sm3ss1 v.4s v.4s v.4s v.4s", ports: 1*pV0, latency: 2}
+  - {form: "[sm3tt1a, sm3tt1b, sm3tt2a, sm3tt2b] v.4s v.4s v.s{lane}", ports: 1*pV0, latency: 2}
+  - {form: "sm4e v.4s v.4s | z.s z.s z.s", ports: 1*pV0, latency: 4}
+  - {form: "sm4ekey v.4s v.4s v.4s | z.s z.s z.s", ports: 1*pV0, latency: 4}
+  - {form: "[smaddl, smsubl, umaddl, umsubl] x w w x", ports: 1*pM01, latency: 2}
+  - {form: "[smax, smin, umax, umin] v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b imd | z.b p/m z.b z.b | v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h imd | z.h p/m z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s imd | z.s p/m z.s z.s | z.d z.d imd | z.d p/m z.d z.d", ports: 1*pV0123, latency: 2}
+  - {form: "[smaxv, sminv, umaxv, uminv] b p z.b", ports: 4*pV13+2*pV0123, latency: 9}
+  - {form: "[smaxv, sminv, umaxv, uminv] h p z.h", ports: 2*pV13+2*pV0123, latency: 8}
+  - {form: "[smaxv, sminv, umaxv, uminv] s p z.s", ports: 2*pV13+2*pV0123, latency: 6}
+  - {form: "[smlal, smlsl, umlal, umlsl] v.8h v.8b v.8b{whole} | v.4s v.4h v.4h{whole} | v.4s v.4h v.h{lane} | v.2d v.2s v.2s{whole} | v.2d v.2s v.s{lane}", ports: 1*pV02, latency: 4, from: [1, 4, 4]}
+  - {form: "[smlal2, smlsl2, umlal2, umlsl2] v.8h v.16b v.16b{whole} | v.4s v.8h v.8h{whole} | v.4s v.8h v.h{lane} | v.2d v.4s v.4s{whole} | v.2d v.4s v.s{lane}", ports: 1*pV02, latency: 4, from: [1, 4, 4]}
+  - {form: "[smlalb, smlalt, smlslb, smlslt, umlalb, umlalt, umlslb, umlslt] z.h z.b z.b{whole} | z.s z.h z.h{whole} | z.s z.h z.h{lane} | z.d z.s z.s{whole} | z.d z.s z.s{lane}", ports: 1*pV02, latency: 4, from: [1, 4, 4]}
+  - {form: "[smmla, ummla, usmmla] v.4s v.16b v.16b | z.s z.b z.b", ports: 1*pV0123, latency: 3, from: [1, 3, 3]}
+  - {form: "[smnegl, smull, umnegl, umull] x w w", ports: 1*pM01, latency: 2}
+  - {form: "smov w v.b{lane} | w v.h{lane} | x v.b{lane} | x v.h{lane} | x v.s{lane}", ports: 2*pV01, latency: 2}
+  - {form: "[smstart, smstop] | special | keyword", latency: 1, throughput: 0.1, uops: 1}
+  - {form: "[smulh, umulh] x x x", ports: 1*pM01, latency: 3}
+  - {form: "[smulh, umulh] z.b z.b z.b | z.b p/m z.b z.b | z.h z.h z.h | z.h p/m z.h z.h | z.s z.s z.s | z.s p/m z.s z.s", ports: 1*pV02, latency: 4}
+  - {form: "[smulh, umulh] z.d z.d z.d | z.d p/m z.d z.d", ports: 2*pV02, latency: 5}
+  - {form: "[smull, umull] v.8h v.8b v.8b{whole} | v.4s v.4h v.4h{whole} | v.4s v.4h v.h{lane} | v.2d v.2s v.2s{whole} | v.2d v.2s v.s{lane}", ports: 1*pV02, latency: 3}
+  - {form: "[smull2, umull2] v.8h v.16b v.16b{whole} | v.4s v.8h v.8h{whole} | v.4s v.8h v.h{lane} | v.2d v.4s v.4s{whole} | v.2d v.4s v.s{lane}", ports: 1*pV02, latency: 3}
+  - {form: "[smullb, smullt, sqdmullb, sqdmullt, umullb, umullt] z.h z.b z.b{whole} | z.s z.h z.h{whole} | z.s z.h z.h{lane} | z.d z.s z.s{whole} | z.d z.s z.s{lane}", ports: 1*pV02, latency: 4}
+  - {form: "splice z.b p z.b z.b | z.h p z.h z.h | z.s p z.s z.s | z.d p z.d z.d", ports: 1*pV1, latency: 3}
+  - {form: "[sqabs, sqneg] v.8b v.8b | v.16b v.16b | z.b p/m z.b | v.4h v.4h | v.8h v.8h | z.h p/m z.h | v.2s v.2s | v.4s v.4s | z.s p/m z.s | v.2d v.2d | z.d p/m z.d | b b | h h | s s | d d", ports: 1*pV0123, latency: 2}
+  - {form: "[sqadd, sqsub, uqadd, uqsub] v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b z.b | z.b z.b imd | z.b p/m z.b z.b | v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h | z.h z.h imd | z.h p/m z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s | z.s z.s imd | z.s p/m z.s z.s | v.2d v.2d v.2d | z.d z.d z.d | z.d z.d imd | z.d p/m z.d z.d | b b b | h h h | s s s | d d d", ports: 1*pV0123, latency: 2}
+  - {form: "[sqdecb, sqdecd, sqdech, sqdecw, sqincb, sqincd, sqinch, sqincw] x | x w | x w imd | x w keyword | x imd | x keyword", ports: 1*pM01, latency: 2}
+  - {form: "[sqdecp, sqincp] x p.b | x p.b w | x p.h | x p.h w | x p.s | x p.s w | x p.d | x p.d w", ports: 1*pM01, latency: 2}
+  - {form: "[sqdmlal, sqdmlsl] v.4s v.4h v.4h{whole} | v.4s v.4h v.h{lane} | v.2d v.2s v.2s{whole} | v.2d v.2s v.s{lane} | s h v.h{lane} | s h h | d s v.s{lane} | d s s", ports: 1*pV02, latency: 4}
+  - {form: "[sqdmlal2, sqdmlsl2] v.4s v.8h v.8h{whole} | v.4s v.8h v.h{lane} | v.2d v.4s v.4s{whole} | v.2d v.4s v.s{lane}", ports: 1*pV02, latency: 4}
+  - {form: "[sqdmlalb, sqdmlalt, sqdmlslb, sqdmlslt] z.h z.b z.b{whole} | z.s z.h z.h{whole} | z.s z.h z.h{lane} | z.d z.s z.s{whole} | z.d z.s z.s{lane}", ports: 1*pV02, latency: 4, from: [2, 4, 4]}
+  - {form: "[sqdmlalbt, sqdmlslbt] z.h z.b z.b | z.s z.h z.h | z.d z.s z.s", ports: 1*pV02, latency: 4, from: [2, 4, 4]}
+  - {form: "[sqdmulh, sqrdmulh] z.b z.b z.b{whole} | v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | z.h z.h z.h{whole} | z.h z.h z.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | z.s z.s z.s{whole} | z.s z.s z.s{lane} | h h v.h{lane} | h h h | s s v.s{lane} | s s s", ports: 1*pV02, latency: 4}
+  - {form: "[sqdmulh, sqrdmulh] z.d z.d z.d{whole} | z.d z.d z.d{lane}", ports: 2*pV02, latency: 5}
+  - {form: "sqdmull v.4s v.4h v.4h{whole} | v.4s v.4h v.h{lane} | v.2d v.2s v.2s{whole} | v.2d v.2s v.s{lane} | s h v.h{lane} | s h h | d s v.s{lane} | d s s", ports: 1*pV02, latency: 3}
+  - {form: "sqdmull2 v.4s v.8h v.8h{whole} | v.4s v.8h v.h{lane} | v.2d v.4s v.4s{whole} | v.2d v.4s v.s{lane}", ports: 1*pV02, latency: 3}
+  - {form: "sqrdcmlah z.b z.b z.b{whole} imd | z.h z.h z.h{whole} imd | z.h z.h z.h{lane} imd | z.s z.s z.s{whole} imd | z.s z.s z.s{lane} imd", ports: 1*pV02, latency: 4, from: [2, 4, 4, 4]}
+  - {form: "[sqrdmlah, sqrdmlsh] v.4h v.4h v.4h{whole} | v.4h v.4h v.h{lane} | v.8h v.8h v.8h{whole} | v.8h v.8h v.h{lane} | v.2s v.2s v.2s{whole} | v.2s v.2s v.s{lane} | v.4s v.4s v.4s{whole} | v.4s v.4s v.s{lane} | h h v.h{lane} | h h h | s s v.s{lane} | s s s", ports: 2*pV02, latency: 4, from: [2, 4, 4], uops: 1}
+  - {form: "[sqrdmlah, sqrdmlsh] z.b z.b z.b{whole} | z.h z.h z.h{whole} | z.h z.h z.h{lane} | z.s z.s z.s{whole} | z.s z.s z.s{lane}", ports: 1*pV02, latency: 4, from: [2, 4, 4]}
+  - {form: "[sqrdmlah, sqrdmlsh] z.d z.d z.d{whole} | z.d z.d z.d{lane}", ports: 2*pV02, latency: 5, from: [3, 5, 5], uops: 1}
+  - {form: "[sqrshl, uqrshl] v.8b v.8b v.8b | v.16b v.16b v.16b | z.b p/m z.b z.b | v.4h v.4h v.4h | v.8h v.8h v.8h | z.h p/m z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s p/m z.s z.s | v.2d v.2d v.2d | z.d p/m z.d z.d | b b b | h h h | s s s | d d d", ports: 1*pV0123, latency: 4}
+  - {form: "[sqrshlr, sqshlr, srshlr, uqrshlr, uqshlr, urshlr] z.b p/m z.b z.b | z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d", ports: 1*pV0123, latency: 4}
+  - {form: "[sqrshrn, sqrshrun, sqshrn, sqshrun, uqrshrn, uqshrn] v.8b v.8h imd | v.4h v.4s imd | v.2s v.2d imd | b h imd | h s imd | s d imd", ports: 1*pV0123, latency: 4}
+  - {form: "[sqshl, uqshl] v.8b v.8b v.8b | v.8b v.8b imd | v.16b v.16b v.16b | v.16b v.16b imd | z.b p/m z.b z.b | z.b p/m z.b imd | v.4h v.4h v.4h | v.4h v.4h imd | v.8h v.8h v.8h | v.8h v.8h imd | z.h p/m z.h z.h | z.h p/m z.h imd | v.2s v.2s v.2s | v.2s v.2s imd | v.4s v.4s v.4s | v.4s v.4s imd | z.s p/m z.s z.s | z.s p/m z.s imd | v.2d v.2d v.2d | v.2d v.2d imd | z.d p/m z.d z.d | z.d p/m z.d imd | b b b | b b imd | h h h | h h imd | s s s | s s imd | d d d | d d imd", ports: 1*pV0123, latency: 4}
+  - {form: "sqshlu v.8b v.8b imd | v.16b v.16b imd | z.b p/m z.b imd | v.4h v.4h imd | v.8h v.8h imd | z.h p/m z.h imd | v.2s v.2s imd | v.4s v.4s imd | z.s p/m z.s imd | v.2d v.2d imd | z.d p/m z.d imd | b b imd | h h imd | s s imd | d d imd", ports: 1*pV0123, latency: 4}
+  - {form: "[sqxtn, sqxtun, uqxtn] v.8b v.8h | v.4h v.4s | v.2s v.2d | b h | h s | s d", ports: 1*pV0123, latency: 4}
+  - {form: "[sqxtn2, sqxtun2, uqxtn2] v.16b v.8h | v.8h v.4s | v.4s v.2d", ports: 1*pV0123, latency: 4}
+  - {form: "[sqxtnb, sqxtnt, sqxtunb, sqxtunt, uqxtnb, uqxtnt] z.b z.h | z.h z.s | z.s z.d", ports: 1*pV0123, latency: 4}
+  - {form: "[srshl, urshl] v.8b v.8b v.8b | v.16b v.16b v.16b | z.b p/m z.b z.b | v.4h v.4h v.4h | v.8h v.8h v.8h | z.h p/m z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s p/m z.s z.s | v.2d v.2d v.2d | z.d p/m z.d z.d | d d d", ports: 1*pV0123, latency: 4}
+  - {form: "[srshr, urshr] v.8b v.8b imd | v.16b v.16b imd | z.b p/m z.b imd | v.4h v.4h imd | v.8h v.8h imd | z.h p/m z.h imd | v.2s v.2s imd | v.4s v.4s imd | z.s p/m z.s imd | v.2d v.2d imd | z.d p/m z.d imd | d d imd", ports: 1*pV0123, latency: 4}
+  - {form: "[srsra, ssra, ursra, usra] v.8b v.8b imd | v.16b v.16b imd | v.4h v.4h imd | v.8h v.8h imd | v.2s v.2s imd | v.4s v.4s imd | v.2d v.2d imd | d d imd", ports: 1*pV0123, latency: 4, from: [1, 4, 4]}
+  - {form: "[srsra, ssra, ursra, usra] z.b z.b imd | z.h z.h imd | z.s z.s imd | z.d z.d imd", ports: 1*pV13, latency: 4, from: [1, 4, 4]}
+  - {form: "[sshllb, sshllt, ushllb, ushllt] z.h z.b imd | z.s z.h imd | z.d z.s imd", ports: 1*pV0123, latency: 2}
+  - {form: "st1 v.16b{whole} v.16b v.16b mem{fixed} | v.8h{whole} v.8h v.8h mem{fixed} | v.4s{whole} v.4s v.4s mem{fixed} | v.2d{whole} v.2d v.2d mem{fixed}", ports: 3*pSA+3*pV01, latency: 2}
+  - {form: "st1 v.16b{whole} v.16b v.16b mem{post} | v.8h{whole} v.8h v.8h mem{post} | v.4s{whole} v.4s v.4s mem{post} | v.2d{whole} v.2d v.2d mem{post}", ports: 3*pSA+3*pV01+1*pI, latency: 2}
+  - {form: "st1 v.16b{whole} v.16b v.16b v.16b mem{fixed} | v.8h{whole} v.8h v.8h v.8h mem{fixed} | v.4s{whole} v.4s v.4s v.4s mem{fixed} | v.2d{whole} v.2d v.2d v.2d mem{fixed}", ports: 4*pSA+4*pV01, latency: 2}
+  - {form: "st1 v.16b{whole} v.16b v.16b v.16b mem{post} | v.8h{whole} v.8h v.8h v.8h mem{post} | v.4s{whole} v.4s v.4s v.4s mem{post} | v.2d{whole} v.2d v.2d v.2d mem{post}", ports: 4*pSA+4*pV01+1*pI, latency: 2}
+  - {form: "st1 v.8b{whole} v.8b mem{fixed} | v.8b{whole} mem{fixed} | v.16b{whole} mem{fixed} | v.4h{whole} v.4h mem{fixed} | v.4h{whole} mem{fixed} | v.8h{whole} mem{fixed} | v.2s{whole} v.2s mem{fixed} | v.2s{whole} mem{fixed} | v.4s{whole} mem{fixed} | v.1d{whole} v.1d mem{fixed} | v.1d{whole} mem{fixed} | v.2d{whole} mem{fixed}", ports: 1*pSA+1*pV01, latency: 2}
+  - {form: "st1 v.8b{whole} v.8b mem{post} | v.8b{whole} mem{post} | v.16b{whole} mem{post} | v.4h{whole} v.4h mem{post} | v.4h{whole} mem{post} | v.8h{whole} mem{post} | v.2s{whole} v.2s mem{post} | v.2s{whole} mem{post} | v.4s{whole} mem{post} | v.1d{whole} v.1d mem{post} | v.1d{whole} mem{post} | v.2d{whole} mem{post}", ports: 1*pSA+1*pV01+1*pI, latency: 2}
+  - {form: "st1 v.8b{whole} v.8b v.8b v.8b mem{fixed} | v.8b{whole} v.8b v.8b mem{fixed} | v.16b{whole} v.16b mem{fixed} | v.4h{whole} v.4h v.4h v.4h mem{fixed} | v.4h{whole} v.4h v.4h mem{fixed} | v.8h{whole} v.8h mem{fixed} | v.2s{whole} v.2s v.2s v.2s mem{fixed} | v.2s{whole} v.2s v.2s mem{fixed} | v.4s{whole} v.4s mem{fixed} | v.1d{whole} v.1d v.1d v.1d mem{fixed} | v.1d{whole} v.1d v.1d mem{fixed} | v.2d{whole} v.2d mem{fixed}", ports: 2*pSA+2*pV01, latency: 2}
+  - {form: "st1 v.8b{whole} v.8b v.8b v.8b mem{post} | v.8b{whole} v.8b v.8b mem{post} | v.16b{whole} v.16b mem{post} | v.4h{whole} v.4h v.4h v.4h mem{post} | v.4h{whole} v.4h v.4h mem{post} | v.8h{whole} v.8h mem{post} | v.2s{whole} v.2s v.2s v.2s mem{post} | v.2s{whole} v.2s v.2s mem{post} | v.4s{whole} v.4s mem{post} | v.1d{whole} v.1d v.1d v.1d mem{post} | v.1d{whole} v.1d v.1d mem{post} | v.2d{whole} v.2d mem{post}", ports: 2*pSA+2*pV01+1*pI, latency: 2}
+  - {form: "st1 v.b{lane} mem{fixed} | v.h{lane} mem{fixed} | v.s{lane} mem{fixed} | v.d{lane} mem{fixed}", ports: 1*pSA+2*pV01, latency: 4}
+  - {form: "st1 v.b{lane} mem{post} | v.h{lane} mem{post} | v.s{lane} mem{post} | v.d{lane} mem{post}", ports: 1*pSA+2*pV01+1*pI, latency: 4}
+  - {form: "st1b z.b p mem | z.h p mem | z.s p mem_simple{base} | z.s p mem_complex{index} | z.d p mem_simple{base} | z.d p mem_complex{index}", ports: 1*pSA+1*pV01, latency: 2}
+  - {form: "[st1b, st1d, st1h, st1w] z.d p mem_simple{nobase,rip,vbase} | z.d p mem{vindex}", ports: 3*pSA+3*pV01, latency: 2}
+  - {form: "[st1b, st1h, st1w] z.s p mem_simple{nobase,rip,vbase} | z.s p mem{vindex}", ports: 6*pSA+6*pV01, latency: 4}
+  - {form: "st1d z.d p mem_simple{base} | z.d p mem_complex{index}", ports: 1*pSA+1*pV01, latency: 2}
+  - {form: "st1h z.h p mem_complex{index} | z.s p mem_complex{index} | z.d p mem_complex{index}", ports: 1*pSA+1*pV01+1*pI, latency: 2}
+  - {form: "st1h z.h p mem_simple | z.s p mem_simple{base} | z.d p mem_simple{base}", ports: 1*pSA+1*pV01, latency: 2}
+  - {form: "st1w z.s p mem_simple{base} | z.s p mem_complex{index} | z.d p mem_simple{base} | z.d p mem_complex{index}", ports: 1*pSA+1*pV01, latency: 2}
+  - {form: "st2 v.16b{whole} v.16b{whole} mem{fixed} | v.8h{whole} v.8h{whole} mem{fixed} | v.4s{whole} v.4s{whole} mem{fixed} | v.2d{whole} v.2d{whole} mem{fixed}", ports: 2*pSA+4*pV01, latency: 4}
+  - {form: "st2 v.16b{whole} v.16b{whole} mem{post} | v.8h{whole} v.8h{whole} mem{post} | v.4s{whole} v.4s{whole} mem{post} | v.2d{whole} v.2d{whole} mem{post}", ports: 2*pSA+4*pV01+1*pI, latency: 4}
+  - {form: "st2 v.8b{whole} v.8b{whole} mem{fixed} | v.4h{whole} v.4h{whole} mem{fixed} | v.2s{whole} v.2s{whole} mem{fixed} | v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} mem{fixed} | v.d{lane} v.d{lane} mem{fixed}", ports: 1*pSA+2*pV01, latency: 4}
+  - {form: "st2 v.8b{whole} v.8b{whole} mem{post} | v.4h{whole} v.4h{whole} mem{post} | v.2s{whole} v.2s{whole} mem{post} | v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} mem{post} | v.d{lane} v.d{lane} mem{post}", ports: 1*pSA+2*pV01+1*pI, latency: 4}
+  - {form: "st2b z.b z.b p mem_complex{index}", ports: 2*pSA+2*pV01, latency: 4}
+  - {form: "st2b z.b z.b p mem_simple", ports: 1*pSA+1*pV01, latency: 4}
+  - {form: "st2d z.d z.d p mem_complex{index}", ports: 2*pSA+2*pV01, latency: 4}
+  - {form: "st2d z.d z.d p mem_simple", ports: 1*pSA+1*pV01, latency: 4}
+  - {form: "[st2g, stg, stz2g, stzg] x mem{fixed}", ports: 1*pD+1*pSA, latency: 1}
+  - {form: "[st2g, stg, stz2g, stzg] x mem{pre,post}", ports: 1*pD+1*pSA+1*pI, latency: 1}
+  - {form: "st2h z.h z.h p mem_complex{index}", ports: 2*pSA+2*pV01+2*pI, latency: 4}
+  - {form: "st2h z.h z.h p mem_simple", ports: 1*pSA+1*pV01, latency: 4}
+  - {form: "st2w z.s z.s p mem_complex{index}", ports: 2*pSA+2*pV01, latency: 4}
+  - {form: "st2w z.s z.s p mem_simple", ports: 1*pSA+1*pV01, latency: 4}
+  - {form: "st3 v.16b{whole} v.16b{whole} v.16b{whole} mem{fixed} | v.8h{whole} v.8h{whole} v.8h{whole} mem{fixed} | v.4s{whole} v.4s{whole} v.4s{whole} mem{fixed} | v.2d{whole} v.2d{whole} v.2d{whole} mem{fixed}", ports: 3*pSA+6*pV01, latency: 6}
+  - {form: "st3 v.16b{whole} v.16b{whole} v.16b{whole} mem{post} | v.8h{whole} v.8h{whole} v.8h{whole} mem{post} | v.4s{whole} v.4s{whole} v.4s{whole} mem{post} | v.2d{whole} v.2d{whole} v.2d{whole} mem{post}", ports: 3*pSA+6*pV01+1*pI, latency: 6}
+  - {form: "st3 v.8b{whole} v.8b{whole} v.8b{whole} mem{fixed} | v.4h{whole} v.4h{whole} v.4h{whole} mem{fixed} | v.2s{whole} v.2s{whole} v.2s{whole} mem{fixed} | v.b{lane} v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} v.s{lane} mem{fixed} | v.d{lane} v.d{lane} v.d{lane} mem{fixed}", ports: 2*pSA+4*pV01, latency: 5}
+  - {form: "st3 v.8b{whole} v.8b{whole} v.8b{whole} mem{post} | v.4h{whole} v.4h{whole} v.4h{whole} mem{post} | v.2s{whole} v.2s{whole} v.2s{whole} mem{post} | v.b{lane} v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} v.s{lane} mem{post} | v.d{lane} v.d{lane} v.d{lane} mem{post}", ports: 2*pSA+4*pV01+1*pI, latency: 5}
+  - {form: "st3b z.b z.b z.b p mem_complex{index}", ports: 9*pSA+9*pV01+9*pI, latency: 7}
+  - {form: "st3b z.b z.b z.b p mem_simple", ports: 9*pSA+9*pV01, latency: 7}
+  - {form: "st3d z.d z.d z.d p mem_complex{index}", ports: 9*pSA+9*pV01+9*pI, latency: 7}
+  - {form: "st3d z.d z.d z.d p mem_simple", ports: 9*pSA+9*pV01, latency: 7}
+  - {form: "st3h z.h z.h z.h p mem_complex{index}", ports: 9*pSA+9*pV01+9*pI, latency: 7}
+  - {form: "st3h z.h z.h z.h p mem_simple", ports: 9*pSA+9*pV01, latency: 7}
+  - {form: "st3w z.s z.s z.s p mem_complex{index}", ports: 9*pSA+9*pV01+9*pI, latency: 7}
+  - {form: "st3w z.s z.s z.s p mem_simple", ports: 9*pSA+9*pV01, latency: 7}
+  - {form: "st4 v.16b{whole} v.16b{whole} v.16b{whole} v.16b{whole} mem{fixed} | v.8h{whole} v.8h{whole} v.8h{whole} v.8h{whole} mem{fixed} | v.4s{whole} v.4s{whole} v.4s{whole} v.4s{whole} mem{fixed}", ports: 4*pSA+12*pV01, latency: 7}
+  - {form: "st4 v.16b{whole} v.16b{whole} v.16b{whole} v.16b{whole} mem{post} | v.8h{whole} v.8h{whole} v.8h{whole} v.8h{whole} mem{post} | v.4s{whole} v.4s{whole} v.4s{whole} v.4s{whole} mem{post}", ports: 4*pSA+12*pV01+1*pI, latency: 7}
+  - {form: "st4 v.2d{whole} v.2d{whole} v.2d{whole} v.2d{whole} mem{fixed}", ports: 4*pSA+8*pV01, latency: 5}
+  - {form: "st4 v.2d{whole} v.2d{whole} v.2d{whole} v.2d{whole} mem{post}", ports: 4*pSA+8*pV01+1*pI, latency: 5}
+  - {form: "st4 v.8b{whole} v.8b{whole} v.8b{whole} v.8b{whole} mem{fixed} | v.4h{whole} v.4h{whole} v.4h{whole} v.4h{whole} mem{fixed} | v.2s{whole} v.2s{whole} v.2s{whole} v.2s{whole} mem{fixed}", ports: 2*pSA+6*pV01, latency: 6}
+  - {form: "st4 v.8b{whole} v.8b{whole} v.8b{whole} v.8b{whole} mem{post} | v.4h{whole} v.4h{whole} v.4h{whole} v.4h{whole} mem{post} | v.2s{whole} v.2s{whole} v.2s{whole} v.2s{whole} mem{post}", ports: 2*pSA+6*pV01+1*pI, latency: 6}
+  - {form: "st4 v.b{lane} v.b{lane} v.b{lane} v.b{lane} mem{fixed} | v.h{lane} v.h{lane} v.h{lane} v.h{lane} mem{fixed} | v.s{lane} v.s{lane} v.s{lane} v.s{lane} mem{fixed}", ports: 1*pSA+3*pV01, latency: 6}
+  - {form: "st4 v.b{lane} v.b{lane} v.b{lane} v.b{lane} mem{post} | v.h{lane} v.h{lane} v.h{lane} v.h{lane} mem{post} | v.s{lane} v.s{lane} v.s{lane} v.s{lane} mem{post}", ports: 1*pSA+3*pV01+1*pI, latency: 6}
+  - {form: "st4 v.d{lane} v.d{lane} v.d{lane} v.d{lane} mem{fixed}", ports: 2*pSA+4*pV01, latency: 4}
+  - {form: "st4 v.d{lane} v.d{lane} v.d{lane} v.d{lane} mem{post}", ports: 2*pSA+4*pV01+1*pI, latency: 4}
+  - {form: "st4b z.b z.b z.b z.b p mem_complex{index}", ports: 18*pSA+18*pV01+18*pI, latency: 11}
+  - {form: "st4b z.b z.b z.b z.b p mem_simple", ports: 18*pSA+18*pV01, latency: 11}
+  - {form: "st4d z.d z.d z.d z.d p mem_complex{index}", ports: 18*pSA+18*pV01+18*pI, latency: 11}
+  - {form: "st4d z.d z.d z.d z.d p mem_simple", ports: 18*pSA+18*pV01, latency: 11}
+  - {form: "st4h z.h z.h z.h z.h p mem_complex{index}", ports: 18*pSA+18*pV01+18*pI, latency: 11}
+  - {form: "st4h z.h z.h z.h z.h p mem_simple", ports: 18*pSA+18*pV01, latency: 11}
+  - {form: "st4w z.s z.s z.s z.s p mem_complex{index}", ports: 18*pSA+18*pV01+18*pI, latency: 11}
+  - {form: "st4w z.s z.s z.s z.s p mem_simple", ports: 18*pSA+18*pV01, latency: 11}
+  - {form: "[st64bv, st64bv0] x x mem"}
+  - {form: "[stadd, staddl, stclr, stclrl, steor, steorl, stset, stsetl, stsmax, stsmaxl, stsmin, stsminl, stumax, stumaxl, stumin, stuminl] w mem | x mem"}
+  - {form: "[staddb, staddh, staddlb, staddlh, stclrb, stclrh, stclrlb, stclrlh, steorb, steorh, steorlb, steorlh, stsetb, stseth, stsetlb, stsetlh, stsmaxb, stsmaxh, stsmaxlb, stsmaxlh, stsminb, stsminh, stsminlb, stsminlh, stumaxb, stumaxh, stumaxlb, stumaxlh, stuminb, stuminh, stuminlb, stuminlh] w mem"}
+  - {form: "[stgm, stzgm] x mem", ports: 1*pD+1*pSA, latency: 1}
+  - {form: "stgp x x mem{fixed}", ports: 1*pD+1*pSA, latency: 1}
+  - {form: "stgp x x mem{pre,post}", ports: 1*pD+1*pSA+1*pI, latency: 1}
+  - {form: "[stllr, stlr, stlur, sttr, stur] w mem | x mem", ports: 1*pD+1*pSA, latency: 1}
+  - {form: "[stllrb, stllrh, stlrb, stlrh, stlurb, stlurh, sttrb, sttrh, sturb, sturh] w mem", ports: 1*pD+1*pSA, latency: 1}
+  - {form: "[stlxp, stxp] w w w mem | w x x mem", ports: 1*pD+1*pSA+1*pL, latency: 5}
+  - {form: "[stlxr, stxr] w w mem | w x mem", ports: 1*pD+1*pSA+1*pL, latency: 5}
+  - {form: "[stlxrb, stlxrh, stxrb, stxrh] w w mem", ports: 1*pD+1*pSA+1*pL, latency: 5}
+  - {form: "stnp q q mem", ports: 1*pSA+2*pV01, latency: 2}
+  - {form: "stnp s s mem | d d mem", ports: 1*pSA+1*pV01, latency: 2}
+  - {form: "stnp w w mem | x x mem", ports: 1*pD+1*pSA, latency: 1}
+  - {form: "stnt1b z.b p mem", ports: 1*pSA+1*pV01, latency: 2}
+  - {form: "[stnt1b, stnt1h, stnt1w] z.d p mem", ports: 3*pSA+3*pV01, latency: 2}
+  - {form: "[stnt1b, stnt1h] z.s p mem", ports: 6*pSA+6*pV01, latency: 4}
+  - {form: "stnt1d z.d p mem{nobase,base,rip}", ports: 1*pSA+1*pV01, latency: 2}
+  - {form: "stnt1d z.d p mem{vbase}", ports: 3*pSA+3*pV01, latency: 2}
+  - {form: "stnt1h z.h p mem_complex{index}", ports: 1*pSA+1*pV01+1*pI, latency: 2}
+  - {form: "stnt1h z.h p mem_simple", ports: 1*pSA+1*pV01, latency: 2}
+  - {form: "stnt1w z.s p mem{nobase,base,rip}", ports: 1*pSA+1*pV01, latency: 2}
+  - {form: "stnt1w z.s p mem{vbase}", ports: 6*pSA+6*pV01, latency: 4}
+  - {form: "stp q q mem{fixed}", ports: 1*pSA+2*pV01, latency: 2}
+  - {form: "stp q q mem{post}", ports: 1*pSA+2*pV01+1*pI, latency: 2}
+  - {form: "stp q q mem{pre}", ports: 1*pSA+2*pV01+2*pI, latency: 2}
+  - {form: "stp s s mem{fixed} | d d mem{fixed}", ports: 1*pSA+1*pV01, latency: 2}
+  - {form: "stp s s mem{pre,post} | d d mem{pre,post}", ports: 1*pSA+1*pV01+2*pI, latency: 2}
+  - {form: "stp w w mem{fixed} | x x mem{fixed}", ports: 1*pD+1*pSA, latency: 1}
+  - {form: "stp w w mem{pre,post} | x x mem{pre,post}", ports: 1*pD+1*pSA+1*pI, latency: 1}
+  - {form: "str b mem{fixed} | h mem{unscaled,fixed} | s mem{fixed} | d mem{fixed} | q mem{unscaled,fixed} | z mem", ports: 1*pSA+1*pV01, latency: 2}
+  - {form: "str b mem{pre,post} | h mem{pre,post} | s mem{pre,post} | d mem{pre,post} | q mem{pre,post}", ports: 1*pSA+1*pV01+2*pI, latency: 2}
+  - {form: "str h mem{scaled,fixed} | q mem{scaled,fixed}", ports: 1*pSA+1*pV01+1*pI, latency: 2}
+  - {form: "str p mem", ports: 1*pSA, latency: 1}
+  - {form: "str w mem{fixed} | x mem{fixed}", ports: 1*pD+1*pSA, latency: 1}
+  - {form: "str w mem{pre,post} | x mem{pre,post}", ports: 1*pD+1*pSA+1*pI, latency: 1}
+  - {form: "[strb, strh] w mem{fixed}", ports: 1*pD+1*pSA, latency: 1}
+  - {form: "[strb, strh] w mem{pre,post}", ports: 1*pD+1*pSA+1*pI, latency: 1}
+  - {form: "stshh imd | keyword"}
+  - {form: "stur b mem | h mem | s mem | d mem | q mem", ports: 1*pSA+1*pV01, latency: 2}
+  - {form: "subps x x x", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
+  - {form: "subr z.b z.b imd | z.b p/m z.b z.b | z.h z.h imd | z.h p/m z.h z.h | z.s z.s imd | z.s p/m z.s z.s | z.d z.d imd | z.d p/m z.d z.d", ports: 1*pV0123, latency: 2}
+  - {form: "sudot v.2s v.8b v.b{lane} | v.4s v.16b v.b{lane} | z.s z.b z.b{lane}", ports: 1*pV0123, latency: 3, from: [1, 3, 3]}
+  - {form: "[sunpkhi, sunpklo, uunpkhi, uunpklo] z.h z.b | z.s z.h | z.d z.s", ports: 1*pV0123, latency: 2}
+  - {form: "[suqadd, usqadd] v.8b v.8b | v.16b v.16b | z.b p/m z.b z.b | v.4h v.4h | v.8h v.8h | z.h p/m z.h z.h | v.2s v.2s | v.4s v.4s | z.s p/m z.s z.s | v.2d v.2d | z.d p/m z.d z.d | b b | h h | s s | d d", ports: 1*pV0123, latency: 2}
+  - {form: "[sxtb, sxth, uxtb, uxth] w w | x w", ports: 1*pI, latency: 1}
+  - {form: "[sxtw, uxtw] x w", ports: 1*pI, latency: 1}
+  - {form: "sys imd keyword keyword imd | imd keyword keyword imd x", latency: 1, throughput: 0.1, uops: 1}
+  - {form: "sysl x imd keyword keyword imd", latency: 1, throughput: 0.1, uops: 1}
+  - {form: "tbl v.8b v.16b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b v.16b v.16b", ports: 3*pV0123, latency: 4}
+  - {form: "tbl v.8b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b v.16b", ports: 2*pV0123, latency: 4}
+  - {form: "tbl v.8b v.16b v.8b | v.8b v.16b v.16b v.8b | v.16b v.16b v.16b | v.16b v.16b v.16b v.16b | z.b z.b z.b | z.b z.b z.b z.b | z.h z.h z.h | z.h z.h z.h z.h | z.s z.s z.s | z.s z.s z.s z.s | z.d z.d z.d | z.d z.d z.d z.d", ports: 1*pV0123, latency: 2}
+  - {form: "[tbnz, tbz] w imd identifier | x imd identifier", ports: 1*pB, latency: 1}
+  - {form: "tbx v.8b v.16b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b v.16b v.16b", ports: 5*pV0123, latency: 6}
+  - {form: "tbx v.8b v.16b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b v.16b", ports: 3*pV0123, latency: 6}
+  - {form: "tbx v.8b v.16b v.16b v.8b | v.16b v.16b v.16b v.16b", ports: 2*pV0123, latency: 4}
+  - {form: "tbx v.8b v.16b v.8b | v.16b v.16b v.16b | z.b z.b z.b | z.h z.h z.h | z.s z.s z.s | z.d z.d z.d", ports: 1*pV0123, latency: 2}
+  - {form: "tlbi keyword | keyword x", latency: 1, throughput: 0.1, uops: 1}
+  - {form: "[trn1, trn2, uzp1, uzp2, zip1, zip2] p.b p.b p.b | p.h p.h p.h | p.s p.s p.s | p.d p.d p.d", ports: 1*pM01, latency: 2}
+  - {form: "[trn1, trn2, uzp1, uzp2, zip1, zip2] v.8b v.8b v.8b | v.16b v.16b v.16b | z.b z.b z.b | v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s | v.2d v.2d v.2d | z.d z.d z.d", ports: 1*pV0123, latency: 2}
+  - {form: "tst w w{lsl4,shift,extend} | x x{lsl4,shift,extend}", ports: 1*pM01+1*pFlg, latency: 2, uops: 1}
+  - {form: "tst w w{noshift} | w imd | x x{noshift} | x imd", ports: 1*pFlg+1*pI, latency: 1, uops: 1}
+  - {form: "udf imd"}
+  - {form: "umov w v.b{lane} | w v.h{lane}", ports: 2*pV01, latency: 2}
+  - {form: "[uqdecb, uqdecd, uqdech, uqdecw, uqincb, uqincd, uqinch, uqincw] w | w imd | w keyword | x | x imd | x keyword", ports: 1*pM01, latency: 2}
+  - {form: "[uqdecp, uqincp] w p.b | w p.h | w p.s | w p.d | x p.b | x p.h | x p.s | x p.d", ports: 1*pM01, latency: 2}
+  - {form: "[urecpe, ursqrte] v.2s v.2s", ports: 1*pV02, latency: 3}
+  - {form: "[urecpe, ursqrte] v.4s v.4s | z.s p/m z.s", ports: 2*pV02, latency: 4}
+  - {form: "[whilege, whilegt, whilehi, whilehs, whilele, whilelo, whilels, whilelt] p.b w w | p.b x x | p.h w w | p.h x x | p.s w w | p.s x x | p.d w w | p.d x x", ports: 2*pM01, latency: 3}
+  - {form: "[whilerw, whilewr] p.b x x | p.h x x | p.s x x | p.d x x", ports: 2*pM01, latency: 3}
+  - {form: "xar z.b z.b z.b imd | z.h z.h z.h imd | z.s z.s z.s imd | v.2d v.2d v.2d imd | z.d z.d z.d imd", ports: 1*pV0123, latency: 2}
+  - {form: "[xpacd, xpaci] x", ports: 1*pM0, latency: 2}
+  - {form: "xtn v.8b v.8h | v.4h v.4s | v.2s v.2d", ports: 1*pV0123, latency: 2}
+  - {form: "xtn2 v.16b v.8h | v.8h v.4s | v.4s v.2d", ports: 1*pV0123, latency: 2}
+lacks:
+  - "[abs, cnt] z.b p/z z.b | z.h p/z z.h | z.s p/z z.s | z.d p/z z.d | w w | x x"
+  - "add z.b z.b z.b z.b z.b | z.h z.h z.h z.h z.h | z.s z.s z.s z.s z.s | z.d z.d z.d z.d z.d | special z.s z.s | special z.s z.s z.s | special z.s z.s z.s z.s | special z.s z.s z.s z.s z.s | special z.d z.d | special z.d z.d z.d | special z.d z.d z.d z.d | special z.d z.d z.d z.d z.d"
+  - "[addha, addpt, addqp, addqv, addspl, addsubp, addsvl, addva, aesdimc, aesemc, andqv, autiasppc, autibsppc, bc.al, bc.eq, bc.ge, bc.gt, bc.hi, bc.hs, bc.le, bc.lo, bc.ls, bc.lt, bc.mi, bc.ne, bc.nv, bc.pl, bc.vc, bc.vs, bf1cvt, bf1cvtl, bf1cvtl2, bf1cvtlt, bf2cvt, bf2cvtl, bf2cvtl2, bf2cvtlt, bfadd, bfclamp, bfmax, bfmaxnm, bfmin, bfminnm, bfmla, bfmlal, bfmls, bfmlsl, bfmlslb, bfmlslt, bfmop4a, bfmop4s, bfmopa, bfmops, bfmul, bfscale, bfsub, bftmopa, bfvdot, bmopa, bmops, casalt, casat, caslt, caspalt, caspat, casplt, caspt, cast, cbbeq, cbbge, cbbgt, cbbhi, cbbhs, cbbne, cbeq, cbge, cbgt, cbheq, cbhge, cbhgt, cbhhi, cbhhs, cbhi, cbhne, cbhs, cblo, cblt, cbne, cpye, cpyen, cpyern, cpyert, cpyertn, cpyertrn, cpyertwn, cpyet, cpyetn, cpyetrn, cpyetwn, cpyewn, cpyewt, cpyewtn, cpyewtrn, cpyewtwn, cpyfe, cpyfen, cpyfern, cpyfert, cpyfertn, cpyfertrn, cpyfertwn, cpyfet, cpyfetn, cpyfetrn, cpyfetwn, cpyfewn, cpyfewt, cpyfewtn, cpyfewtrn, cpyfewtwn, cpyfm, cpyfmn, cpyfmrn, cpyfmrt, cpyfmrtn, cpyfmrtrn, cpyfmrtwn, cpyfmt, cpyfmtn, cpyfmtrn, cpyfmtwn, cpyfmwn, cpyfmwt, cpyfmwtn, cpyfmwtrn, cpyfmwtwn, cpyfp, cpyfpn, cpyfprn, cpyfprt, cpyfprtn, cpyfprtrn, cpyfprtwn, cpyfpt, cpyfptn, cpyfptrn, cpyfptwn, cpyfpwn, cpyfpwt, cpyfpwtn, cpyfpwtrn, cpyfpwtwn, cpym, cpymn, cpymrn, cpymrt, cpymrtn, cpymrtrn, cpymrtwn, cpymt, cpymtn, cpymtrn, cpymtwn, cpymwn, cpymwt, cpymwtn, cpymwtrn, cpymwtwn, cpyp, cpypn, cpyprn, cpyprt, cpyprtn, cpyprtrn, cpyprtwn, cpypt, cpyptn, cpyptrn, cpyptwn, cpypwn, cpypwt, cpypwtn, cpypwtrn, cpypwtwn, ctz, dc, dfb, dupq, eorqv, expand, extq, f1cvt, f1cvtl, f1cvtl2, f1cvtlt, f2cvt, f2cvtl, f2cvtl2, f2cvtlt, faddqv, famax, famin, fclamp, fcvtnb, fcvtzsn, fcvtzun, fdot, firstp, fmaxnmqv, fmaxqv, fminnmqv, fminqv, fmlall, fmlallbb, fmlallbt, fmlalltb, fmlalltt, fmmla, fmop4a, fmop4s, fmopa, fmops, ftmopa, fvdot, fvdotb, fvdott, gcspushm, gic, gsb, lastp, ld1q, ld1rob, ld1rod, ld1roh, ld1row, ld2q, ld3q, ld4q, ldap, ldap1, ldapp, ldatxr, ldbfadd, ldbfadda, ldbfaddal, ldbfaddl, ldbfmax, ldbfmaxa, ldbfmaxal, ldbfmaxl, ldbfmaxnm, ldbfmaxnma, ldbfmaxnmal, ldbfmaxnml, ldbfmin, ldbfmina, ldbfminal, ldbfminl, ldbfminnm, ldbfminnma, ldbfminnmal, ldbfminnml, ldclrp, ldclrpa, ldclrpal, ldclrpl, ldfadd, ldfadda, ldfaddal, ldfaddl, ldfmax, ldfmaxa, ldfmaxal, ldfmaxl, ldfmaxnm, ldfmaxnma, ldfmaxnmal, ldfmaxnml, ldfmin, ldfmina, ldfminal, ldfminl, ldfminnm, ldfminnma, ldfminnmal, ldfminnml, ldiapp, ldsetp, ldsetpa, ldsetpal, ldsetpl, ldtadd, ldtadda, ldtaddal, ldtaddl, ldtclr, ldtclra, ldtclral, ldtclrl, ldtnp, ldtp, ldtset, ldtseta, ldtsetal, ldtsetl, ldtxr, luti2, luti4, luti6, maddpt, madpt, mlapt, movaz, mrrs, msrr, msubpt, orqv, pext, plbi, pmlal, pmov, psel, rcwcas, rcwcasa, rcwcasal, rcwcasl, rcwcasp, rcwcaspa, rcwcaspal, rcwcaspl, rcwclr, rcwclra, rcwclral, rcwclrl, rcwclrp, rcwclrpa, rcwclrpal, rcwclrpl, rcwscas, rcwscasa, rcwscasal, rcwscasl, rcwscasp, rcwscaspa, rcwscaspal, rcwscaspl, rcwsclr, rcwsclra, rcwsclral, rcwsclrl, rcwsclrp, rcwsclrpa, rcwsclrpal, rcwsclrpl, rcwset, rcwseta, rcwsetal, rcwsetl, rcwsetp, rcwsetpa, rcwsetpal, rcwsetpl, rcwsset, rcwsseta, rcwssetal, rcwssetl, rcwssetp, rcwssetpa, rcwssetpal, rcwssetpl, rcwsswp, rcwsswpa, rcwsswpal, rcwsswpl, rcwsswpp, rcwsswppa, rcwsswppal, rcwsswppl, rcwswp, rcwswpa, rcwswpal, rcwswpl, rcwswpp, rcwswppa, rcwswppal, rcwswppl, rdsvl, retaasppc, retabsppc, revd, sclamp, scvtflt, sete, seten, setet, setetn, setge, setgen, setget, setgetn, setgm, setgmn, setgmt, setgmtn, setgp, setgpn, setgpt, setgptn, setm, setmn, setmt, setmtn, setp, setpn, setpt, setptn, smaxqv, sminqv, smlall, smlsll, smop4a, smop4s, smopa, smops, sqcvt, sqcvtn, sqcvtu, sqcvtun, sqrshr, sqrshru, st1q, st2q, st3q, st4q, stbfadd, stbfaddl, stbfmax, stbfmaxl, stbfmaxnm, stbfmaxnml, stbfmin, stbfminl, stbfminnm, stbfminnml, stfadd, stfaddl, stfmax, stfmaxl, stfmaxnm, stfmaxnml, stfmin, stfminl, stfminnm, stfminnml, stilp, stl1, stlp, stltxr, stmopa, sttadd, sttaddl, sttclr, sttclrl, sttnp, sttp, sttset, sttsetl, sttxr, subpt, sumlall, sumop4a, sumop4s, sumopa, sumops, sunpk, sutmopa, suvdot, svdot, swpp, swppa, swppal, swppl, swpt, swpta, swptal, swptl, sysp, tblq, tbxq, tchangeb, tchangef, tenter, tlbip, uclamp, ucvtflt, umaxqv, uminqv, umlall, umlsll, umop4a, umop4s, umopa, umops, uqcvt, uqcvtn, uqrshr, usmlall, usmop4a, usmop4s, usmopa, usmops, ustmopa, usvdot, utmopa, uunpk, uvdot, uzp, uzpq1, uzpq2, zip, zipq1, zipq2] ..."
+  - "[aesd, aese] z.b z.b z.b z.b z.q{lane}"
+  - "bfcvt z.b z.h z.h | z.h z.s z.s | z.h p/z z.s"
+  - "bfcvtn z.b z.h z.h | z.h z.s z.s"
+  - "bfcvtnt z.h p/z z.s"
+  - "bfdot special z.h z.h z.h{whole} | special z.h z.h z.h{whole} z.h | special z.h z.h z.h{whole} z.h z.h{whole} | special z.h z.h z.h{whole} z.h z.h{lane} | special z.h z.h z.h{lane}"
+  - "bfmmla z.h z.h z.h"
+  - "[cls, clz, cnot, neg, not, rbit, sqabs, sqneg] z.b p/z z.b | z.h p/z z.h | z.s p/z z.s | z.d p/z z.d"
+  - "cntp x p.b keyword | x p.h keyword | x p.s keyword | x p.d keyword"
+  - "compact z.b p z.b | z.h p z.h"
+  - "[fabs, flogb, fneg, frecpx, frinti, frintx, frintz, fsqrt, revb, sxtb, uxtb] z.h p/z z.h | z.s p/z z.s | z.d p/z z.d"
+  - "[fadd, fsub] special z.h z.h | special z.h z.h z.h z.h | special z.s z.s | special z.s z.s z.s z.s | special z.d z.d | special z.d z.d z.d z.d"
+  - "fcvt z.b z.h z.h | z.b z.s z.s z.s z.s | z.h z.s z.s | z.h p/z z.s | z.h p/z z.d | z.s z.s z.h | z.s p/z z.h | z.s p/z z.d | z.d p/z z.h | z.d p/z z.s"
+  - "[fcvtas, fcvtau, fcvtms, fcvtmu, fcvtns, fcvtnu, fcvtps, fcvtpu] s h | s d | d h | d s"
+  - "fcvtl z.s z.s z.h"
+  - "fcvtlt z.s p/z z.h | z.d p/z z.s"
+  - "fcvtn v.8b v.4h v.4h | v.8b v.4s v.4s | v.16b v.8h v.8h | z.b z.h z.h | z.b z.s z.s z.s z.s | z.h z.s z.s"
+  - "fcvtn2 v.16b v.4s v.4s"
+  - "fcvtnt z.b z.s z.s | z.h p/z z.s | z.s p/z z.d"
+  - "[fcvtx, fcvtxnt] z.s p/z z.d"
+  - "[fcvtzs, fcvtzu] z.h p/z z.h | z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s z.s z.s | z.s p/z z.h | z.s p/z z.s | z.s p/z z.d | z.d p/z z.h | z.d p/z z.s | z.d p/z z.d | s h | s d | d h | d s"
+  - "[fmax, fmaxnm, fmin, fminnm, fmul] z.h z.h z.h z.h z.h | z.h z.h z.h z.h z.h z.h | z.s z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s | z.d z.d z.d z.d z.d | z.d z.d z.d z.d z.d z.d"
+  - "[fmla, fmls] special z.h z.h z.h{whole} | special z.h z.h z.h{whole} z.h | special z.h z.h z.h{whole} z.h z.h{whole} | special z.h z.h z.h{whole} z.h z.h{lane} | special z.h z.h z.h{lane} | special z.s z.s z.s{whole} | special z.s z.s z.s{whole} z.s | special z.s z.s z.s{whole} z.s z.s{whole} | special z.s z.s z.s{whole} z.s z.s{lane} | special z.s z.s z.s{lane} | special z.d z.d z.d{whole} | special z.d z.d z.d{whole} z.d | special z.d z.d z.d{whole} z.d z.d{whole} | special z.d z.d z.d{whole} z.d z.d{lane} | special z.d z.d z.d{lane}"
+  - "fmlal special z.b z.b{whole} | special z.b z.b{whole} z.b{whole} | special z.b z.b{whole} z.b{whole} z.b | special z.b z.b{whole} z.b{whole} z.b z.b{whole} | special z.b z.b{whole} z.b{whole} z.b z.b{lane} | special z.b z.b{whole} z.b{lane} | special z.b z.b{lane} | special z.h z.h{whole} | special z.h z.h{whole} z.h{whole} | special z.h z.h{whole} z.h{whole} z.h | special z.h z.h{whole} z.h{whole} z.h z.h{whole} | special z.h z.h{whole} z.h{whole} z.h z.h{lane} | special z.h z.h{whole} z.h{lane} | special z.h z.h{lane}"
+  - "[fmlalb, fmlalt] v.8h v.16b v.16b{whole} | v.8h v.16b v.b{lane} | z.h z.b z.b{whole} | z.h z.b z.b{lane}"
+  - "[fmlsl, smlal, smlsl, umlal, umlsl] special z.h z.h{whole} | special z.h z.h{whole} z.h{whole} | special z.h z.h{whole} z.h{whole} z.h | special z.h z.h{whole} z.h{whole} z.h z.h{whole} | special z.h z.h{whole} z.h{whole} z.h z.h{lane} | special z.h z.h{whole} z.h{lane} | special z.h z.h{lane}"
+  - "[frint32x, frint32z, frint64x, frint64z] z.s p/m z.s | z.s p/z z.s | z.d p/m z.d | z.d p/z z.d"
+  - "[frinta, frintm, frintn, frintp] z.h p/z z.h | z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s z.s z.s | z.s p/z z.s | z.d p/z z.d"
+  - "fscale v.4h v.4h v.4h | v.8h v.8h v.8h | z.h z.h z.h z.h z.h z.h | v.2s v.2s v.2s | v.4s v.4s v.4s | z.s z.s z.s z.s z.s z.s | v.2d v.2d v.2d | z.d z.d z.d z.d z.d z.d"
+  - "ld1b z.b z.b z.b z.b p/z mem | z.b z.b p/z mem | special p/z mem"
+  - "ld1d z.d z.d z.d z.d p/z mem | z.d z.d p/z mem | z.q p/z mem | special p/z mem"
+  - "ld1h z.h z.h z.h z.h p/z mem | z.h z.h p/z mem | special p/z mem"
+  - "ld1w z.s z.s z.s z.s p/z mem | z.s z.s p/z mem | z.q p/z mem | special p/z mem"
+  - "[ldapur, stlur] b mem | h mem | s mem | d mem | q mem"
+  - "ldnt1b z.b z.b z.b z.b p/z mem | z.b z.b p/z mem"
+  - "ldnt1d z.d z.d z.d z.d p/z mem | z.d z.d p/z mem"
+  - "ldnt1h z.h z.h z.h z.h p/z mem | z.h z.h p/z mem"
+  - "ldnt1w z.s z.s z.s z.s p/z mem | z.s z.s p/z mem"
+  - "[ldr, str] special mem"
+  - "mov z.b z.b special | z.b p/m special | z.h z.h special | z.h p/m special | z.s z.s special | z.s p/m special | z.d z.d special | z.d p/m special | z.q p/m special | special p/m z.b | special p/m z.h | special p/m z.s | special p/m z.d | special p/m z.q"
+  - "pmull z.q z.q z.d z.d"
+  - "prfm keyword mem | keyword identifier"
+  - "prfum keyword mem"
+  - "[revh, sxth, uxth] z.s p/z z.s | z.d p/z z.d"
+  - "[revw, sxtw, uxtw] z.d p/z z.d"
+  - "[sabal, uabal] z.h z.b z.b | z.s z.h z.h | z.d z.s z.s"
+  - "[scvtf, ucvtf] z.h z.b | z.h p/z z.h | z.h p/z z.s | z.h p/z z.d | z.s z.h | z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s z.s z.s | z.s p/z z.s | z.s p/z z.d | z.d z.s | z.d p/z z.s | z.d p/z z.d | h s | h d | s d | d s"
+  - "[sdot, udot] z.h z.b z.b{whole} | z.h z.b z.b{lane} | z.s z.h z.h{whole} | z.s z.h z.h{lane} | special z.b z.b{whole} z.b{whole} | special z.b z.b{whole} z.b{whole} z.b | special z.b z.b{whole} z.b{whole} z.b z.b{whole} | special z.b z.b{whole} z.b{whole} z.b z.b{lane} | special z.b z.b{whole} z.b{lane} | special z.h z.h{whole} z.h{whole} | special z.h z.h{whole} z.h{whole} z.h | special z.h z.h{whole} z.h{whole} z.h z.h{whole} | special z.h z.h{whole} z.h{whole} z.h z.h{lane} | special z.h z.h{whole} z.h{lane}"
+  - "sel z.b z.b p z.b z.b z.b z.b | z.h z.h p z.h z.h z.h z.h | z.s z.s p z.s z.s z.s z.s | z.d z.d p z.d z.d z.d z.d"
+  - "[smax, smin, umax, umin] z.b z.b z.b z.b z.b | z.b z.b z.b z.b z.b z.b | z.h z.h z.h z.h z.h | z.h z.h z.h z.h z.h z.h | z.s z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s | z.d z.d z.d z.d z.d | z.d z.d z.d z.d z.d z.d | w w w | w w imd | x x x | x x imd"
+  - "[sqdmulh, srshl, urshl] z.b z.b z.b z.b z.b | z.b z.b z.b z.b z.b z.b | z.h z.h z.h z.h z.h | z.h z.h z.h z.h z.h z.h | z.s z.s z.s z.s z.s | z.s z.s z.s z.s z.s z.s | z.d z.d z.d z.d z.d | z.d z.d z.d z.d z.d z.d"
+  - "[sqrshrn, sqrshrun, uqrshrn] z.b z.h z.h imd | z.b z.s z.s z.s z.s imd | z.h z.s z.s imd | z.h z.d z.d z.d z.d imd"
+  - "[sqshrn, sqshrun, uqshrn] z.b z.h z.h imd | z.h z.s z.s imd"
+  - "st1b z.b z.b z.b z.b p mem | z.b z.b p mem | special p mem"
+  - "st1d z.d z.d z.d z.d p mem | z.d z.d p mem | z.q p mem | special p mem"
+  - "st1h z.h z.h z.h z.h p mem | z.h z.h p mem | special p mem"
+  - "st1w z.s z.s z.s z.s p mem | z.s z.s p mem | z.q p mem | special p mem"
+  - "stnt1b z.b z.b z.b z.b p mem | z.b z.b p mem"
+  - "stnt1d z.d z.d z.d z.d p mem | z.d z.d p mem"
+  - "stnt1h z.h z.h z.h z.h p mem | z.h z.h p mem"
+  - "stnt1w z.s z.s z.s z.s p mem | z.s z.s p mem"
+  - "sub special z.s z.s | special z.s z.s z.s | special z.s z.s z.s z.s | special z.s z.s z.s z.s z.s | special z.d z.d | special z.d z.d z.d | special z.d z.d z.d z.d | special z.d z.d z.d z.d z.d"
+  - "subp z.b p/m z.b z.b | z.h p/m z.h z.h | z.s p/m z.s z.s | z.d p/m z.d z.d"
+  - "sudot special z.b z.b z.b{whole} | special z.b z.b z.b{whole} z.b z.b{whole} | special z.b z.b z.b{whole} z.b z.b{lane} | special z.b z.b z.b{lane}"
+  - "[trn1, trn2, uzp1, uzp2, zip1, zip2] z.q z.q z.q"
+  - "[urecpe, ursqrte] z.s p/z z.s"
+  - "usdot special z.b z.b z.b{whole} | special z.b z.b z.b{whole} z.b | special z.b z.b z.b{whole} z.b z.b{whole} | special z.b z.b z.b{whole} z.b z.b{lane} | special z.b z.b z.b{lane}"
+  - "[whilege, whilegt, whilehi, whilehs, whilele, whilelo, whilels, whilelt] p.b p.b x x | p.b x x keyword | p.h p.h x x | p.h x x keyword | p.s p.s x x | p.s x x keyword | p.d p.d x x | p.d x x keyword"

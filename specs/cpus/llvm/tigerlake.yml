@@ -1,0 +1,863 @@
+# Made by `specbake import llvm --cpu tigerlake`; correct it in a spec that extends it.
+# The figures are those of the scheduling models of LLVM 22.1.8, by the LLVM Project
+# (Apache-2.0 WITH LLVM-exception).
+kind: instructions
+name: tigerlake
+source: LLVM 22.1.8, borrowing its model of icelake-server
+isa: x86
+issue_width: 6
+vector_bits: 512
+vector_registers: 32
+eliminates_integer_moves: true
+eliminates_vector_moves: true
+fuses_branches: true
+fuses_memory: true
+ports: [Divider, FPDivider, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+resources: [Divider, FPDivider]
+composes: false
+load:
+  - {register: gpr, ports: 1*p23, latency: 5, uops: 1, slots: 0}
+  - {register: ymm, ports: 1*p23, latency: 7, uops: 1, slots: 0}
+  - {register: zmm, ports: 1*p23+1*p015, latency: 8, uops: 2, slots: 0}
+  - {register: '*', ports: 1*p23, latency: 6, uops: 1, slots: 0}
+store:
+  - {register: gpr, ports: 1*p78+1*p49, uops: 1, slots: 1}
+  - {register: ymm, ports: 1*p78+1*p49, uops: 2, slots: 1}
+  - {register: zmm, ports: 1*p78+1*p49, uops: 2, slots: 1}
+  - {register: '*', ports: 1*p78+1*p49, uops: 2, slots: 1}
+forms:
+  - {form: "[adc, lock adc, lock sbb, sbb] imd mem", ports: 1*p23+2*p06+1*p78+1*p49+1*p0156, latency: 8, slots: 4}
+  - {form: "[adc, sbb] mem r8 | mem r16 | mem r32 | mem r64", ports: 1*p23+1*p06, latency: 6, from: [6, 1], slots: 1}
+  - {form: "[adc, lock adc, lock sbb, sbb] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*p23+2*p06+1*p78+1*p49+1*p0156, latency: 8, from: [3, 8], slots: 4}
+  - {form: "[adc, sbb] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*p06, latency: 1}
+  - {form: "[adcx, adox] mem r32 | mem r64", ports: 1*p23+1*p06, latency: 6, from: [6, 1], slots: 1}
+  - {form: "[adcx, adox] r32 r32 | r64 r64", ports: 1*p06, latency: 1}
+  - {form: "[add, and, lock add, lock and, lock or, lock sub, lock xor, or, sub, xor] imd mem", ports: 1*p23+1*p78+1*p49+1*p0156, latency: 7, uops: 3, slots: 1}
+  - {form: "[add, and, cmp, or, sub, test, xor] mem r8 | mem r16 | mem r32 | mem r64", ports: 1*p23+1*p0156, latency: 6, from: [6, 1], slots: 1}
+  - {form: "[add, and, lock add, lock and, lock or, lock sub, lock xor, or, sub, xor] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*p23+1*p78+1*p49+1*p0156, latency: 7, from: [2, 7], uops: 3, slots: 1}
+  - {form: "[add, and, cmp, or, sub, test, xor] r8 r8 | r16 r16 | r32 r32 | r64 r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*p0156, latency: 1}
+  - {form: "[addpd, addps, addsubpd, addsubps, maxpd, maxps, minpd, minps, mulpd, mulps, subpd, subps] mem xmm", ports: 1*p01+1*p23, latency: 10, from: [10, 4], slots: 1}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, cvtdq2pd, cvtdq2ps, cvtps2dq, cvttps2dq, maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss, mulpd, mulps, mulsd, mulss, subpd, subps, subsd, subss] xmm xmm", ports: 1*p01, latency: 4}
+  - {form: "[addsd, addss, maxsd, maxss, minsd, minss, mulsd, mulss, subsd, subss] mem xmm", ports: 1*p01+1*p23, latency: 9, from: [9, 4], slots: 1}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast] mem xmm", ports: 1*p0+1*p23, latency: 10, from: [10, 4], slots: 1}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast, phminposuw, rcpps, rcpss, rsqrtps, rsqrtss, vphminposuw] xmm xmm", ports: 1*p0, latency: 4}
+  - {form: "[aesimc, vaesimc] mem xmm", ports: 2*p0+1*p23, latency: 14, slots: 2}
+  - {form: "[aesimc, vaesimc] xmm xmm", ports: 2*p0, latency: 8}
+  - {form: "[aeskeygenassist, vaeskeygenassist] imd mem xmm", ports: 3*p0+6*p5+1*p23+1*p015, latency: 25, slots: 10}
+  - {form: "[aeskeygenassist, vaeskeygenassist] imd xmm xmm", ports: 3*p0+6*p5+2*p015, latency: 20}
+  - {form: "andn mem r32 r32 | mem r64 r64", ports: 1*p23+1*p15, latency: 6, slots: 1}
+  - {form: "[andn, bzhi] r32 r32 r32 | r64 r64 r64", ports: 1*p15, latency: 1}
+  - {form: "[andnpd, andnps, andpd, andps, orpd, orps, paddb, paddd, paddq, paddw, pand, pandn, por, psubb, psubd, psubq, psubw, pxor, xorpd, xorps] mem xmm", ports: 1*p23+1*p015, latency: 7, from: [7, 1], slots: 1}
+  - {form: "[andnpd, andnps, andpd, andps, movapd, movaps, movdqa, movdqu, movq, movsd, movss, movupd, movups, orpd, orps, paddb, paddd, paddq, paddw, pand, pandn, por, psubb, psubd, psubq, psubw, pxor, vmovq, xorpd, xorps] xmm xmm", ports: 1*p015, latency: 1}
+  - {form: "bextr r32 mem r32 | r64 mem r64", ports: 1*p23+1*p15+1*p06, latency: 7, from: [2, 7, 7], slots: 2}
+  - {form: "bextr r32 r32 r32 | r64 r64 r64", ports: 1*p15+1*p06, latency: 2}
+  - {form: "[blendpd, blendps] imd mem xmm", ports: 1*p23+1*p015, latency: 7, from: [7, 7, 1], slots: 1}
+  - {form: "[blendpd, blendps] imd xmm xmm", ports: 1*p015, latency: 1}
+  - {form: "[blendvpd, blendvps, pblendvb] mem xmm", ports: 1*p23+2*p015, latency: 8, from: [8, 2], slots: 2}
+  - {form: "[blendvpd, blendvps, pblendvb] xmm mem xmm", ports: 1*p23+2*p015, latency: 8, from: [2, 8, 2], slots: 2}
+  - {form: "[blendvpd, blendvps, pblendvb] xmm xmm | xmm xmm xmm", ports: 2*p015, latency: 2}
+  - {form: "[blsi, blsmsk, blsr] mem r32 | mem r64", ports: 1*p23+1*p15, latency: 6, slots: 1}
+  - {form: "[blsi, blsmsk, blsr] r32 r32 | r64 r64", ports: 1*p15, latency: 1}
+  - {form: "[bsf, bsr, lzcnt, popcnt, tzcnt] mem r16 | mem r32 | mem r64", ports: 1*p1+1*p23, latency: 8, slots: 1}
+  - {form: "[bsf, bsr, lzcnt, popcnt, tzcnt] r16 r16 | r32 r32 | r64 r64", ports: 1*p1, latency: 3}
+  - {form: "bswap r16"}
+  - {form: "bswap r32", ports: 1*p15, latency: 1}
+  - {form: "bswap r64", ports: 1*p15+1*p06, latency: 2}
+  - {form: "bt imd mem", ports: 1*p23+1*p06, latency: 6, slots: 1}
+  - {form: "bt r16 mem | r32 mem | r64 mem", ports: 1*p23+1*p0156, latency: 6, slots: 1}
+  - {form: "[bt, btc, btr, bts] r16 r16 | r32 r32 | r64 r64 | imd r16 | imd r32 | imd r64", ports: 1*p06, latency: 1}
+  - {form: "[btc, btr, bts, lock btc, lock btr, lock bts] imd mem", ports: 1*p23+1*p06+1*p78+1*p49, latency: 6, slots: 2}
+  - {form: "[btc, btr, bts, lock btc, lock btr, lock bts] r16 mem | r32 mem | r64 mem", ports: 1*p23+1*p78+1*p49+1*p0156, latency: 6, uops: 3, slots: 1}
+  - {form: "bzhi r32 mem r32 | r64 mem r64", ports: 1*p23+1*p15, latency: 6, from: [1, 6, 6], slots: 1}
+  - {form: "call identifier", ports: 1*p06+1*p78+1*p49+1*p0156, latency: 3}
+  - {form: "call mem", ports: 1*p6+1*p23+1*p78+1*p49+1*p0156, latency: 7, slots: 4}
+  - {form: "call r64", ports: 1*p6+1*p78+1*p49+1*p0156, latency: 3}
+  - {form: "[cbw, cdqe, cmc, cwde, stc, syscall]", ports: 1*p0156, latency: 1}
+  - {form: "[cdq, cqo, lahf, sahf]", ports: 1*p06, latency: 1}
+  - {form: "clc", latency: 1, throughput: 0.167, uops: 1}
+  - {form: "cld", ports: 1*p6+2*p0156, latency: 3}
+  - {form: "[clflush, clflushopt] mem", ports: 1*p6+1*p0156, latency: 2, slots: 1}
+  - {form: "[cli, clts, endbr32, endbr64, f2xm1, fcompp, fcos, fndisi, fneni, fnsetpm, fpatan, fprem, fprem1, fptan, frndint, fscale, fsin, fsincos, fxtract, fyl2x, fyl2xp1, hlt, int1, int3, invd, lodsl, monitor, rdmsr, rdpkru, rdpmc, saveprevssp, setssbsy, sti, swapgs, sysenter, sysexit, sysexitq, sysret, sysretq, ud2, wbinvd, wrmsr, wrpkru]"}
+  - {form: "[clrssbsy, fbld, fnsave, frstor, fxsave, fxsave64, invlpg, lgdt, lidt, rstorssp, sldt] mem"}
+  - {form: "[clwb, prefetch, prefetchnta, prefetcht0, prefetcht1, prefetcht2, prefetchw, xlat] mem", ports: 1*p23, latency: 5, slots: 1}
+  - {form: "[cmova, cmovbe] mem r16 | mem r32 | mem r64", ports: 1*p23+2*p06, latency: 7, slots: 2}
+  - {form: "[cmova, cmovbe] r16 r16 | r32 r32 | r64 r64", ports: 2*p06, latency: 2}
+  - {form: "[cmovae, cmovb, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] mem r16 | mem r32 | mem r64", ports: 1*p23+1*p06, latency: 6, slots: 1}
+  - {form: "[cmovae, cmovb, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] r16 r16 | r32 r32 | r64 r64", ports: 1*p06, latency: 1}
+  - {form: "[cmp, test] imd mem", ports: 1*p23+1*p0156, latency: 6, slots: 1}
+  - {form: "[cmp, test] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*p23+1*p0156, latency: 6, from: [1, 6], slots: 1}
+  - {form: "[cmppd, cmpps] imd mem xmm", ports: 1*p01+1*p23, latency: 10, from: [10, 10, 4], slots: 1}
+  - {form: "[cmppd, cmpps, cmpsd, cmpss] imd xmm xmm", ports: 1*p01, latency: 4}
+  - {form: "[cmpsb, cmpsl, cmpsq, cmpsw, movsb, movsl, movsq, movsw] | mem mem"}
+  - {form: "[cmpsd, cmpss] imd mem xmm", ports: 1*p01+1*p23, latency: 9, from: [9, 9, 4], slots: 1}
+  - {form: "[cmpsd, movsd] mem mem"}
+  - {form: "[cmpxchg, lock cmpxchg] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*p23+2*p06+1*p78+1*p49+1*p0156, latency: 8, slots: 4}
+  - {form: "cmpxchg r8 r8 | r16 r16 | r32 r32 | r64 r64", ports: 2*p06+3*p0156, latency: 5}
+  - {form: "[cmpxchg16b, lock cmpxchg16b] mem", ports: 2*p0+4*p5+1*p23+4*p06+1*p78+1*p49+6*p0156, latency: 23, slots: 17}
+  - {form: "[cmpxchg8b, lock cmpxchg8b] mem", ports: 1*p23+2*p15+4*p06+1*p78+1*p49+5*p0156, latency: 16, slots: 12}
+  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] mem xmm", ports: 1*p0+1*p23, latency: 7, from: [7, 2], slots: 1}
+  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] xmm xmm", ports: 1*p0, latency: 2}
+  - {form: "[cpuid, rdtsc]", ports: 1*p5+1*p6+1*p06+5*p0156, latency: 18}
+  - {form: "[crc32, imul] mem r32 | mem r64", ports: 1*p1+1*p23, latency: 8, from: [8, 3], slots: 1}
+  - {form: "crc32 r8 r32 | r8 r64 | r16 r32 | r32 r32 | r64 r64", ports: 1*p1, latency: 3}
+  - {form: "cvtdq2pd mem xmm", ports: 1*p0+1*p5+1*p23, latency: 11, slots: 2}
+  - {form: "[cvtdq2ps, cvtps2dq, cvtss2sd, cvttps2dq, vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2qq, vcvtps2udq, vcvtps2uqq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttps2dq, vcvttps2qq, vcvttps2udq, vcvttps2uqq, vcvtudq2pd, vcvtudq2ps, vcvtuqq2pd] mem xmm", ports: 1*p01+1*p23, latency: 10, slots: 1}
+  - {form: "[cvtpd2dq, cvtpd2ps, cvttpd2dq] mem xmm", ports: 1*p5+1*p01+1*p23, latency: 11, slots: 2}
+  - {form: "[cvtpd2dq, cvtpd2ps, cvtps2pd, cvtsd2ss, cvtss2sd, cvttpd2dq, vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtph2ps, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd, vcvtuqq2ps] xmm xmm", ports: 1*p5+1*p01, latency: 5}
+  - {form: "[cvtpd2pi, cvttpd2pi] mem mm", ports: 1*p5+1*p01+1*p23, latency: 11, slots: 2}
+  - {form: "[cvtpd2pi, cvtps2pi, cvttpd2pi, cvttps2pi] xmm mm", ports: 1*p5+1*p01, latency: 5}
+  - {form: "[cvtpi2pd, cvtps2pd] mem xmm", ports: 1*p01+1*p23, latency: 9, slots: 1}
+  - {form: "cvtpi2pd mm xmm", ports: 1*p01, latency: 4}
+  - {form: "cvtpi2ps mem xmm", ports: 1*p0+1*p23, latency: 9, slots: 1}
+  - {form: "cvtpi2ps mm xmm", ports: 2*p5, latency: 6}
+  - {form: "[cvtps2pi, cvttps2pi] mem mm", ports: 1*p01+1*p23, latency: 9, slots: 1}
+  - {form: "[cvtsd2si, cvtss2si, cvttsd2si, cvttss2si, vcvtsd2si, vcvtss2si, vcvttsd2si, vcvttss2si] mem r32 | mem r64", ports: 2*p01+1*p23, latency: 11, slots: 2}
+  - {form: "[cvtsd2si, cvttsd2si, vcvtsd2si, vcvtsd2usi, vcvttsd2si, vcvttsd2usi] xmm r32 | xmm r64", ports: 2*p01, latency: 6}
+  - {form: "cvtsd2ss mem xmm", ports: 1*p5+1*p01+1*p23, latency: 10, from: [10, 5], slots: 2}
+  - {form: "[cvtsi2sd, cvtsi2ss] mem xmm", ports: 1*p1+1*p23, latency: 9, from: [9, 4], slots: 1}
+  - {form: "cvtsi2sd r32 xmm | r64 xmm", ports: 1*p5+1*p01, latency: 5}
+  - {form: "cvtsi2ss r32 xmm", ports: 1*p5+1*p01, latency: 5}
+  - {form: "cvtsi2ss r64 xmm", ports: 2*p5+1*p01, latency: 6}
+  - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvtss2usi, vcvttss2si, vcvttss2usi] xmm r32", ports: 2*p01, latency: 6}
+  - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvtss2usi, vcvttss2si, vcvttss2usi] xmm r64", ports: 1*p0+1*p5+1*p01, latency: 7}
+  - {form: "cwd", ports: 1*p06+1*p0156, latency: 2}
+  - {form: "[dec, inc, lock dec, lock inc, lock neg, lock not, neg, not] mem", ports: 1*p23+1*p78+1*p49+1*p0156, latency: 7, uops: 3, slots: 1}
+  - {form: "[dec, inc, neg, not] r8 | r16 | r32 | r64", ports: 1*p0156, latency: 1}
+  - {form: "div mem", ports: 10*pDivider+1*p0+1*p23, latency: 29, uops: 2, slots: 1}
+  - {form: "div r16 | r32 | r64", ports: 7*p0+2*p1+8*p5+3*p6+1*p05+11*p0156, latency: 76}
+  - {form: "[div, idiv] r8", ports: 10*pDivider+1*p0, latency: 25, uops: 1}
+  - {form: "divpd mem xmm", ports: 4*pFPDivider+1*p0+1*p23, latency: 20, from: [20, 14], uops: 2, slots: 1}
+  - {form: "[divpd, divsd] xmm xmm", ports: 4*pFPDivider+1*p0, latency: 14, uops: 1}
+  - {form: "divps mem xmm", ports: 3*pFPDivider+1*p0+1*p23, latency: 17, from: [17, 11], uops: 2, slots: 1}
+  - {form: "[divps, divss] xmm xmm", ports: 3*pFPDivider+1*p0, latency: 11, uops: 1}
+  - {form: "divsd mem xmm", ports: 4*pFPDivider+1*p0+1*p23, latency: 19, from: [19, 14], uops: 2, slots: 1}
+  - {form: "divss mem xmm", ports: 3*pFPDivider+1*p0+1*p23, latency: 16, from: [16, 11], uops: 2, slots: 1}
+  - {form: "dppd imd mem xmm", ports: 1*p5+1*p23+2*p015, latency: 15, from: [15, 15, 9], slots: 3}
+  - {form: "dppd imd xmm xmm", ports: 1*p5+2*p015, latency: 9}
+  - {form: "dpps imd mem xmm", ports: 1*p5+1*p23+3*p015, latency: 19, from: [19, 19, 13], slots: 4}
+  - {form: "dpps imd xmm xmm", ports: 1*p5+3*p015, latency: 13}
+  - {form: "emms", ports: 9*p05+1*p0156, latency: 10}
+  - {form: "enter imd imd"}
+  - {form: "[extractps, vextractps] imd xmm mem", ports: 1*p5+1*p78+1*p49, latency: 2, slots: 2}
+  - {form: "[extractps, vextractps] imd xmm r32 | imd xmm r64", ports: 1*p0+1*p5, latency: 3}
+  - {form: "[fabs, fchs]", ports: 1*p0, latency: 1}
+  - {form: "[fadd, fild, fsub, fsubr] mem", ports: 1*p5+1*p23, latency: 10, slots: 1}
+  - {form: "[fadd, fsub, fsubr] st | st st", ports: 1*p5, latency: 3}
+  - {form: "[faddp, fsubp, fsubrp] | st | st st", ports: 1*p5, latency: 3}
+  - {form: "[fbstp, fstp] mem", ports: 1*p78+1*p49, latency: 1, slots: 1}
+  - {form: "[fclex, fnclex]", ports: 4*p0156, latency: 4}
+  - {form: "[fcmovb, fcmovbe, fcmove, fcmovnb, fcmovnbe, fcmovne, fcmovnu, fcmovu] st st", ports: 1*p1, latency: 3}
+  - {form: "[fcom, fcomp] mem", ports: 1*p5+1*p23, latency: 8, slots: 1}
+  - {form: "[fcom, fcomp, fucom, fucomp] | st", ports: 1*p5, latency: 1}
+  - {form: "[fcomi, fucomi] st | st st", ports: 1*p0, latency: 2}
+  - {form: "[fcomip, fucomip] st", ports: 1*p0, latency: 2}
+  - {form: "[fcompi, fucompi] st st", ports: 1*p0, latency: 2}
+  - {form: "fdecstp", ports: 2*p05, latency: 2}
+  - {form: "fdiv mem", ports: 1*p0+1*p23, latency: 22, slots: 1}
+  - {form: "fdiv st | st st", ports: 1*p0, latency: 20}
+  - {form: "fdivp st st", ports: 1*p0, latency: 20}
+  - {form: "fdivp | st", ports: 1*p0, latency: 15}
+  - {form: "fdivr mem", ports: 1*p0+1*p23, latency: 27, slots: 1}
+  - {form: "fdivr st | st st", ports: 1*p0, latency: 15}
+  - {form: "fdivrp st st", ports: 1*p0, latency: 15}
+  - {form: "fdivrp | st", ports: 1*p0, latency: 20}
+  - {form: "[ffree, ffreep] st"}
+  - {form: "[fiadd, fisub, fisubr] mem", ports: 2*p5+1*p23, latency: 13, slots: 2}
+  - {form: "[ficom, ficomp] mem", ports: 2*p5+1*p23, latency: 11, slots: 2}
+  - {form: "fidiv mem", ports: 1*p0+1*p5+1*p23, latency: 25, slots: 2}
+  - {form: "fidivr mem", ports: 1*p0+1*p5+1*p23, latency: 30, slots: 2}
+  - {form: "fimul mem", ports: 1*p0+1*p5+1*p23, latency: 14, slots: 2}
+  - {form: "[fincstp, fldz, fnop]", ports: 1*p05, latency: 1}
+  - {form: "[finit, fninit]", ports: 6*p5+3*p05+6*p0156, latency: 75}
+  - {form: "[fist, fistp, fisttp] mem", ports: 1*p5+1*p78+1*p49, latency: 4, slots: 2}
+  - {form: "fld mem", ports: 1*p23, latency: 7, slots: 1}
+  - {form: "[fld, fst, fstp] st", ports: 1*p0156, latency: 1}
+  - {form: "[fld1, fldl2e, fldl2t, fldlg2, fldln2, fldpi]", ports: 2*p05, latency: 1}
+  - {form: "fldcw mem", ports: 1*p0+1*p23+1*p05, latency: 7, slots: 2}
+  - {form: "fldenv mem", ports: 2*p0+8*p23+5*p05+10*p06+39*p0156, latency: 62, slots: 63}
+  - {form: "fmul mem", ports: 1*p0+1*p23, latency: 11, slots: 1}
+  - {form: "fmul st | st st", ports: 1*p0, latency: 4}
+  - {form: "fmulp | st | st st", ports: 1*p0, latency: 4}
+  - {form: "[fnstcw, fstcw] mem", ports: 1*p6+1*p78+1*p49, latency: 2, slots: 2}
+  - {form: "fnstenv mem", ports: 9*p0+1*p1+16*p5+1*p6+21*p06+11*p78+11*p49+30*p0156, latency: 106, slots: 99}
+  - {form: "fnstsw mem", ports: 1*p0+1*p78+1*p49, latency: 3, slots: 2}
+  - {form: "fnstsw | r16", ports: 1*p0+1*p0156, latency: 3}
+  - {form: "fsqrt", ports: 7*pFPDivider+1*p0, latency: 21, uops: 1}
+  - {form: "fst mem", ports: 1*p78+1*p49, latency: 1, uops: 1, slots: 1}
+  - {form: "fstsw r16", ports: 1*p0+1*p0156, latency: 3}
+  - {form: "[ftst, fucompp, fxam]", ports: 1*p0, latency: 2}
+  - {form: "fxch | st", ports: 2*p0+1*p1+2*p5+4*p6+2*p05+4*p0156, latency: 17}
+  - {form: "fxrstor mem", ports: 4*p0+2*p6+33*p23+1*p05+1*p15+2*p06+47*p0156, latency: 63, slots: 89}
+  - {form: "fxrstor64 mem", ports: 4*p0+4*p6+31*p23+1*p05+1*p15+2*p06+45*p0156, latency: 63, slots: 87}
+  - {form: "[gf2p8affineinvqb, gf2p8affineqb, sha1rnds4] imd mem xmm", ports: 1*p01+1*p23, latency: 11, from: [11, 11, 5], slots: 1}
+  - {form: "[gf2p8affineinvqb, gf2p8affineqb, sha1rnds4] imd xmm xmm", ports: 1*p01, latency: 5}
+  - {form: "[gf2p8mulb, paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqq, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsb, pmaxsd, pmaxsw, pmaxub, pmaxud, pmaxuw, pminsb, pminsd, pminsw, pminub, pminud, pminuw, psignb, psignd, psignw, pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw, psubsb, psubsw, psubusb, psubusw] mem xmm", ports: 1*p01+1*p23, latency: 7, from: [7, 1], slots: 1}
+  - {form: "[gf2p8mulb, pabsb, pabsd, pabsw, paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqq, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsb, pmaxsd, pmaxsw, pmaxub, pmaxud, pmaxuw, pminsb, pminsd, pminsw, pminub, pminud, pminuw, psignb, psignd, psignw, psubsb, psubsw, psubusb, psubusw] xmm xmm", ports: 1*p01, latency: 1}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] mem xmm", ports: 2*p5+1*p01+1*p23, latency: 12, from: [12, 6], slots: 3}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] xmm xmm", ports: 2*p5+1*p01, latency: 6}
+  - {form: "idiv mem", ports: 2*p0+4*p5+1*p23+1*p0156, latency: 28, slots: 7}
+  - {form: "idiv r16 | r32 | r64", ports: 4*p0+2*p1+4*p5+8*p6+14*p06+34*p0156, latency: 102}
+  - {form: "imul imd mem r16", ports: 1*p1+1*p23+1*p0156, latency: 8, slots: 2}
+  - {form: "imul imd r16 r16", ports: 1*p1+1*p0156, latency: 4}
+  - {form: "[imul, mul] m16", ports: 1*p1+1*p23+1*p06+2*p0156, latency: 9, slots: 4}
+  - {form: "[imul, mul] m32", ports: 1*p1+1*p23+1*p06+1*p0156, latency: 9, slots: 3}
+  - {form: "[imul, mul] m64", ports: 1*p1+1*p5+1*p23, latency: 9, slots: 2}
+  - {form: "imul m8 | imd mem r32 | imd mem r64", ports: 1*p1+1*p23, latency: 8, slots: 1}
+  - {form: "imul mem r16", ports: 1*p1+1*p23+1*p0156, latency: 8, from: [8, 3], slots: 2}
+  - {form: "[imul, mul] r16", ports: 1*p1+1*p06+2*p0156, latency: 4}
+  - {form: "[imul, mul] r32", ports: 1*p1+1*p06+1*p0156, latency: 4}
+  - {form: "[imul, mul] r64", ports: 1*p1+1*p5, latency: 4}
+  - {form: "imul r8 | r16 r16 | r32 r32 | r64 r64 | imd r32 | imd r32 r32 | imd r64 | imd r64 r64", ports: 1*p1, latency: 3}
+  - {form: "in r16 r8 | r16 r16 | r16 r32 | imd r8 | imd r16 | imd r32", ports: 1*p5+5*p6+3*p23+4*p06+10*p0156, latency: 35}
+  - {form: "[incsspd, rdsspd] r32"}
+  - {form: "[incsspq, rdpid, rdsspq] r64"}
+  - {form: "[insb, insl, insw]", ports: 1*p5+1*p6+1*p23+1*p06+1*p78+1*p49+2*p0156, latency: 20}
+  - {form: "[insb, insd, insl, insw] r16 mem", ports: 1*p5+1*p6+1*p23+1*p06+1*p78+1*p49+2*p0156, latency: 20, slots: 7}
+  - {form: "[insertps, palignr] imd mem xmm", ports: 1*p5+1*p23, latency: 7, slots: 1}
+  - {form: "insertps imd xmm xmm", ports: 1*p5, latency: 1}
+  - {form: "[int, loopel, loopl, loopnel] imd"}
+  - {form: "invpcid mem r64"}
+  - {form: "[iret, iretd, iretq]", ports: 1*p23+1*p06, latency: 6}
+  - {form: "[ja, jae, jb, jbe, je, jg, jge, jl, jle, jmp, jne, jno, jnp, jns, jo, jp, js] identifier", ports: 1*p06, latency: 1}
+  - {form: "[jecxz, jrcxz] identifier", ports: 1*p06+1*p0156, latency: 2}
+  - {form: "jmp mem", ports: 1*p6+1*p23, latency: 6, slots: 1}
+  - {form: "jmp r64", ports: 1*p6, latency: 1}
+  - {form: "[kaddb, kaddd, kaddq, kaddw, kunpckbw, kunpckdq, kunpckwd] k k k", ports: 1*p5, latency: 4}
+  - {form: "[kandb, kandd, kandnb, kandnd, kandnq, kandnw, kandq, kandw, korb, kord, korq, korw, kxnorb, kxnord, kxnorq, kxnorw, kxorb, kxord, kxorq, kxorw] k k k", ports: 1*p0, latency: 1}
+  - {form: "[kmovb, kmovd, kmovq, kmovw, knotb, knotd, knotq, knotw] k k", ports: 1*p0, latency: 1}
+  - {form: "[kmovb, kmovd, kmovq, kmovw] k mem", ports: 1*p78+1*p49, latency: 1, slots: 1}
+  - {form: "[kmovb, kmovd, kmovw] k r32", ports: 1*p0, latency: 3}
+  - {form: "[kmovb, kmovd, kmovq, kmovw] mem k", ports: 1*p5+1*p23+1*p0156, latency: 7, slots: 2}
+  - {form: "[kmovb, kmovd, kmovw] r32 k", ports: 1*p5, latency: 1}
+  - {form: "kmovq k r64", ports: 1*p0, latency: 3}
+  - {form: "kmovq r64 k", ports: 1*p5, latency: 1}
+  - {form: "[kortestb, kortestd, kortestq, kortestw, ktestb, ktestd, ktestq, ktestw] k k", ports: 1*p0, latency: 3}
+  - {form: "[kshiftlb, kshiftld, kshiftlq, kshiftlw, kshiftrb, kshiftrd, kshiftrq, kshiftrw] imd k k", ports: 1*p5, latency: 4}
+  - {form: "[lar, lsl] mem r16 | mem r32 | mem r64", ports: 1*p1+2*p6+1*p23+1*p0156, latency: 9, slots: 4}
+  - {form: "lar r16 r16 | r16 r32 | r16 r64 | r32 r32 | r64 r64", ports: 1*p1+1*p6+2*p0156, latency: 4}
+  - {form: "[lddqu, movapd, movaps, movddup, movdqa, movdqu, movshdup, movsldup, movupd, movups, vlddqu, vmovdqa, vmovdqu] mem xmm", ports: 1*p23, latency: 6, slots: 1}
+  - {form: "[ldmxcsr, vldmxcsr] mem", ports: 1*p0+1*p23+1*p0156, latency: 7, slots: 2}
+  - {form: "lea mem r16 | mem r32 | mem r64", ports: 1*p15, latency: 1, slots: 1}
+  - {form: "[leave, scasb, scasl, scasq, scasw]", ports: 1*p23+2*p0156, latency: 7}
+  - {form: "[lfence, wait, xgetbv]", ports: 2*p0156, latency: 2}
+  - {form: "[lfs, lgs, lss] mem r16 | mem r32 | mem r64"}
+  - {form: "[lldt, lmsw, ltr, verr, verw] r16 | mem"}
+  - {form: "[lock xadd, xadd] r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*p23+1*p78+1*p49+2*p0156, latency: 7, slots: 3}
+  - {form: "lods mem r8 | mem r16 | mem r32 | mem r64"}
+  - {form: "lodsb | mem r8"}
+  - {form: "lodsd mem r32"}
+  - {form: "lodsq | mem r64"}
+  - {form: "[lodsw, outsb, outsl, outsw] | mem r16"}
+  - {form: "loop identifier", ports: 1*p6+1*p15+3*p06+2*p0156, latency: 7}
+  - {form: "[loope, loopne] identifier", ports: 2*p06+9*p0156, latency: 11}
+  - {form: "[lretl, lretw, retf] | imd", ports: 1*p23+1*p06, latency: 6}
+  - {form: "[lretq, ret, retfq]", ports: 1*p6+1*p23+1*p0156, latency: 7}
+  - {form: "[lretq, ret, retfq] imd", ports: 1*p23+1*p06, latency: 6}
+  - {form: "lsl r16 r16 | r16 r32 | r16 r64 | r32 r32 | r64 r64"}
+  - {form: "[maskmovdqu, vmaskmovdqu] xmm xmm", ports: 1*p78+1*p49, latency: 1}
+  - {form: "[maskmovq, punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mm mm", ports: 1*p5, latency: 1}
+  - {form: "[mfence, sfence]", ports: 1*p78+1*p49, latency: 1}
+  - {form: "mov mem r8 | mem r16 | mem r32 | mem r64", ports: 1*p23, latency: 5, slots: 1}
+  - {form: "mov r64 special | special r64"}
+  - {form: "mov r8 mem | r16 mem | r32 mem | r64 mem | imd mem", ports: 1*p78+1*p49, latency: 1, uops: 1, slots: 1}
+  - {form: "mov r8 r8 | r16 r16 | r16 special | r32 r32 | r32 special | r64 r64 | special r16 | special r32 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*p0156, latency: 1}
+  - {form: "mov special mem | mem special", ports: 1*p0156, latency: 1, slots: 1}
+  - {form: "movabs imd r64", ports: 1*p0156, latency: 1}
+  - {form: "movabs r8 mem | r16 mem | r32 mem | r64 mem | mem r8 | mem r16 | mem r32 | mem r64", ports: 1*p0156, latency: 1, slots: 1}
+  - {form: "[movapd, movaps, movdqa, movdqu, movhpd, movhps, movlpd, movlps, movntdq, movntpd, movntps, movsd, movss, movupd, movups, vmovd, vmovhpd, vmovhps, vmovlpd, vmovlps, vmovq, vmovsd, vmovss] xmm mem", ports: 1*p78+1*p49, latency: 1, slots: 1}
+  - {form: "movbe mem r16 | mem r32 | mem r64", ports: 1*p23+1*p15, latency: 6, slots: 1}
+  - {form: "movbe r16 mem | r32 mem | r64 mem", ports: 1*p15+1*p78+1*p49, latency: 2, slots: 2}
+  - {form: "[movd, movq] mem mm | mem xmm", ports: 1*p23, latency: 5, slots: 1}
+  - {form: "[movd, movq] mm mem | xmm mem", ports: 1*p78+1*p49, latency: 1, slots: 1}
+  - {form: "movd mm r32 | xmm r32 | xmm r64", ports: 1*p0, latency: 2}
+  - {form: "movd r32 mm | r32 xmm | r64 xmm", ports: 1*p5, latency: 1}
+  - {form: "[movddup, movhlps, movlhps, unpckhpd, unpckhps, unpcklpd, unpcklps, vbroadcasti32x2] xmm xmm", ports: 1*p5, latency: 1}
+  - {form: "movdir64b mem r64", ports: 1*p78+1*p49, latency: 1, uops: 1, slots: 1}
+  - {form: "movdiri r32 mem | r64 mem", ports: 1*p78+1*p49, latency: 1, uops: 1, slots: 1}
+  - {form: "movdq2q xmm mm", ports: 2*p05, latency: 2}
+  - {form: "[movhpd, movhps, movlpd, movlps, unpckhpd, unpckhps, unpcklpd, unpcklps, vpbroadcastb, vpbroadcastw] mem xmm", ports: 1*p5+1*p23, latency: 7, slots: 1}
+  - {form: "[movmskpd, movmskps] xmm r32 | xmm r64", ports: 1*p0, latency: 2}
+  - {form: "[movntdqa, vbroadcasti32x2, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovntdqa] mem xmm", ports: 1*p23+1*p015, latency: 7, slots: 1}
+  - {form: "movnti r32 mem | r64 mem", ports: 1*p78+1*p49, latency: 1, slots: 1}
+  - {form: "movntq mm mem", ports: 1*p78+1*p49, latency: 1, slots: 1}
+  - {form: "[movq, pabsb, pabsd, pabsw, paddb, paddd, paddq, paddw, pand, pandn, por, psignb, psignd, psignw, psubb, psubd, psubq, psubw, pxor] mm mm", ports: 1*p05, latency: 1}
+  - {form: "movq mm r64 | xmm r64", ports: 1*p0, latency: 2}
+  - {form: "movq r64 mm | r64 xmm", ports: 1*p5, latency: 1}
+  - {form: "movq2dq mm xmm", ports: 2*p5, latency: 2}
+  - {form: "[movsd, movss, vmovd, vmovq] mem xmm", ports: 1*p23, latency: 5, slots: 1}
+  - {form: "[movshdup, movsldup, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, pshufb, punpckhbw, punpckhdq, punpckhqdq, punpckhwd, punpcklbw, punpckldq, punpcklqdq, punpcklwd, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm xmm", ports: 1*p15, latency: 1}
+  - {form: "[movsx, movzx] mem r16 | mem r32 | mem r64", ports: 1*p23, latency: 5, slots: 1}
+  - {form: "[movsx, movzx] r8 r16 | r8 r32 | r8 r64 | r16 r32 | r16 r64", ports: 1*p0156, latency: 1}
+  - {form: "movsxd mem r64", ports: 1*p23, latency: 5, slots: 1}
+  - {form: "movsxd r16 r16 | r32 r32 | mem r16 | mem r32"}
+  - {form: "movsxd r32 r64", ports: 1*p0156, latency: 1}
+  - {form: "[movsxw, movzxw] r16 r16"}
+  - {form: "mpsadbw imd mem xmm", ports: 1*p5+1*p23+1*p15, latency: 10, from: [10, 10, 4], slots: 2}
+  - {form: "mpsadbw imd xmm xmm", ports: 1*p5+1*p15, latency: 4}
+  - {form: "mul m8", ports: 1*p1+1*p23, latency: 8, slots: 1}
+  - {form: "mul r8", ports: 1*p1, latency: 3}
+  - {form: "mulx mem r32 r32", ports: 1*p1+1*p23+1*p06+1*p0156, latency: 9, uops: 5, slots: 4}
+  - {form: "mulx mem r64 r64", ports: 1*p1+1*p5+1*p23, latency: 9, uops: 4, slots: 3}
+  - {form: "mulx r32 r32 r32", ports: 1*p1+1*p06+1*p0156, latency: 4, uops: 4}
+  - {form: "mulx r64 r64 r64", ports: 1*p1+1*p5, latency: 4, uops: 3}
+  - {form: "mwait", ports: 1*p5+2*p6+7*p0156, latency: 20}
+  - {form: "nop mem", latency: 1, throughput: 0.167, uops: 1, slots: 1}
+  - {form: "nop r16 r16 | r16 mem | r32 r32 | r32 mem | r64 r64 | r64 mem"}
+  - {form: "nop | r16 | r32 | r64", latency: 1, throughput: 0.167, uops: 1}
+  - {form: "out r8 r16 | r8 imd | r16 r16 | r16 imd | r32 r16 | r32 imd", ports: 1*p5+5*p6+2*p23+4*p06+1*p78+10*p0156, latency: 35}
+  - {form: "outsd mem r16"}
+  - {form: "[pabsb, pabsd, pabsw] mem mm", ports: 1*p23+1*p05, latency: 6, slots: 1}
+  - {form: "[pabsb, pabsd, pabsw, vpabsb, vpabsd, vpabsq, vpabsw, vpopcntb, vpopcntd, vpopcntq, vpopcntw] mem xmm", ports: 1*p01+1*p23, latency: 7, slots: 1}
+  - {form: "[packssdw, packsswb, packuswb] mem mm", ports: 2*p5+1*p23, latency: 7, slots: 2}
+  - {form: "[packssdw, packsswb, packusdw, packuswb] mem xmm", ports: 1*p5+1*p23, latency: 10, slots: 1}
+  - {form: "[packssdw, packsswb, packuswb] mm mm", ports: 2*p5, latency: 4}
+  - {form: "[packssdw, packsswb, packusdw, packuswb, pcmpgtq] xmm xmm", ports: 1*p5, latency: 3}
+  - {form: "[paddb, paddd, paddq, paddw, pand, pandn, por, psignb, psignd, psignw, psubb, psubd, psubq, psubw, pxor] mem mm", ports: 1*p23+1*p05, latency: 6, from: [6, 1], slots: 1}
+  - {form: "[paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psubsb, psubsw, psubusb, psubusw] mem mm", ports: 1*p0+1*p23, latency: 6, slots: 1}
+  - {form: "[paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psubsb, psubsw, psubusb, psubusw] mm mm", ports: 1*p0, latency: 1}
+  - {form: "palignr imd mem mm", ports: 1*p5+1*p23, latency: 6, from: [6, 6, 1], slots: 1}
+  - {form: "palignr imd mm mm | imd xmm xmm", ports: 1*p5, latency: 1}
+  - {form: "pause", ports: 1*p6+3*p0156, latency: 140}
+  - {form: "[pblendw, shufpd, shufps] imd mem xmm", ports: 1*p23+1*p15, latency: 7, from: [7, 7, 1], slots: 1}
+  - {form: "[pblendw, pshufd, pshufhw, pshuflw, shufpd, shufps] imd xmm xmm", ports: 1*p15, latency: 1}
+  - {form: "pclmulqdq imd mem xmm", ports: 1*p5+1*p23, latency: 12, from: [12, 12, 6], slots: 1}
+  - {form: "pclmulqdq imd xmm xmm", ports: 1*p5, latency: 6}
+  - {form: "[pcmpestri, vpcmpestri] imd mem xmm", ports: 4*p0+3*p5+1*p23+1*p0156, latency: 24, from: [24, 24, 18], slots: 8}
+  - {form: "[pcmpestri, vpcmpestri] imd xmm xmm", ports: 4*p0+3*p5+1*p0156, latency: 18}
+  - {form: "[pcmpestriq, pcmpestrmq, vpcmpestriq, vpcmpestrmq] imd xmm xmm | imd mem xmm"}
+  - {form: "[pcmpestrm, vpcmpestrm] imd mem xmm", ports: 4*p0+3*p5+1*p23+1*p015+1*p0156, latency: 25, from: [25, 25, 19], slots: 9}
+  - {form: "[pcmpestrm, vpcmpestrm] imd xmm xmm", ports: 4*p0+3*p5+1*p015+1*p0156, latency: 19}
+  - {form: "pcmpgtq mem xmm", ports: 1*p5+1*p23, latency: 9, slots: 1}
+  - {form: "[pcmpistri, pcmpistrm, vpcmpistri, vpcmpistrm] imd mem xmm", ports: 3*p0+1*p23, latency: 16, from: [16, 16, 10], slots: 3}
+  - {form: "[pcmpistri, pcmpistrm, vpcmpistri, vpcmpistrm] imd xmm xmm", ports: 3*p0, latency: 10}
+  - {form: "[pdep, pext] mem r32 r32 | mem r64 r64", ports: 1*p1+1*p23, latency: 8, slots: 1}
+  - {form: "[pdep, pext] r32 r32 r32 | r64 r64 r64", ports: 1*p1, latency: 3}
+  - {form: "[pextrb, pextrd, pextrq, pextrw, vpextrb, vpextrd, vpextrq, vpextrw] imd xmm mem", ports: 1*p15+1*p78+1*p49, latency: 2, slots: 2}
+  - {form: "[pextrb, vpextrb, vpextrw] imd xmm r32 | imd xmm r64", ports: 1*p0+1*p15, latency: 3}
+  - {form: "[pextrd, vpextrd] imd xmm r32", ports: 1*p0+1*p15, latency: 3}
+  - {form: "[pextrq, vpextrq] imd xmm r64", ports: 1*p0+1*p15, latency: 3}
+  - {form: "pextrw imd mm r32 | imd mm r64 | imd xmm r32 | imd xmm r64", ports: 1*p0+1*p15, latency: 3}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] mem mm", ports: 2*p5+1*p23+1*p05, latency: 8, from: [8, 3], slots: 3}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] mem xmm", ports: 1*p23+2*p15+1*p015, latency: 9, from: [9, 3], slots: 3}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] mm mm", ports: 2*p5+1*p05, latency: 3}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] xmm xmm", ports: 2*p15+1*p015, latency: 3}
+  - {form: "[phaddsw, phsubsw] mem mm", ports: 1*p0+2*p5+1*p23, latency: 8, slots: 3}
+  - {form: "[phaddsw, phsubsw] mem xmm", ports: 1*p01+1*p23+2*p15, latency: 9, slots: 3}
+  - {form: "[phaddsw, phsubsw] mm mm", ports: 1*p0+2*p5, latency: 3}
+  - {form: "[phaddsw, phsubsw] xmm xmm", ports: 1*p01+2*p15, latency: 3}
+  - {form: "[phminposuw, rcpps, rsqrtps, vphminposuw, vrcp14pd, vrcp14ps, vrcpps, vrsqrt14pd, vrsqrt14ps, vrsqrtps] mem xmm", ports: 1*p0+1*p23, latency: 10, slots: 1}
+  - {form: "[pinsrb, pinsrd, pinsrq] imd mem xmm", ports: 1*p23+1*p15, latency: 6, from: [6, 6, 1], slots: 1}
+  - {form: "pinsrb imd r32 xmm | imd r64 xmm", ports: 1*p5+1*p15, latency: 2}
+  - {form: "pinsrd imd r32 xmm", ports: 1*p5+1*p15, latency: 2}
+  - {form: "pinsrq imd r64 xmm", ports: 1*p5+1*p15, latency: 2}
+  - {form: "pinsrw imd mem mm | imd mem xmm", ports: 1*p23+1*p15, latency: 6, from: [6, 6, 1], slots: 1}
+  - {form: "pinsrw imd r32 mm | imd r32 xmm | imd r64 mm | imd r64 xmm", ports: 1*p5+1*p15, latency: 2}
+  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mem mm", ports: 1*p0+1*p23, latency: 10, from: [10, 5], slots: 1}
+  - {form: "[pmaddubsw, pmaddwd, pmuldq, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq, sha1msg1, sha1msg2, sha1nexte, sha256msg1, sha256msg2, sha256rnds2] mem xmm", ports: 1*p01+1*p23, latency: 11, from: [11, 5], slots: 1}
+  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mm mm", ports: 1*p0, latency: 5}
+  - {form: "[pmaddubsw, pmaddwd, pmuldq, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq, sha1msg1, sha1msg2, sha1nexte, sha256msg1, sha256msg2] xmm xmm", ports: 1*p01, latency: 5}
+  - {form: "pmovmskb mm r32 | mm r64 | xmm r32 | xmm r64", ports: 1*p0, latency: 2}
+  - {form: "[pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem xmm", ports: 1*p23+1*p15, latency: 7, slots: 1}
+  - {form: "pmulld mem xmm", ports: 2*p01+1*p23, latency: 16, from: [16, 10], slots: 2}
+  - {form: "pmulld xmm xmm", ports: 2*p01, latency: 10}
+  - {form: "[pop, push] mem", ports: 1*p23+1*p78+1*p49+1*p0156, latency: 6, slots: 3}
+  - {form: "pop r16 | r64", ports: 1*p23+1*p0156, latency: 6}
+  - {form: "[popf, popfq, xlatb]", ports: 1*p23, latency: 5}
+  - {form: "psadbw mem mm", ports: 1*p5+1*p23, latency: 8, from: [8, 3], slots: 1}
+  - {form: "psadbw mem xmm", ports: 1*p5+1*p23, latency: 9, from: [9, 3], slots: 1}
+  - {form: "psadbw mm mm | xmm xmm", ports: 1*p5, latency: 3}
+  - {form: "pshufb mem mm", ports: 1*p0+1*p5+1*p23, latency: 6, from: [6, 1], slots: 2}
+  - {form: "[pshufb, punpckhbw, punpckhdq, punpckhqdq, punpckhwd, punpcklbw, punpckldq, punpcklqdq, punpcklwd] mem xmm", ports: 1*p23+1*p15, latency: 7, from: [7, 1], slots: 1}
+  - {form: "pshufb mm mm", ports: 1*p0+1*p5, latency: 1}
+  - {form: "[pshufd, pshufhw, pshuflw, vpshufd, vpshufhw, vpshuflw, vpslldq, vpsrldq] imd mem xmm", ports: 1*p23+1*p15, latency: 7, slots: 1}
+  - {form: "pshufw imd mem mm", ports: 1*p5+1*p23, latency: 6, slots: 1}
+  - {form: "pshufw imd mm mm", ports: 1*p5, latency: 1}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] imd xmm", ports: 1*p01, latency: 1}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] mem mm", ports: 1*p0+1*p23, latency: 6, from: [6, 1], slots: 1}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] mm mm | imd mm", ports: 1*p0, latency: 1}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] xmm xmm", ports: 1*p01+1*p15, latency: 2}
+  - {form: "[pslldq, psrldq] imd xmm", ports: 1*p15, latency: 1}
+  - {form: "[ptest, vptest] mem xmm", ports: 1*p0+1*p5+1*p23, latency: 9, from: [9, 3], slots: 2}
+  - {form: "ptest xmm xmm", ports: 1*p0+1*p5, latency: 3}
+  - {form: "[punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mem mm", ports: 1*p5+1*p23, latency: 6, from: [6, 1], slots: 1}
+  - {form: "push imd{wide}", ports: 1*p78+1*p49, latency: 1, uops: 1}
+  - {form: "push r16 | r64 | imd{zero,byte}", ports: 1*p78+1*p49+1*p0156, latency: 2}
+  - {form: "[pushf, pushfq]", ports: 1*p78+1*p49+4*p0156, latency: 5}
+  - {form: "rcl imd r8 | imd r16 | imd r32 | imd r64", ports: 2*p1+3*p06+2*p0156, latency: 6}
+  - {form: "[rcl, rcr] mem | imd mem", ports: 1*p23+1*p06+1*p78+2*p0156, latency: 8, slots: 3}
+  - {form: "rcl r8 mem", ports: 1*p1+1*p23+1*p15+5*p06+1*p78+1*p0156, latency: 15, slots: 8}
+  - {form: "[rcl, rcr] r8 r16 | r8 r32 | r8 r64", ports: 2*p1+3*p06+2*p0156, latency: 11}
+  - {form: "rcl r8 r8", ports: 1*p1+1*p15+5*p06+2*p0156, latency: 11}
+  - {form: "[rcl, rcr] r8 | r16 | r32 | r64", ports: 1*p06+2*p0156, latency: 2}
+  - {form: "[rcpss, rsqrtss] mem xmm", ports: 1*p0+1*p23, latency: 9, from: [9, 4], slots: 1}
+  - {form: "rcr imd r8 | imd r16 | imd r32 | imd r64", ports: 2*p1+3*p06+2*p0156, latency: 5}
+  - {form: "rcr r8 mem", ports: 2*p1+1*p23+1*p15+4*p06+1*p78+2*p0156, latency: 18, slots: 9}
+  - {form: "rcr r8 r8", ports: 2*p1+1*p15+4*p06+3*p0156, latency: 14}
+  - {form: "[rdfsbase, rdgsbase, wrfsbase, wrgsbase] r32 | r64"}
+  - {form: "[rdrand, rdseed, smsw] r16 | r32 | r64"}
+  - {form: "rdtscp", ports: 2*p5+20*p0156, latency: 42}
+  - {form: "[rol, ror] imd r8 | imd r16 | imd r32 | imd r64", ports: 1*p06, latency: 1}
+  - {form: "[rol, ror] mem | imd mem", ports: 1*p23+2*p06+1*p78+1*p49, latency: 7, slots: 3}
+  - {form: "[rol, ror, sar, shl, shr] r8 mem", ports: 1*p23+3*p06+1*p78+1*p49, latency: 8, slots: 4}
+  - {form: "[rol, ror, sar, shl, shr] r8 r8 | r8 r16 | r8 r32 | r8 r64", ports: 3*p06, latency: 3}
+  - {form: "[rol, ror] r8 | r16 | r32 | r64", ports: 2*p06, latency: 2}
+  - {form: "rorx imd mem r32 | imd mem r64", ports: 1*p23+1*p06, latency: 6, slots: 1}
+  - {form: "rorx imd r32 r32 | imd r64 r64", ports: 1*p06, latency: 1}
+  - {form: "[roundpd, roundps, vgetmantpd, vgetmantps, vreducepd, vreduceps, vrndscalepd, vrndscaleps, vroundpd, vroundps] imd mem xmm", ports: 2*p01+1*p23, latency: 14, slots: 2}
+  - {form: "[roundpd, roundps, roundsd, roundss] imd xmm xmm", ports: 2*p01, latency: 8}
+  - {form: "[roundsd, roundss] imd mem xmm", ports: 2*p01+1*p23, latency: 14, from: [14, 14, 8], slots: 2}
+  - {form: "[sar, shl, shr] mem | imd mem", ports: 1*p23+1*p06+1*p78+1*p49, latency: 6, slots: 2}
+  - {form: "[sar, shl, shr] r8 | r16 | r32 | r64 | imd r8 | imd r16 | imd r32 | imd r64", ports: 1*p06, latency: 1}
+  - {form: "[sarx, shlx, shrx] r32 mem r32 | r64 mem r64", ports: 1*p23+1*p06, latency: 6, from: [1, 6, 6], slots: 1}
+  - {form: "[sarx, shlx, shrx] r32 r32 r32 | r64 r64 r64", ports: 1*p06, latency: 1}
+  - {form: "scas mem r8 | mem r16 | mem r32 | mem r64", ports: 1*p23+2*p0156, latency: 7, slots: 2}
+  - {form: "scasb mem r8", ports: 1*p23+2*p0156, latency: 7, slots: 2}
+  - {form: "scasd mem r32", ports: 1*p23+2*p0156, latency: 7, slots: 2}
+  - {form: "scasq mem r64", ports: 1*p23+2*p0156, latency: 7, slots: 2}
+  - {form: "scasw mem r16", ports: 1*p23+2*p0156, latency: 7, slots: 2}
+  - {form: "[seta, setbe] mem", ports: 2*p06+1*p78+1*p49, latency: 3, slots: 3}
+  - {form: "[seta, setbe] r8", ports: 2*p06, latency: 2}
+  - {form: "[setae, setb, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] mem", ports: 1*p06+1*p78+1*p49, latency: 2, slots: 2}
+  - {form: "[setae, setb, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] r8", ports: 1*p06, latency: 1}
+  - {form: "[sgdt, sidt, smsw, str] mem", ports: 1*p0156, latency: 1, slots: 1}
+  - {form: "sha256rnds2 xmm mem xmm", ports: 1*p01+1*p23, latency: 11, from: [5, 11, 5], slots: 1}
+  - {form: "sha256rnds2 xmm xmm | xmm xmm xmm", ports: 1*p01, latency: 5}
+  - {form: "[shld, shrd] imd r16 mem | imd r32 mem | imd r64 mem", ports: 1*p1+1*p23+1*p78+1*p0156, latency: 9, slots: 2}
+  - {form: "[shld, shrd] imd r16 r16 | imd r32 r32 | imd r64 r64", ports: 1*p1, latency: 3}
+  - {form: "[shld, shrd] r8 r16 mem | r8 r32 mem | r8 r64 mem", ports: 1*p1+1*p23+2*p06+1*p78+1*p0156, latency: 11, slots: 4}
+  - {form: "[shld, shrd] r8 r16 r16 | r8 r32 r32 | r8 r64 r64 | r32 r32 | r64 r64", ports: 1*p1+2*p06+1*p0156, latency: 6}
+  - {form: "sldt r16 | r32 | r64", ports: 1*p1+1*p6+1*p06+1*p0156, latency: 6}
+  - {form: "sqrtpd mem xmm", ports: 6*pFPDivider+1*p0+1*p23, latency: 24, uops: 2, slots: 1}
+  - {form: "[sqrtpd, sqrtsd, vsqrtpd] xmm xmm", ports: 6*pFPDivider+1*p0, latency: 18, uops: 1}
+  - {form: "sqrtps mem xmm", ports: 3*pFPDivider+1*p0+1*p23, latency: 18, uops: 2, slots: 1}
+  - {form: "[sqrtps, sqrtss, vsqrtps] xmm xmm", ports: 3*pFPDivider+1*p0, latency: 12, uops: 1}
+  - {form: "sqrtsd mem xmm", ports: 6*pFPDivider+1*p0+1*p23, latency: 23, from: [23, 18], uops: 2, slots: 1}
+  - {form: "sqrtss mem xmm", ports: 3*pFPDivider+1*p0+1*p23, latency: 17, from: [17, 12], uops: 2, slots: 1}
+  - {form: "std", ports: 1*p6+5*p0156, latency: 6}
+  - {form: "[stmxcsr, vstmxcsr] mem", ports: 1*p5+1*p78+1*p49, latency: 2, slots: 2}
+  - {form: "stos r8 mem | r16 mem | r32 mem | r64 mem", ports: 1*p78+1*p49+1*p0156, latency: 2, slots: 2}
+  - {form: "[stosb, stosl, stosq, stosw]", ports: 1*p78+1*p49+1*p0156, latency: 2}
+  - {form: "stosb r8 mem", ports: 1*p78+1*p49+1*p0156, latency: 2, slots: 2}
+  - {form: "stosd r32 mem", ports: 1*p78+1*p49+1*p0156, latency: 2, slots: 2}
+  - {form: "stosq r64 mem", ports: 1*p78+1*p49+1*p0156, latency: 2, slots: 2}
+  - {form: "stosw r16 mem", ports: 1*p78+1*p49+1*p0156, latency: 2, slots: 2}
+  - {form: "str r16 | r32 | r64", ports: 1*p1+1*p6+1*p06, latency: 5}
+  - {form: "[ud0, ud1] r16 r16 | r32 r32 | r64 r64 | mem r16 | mem r32 | mem r64"}
+  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vmaxpd, vmaxps, vminpd, vminps, vmulpd, vmulps, vscalefpd, vscalefps, vsubpd, vsubps] mem xmm xmm", ports: 1*p01+1*p23, latency: 10, from: [10, 4, 10], slots: 1}
+  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vmaxpd, vmaxps, vminpd, vminps, vmulpd, vmulps, vscalefpd, vscalefps, vsubpd, vsubps] mem ymm ymm", ports: 1*p01+1*p23, latency: 11, from: [11, 4, 11], slots: 1}
+  - {form: "[vaddpd, vaddps, vmulpd, vmulps, vscalefpd, vscalefps, vsubpd, vsubps] mem zmm zmm", ports: 1*p0+1*p23, latency: 11, from: [11, 4, 11], slots: 1}
+  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps, vmaxpd, vmaxps, vminpd, vminps, vmulpd, vmulps, vscalefpd, vscalefps, vsubpd, vsubps] xmm xmm xmm | ymm ymm ymm", ports: 1*p01, latency: 4}
+  - {form: "[vaddpd, vaddps, vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps, vmulpd, vmulps, vscalefpd, vscalefps, vsubpd, vsubps] zmm zmm zmm", ports: 1*p0, latency: 4}
+  - {form: "[vaddsd, vaddss, vmaxsd, vmaxss, vminsd, vminss, vmulsd, vmulss, vscalefsd, vscalefss, vsubsd, vsubss] mem xmm xmm", ports: 1*p01+1*p23, latency: 9, from: [9, 4, 9], slots: 1}
+  - {form: "[vaddsd, vaddss, vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfmsub231ss, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss, vmaxsd, vmaxss, vminsd, vminss, vmulsd, vmulss, vscalefsd, vscalefss, vsubsd, vsubss] xmm xmm xmm", ports: 1*p01, latency: 4}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] mem xmm xmm | mem ymm ymm | mem zmm zmm", ports: 1*p0+1*p23, latency: 10, from: [10, 4, 10], slots: 1}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] xmm xmm xmm | ymm ymm ymm | zmm zmm zmm", ports: 1*p0, latency: 4}
+  - {form: "[valignd, valignq] imd mem xmm xmm", ports: 1*p5+1*p23, latency: 9, slots: 1}
+  - {form: "[valignd, valignq] imd mem ymm ymm | imd mem zmm zmm", ports: 1*p5+1*p23, latency: 10, slots: 1}
+  - {form: "[valignd, valignq, vdbpsadbw] imd xmm xmm xmm | imd ymm ymm ymm | imd zmm zmm zmm", ports: 1*p5, latency: 3}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vblendmpd, vblendmps, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddw, vpand, vpandd, vpandn, vpandnd, vpandnq, vpandq, vpblendmb, vpblendmd, vpblendmq, vpblendmw, vpor, vpord, vporq, vpsubb, vpsubd, vpsubq, vpsubw, vpxor, vpxord, vpxorq, vxorpd, vxorps] mem xmm xmm", ports: 1*p23+1*p015, latency: 7, from: [7, 1, 7], slots: 1}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpand, vpandd, vpandn, vpandnd, vpandnq, vpandq, vpor, vpord, vporq, vpxor, vpxord, vpxorq, vxorpd, vxorps] mem ymm ymm", ports: 1*p23+1*p015, latency: 8, from: [8, 1, 8], slots: 1}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpandd, vpandnd, vpandnq, vpandq, vpord, vporq, vpxord, vpxorq, vxorpd, vxorps] mem zmm zmm", ports: 1*p23+1*p05, latency: 8, from: [8, 1, 8], slots: 1}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vblendmpd, vblendmps, vorpd, vorps, vpand, vpandd, vpandn, vpandnd, vpandnq, vpandq, vpblendmb, vpblendmd, vpblendmq, vpblendmw, vpor, vpord, vporq, vpxor, vpxord, vpxorq, vxorpd, vxorps] xmm xmm xmm | ymm ymm ymm", ports: 1*p015, latency: 1}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpandd, vpandnd, vpandnq, vpandq, vpord, vporq, vpxord, vpxorq, vxorpd, vxorps] zmm zmm zmm", ports: 1*p05, latency: 1}
+  - {form: "[vblendmpd, vblendmps, vpaddb, vpaddd, vpaddq, vpaddw, vpblendmb, vpblendmd, vpblendmq, vpblendmw, vpsubb, vpsubd, vpsubq, vpsubw] mem ymm ymm | mem zmm zmm", ports: 1*p23+1*p015, latency: 8, from: [8, 1, 8], slots: 1}
+  - {form: "[vblendmpd, vblendmps] zmm zmm zmm", ports: 2*p015, latency: 2}
+  - {form: "[vblendpd, vblendps] imd mem xmm xmm", ports: 1*p23+1*p015, latency: 7, from: [7, 7, 1, 7], slots: 1}
+  - {form: "[vblendpd, vblendps] imd mem ymm ymm", ports: 1*p23+1*p015, latency: 8, from: [8, 8, 1, 8], slots: 1}
+  - {form: "[vblendpd, vblendps, vpblendd] imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*p015, latency: 1}
+  - {form: "[vblendvpd, vblendvps, vpblendvb] xmm mem xmm xmm", ports: 1*p23+2*p015, latency: 8, from: [2, 8, 2, 8], slots: 2}
+  - {form: "[vblendvpd, vblendvps, vpblendvb] xmm xmm xmm xmm | ymm ymm ymm ymm", ports: 2*p015, latency: 2}
+  - {form: "[vblendvpd, vblendvps] ymm mem ymm ymm", ports: 1*p23+2*p015, latency: 9, from: [2, 9, 2, 9], slots: 2}
+  - {form: "[vbroadcastf128, vbroadcasti128, vlddqu, vmovdqa, vmovdqu] mem ymm", ports: 1*p23, latency: 7, slots: 1}
+  - {form: "[vbroadcastf32x2, vbroadcastf32x4, vbroadcastf64x2, vbroadcasti32x2, vbroadcasti32x4, vbroadcasti64x2, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovntdqa] mem ymm | mem zmm", ports: 1*p23+1*p015, latency: 8, slots: 1}
+  - {form: "[vbroadcastf32x2, vbroadcasti32x2, vbroadcastsd, vpmovsxbd, vpmovsxbq, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxwq] xmm ymm | xmm zmm", ports: 1*p5, latency: 3}
+  - {form: "[vbroadcastf32x8, vbroadcastf64x4, vbroadcasti32x8, vbroadcasti64x4] mem zmm", ports: 1*p23+1*p015, latency: 8, slots: 1}
+  - {form: "[vbroadcastsd, vbroadcastss, vmovapd, vmovaps, vmovddup, vmovshdup, vmovsldup, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem ymm{k} | mem zmm", ports: 1*p23+1*p015, latency: 8, slots: 1}
+  - {form: "[vbroadcastsd, vbroadcastss, vmovapd, vmovaps, vmovddup, vmovshdup, vmovsldup, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem ymm{nomask}", ports: 1*p23, latency: 7, slots: 1}
+  - {form: "[vbroadcastss, vmovapd, vmovaps, vmovddup, vmovshdup, vmovsldup, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem xmm{k}", ports: 1*p23+1*p015, latency: 7, slots: 1}
+  - {form: "[vbroadcastss, vmovapd, vmovaps, vmovddup, vmovshdup, vmovsldup, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem xmm{nomask}", ports: 1*p23, latency: 6, slots: 1}
+  - {form: "vbroadcastss xmm xmm{k} | xmm ymm | xmm zmm", ports: 1*p5, latency: 3}
+  - {form: "vbroadcastss xmm xmm{nomask}", ports: 1*p15, latency: 1}
+  - {form: "[vcmppd, vcmpps, vcmpsd, vcmpss, vpcmpb, vpcmpd, vpcmpq, vpcmpub, vpcmpud, vpcmpuq, vpcmpuw, vpcmpw] imd mem xmm k", ports: 1*p5+1*p23, latency: 10, slots: 1}
+  - {form: "[vcmppd, vcmpps, vrangepd, vrangeps, vrangesd, vrangess] imd mem xmm xmm", ports: 1*p01+1*p23, latency: 10, from: [10, 10, 4, 10], slots: 1}
+  - {form: "[vcmppd, vcmpps, vpcmpb, vpcmpd, vpcmpq, vpcmpub, vpcmpud, vpcmpuq, vpcmpuw, vpcmpw] imd mem ymm k | imd mem zmm k", ports: 1*p5+1*p23, latency: 11, slots: 1}
+  - {form: "[vcmppd, vcmpps, vrangepd, vrangeps] imd mem ymm ymm", ports: 1*p01+1*p23, latency: 11, from: [11, 11, 4, 11], slots: 1}
+  - {form: "[vcmppd, vcmpps, vpcmpb, vpcmpd, vpcmpq, vpcmpub, vpcmpud, vpcmpuq, vpcmpuw, vpcmpw] imd xmm xmm k | imd ymm ymm k | imd zmm zmm k", ports: 1*p5, latency: 4}
+  - {form: "[vcmppd, vcmpps, vfixupimmpd, vfixupimmps, vrangepd, vrangeps] imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*p01, latency: 4}
+  - {form: "[vcmpsd, vcmpss] imd mem xmm xmm", ports: 1*p01+1*p23, latency: 9, from: [9, 9, 4, 9], slots: 1}
+  - {form: "[vcmpsd, vcmpss] imd xmm xmm k", ports: 1*p5, latency: 4}
+  - {form: "[vcmpsd, vcmpss, vfixupimmsd, vfixupimmss, vrangesd, vrangess] imd xmm xmm xmm", ports: 1*p01, latency: 4}
+  - {form: "[vcompresspd, vcompressps, vpcompressd, vpcompressq] xmm mem | ymm mem | zmm mem", ports: 2*p5+1*p78+1*p49, latency: 7, slots: 3}
+  - {form: "[vcompresspd, vcompressps, vpcompressd, vpcompressq] xmm xmm | ymm ymm | zmm zmm", ports: 2*p5, latency: 6}
+  - {form: "[vcvtdq2pd, vcvtps2pd] mem{nobcst} xmm{k} | mem{bcst} xmm", ports: 1*p01+1*p23, latency: 10, slots: 1}
+  - {form: "vcvtdq2pd mem{nobcst} xmm{nomask}", ports: 1*p0+1*p5+1*p23, latency: 11, slots: 2}
+  - {form: "vcvtdq2pd mem{nobcst} ymm{k} | mem{bcst} ymm | mem zmm", ports: 1*p01+1*p23, latency: 11, slots: 1}
+  - {form: "vcvtdq2pd mem{nobcst} ymm{nomask}", ports: 1*p0+1*p5+1*p23, latency: 13, slots: 2}
+  - {form: "vcvtdq2pd xmm xmm{k}", ports: 1*p5+1*p01, latency: 5}
+  - {form: "vcvtdq2pd xmm xmm{nomask}", ports: 1*p01, latency: 4}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] xmm ymm", ports: 1*p5+1*p01, latency: 7}
+  - {form: "[vcvtdq2pd, vcvtudq2pd] ymm zmm{k}", ports: 1*p05, latency: 4}
+  - {form: "[vcvtdq2pd, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] ymm zmm{nomask}", ports: 1*p5+1*p05, latency: 7}
+  - {form: "[vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2pd, vcvtps2udq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttps2dq, vcvttps2udq, vcvtudq2pd, vcvtudq2ps, vcvtuqq2pd] mem ymm | mem zmm", ports: 1*p01+1*p23, latency: 11, slots: 1}
+  - {form: "[vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2udq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttps2udq, vcvtudq2ps, vcvtuqq2pd] xmm xmm | ymm ymm", ports: 1*p01, latency: 4}
+  - {form: "[vcvtdq2ps, vcvtqq2pd, vcvtudq2ps, vcvtuqq2pd] zmm zmm", ports: 1*p05, latency: 4}
+  - {form: "[vcvtpd2dq, vcvtpd2udq, vcvttpd2dq, vcvttpd2udq] mem xmm", ports: 1*p01+1*p23, latency: 8, slots: 1}
+  - {form: "[vcvtpd2dq, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] mem ymm", ports: 1*p5+1*p01+1*p23, latency: 14, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] ymm xmm", ports: 1*p5+1*p01, latency: 7}
+  - {form: "[vcvtpd2dq, vcvtpd2udq, vcvttpd2dq, vcvttpd2udq] zmm ymm{k}", ports: 1*p05, latency: 3}
+  - {form: "[vcvtpd2dq, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] zmm ymm{nomask}", ports: 1*p5+1*p05, latency: 7}
+  - {form: "vcvtpd2ps m128{nobcst} xmm | mem{bcst} xmm{nomask} | mem{bcst} xmm{m} | mem{bcst} xmm{z}", ports: 1*p5+1*p01+1*p23, latency: 11, slots: 2}
+  - {form: "vcvtpd2ps m256{nobcst} xmm", ports: 1*p5+1*p01+1*p23, latency: 14, slots: 2}
+  - {form: "vcvtpd2ps mem ymm", ports: 1*p0+1*p5+1*p23, latency: 14, slots: 2}
+  - {form: "vcvtpd2ps zmm ymm", ports: 1*p0+1*p5, latency: 7}
+  - {form: "[vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2udq, vcvttpd2qq, vcvttpd2uqq, vcvttps2dq, vcvttps2udq] zmm zmm{k}", ports: 1*p05, latency: 3}
+  - {form: "[vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2udq, vcvttpd2qq, vcvttpd2uqq, vcvttps2dq, vcvttps2udq] zmm zmm{nomask}", ports: 1*p05, latency: 4}
+  - {form: "vcvtph2ps mem xmm{k} | mem ymm{nomask}", ports: 1*p01+1*p23, latency: 10, slots: 1}
+  - {form: "vcvtph2ps mem xmm{nomask}", ports: 1*p01+1*p23, latency: 9, slots: 1}
+  - {form: "vcvtph2ps mem ymm{k} | mem zmm", ports: 1*p01+1*p23, latency: 11, slots: 1}
+  - {form: "vcvtph2ps ymm zmm", ports: 1*p0+1*p5, latency: 7}
+  - {form: "vcvtps2pd mem{nobcst} xmm{nomask}", ports: 1*p01+1*p23, latency: 9, slots: 1}
+  - {form: "vcvtps2pd ymm zmm{k}", ports: 2*p05, latency: 3}
+  - {form: "vcvtps2ph imd xmm mem{m} | imd ymm mem{m} | imd zmm mem", ports: 1*p01+1*p78+1*p49, latency: 5, slots: 2}
+  - {form: "vcvtps2ph imd xmm mem{nomask}", ports: 1*p5+1*p01+1*p78+1*p49, latency: 6, slots: 3}
+  - {form: "vcvtps2ph imd xmm xmm", ports: 1*p5+1*p01, latency: 5}
+  - {form: "vcvtps2ph imd ymm mem{nomask}", ports: 1*p5+1*p01+1*p78+1*p49, latency: 8, slots: 3}
+  - {form: "vcvtps2ph imd ymm xmm", ports: 1*p5+1*p01, latency: 7}
+  - {form: "vcvtps2ph imd zmm ymm", ports: 1*p5+1*p05, latency: 7}
+  - {form: "[vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq] mem ymm", ports: 1*p01+1*p23, latency: 11, slots: 1}
+  - {form: "[vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq] mem zmm", ports: 1*p5+1*p01+1*p23, latency: 12, slots: 2}
+  - {form: "[vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq] ymm zmm{k}", ports: 1*p05, latency: 3}
+  - {form: "[vcvtqq2ps, vcvtuqq2ps] m128{nobcst} xmm | mem{bcst} xmm{nomask} | mem{bcst} xmm{m} | mem{bcst} xmm{z}", ports: 1*p01+1*p23, latency: 10, slots: 1}
+  - {form: "[vcvtqq2ps, vcvtuqq2ps] m256{nobcst} xmm", ports: 1*p01+1*p23, latency: 11, slots: 1}
+  - {form: "[vcvtqq2ps, vcvtuqq2ps] zmm ymm{k}", ports: 1*p05, latency: 4}
+  - {form: "vcvtsd2ss mem xmm xmm", ports: 1*p5+1*p01+1*p23, latency: 10, from: [10, 5, 10], slots: 2}
+  - {form: "[vcvtsd2ss, vcvtss2sd] xmm xmm xmm", ports: 1*p5+1*p01, latency: 5}
+  - {form: "[vcvtsd2usi, vcvttsd2usi] mem r32", ports: 1*p0+1*p01+1*p23, latency: 12, slots: 2}
+  - {form: "[vcvtsd2usi, vcvttsd2usi] mem r64", ports: 2*p01+1*p23, latency: 11, slots: 2}
+  - {form: "[vcvtsi2sd, vcvtsi2ss, vcvtusi2sd, vcvtusi2ss] mem xmm xmm", ports: 1*p1+1*p23, latency: 9, from: [9, 4, 9], slots: 1}
+  - {form: "[vcvtsi2sd, vcvtusi2sd] r32 xmm xmm | r64 xmm xmm", ports: 1*p5+1*p01, latency: 5}
+  - {form: "[vcvtsi2ss, vcvtusi2ss] r32 xmm xmm", ports: 1*p5+1*p01, latency: 5}
+  - {form: "[vcvtsi2ss, vcvtusi2ss] r64 xmm xmm", ports: 2*p5+1*p01, latency: 6}
+  - {form: "vcvtss2sd mem xmm xmm", ports: 1*p01+1*p23, latency: 10, slots: 1}
+  - {form: "[vcvtss2usi, vcvttss2usi] mem r32", ports: 2*p01+1*p23, latency: 11, slots: 2}
+  - {form: "[vcvtss2usi, vcvttss2usi] mem r64", ports: 1*p0+1*p01+1*p23, latency: 12, slots: 2}
+  - {form: "vcvttps2dq xmm xmm | ymm ymm{k}", ports: 1*p01, latency: 4}
+  - {form: "vcvttps2dq ymm ymm{nomask}", ports: 1*p01, latency: 3}
+  - {form: "vdbpsadbw imd mem xmm xmm", ports: 1*p5+1*p23, latency: 9, from: [9, 9, 3, 9], slots: 1}
+  - {form: "[vdbpsadbw, vshuff32x4, vshuff64x2, vshufi32x4, vshufi64x2] imd mem ymm ymm | imd mem zmm zmm", ports: 1*p5+1*p23, latency: 10, from: [10, 10, 3, 10], slots: 1}
+  - {form: "vdivpd mem xmm xmm", ports: 4*pFPDivider+1*p0+1*p23, latency: 20, from: [20, 14, 20], uops: 2, slots: 1}
+  - {form: "vdivpd mem ymm ymm", ports: 8*pFPDivider+1*p0+1*p23, latency: 21, from: [21, 14, 21], uops: 2, slots: 1}
+  - {form: "vdivpd mem zmm zmm", ports: 16*pFPDivider+2*p0+1*p5+1*p23, latency: 30, from: [30, 23, 30], uops: 4, slots: 3}
+  - {form: "[vdivpd, vdivsd] xmm xmm xmm", ports: 4*pFPDivider+1*p0, latency: 14, uops: 1}
+  - {form: "vdivpd ymm ymm ymm", ports: 8*pFPDivider+1*p0, latency: 14, uops: 1}
+  - {form: "vdivpd zmm zmm zmm", ports: 16*pFPDivider+2*p0+1*p5, latency: 23, uops: 3}
+  - {form: "vdivps mem xmm xmm", ports: 3*pFPDivider+1*p0+1*p23, latency: 17, from: [17, 11, 17], uops: 2, slots: 1}
+  - {form: "vdivps mem ymm ymm", ports: 5*pFPDivider+1*p0+1*p23, latency: 18, from: [18, 11, 18], uops: 2, slots: 1}
+  - {form: "vdivps mem zmm zmm", ports: 10*pFPDivider+2*p0+1*p5+1*p23, latency: 25, from: [25, 18, 25], uops: 4, slots: 3}
+  - {form: "[vdivps, vdivss] xmm xmm xmm", ports: 3*pFPDivider+1*p0, latency: 11, uops: 1}
+  - {form: "vdivps ymm ymm ymm", ports: 5*pFPDivider+1*p0, latency: 11, uops: 1}
+  - {form: "vdivps zmm zmm zmm", ports: 10*pFPDivider+2*p0+1*p5, latency: 18, uops: 3}
+  - {form: "vdivsd mem xmm xmm", ports: 4*pFPDivider+1*p0+1*p23, latency: 19, from: [19, 14, 19], uops: 2, slots: 1}
+  - {form: "vdivss mem xmm xmm", ports: 3*pFPDivider+1*p0+1*p23, latency: 16, from: [16, 11, 16], uops: 2, slots: 1}
+  - {form: "vdppd imd mem xmm xmm", ports: 1*p5+1*p23+2*p015, latency: 15, from: [15, 15, 9, 15], slots: 3}
+  - {form: "vdppd imd xmm xmm xmm", ports: 1*p5+2*p015, latency: 9}
+  - {form: "vdpps imd mem xmm xmm", ports: 1*p5+1*p23+3*p015, latency: 19, from: [19, 19, 13, 19], slots: 4}
+  - {form: "vdpps imd mem ymm ymm", ports: 1*p5+1*p23+3*p015, latency: 20, from: [20, 20, 13, 20], slots: 4}
+  - {form: "vdpps imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*p5+3*p015, latency: 13}
+  - {form: "[vexpandpd, vexpandps, vpexpandd, vpexpandq] mem xmm", ports: 2*p5+1*p23, latency: 10, slots: 2}
+  - {form: "[vexpandpd, vexpandps, vpexpandd, vpexpandq] mem ymm | mem zmm", ports: 2*p5+1*p23, latency: 11, slots: 2}
+  - {form: "[vexpandpd, vexpandps, vpexpandd, vpexpandq] xmm xmm | ymm ymm | zmm zmm", ports: 2*p5, latency: 4}
+  - {form: "[vextractf128, vextracti128] imd ymm mem", ports: 1*p78+1*p49, latency: 1, slots: 1}
+  - {form: "[vextractf128, vextracti128] imd ymm xmm", ports: 1*p5, latency: 3}
+  - {form: "[vextractf32x4, vextractf64x2, vextracti32x4, vextracti64x2] imd ymm mem | imd zmm mem", ports: 1*p78+1*p49, latency: 1, slots: 1}
+  - {form: "[vextractf32x4, vextractf64x2, vextracti32x4, vextracti64x2] imd ymm xmm | imd zmm xmm", ports: 1*p5, latency: 3}
+  - {form: "[vextractf32x8, vextractf64x4, vextracti32x8, vextracti64x4] imd zmm mem", ports: 1*p78+1*p49, latency: 1, slots: 1}
+  - {form: "[vextractf32x8, vextractf64x4, vextracti32x8, vextracti64x4] imd zmm ymm", ports: 1*p5, latency: 3}
+  - {form: "[vfixupimmpd, vfixupimmps] imd mem xmm xmm", ports: 1*p01+1*p23, latency: 10, from: [10, 10, 4, 4], slots: 1}
+  - {form: "[vfixupimmpd, vfixupimmps] imd mem ymm ymm", ports: 1*p01+1*p23, latency: 11, from: [11, 11, 4, 4], slots: 1}
+  - {form: "[vfixupimmpd, vfixupimmps] imd mem zmm zmm", ports: 1*p0+1*p23, latency: 11, from: [11, 11, 4, 4], slots: 1}
+  - {form: "[vfixupimmpd, vfixupimmps, vrangepd, vrangeps] imd zmm zmm zmm", ports: 1*p0, latency: 4}
+  - {form: "[vfixupimmsd, vfixupimmss] imd mem xmm xmm", ports: 1*p01+1*p23, latency: 9, from: [9, 9, 4, 4], slots: 1}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] mem xmm xmm", ports: 1*p01+1*p23, latency: 10, from: [10, 4, 4], slots: 1}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] mem ymm ymm", ports: 1*p01+1*p23, latency: 11, from: [11, 4, 4], slots: 1}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] mem zmm zmm", ports: 1*p0+1*p23, latency: 11, from: [11, 4, 4], slots: 1}
+  - {form: "[vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfmsub231ss, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss] mem xmm xmm", ports: 1*p01+1*p23, latency: 9, from: [9, 4, 4], slots: 1}
+  - {form: "[vfpclasspd, vfpclassps] imd m128{nobcst} k", ports: 1*p5+1*p23, latency: 10, slots: 1}
+  - {form: "[vfpclasspd, vfpclassps] imd m256{nobcst} k | imd m512{nobcst} k | imd mem{bcst} k{nomask} | imd mem{bcst} k{m}", ports: 1*p5+1*p23, latency: 11, slots: 1}
+  - {form: "[vfpclasspd, vfpclassps] imd xmm k | imd ymm k | imd zmm k", ports: 1*p5, latency: 4}
+  - {form: "[vfpclasssd, vfpclassss] imd mem k", ports: 1*p5+1*p23, latency: 9, slots: 1}
+  - {form: "[vfpclasssd, vfpclassss] imd xmm k", ports: 1*p5, latency: 4}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] mem xmm", ports: 1*p0+2*p23+1*p015+1*p0156, latency: 17, slots: 4}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] mem ymm", ports: 1*p0+4*p23+1*p015+1*p0156, latency: 19, uops: 5, slots: 4}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] mem zmm", ports: 1*p0+8*p23+1*p015+1*p0156, latency: 21, uops: 5, slots: 4}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] xmm mem xmm", ports: 1*p0+1*p5+2*p23+1*p015, latency: 18, slots: 4}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] ymm mem ymm", ports: 1*p0+1*p5+4*p23+1*p015, latency: 20, uops: 5, slots: 4}
+  - {form: "[vgatherdps, vpgatherdd] mem xmm", ports: 1*p0+4*p23+1*p015+1*p0156, latency: 19, uops: 5, slots: 4}
+  - {form: "[vgatherdps, vgatherqps, vpgatherdd, vpgatherqd] mem ymm", ports: 1*p0+8*p23+1*p015+1*p0156, latency: 21, uops: 5, slots: 4}
+  - {form: "[vgatherdps, vpgatherdd] mem zmm", ports: 1*p0+16*p23+1*p015+1*p0156, latency: 25, uops: 5, slots: 4}
+  - {form: "[vgatherdps, vpgatherdd] xmm mem xmm", ports: 1*p0+1*p5+4*p23+1*p015, latency: 20, uops: 5, slots: 4}
+  - {form: "[vgatherdps, vpgatherdd] ymm mem ymm", ports: 1*p0+1*p5+8*p23+1*p015, latency: 22, uops: 5, slots: 4}
+  - {form: "[vgatherqps, vpgatherqd] mem{vindex} xmm", ports: 1*p0+2*p23+1*p015+1*p0156, latency: 17, slots: 4}
+  - {form: "[vgatherqps, vpgatherqd] mem{yindex} xmm", ports: 1*p0+4*p23+1*p015+1*p0156, latency: 19, uops: 5, slots: 4}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{vindex} xmm", ports: 1*p0+1*p5+2*p23+1*p015, latency: 18, slots: 4}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{yindex} xmm", ports: 1*p0+1*p5+4*p23+1*p015, latency: 20, uops: 5, slots: 4}
+  - {form: "[vgetexppd, vgetexpps] mem xmm", ports: 2*p01+1*p23, latency: 14, slots: 2}
+  - {form: "[vgetexppd, vgetexpps] mem ymm", ports: 2*p01+1*p23, latency: 15, slots: 2}
+  - {form: "[vgetexppd, vgetexpps] mem zmm", ports: 1*p23+2*p05, latency: 15, slots: 2}
+  - {form: "[vgetexppd, vgetexpps] xmm xmm | ymm ymm", ports: 2*p01, latency: 8}
+  - {form: "[vgetexppd, vgetexpps] zmm zmm", ports: 2*p05, latency: 8}
+  - {form: "[vgetexpsd, vgetexpss] mem xmm xmm", ports: 2*p01+1*p23, latency: 14, from: [14, 8, 14], slots: 2}
+  - {form: "[vgetexpsd, vgetexpss] xmm xmm xmm", ports: 2*p01, latency: 8}
+  - {form: "[vgetmantpd, vgetmantps, vreducepd, vreduceps, vrndscalepd, vrndscaleps, vroundpd, vroundps] imd mem ymm", ports: 2*p01+1*p23, latency: 15, slots: 2}
+  - {form: "[vgetmantpd, vgetmantps, vreducepd, vreduceps, vrndscalepd, vrndscaleps] imd mem zmm", ports: 1*p23+2*p05, latency: 15, slots: 2}
+  - {form: "[vgetmantpd, vgetmantps, vreducepd, vreduceps, vrndscalepd, vrndscaleps, vroundpd, vroundps] imd xmm xmm | imd ymm ymm", ports: 2*p01, latency: 8}
+  - {form: "[vgetmantpd, vgetmantps, vreducepd, vreduceps, vrndscalepd, vrndscaleps] imd zmm zmm", ports: 2*p05, latency: 8}
+  - {form: "[vgetmantsd, vgetmantss, vreducesd, vreducess, vrndscalesd, vrndscaless, vroundsd, vroundss] imd mem xmm xmm", ports: 2*p01+1*p23, latency: 14, from: [14, 14, 8, 14], slots: 2}
+  - {form: "[vgetmantsd, vgetmantss, vreducesd, vreducess, vrndscalesd, vrndscaless, vroundsd, vroundss] imd xmm xmm xmm", ports: 2*p01, latency: 8}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb, vpshldd, vpshldq, vpshldw, vpshrdd, vpshrdq, vpshrdw] imd mem xmm xmm", ports: 1*p01+1*p23, latency: 11, from: [11, 11, 5, 11], slots: 1}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb, vpshldd, vpshldq, vpshldw, vpshrdd, vpshrdq, vpshrdw] imd mem ymm ymm", ports: 1*p01+1*p23, latency: 12, from: [12, 12, 5, 12], slots: 1}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb, vpshldd, vpshldq, vpshldw, vpshrdd, vpshrdq, vpshrdw] imd mem zmm zmm", ports: 1*p23+1*p05, latency: 12, from: [12, 12, 5, 12], slots: 1}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb, vpshldd, vpshldq, vpshldw, vpshrdd, vpshrdq, vpshrdw] imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*p01, latency: 5}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb, vpshldd, vpshldq, vpshldw, vpshrdd, vpshrdq, vpshrdw] imd zmm zmm zmm", ports: 1*p05, latency: 5}
+  - {form: "[vgf2p8mulb, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpmultishiftqb, vprolvd, vprolvq, vprorvd, vprorvq, vpsignb, vpsignd, vpsignw, vpslld, vpsllq, vpsllvd, vpsllvq, vpsllvw, vpsllw, vpsrad, vpsraq, vpsravd, vpsravq, vpsravw, vpsraw, vpsrld, vpsrlq, vpsrlvd, vpsrlvq, vpsrlvw, vpsrlw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem xmm xmm", ports: 1*p01+1*p23, latency: 7, from: [7, 1, 7], slots: 1}
+  - {form: "[vgf2p8mulb, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpmultishiftqb, vprolvd, vprolvq, vprorvd, vprorvq, vpsignb, vpsignd, vpsignw, vpslld, vpsllq, vpsllvd, vpsllvq, vpsllvw, vpsllw, vpsrad, vpsraq, vpsravd, vpsravq, vpsravw, vpsraw, vpsrld, vpsrlq, vpsrlvd, vpsrlvq, vpsrlvw, vpsrlw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem ymm ymm", ports: 1*p01+1*p23, latency: 8, from: [8, 1, 8], slots: 1}
+  - {form: "[vgf2p8mulb, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpmultishiftqb, vprolvd, vprolvq, vprorvd, vprorvq, vpslld, vpsllq, vpsllvd, vpsllvq, vpsllvw, vpsllw, vpsrad, vpsraq, vpsravd, vpsravq, vpsravw, vpsraw, vpsrld, vpsrlq, vpsrlvd, vpsrlvq, vpsrlvw, vpsrlw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem zmm zmm", ports: 1*p0+1*p23, latency: 8, from: [8, 1, 8], slots: 1}
+  - {form: "[vgf2p8mulb, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpmultishiftqb, vprolvd, vprolvq, vprorvd, vprorvq, vpsignb, vpsignd, vpsignw, vpsllvd, vpsllvq, vpsllvw, vpsravd, vpsravq, vpsravw, vpsrlvd, vpsrlvq, vpsrlvw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] xmm xmm xmm | ymm ymm ymm", ports: 1*p01, latency: 1}
+  - {form: "[vgf2p8mulb, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpmultishiftqb, vprolvd, vprolvq, vprorvd, vprorvq, vpsllvd, vpsllvq, vpsllvw, vpsravd, vpsravq, vpsravw, vpsrlvd, vpsrlvq, vpsrlvw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] zmm zmm zmm", ports: 1*p0, latency: 1}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem xmm xmm", ports: 2*p5+1*p01+1*p23, latency: 12, from: [12, 6, 12], slots: 3}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem ymm ymm", ports: 2*p5+1*p01+1*p23, latency: 13, from: [13, 6, 13], slots: 3}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] xmm xmm xmm | ymm ymm ymm", ports: 2*p5+1*p01, latency: 6}
+  - {form: "[vinsertf128, vinserti128] imd mem ymm ymm", ports: 1*p23+1*p015, latency: 7, from: [7, 7, 1, 7], slots: 1}
+  - {form: "[vinsertf128, vinserti128] imd xmm ymm ymm", ports: 1*p5, latency: 3}
+  - {form: "[vinsertf32x4, vinsertf64x2, vinserti32x4, vinserti64x2] imd mem ymm ymm | imd mem zmm zmm", ports: 1*p23+1*p015, latency: 8, from: [8, 8, 1, 8], slots: 1}
+  - {form: "[vinsertf32x4, vinsertf64x2, vinserti32x4, vinserti64x2] imd xmm ymm ymm | imd xmm zmm zmm", ports: 1*p5, latency: 3}
+  - {form: "[vinsertf32x8, vinsertf64x4, vinserti32x8, vinserti64x4] imd mem zmm zmm", ports: 1*p23+1*p015, latency: 8, from: [8, 8, 1, 8], slots: 1}
+  - {form: "[vinsertf32x8, vinsertf64x4, vinserti32x8, vinserti64x4] imd ymm zmm zmm", ports: 1*p5, latency: 3}
+  - {form: "[vinsertps, vpalignr] imd mem xmm xmm", ports: 1*p5+1*p23, latency: 7, slots: 1}
+  - {form: "vinsertps imd xmm xmm xmm", ports: 1*p5, latency: 1}
+  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] mem xmm xmm", ports: 1*p23+1*p015, latency: 7, slots: 1}
+  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] mem ymm ymm", ports: 1*p23+1*p015, latency: 8, slots: 1}
+  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] xmm xmm mem | ymm ymm mem", ports: 1*p0+1*p78+1*p49, latency: 2, slots: 2}
+  - {form: "[vmaxpd, vmaxps, vminpd, vminps] mem zmm zmm", ports: 1*p23+1*p05, latency: 11, from: [11, 4, 11], slots: 1}
+  - {form: "[vmaxpd, vmaxps, vminpd, vminps] zmm zmm zmm", ports: 1*p05, latency: 4}
+  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovntdq, vmovntpd, vmovntps, vmovupd, vmovups] xmm mem | ymm mem | zmm mem", ports: 1*p78+1*p49, latency: 1, slots: 1}
+  - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqa32, vmovdqa64, vmovdqu, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovupd, vmovups] xmm xmm | ymm ymm", ports: 1*p015, latency: 1}
+  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovupd, vmovups] zmm zmm", ports: 1*p05, latency: 1}
+  - {form: "vmovd r32 xmm", ports: 1*p5, latency: 1}
+  - {form: "vmovd xmm r32", ports: 1*p0, latency: 2}
+  - {form: "vmovddup xmm xmm | ymm ymm | zmm zmm", ports: 1*p5, latency: 1}
+  - {form: "[vmovdqa, vmovdqu, vmovdqu8] xmm mem | ymm mem", ports: 1*p78+1*p49, latency: 1, slots: 1}
+  - {form: "vmovdqu8 zmm mem", ports: 1*p15+2*p78+2*p49, latency: 2, slots: 4}
+  - {form: "[vmovhlps, vmovlhps] xmm xmm xmm", ports: 1*p5, latency: 1}
+  - {form: "[vmovhpd, vmovhps, vmovlpd, vmovlps, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem xmm xmm", ports: 1*p5+1*p23, latency: 7, slots: 1}
+  - {form: "[vmovmskpd, vmovmskps, vpmovmskb] xmm r32 | xmm r64 | ymm r32 | ymm r64", ports: 1*p0, latency: 2}
+  - {form: "vmovq r64 xmm", ports: 1*p5, latency: 1}
+  - {form: "vmovq xmm r64", ports: 1*p0, latency: 2}
+  - {form: "[vmovsd, vmovss] mem xmm{k}", ports: 1*p5+1*p23, latency: 7, slots: 1}
+  - {form: "[vmovsd, vmovss] mem xmm{nomask}", ports: 1*p23, latency: 5, slots: 1}
+  - {form: "[vmovsd, vmovss] xmm xmm xmm", ports: 1*p015, latency: 1}
+  - {form: "[vmovshdup, vmovsldup] xmm xmm | ymm ymm", ports: 1*p15, latency: 1}
+  - {form: "[vmovshdup, vmovsldup] zmm zmm", ports: 1*p5, latency: 1}
+  - {form: "vmpsadbw imd mem xmm xmm", ports: 1*p5+1*p23+1*p15, latency: 10, from: [10, 10, 4, 10], slots: 2}
+  - {form: "vmpsadbw imd mem ymm ymm", ports: 1*p5+1*p23+1*p15, latency: 11, from: [11, 11, 4, 11], slots: 2}
+  - {form: "vmpsadbw imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*p5+1*p15, latency: 4}
+  - {form: "[vp2intersectd, vp2intersectq] mem xmm k", ports: 1*p01+1*p23, latency: 7, from: [7, 1, 7], slots: 1}
+  - {form: "[vp2intersectd, vp2intersectq] mem ymm k", ports: 1*p01+1*p23, latency: 8, from: [8, 1, 8], slots: 1}
+  - {form: "[vp2intersectd, vp2intersectq] mem zmm k", ports: 1*p0+1*p23, latency: 8, from: [8, 1, 8], slots: 1}
+  - {form: "[vp2intersectd, vp2intersectq] xmm xmm k | ymm ymm k", ports: 1*p01, latency: 1}
+  - {form: "[vp2intersectd, vp2intersectq] zmm zmm k", ports: 1*p0, latency: 1}
+  - {form: "[vpabsb, vpabsd, vpabsq, vpabsw, vpopcntb, vpopcntd, vpopcntq, vpopcntw] mem ymm", ports: 1*p01+1*p23, latency: 8, slots: 1}
+  - {form: "[vpabsb, vpabsd, vpabsq, vpabsw, vpopcntb, vpopcntd, vpopcntq, vpopcntw] mem zmm", ports: 1*p0+1*p23, latency: 8, slots: 1}
+  - {form: "[vpabsb, vpabsd, vpabsq, vpabsw, vpopcntb, vpopcntd, vpopcntq, vpopcntw] xmm xmm | ymm ymm", ports: 1*p01, latency: 1}
+  - {form: "[vpabsb, vpabsd, vpabsq, vpabsw, vpopcntb, vpopcntd, vpopcntq, vpopcntw] zmm zmm", ports: 1*p0, latency: 1}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb] mem xmm xmm", ports: 1*p5+1*p23, latency: 10, slots: 1}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb] mem ymm ymm | mem zmm zmm", ports: 1*p5+1*p23, latency: 11, slots: 1}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpermb, vpermi2b, vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermt2b, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q, vpmaxsq, vpmaxuq, vpminsq, vpminuq, vpsadbw] xmm xmm xmm | ymm ymm ymm | zmm zmm zmm", ports: 1*p5, latency: 3}
+  - {form: "[vpaddb, vpaddd, vpaddq, vpaddw, vpsubb, vpsubd, vpsubq, vpsubw] xmm xmm xmm | ymm ymm ymm | zmm zmm zmm", ports: 1*p015, latency: 1}
+  - {form: "vpalignr imd mem ymm ymm", ports: 1*p5+1*p23, latency: 8, slots: 1}
+  - {form: "[vpalignr, vshufpd, vshufps] imd mem zmm zmm", ports: 1*p5+1*p23, latency: 8, from: [8, 8, 1, 8], slots: 1}
+  - {form: "vpalignr imd xmm xmm xmm | imd ymm ymm ymm | imd zmm zmm zmm", ports: 1*p5, latency: 1}
+  - {form: "vpblendd imd mem xmm xmm", ports: 1*p23+1*p015, latency: 7, slots: 1}
+  - {form: "vpblendd imd mem ymm ymm", ports: 1*p23+1*p015, latency: 8, slots: 1}
+  - {form: "[vpblendmb, vpblendmd, vpblendmq, vpblendmw] zmm zmm zmm", ports: 1*p05, latency: 2}
+  - {form: "vpblendvb ymm mem ymm ymm", ports: 1*p23+2*p015, latency: 8, from: [1, 8, 1, 8], slots: 2}
+  - {form: "[vpblendw, vshufpd, vshufps] imd mem xmm xmm", ports: 1*p23+1*p15, latency: 7, from: [7, 7, 1, 7], slots: 1}
+  - {form: "[vpblendw, vshufpd, vshufps] imd mem ymm ymm", ports: 1*p23+1*p15, latency: 8, from: [8, 8, 1, 8], slots: 1}
+  - {form: "[vpblendw, vshufpd, vshufps] imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*p15, latency: 1}
+  - {form: "[vpbroadcastb, vpbroadcastw] mem ymm | mem zmm", ports: 1*p5+1*p23, latency: 8, slots: 1}
+  - {form: "[vpbroadcastb, vpbroadcastw] r32 xmm | xmm xmm{k}", ports: 1*p5, latency: 1}
+  - {form: "[vpbroadcastb, vpbroadcastw] r32 ymm | r32 zmm | xmm xmm{nomask} | xmm ymm | xmm zmm", ports: 1*p5, latency: 3}
+  - {form: "vpbroadcastd r32 xmm | xmm xmm", ports: 1*p5, latency: 1}
+  - {form: "vpbroadcastd r32 ymm | r32 zmm | xmm ymm | xmm zmm", ports: 1*p5, latency: 3}
+  - {form: "[vpbroadcastmb2q, vpbroadcastmw2d] k xmm | k ymm | k zmm", ports: 1*p5, latency: 1}
+  - {form: "vpbroadcastq r64 xmm | xmm xmm", ports: 1*p5, latency: 1}
+  - {form: "vpbroadcastq r64 ymm | r64 zmm | xmm ymm | xmm zmm", ports: 1*p5, latency: 3}
+  - {form: "vpclmulqdq imd mem xmm xmm | imd mem ymm ymm | imd mem zmm zmm", ports: 1*p5+1*p23, latency: 12, from: [12, 12, 6, 12], slots: 1}
+  - {form: "vpclmulqdq imd xmm xmm xmm | imd ymm ymm ymm | imd zmm zmm zmm", ports: 1*p5, latency: 6}
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] mem xmm k", ports: 1*p5+1*p23, latency: 10, slots: 1}
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw, vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] mem ymm k | mem zmm k", ports: 1*p5+1*p23, latency: 11, slots: 1}
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw, vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] xmm xmm k | ymm ymm k | zmm zmm k", ports: 1*p5, latency: 4}
+  - {form: "vpcmpgtq mem xmm k | mem ymm ymm", ports: 1*p5+1*p23, latency: 10, slots: 1}
+  - {form: "[vpcmpgtq, vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q, vpmaxsq, vpmaxuq, vpminsq, vpminuq] mem xmm xmm", ports: 1*p5+1*p23, latency: 9, slots: 1}
+  - {form: "vpcmpgtq xmm xmm xmm | ymm ymm ymm", ports: 1*p5, latency: 3}
+  - {form: "[vpcompressb, vpcompressw] xmm mem | ymm mem | zmm mem", ports: 1*p5+1*p23, latency: 10, slots: 1}
+  - {form: "[vpcompressb, vpcompressw, vpexpandb, vpexpandw] xmm xmm | ymm ymm | zmm zmm", ports: 1*p5, latency: 3}
+  - {form: "vpconflictd mem xmm", ports: 1*p1+2*p5+2*p01+1*p23+2*p015, latency: 15, slots: 7}
+  - {form: "vpconflictd mem ymm", ports: 9*p5+7*p01+1*p23+5*p015, latency: 44, slots: 21}
+  - {form: "vpconflictd mem zmm", ports: 17*p5+11*p01+1*p23+7*p015, latency: 74, slots: 35}
+  - {form: "vpconflictd xmm xmm", ports: 5*p5+5*p01+4*p015, latency: 22}
+  - {form: "vpconflictd ymm ymm", ports: 9*p5+7*p01+5*p015, latency: 37}
+  - {form: "vpconflictd zmm zmm", ports: 17*p5+11*p01+7*p015, latency: 67}
+  - {form: "vpconflictq mem xmm", ports: 2*p5+1*p23+1*p015, latency: 11, slots: 3}
+  - {form: "vpconflictq mem ymm", ports: 5*p5+5*p01+1*p23+4*p015, latency: 29, slots: 14}
+  - {form: "vpconflictq mem zmm", ports: 9*p5+7*p01+1*p23+5*p015, latency: 44, slots: 21}
+  - {form: "vpconflictq xmm xmm", ports: 2*p5+1*p015, latency: 5}
+  - {form: "vpconflictq ymm ymm", ports: 5*p5+5*p01+4*p015, latency: 22}
+  - {form: "vpconflictq zmm zmm", ports: 9*p5+7*p01+5*p015, latency: 37}
+  - {form: "[vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds, vpmadd52huq, vpmadd52luq, vpshldvd, vpshldvq, vpshldvw, vpshrdvd, vpshrdvq, vpshrdvw] mem xmm xmm", ports: 1*p01+1*p23, latency: 11, from: [11, 5, 5], slots: 1}
+  - {form: "[vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds, vpmadd52huq, vpmadd52luq, vpshldvd, vpshldvq, vpshldvw, vpshrdvd, vpshrdvq, vpshrdvw] mem ymm ymm", ports: 1*p01+1*p23, latency: 12, from: [12, 5, 5], slots: 1}
+  - {form: "[vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds, vpmadd52huq, vpmadd52luq, vpshldvd, vpshldvq, vpshldvw, vpshrdvd, vpshrdvq, vpshrdvw] mem zmm zmm", ports: 1*p23+1*p05, latency: 12, from: [12, 5, 5], slots: 1}
+  - {form: "[vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds, vpmadd52huq, vpmadd52luq, vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq, vpshldvd, vpshldvq, vpshldvw, vpshrdvd, vpshrdvq, vpshrdvw] xmm xmm xmm | ymm ymm ymm", ports: 1*p01, latency: 5}
+  - {form: "[vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds, vpmadd52huq, vpmadd52luq, vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq, vpshldvd, vpshldvq, vpshldvw, vpshrdvd, vpshrdvq, vpshrdvw] zmm zmm zmm", ports: 1*p05, latency: 5}
+  - {form: "[vperm2f128, vperm2i128] imd mem ymm ymm", ports: 1*p5+1*p23, latency: 10, from: [10, 10, 3, 10], slots: 1}
+  - {form: "[vperm2f128, vperm2i128] imd ymm ymm ymm", ports: 1*p5, latency: 3}
+  - {form: "vpermb mem xmm xmm | mem ymm ymm | mem zmm zmm", ports: 1*p5+1*p23, latency: 10, from: [10, 3, 10], slots: 1}
+  - {form: "[vpermd, vpermpd, vpermps, vpermq, vpsadbw] mem ymm ymm | mem zmm zmm", ports: 1*p5+1*p23, latency: 10, from: [10, 3, 10], slots: 1}
+  - {form: "[vpermd, vpermps] ymm ymm ymm | zmm zmm zmm", ports: 1*p5, latency: 3}
+  - {form: "[vpermi2b, vpermt2b] mem xmm xmm | mem ymm ymm | mem zmm zmm", ports: 1*p5+1*p23, latency: 10, from: [10, 3, 3], slots: 1}
+  - {form: "[vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q] mem ymm ymm | mem zmm zmm", ports: 1*p5+1*p23, latency: 10, from: [10, 3, 3], slots: 1}
+  - {form: "[vpermi2w, vpermt2w] mem xmm xmm", ports: 2*p5+1*p23+1*p015, latency: 13, slots: 3}
+  - {form: "[vpermi2w, vpermt2w] mem ymm ymm | mem zmm zmm", ports: 2*p5+1*p23+1*p015, latency: 14, slots: 3}
+  - {form: "[vpermi2w, vpermt2w] xmm xmm xmm | ymm ymm ymm | zmm zmm zmm", ports: 2*p5+1*p015, latency: 7}
+  - {form: "[vpermilpd, vpermilps] mem xmm xmm | imd mem xmm", ports: 1*p5+1*p23, latency: 7, slots: 1}
+  - {form: "[vpermilpd, vpermilps] mem ymm ymm | imd mem ymm | imd mem zmm", ports: 1*p5+1*p23, latency: 8, slots: 1}
+  - {form: "[vpermilpd, vpermilps, vpshufb, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem zmm zmm", ports: 1*p5+1*p23, latency: 8, from: [8, 1, 8], slots: 1}
+  - {form: "[vpermilpd, vpermilps] xmm xmm xmm | ymm ymm ymm | zmm zmm zmm | imd xmm xmm | imd ymm ymm | imd zmm zmm", ports: 1*p5, latency: 1}
+  - {form: "[vpermpd, vpermq] imd mem{nobcst} ymm{nomask} | imd mem{nobcst} ymm{k} | imd mem{bcst} ymm | imd mem zmm", ports: 1*p5+1*p23, latency: 10, slots: 1}
+  - {form: "[vpermpd, vpermq] ymm ymm ymm | zmm zmm zmm | imd ymm ymm | imd zmm zmm", ports: 1*p5, latency: 3}
+  - {form: "vpermw mem xmm xmm", ports: 2*p5+1*p23, latency: 12, slots: 2}
+  - {form: "vpermw mem ymm ymm | mem zmm zmm", ports: 2*p5+1*p23, latency: 13, slots: 2}
+  - {form: "vpermw xmm xmm xmm | ymm ymm ymm | zmm zmm zmm", ports: 2*p5, latency: 6}
+  - {form: "[vpexpandb, vpexpandw] mem xmm | mem ymm | mem zmm", ports: 1*p5+1*p23, latency: 10, slots: 1}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] mem xmm xmm", ports: 1*p23+2*p15+1*p015, latency: 9, from: [9, 3, 9], slots: 3}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] mem ymm ymm", ports: 1*p23+2*p15+1*p015, latency: 10, from: [10, 3, 10], slots: 3}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] xmm xmm xmm | ymm ymm ymm", ports: 2*p15+1*p015, latency: 3}
+  - {form: "[vphaddsw, vphsubsw] mem xmm xmm", ports: 1*p01+1*p23+2*p15, latency: 9, slots: 3}
+  - {form: "[vphaddsw, vphsubsw] mem ymm ymm", ports: 1*p01+1*p23+2*p15, latency: 10, slots: 3}
+  - {form: "[vphaddsw, vphsubsw] xmm xmm xmm | ymm ymm ymm", ports: 1*p01+2*p15, latency: 3}
+  - {form: "[vpinsrb, vpinsrd, vpinsrq, vpinsrw] imd mem xmm xmm", ports: 1*p23+1*p15, latency: 6, from: [6, 6, 1, 6], slots: 1}
+  - {form: "[vpinsrb, vpinsrw] imd r32 xmm xmm | imd r64 xmm xmm", ports: 1*p5+1*p15, latency: 2}
+  - {form: "vpinsrd imd r32 xmm xmm", ports: 1*p5+1*p15, latency: 2}
+  - {form: "vpinsrq imd r64 xmm xmm", ports: 1*p5+1*p15, latency: 2}
+  - {form: "[vplzcntd, vplzcntq] mem xmm", ports: 1*p01+1*p23, latency: 11, slots: 1}
+  - {form: "[vplzcntd, vplzcntq] mem ymm", ports: 1*p01+1*p23, latency: 12, slots: 1}
+  - {form: "[vplzcntd, vplzcntq] mem zmm", ports: 1*p23+1*p05, latency: 12, slots: 1}
+  - {form: "[vplzcntd, vplzcntq] xmm xmm | ymm ymm", ports: 1*p01, latency: 5}
+  - {form: "[vplzcntd, vplzcntq] zmm zmm", ports: 1*p05, latency: 5}
+  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq] mem xmm xmm", ports: 1*p01+1*p23, latency: 11, from: [11, 5, 11], slots: 1}
+  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq] mem ymm ymm", ports: 1*p01+1*p23, latency: 12, from: [12, 5, 12], slots: 1}
+  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq] mem zmm zmm", ports: 1*p23+1*p05, latency: 12, from: [12, 5, 12], slots: 1}
+  - {form: "[vpmaxsq, vpmaxuq, vpminsq, vpminuq] mem ymm ymm | mem zmm zmm", ports: 1*p5+1*p23, latency: 10, slots: 1}
+  - {form: "[vpmovb2m, vpmovd2m, vpmovq2m, vpmovw2m] xmm k | ymm k | zmm k", ports: 1*p0, latency: 1}
+  - {form: "[vpmovdb, vpmovdw, vpmovqb, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqd, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqd, vpmovusqw, vpmovuswb, vpmovwb] xmm mem | ymm mem | zmm mem", ports: 2*p5+1*p78+1*p49, latency: 5, slots: 3}
+  - {form: "[vpmovdb, vpmovqb, vpmovqw, vpmovsdb, vpmovsqb, vpmovsqw, vpmovusdb, vpmovusqb] xmm xmm | ymm xmm | zmm xmm", ports: 2*p5, latency: 4}
+  - {form: "[vpmovdw, vpmovsdw, vpmovsqd, vpmovswb, vpmovusdw, vpmovusqd, vpmovuswb, vpmovwb] xmm xmm | ymm xmm | zmm ymm", ports: 2*p5, latency: 4}
+  - {form: "[vpmovm2b, vpmovm2d, vpmovm2q, vpmovm2w] k xmm | k ymm", ports: 1*p015, latency: 1}
+  - {form: "[vpmovm2b, vpmovm2d, vpmovm2q, vpmovm2w] k zmm", ports: 1*p05, latency: 1}
+  - {form: "vpmovqd xmm mem | ymm mem | zmm mem", ports: 1*p5+1*p78+1*p49, latency: 4, slots: 2}
+  - {form: "vpmovqd xmm xmm | ymm xmm | zmm ymm", ports: 1*p5, latency: 3}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxwd] mem ymm{k} | mem zmm", ports: 1*p5+1*p23, latency: 10, slots: 1}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxwq] mem ymm{nomask}", ports: 1*p5+1*p23, latency: 8, slots: 1}
+  - {form: "[vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovzxwd] mem ymm{nomask}", ports: 1*p5+1*p23, latency: 9, slots: 1}
+  - {form: "[vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovzxbw, vpmovzxdq, vpmovzxwd] xmm ymm | ymm zmm", ports: 1*p5, latency: 3}
+  - {form: "vpmovusqw xmm xmm | ymm xmm | zmm xmm", ports: 1*p5, latency: 3}
+  - {form: "[vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwq] mem ymm | mem zmm", ports: 1*p5+1*p23, latency: 10, slots: 1}
+  - {form: "vpmulld mem xmm xmm", ports: 2*p01+1*p23, latency: 16, from: [16, 10, 16], slots: 2}
+  - {form: "vpmulld mem ymm ymm", ports: 2*p01+1*p23, latency: 17, from: [17, 10, 17], slots: 2}
+  - {form: "vpmulld mem zmm zmm", ports: 1*p23+2*p05, latency: 17, from: [17, 10, 17], slots: 2}
+  - {form: "vpmulld xmm xmm xmm | ymm ymm ymm", ports: 2*p01, latency: 10}
+  - {form: "vpmulld zmm zmm zmm", ports: 2*p05, latency: 10}
+  - {form: "vpmullq mem xmm xmm", ports: 3*p01+1*p23, latency: 21, slots: 3}
+  - {form: "vpmullq mem ymm ymm", ports: 3*p01+1*p23, latency: 22, slots: 3}
+  - {form: "vpmullq mem zmm zmm", ports: 3*p0+1*p23, latency: 22, slots: 3}
+  - {form: "vpmullq xmm xmm xmm | ymm ymm ymm", ports: 3*p01, latency: 15}
+  - {form: "vpmullq zmm zmm zmm", ports: 3*p0, latency: 15}
+  - {form: "[vprold, vprolq, vprord, vprorq, vpslld, vpsllq, vpsllw, vpsrad, vpsraq, vpsraw, vpsrld, vpsrlq, vpsrlw] imd mem xmm", ports: 1*p01+1*p23, latency: 7, slots: 1}
+  - {form: "[vprold, vprolq, vprord, vprorq, vpslld, vpsllq, vpsllw, vpsrad, vpsraq, vpsraw, vpsrld, vpsrlq, vpsrlw] imd mem ymm", ports: 1*p01+1*p23, latency: 8, slots: 1}
+  - {form: "[vprold, vprolq, vprord, vprorq, vpslld, vpsllq, vpsllw, vpsrad, vpsraq, vpsraw, vpsrld, vpsrlq, vpsrlw] imd mem zmm", ports: 1*p0+1*p23, latency: 8, slots: 1}
+  - {form: "[vprold, vprolq, vprord, vprorq, vpslld, vpsllq, vpsllw, vpsrad, vpsraq, vpsraw, vpsrld, vpsrlq, vpsrlw] imd xmm xmm | imd ymm ymm", ports: 1*p01, latency: 1}
+  - {form: "[vprold, vprolq, vprord, vprorq, vpslld, vpsllq, vpsllw, vpsrad, vpsraq, vpsraw, vpsrld, vpsrlq, vpsrlw] imd zmm zmm", ports: 1*p0, latency: 1}
+  - {form: "vpsadbw mem xmm xmm", ports: 1*p5+1*p23, latency: 9, from: [9, 3, 9], slots: 1}
+  - {form: "[vpscatterdd, vscatterdps] xmm mem", ports: 1*p0+1*p5+4*p78+4*p49+2*p0156, latency: 8, slots: 11}
+  - {form: "[vpscatterdd, vscatterdps] ymm mem", ports: 1*p0+1*p5+8*p78+8*p49+2*p0156, latency: 8, slots: 19}
+  - {form: "vpscatterdd zmm mem", ports: 1*p0+1*p5+16*p78+16*p49+2*p0156, latency: 8, slots: 35}
+  - {form: "[vpscatterdq, vpscatterqq, vscatterdpd, vscatterqpd] xmm mem", ports: 1*p0+2*p78+2*p49+2*p0156, latency: 7, slots: 6}
+  - {form: "[vpscatterdq, vpscatterqq, vscatterdpd, vscatterqpd] ymm mem", ports: 1*p0+4*p78+4*p49+2*p0156, latency: 7, slots: 10}
+  - {form: "[vpscatterdq, vpscatterqq, vscatterdpd, vscatterqpd] zmm mem", ports: 1*p0+8*p78+8*p49+2*p0156, latency: 7, slots: 18}
+  - {form: "[vpscatterqd, vscatterqps] xmm mem", ports: 1*p0+1*p5+2*p78+2*p49+2*p0156, latency: 8, slots: 7}
+  - {form: "[vpscatterqd, vscatterqps] ymm mem", ports: 1*p0+8*p78+8*p49+2*p0156, latency: 7, slots: 18}
+  - {form: "[vpshufb, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd] mem xmm xmm", ports: 1*p23+1*p15, latency: 7, from: [7, 1, 7], slots: 1}
+  - {form: "[vpshufb, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd] mem ymm ymm", ports: 1*p23+1*p15, latency: 8, from: [8, 1, 8], slots: 1}
+  - {form: "[vpshufb, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd] xmm xmm xmm | ymm ymm ymm", ports: 1*p15, latency: 1}
+  - {form: "[vpshufb, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd] zmm zmm zmm", ports: 1*p5, latency: 1}
+  - {form: "vpshufbitqmb mem xmm k", ports: 1*p01+1*p23, latency: 11, from: [11, 5, 11], slots: 1}
+  - {form: "vpshufbitqmb mem ymm k", ports: 1*p01+1*p23, latency: 12, from: [12, 5, 12], slots: 1}
+  - {form: "vpshufbitqmb mem zmm k", ports: 1*p23+1*p05, latency: 12, from: [12, 5, 12], slots: 1}
+  - {form: "vpshufbitqmb xmm xmm k | ymm ymm k", ports: 1*p01, latency: 5}
+  - {form: "vpshufbitqmb zmm zmm k", ports: 1*p05, latency: 5}
+  - {form: "[vpshufd, vpshufhw, vpshuflw, vpslldq, vpsrldq] imd mem ymm", ports: 1*p23+1*p15, latency: 8, slots: 1}
+  - {form: "[vpshufd, vpshufhw, vpshuflw, vpslldq, vpsrldq] imd mem zmm", ports: 1*p5+1*p23, latency: 8, slots: 1}
+  - {form: "[vpshufd, vpshufhw, vpshuflw, vpslldq, vpsrldq] imd xmm xmm | imd ymm ymm", ports: 1*p15, latency: 1}
+  - {form: "[vpshufd, vpshufhw, vpshuflw, vpslldq, vpsrldq] imd zmm zmm", ports: 1*p5, latency: 1}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraq, vpsraw, vpsrld, vpsrlq, vpsrlw] xmm xmm xmm", ports: 1*p01+1*p15, latency: 2}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraq, vpsraw, vpsrld, vpsrlq, vpsrlw] xmm ymm ymm", ports: 1*p5+1*p01, latency: 4}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraq, vpsraw, vpsrld, vpsrlq, vpsrlw] xmm zmm zmm", ports: 1*p0+1*p5, latency: 4}
+  - {form: "[vpternlogd, vpternlogq] imd mem xmm xmm", ports: 1*p23+1*p015, latency: 7, from: [7, 7, 1, 1], slots: 1}
+  - {form: "[vpternlogd, vpternlogq] imd mem ymm ymm | imd mem zmm zmm", ports: 1*p23+1*p015, latency: 8, from: [8, 8, 1, 1], slots: 1}
+  - {form: "[vpternlogd, vpternlogq] imd xmm xmm xmm | imd ymm ymm ymm | imd zmm zmm zmm", ports: 1*p015, latency: 1}
+  - {form: "vptest mem ymm", ports: 1*p0+1*p5+1*p23, latency: 10, from: [10, 3], slots: 2}
+  - {form: "vptest xmm xmm | ymm ymm", ports: 1*p0+1*p5, latency: 3}
+  - {form: "[vrangepd, vrangeps] imd mem zmm zmm", ports: 1*p0+1*p23, latency: 11, from: [11, 11, 4, 11], slots: 1}
+  - {form: "[vrcp14pd, vrcp14ps, vrcpps, vrsqrt14pd, vrsqrt14ps, vrsqrtps] mem ymm", ports: 1*p0+1*p23, latency: 11, slots: 1}
+  - {form: "[vrcp14pd, vrcp14ps] mem zmm", ports: 2*p0+1*p5+1*p23, latency: 11, slots: 3}
+  - {form: "[vrcp14pd, vrcp14ps, vrcpps, vrsqrt14pd, vrsqrt14ps, vrsqrtps] xmm xmm | ymm ymm", ports: 1*p0, latency: 4}
+  - {form: "[vrcp14pd, vrcp14ps] zmm zmm", ports: 2*p0+1*p5, latency: 4}
+  - {form: "[vrcp14sd, vrcp14ss, vrcpss, vrsqrt14sd, vrsqrt14ss, vrsqrtss] mem xmm xmm", ports: 1*p0+1*p23, latency: 9, from: [9, 4, 9], slots: 1}
+  - {form: "[vrcp14sd, vrcp14ss, vrcpss, vrsqrt14sd, vrsqrt14ss, vrsqrtss] xmm xmm xmm", ports: 1*p0, latency: 4}
+  - {form: "[vrsqrt14pd, vrsqrt14ps] mem zmm", ports: 2*p0+1*p5+1*p23, latency: 16, slots: 3}
+  - {form: "[vrsqrt14pd, vrsqrt14ps] zmm zmm", ports: 2*p0+1*p5, latency: 9}
+  - {form: "vscatterdps zmm mem", ports: 1*p0+1*p5+16*p78+16*p49+2*p0156, latency: 7, slots: 35}
+  - {form: "[vshuff32x4, vshuff64x2, vshufi32x4, vshufi64x2] imd ymm ymm ymm | imd zmm zmm zmm", ports: 1*p5, latency: 3}
+  - {form: "[vshufpd, vshufps] imd zmm zmm zmm", ports: 1*p5, latency: 1}
+  - {form: "vsqrtpd mem zmm", ports: 24*pFPDivider+2*p0+1*p5+1*p23, latency: 39, uops: 4, slots: 3}
+  - {form: "vsqrtpd mem{nobcst} xmm{nomask} | mem{nobcst} xmm{k} | mem{bcst} xmm", ports: 6*pFPDivider+1*p0+1*p23, latency: 24, uops: 2, slots: 1}
+  - {form: "vsqrtpd mem{nobcst} ymm{nomask} | mem{nobcst} ymm{k} | mem{bcst} ymm", ports: 12*pFPDivider+1*p0+1*p23, latency: 25, uops: 2, slots: 1}
+  - {form: "vsqrtpd ymm ymm", ports: 12*pFPDivider+1*p0, latency: 18, uops: 1}
+  - {form: "vsqrtpd zmm zmm", ports: 24*pFPDivider+2*p0+1*p5, latency: 32, uops: 3}
+  - {form: "vsqrtps mem zmm", ports: 12*pFPDivider+2*p0+1*p5+1*p23, latency: 27, uops: 4, slots: 3}
+  - {form: "vsqrtps mem{nobcst} xmm{nomask} | mem{nobcst} xmm{k} | mem{bcst} xmm", ports: 3*pFPDivider+1*p0+1*p23, latency: 18, uops: 2, slots: 1}
+  - {form: "vsqrtps mem{nobcst} ymm{nomask} | mem{nobcst} ymm{k} | mem{bcst} ymm", ports: 6*pFPDivider+1*p0+1*p23, latency: 19, uops: 2, slots: 1}
+  - {form: "vsqrtps ymm ymm", ports: 6*pFPDivider+1*p0, latency: 12, uops: 1}
+  - {form: "vsqrtps zmm zmm", ports: 12*pFPDivider+2*p0+1*p5, latency: 20, uops: 3}
+  - {form: "vsqrtsd mem xmm xmm", ports: 6*pFPDivider+1*p0+1*p23, latency: 23, from: [23, 18, 23], uops: 2, slots: 1}
+  - {form: "vsqrtsd xmm xmm xmm", ports: 6*pFPDivider+1*p0, latency: 18, uops: 1}
+  - {form: "vsqrtss mem xmm xmm", ports: 3*pFPDivider+1*p0+1*p23, latency: 17, from: [17, 12, 17], uops: 2, slots: 1}
+  - {form: "vsqrtss xmm xmm xmm", ports: 3*pFPDivider+1*p0, latency: 12, uops: 1}
+  - {form: "[vtestpd, vtestps] mem xmm", ports: 1*p0+1*p23, latency: 8, from: [8, 2], slots: 1}
+  - {form: "[vtestpd, vtestps] mem ymm", ports: 1*p0+1*p23, latency: 9, from: [9, 2], slots: 1}
+  - {form: "[vtestpd, vtestps] xmm xmm | ymm ymm", ports: 1*p0, latency: 2}
+  - {form: "[vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem ymm ymm", ports: 1*p5+1*p23, latency: 8, slots: 1}
+  - {form: "[vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] xmm xmm xmm | ymm ymm ymm | zmm zmm zmm", ports: 1*p5, latency: 1}
+  - {form: "vzeroall", ports: 1*p1+5*p6+4*p05, latency: 12, uops: 34}
+  - {form: "vzeroupper", latency: 0, throughput: 0.667, uops: 4}
+  - {form: "[wrssd, wrussd] r32 mem"}
+  - {form: "[wrssq, wrussq] r64 mem"}
+  - {form: "[xadd, xchg] r8 r8 | r16 r16 | r32 r32 | r64 r64", ports: 3*p0156, latency: 2}
+  - {form: "xchg r8 mem | r16 mem | r32 mem | r64 mem | mem r8 | mem r16 | mem r32 | mem r64", ports: 1*p6+1*p23+1*p06+1*p78+1*p49+3*p0156, latency: 10, slots: 6}
+  - {form: "[xrstor, xrstor64, xrstors, xrstors64] mem", ports: 1*p1+8*p6+1*p23+21*p0156, latency: 37, slots: 30}
+  - {form: "[xsave, xsaveopt, xsaveopt64] mem", ports: 11*p6+1*p23+1*p78+1*p49+26*p0156, latency: 42, slots: 38}
+  - {form: "xsave64 mem", ports: 10*p6+1*p23+1*p78+1*p49+26*p0156, latency: 41, slots: 37}
+  - {form: "[xsavec, xsavec64, xsaves, xsaves64] mem", ports: 11*p6+1*p23+1*p78+1*p49+26*p0156, latency: 42, slots: 39}
+  - {form: "xsetbv", ports: 1*p06+4*p0156, latency: 5}
+lacks:
+  - "[aadd, aand, aesdec128kl, aesdec256kl, aesdecwide128kl, aesdecwide256kl, aesenc128kl, aesenc256kl, aesencwide128kl, aesencwide256kl, aor, axor, clac, cldemote, clgi, clui, clzero, cmpaexadd, cmpaxadd, cmpbexadd, cmpbxadd, cmpexadd, cmpgexadd, cmpgxadd, cmplexadd, cmplxadd, cmpnexadd, cmpnoxadd, cmpnpxadd, cmpnsxadd, cmpoxadd, cmppxadd, cmpsxadd, encls, enclu, enclv, encodekey128, encodekey256, enqcmd, enqcmds, erets, eretu, extrq, femms, getsec, hreset, insertq, invept, invlpga, invlpgb, invvpid, ldtilecfg, lkgs, loadiwkey, mcommit, monitorx, movntsd, movntss, mwaitx, pbndkb, pconfig, prefetchit0, prefetchit1, prefetchwt1, psmash, ptwrite, ptwritel, ptwriteq, pvalidate, rdmsrlist, rdpru, rmpadjust, rmpquery, rmpupdate, rsm, seamcall, seamops, seamret, senduipi, serialize, skinit, stac, stgi, sttilecfg, stui, tcmmimfp16ps, tcmmrlfp16ps, tdcall, tdpbf16ps, tdpbssd, tdpbsud, tdpbusd, tdpbuud, tdpfp16ps, testui, tileloadd, tileloaddt1, tilerelease, tilestored, tilezero, tlbsync, tpause, uiret, umonitor, umwait, v4fmaddps, v4fmaddss, v4fnmaddps, v4fnmaddss, vaddph, vaddsh, vbcstnebf162ps, vbcstnesh2ps, vcmpph, vcmpsh, vcomish, vcvtdq2ph, vcvtdq2phx, vcvtdq2phy, vcvtne2ps2bf16, vcvtneebf162ps, vcvtneeph2ps, vcvtneobf162ps, vcvtneoph2ps, vcvtneps2bf16, vcvtneps2bf16x, vcvtneps2bf16y, vcvtpd2ph, vcvtpd2phx, vcvtpd2phy, vcvtpd2phz, vcvtph2dq, vcvtph2pd, vcvtph2psx, vcvtph2qq, vcvtph2udq, vcvtph2uqq, vcvtph2uw, vcvtph2w, vcvtps2phx, vcvtps2phxx, vcvtps2phxy, vcvtqq2ph, vcvtqq2phx, vcvtqq2phy, vcvtqq2phz, vcvtsd2sh, vcvtsh2sd, vcvtsh2si, vcvtsh2ss, vcvtsh2usi, vcvtsi2sh, vcvtsi2shl, vcvtsi2shq, vcvtss2sh, vcvttph2dq, vcvttph2qq, vcvttph2udq, vcvttph2uqq, vcvttph2uw, vcvttph2w, vcvttsh2si, vcvttsh2usi, vcvtudq2ph, vcvtudq2phx, vcvtudq2phy, vcvtuqq2ph, vcvtuqq2phx, vcvtuqq2phy, vcvtuqq2phz, vcvtusi2sh, vcvtusi2shl, vcvtusi2shq, vcvtuw2ph, vcvtw2ph, vdivph, vdivsh, vdpbf16ps, vexp2pd, vexp2ps, vfcmaddcph, vfcmaddcsh, vfcmulcph, vfcmulcsh, vfmadd132ph, vfmadd132sh, vfmadd213ph, vfmadd213sh, vfmadd231ph, vfmadd231sh, vfmaddcph, vfmaddcsh, vfmaddpd, vfmaddps, vfmaddsd, vfmaddss, vfmaddsub132ph, vfmaddsub213ph, vfmaddsub231ph, vfmaddsubpd, vfmaddsubps, vfmsub132ph, vfmsub132sh, vfmsub213ph, vfmsub213sh, vfmsub231ph, vfmsub231sh, vfmsubadd132ph, vfmsubadd213ph, vfmsubadd231ph, vfmsubaddpd, vfmsubaddps, vfmsubpd, vfmsubps, vfmsubsd, vfmsubss, vfmulcph, vfmulcsh, vfnmadd132ph, vfnmadd132sh, vfnmadd213ph, vfnmadd213sh, vfnmadd231ph, vfnmadd231sh, vfnmaddpd, vfnmaddps, vfnmaddsd, vfnmaddss, vfnmsub132ph, vfnmsub132sh, vfnmsub213ph, vfnmsub213sh, vfnmsub231ph, vfnmsub231sh, vfnmsubpd, vfnmsubps, vfnmsubsd, vfnmsubss, vfpclassph, vfpclassphx, vfpclassphy, vfpclassphz, vfpclasssh, vgatherpf0dpd, vgatherpf0dps, vgatherpf0qpd, vgatherpf0qps, vgatherpf1dpd, vgatherpf1dps, vgatherpf1qpd, vgatherpf1qps, vgetexpph, vgetexpsh, vgetmantph, vgetmantsh, vmaxph, vmaxsh, vmcall, vmclear, vmfunc, vmgexit, vminph, vminsh, vmlaunch, vmload, vmmcall, vmovsh, vmovw, vmptrld, vmptrst, vmread, vmresume, vmrun, vmsave, vmulph, vmulsh, vmwrite, vmxoff, vmxon, vp4dpwssd, vp4dpwssds, vpdpbssd, vpdpbssds, vpdpbsud, vpdpbsuds, vpdpbuud, vpdpbuuds, vpdpwsud, vpdpwsuds, vpdpwusd, vpdpwusds, vpdpwuud, vpdpwuuds, vpermil2pd, vpermil2ps, vrcp28pd, vrcp28ps, vrcp28sd, vrcp28ss, vrcpph, vrcpsh, vreduceph, vreducesh, vrndscaleph, vrndscalesh, vrsqrt28pd, vrsqrt28ps, vrsqrt28sd, vrsqrt28ss, vrsqrtph, vrsqrtsh, vscalefph, vscalefsh, vscatterpf0dpd, vscatterpf0dps, vscatterpf0qpd, vscatterpf0qps, vscatterpf1dpd, vscatterpf1dps, vscatterpf1qpd, vscatterpf1qps, vsha512msg1, vsha512msg2, vsha512rnds2, vsm3msg1, vsm3msg2, vsm3rnds2, vsm4key4, vsm4rnds4, vsqrtph, vsqrtsh, vsubph, vsubsh, vucomish, wbnoinvd, wrmsrlist, wrmsrns, xabort, xbegin, xend, xresldtrk, xstore, xsusldtrk, xtest] ..."

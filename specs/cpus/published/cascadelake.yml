@@ -1,0 +1,229 @@
+# Made by `specbake import uops-info`; correct it in a spec that extends it.
+# The measurements are from uops.info, by Andreas Abel and Jan Reineke.
+kind: instructions
+extends: published/skylake-server
+origin: measured
+credit: uops.info
+inferred_from: uops.info's timings and the core's layout
+corrections:
+  - {form: "adc mem r16 | mem r8{low}", ports: 1*p23+1*p06, latency: 6, from: [6, 1], throughput: 0.56, uops: 2, slots: 1}
+  - {form: "adc mem r32", ports: 1*p23+1*p06, latency: 6, from: [6, 1], throughput: 0.54, uops: 2, slots: 1}
+  - {form: "adc mem r64", ports: 1*p23+1*p06, latency: 6, from: [6, 1], throughput: 0.55, uops: 2, slots: 1}
+  - {form: "adc r64 mem | r32 mem | r16 mem", ports: 1*p23+1*p4+2*p06+1*p0156+1*p237, latency: 6, from: [1, 6], throughput: 1.2, uops: 6, slots: 4}
+  - {form: "[adc, sbb] r8{high} mem", ports: 1*p23+1*p4+2*p06+1*p0156+1*p237, latency: 6, from: [1, 6], throughput: 1.5, uops: 6, slots: 4}
+  - {form: "[add, and, cmp] imd{wide} r16", ports: 1*p0156, latency: 1, throughput: 3.5, uops: 1, slots: 1}
+  - {form: "call mem", ports: 1*p23+1*p4+1*p06+1*p0156+1*p237, throughput: 3.5, uops: 5, slots: 3}
+  - {form: "clflush mem", ports: 1*p1+1*p23+1*p4+1*p06, throughput: 3.2, uops: 4, slots: 4}
+  - {form: "clflushopt mem", ports: 1*p1+1*p23+1*p4, throughput: 2, uops: 3, slots: 3}
+  - {form: "clwb mem", ports: 1*p1+1*p23+1*p4+1*p06, throughput: 3.5, uops: 4, slots: 4}
+  - {form: "[cmpsb, cmpsl, cmpsq, cmpsw]", ports: 2*p23+3*p0156, latency: 6, throughput: 4, uops: 5, slots: 5}
+  - {form: "cpuid", ports: 7*p0+6*p1+1*p4+9*p5+16*p06, throughput: 101, uops: 39, slots: 35}
+  - {form: "div mem", ports: 21*pDivider+2*p0+1*p1+1*p23+3*p5+1*p05+1*p15+7*p015+13*p06+3*p0156, latency: 95, throughput: 21, uops: 33, slots: 36}
+  - {form: "div r16", ports: 6*pDivider+2*p0+4*p5+1*p15+1*p06+1*p0156, latency: 24, throughput: 6, uops: 10, slots: 10}
+  - {form: "fxsave mem", ports: 10*p0+14*p1+37*p23+38*p4+13*p5+2*p05+19*p06+3*p237, throughput: 62, uops: 136, slots: 114}
+  - {form: "fxsave64 mem", ports: 10*p0+14*p1+37*p23+38*p4+13*p5+1*p05+19*p06+3*p237, throughput: 62, uops: 135, slots: 114}
+  - {form: "idiv mem", ports: 24*pDivider+2*p0+1*p1+6*p01+1*p23+3*p5+5*p05+5*p15+8*p015+28*p06, latency: 101, throughput: 24, uops: 59, slots: 57}
+  - {form: "idiv r64", ports: 24.5*pDivider+2*p0+1*p1+6*p01+3*p5+6*p05+5*p15+8*p015+28*p06, latency: 96, throughput: 24.5, uops: 59, slots: 57}
+  - {form: "imul m16", ports: 1*p1+1*p23+1*p06+2*p0156, latency: 10, throughput: 1.4, uops: 5, slots: 4}
+  - {form: "in imd{byte,wide} r16", ports: 11*p0+13*p1+2*p01+1*p23+9*p5+1*p05+1*p15+28*p06+4*p0156, throughput: 10993.5, uops: 70, slots: 71}
+  - {form: "in imd{byte,wide} r32", ports: 11*p0+14*p1+1*p01+1*p23+10*p5+28*p06+6*p0156, throughput: 18116, uops: 71, slots: 71}
+  - {form: "in imd{byte,wide} r8", ports: 17*p0+18*p1+1*p01+2*p23+13*p5+1*p05+39*p06+6*p0156, throughput: 7931, uops: 97, slots: 82}
+  - {form: "in imd{zero} r16", ports: 10*p0+13*p1+3*p01+1*p23+9*p5+2*p05+1*p15+29*p06+2*p0156, throughput: 16029, uops: 70, slots: 71}
+  - {form: "in imd{zero} r32", ports: 11*p0+13*p1+2*p01+1*p23+9*p5+1*p05+1*p15+28*p06+4*p0156, throughput: 15338.5, uops: 71, slots: 71}
+  - {form: "in imd{zero} r8", ports: 17*p0+17*p1+2*p01+2*p23+13*p5+1*p05+1*p15+39*p06+4*p0156, throughput: 15864.5, uops: 96, slots: 82}
+  - {form: "in r16 r16", ports: 11*p0+14*p1+1*p01+1*p23+10*p5+27*p06+6*p0156, throughput: 11496, uops: 70, slots: 70}
+  - {form: "in r16 r32", ports: 11*p0+14*p1+1*p01+1*p23+10*p5+27*p06+6*p0156, throughput: 18398.5, uops: 70, slots: 70}
+  - {form: "in r16 r8", ports: 17*p0+18*p1+1*p01+2*p23+14*p5+38*p06+5*p0156, throughput: 7695, uops: 96, slots: 81}
+  - {form: "insb", ports: 8*p0+14*p1+2*p01+2*p23+1*p4+9*p5+1*p05+1*p15+28*p06+2*p0156+1*p237, throughput: 7517, uops: 69, slots: 69}
+  - {form: "insl", ports: 9*p0+14*p1+1*p01+2*p23+1*p4+9*p5+1*p15+27*p06+3*p0156+1*p237, throughput: 18396, uops: 69, slots: 69}
+  - {form: "insw", ports: 9*p0+14*p1+1*p01+2*p23+1*p4+9*p5+1*p15+27*p06+4*p0156+1*p237, throughput: 11496, uops: 69, slots: 69}
+  - {form: "jmp identifier", ports: 1*p06, throughput: 1.9, uops: 1, slots: 1}
+  - {form: "jmp mem", ports: 1*p23+1*p06+1*p0156, throughput: 2.2, uops: 3, slots: 1}
+  - {form: "lar mem r16", ports: 9*p0+12*p1+3*p23+4*p06, latency: 150, from: [150, 57], throughput: 153, uops: 70, slots: 49}
+  - {form: "lar mem r64 | mem r32", ports: 1*p0+3*p1+3*p23+6*p015+12*p06, latency: 63, from: [63, 56], throughput: 152.5, uops: 69, slots: 49}
+  - {form: "[ldmxcsr, vldmxcsr] mem", ports: 1*p0+1*p23+1*p5+1*p06, throughput: 2.5, uops: 4, slots: 4}
+  - {form: "lfence", ports: "", throughput: 4.5, uops: 0, slots: 2}
+  - {form: "lldt r16", ports: 3*p1+1*p23+1*p4+7*p06+1*p237, throughput: 128.5, uops: 14, slots: 13}
+  - {form: "[lock adc] r64 mem | r32 mem | r8{low} mem", ports: 2*p23+1*p4+3*p06+4*p0156, latency: 13, from: [8, 13], throughput: 18, uops: 10, slots: 9}
+  - {form: "[lock adc, lock sbb] r8{high} mem", ports: 2*p23+1*p4+3*p06+5*p0156, latency: 13, from: [8, 13], throughput: 18, uops: 11, slots: 9}
+  - {form: "[lock add] imd mem", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 6, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock add, lock and, lock or, lock xor] r64 mem | r32 mem | r16 mem | r8{low} mem", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 12, from: [7, 12], throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock and, lock sub] imd{byte} mem | imd{zero,wide} mem", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 6, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock and, lock or] r8{high} mem", ports: 2*p23+1*p4+2*p06+4*p0156, latency: 12, from: [7, 12], throughput: 18, uops: 9, slots: 8}
+  - {form: "[lock btc, lock bts] imd mem", ports: 2*p23+1*p4+3*p06+2*p0156, latency: 6, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock btc] r32 mem | r16 mem", ports: 1*p1+2*p23+1*p4+5*p06+5*p0156, latency: 6, from: [1, 6], throughput: 17, uops: 14, slots: 14}
+  - {form: "[lock btr] imd{byte,wide} mem | imd{zero} mem", ports: 2*p23+1*p4+3*p06+2*p0156, latency: 6, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock btr] r32 mem", ports: 1*p1+2*p23+1*p4+5*p06+5*p0156, latency: 6, from: [1, 6], throughput: 17, uops: 14, slots: 14}
+  - {form: "[lock btr] r64 mem", ports: 1*p1+2*p23+1*p4+5*p06+4*p0156, latency: 6, from: [1, 6], throughput: 18, uops: 13, slots: 13}
+  - {form: "[lock bts] r16 mem", ports: 1*p1+2*p23+1*p4+5*p06+5*p0156, latency: 6, from: [1, 6], throughput: 17, uops: 14, slots: 14}
+  - {form: "[lock cmpxchg] r64 mem", ports: 2*p23+1*p4+1*p015+4*p06+4*p0156, latency: 13, from: [8, 13], throughput: 17, uops: 12, slots: 10}
+  - {form: "[lock cmpxchg] r8{high} mem", ports: 2*p23+1*p4+1*p015+4*p06+4*p0156, latency: 12, from: [7, 12], throughput: 17, uops: 12, slots: 10}
+  - {form: "[lock cmpxchg16b] mem", ports: 2*p0+2*p23+1*p4+4*p5+8*p015+8*p06+5*p0156, latency: 23, throughput: 25, uops: 30, slots: 25}
+  - {form: "[lock cmpxchg8b] mem", ports: 2*p23+1*p4+2*p15+8*p015+8*p06, latency: 16, throughput: 18, uops: 21, slots: 20}
+  - {form: "[lock dec, lock inc, lock neg] mem", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 6, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock not] mem", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 18, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock or] imd{wide} mem | imd{byte} mem | imd{zero} mem", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 6, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock sbb] r64 mem | r32 mem", ports: 2*p23+1*p4+3*p06+4*p0156, latency: 13, from: [8, 13], throughput: 18, uops: 10, slots: 9}
+  - {form: "[lock sub] r64 mem | r32 mem | r8{low} mem", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 12, from: [7, 12], throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock xor] imd{zero} m32 | imd{zero} m16 | imd{zero} m8 | imd{wide} mem | imd{byte} mem", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 6, throughput: 18, uops: 8, slots: 8}
+  - {form: "lsl r32 r32", ports: 1*p0+3*p1+2*p23+1*p015+6*p06+2*p0156, latency: 54, throughput: 58, uops: 16, slots: 15}
+  - {form: "[maskmovdqu, vmaskmovdqu] xmm xmm", ports: 1*p0+4*p23+2*p4+2*p5+1*p06, latency: 8, throughput: 6, uops: 10, slots: 10}
+  - {form: "out r16 imd{byte,wide}", ports: 7*p0+14*p1+3*p01+1*p4+10*p5+1*p05+30*p06+4*p0156+1*p237, throughput: 11738.5, uops: 71, slots: 66}
+  - {form: "out r16 imd{zero}", ports: 7*p0+14*p1+3*p01+1*p4+10*p5+1*p05+30*p06+4*p0156+1*p237, throughput: 15918, uops: 71, slots: 66}
+  - {form: "out r16 r16", ports: 8*p0+14*p1+2*p01+1*p4+10*p5+28*p06+6*p0156+1*p237, throughput: 11735, uops: 70, slots: 65}
+  - {form: "out r32 imd{byte,wide}", ports: 8*p0+14*p1+2*p01+1*p4+9*p5+1*p05+1*p15+29*p06+4*p0156+1*p237, throughput: 18159, uops: 71, slots: 66}
+  - {form: "out r32 imd{zero}", ports: 8*p0+14*p1+2*p01+1*p4+10*p5+29*p06+6*p0156+1*p237, throughput: 15829, uops: 71, slots: 66}
+  - {form: "out r32 r16", ports: 8*p0+14*p1+2*p01+1*p4+10*p5+28*p06+6*p0156+1*p237, throughput: 19389.5, uops: 70, slots: 65}
+  - {form: "out r8 imd{byte,wide}", ports: 8*p0+14*p1+2*p01+1*p4+10*p5+29*p06+5*p0156+1*p237, throughput: 7460, uops: 71, slots: 66}
+  - {form: "out r8 imd{zero}", ports: 8*p0+14*p1+1*p01+1*p4+10*p5+29*p06+6*p0156+1*p237, throughput: 15856, uops: 70, slots: 66}
+  - {form: "out r8 r16", ports: 8*p0+14*p1+2*p01+1*p4+10*p5+28*p06+6*p0156+1*p237, throughput: 7962, uops: 70, slots: 65}
+  - {form: "outsb", ports: 7*p0+16*p1+1*p01+1*p23+1*p4+10*p5+1*p05+3*p15+29*p06+4*p0156+1*p237, throughput: 7968, uops: 74, slots: 69}
+  - {form: "outsl", ports: 7*p0+16*p1+1*p01+1*p23+1*p4+10*p5+1*p05+3*p15+29*p06+4*p0156+1*p237, throughput: 19399.5, uops: 74, slots: 69}
+  - {form: "outsw", ports: 7*p0+16*p1+1*p01+1*p23+1*p4+11*p5+2*p15+29*p06+5*p0156+1*p237, throughput: 11302, uops: 74, slots: 69}
+  - {form: "pause", ports: 1*p5+2*p06, throughput: 40, uops: 3, slots: 6}
+  - {form: "[popf, popfq]", ports: 1*p1+1*p23+2*p06+2*p0156, throughput: 21, uops: 7, slots: 10}
+  - {form: "pushf", ports: 1*p1+1*p4+1*p06+1*p237, latency: 10, throughput: 1.1, uops: 4, slots: 3}
+  - {form: "rcl imd{byte,wide,notone} mem", ports: 2*p1+2*p23+1*p4+4*p06+1*p0156, latency: 11, throughput: 7, uops: 11, slots: 11}
+  - {form: "rcl imd{byte,wide,notone} r32", ports: 2*p1+4*p06+1*p0156, latency: 6, throughput: 6, uops: 8, slots: 8}
+  - {form: "rcl imd{zero,notone} mem", ports: 2*p1+2*p23+1*p4+4*p06+2*p0156, latency: 11, throughput: 7, uops: 11, slots: 11}
+  - {form: "rcl imd{zero,notone} r8{high}", ports: 1*p1+1*p15+6*p06+2*p0156, latency: 6, throughput: 5, uops: 10, slots: 10}
+  - {form: "rcl r8 mem", ports: 2*p1+2*p23+1*p4+4*p06+1*p0156, latency: 13, from: [8, 13], throughput: 7, uops: 11, slots: 11}
+  - {form: "rcl r8 r16", ports: 2*p1+4*p06+1*p0156, latency: 8, throughput: 6, uops: 8, slots: 8}
+  - {form: "rcl r8 r8{high} | imd{byte,wide,notone} r8{high}", ports: 1*p1+1*p15+6*p06+2*p0156, latency: 6, throughput: 5.5, uops: 10, slots: 10}
+  - {form: "rcl r8 r8{low} | imd{notone} r8{low}", ports: 1*p1+1*p15+1*p015+6*p06+1*p0156, latency: 6, throughput: 5, uops: 10, slots: 10}
+  - {form: "rcr imd{byte,wide,notone} m8", ports: 2*p1+2*p23+1*p4+1*p15+5*p06+1*p0156, latency: 11, throughput: 6.5, uops: 13, slots: 13}
+  - {form: "rcr imd{byte,wide,notone} r8{high}", ports: 2*p1+1*p15+5*p06+3*p0156, latency: 6, throughput: 6.5, uops: 11, slots: 11}
+  - {form: "rcr imd{byte,wide,notone} r8{low}", ports: 2*p1+1*p15+1*p015+5*p06+2*p0156, latency: 6, throughput: 6.5, uops: 11, slots: 11}
+  - {form: "rcr imd{zero} r8{high}", ports: 2*p1+1*p15+5*p06+3*p0156, latency: 8, throughput: 6.5, uops: 11, slots: 11}
+  - {form: "rcr imd{zero} r8{low}", ports: 2*p1+1*p15+1*p015+5*p06+2*p0156, latency: 8, throughput: 6.5, uops: 11, slots: 11}
+  - {form: "rcr r8 r8{high}", ports: 2*p1+1*p15+5*p06+3*p0156, latency: 9, throughput: 6.5, uops: 11, slots: 11}
+  - {form: "rcr r8 r8{low}", ports: 2*p1+1*p15+1*p015+5*p06+2*p0156, latency: 9, throughput: 6.5, uops: 11, slots: 11}
+  - {form: "rdmsr", ports: 1*p0+5*p1+10*p01+4*p5+15*p05+11*p15+39*p06, throughput: 57, uops: 85, slots: 87}
+  - {form: "rdpmc", ports: 1*p1+2*p5+1*p05+11*p015+18*p06, throughput: 13, uops: 33, slots: 32}
+  - {form: "rdrand r16", ports: 2*p1+1*p23+3*p015+9*p06+1*p0156, latency: 602, throughput: 569, uops: 16, slots: 16}
+  - {form: "rdrand r32", ports: 2*p1+1*p23+3*p015+9*p06, throughput: 569, uops: 16, slots: 16}
+  - {form: "rdrand r64", ports: 2*p1+1*p23+3*p015+9*p06+1*p0156, throughput: 571.5, uops: 16, slots: 16}
+  - {form: "rdseed r16", ports: 2*p1+1*p23+3*p015+9*p06, latency: 602, throughput: 523, uops: 16, slots: 16}
+  - {form: "rdseed r64 | r32", ports: 2*p1+1*p23+3*p015+9*p06, throughput: 581.5, uops: 16, slots: 16}
+  - {form: "rdtsc", ports: 3*p1+1*p5+1*p15+1*p015+7*p06+5*p0156, throughput: 25, uops: 18, slots: 18}
+  - {form: "ret", ports: 1*p01+6*p23+1*p4+3*p15+3*p06, throughput: 32.5, uops: 14, slots: 2}
+  - {form: "ret imd", ports: 2*p01+6*p23+1*p4+1*p15+4*p06, throughput: 31.5, uops: 14, slots: 4}
+  - {form: "sbb mem r32", ports: 1*p23+1*p06, latency: 6, from: [6, 1], throughput: 0.55, uops: 2, slots: 1}
+  - {form: "sbb mem r64 | mem r16", ports: 1*p23+1*p06, latency: 6, from: [6, 1], throughput: 0.56, uops: 2, slots: 1}
+  - {form: "sbb mem r8{low}", ports: 1*p23+1*p06, latency: 6, from: [6, 1], throughput: 0.54, uops: 2, slots: 1}
+  - {form: "sbb r16 mem", ports: 1*p23+1*p4+2*p06+1*p0156+1*p237, latency: 6, from: [1, 6], throughput: 1.1, uops: 6, slots: 4}
+  - {form: "sbb r64 mem | r32 mem | r8{low} mem", ports: 1*p23+1*p4+2*p06+1*p0156+1*p237, latency: 6, from: [1, 6], throughput: 1.2, uops: 6, slots: 4}
+  - {form: "scasq", ports: 1*p23+2*p0156, latency: 6, throughput: 1.2, uops: 3, slots: 3}
+  - {form: "shrd imd{byte,wide} r32 mem", ports: 1*p1+1*p23+1*p4+1*p0156+1*p237, latency: 8, from: [8, 3, 8], throughput: 1, uops: 5, slots: 3}
+  - {form: "shrd imd{zero} r32 mem", ports: 1*p1+1*p23+1*p4+1*p237, latency: 8, from: [8, 3, 8], throughput: 1, uops: 5, slots: 3}
+  - {form: "test imd r16", ports: 1*p0156, latency: 1, throughput: 3.5, uops: 1, slots: 1}
+  - {form: "test mem r64 | mem r32 | mem r16 | mem r8", ports: 1*p23+1*p0156, latency: 6, from: [6, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vaddpd, vmulps] mem ymm ymm{z}", ports: 1*p01+1*p23, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "vaddpd mem{bcst} ymm ymm{nomask} | mem ymm ymm{m}", ports: 1*p01+1*p23, latency: 11, from: [11, 4, 4], throughput: 0.55, uops: 2, slots: 1}
+  - {form: "vaddpd mem{bcst} zmm zmm{nomask}", ports: 1*p23+1*p05, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "vaddpd mem{nobcst} xmm xmm{m} | mem{bcst} xmm xmm", ports: 1*p01+1*p23, latency: 10, from: [10, 4, 4], throughput: 0.55, uops: 2, slots: 1}
+  - {form: "vaddpd mem{nobcst} xmm xmm{nomask}", ports: 1*p01+1*p23, latency: 10, from: [10, 4, 4], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vaddpd, vmaxps] mem{nobcst} xmm xmm{z}", ports: 1*p01+1*p23, latency: 10, from: [10, 4, 4], throughput: 0.54, uops: 2, slots: 1}
+  - {form: "vaddpd mem{nobcst} ymm ymm{nomask}", ports: 1*p01+1*p23, latency: 11, from: [11, 4, 4], throughput: 0.54, uops: 2, slots: 1}
+  - {form: "vaddpd mem{nobcst} zmm zmm | mem{bcst} zmm zmm{k}", ports: 1*p23+1*p05, latency: 11, from: [11, 4, 4], throughput: 0.55, uops: 2, slots: 1}
+  - {form: "vaddsubps mem xmm xmm", ports: 1*p01+1*p23, latency: 10, from: [10, 4, 4], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "vaddsubps mem ymm ymm", ports: 1*p01+1*p23, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vbroadcastf32x2, vbroadcastf32x4, vbroadcastf64x2, vbroadcasti32x2, vbroadcasti32x4, vbroadcasti64x2, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8] mem zmm{nomask} | mem ymm{nomask}", ports: 1*p23, latency: 7, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vbroadcastf32x8, vbroadcastf64x4, vbroadcasti32x8, vbroadcasti64x4, vbroadcastsd, vbroadcastss, vmovapd, vmovaps, vmovddup, vmovshdup, vmovsldup, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem zmm{nomask}", ports: 1*p23, latency: 7, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vbroadcasti32x2, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8] mem xmm{nomask}", ports: 1*p23, latency: 6, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vcvtdq2pd, vcvtph2ps] mem zmm{m}", ports: 1*p23+1*p05, latency: 13, from: [13, 8], throughput: 0.55, uops: 2, slots: 1}
+  - {form: "[vcvtdq2pd, vcvtps2pd] mem{bcst} xmm{nomask}", ports: 1*p01+1*p23, latency: 11, throughput: 0.55, uops: 2, slots: 1}
+  - {form: "[vcvtdq2pd, vcvtps2pd, vcvttps2dq, vcvtuqq2pd] mem{bcst} xmm{z}", ports: 1*p01+1*p23, latency: 4, throughput: 0.55, uops: 2, slots: 1}
+  - {form: "[vcvtdq2pd, vcvtudq2pd, vcvtudq2ps, vgetexpps] mem{bcst} zmm{z}", ports: 1*p23+1*p05, latency: 4, throughput: 0.55, uops: 2, slots: 1}
+  - {form: "[vcvtdq2pd, vcvtpd2uqq] mem{nobcst} ymm{z}", ports: 1*p01+1*p23, latency: 4, throughput: 0.54, uops: 2, slots: 1}
+  - {form: "[vcvtdq2ps, vcvtpd2qq, vcvttps2udq, vcvtudq2ps, vgetexpps] mem{nobcst} xmm{z}", ports: 1*p01+1*p23, latency: 4, throughput: 0.55, uops: 2, slots: 1}
+  - {form: "vcvtpd2qq mem{bcst} ymm{nomask}", ports: 1*p01+1*p23, latency: 11, throughput: 0.55, uops: 2, slots: 1}
+  - {form: "[vcvtpd2uqq, vcvtps2dq, vcvttps2udq] mem{nobcst} xmm{nomask}", ports: 1*p01+1*p23, latency: 10, throughput: 0.55, uops: 2, slots: 1}
+  - {form: "[vcvtph2ps, vcvtps2qq, vcvttps2qq, vcvtudq2pd] ymm zmm{m}", ports: 1*p5+1*p05, latency: 8, from: [8, 4], throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtps2dq mem{bcst} xmm{z} | mem{nobcst} xmm{z}", ports: 1*p01+1*p23, latency: 4, throughput: 0.55, uops: 2, slots: 1}
+  - {form: "vcvtps2pd mem{nobcst} ymm{nomask}", ports: 1*p01+1*p23, latency: 12, throughput: 0.55, uops: 2, slots: 1}
+  - {form: "[vcvtps2pd, vcvtudq2pd] mem{nobcst} zmm{m}", ports: 1*p23+1*p05, latency: 13, from: [13, 8], throughput: 0.55, uops: 2, slots: 1}
+  - {form: "vcvtps2udq mem xmm{z}", ports: 1*p01+1*p23, latency: 4, throughput: 0.55, uops: 2, slots: 1}
+  - {form: "vcvttpd2qq mem xmm{nomask}", ports: 1*p01+1*p23, latency: 10, throughput: 0.55, uops: 2, slots: 1}
+  - {form: "vcvttps2dq mem{bcst} zmm{z}", ports: 1*p23+1*p05, latency: 4, throughput: 0.54, uops: 2, slots: 1}
+  - {form: "vcvtudq2pd mem{bcst} ymm{nomask}", ports: 1*p01+1*p23, latency: 12, throughput: 0.55, uops: 2, slots: 1}
+  - {form: "vcvtudq2pd mem{nobcst} ymm{z}", ports: 1*p01+1*p23, latency: 4, throughput: 0.55, uops: 2, slots: 1}
+  - {form: "vcvtusi2sd mem xmm xmm", ports: 1*p01+1*p23, latency: 11, from: [11, 6, 6], throughput: 0.54, uops: 2, slots: 1}
+  - {form: "verr mem", ports: 6*p0+5*p1+4*p5+8*p06, latency: 68, throughput: 67.5, uops: 23, slots: 14}
+  - {form: "verw mem", ports: 31*p0+48*p1+108*p23+76*p4+59*p5+81*p06, latency: 624, throughput: 624, uops: 403, slots: 225}
+  - {form: "verw r16", ports: 6*p0+7*p1+4*p5+10*p06, latency: 63, throughput: 66.5, uops: 27, slots: 13}
+  - {form: "vgetexppd mem{bcst} ymm{z} | mem xmm{z}", ports: 1*p01+1*p23, latency: 4, throughput: 0.55, uops: 2, slots: 1}
+  - {form: "vgetexpps mem{bcst} ymm{z}", ports: 1*p01+1*p23, latency: 4, throughput: 0.54, uops: 2, slots: 1}
+  - {form: "[vmaxpd, vsubpd] mem{bcst} xmm xmm{nomask}", ports: 1*p01+1*p23, latency: 10, from: [10, 4, 4], throughput: 0.54, uops: 2, slots: 1}
+  - {form: "[vmaxpd, vmaxps, vsubpd] mem{bcst} xmm xmm{z}", ports: 1*p01+1*p23, latency: 10, from: [10, 4, 4], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vmaxpd, vsubpd] mem{nobcst} xmm xmm | mem{bcst} xmm xmm{m}", ports: 1*p01+1*p23, latency: 10, from: [10, 4, 4], throughput: 0.55, uops: 2, slots: 1}
+  - {form: "vmaxps mem xmm xmm{nomask,m}", ports: 1*p01+1*p23, latency: 10, from: [10, 4, 4], throughput: 0.55, uops: 2, slots: 1}
+  - {form: "vmaxps mem{nobcst} ymm ymm{k} | mem{bcst} ymm ymm", ports: 1*p01+1*p23, latency: 11, from: [11, 4, 4], throughput: 0.55, uops: 2, slots: 1}
+  - {form: "vmaxps mem{nobcst} ymm ymm{nomask}", ports: 1*p01+1*p23, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "vminpd mem xmm xmm{k}", ports: 1*p01+1*p23, latency: 10, from: [10, 4, 4], throughput: 0.55, uops: 2, slots: 1}
+  - {form: "vminpd mem ymm ymm{m} | mem{nobcst} ymm ymm{z}", ports: 1*p01+1*p23, latency: 11, from: [11, 4, 4], throughput: 0.55, uops: 2, slots: 1}
+  - {form: "vminpd mem{bcst} xmm xmm{nomask}", ports: 1*p01+1*p23, latency: 10, from: [10, 4, 4], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "vminpd mem{bcst} ymm ymm{nomask}", ports: 1*p01+1*p23, latency: 11, from: [11, 4, 4], throughput: 0.54, uops: 2, slots: 1}
+  - {form: "vminpd mem{nobcst} xmm xmm{nomask}", ports: 1*p01+1*p23, latency: 10, from: [10, 4, 4], throughput: 0.54, uops: 2, slots: 1}
+  - {form: "vminpd mem{nobcst} ymm ymm{nomask} | mem{bcst} ymm ymm{z}", ports: 1*p01+1*p23, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "vminps mem{bcst} ymm ymm{nomask} | mem{nobcst} ymm ymm{m}", ports: 1*p01+1*p23, latency: 11, from: [11, 4, 4], throughput: 0.55, uops: 2, slots: 1}
+  - {form: "vminps mem{bcst} ymm ymm{z} | mem{nobcst} ymm ymm{nomask,z}", ports: 1*p01+1*p23, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "vmovntpd zmm mem", ports: 1*p4+1*p237, latency: 1, throughput: 14, uops: 2, slots: 1}
+  - {form: "vmulps mem ymm ymm{nomask,m}", ports: 1*p01+1*p23, latency: 11, from: [11, 4, 4], throughput: 0.55, uops: 2, slots: 1}
+  - {form: "vmulss mem xmm xmm{m}", ports: 1*p01+1*p23, latency: 10, from: [10, 4, 4], throughput: 0.55, uops: 2, slots: 1}
+  - {form: "vmulss mem xmm xmm{nomask}", ports: 1*p01+1*p23, latency: 10, from: [10, 4, 4], throughput: 0.54, uops: 2, slots: 1}
+  - {form: "vmulss mem xmm xmm{z}", ports: 1*p01+1*p23, latency: 10, from: [10, 4, 4], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "vpconflictq mem ymm{z}", ports: 5*p01+1*p23+5*p5+4*p015, latency: 7, throughput: 7, uops: 15, slots: 15}
+  - {form: "[vpmaddubsw, vpmulhrsw, vpmulhw] mem xmm xmm{nomask}", ports: 1*p01+1*p23, latency: 11, from: [11, 5, 5], throughput: 0.55, uops: 2, slots: 1}
+  - {form: "[vpmaddubsw, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] mem zmm zmm{z}", ports: 1*p0+1*p23, latency: 14, from: [14, 7, 7], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpmaddubsw, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] zmm zmm zmm{z}", ports: 1*p0, latency: 7, throughput: 1, uops: 1, slots: 1}
+  - {form: "vpmaddwd mem ymm ymm{nomask,z}", ports: 1*p01+1*p23, latency: 12, from: [12, 5, 5], throughput: 0.55, uops: 2, slots: 1}
+  - {form: "vpmuldq mem{bcst} ymm ymm{z}", ports: 1*p01+1*p23, latency: 12, from: [12, 5, 5], throughput: 0.55, uops: 2, slots: 1}
+  - {form: "vpmuldq mem{nobcst} xmm xmm{nomask,z}", ports: 1*p01+1*p23, latency: 11, from: [11, 5, 5], throughput: 0.55, uops: 2, slots: 1}
+  - {form: "[vpmulhrsw, vpmulhw, vpmullw] mem xmm xmm{z}", ports: 1*p01+1*p23, latency: 12, from: [12, 6, 6], throughput: 0.55, uops: 2, slots: 1}
+  - {form: "[vpmulhrsw, vpmullw] mem ymm ymm{nomask}", ports: 1*p01+1*p23, latency: 12, from: [12, 5, 5], throughput: 0.55, uops: 2, slots: 1}
+  - {form: "vpmulhuw mem ymm ymm{z}", ports: 1*p01+1*p23, latency: 13, from: [13, 6, 6], throughput: 0.55, uops: 2, slots: 1}
+  - {form: "vpmulhuw mem zmm zmm{m}", ports: 1*p0+1*p23, latency: 13, from: [13, 6, 6], throughput: 1, uops: 2, slots: 1}
+  - {form: "vpmulhuw zmm zmm zmm{m}", ports: 1*p0, latency: 6, throughput: 1, uops: 1, slots: 1}
+  - {form: "vpmuludq mem{bcst} xmm xmm{nomask}", ports: 1*p01+1*p23, latency: 11, from: [11, 5, 5], throughput: 0.55, uops: 2, slots: 1}
+  - {form: "vpmuludq mem{nobcst} ymm ymm{z} | mem{bcst} ymm ymm{z}", ports: 1*p01+1*p23, latency: 12, from: [12, 5, 5], throughput: 0.55, uops: 2, slots: 1}
+  - {form: "vpscatterdd ymm mem", ports: 1*p0+1*p01+8*p23+8*p4, latency: 8, throughput: 9, uops: 19, slots: 20}
+  - {form: "vpscatterdd zmm mem", ports: 2*p0+16*p23+16*p4, latency: 8, throughput: 16, uops: 35, slots: 36}
+  - {form: "[vpscatterdq, vpscatterqq] zmm mem", ports: 2*p0+8*p23+8*p4, latency: 7, throughput: 9, uops: 19, slots: 20}
+  - {form: "[vrcp14pd, vrcp14ps] zmm zmm{nomask}", ports: 2*p0+1*p05, latency: 7, throughput: 2, uops: 3, slots: 3}
+  - {form: "[vrsqrt14pd, vrsqrt14ps] zmm zmm", ports: 2*p0+1*p05, latency: 7, throughput: 2, uops: 3, slots: 3}
+  - {form: "[vscalefpd, vscalefps] mem{bcst} ymm ymm{nomask}", ports: 1*p01+1*p23, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vscalefpd, vscalefps] mem{nobcst} ymm ymm{m} | mem{bcst} ymm ymm{k}", ports: 1*p01+1*p23, latency: 11, from: [11, 4, 4], throughput: 0.55, uops: 2, slots: 1}
+  - {form: "[vscalefpd, vscalefps] mem{nobcst} ymm ymm{nomask,z}", ports: 1*p01+1*p23, latency: 11, from: [11, 4, 4], throughput: 0.54, uops: 2, slots: 1}
+  - {form: "vscatterqps ymm mem", ports: 2*p0+8*p23+8*p4+1*p0156, latency: 7, throughput: 9, uops: 19, slots: 20}
+  - {form: "vsubpd mem ymm ymm{k}", ports: 1*p01+1*p23, latency: 11, from: [11, 4, 4], throughput: 0.55, uops: 2, slots: 1}
+  - {form: "vsubpd mem ymm ymm{nomask}", ports: 1*p01+1*p23, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "wbinvd", ports: 535064*p0+682495*p1+512580*p23+853445*p4+724159*p5+1077*p05+1328089*p06+357853*p237, throughput: 6791562, uops: 4994762, slots: 4078474}
+  - {form: "wrmsr", ports: 12*p0+12*p1+16*p01+1*p4+11*p5+20*p05+77*p06, throughput: 143.5, uops: 149, slots: 131}
+  - {form: "xadd r32 mem | r16 mem | r8{low} mem", ports: 1*p23+1*p4+2*p0156+1*p237, latency: 7, from: [2, 7], throughput: 1.1, uops: 5, slots: 4}
+  - {form: "xadd r8{high} r8{low}", ports: 3*p0156, latency: 2, throughput: 1, uops: 3, slots: 3}
+  - {form: "xchg r8{high} r8{low}", ports: 3*p0156, latency: 2, throughput: 0.94, uops: 3, slots: 3}
+  - {form: "xsave mem", ports: 7*p0+20*p1+19*p01+4*p4+10*p5+25*p05+54*p06, throughput: 61, uops: 139, slots: 137}
+  - {form: "xsave64 mem", ports: 7*p0+19*p1+20*p01+4*p4+10*p5+24*p05+54*p06, throughput: 61, uops: 138, slots: 137}
+  - {form: "xsavec mem", ports: 11*p0+22*p1+19*p01+5*p4+11*p5+24*p05+60*p06, throughput: 63, uops: 152, slots: 150}
+  - {form: "xsavec64 mem", ports: 11*p0+22*p1+21*p01+5*p4+11*p5+23*p05+61*p06, throughput: 63, uops: 154, slots: 150}
+  - {form: "xsaveopt mem", ports: 10*p0+27*p1+19*p01+4*p4+10*p5+26*p05+59*p06, throughput: 66, uops: 155, slots: 154}
+  - {form: "xsaveopt64 mem", ports: 10*p0+26*p1+21*p01+4*p4+10*p5+27*p05+59*p06, throughput: 66, uops: 157, slots: 154}
+  - {form: "xsaves mem", ports: 14*p0+35*p1+20*p01+5*p4+11*p5+32*p05+68*p06, throughput: 69, uops: 185, slots: 176}
+  - {form: "xsaves64 mem", ports: 15*p0+35*p1+18*p01+5*p4+11*p5+31*p05+67*p06, throughput: 69, uops: 182, slots: 176}
+  - {form: "xsetbv", ports: 2*p1+1*p01+2*p5+1*p05+1*p15+19*p015+23*p06+1*p0156, throughput: 17, uops: 51, slots: 52}
+  - {form: "[div, idiv] m16", ports: 6*pDivider+2*p0+1*p23+4*p5+1*p15+1*p06+2*p0156, latency: 30, throughput: 6, uops: 11, slots: 11}
+  - {form: "[div, idiv] m32", ports: 6*pDivider+2*p0+1*p23+4*p5+1*p15+1*p06+2*p0156, latency: 34, throughput: 6, uops: 11, slots: 11}
+  - {form: "[div, idiv] m8", ports: 6*pDivider+2*p0+1*p23+4*p5+1*p15+1*p06+1*p0156, latency: 30, throughput: 6, uops: 10, slots: 10}
+  - {form: "[lock and] imd{byte} m8 | imd{byte} m32 | imd{byte} m16", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 6, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock btr] imd{byte,wide} m32 | imd{byte,wide} m16", ports: 2*p23+1*p4+3*p06+2*p0156, latency: 6, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock inc] m8 | m32 | m16", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 6, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock or] imd{byte} m16 | imd{byte} m8 | imd{byte} m32 | imd{zero} m32 | imd{zero} m8 | imd{zero} m16", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 6, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock sub] imd{byte} m16 | imd{byte} m8 | imd{byte} m32", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 6, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock xor] imd{byte} m32 | imd{byte} m8 | imd{byte} m16", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 6, throughput: 18, uops: 8, slots: 8}
+  - {form: "rcl imd{byte,wide,notone} m16", ports: 2*p1+2*p23+1*p4+4*p06+1*p0156, latency: 11, throughput: 7, uops: 11, slots: 11}
+  - {form: "rcl imd{notone} m32 | imd{zero,notone} m16", ports: 2*p1+2*p23+1*p4+4*p06+2*p0156, latency: 11, throughput: 7, uops: 11, slots: 11}
+  - {form: "rcl imd{notone} m8", ports: 1*p1+2*p23+1*p4+1*p15+6*p06+1*p0156, latency: 11, throughput: 6, uops: 12, slots: 12}
+  - {form: "rcl r8 m32 | r8 m16", ports: 2*p1+2*p23+1*p4+4*p06+2*p0156, latency: 13, from: [8, 13], throughput: 7, uops: 11, slots: 11}
+  - {form: "rcl r8 m8", ports: 1*p1+2*p23+1*p4+1*p15+6*p06+1*p0156, latency: 11, from: [6, 11], throughput: 6, uops: 12, slots: 12}
+  - {form: "vcvtusi2sd m32 xmm xmm", ports: 1*p01+1*p23, latency: 11, from: [11, 6, 6], throughput: 0.5, uops: 2, slots: 1}

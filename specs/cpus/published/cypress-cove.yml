@@ -1,0 +1,194 @@
+# Made by `specbake import uops-info`; correct it in a spec that extends it.
+# The measurements are from uops.info, by Andreas Abel and Jan Reineke.
+kind: instructions
+extends: published/sunny-cove
+origin: measured
+credit: uops.info
+inferred_from: uops.info's timings and the core's layout
+corrections:
+  - {form: "adc imd mem", ports: 1*p23+3*p0156+1*p78+1*p49, latency: 6, throughput: 1.1, uops: 6, slots: 4}
+  - {form: "adc mem r16", ports: 1*p23+1*p06, latency: 6, from: [6, 1], throughput: 0.56, uops: 2, slots: 1}
+  - {form: "[add, and] imd{wide} r16", ports: 1*p0156, latency: 1, throughput: 0.3, uops: 1, slots: 1}
+  - {form: "[add, and, or, sub, xor] imd{zero,byte} mem", ports: 1*p23+1*p0156+1*p78+1*p49, latency: 6, throughput: 0.6, uops: 4, slots: 2}
+  - {form: "[add, and, or, sub, xor] r32 mem", ports: 1*p23+1*p0156+1*p78+1*p49, latency: 6, from: [1, 6], throughput: 0.54, uops: 4, slots: 2}
+  - {form: "[add, and, or, sub, xor] r64 mem", ports: 1*p23+1*p0156+1*p78+1*p49, latency: 6, from: [1, 6], throughput: 0.6, uops: 4, slots: 2}
+  - {form: "call r64", ports: 1*p06+1*p78+1*p49, throughput: 2.2, uops: 3, slots: 2}
+  - {form: "cld", ports: 1*p06+1*p0156, throughput: 4, uops: 2, slots: 3}
+  - {form: "clflush mem", ports: 1*p06+1*p0156+1*p78+1*p49, throughput: 65.5, uops: 4, slots: 4}
+  - {form: "clflushopt mem", ports: 1*p0156+1*p78+1*p49, throughput: 4, uops: 3, slots: 3}
+  - {form: "[cmpsb, cmpsl, cmpsq, cmpsw]", ports: 2*p23+3*p0156, latency: 6, throughput: 5, uops: 5, slots: 5}
+  - {form: "cmpxchg16b mem", ports: 2*p0+1*p23+2*p5+2*p15+4*p015+8*p06+3*p0156+1*p78+1*p49, latency: 23, throughput: 19, uops: 24, slots: 24}
+  - {form: "cmpxchg8b mem", ports: 1*p23+2*p15+1*p015+7*p06+3*p0156+1*p78+1*p49, latency: 14, throughput: 11, uops: 16, slots: 16}
+  - {form: "cpuid", ports: 3*p0+3*p1+4*p5+12*p06+1*p78+1*p49, throughput: 105, uops: 24, slots: 22}
+  - {form: "[dec, inc] mem", ports: 1*p23+1*p0156+1*p78+1*p49, latency: 1, throughput: 0.6, uops: 4, slots: 3}
+  - {form: "enter imd imd", ports: 3*p0+5*p1+14*p23+7*p5+23*p06+6*p78+3*p49, latency: 119, throughput: 107.5, uops: 61, slots: 28}
+  - {form: "[fxsave, fxsave64] mem", ports: 5*p0+6*p1+2*p23+7*p5+10*p06+4*p0156+38*p78+38*p49, throughput: 49, uops: 110, slots: 90}
+  - {form: "idiv r16", ports: 6*pDivider+2*p1+1*p15+3*p0156, latency: 16, throughput: 6, uops: 6, slots: 6}
+  - {form: "[imul, mul] m16", ports: 1*p1+1*p23+1*p06+2*p0156, latency: 10, throughput: 1.4, uops: 5, slots: 4}
+  - {form: "in imd{byte,wide} r16", ports: 8*p0+14*p1+10*p5+22*p06+5*p0156+1*p78, throughput: 12224.5, uops: 60, slots: 64}
+  - {form: "in imd{byte,wide} r32", ports: 8*p0+14*p1+10*p5+22*p06+5*p0156+1*p78, throughput: 14174.5, uops: 60, slots: 64}
+  - {form: "in imd{byte,wide} r8", ports: 8*p0+14*p1+10*p5+22*p06+5*p0156+1*p78, throughput: 11178, uops: 60, slots: 64}
+  - {form: "in imd{zero} r16", ports: 8*p0+14*p1+10*p5+22*p06+5*p0156+1*p78, throughput: 27442.5, uops: 60, slots: 64}
+  - {form: "in imd{zero} r32", ports: 8*p0+14*p1+10*p5+22*p06+5*p0156+1*p78, throughput: 27440.5, uops: 60, slots: 64}
+  - {form: "in imd{zero} r8", ports: 8*p0+14*p1+10*p5+22*p06+5*p0156+1*p78, throughput: 27437, uops: 60, slots: 64}
+  - {form: "in r16 r16", ports: 8*p0+14*p1+10*p5+22*p06+5*p0156+1*p78, throughput: 12223.5, uops: 60, slots: 64}
+  - {form: "in r16 r32", ports: 8*p0+14*p1+10*p5+22*p06+5*p0156+1*p78, throughput: 14178.5, uops: 60, slots: 64}
+  - {form: "in r16 r8", ports: 8*p0+14*p1+10*p5+22*p06+5*p0156+1*p78, throughput: 11177, uops: 60, slots: 64}
+  - {form: "insb", ports: 6*p0+13*p1+1*p23+10*p5+19*p06+6*p0156+2*p78+1*p49, throughput: 11179, uops: 58, slots: 62}
+  - {form: "insl", ports: 6*p0+13*p1+1*p23+10*p5+19*p06+6*p0156+2*p78+1*p49, throughput: 14169.5, uops: 58, slots: 62}
+  - {form: "insw", ports: 6*p0+13*p1+1*p23+10*p5+19*p06+6*p0156+2*p78+1*p49, throughput: 12221.5, uops: 58, slots: 62}
+  - {form: "invlpg mem", ports: 5*p0+6*p1+1*p23+6*p5+13*p06+4*p0156+5*p78+5*p49, throughput: 257.5, uops: 45, slots: 46}
+  - {form: "jmp identifier", ports: "", throughput: 1.6, uops: 0, slots: 1}
+  - {form: "lar mem r64 | mem r32", ports: 1*p0+3*p1+3*p23+4*p015+11*p06+2*p0156, latency: 69, from: [69, 63], throughput: 154, uops: 68, slots: 55}
+  - {form: "lfence", ports: 1*p06, throughput: 11, uops: 1, slots: 5}
+  - {form: "[lgdt, lidt] mem", ports: 1*p0+3*p1+2*p23+4*p06+2*p0156+1*p78+1*p49, throughput: 130, uops: 14, slots: 15}
+  - {form: "lmsw mem", ports: 2*p0+3*p1+1*p23+3*p5+11*p06+3*p0156+2*p78+2*p49, throughput: 155, uops: 27, slots: 28}
+  - {form: "[lock adc, lock sbb] imd{wide} mem | imd{zero,byte} mem", ports: 1*p23+1*p06+7*p0156+1*p78+1*p49, latency: 14, throughput: 19, uops: 11, slots: 9}
+  - {form: "[lock adc, lock sbb] r64 mem | r32 mem | r16 mem | r8{low} mem", ports: 1*p23+2*p06+4*p0156+1*p78+1*p49, latency: 14, from: [9, 14], throughput: 19, uops: 9, slots: 9}
+  - {form: "[lock add, lock and, lock or, lock sub, lock xor] imd mem", ports: 1*p23+1*p06+3*p0156+1*p78+1*p49, latency: 19, throughput: 18, uops: 7, slots: 8}
+  - {form: "[lock add, lock and, lock or, lock sub, lock xor] r64 mem | r32 mem | r16 mem | r8{low} mem", ports: 1*p23+1*p06+3*p0156+1*p78+1*p49, latency: 13, from: [8, 13], throughput: 18, uops: 7, slots: 8}
+  - {form: "[lock btc, lock btr, lock bts] imd mem", ports: 1*p23+2*p06+2*p0156+1*p78+1*p49, latency: 19, throughput: 18, uops: 7, slots: 8}
+  - {form: "[lock cmpxchg16b] mem", ports: 2*p0+1*p01+1*p23+2*p5+2*p15+5*p015+7*p06+5*p0156+1*p78+1*p49, latency: 23, throughput: 30.5, uops: 27, slots: 25}
+  - {form: "[lock cmpxchg8b] mem", ports: 1*p23+2*p15+1*p015+8*p06+9*p0156+1*p78+1*p49, latency: 16, throughput: 20.5, uops: 23, slots: 21}
+  - {form: "[lock dec, lock inc, lock neg] mem", ports: 1*p23+1*p06+3*p0156+1*p78+1*p49, latency: 19, throughput: 18, uops: 7, slots: 8}
+  - {form: "[lock not] mem", ports: 1*p23+1*p06+3*p0156+1*p78+1*p49, latency: 20, throughput: 18, uops: 7, slots: 8}
+  - {form: "loope identifier", ports: 1*p1+1*p015+6*p06+3*p0156, latency: 3, throughput: 6, uops: 11, slots: 12}
+  - {form: "lsl mem r16", ports: 1*p0+3*p1+3*p23+6*p06, latency: 65, from: [65, 58], throughput: 32, uops: 13, slots: 15}
+  - {form: "lsl r32 r32", ports: 1*p0+3*p1+2*p23+1*p015+5*p06+3*p0156, latency: 58, throughput: 62.5, uops: 15, slots: 16}
+  - {form: "mov r64 r64 | r32 r32", ports: "", latency: 0, throughput: 0.2, uops: 0, slots: 1}
+  - {form: "movbe mem r64", ports: 1*p23+1*p15+1*p06, latency: 7, throughput: 0.6, uops: 3, slots: 3}
+  - {form: "movntdq xmm mem", ports: 1*p78+1*p49, latency: 1, throughput: 0.89, uops: 2, slots: 1}
+  - {form: "movntq mm mem", ports: 1*p78+1*p49, latency: 1, throughput: 1, uops: 2, slots: 1}
+  - {form: "movzx r8 r64 | r8{low} r32", ports: "", latency: 0, throughput: 0.2, uops: 0, slots: 1}
+  - {form: "neg mem", ports: 1*p23+1*p0156+1*p78+1*p49, latency: 6, throughput: 0.6, uops: 4, slots: 2}
+  - {form: "nop", ports: "", throughput: 0.2, uops: 0, slots: 1}
+  - {form: "not mem", ports: 1*p23+1*p0156+1*p78+1*p49, latency: 6, throughput: 0.6, uops: 4, slots: 3}
+  - {form: "[or, xor] imd{wide} r16", ports: 1*p0156, latency: 1, throughput: 0.27, uops: 1, slots: 1}
+  - {form: "[or, xor] imd{zero,byte} r16", ports: 1*p0156, latency: 1, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "out r16 imd{byte,wide} | r16 r16", ports: 6*p0+11*p1+8*p5+19*p06+5*p0156+1*p78+1*p49, throughput: 12186.5, uops: 51, slots: 54}
+  - {form: "out r16 imd{zero}", ports: 6*p0+11*p1+8*p5+19*p06+5*p0156+1*p78+1*p49, throughput: 27440.5, uops: 51, slots: 54}
+  - {form: "out r32 imd{byte,wide}", ports: 6*p0+11*p1+8*p5+19*p06+5*p0156+1*p78+1*p49, throughput: 14112, uops: 51, slots: 54}
+  - {form: "out r32 imd{zero}", ports: 6*p0+11*p1+8*p5+19*p06+5*p0156+1*p78+1*p49, throughput: 27441.5, uops: 51, slots: 54}
+  - {form: "out r32 r16", ports: 6*p0+11*p1+8*p5+19*p06+5*p0156+1*p78+1*p49, throughput: 14111.5, uops: 51, slots: 54}
+  - {form: "out r8 imd{byte,wide}", ports: 6*p0+11*p1+8*p5+19*p06+5*p0156+1*p78+1*p49, throughput: 11114.5, uops: 51, slots: 54}
+  - {form: "out r8 imd{zero}", ports: 6*p0+11*p1+8*p5+19*p06+5*p0156+1*p78+1*p49, throughput: 27442, uops: 51, slots: 54}
+  - {form: "out r8 r16", ports: 6*p0+11*p1+8*p5+19*p06+5*p0156+1*p78+1*p49, throughput: 11117.5, uops: 51, slots: 54}
+  - {form: "outsb", ports: 5*p0+12*p1+1*p23+9*p5+20*p06+6*p0156+1*p78+1*p49, throughput: 10999.5, uops: 55, slots: 58}
+  - {form: "outsl", ports: 5*p0+12*p1+1*p23+9*p5+20*p06+6*p0156+1*p78+1*p49, throughput: 14108, uops: 55, slots: 58}
+  - {form: "outsw", ports: 5*p0+12*p1+1*p23+9*p5+20*p06+6*p0156+1*p78+1*p49, throughput: 12195, uops: 55, slots: 58}
+  - {form: "[pcmpestri, vpcmpestri] imd mem xmm", ports: 3*p0+1*p1+1*p23+1*p5+1*p015+1*p06, latency: 21, from: [21, 21, 15], throughput: 4, uops: 8, slots: 8}
+  - {form: "[pcmpestri, vpcmpestri] imd xmm xmm", ports: 3*p0+1*p1+1*p5+2*p015+1*p06, latency: 15, throughput: 4, uops: 8, slots: 8}
+  - {form: "push mem", ports: 1*p23+1*p78+1*p49, latency: 0, throughput: 0.65, uops: 3, slots: 2}
+  - {form: "pushfq", ports: 1*p1+1*p06+1*p78+1*p49, latency: 2, throughput: 1, uops: 4, slots: 3}
+  - {form: "rcl imd{byte,wide,notone} m8", ports: 1*p1+1*p23+1*p15+5*p06+1*p0156+1*p78+1*p49, latency: 12, throughput: 6, uops: 11, slots: 11}
+  - {form: "rcl imd{byte,wide,notone} r8{low}", ports: 1*p1+1*p15+5*p06+2*p0156, latency: 7, throughput: 5.5, uops: 9, slots: 9}
+  - {form: "rcr imd{zero} r8{high}", ports: 2*p1+1*p15+4*p06+3*p0156, latency: 11, throughput: 7.5, uops: 10, slots: 10}
+  - {form: "rdmsr", ports: 1*p0+5*p1+3*p01+4*p5+8*p05+5*p15+10*p015+22*p06+4*p0156, throughput: 91, uops: 62, slots: 71}
+  - {form: "rdrand r16", ports: 2*p0+7*p1+3*p5+4*p015+11*p06+4*p0156+1*p78, latency: 1571, throughput: 1413.5, uops: 32, slots: 34}
+  - {form: "rdrand r32", ports: 2*p0+7*p1+3*p5+4*p015+11*p06+4*p0156+1*p78, throughput: 1413.5, uops: 32, slots: 34}
+  - {form: "rdrand r64", ports: 2*p0+7*p1+3*p5+4*p015+11*p06+4*p0156+1*p78, throughput: 1331, uops: 32, slots: 34}
+  - {form: "rdseed r16", ports: 2*p0+7*p1+3*p5+4*p015+11*p06+5*p0156+1*p78, latency: 1467, throughput: 1413.5, uops: 33, slots: 35}
+  - {form: "rdseed r32", ports: 2*p0+7*p1+3*p5+4*p015+11*p06+5*p0156+1*p78, throughput: 1412.5, uops: 33, slots: 35}
+  - {form: "rdseed r64", ports: 2*p0+7*p1+3*p5+4*p015+11*p06+5*p0156+1*p78, throughput: 1413.5, uops: 33, slots: 35}
+  - {form: "rdtscp", ports: 2*p0+5*p1+1*p01+1*p5+1*p05+1*p15+6*p06, throughput: 35, uops: 17, slots: 20}
+  - {form: "ret", ports: 4*p23+2*p78+2*p49, throughput: 31.5, uops: 8, slots: 2}
+  - {form: "ret imd", ports: 4*p23+3*p06+2*p78+2*p49, throughput: 33, uops: 11, slots: 4}
+  - {form: "[rol, ror] imd{zero} mem | imd{byte,wide} mem", ports: 1*p23+2*p06+1*p78+1*p49, latency: 6, throughput: 1, uops: 5, slots: 4}
+  - {form: "roundss imd xmm xmm", ports: 2*p01, latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "[sar, shl, shr] imd{zero} mem | imd{byte,wide} mem", ports: 1*p23+1*p06+1*p78+1*p49, latency: 6, throughput: 0.6, uops: 4, slots: 3}
+  - {form: "sbb imd{zero} mem | imd{byte} mem | imd{wide} mem", ports: 1*p23+3*p0156+1*p78+1*p49, latency: 6, throughput: 1.1, uops: 6, slots: 4}
+  - {form: "sbb mem r16", ports: 1*p23+1*p06, latency: 6, from: [6, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "sbb r8{low} mem", ports: 1*p23+2*p06+1*p0156+1*p78+1*p49, latency: 6, from: [1, 6], throughput: 1.5, uops: 6, slots: 4}
+  - {form: "sha1msg2 mem xmm", ports: 2*p01+1*p23+2*p15+2*p015, latency: 11, from: [11, 5], throughput: 6, uops: 7, slots: 7}
+  - {form: "sha1msg2 xmm xmm", ports: 2*p01+2*p15+2*p015, latency: 5, throughput: 5, uops: 6, slots: 6}
+  - {form: "sha256msg1 mem xmm", ports: 3*p01+1*p23+1*p5+2*p015, latency: 11, from: [11, 5], throughput: 5, uops: 7, slots: 7}
+  - {form: "sha256msg1 xmm xmm", ports: 3*p01+1*p5+2*p015, latency: 5, throughput: 4, uops: 6, slots: 6}
+  - {form: "std", ports: 1*p06+2*p0156, throughput: 4, uops: 3, slots: 3}
+  - {form: "sti", ports: 1*p1+4*p06+1*p0156, throughput: 5, uops: 6, slots: 6}
+  - {form: "sub imd{wide} r16", ports: 1*p0156, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "test imd r16", ports: 1*p0156, latency: 1, throughput: 3, uops: 1, slots: 1}
+  - {form: "test mem r64 | mem r32 | mem r16 | mem r8", ports: 1*p23+1*p0156, latency: 6, from: [6, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vblendmpd, vblendmps, vorpd, vorps, vpaddd, vpaddq, vpandd, vpandnd, vpandnq, vpandq, vpblendmd, vpblendmq, vpord, vporq, vpsubd, vpsubq, vpxord, vpxorq, vxorpd, vxorps] mem{bcst} zmm zmm", ports: 1*p23+1*p05, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vblendmpd, vblendmps, vorpd, vorps, vpaddd, vpaddq, vpandd, vpandnd, vpandnq, vpandq, vpblendmd, vpblendmq, vpord, vporq, vpsubd, vpsubq, vpxord, vpxorq, vxorpd, vxorps] mem{nobcst} zmm zmm", ports: 1*p23+1*p05, latency: 8, from: [8, 1, 1], throughput: 0.62, uops: 2, slots: 1}
+  - {form: "[vbroadcastf32x2, vbroadcastf32x4, vbroadcastf64x2, vbroadcasti32x2, vbroadcasti32x4, vbroadcasti64x2, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8] mem zmm{nomask} | mem ymm{nomask}", ports: 1*p23, latency: 7, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vbroadcastf32x8, vbroadcastf64x4, vbroadcasti32x8, vbroadcasti64x4, vbroadcastsd, vbroadcastss, vmovapd, vmovaps, vmovddup, vmovshdup, vmovsldup, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem zmm{nomask}", ports: 1*p23, latency: 7, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vbroadcasti32x2, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8] mem xmm{nomask}", ports: 1*p23, latency: 6, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "vcvtpd2dq mem{bcst} ymm{m}", ports: 1*p0+1*p23+1*p5, latency: 4, from: [4, 4], throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2udq] mem{bcst} ymm{z}", ports: 1*p0+1*p23+1*p5, latency: 3, throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtuqq2ps] mem{nobcst} ymm{m}", ports: 1*p0+1*p23+1*p5, latency: 14, from: [14, 7], throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2udq] mem{nobcst} ymm{z}", ports: 1*p0+1*p23+1*p5, latency: 14, throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtpd2ps, vcvtqq2ps] mem{bcst} ymm{m}", ports: 1*p0+1*p23+1*p5, latency: 14, from: [14, 7], throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtpd2ps, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq] mem{bcst} ymm{z}", ports: 1*p0+1*p23+1*p5, latency: 14, throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtpd2ps, vcvtqq2ps] mem{nobcst} ymm{m}", ports: 1*p0+1*p23+1*p5, latency: 7, from: [7, 7], throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtpd2ps, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq] mem{nobcst} ymm{z}", ports: 1*p0+1*p23+1*p5, latency: 3, throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtpd2udq, vcvttpd2dq] mem ymm{m}", ports: 1*p0+1*p23+1*p5, latency: 7, from: [7, 7], throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvttpd2udq, vcvtuqq2ps] mem{bcst} ymm{m}", ports: 1*p0+1*p23+1*p5, latency: 7, from: [7, 7], throughput: 1, uops: 3, slots: 2}
+  - {form: "vcvttpd2udq mem{nobcst} ymm{m}", ports: 1*p0+1*p23+1*p5, latency: 4, from: [4, 4], throughput: 1, uops: 3, slots: 2}
+  - {form: "vcvtuqq2ps mem ymm{z}", ports: 1*p0+1*p23+1*p5, latency: 3, throughput: 1, uops: 3, slots: 2}
+  - {form: "vdpps imd mem xmm xmm", ports: 3*p01+1*p23+1*p5+1*p15+1*p06, latency: 20, from: [20, 20, 14, 14], throughput: 4, uops: 7, slots: 7}
+  - {form: "vdpps imd xmm xmm xmm", ports: 3*p01+1*p5+1*p15+1*p06, latency: 14, throughput: 4, uops: 6, slots: 6}
+  - {form: "verr r16", ports: 4*p0+6*p1+10*p23, latency: 68, throughput: 71, uops: 20, slots: 15}
+  - {form: "verw mem", ports: 28*p0+37*p1+49*p23+44*p49, latency: 498, throughput: 497.5, uops: 158, slots: 102}
+  - {form: "vfpclasspd imd m512{nobcst} k{k}", ports: 1*p23+1*p5, latency: 16, throughput: 1, uops: 2, slots: 2}
+  - {form: "vfpclassps imd mem{bcst} k{m} | imd m512{nobcst} k{k}", ports: 1*p23+1*p5, latency: 16, throughput: 1, uops: 2, slots: 2}
+  - {form: "vgatherqps mem ymm", ports: 1*p0+8*p23+1*p5, latency: 18, from: [18, 11], throughput: 4.5, uops: 10, slots: 4}
+  - {form: "vmovntdq xmm mem", ports: 1*p78+1*p49, latency: 1, throughput: 0.91, uops: 2, slots: 1}
+  - {form: "[vmovntdq, vmovntpd] zmm mem", ports: 1*p78+1*p49, latency: 1, throughput: 5.5, uops: 2, slots: 1}
+  - {form: "vmovntdqa mem zmm", ports: 1*p23+1*p05, latency: 8, throughput: 0.62, uops: 2, slots: 2}
+  - {form: "vmovntps zmm mem", ports: 1*p78+1*p49, latency: 1, throughput: 6, uops: 2, slots: 1}
+  - {form: "[vmovsd, vmovss] xmm xmm xmm{m}", ports: 1*p015, latency: 1, throughput: 0.37, uops: 1, slots: 1}
+  - {form: "[vmovsd, vmovss] xmm xmm xmm{nomask,z}", ports: 1*p015, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[vpaddb, vpaddw, vpsubb, vpsubw] mem zmm zmm{k}", ports: 1*p23+1*p05, latency: 10, from: [10, 3, 3], throughput: 0.62, uops: 2, slots: 1}
+  - {form: "[vpaddb, vpaddw, vpblendmb, vpblendmw, vpsubb, vpsubw] mem zmm zmm{nomask}", ports: 1*p23+1*p05, latency: 8, from: [8, 1, 1], throughput: 0.62, uops: 2, slots: 1}
+  - {form: "[vpblendmb, vpblendmw] mem zmm zmm{m}", ports: 1*p23+1*p05, latency: 9, from: [9, 2, 2], throughput: 0.62, uops: 2, slots: 1}
+  - {form: "[vpblendmb, vpblendmw] mem zmm zmm{z}", ports: 1*p23+1*p05, latency: 10, from: [10, 3, 3], throughput: 0.62, uops: 2, slots: 1}
+  - {form: "vpcompressb xmm mem", ports: 1*p0+2*p5+1*p06+1*p78+1*p49, latency: 10, throughput: 6, uops: 6, slots: 6}
+  - {form: "vpcompressw ymm mem", ports: 1*p0+2*p5+1*p06+1*p78+1*p49, latency: 10, throughput: 5, uops: 6, slots: 6}
+  - {form: "vpconflictd mem xmm{nomask}", ports: 5*p01+1*p23+5*p5+4*p015, latency: 17, throughput: 6, uops: 15, slots: 15}
+  - {form: "vpconflictd xmm xmm{nomask,z}", ports: 5*p01+5*p5+5*p015, latency: 11, throughput: 6, uops: 15, slots: 15}
+  - {form: "vpconflictq mem ymm{z}", ports: 5*p01+1*p23+5*p5+4*p015, latency: 7, throughput: 6, uops: 15, slots: 15}
+  - {form: "vpermt2w ymm ymm ymm{k} | xmm xmm xmm{m}", ports: 2*p5+1*p015, latency: 9, throughput: 2, uops: 3, slots: 3}
+  - {form: "vpscatterqq zmm mem", ports: 2*p0+1*p015+8*p78+8*p49, latency: 7, throughput: 7, uops: 19, slots: 20}
+  - {form: "[vpshldd, vpshldq, vpshrdq] imd mem{bcst} zmm zmm{z}", ports: 1*p0+1*p23+1*p05, latency: 9, from: [9, 9, 2, 2], throughput: 1, uops: 3, slots: 3}
+  - {form: "[vpshldd, vpshldq] imd mem{nobcst} zmm zmm{z}", ports: 1*p0+1*p23+1*p05, latency: 9, from: [9, 9, 2, 2], throughput: 1.1, uops: 3, slots: 3}
+  - {form: "vpshrdd imd mem{bcst} zmm zmm{z}", ports: 1*p0+1*p23+1*p05, latency: 9, from: [9, 9, 2, 2], throughput: 1.1, uops: 3, slots: 3}
+  - {form: "vpshrdd imd mem{nobcst} zmm zmm{z}", ports: 1*p0+1*p23+1*p05, latency: 9, from: [9, 9, 2, 2], throughput: 1, uops: 3, slots: 3}
+  - {form: "[vpternlogd, vpternlogq] imd mem{bcst} zmm zmm", ports: 1*p23+1*p05, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vpternlogd, vpternlogq] imd mem{nobcst} zmm zmm", ports: 1*p23+1*p05, latency: 8, from: [8, 8, 1, 1], throughput: 0.62, uops: 2, slots: 2}
+  - {form: "vscatterqps ymm mem", ports: 2*p0+1*p015+8*p78+8*p49, latency: 7, throughput: 7, uops: 19, slots: 20}
+  - {form: "vsqrtpd mem zmm{z}", ports: 18*pFPDivider+2*p0+1*p23+1*p05, latency: 30, throughput: 18, uops: 4, slots: 4}
+  - {form: "vsqrtpd zmm zmm{m}", ports: 18*pFPDivider+2*p0+1*p05, latency: 24, throughput: 18, uops: 3, slots: 3}
+  - {form: "vsqrtpd zmm zmm{z}", ports: 18*pFPDivider+2*p0+1*p05, latency: 23, throughput: 18, uops: 3, slots: 3}
+  - {form: "wbinvd", ports: 209064.984*p0+352107*p1+323550.031*p5+524717*p06+360494.031*p78+360501*p49, throughput: 1268164, uops: 2130434, slots: 1409230}
+  - {form: "wrmsr", ports: 13*p0+12*p1+16*p01+12*p5+22*p05+70*p06+1*p78+1*p49, throughput: 142.5, uops: 147, slots: 118}
+  - {form: "xadd r8{high} mem", ports: 1*p23+2*p0156+1*p78+1*p49, latency: 8, from: [3, 8], throughput: 1, uops: 5, slots: 4}
+  - {form: "[xsave, xsave64] mem", ports: 11*p1+25*p01+4*p23+2*p5+25*p05+44*p06+1*p78+1*p49, throughput: 49, uops: 113, slots: 103}
+  - {form: "[xsavec, xsavec64] mem", ports: 11*p1+25*p01+4*p23+2*p5+25*p05+44*p06+2*p78+2*p49, throughput: 50.5, uops: 115, slots: 107}
+  - {form: "xsaveopt mem", ports: 15*p1+28*p01+4*p23+2*p5+36*p05+48*p06+1*p78+1*p49, throughput: 59, uops: 135, slots: 118}
+  - {form: "xsaveopt64 mem", ports: 16*p1+27*p01+4*p23+2*p5+36*p05+48*p06+1*p78+1*p49, throughput: 59, uops: 135, slots: 118}
+  - {form: "[xsaves, xsaves64] mem", ports: 16*p1+29*p01+4*p23+2*p5+31*p05+48*p06+2*p78+2*p49, throughput: 57, uops: 134, slots: 121}
+  - {form: "xsetbv", ports: 2*p1+2*p5+1*p15+15*p015+17*p06+6*p0156, throughput: 16, uops: 43, slots: 47}
+  - {form: "adc imd m8 | imd{zero,byte} m16", ports: 1*p23+3*p0156+1*p78+1*p49, latency: 6, throughput: 1, uops: 6, slots: 4}
+  - {form: "adc imd{wide} m16 | imd m32", ports: 1*p23+3*p0156+1*p78+1*p49, latency: 6, throughput: 1.1, uops: 6, slots: 4}
+  - {form: "[add, and, or, sub, xor] imd{zero,byte} m8 | imd{zero,byte} m16 | imd{zero,byte} m32", ports: 1*p23+1*p0156+1*p78+1*p49, latency: 6, throughput: 0.5, uops: 4, slots: 2}
+  - {form: "[dec, inc] m16 | m32", ports: 1*p23+1*p0156+1*p78+1*p49, latency: 6, throughput: 0.6, uops: 4, slots: 3}
+  - {form: "[dec, inc, not] m8", ports: 1*p23+1*p0156+1*p78+1*p49, latency: 1, throughput: 0.6, uops: 4, slots: 3}
+  - {form: "[lock adc, lock sbb] imd{wide} m16", ports: 1*p23+1*p06+5*p0156+1*p78+1*p49, latency: 14, throughput: 19, uops: 9, slots: 9}
+  - {form: "[lock adc, lock sbb] imd{wide} m32", ports: 1*p23+1*p06+7*p0156+1*p78+1*p49, latency: 14, throughput: 19, uops: 11, slots: 9}
+  - {form: "[lock add, lock and, lock or, lock sub, lock xor] imd m32 | imd m8", ports: 1*p23+1*p06+3*p0156+1*p78+1*p49, latency: 19, throughput: 18, uops: 7, slots: 8}
+  - {form: "[lock add, lock and, lock or, lock sub] imd{zero,byte} m16 | imd{wide} m16", ports: 1*p23+1*p06+3*p0156+1*p78+1*p49, latency: 6, throughput: 18, uops: 7, slots: 8}
+  - {form: "[lock btc, lock btr, lock bts] imd m16", ports: 1*p23+2*p06+2*p0156+1*p78+1*p49, latency: 6, throughput: 18, uops: 7, slots: 8}
+  - {form: "[lock btc, lock btr, lock bts] imd m32", ports: 1*p23+2*p06+2*p0156+1*p78+1*p49, latency: 19, throughput: 18, uops: 7, slots: 8}
+  - {form: "[lock dec, lock inc, lock neg] m16", ports: 1*p23+1*p06+3*p0156+1*p78+1*p49, latency: 6, throughput: 18, uops: 7, slots: 8}
+  - {form: "[lock dec, lock inc, lock neg] m32 | m8", ports: 1*p23+1*p06+3*p0156+1*p78+1*p49, latency: 19, throughput: 18, uops: 7, slots: 8}
+  - {form: "[lock xor] imd{zero} m16 | imd{byte} m16 | imd{wide} m16", ports: 1*p23+1*p06+3*p0156+1*p78+1*p49, latency: 6, throughput: 18, uops: 7, slots: 8}
+  - {form: "neg m8 | m16 | m32", ports: 1*p23+1*p0156+1*p78+1*p49, latency: 6, throughput: 0.5, uops: 4, slots: 2}
+  - {form: "not m16", ports: 1*p23+1*p0156+1*p78+1*p49, latency: 6, throughput: 0.6, uops: 4, slots: 3}
+  - {form: "not m32", ports: 1*p23+1*p0156+1*p78+1*p49, latency: 6, throughput: 0.62, uops: 4, slots: 3}
+  - {form: "push m16", ports: 1*p23+1*p78+1*p49, latency: 7, throughput: 0.54, uops: 3, slots: 2}
+  - {form: "[rol, ror] imd{zero} m32 | imd{zero} m16 | imd{byte,wide} m16 | imd{byte,wide} m32", ports: 1*p23+2*p06+1*p78+1*p49, latency: 6, throughput: 1, uops: 5, slots: 4}
+  - {form: "[rol, ror] imd{zero} m8 | imd{byte,wide} m8", ports: 1*p23+2*p06+1*p78+1*p49, latency: 1, throughput: 1, uops: 5, slots: 4}
+  - {form: "[sar, shl, shr] imd{zero} m32 | imd{zero} m16 | imd{byte,wide} m16 | imd{byte,wide} m32", ports: 1*p23+1*p06+1*p78+1*p49, latency: 6, throughput: 0.6, uops: 4, slots: 3}
+  - {form: "[sar, shl, shr] imd{zero} m8 | imd{byte,wide} m8", ports: 1*p23+1*p06+1*p78+1*p49, latency: 1, throughput: 0.6, uops: 4, slots: 3}
+  - {form: "sbb imd{zero} m32", ports: 1*p23+3*p0156+1*p78+1*p49, latency: 6, throughput: 1.1, uops: 6, slots: 4}
+  - {form: "sbb imd{zero} m8 | imd{zero} m16 | imd{byte} m8 | imd{byte} m16 | imd{byte} m32", ports: 1*p23+3*p0156+1*p78+1*p49, latency: 6, throughput: 1, uops: 6, slots: 4}

@@ -1,0 +1,381 @@
+# Made by `specbake import apple`; correct it in a spec that extends it.
+# The measurements are from Dougall Johnson's research into Apple's cores.
+kind: instructions
+extends: designs/firestorm
+origin: measured
+credit: Dougall Johnson
+inferred_from: Dougall Johnson's timings and the core's layout
+groups:
+  I: [I.0, I.1, I.2, I.3, I.4, I.5]
+  I.01: [I.0, I.1]
+  I.012: [I.0, I.1, I.2]
+  I.23: [I.2, I.3]
+  I.45: [I.4, I.5]
+  LS.01: [LS.0, LS.1]
+  LS.123: [LS.1, LS.2, LS.3]
+  V: [V.0, V.1, V.2, V.3]
+  V.23: [V.2, V.3]
+corrections:
+  - {form: "abs d d | v.2d v.2d | v.4s v.4s | v.2s v.2s | v.8h v.8h | v.4h v.4h | v.16b v.16b | v.8b v.8b", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[adc, adcs, sbc, sbcs] x x x | w w w", ports: 1*pI.012, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[add, cmhi, cmhs, cmtst, sshl, sub, ushl] d d d | v.2d v.2d v.2d | v.4s v.4s v.4s | v.2s v.2s v.2s | v.8h v.8h v.8h | v.4h v.4h v.4h | v.16b v.16b v.16b | v.8b v.8b v.8b", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[add, sub] x x x{lsl4,shift} | x x w | w w w{lsl4,shift,extend}", ports: 2*pI, latency: 2, throughput: 0.333, uops: 2, slots: 1}
+  - {form: "[add, sub] x x x{noshift,extend} | w w w{noshift} | x x imd | w w imd", ports: 1*pI, latency: 1, throughput: 0.167, uops: 1, slots: 1}
+  - {form: "[addhn, raddhn, rsubhn, subhn] v.2s v.2d v.2d | v.4h v.4s v.4s | v.8b v.8h v.8h", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[addhn2, raddhn2, rsubhn2, subhn2] v.4s v.2d v.2d | v.8h v.4s v.4s | v.16b v.8h v.8h", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "addp d v.2d | v.2d v.2d v.2d | v.4s v.4s v.4s | v.2s v.2s v.2s | v.8h v.8h v.8h | v.4h v.4h v.4h | v.16b v.16b v.16b | v.8b v.8b v.8b", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[adds, subs] x x x{lsl4,shift} | x x w | w w w{lsl4,shift,extend}", ports: 2*pI.012, latency: 2, throughput: 0.667, uops: 2, slots: 1}
+  - {form: "[adds, subs] x x x{noshift,extend} | w w w{noshift} | x x imd | w w imd", ports: 1*pI.012, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[addv, smaxv, sminv, umaxv, uminv] s v.4s | h v.8h | h v.4h | b v.16b | b v.8b", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[aesd, aese] v.16b v.16b", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[aesimc, aesmc] v.16b v.16b", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[and, bif, bit, bsl, eor, orn] v.16b v.16b v.16b | v.8b v.8b v.8b", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[and, bic, eon, eor, orn, orr] x x x{lsl4,shift,extend} | w w w{lsl4,shift,extend}", ports: 2*pI, latency: 2, throughput: 0.333, uops: 2, slots: 1}
+  - {form: "[and, eor, orr] x x x{noshift} | w w w{noshift} | x x imd | w w imd", ports: 1*pI, latency: 1, throughput: 0.167, uops: 1, slots: 1}
+  - {form: "[ands, bics] x x x{lsl4,shift,extend} | w w w{lsl4,shift,extend}", ports: 2*pI.012, latency: 2, throughput: 0.667, uops: 2, slots: 1}
+  - {form: "[ands, bics] x x x{noshift} | w w w{noshift}", ports: 1*pI.012, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[asr, lsl, lsr] x x imd | x x x | w w imd | w w w", ports: 1*pI, latency: 1, throughput: 0.167, uops: 1, slots: 1}
+  - {form: "[autda, autdb, autia, autib, pacda, pacdb, pacia, pacib] x x", ports: 1*pI.1, latency: 7, throughput: 1, uops: 1, slots: 1}
+  - {form: "[autdza, autdzb, autiza, autizb, pacdza, pacdzb, paciza, pacizb, xpacd, xpaci] x", ports: 1*pI.1, latency: 7, throughput: 1, uops: 1, slots: 1}
+  - {form: "[axflag, cfinv, xaflag]", ports: 1*pI.012, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "b identifier", ports: "", throughput: 1, uops: 0, slots: 1}
+  - {form: "[b.ne, bl] identifier", ports: 1*pI.01, throughput: 1, uops: 1, slots: 1}
+  - {form: "[bcax, eor3] v.16b v.16b v.16b v.16b", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "bfc x imd imd | w imd imd", ports: 1*pI.5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[bfi, bfxil] x x imd imd | w w imd imd", ports: 1*pI.5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[bic, orr] v.4s imd | v.2s imd | v.8h imd | v.4h imd | v.16b v.16b v.16b | v.8b v.8b v.8b", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[bic, eon, orn] x x x{noshift} | w w w{noshift}", ports: 1*pI, latency: 1, throughput: 0.167, uops: 1, slots: 1}
+  - {form: "[cas, casa] x x mem | w w mem", ports: 3*pLS.01, throughput: 3, uops: 3, slots: 4, inferred: ports}
+  - {form: "[casab, casah, casb, cash] w w mem", ports: 3*pLS.01, throughput: 3, uops: 3, slots: 4, inferred: ports}
+  - {form: "[casal, casl] x x mem | w w mem", ports: 3*pLS.01, throughput: 7, uops: 3, slots: 4, inferred: ports}
+  - {form: "[casalb, casalh, caslb, caslh] w w mem", ports: 3*pLS.01, throughput: 7, uops: 3, slots: 4, inferred: ports}
+  - {form: "[casp, caspa] x x x x mem | w w w w mem", ports: 3*pLS.01, throughput: 14, uops: 3, slots: 6, inferred: ports}
+  - {form: "[caspal, caspl] x x x x mem | w w w w mem", ports: 3*pLS.01, throughput: 18, uops: 3, slots: 6, inferred: ports}
+  - {form: "[cbnz, cbz] x identifier", ports: 1*pI.01, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[ccmn, ccmp] x imd imd cond | x x imd cond | w imd imd cond | w w imd cond", ports: 1*pI.012, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[cinc, cinv, cneg] x x cond | w w cond", ports: 1*pI.012, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "clrex", ports: 1*pLS.123, throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cls, clz, rev64] v.4s v.4s | v.2s v.2s | v.8h v.8h | v.4h v.4h | v.16b v.16b | v.8b v.8b", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[cls, clz, rbit, rev, rev16] x x | w w", ports: 1*pI, latency: 1, throughput: 0.167, uops: 1, slots: 1}
+  - {form: "[cmeq, cmge, cmgt] d d imd | d d d | v.2d v.2d imd | v.2d v.2d v.2d | v.4s v.4s imd | v.4s v.4s v.4s | v.2s v.2s imd | v.2s v.2s v.2s | v.8h v.8h imd | v.8h v.8h v.8h | v.4h v.4h imd | v.4h v.4h v.4h | v.16b v.16b imd | v.16b v.16b v.16b | v.8b v.8b imd | v.8b v.8b v.8b", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[cmle, cmlt, shl, sli, sri, sshr, ushr] d d imd | v.2d v.2d imd | v.4s v.4s imd | v.2s v.2s imd | v.8h v.8h imd | v.4h v.4h imd | v.16b v.16b imd | v.8b v.8b imd", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[cmn, cmp] x x{lsl4,shift} | x w | w w{lsl4,shift,extend}", ports: 2*pI.012, latency: 2, throughput: 0.667, uops: 2, slots: 1}
+  - {form: "[cmn, cmp] x x{noshift,extend} | w w{noshift} | x imd | w imd", ports: 1*pI.012, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[cnt, mvn, rbit, rev16] v.16b v.16b | v.8b v.8b", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[crc32b, crc32cb, crc32ch, crc32cw, crc32h, crc32w] w w w", ports: 1*pI.5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[crc32cx, crc32x] w w x", ports: 1*pI.5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[csdb, pssbb, sb, ssbb]", ports: 1*pLS.123, throughput: 27, uops: 1, slots: 4, inferred: ports}
+  - {form: "[csel, csinc, csinv, csneg] x x x cond | w w w cond", ports: 1*pI.012, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[cset, csetm] x cond | w cond", ports: 1*pI.012, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "dmb keyword", ports: 1*pLS.123, throughput: 3, uops: 1, slots: 1, inferred: ports}
+  - {form: "dsb keyword", ports: 1*pLS.123, throughput: 17, uops: 1, slots: 1, inferred: ports}
+  - {form: "dup v.2d v.d{lane} | v.4s v.s{lane} | v.2s v.s{lane} | v.8h v.h{lane} | v.4h v.h{lane} | v.16b v.b{lane} | v.8b v.b{lane}", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "dup v.2d x | v.4s w | v.2s w | v.8h w | v.4h w | v.16b w | v.8b w", ports: 1*pLS.123+1*pV, latency: 7, throughput: 0.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "ext v.16b v.16b v.16b imd | v.8b v.8b v.8b imd", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "extr x x x imd | w w w imd", ports: 1*pI.5+1*pI, latency: 2, from: [2, 1, 2, 2], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[fabd, fadd, fsub] h h h | v.8h v.8h v.8h | v.4h v.4h v.4h | s s s | v.4s v.4s v.4s | v.2s v.2s v.2s | d d d | v.2d v.2d v.2d", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[fabs, fneg] d d | s s | h h | v.2d v.2d | v.4s v.4s | v.2s v.2s | v.8h v.8h | v.4h v.4h", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[facge, facgt] d d d | s s s | h h h | v.2d v.2d v.2d | v.4s v.4s v.4s | v.2s v.2s v.2s | v.8h v.8h v.8h | v.4h v.4h v.4h", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "faddp h v.2h | v.8h v.8h v.8h | v.4h v.4h v.4h | s v.2s | v.4s v.4s v.4s | v.2s v.2s v.2s | d v.2d | v.2d v.2d v.2d", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "fcadd v.2d v.2d v.2d imd | v.4s v.4s v.4s imd | v.2s v.2s v.2s imd | v.8h v.8h v.8h imd | v.4h v.4h v.4h imd", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[fccmp, fccmpe] d d imd cond | s s imd cond | h h imd cond", ports: 1*pV.3, latency: 2, throughput: 1, uops: 1, slots: 1}
+  - {form: "[fcmeq, fcmge, fcmgt] d d imd | d d d | s s imd | s s s | h h imd | h h h | v.2d v.2d imd | v.2d v.2d v.2d | v.4s v.4s imd | v.4s v.4s v.4s | v.2s v.2s imd | v.2s v.2s v.2s | v.8h v.8h imd | v.8h v.8h v.8h | v.4h v.4h imd | v.4h v.4h v.4h", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "fcmla v.2d v.2d v.2d{whole} imd | v.4s v.4s v.s{lane} imd | v.4s v.4s v.4s{whole} imd | v.2s v.2s v.2s{whole} imd | v.8h v.8h v.h{lane} imd | v.8h v.8h v.8h{whole} imd | v.4h v.4h v.h{lane} imd | v.4h v.4h v.4h{whole} imd", ports: 1*pV, latency: 4, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[fcmle, fcmlt] d d imd | s s imd | h h imd | v.2d v.2d imd | v.4s v.4s imd | v.2s v.2s imd | v.8h v.8h imd | v.4h v.4h imd", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[fcmp, fcmpe] d d | s s | h h", ports: 1*pV.3, latency: 2, throughput: 1, uops: 1, slots: 1}
+  - {form: "fcsel d d d cond | s s s cond | h h h cond", ports: 1*pV.23, latency: 2, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "fcvt d s | d h | s h | s d | h d | h s", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[fcvtas, fcvtau, fcvtms, fcvtmu, fcvtns, fcvtnu, fcvtps, fcvtpu, frinta, frinti, frintm, frintn, frintp, frintx, frintz] d d | s s | h h | v.2d v.2d | v.4s v.4s | v.2s v.2s | v.8h v.8h | v.4h v.4h", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[fcvtas, fcvtau, fcvtms, fcvtmu, fcvtns, fcvtnu, fcvtps, fcvtpu] x d | x s | w d | w s | x h | w h", ports: 1*pI.23+1*pV.23+1*pV, latency: 8, throughput: 0.5, uops: 3, slots: 2, inferred: ports}
+  - {form: "fcvtl v.2d v.2s | v.4s v.4h", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "fcvtl2 v.2d v.4s | v.4s v.8h", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "fcvtn v.2s v.2d | v.4h v.4s", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "fcvtn2 v.4s v.2d | v.8h v.4s", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "fcvtxn s d | v.2s v.2d", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "fcvtxn2 v.4s v.2d", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[fcvtzs, fcvtzu, scvtf, ucvtf] d d imd | d d | s s imd | s s | h h imd | h h | v.2d v.2d imd | v.2d v.2d | v.4s v.4s imd | v.4s v.4s | v.2s v.2s imd | v.2s v.2s | v.8h v.8h imd | v.8h v.8h | v.4h v.4h imd | v.4h v.4h", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[fcvtzs, fcvtzu] x d imd | x d | x s imd | x s | w d imd | w d | w s imd | w s | x h imd | x h | w h imd | w h", ports: 1*pI.23+1*pV.23+1*pV, latency: 8, throughput: 0.5, uops: 3, slots: 2, inferred: ports}
+  - {form: "fdiv v.2d v.2d v.2d | d d d", ports: 1*pFloatDiv.0+1*pV.3, latency: 10, throughput: 1, uops: 1, slots: 1}
+  - {form: "fdiv v.4s v.4s v.4s | v.2s v.2s v.2s | s s s", ports: 1*pFloatDiv.0+1*pV.3, latency: 8, throughput: 1, uops: 1, slots: 1}
+  - {form: "fdiv v.8h v.8h v.8h | v.4h v.4h v.4h | h h h", ports: 1*pFloatDiv.0+1*pV.3, latency: 7, throughput: 1, uops: 1, slots: 1}
+  - {form: "fjcvtzs w d", ports: 1*pI+2*pV, latency: 8, throughput: 1, uops: 3, slots: 2, inferred: ports}
+  - {form: "[fmadd, fmsub, fnmadd, fnmsub] h h h h", ports: 1*pV, latency: 4, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[fmadd, fmsub, fnmadd, fnmsub] s s s s | d d d d", ports: 1*pV, latency: 4, from: [4, 4, 4, 4], throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[fmax, fmaxnm, fmin, fminnm] d d d | s s s | v.2d v.2d v.2d | v.4s v.4s v.4s | v.2s v.2s v.2s | v.8h v.8h v.8h | v.4h v.4h v.4h | h h h", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[fmaxnmp, fmaxp, fminnmp, fminp] v.8h v.8h v.8h | d v.2d | v.2d v.2d v.2d | v.4s v.4s v.4s | v.2s v.2s v.2s | v.4h v.4h v.4h", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[fmaxnmv, fmaxv, fminnmv, fminv] s v.4s | h v.8h | h v.4h", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "fmla d d v.d{lane} | s s v.s{lane} | v.4s v.4s v.4s{whole} | v.2s v.2s v.s{lane} | v.2s v.2s v.2s{whole} | v.2d v.2d v.d{lane} | v.2d v.2d v.2d{whole}", ports: 1*pV, latency: 4, from: [4, 4, 4], throughput: 0.25, uops: 1, slots: 1}
+  - {form: "fmla h h v.h{lane} | v.4s v.4s v.s{lane} | v.8h v.8h v.h{lane} | v.8h v.8h v.8h{whole} | v.4h v.4h v.h{lane} | v.4h v.4h v.4h{whole}", ports: 1*pV, latency: 4, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[fmlal, fmlal2, fmlsl, fmlsl2] v.4s v.4h v.h{lane} | v.4s v.4h v.4h{whole} | v.2s v.2h v.h{lane} | v.2s v.2h v.2h{whole}", ports: 1*pV, latency: 4, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "fmls d d v.d{lane} | s s v.s{lane} | h h v.h{lane} | v.4s v.4s v.s{lane} | v.4s v.4s v.4s{whole} | v.2s v.2s v.s{lane} | v.2s v.2s v.2s{whole} | v.8h v.8h v.h{lane} | v.8h v.8h v.8h{whole} | v.4h v.4h v.h{lane} | v.4h v.4h v.4h{whole}", ports: 1*pV, latency: 4, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "fmls v.2d v.2d v.d{lane} | v.2d v.2d v.2d{whole}", ports: 1*pV, latency: 4, from: [4, 4, 4], throughput: 0.25, uops: 1, slots: 1}
+  - {form: "fmov d d | s s | h h", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "fmov d float | s float | h float | v.2d{whole} float | v.4s{whole} float | v.2s{whole} float | v.8h{whole} float | v.4h{whole} float", ports: 1*pV, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "fmov d x | s w | h x | h w", ports: 1*pLS.123, latency: 5, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "fmov v.d{lane} x", ports: 1*pLS.123+1*pV, latency: 7, throughput: 0.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "fmov x d | x v.d{lane} | w s | x h | w h", ports: 1*pI.23+1*pV.23, latency: 5, throughput: 0.5, uops: 2, slots: 1, inferred: ports}
+  - {form: "fmul d d d | v.2d v.2d v.d{lane} | v.2d v.2d v.2d{whole} | s s s | h h h | v.4s v.4s v.s{lane} | v.4s v.4s v.4s{whole} | v.2s v.2s v.s{lane} | v.2s v.2s v.2s{whole} | v.8h v.8h v.h{lane} | v.8h v.8h v.8h{whole} | v.4h v.4h v.h{lane} | v.4h v.4h v.4h{whole}", ports: 1*pV, latency: 4, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "fmulx s s s | h h h | v.4s v.4s v.s{lane} | v.4s v.4s v.4s{whole} | v.2s v.2s v.s{lane} | v.2s v.2s v.2s{whole} | v.8h v.8h v.h{lane} | v.8h v.8h v.8h{whole} | v.4h v.4h v.h{lane} | v.4h v.4h v.4h{whole} | d d d | v.2d v.2d v.d{lane} | v.2d v.2d v.2d{whole}", ports: 1*pV, latency: 4, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "fnmul d d d | s s s | h h h", ports: 1*pV, latency: 4, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[frecpe, frsqrte] d d | s s | h h | v.2d v.2d | v.4s v.4s | v.2s v.2s | v.8h v.8h | v.4h v.4h", ports: 1*pV.3, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[frecps, frsqrts] v.2d v.2d v.2d | v.4s v.4s v.4s | v.2s v.2s v.2s | v.8h v.8h v.8h | v.4h v.4h v.4h | d d d | s s s | h h h", ports: 1*pV, latency: 4, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "frecpx d d | s s | h h", ports: 1*pV.3, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[frint32x, frint32z, frint64x, frint64z] d d | s s | v.2d v.2d | v.4s v.4s | v.2s v.2s", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "fsqrt v.2d v.2d | d d", ports: 2*pFloatDiv.0+1*pV.3, latency: 13, throughput: 2, uops: 1, slots: 1}
+  - {form: "fsqrt v.4s v.4s | v.2s v.2s | s s", ports: 2*pFloatDiv.0+1*pV.3, latency: 10, throughput: 2, uops: 1, slots: 1}
+  - {form: "fsqrt v.8h v.8h | v.4h v.4h | h h", ports: 2*pFloatDiv.0+1*pV.3, latency: 8, throughput: 2, uops: 1, slots: 1}
+  - {form: "isb keyword", ports: "", throughput: 28, uops: 0, slots: 4}
+  - {form: "ld1 v.1d{whole} v.1d mem{fixed} | v.2s{whole} v.2s mem{fixed} | v.4h{whole} v.4h mem{fixed} | v.8b{whole} v.8b mem{fixed}", ports: 1*pLS.123, latency: 4, throughput: 0.333, uops: 1, slots: 2}
+  - {form: "ld1 v.1d{whole} v.1d mem{post} | v.2s{whole} v.2s mem{post} | v.4h{whole} v.4h mem{post} | v.8b{whole} v.8b mem{post}", ports: 1*pI+1*pLS.123, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "ld1 v.1d{whole} v.1d v.1d mem{fixed} | v.2s{whole} v.2s v.2s mem{fixed} | v.4h{whole} v.4h v.4h mem{fixed} | v.8b{whole} v.8b v.8b mem{fixed}", ports: 2*pLS.123, throughput: 0.667, uops: 2, slots: 3}
+  - {form: "ld1 v.1d{whole} v.1d v.1d mem{post} | v.2s{whole} v.2s v.2s mem{post} | v.4h{whole} v.4h v.4h mem{post} | v.8b{whole} v.8b v.8b mem{post}", ports: 1*pI+2*pLS.123, throughput: 1, uops: 3, slots: 3, inferred: ports}
+  - {form: "ld1 v.1d{whole} v.1d v.1d v.1d mem{fixed} | v.2s{whole} v.2s v.2s v.2s mem{fixed} | v.4h{whole} v.4h v.4h v.4h mem{fixed} | v.8b{whole} v.8b v.8b v.8b mem{fixed}", ports: 2*pLS.123, throughput: 1, uops: 2, slots: 4, inferred: ports}
+  - {form: "ld1 v.1d{whole} v.1d v.1d v.1d mem{post} | v.2s{whole} v.2s v.2s v.2s mem{post} | v.4h{whole} v.4h v.4h v.4h mem{post} | v.8b{whole} v.8b v.8b v.8b mem{post}", ports: 1*pI+2*pLS.123, throughput: 1, uops: 3, slots: 4, inferred: ports}
+  - {form: "ld1 v.2d{whole} mem{fixed} | v.1d{whole} mem{fixed} | v.4s{whole} mem{fixed} | v.2s{whole} mem{fixed} | v.8h{whole} mem{fixed} | v.4h{whole} mem{fixed} | v.16b{whole} mem{fixed} | v.8b{whole} mem{fixed}", ports: 1*pLS.123, latency: 4, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "ld1 v.2d{whole} mem{post} | v.1d{whole} mem{post} | v.4s{whole} mem{post} | v.2s{whole} mem{post} | v.8h{whole} mem{post} | v.4h{whole} mem{post} | v.16b{whole} mem{post} | v.8b{whole} mem{post}", ports: 1*pI+1*pLS.123, latency: 4, throughput: 1, uops: 2, slots: 1, inferred: ports}
+  - {form: "ld1 v.2d{whole} v.2d mem{fixed} | v.4s{whole} v.4s mem{fixed} | v.8h{whole} v.8h mem{fixed} | v.16b{whole} v.16b mem{fixed}", ports: 2*pLS.123, latency: 4, throughput: 0.667, uops: 2, slots: 2}
+  - {form: "ld1 v.2d{whole} v.2d mem{post} | v.4s{whole} v.4s mem{post} | v.8h{whole} v.8h mem{post} | v.16b{whole} v.16b mem{post}", ports: 1*pI+2*pLS.123, latency: 4, throughput: 1, uops: 3, slots: 2, inferred: ports}
+  - {form: "ld1 v.2d{whole} v.2d v.2d mem{fixed} | v.4s{whole} v.4s v.4s mem{fixed} | v.8h{whole} v.8h v.8h mem{fixed} | v.16b{whole} v.16b v.16b mem{fixed}", ports: 3*pLS.123, throughput: 1, uops: 3, slots: 3}
+  - {form: "ld1 v.2d{whole} v.2d v.2d mem{post} | v.4s{whole} v.4s v.4s mem{post} | v.8h{whole} v.8h v.8h mem{post} | v.16b{whole} v.16b v.16b mem{post}", ports: 1*pI+3*pLS.123, throughput: 1, uops: 4, slots: 3, inferred: ports}
+  - {form: "ld1 v.2d{whole} v.2d v.2d v.2d mem{fixed} | v.4s{whole} v.4s v.4s v.4s mem{fixed} | v.8h{whole} v.8h v.8h v.8h mem{fixed} | v.16b{whole} v.16b v.16b v.16b mem{fixed}", ports: 4*pLS.123, throughput: 1.333, uops: 4, slots: 4}
+  - {form: "ld1 v.2d{whole} v.2d v.2d v.2d mem{post} | v.4s{whole} v.4s v.4s v.4s mem{post} | v.8h{whole} v.8h v.8h v.8h mem{post} | v.16b{whole} v.16b v.16b v.16b mem{post}", ports: 1*pI+4*pLS.123, throughput: 1.333, uops: 5, slots: 4, inferred: ports}
+  - {form: "ld1 v.d{lane} mem{fixed} | v.s{lane} mem{fixed} | v.h{lane} mem{fixed} | v.b{lane} mem{fixed}", ports: 1*pLS.123+1*pV, latency: 6, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "ld1 v.d{lane} mem{post} | v.s{lane} mem{post} | v.h{lane} mem{post} | v.b{lane} mem{post}", ports: 1*pI+1*pLS.123+1*pV, latency: 6, throughput: 2, uops: 3, slots: 2, inferred: ports}
+  - {form: "ld1r v.2d mem{fixed} | v.1d mem{fixed} | v.4s mem{fixed} | v.2s mem{fixed} | v.8h mem{fixed} | v.4h mem{fixed} | v.16b mem{fixed} | v.8b mem{fixed}", ports: 1*pLS.123+1*pV, latency: 6, throughput: 0.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "ld1r v.2d mem{post} | v.1d mem{post} | v.4s mem{post} | v.2s mem{post} | v.8h mem{post} | v.4h mem{post} | v.16b mem{post} | v.8b mem{post}", ports: 1*pI+1*pLS.123+1*pV, latency: 6, throughput: 1, uops: 3, slots: 2, inferred: ports}
+  - {form: "ld2 v.2d{whole} v.2d{whole} mem{fixed} | v.4s{whole} v.4s{whole} mem{fixed} | v.8h{whole} v.8h{whole} mem{fixed} | v.16b{whole} v.16b{whole} mem{fixed}", ports: 2*pLS.123+2*pV, latency: 6, throughput: 1, uops: 4, slots: 4, inferred: ports}
+  - {form: "ld2 v.2d{whole} v.2d{whole} mem{post} | v.4s{whole} v.4s{whole} mem{post} | v.8h{whole} v.8h{whole} mem{post} | v.16b{whole} v.16b{whole} mem{post}", ports: 1*pI+2*pLS.123+2*pV, latency: 6, throughput: 1, uops: 5, slots: 4, inferred: ports}
+  - {form: "ld2 v.2s{whole} v.2s{whole} mem{fixed} | v.4h{whole} v.4h{whole} mem{fixed} | v.8b{whole} v.8b{whole} mem{fixed}", ports: 1*pLS.123+2*pV, latency: 6, throughput: 0.5, uops: 3, slots: 3, inferred: ports}
+  - {form: "ld2 v.d{lane} v.d{lane} mem{fixed} | v.s{lane} v.s{lane} mem{fixed} | v.h{lane} v.h{lane} mem{fixed} | v.b{lane} v.b{lane} mem{fixed}", ports: 1*pLS.123+2*pV, latency: 6, throughput: 0.63, uops: 3, slots: 3, inferred: ports}
+  - {form: "ld2 v.d{lane} v.d{lane} mem{post} | v.s{lane} v.s{lane} mem{post} | v.h{lane} v.h{lane} mem{post} | v.b{lane} v.b{lane} mem{post} | v.2s{whole} v.2s{whole} mem{post} | v.4h{whole} v.4h{whole} mem{post} | v.8b{whole} v.8b{whole} mem{post}", ports: 1*pI+1*pLS.123+2*pV, latency: 6, throughput: 1, uops: 4, slots: 3, inferred: ports}
+  - {form: "ld2r v.2d v.2d mem{fixed} | v.1d v.1d mem{fixed} | v.4s v.4s mem{fixed} | v.2s v.2s mem{fixed} | v.8h v.8h mem{fixed} | v.4h v.4h mem{fixed} | v.16b v.16b mem{fixed} | v.8b v.8b mem{fixed}", ports: 1*pLS.123+2*pV, latency: 6, throughput: 0.5, uops: 3, slots: 3, inferred: ports}
+  - {form: "ld2r v.2d v.2d mem{post} | v.1d v.1d mem{post} | v.4s v.4s mem{post} | v.2s v.2s mem{post} | v.8h v.8h mem{post} | v.4h v.4h mem{post} | v.16b v.16b mem{post} | v.8b v.8b mem{post}", ports: 1*pI+1*pLS.123+2*pV, latency: 6, throughput: 1, uops: 4, slots: 3, inferred: ports}
+  - {form: "ld3 v.2d{whole} v.2d{whole} v.2d{whole} mem{fixed} | v.4s{whole} v.4s{whole} v.4s{whole} mem{fixed} | v.8h{whole} v.8h{whole} v.8h{whole} mem{fixed} | v.16b{whole} v.16b{whole} v.16b{whole} mem{fixed}", ports: 3*pLS.123+3*pV, throughput: 1, uops: 6, slots: 6, inferred: ports}
+  - {form: "ld3 v.2d{whole} v.2d{whole} v.2d{whole} mem{post} | v.4s{whole} v.4s{whole} v.4s{whole} mem{post} | v.8h{whole} v.8h{whole} v.8h{whole} mem{post} | v.16b{whole} v.16b{whole} v.16b{whole} mem{post}", ports: 1*pI+3*pLS.123+3*pV, throughput: 1, uops: 7, slots: 6, inferred: ports}
+  - {form: "ld3 v.2s{whole} v.2s{whole} v.2s{whole} mem{fixed} | v.4h{whole} v.4h{whole} v.4h{whole} mem{fixed} | v.8b{whole} v.8b{whole} v.8b{whole} mem{fixed}", ports: 2*pLS.123+3*pV, throughput: 1, uops: 5, slots: 5, inferred: ports}
+  - {form: "ld3 v.2s{whole} v.2s{whole} v.2s{whole} mem{post} | v.4h{whole} v.4h{whole} v.4h{whole} mem{post} | v.8b{whole} v.8b{whole} v.8b{whole} mem{post}", ports: 1*pI+2*pLS.123+3*pV, throughput: 1, uops: 6, slots: 5, inferred: ports}
+  - {form: "ld3 v.d{lane} v.d{lane} v.d{lane} mem{fixed}", ports: 2*pLS.123+3*pV, throughput: 2, uops: 5, slots: 5, inferred: ports}
+  - {form: "ld3 v.d{lane} v.d{lane} v.d{lane} mem{post}", ports: 1*pI+2*pLS.123+3*pV, throughput: 2, uops: 6, slots: 5, inferred: ports}
+  - {form: "ld3 v.s{lane} v.s{lane} v.s{lane} mem{fixed} | v.h{lane} v.h{lane} v.h{lane} mem{fixed} | v.b{lane} v.b{lane} v.b{lane} mem{fixed}", ports: 1*pLS.123+3*pV, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "ld3 v.s{lane} v.s{lane} v.s{lane} mem{post} | v.h{lane} v.h{lane} v.h{lane} mem{post} | v.b{lane} v.b{lane} v.b{lane} mem{post}", ports: 1*pI+1*pLS.123+3*pV, throughput: 2, uops: 5, slots: 4, inferred: ports}
+  - {form: "ld3r v.2d v.2d v.2d mem{fixed} | v.1d v.1d v.1d mem{fixed}", ports: 2*pLS.123+3*pV, throughput: 1, uops: 5, slots: 5, inferred: ports}
+  - {form: "ld3r v.2d v.2d v.2d mem{post} | v.1d v.1d v.1d mem{post}", ports: 1*pI+2*pLS.123+3*pV, throughput: 1, uops: 6, slots: 5, inferred: ports}
+  - {form: "ld3r v.4s v.4s v.4s mem{fixed} | v.2s v.2s v.2s mem{fixed} | v.8h v.8h v.8h mem{fixed} | v.4h v.4h v.4h mem{fixed} | v.16b v.16b v.16b mem{fixed} | v.8b v.8b v.8b mem{fixed}", ports: 1*pLS.123+3*pV, throughput: 1, uops: 4, slots: 4, inferred: ports}
+  - {form: "ld3r v.4s v.4s v.4s mem{post} | v.2s v.2s v.2s mem{post} | v.8h v.8h v.8h mem{post} | v.4h v.4h v.4h mem{post} | v.16b v.16b v.16b mem{post} | v.8b v.8b v.8b mem{post}", ports: 1*pI+1*pLS.123+3*pV, throughput: 1, uops: 5, slots: 4, inferred: ports}
+  - {form: "ld4 v.2d{whole} v.2d{whole} v.2d{whole} v.2d{whole} mem{fixed} | v.4s{whole} v.4s{whole} v.4s{whole} v.4s{whole} mem{fixed} | v.8h{whole} v.8h{whole} v.8h{whole} v.8h{whole} mem{fixed} | v.16b{whole} v.16b{whole} v.16b{whole} v.16b{whole} mem{fixed}", ports: 4*pLS.123+8*pV, throughput: 2, uops: 12, slots: 12, inferred: ports}
+  - {form: "ld4 v.2d{whole} v.2d{whole} v.2d{whole} v.2d{whole} mem{post} | v.4s{whole} v.4s{whole} v.4s{whole} v.4s{whole} mem{post} | v.8h{whole} v.8h{whole} v.8h{whole} v.8h{whole} mem{post} | v.16b{whole} v.16b{whole} v.16b{whole} v.16b{whole} mem{post}", ports: 1*pI+4*pLS.123+8*pV, throughput: 2, uops: 13, slots: 12, inferred: ports}
+  - {form: "ld4 v.2s{whole} v.2s{whole} v.2s{whole} v.2s{whole} mem{fixed} | v.4h{whole} v.4h{whole} v.4h{whole} v.4h{whole} mem{fixed} | v.8b{whole} v.8b{whole} v.8b{whole} v.8b{whole} mem{fixed}", ports: 2*pLS.123+4*pV, throughput: 1, uops: 6, slots: 6, inferred: ports}
+  - {form: "ld4 v.2s{whole} v.2s{whole} v.2s{whole} v.2s{whole} mem{post} | v.4h{whole} v.4h{whole} v.4h{whole} v.4h{whole} mem{post} | v.8b{whole} v.8b{whole} v.8b{whole} v.8b{whole} mem{post}", ports: 1*pI+2*pLS.123+4*pV, throughput: 1, uops: 7, slots: 6, inferred: ports}
+  - {form: "ld4 v.d{lane} v.d{lane} v.d{lane} v.d{lane} mem{fixed}", ports: 2*pLS.123+4*pV, throughput: 2, uops: 6, slots: 6, inferred: ports}
+  - {form: "ld4 v.d{lane} v.d{lane} v.d{lane} v.d{lane} mem{post}", ports: 1*pI+2*pLS.123+4*pV, throughput: 2, uops: 7, slots: 6, inferred: ports}
+  - {form: "ld4 v.s{lane} v.s{lane} v.s{lane} v.s{lane} mem{fixed} | v.h{lane} v.h{lane} v.h{lane} v.h{lane} mem{fixed} | v.b{lane} v.b{lane} v.b{lane} v.b{lane} mem{fixed}", ports: 1*pLS.123+4*pV, throughput: 2, uops: 5, slots: 5, inferred: ports}
+  - {form: "ld4 v.s{lane} v.s{lane} v.s{lane} v.s{lane} mem{post} | v.h{lane} v.h{lane} v.h{lane} v.h{lane} mem{post} | v.b{lane} v.b{lane} v.b{lane} v.b{lane} mem{post}", ports: 1*pI+1*pLS.123+4*pV, throughput: 2, uops: 6, slots: 5, inferred: ports}
+  - {form: "ld4r v.2d v.2d v.2d v.2d mem{fixed} | v.1d v.1d v.1d v.1d mem{fixed}", ports: 2*pLS.123+4*pV, throughput: 1, uops: 6, slots: 6, inferred: ports}
+  - {form: "ld4r v.2d v.2d v.2d v.2d mem{post} | v.1d v.1d v.1d v.1d mem{post}", ports: 1*pI+2*pLS.123+4*pV, throughput: 1, uops: 7, slots: 6, inferred: ports}
+  - {form: "ld4r v.4s v.4s v.4s v.4s mem{fixed} | v.2s v.2s v.2s v.2s mem{fixed} | v.8h v.8h v.8h v.8h mem{fixed} | v.4h v.4h v.4h v.4h mem{fixed} | v.16b v.16b v.16b v.16b mem{fixed} | v.8b v.8b v.8b v.8b mem{fixed}", ports: 1*pLS.123+4*pV, throughput: 1, uops: 5, slots: 5, inferred: ports}
+  - {form: "ld4r v.4s v.4s v.4s v.4s mem{post} | v.2s v.2s v.2s v.2s mem{post} | v.8h v.8h v.8h v.8h mem{post} | v.4h v.4h v.4h v.4h mem{post} | v.16b v.16b v.16b v.16b mem{post} | v.8b v.8b v.8b v.8b mem{post}", ports: 1*pI+1*pLS.123+4*pV, throughput: 1, uops: 6, slots: 5, inferred: ports}
+  - {form: "ldnp d d mem | s s mem | x x mem | w w mem", ports: 1*pLS.123, latency: 4, throughput: 0.333, uops: 1, slots: 2}
+  - {form: "ldnp q q mem", ports: 2*pLS.123, latency: 4, throughput: 0.667, uops: 2, slots: 2}
+  - {form: "ldp d d mem{fixed} | s s mem{fixed} | x x mem{fixed} | w w mem{fixed}", ports: 1*pLS.123, latency: 4, throughput: 0.333, uops: 1, slots: 2}
+  - {form: "ldp d d mem{pre,post} | s s mem{pre,post}", ports: 1*pI+1*pLS.123, latency: 4, throughput: 0.38, uops: 2, slots: 2, inferred: ports}
+  - {form: "ldp q q mem{fixed}", ports: 2*pLS.123, latency: 4, throughput: 0.667, uops: 2, slots: 2}
+  - {form: "ldp q q mem{pre,post}", ports: 1*pI+2*pLS.123, latency: 4, throughput: 0.72, uops: 3, slots: 2, inferred: ports}
+  - {form: "ldp w w mem{post}", ports: 1*pI+1*pLS.123, latency: 4, throughput: 0.4, uops: 2, slots: 3, inferred: ports}
+  - {form: "ldp w w mem{pre}", ports: 1*pI+1*pLS.123, latency: 4, throughput: 0.39, uops: 2, slots: 3, inferred: ports}
+  - {form: "ldp x x mem{pre,post}", ports: 1*pI+1*pLS.123, latency: 5, throughput: 0.41, uops: 2, slots: 3, inferred: ports}
+  - {form: "ldpsw x x mem{fixed}", ports: 1*pLS.123, latency: 4, throughput: 0.333, uops: 1, slots: 2}
+  - {form: "ldpsw x x mem{post}", ports: 1*pI+1*pLS.123, latency: 4, throughput: 0.39, uops: 2, slots: 3, inferred: ports}
+  - {form: "ldpsw x x mem{pre}", ports: 1*pI+1*pLS.123, latency: 4, throughput: 0.4, uops: 2, slots: 3, inferred: ports}
+  - {form: "ldr d mem{pre,post} | s mem{pre}", ports: 1*pI+1*pLS.123, latency: 4, throughput: 0.37, uops: 2, slots: 1, inferred: ports}
+  - {form: "ldr q identifier | d identifier | s identifier | x identifier | w identifier", ports: 1*pLS.123, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "ldr q mem_complex{scaled,fixed}", ports: 1*pI+1*pLS.123, latency: 6, throughput: 0.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "ldr q mem_simple{fixed} | d mem_simple{fixed} | s mem_simple{fixed} | x mem_simple{fixed} | w mem_simple{fixed} | q mem_complex{unscaled,fixed} | d mem_complex{fixed} | s mem_complex{fixed} | x mem_complex{fixed} | w mem_complex{fixed}", ports: 1*pLS.123, latency: 4, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "ldr q mem{pre,post}", ports: 1*pI+1*pLS.123, latency: 5, throughput: 0.38, uops: 2, slots: 1, inferred: ports}
+  - {form: "ldr s mem{post}", ports: 1*pI+1*pLS.123, latency: 4, throughput: 0.36, uops: 2, slots: 1, inferred: ports}
+  - {form: "ldr x mem{pre,post} | w mem{pre,post}", ports: 1*pI+1*pLS.123, latency: 4, throughput: 0.37, uops: 2, slots: 2, inferred: ports}
+  - {form: "[ldrb, ldrh] w mem_simple{fixed} | w mem_complex{fixed}", ports: 1*pLS.123, latency: 4, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "ldrb w mem{post}", ports: 1*pI+1*pLS.123, latency: 4, throughput: 0.36, uops: 2, slots: 2, inferred: ports}
+  - {form: "ldrb w mem{pre}", ports: 1*pI+1*pLS.123, latency: 4, throughput: 0.37, uops: 2, slots: 2, inferred: ports}
+  - {form: "ldrh w mem{pre,post}", ports: 1*pI+1*pLS.123, latency: 4, throughput: 0.37, uops: 2, slots: 2, inferred: ports}
+  - {form: "[ldrsb, ldrsh] x mem_simple{fixed} | w mem_simple{fixed} | x mem_complex{fixed} | w mem_complex{fixed}", ports: 1*pLS.123, latency: 4, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "ldrsb x mem{post} | w mem{pre}", ports: 1*pI+1*pLS.123, latency: 4, throughput: 0.37, uops: 2, slots: 2, inferred: ports}
+  - {form: "ldrsb x mem{pre} | w mem{post}", ports: 1*pI+1*pLS.123, latency: 4, throughput: 0.36, uops: 2, slots: 2, inferred: ports}
+  - {form: "ldrsh w mem{pre}", ports: 1*pI+1*pLS.123, latency: 4, throughput: 0.36, uops: 2, slots: 2, inferred: ports}
+  - {form: "ldrsh x mem{pre,post} | w mem{post}", ports: 1*pI+1*pLS.123, latency: 4, throughput: 0.37, uops: 2, slots: 2, inferred: ports}
+  - {form: "ldrsw x identifier", ports: 1*pLS.123, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "ldrsw x mem_simple{fixed} | x mem_complex{fixed}", ports: 1*pLS.123, latency: 4, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "ldrsw x mem{pre,post}", ports: 1*pI+1*pLS.123, latency: 4, throughput: 0.37, uops: 2, slots: 2, inferred: ports}
+  - {form: "ldur q mem | d mem | s mem | x mem | w mem", ports: 1*pLS.123, latency: 4, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[ldurb, ldurh] w mem", ports: 1*pLS.123, latency: 4, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[ldursb, ldursh] x mem | w mem", ports: 1*pLS.123, latency: 4, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "ldursw x mem", ports: 1*pLS.123, latency: 4, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[madd, msub] x x x x | w w w w", ports: 1*pI.5, latency: 3, from: [3, 3, 3, 1], throughput: 1, uops: 1, slots: 1}
+  - {form: "[mla, mls] v.4s v.4s v.s{lane} | v.4s v.4s v.4s{whole} | v.2s v.2s v.s{lane} | v.2s v.2s v.2s{whole} | v.8h v.8h v.h{lane} | v.8h v.8h v.8h{whole} | v.4h v.4h v.h{lane} | v.4h v.4h v.4h{whole} | v.16b v.16b v.16b{whole} | v.8b v.8b v.8b{whole}", ports: 1*pV, latency: 3, from: [3, 3, 3], throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[mneg, mul] x x x | w w w", ports: 1*pI.45, latency: 3, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "mov v.16b{whole} v.16b{whole}", ports: "", latency: 0, throughput: 0.125, uops: 0, slots: 1}
+  - {form: "mov v.d{lane} v.d{lane} | v.s{lane} v.s{lane} | v.h{lane} v.h{lane} | v.b{lane} v.b{lane} | d v.d{lane} | s v.s{lane} | h v.h{lane} | b v.b{lane} | v.8b{whole} v.8b{whole}", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "mov v.d{lane} x | v.s{lane} w | v.h{lane} w | v.b{lane} w", ports: 1*pLS.123+1*pV, latency: 7, from: [2, 7], throughput: 0.38, uops: 2, slots: 2, inferred: ports}
+  - {form: "mov w w", ports: 1*pI, throughput: 0.167, uops: 1, slots: 1}
+  - {form: "mov x v.d{lane} | w v.s{lane}", ports: 1*pI+1*pV, latency: 5, throughput: 0.5, uops: 2, slots: 1, inferred: ports}
+  - {form: "mov x x | x imd | w imd", ports: "", throughput: 0.125, uops: 0, slots: 1}
+  - {form: "movi d imd | v.2d imd | v.4s imd{byte,wide} | v.2s imd{byte,wide} | v.8h imd{byte,wide} | v.4h imd{byte,wide}", ports: 1*pV, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "movi v.4s imd{zero} | v.2s imd{zero} | v.8h imd{zero} | v.4h imd{zero}", ports: "", throughput: 0.125, uops: 0, slots: 1}
+  - {form: "movk x imd | w imd", ports: 1*pI, latency: 1, throughput: 0.167, uops: 1, slots: 1}
+  - {form: "[movn, movz] x imd | w imd", ports: "", throughput: 0.125, uops: 0, slots: 1}
+  - {form: "mrs x keyword", ports: 1*pI, throughput: 8.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "msr keyword x", ports: "", throughput: 12, uops: 0, slots: 1}
+  - {form: "mul v.4s v.4s v.s{lane} | v.4s v.4s v.4s{whole} | v.2s v.2s v.s{lane} | v.2s v.2s v.2s{whole} | v.8h v.8h v.h{lane} | v.8h v.8h v.8h{whole} | v.4h v.4h v.h{lane} | v.4h v.4h v.4h{whole} | v.16b v.16b v.16b{whole} | v.8b v.8b v.8b{whole}", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[mvn, neg] x x{lsl4,shift,extend} | w w{lsl4,shift,extend}", ports: 2*pI, latency: 2, throughput: 0.333, uops: 2, slots: 1}
+  - {form: "[mvn, neg] x x{noshift} | w w{noshift}", ports: 1*pI, latency: 1, throughput: 0.167, uops: 1, slots: 1}
+  - {form: "mvni v.4s imd | v.2s imd | v.8h imd | v.4h imd", ports: 1*pV, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "neg v.2d v.2d | v.4s v.4s | v.2s v.2s | v.8h v.8h | v.4h v.4h | v.16b v.16b | v.8b v.8b", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[negs, tst] x x{lsl4,shift,extend} | w w{lsl4,shift,extend}", ports: 2*pI.012, latency: 2, throughput: 0.667, uops: 2, slots: 1}
+  - {form: "negs x x{noshift} | w w{noshift}", ports: 1*pI.012, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[ngc, ngcs] x x | w w", ports: 1*pI.012, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[nop, yield]", ports: "", throughput: 0.125, uops: 0, slots: 1}
+  - {form: "pacga x x x", ports: 1*pI.1, latency: 7, throughput: 1, uops: 1, slots: 1}
+  - {form: "pmul v.16b v.16b v.16b | v.8b v.8b v.8b", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "pmull v.1q v.1d v.1d | v.8h v.8b v.8b", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "pmull2 v.1q v.2d v.2d | v.8h v.16b v.16b", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "prfm prfop mem", ports: 1*pLS.123, throughput: 1.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "rax1 v.2d v.2d v.2d", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "rev32 v.8h v.8h | v.4h v.4h | v.16b v.16b | v.8b v.8b", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "rev32 x x", ports: 1*pI, latency: 1, throughput: 0.167, uops: 1, slots: 1}
+  - {form: "rmif x imd imd", ports: 1*pI.012, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "ror x x x | w w w | x x imd | w w imd", ports: 1*pI, latency: 1, throughput: 0.167, uops: 1, slots: 1}
+  - {form: "[rshrn, shrn] v.2s v.2d imd | v.4h v.4s imd | v.8b v.8h imd", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[rshrn2, shrn2, sqrshrn2, sqrshrun2, sqshrn2, sqshrun2, uqrshrn2, uqshrn2] v.4s v.2d imd | v.8h v.4s imd | v.16b v.8h imd", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[saba, uaba] v.4s v.4s v.4s | v.2s v.2s v.2s | v.8h v.8h v.8h | v.4h v.4h v.4h | v.16b v.16b v.16b | v.8b v.8b v.8b", ports: 1*pV, latency: 3, from: [3, 3, 3], throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[sabal, uabal] v.2d v.2s v.2s | v.4s v.4h v.4h | v.8h v.8b v.8b", ports: 1*pV, latency: 3, from: [3, 3, 3], throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[sabal2, uabal2] v.2d v.4s v.4s | v.4s v.8h v.8h | v.8h v.16b v.16b", ports: 1*pV, latency: 3, from: [3, 3, 3], throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[sabd, uabd] v.4s v.4s v.4s | v.2s v.2s v.2s | v.8h v.8h v.8h | v.4h v.4h v.4h | v.16b v.16b v.16b | v.8b v.8b v.8b", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[sabdl, uabdl] v.2d v.2s v.2s | v.4s v.4h v.4h | v.8h v.8b v.8b", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[sabdl2, uabdl2] v.2d v.4s v.4s | v.4s v.8h v.8h | v.8h v.16b v.16b", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[sadalp, uadalp] v.2d v.4s | v.1d v.2s | v.4s v.8h | v.2s v.4h | v.8h v.16b | v.4h v.8b", ports: 1*pV, latency: 3, from: [3, 3], throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[saddl, ssubl, uaddl, usubl] v.2d v.2s v.2s | v.4s v.4h v.4h | v.8h v.8b v.8b", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[saddl2, ssubl2, uaddl2, usubl2] v.2d v.4s v.4s | v.4s v.8h v.8h | v.8h v.16b v.16b", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[saddlp, uaddlp] v.2d v.4s | v.1d v.2s | v.4s v.8h | v.2s v.4h | v.8h v.16b | v.4h v.8b", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[saddlv, uaddlv] d v.4s | s v.8h | s v.4h | h v.16b | h v.8b", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[saddw, ssubw, uaddw, usubw] v.2d v.2d v.2s | v.4s v.4s v.4h | v.8h v.8h v.8b", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[saddw2, ssubw2, uaddw2, usubw2] v.2d v.2d v.4s | v.4s v.4s v.8h | v.8h v.8h v.16b", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[sbfiz, sbfx, ubfiz, ubfx] x x imd imd | w w imd imd", ports: 1*pI, latency: 1, throughput: 0.167, uops: 1, slots: 1}
+  - {form: "[scvtf, ucvtf] d x imd | d x | d w imd | d w | s x imd | s x | s w imd | s w | h x imd | h x | h w imd | h w", ports: 1*pLS.123+1*pV, latency: 8, throughput: 0.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "[sdiv, udiv] x x x | w w w", ports: 2*pIntDiv+1*pI.4, latency: 7, throughput: 2, uops: 1, slots: 1}
+  - {form: "[sdot, udot] v.4s v.16b v.b{lane} | v.4s v.16b v.16b{whole} | v.2s v.8b v.b{lane} | v.2s v.8b v.8b{whole}", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[setf16, setf8] w", ports: 1*pI.012, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[sha1c, sha1m, sha1p] q s v.4s", ports: 1*pV.3, latency: 5, from: [4, 5, 5], throughput: 4, uops: 1, slots: 1}
+  - {form: "sha1h s s", ports: 1*pV.3, latency: 2, throughput: 1, uops: 1, slots: 1}
+  - {form: "sha1su0 v.4s v.4s v.4s", ports: 1*pV.3, latency: 2, throughput: 1, uops: 1, slots: 1}
+  - {form: "[sha1su1, sha256su0] v.4s v.4s", ports: 1*pV.3, latency: 2, throughput: 1, uops: 1, slots: 1}
+  - {form: "[sha256h, sha256h2] q q v.4s", ports: 1*pV.3, latency: 5, from: [4, 5, 5], throughput: 2, uops: 1, slots: 1}
+  - {form: "sha256su1 v.4s v.4s v.4s", ports: 1*pV.3, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[sha512h, sha512h2] q q v.2d", ports: 1*pV.3, latency: 3, from: [2, 3, 3], throughput: 2, uops: 1, slots: 1}
+  - {form: "sha512su0 v.2d v.2d", ports: 1*pV.3, latency: 2, throughput: 1, uops: 1, slots: 1}
+  - {form: "sha512su1 v.2d v.2d v.2d", ports: 1*pV.3, latency: 2, throughput: 1, uops: 1, slots: 1}
+  - {form: "[shadd, shsub, smax, smaxp, smin, sminp, srhadd, uhadd, uhsub, umax, umaxp, umin, uminp, urhadd] v.4s v.4s v.4s | v.2s v.2s v.2s | v.8h v.8h v.8h | v.4h v.4h v.4h | v.16b v.16b v.16b | v.8b v.8b v.8b", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[shll, sshll, ushll] v.2d v.2s imd | v.4s v.4h imd | v.8h v.8b imd", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[shll2, sshll2, ushll2] v.2d v.4s imd | v.4s v.8h imd | v.8h v.16b imd", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[smaddl, smsubl, umaddl, umsubl] x w w x", ports: 1*pI.5, latency: 3, from: [3, 3, 3, 1], throughput: 1, uops: 1, slots: 1}
+  - {form: "[smlal, smlsl, umlal, umlsl] v.2d v.2s v.s{lane} | v.2d v.2s v.2s{whole} | v.4s v.4h v.h{lane} | v.4s v.4h v.4h{whole} | v.8h v.8b v.8b{whole}", ports: 1*pV, latency: 3, from: [3, 3, 3], throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[smlal2, smlsl2, umlal2, umlsl2] v.2d v.4s v.s{lane} | v.2d v.4s v.4s{whole} | v.4s v.8h v.h{lane} | v.4s v.8h v.8h{whole} | v.8h v.16b v.16b{whole}", ports: 1*pV, latency: 3, from: [3, 3, 3], throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[smnegl, smull, umnegl, umull] x w w", ports: 1*pI.45, latency: 3, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "smov x v.s{lane} | x v.h{lane} | x v.b{lane} | w v.h{lane} | w v.b{lane}", ports: 1*pI+1*pV, latency: 5, throughput: 0.5, uops: 2, slots: 1, inferred: ports}
+  - {form: "[smulh, umulh] x x x", ports: 1*pI.45, latency: 3, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[smull, umull] v.2d v.2s v.s{lane} | v.2d v.2s v.2s{whole} | v.4s v.4h v.h{lane} | v.4s v.4h v.4h{whole} | v.8h v.8b v.8b{whole}", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[smull2, umull2] v.2d v.4s v.s{lane} | v.2d v.4s v.4s{whole} | v.4s v.8h v.h{lane} | v.4s v.8h v.8h{whole} | v.8h v.16b v.16b{whole}", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[sqabs, sqneg, suqadd, usqadd] d d | s s | h h | b b | v.2d v.2d | v.4s v.4s | v.2s v.2s | v.8h v.8h | v.4h v.4h | v.16b v.16b | v.8b v.8b", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[sqadd, sqrshl, sqsub, uqadd, uqrshl, uqsub] d d d | s s s | h h h | b b b | v.2d v.2d v.2d | v.4s v.4s v.4s | v.2s v.2s v.2s | v.8h v.8h v.8h | v.4h v.4h v.4h | v.16b v.16b v.16b | v.8b v.8b v.8b", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[sqdmlal, sqdmlsl] d s s | d s v.s{lane} | s h h | s h v.h{lane} | v.2d v.2s v.s{lane} | v.2d v.2s v.2s{whole} | v.4s v.4h v.h{lane} | v.4s v.4h v.4h{whole}", ports: 1*pV, latency: 3, from: [3, 3, 3], throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[sqdmlal2, sqdmlsl2] v.2d v.4s v.s{lane} | v.2d v.4s v.4s{whole} | v.4s v.8h v.h{lane} | v.4s v.8h v.8h{whole}", ports: 1*pV, latency: 3, from: [3, 3, 3], throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[sqdmulh, sqrdmlah, sqrdmlsh, sqrdmulh] s s s | s s v.s{lane} | h h h | h h v.h{lane} | v.4s v.4s v.s{lane} | v.4s v.4s v.4s{whole} | v.2s v.2s v.s{lane} | v.2s v.2s v.2s{whole} | v.8h v.8h v.h{lane} | v.8h v.8h v.8h{whole} | v.4h v.4h v.h{lane} | v.4h v.4h v.4h{whole}", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "sqdmull d s v.s{lane} | s h v.h{lane} | v.2d v.2s v.s{lane} | v.2d v.2s v.2s{whole} | v.4s v.4h v.h{lane} | v.4s v.4h v.4h{whole} | d s s | s h h", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "sqdmull2 v.2d v.4s v.s{lane} | v.2d v.4s v.4s{whole} | v.4s v.8h v.h{lane} | v.4s v.8h v.8h{whole}", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[sqrshrn, sqrshrun, sqshrn, sqshrun, uqrshrn, uqshrn] s d imd | h s imd | b h imd | v.2s v.2d imd | v.4h v.4s imd | v.8b v.8h imd", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[sqshl, uqshl] d d imd | d d d | s s imd | s s s | h h imd | h h h | b b imd | b b b | v.2d v.2d imd | v.2d v.2d v.2d | v.4s v.4s imd | v.4s v.4s v.4s | v.2s v.2s imd | v.2s v.2s v.2s | v.8h v.8h imd | v.8h v.8h v.8h | v.4h v.4h imd | v.4h v.4h v.4h | v.16b v.16b imd | v.16b v.16b v.16b | v.8b v.8b imd | v.8b v.8b v.8b", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "sqshlu d d imd | s s imd | h h imd | b b imd | v.2d v.2d imd | v.4s v.4s imd | v.2s v.2s imd | v.8h v.8h imd | v.4h v.4h imd | v.16b v.16b imd | v.8b v.8b imd", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[sqxtn, sqxtun, uqxtn] s d | h s | b h | v.2s v.2d | v.4h v.4s | v.8b v.8h", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[sqxtn2, sqxtun2, uqxtn2] v.4s v.2d | v.8h v.4s | v.16b v.8h", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[srshl, urshl] d d d | v.2d v.2d v.2d | v.4s v.4s v.4s | v.2s v.2s v.2s | v.8h v.8h v.8h | v.4h v.4h v.4h | v.16b v.16b v.16b | v.8b v.8b v.8b", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[srshr, urshr] v.2d v.2d imd | v.4s v.4s imd | v.2s v.2s imd | v.8h v.8h imd | v.4h v.4h imd | v.16b v.16b imd | v.8b v.8b imd | d d imd", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[srsra, ssra, ursra, usra] d d imd", ports: 1*pV, latency: 3, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[srsra, ssra, ursra, usra] v.2d v.2d imd | v.4s v.4s imd | v.2s v.2s imd | v.8h v.8h imd | v.4h v.4h imd | v.16b v.16b imd | v.8b v.8b imd", ports: 1*pV, latency: 3, from: [3, 3, 3], throughput: 0.25, uops: 1, slots: 1}
+  - {form: "st1 v.1d{whole} v.1d v.1d mem{fixed} | v.2s{whole} v.2s v.2s mem{fixed} | v.4h{whole} v.4h v.4h mem{fixed} | v.8b{whole} v.8b v.8b mem{fixed}", ports: 2*pLS.01+1*pV, throughput: 1, uops: 3, slots: 3, inferred: ports}
+  - {form: "st1 v.1d{whole} v.1d v.1d mem{post} | v.2s{whole} v.2s v.2s mem{post} | v.4h{whole} v.4h v.4h mem{post} | v.8b{whole} v.8b v.8b mem{post}", ports: 2*pLS.01+1*pI+1*pV, throughput: 1, uops: 4, slots: 3, inferred: ports}
+  - {form: "st1 v.1d{whole} v.1d v.1d v.1d mem{fixed} | v.2s{whole} v.2s v.2s v.2s mem{fixed} | v.4h{whole} v.4h v.4h v.4h mem{fixed} | v.8b{whole} v.8b v.8b v.8b mem{fixed}", ports: 2*pLS.01+2*pV, throughput: 1, uops: 4, slots: 4, inferred: ports}
+  - {form: "st1 v.1d{whole} v.1d v.1d v.1d mem{post} | v.2s{whole} v.2s v.2s v.2s mem{post} | v.4h{whole} v.4h v.4h v.4h mem{post} | v.8b{whole} v.8b v.8b v.8b mem{post}", ports: 2*pLS.01+1*pI+2*pV, throughput: 1, uops: 5, slots: 4, inferred: ports}
+  - {form: "st1 v.2d{whole} mem{fixed} | v.1d{whole} mem{fixed} | v.4s{whole} mem{fixed} | v.2s{whole} mem{fixed} | v.8h{whole} mem{fixed} | v.4h{whole} mem{fixed} | v.16b{whole} mem{fixed} | v.8b{whole} mem{fixed}", ports: 1*pLS.01, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "st1 v.2d{whole} mem{post} | v.1d{whole} mem{post} | v.4s{whole} mem{post} | v.2s{whole} mem{post} | v.8h{whole} mem{post} | v.4h{whole} mem{post} | v.16b{whole} mem{post} | v.8b{whole} mem{post}", ports: 1*pLS.01+1*pI, throughput: 1, uops: 2, slots: 1, inferred: ports}
+  - {form: "st1 v.2d{whole} v.2d mem{fixed} | v.4s{whole} v.4s mem{fixed} | v.8h{whole} v.8h mem{fixed} | v.16b{whole} v.16b mem{fixed}", ports: 2*pLS.01, throughput: 1, uops: 2, slots: 2}
+  - {form: "st1 v.2d{whole} v.2d mem{post} | v.4s{whole} v.4s mem{post} | v.8h{whole} v.8h mem{post} | v.16b{whole} v.16b mem{post}", ports: 2*pLS.01+1*pI, throughput: 1, uops: 3, slots: 2, inferred: ports}
+  - {form: "st1 v.2d{whole} v.2d v.2d mem{fixed} | v.4s{whole} v.4s v.4s mem{fixed} | v.8h{whole} v.8h v.8h mem{fixed} | v.16b{whole} v.16b v.16b mem{fixed}", ports: 3*pLS.01, throughput: 1.5, uops: 3, slots: 3, inferred: ports}
+  - {form: "st1 v.2d{whole} v.2d v.2d mem{post} | v.4s{whole} v.4s v.4s mem{post} | v.8h{whole} v.8h v.8h mem{post} | v.16b{whole} v.16b v.16b mem{post}", ports: 3*pLS.01+1*pI, throughput: 1.5, uops: 4, slots: 3, inferred: ports}
+  - {form: "st1 v.2d{whole} v.2d v.2d v.2d mem{fixed} | v.4s{whole} v.4s v.4s v.4s mem{fixed} | v.8h{whole} v.8h v.8h v.8h mem{fixed} | v.16b{whole} v.16b v.16b v.16b mem{fixed}", ports: 4*pLS.01, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "st1 v.2d{whole} v.2d v.2d v.2d mem{post} | v.4s{whole} v.4s v.4s v.4s mem{post} | v.8h{whole} v.8h v.8h v.8h mem{post} | v.16b{whole} v.16b v.16b v.16b mem{post}", ports: 4*pLS.01+1*pI, throughput: 2, uops: 5, slots: 4, inferred: ports}
+  - {form: "st1 v.d{lane} mem{fixed} | v.s{lane} mem{fixed} | v.h{lane} mem{fixed} | v.b{lane} mem{fixed} | v.1d{whole} v.1d mem{fixed} | v.2s{whole} v.2s mem{fixed} | v.4h{whole} v.4h mem{fixed} | v.8b{whole} v.8b mem{fixed}", ports: 1*pLS.01+1*pV, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "st1 v.d{lane} mem{post} | v.s{lane} mem{post} | v.h{lane} mem{post} | v.b{lane} mem{post} | v.1d{whole} v.1d mem{post} | v.2s{whole} v.2s mem{post} | v.4h{whole} v.4h mem{post} | v.8b{whole} v.8b mem{post}", ports: 1*pLS.01+1*pI+1*pV, throughput: 1, uops: 3, slots: 2, inferred: ports}
+  - {form: "st2 v.2d{whole} v.2d{whole} mem{fixed} | v.4s{whole} v.4s{whole} mem{fixed} | v.8h{whole} v.8h{whole} mem{fixed} | v.16b{whole} v.16b{whole} mem{fixed}", ports: 2*pLS.01+2*pV, throughput: 1, uops: 4, slots: 4, inferred: ports}
+  - {form: "st2 v.2d{whole} v.2d{whole} mem{post} | v.4s{whole} v.4s{whole} mem{post} | v.8h{whole} v.8h{whole} mem{post} | v.16b{whole} v.16b{whole} mem{post}", ports: 2*pLS.01+1*pI+2*pV, throughput: 1, uops: 5, slots: 4, inferred: ports}
+  - {form: "st2 v.d{lane} v.d{lane} mem{fixed} | v.s{lane} v.s{lane} mem{fixed} | v.h{lane} v.h{lane} mem{fixed} | v.b{lane} v.b{lane} mem{fixed} | v.2s{whole} v.2s{whole} mem{fixed} | v.4h{whole} v.4h{whole} mem{fixed} | v.8b{whole} v.8b{whole} mem{fixed}", ports: 1*pLS.01+1*pV, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "st2 v.d{lane} v.d{lane} mem{post} | v.s{lane} v.s{lane} mem{post} | v.h{lane} v.h{lane} mem{post} | v.b{lane} v.b{lane} mem{post} | v.2s{whole} v.2s{whole} mem{post} | v.4h{whole} v.4h{whole} mem{post} | v.8b{whole} v.8b{whole} mem{post}", ports: 1*pLS.01+1*pI+1*pV, throughput: 1, uops: 3, slots: 2, inferred: ports}
+  - {form: "st3 v.2d{whole} v.2d{whole} v.2d{whole} mem{fixed} | v.4s{whole} v.4s{whole} v.4s{whole} mem{fixed} | v.8h{whole} v.8h{whole} v.8h{whole} mem{fixed} | v.16b{whole} v.16b{whole} v.16b{whole} mem{fixed}", ports: 3*pLS.01+3*pV, throughput: 1.5, uops: 6, slots: 6, inferred: ports}
+  - {form: "st3 v.2d{whole} v.2d{whole} v.2d{whole} mem{post} | v.4s{whole} v.4s{whole} v.4s{whole} mem{post} | v.8h{whole} v.8h{whole} v.8h{whole} mem{post} | v.16b{whole} v.16b{whole} v.16b{whole} mem{post}", ports: 3*pLS.01+1*pI+3*pV, throughput: 1.5, uops: 7, slots: 6, inferred: ports}
+  - {form: "st3 v.d{lane} v.d{lane} v.d{lane} mem{fixed} | v.2s{whole} v.2s{whole} v.2s{whole} mem{fixed} | v.4h{whole} v.4h{whole} v.4h{whole} mem{fixed} | v.8b{whole} v.8b{whole} v.8b{whole} mem{fixed}", ports: 2*pLS.01+2*pV, throughput: 1, uops: 4, slots: 4, inferred: ports}
+  - {form: "st3 v.d{lane} v.d{lane} v.d{lane} mem{post} | v.2s{whole} v.2s{whole} v.2s{whole} mem{post} | v.4h{whole} v.4h{whole} v.4h{whole} mem{post} | v.8b{whole} v.8b{whole} v.8b{whole} mem{post}", ports: 2*pLS.01+1*pI+2*pV, throughput: 1, uops: 5, slots: 4, inferred: ports}
+  - {form: "st3 v.s{lane} v.s{lane} v.s{lane} mem{fixed} | v.h{lane} v.h{lane} v.h{lane} mem{fixed} | v.b{lane} v.b{lane} v.b{lane} mem{fixed}", ports: 1*pLS.01+1*pV, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "st3 v.s{lane} v.s{lane} v.s{lane} mem{post} | v.h{lane} v.h{lane} v.h{lane} mem{post} | v.b{lane} v.b{lane} v.b{lane} mem{post}", ports: 1*pLS.01+1*pI+1*pV, throughput: 1, uops: 3, slots: 2, inferred: ports}
+  - {form: "st4 v.2d{whole} v.2d{whole} v.2d{whole} v.2d{whole} mem{fixed} | v.4s{whole} v.4s{whole} v.4s{whole} v.4s{whole} mem{fixed} | v.8h{whole} v.8h{whole} v.8h{whole} v.8h{whole} mem{fixed} | v.16b{whole} v.16b{whole} v.16b{whole} v.16b{whole} mem{fixed}", ports: 4*pLS.01+8*pV, throughput: 2.5, uops: 12, slots: 12, inferred: ports}
+  - {form: "st4 v.2d{whole} v.2d{whole} v.2d{whole} v.2d{whole} mem{post} | v.4s{whole} v.4s{whole} v.4s{whole} v.4s{whole} mem{post} | v.8h{whole} v.8h{whole} v.8h{whole} v.8h{whole} mem{post} | v.16b{whole} v.16b{whole} v.16b{whole} v.16b{whole} mem{post}", ports: 4*pLS.01+1*pI+8*pV, throughput: 2.5, uops: 13, slots: 12, inferred: ports}
+  - {form: "st4 v.2s{whole} v.2s{whole} v.2s{whole} v.2s{whole} mem{fixed} | v.4h{whole} v.4h{whole} v.4h{whole} v.4h{whole} mem{fixed} | v.8b{whole} v.8b{whole} v.8b{whole} v.8b{whole} mem{fixed}", ports: 2*pLS.01+4*pV, throughput: 1.3, uops: 6, slots: 6, inferred: ports}
+  - {form: "st4 v.2s{whole} v.2s{whole} v.2s{whole} v.2s{whole} mem{post} | v.4h{whole} v.4h{whole} v.4h{whole} v.4h{whole} mem{post} | v.8b{whole} v.8b{whole} v.8b{whole} v.8b{whole} mem{post}", ports: 2*pLS.01+1*pI+4*pV, throughput: 1.3, uops: 7, slots: 6, inferred: ports}
+  - {form: "st4 v.d{lane} v.d{lane} v.d{lane} v.d{lane} mem{fixed}", ports: 2*pLS.01+2*pV, throughput: 1, uops: 4, slots: 4, inferred: ports}
+  - {form: "st4 v.d{lane} v.d{lane} v.d{lane} v.d{lane} mem{post}", ports: 2*pLS.01+1*pI+2*pV, throughput: 1, uops: 5, slots: 4, inferred: ports}
+  - {form: "st4 v.s{lane} v.s{lane} v.s{lane} v.s{lane} mem{fixed} | v.h{lane} v.h{lane} v.h{lane} v.h{lane} mem{fixed} | v.b{lane} v.b{lane} v.b{lane} v.b{lane} mem{fixed}", ports: 1*pLS.01+2*pV, throughput: 0.56, uops: 3, slots: 3, inferred: ports}
+  - {form: "st4 v.s{lane} v.s{lane} v.s{lane} v.s{lane} mem{post} | v.h{lane} v.h{lane} v.h{lane} v.h{lane} mem{post} | v.b{lane} v.b{lane} v.b{lane} v.b{lane} mem{post}", ports: 1*pLS.01+1*pI+2*pV, throughput: 1, uops: 4, slots: 3, inferred: ports}
+  - {form: "[stadd, stclr, steor] x mem | w mem", ports: 2*pLS.01+1*pI, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "[staddb, staddh, stclrb, stclrh, steorb, steorh] w mem", ports: 2*pLS.01+1*pI, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "[staddl, stclrl, steorl] x mem | w mem", ports: 2*pLS.01+1*pI, throughput: 7, uops: 3, slots: 3, inferred: ports}
+  - {form: "[staddlb, staddlh, stclrlb, stclrlh, steorlb, steorlh] w mem", ports: 2*pLS.01+1*pI, throughput: 7, uops: 3, slots: 3, inferred: ports}
+  - {form: "[stllrb, stllrh, stlrb, stlrh] w mem", ports: 1*pLS.01, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "stlxp w x x mem | w w w mem", ports: 51*pLS.01, throughput: 38, uops: 51, slots: 1, inferred: ports}
+  - {form: "stlxr w x mem | w w mem", ports: 51*pLS.01, throughput: 38, uops: 51, slots: 1, inferred: ports}
+  - {form: "[stlxrb, stlxrh] w w mem", ports: 51*pLS.01, throughput: 38, uops: 51, slots: 1, inferred: ports}
+  - {form: "stnp d d mem | s s mem", ports: 1*pLS.01+1*pV, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "stnp q q mem", ports: 2*pLS.01, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "stnp x x mem | w w mem", ports: 1*pLS.01, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "stp d d mem{fixed} | s s mem{fixed}", ports: 1*pLS.01+1*pV, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "stp d d mem{pre,post} | s s mem{pre,post}", ports: 1*pLS.01+1*pI+1*pV, throughput: 0.5, uops: 3, slots: 2, inferred: ports}
+  - {form: "stp q q mem{fixed}", ports: 2*pLS.01, throughput: 1, uops: 2, slots: 2}
+  - {form: "stp q q mem{pre,post}", ports: 2*pLS.01+1*pI, throughput: 1, uops: 3, slots: 2, inferred: ports}
+  - {form: "stp x x mem{fixed} | w w mem{fixed}", ports: 1*pLS.01, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "stp x x mem{pre,post} | w w mem{pre,post}", ports: 1*pLS.01+1*pI, throughput: 0.5, uops: 2, slots: 1, inferred: ports}
+  - {form: "str q mem_complex{scaled,fixed}", ports: 1*pLS.01+1*pI, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "str q mem_simple{fixed} | d mem_simple{fixed} | s mem_simple{fixed} | x mem_simple{fixed} | w mem_simple{fixed} | q mem_complex{unscaled,fixed} | d mem_complex{fixed} | s mem_complex{fixed} | x mem_complex{fixed} | w mem_complex{fixed}", ports: 1*pLS.01, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "str q mem{pre,post} | d mem{pre,post} | s mem{pre,post}", ports: 1*pLS.01+1*pI, latency: 1, throughput: 0.5, uops: 2, slots: 1, inferred: ports}
+  - {form: "str x mem{pre,post} | w mem{pre,post}", ports: 1*pLS.01+1*pI, throughput: 0.5, uops: 2, slots: 1, inferred: ports}
+  - {form: "[strb, strh] w mem_simple{fixed} | w mem_complex{fixed}", ports: 1*pLS.01, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[strb, strh] w mem{pre,post}", ports: 1*pLS.01+1*pI, throughput: 0.5, uops: 2, slots: 1, inferred: ports}
+  - {form: "stur q mem | d mem | s mem | x mem | w mem", ports: 1*pLS.01, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[sturb, sturh] w mem", ports: 1*pLS.01, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "stxp w x x mem", ports: 3*pLS.01, throughput: 38, uops: 3, slots: 1, inferred: ports}
+  - {form: "stxr w x mem | w w mem", ports: 3*pLS.01, throughput: 38, uops: 3, slots: 1, inferred: ports}
+  - {form: "[stxrb, stxrh] w w mem", ports: 3*pLS.01, throughput: 38, uops: 3, slots: 1, inferred: ports}
+  - {form: "[swp, swpa] x x mem | w w mem", ports: 2*pLS.01, throughput: 3, uops: 2, slots: 2, inferred: ports}
+  - {form: "[swpab, swpah, swpb, swph] w w mem", ports: 2*pLS.01, throughput: 3, uops: 2, slots: 2, inferred: ports}
+  - {form: "[swpal, swpl] x x mem | w w mem", ports: 2*pLS.01, throughput: 7, uops: 2, slots: 2, inferred: ports}
+  - {form: "[swpalb, swpalh, swplb, swplh] w w mem", ports: 2*pLS.01, throughput: 7, uops: 2, slots: 2, inferred: ports}
+  - {form: "[sxtb, sxth, uxtb, uxth] w w", ports: 1*pI, latency: 1, throughput: 0.167, uops: 1, slots: 1}
+  - {form: "tbl v.16b v.16b v.16b v.16b v.16b v.16b | v.8b v.16b v.16b v.16b v.16b v.8b", ports: 3*pV, latency: 4, throughput: 0.75, uops: 3, slots: 3}
+  - {form: "tbl v.16b v.16b v.16b v.16b v.16b | v.8b v.16b v.16b v.16b v.8b", ports: 2*pV, latency: 4, from: [4, 4, 4, 2, 4], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "tbl v.16b v.16b v.16b v.16b | v.16b v.16b v.16b | v.8b v.16b v.16b v.8b | v.8b v.16b v.8b", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[tbnz, tbz] x imd identifier", ports: 1*pI.01, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "tbx v.16b v.16b v.16b v.16b v.16b v.16b | v.8b v.16b v.16b v.16b v.16b v.8b", ports: 4*pV, latency: 8, from: [8, 8, 6, 4, 2, 8], throughput: 1, uops: 4, slots: 4}
+  - {form: "tbx v.16b v.16b v.16b v.16b v.16b | v.8b v.16b v.16b v.16b v.8b", ports: 3*pV, latency: 6, from: [6, 6, 4, 2, 6], throughput: 0.75, uops: 3, slots: 3}
+  - {form: "tbx v.16b v.16b v.16b v.16b | v.8b v.16b v.16b v.8b", ports: 2*pV, latency: 4, from: [4, 4, 2, 4], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "tbx v.16b v.16b v.16b | v.8b v.16b v.8b", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[trn1, trn2, uzp1, uzp2, zip1, zip2] v.2d v.2d v.2d | v.4s v.4s v.4s | v.2s v.2s v.2s | v.8h v.8h v.8h | v.4h v.4h v.4h | v.16b v.16b v.16b | v.8b v.8b v.8b", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "tst x x{noshift} | w w{noshift} | x imd | w imd", ports: 1*pI.012, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "umov w v.h{lane} | w v.b{lane}", ports: 1*pI+1*pV, latency: 5, throughput: 0.5, uops: 2, slots: 1, inferred: ports}
+  - {form: "[urecpe, ursqrte] v.4s v.4s | v.2s v.2s", ports: 1*pV.3, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "xar v.2d v.2d v.2d imd", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "xtn v.2s v.2d | v.4h v.4s | v.8b v.8h", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "xtn2 v.4s v.2d | v.8h v.4s | v.16b v.8h", ports: 1*pV, latency: 2, throughput: 0.25, uops: 1, slots: 1}

@@ -1,0 +1,1785 @@
+# Made by `specbake import uops-info`; correct it in a spec that extends it.
+# The measurements are from uops.info, by Andreas Abel and Jan Reineke.
+# Chains are from AIDA64, by FinalWire, as InstLatx64 collects its dumps.
+kind: instructions
+extends: designs/golden-cove
+origin: measured
+credit: uops.info and AIDA64
+inferred_from: uops.info's timings and the core's layout
+corrections:
+  - {form: "[adc, sbb] imd m8 | imd m64 | imd m32 | imd{zero,byte} m16", ports: "1*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 6, throughput: 0.84, uops: 5, slots: 4}
+  - {form: "[adc, sbb] imd r64 | imd r32 | imd{zero,byte} r16 | imd r8{low} | r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: 1*p06, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[adc, sbb] imd r8{high}", ports: 2*p1, latency: 6, throughput: 2, uops: 2, slots: 2}
+  - {form: "adc imd{wide} m16", ports: "1*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 6, throughput: 0.9, uops: 5, slots: 4}
+  - {form: "[adc, sbb] imd{wide} r16", ports: 1*p06, latency: 1, throughput: 0.6, uops: 1, slots: 1}
+  - {form: "[adc, sbb] mem r64 | mem r32 | mem r16 | mem r8{low}", ports: "1*p06+1*p2,3,10", latency: 6, from: [6, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[adc, sbb] mem r8{high}", ports: "2*p1+1*p2,3,10", latency: 8, from: [8, 3], throughput: 2, uops: 3, slots: 2}
+  - {form: "[adc, sbb] r8 r8{high}", ports: 2*p1, latency: 3, throughput: 2, uops: 2, slots: 2}
+  - {form: "[adc, sbb] r8{high} mem", ports: "1*p1+1*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 8, from: [3, 8], throughput: 1.3, uops: 6, slots: 5}
+  - {form: "[adc, sbb] r8{high} r8{low}", ports: "1*p1+1*p0,1,5,6,11", latency: 3, throughput: 1.3, uops: 2, slots: 2}
+  - {form: "[adc, sbb] r8{low} mem | r64 mem | r32 mem | r16 mem", ports: "1*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 6, from: [1, 6], throughput: 1, uops: 6, slots: 5}
+  - {form: "[adcx, adox] mem r64 | mem r32", ports: "1*p06+1*p2,3,10", latency: 6, from: [6, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[adcx, adox] r64 r64 | r32 r32", ports: 1*p06, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[add, and, or, sub, xor] imd m16", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 6, throughput: 0.54, uops: 4, slots: 2}
+  - {form: "[add, sub] imd m8 | imd{zero,byte} m32", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 6, throughput: 0.5, uops: 4, slots: 2}
+  - {form: "[add, and, mov, or, sub, xor] imd r8{high} | r8{low} r8{high} | r8{high} r8", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[add, and, or, sub, xor] imd r8{low}", ports: "1*p0,1,5,6,11", latency: 1, throughput: 0.23, uops: 1, slots: 1}
+  - {form: "[add, and, or, sub, xor] imd{wide} m64 | imd{wide} m32", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 6, throughput: 1, uops: 4, slots: 2}
+  - {form: "[add, sub] imd{wide} r16", ports: "1*p0,1,5,6,11", latency: 1, throughput: 2.8, uops: 1, slots: 1}
+  - {form: "[add, sub] imd{wide} r64 | imd r32 | imd{zero,byte} r16 | r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: "1*p0,1,5,6,11", latency: 1, throughput: 0.2, uops: 1, slots: 1}
+  - {form: "[add, sub] imd{zero,byte} m64", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 5, throughput: 0.5, uops: 4, slots: 2}
+  - {form: "[add, sub] imd{zero,byte} r64", ports: "", latency: 0, throughput: 0.167, uops: 0, slots: 1}
+  - {form: "[add, cmp, sub] mem r64 | mem r32 | mem r16 | mem r8{low}", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6, from: [6, 1], throughput: 0.333, uops: 2, slots: 1}
+  - {form: "[add, cmp, mov, sub] mem r8{high}", ports: "1*p1+1*p2,3,10", latency: 8, from: [8, 3], throughput: 1, uops: 2, slots: 1}
+  - {form: "[add, or, xor] r64 mem | r32 mem | r16 mem", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 6, from: [1, 6], throughput: 0.54, uops: 4, slots: 2}
+  - {form: "[add, and, or, sub, xor] r8{high} mem", ports: "1*p1+1*p78+1*p49+1*p2,3,10", latency: 8, from: [3, 8], throughput: 1, uops: 4, slots: 2}
+  - {form: "[add, or, xor] r8{low} mem", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 6, from: [1, 6], throughput: 0.55, uops: 4, slots: 2}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, movlpd, movlps, subpd, subps, subsd, subss] mem xmm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 2], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, subpd, subps, subsd, subss] xmm xmm", ports: 1*p15, latency: 2, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast, gf2p8mulb] mem xmm", ports: "1*p01+1*p2,3,10", latency: 9, from: [9, 3], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast, gf2p8mulb] xmm xmm", ports: 1*p01, latency: 3, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[aesimc, vaesimc] mem xmm", ports: "2*p01+1*p2,3,10", latency: 14, between: {any -> own_domain: 12}, throughput: 1, uops: 3, slots: 3}
+  - {form: "[aesimc, vaesimc] xmm xmm", ports: 2*p01, latency: 8, between: {any -> own_domain: 6}, throughput: 1, uops: 2, slots: 2}
+  - {form: "[aeskeygenassist, vaeskeygenassist] imd mem xmm", ports: "4*p0+1*p01+3*p5+3*p15+2*p06+1*p2,3,10", latency: 12, throughput: 13, uops: 14, slots: 15}
+  - {form: "[aeskeygenassist, vaeskeygenassist] imd xmm xmm", ports: 4*p0+1*p01+3*p5+3*p15+1*p015+2*p06, latency: 7, throughput: 13, uops: 14, slots: 15}
+  - {form: "[and, or, xor] imd m8 | imd{zero,byte} m64 | imd{zero,byte} m32", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 6, throughput: 0.5, uops: 4, slots: 2}
+  - {form: "and imd r64 | imd r32 | imd{zero,byte} r16 | r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: "1*p0,1,5,6,11", latency: 1, throughput: 0.2, uops: 1, slots: 1}
+  - {form: "and imd{wide} r16", ports: "1*p0,1,5,6,11", latency: 1, throughput: 0.29, uops: 1, slots: 1}
+  - {form: "[and, or, xor] mem r32 | mem r16 | mem r8{low}", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6, from: [6, 1], throughput: 0.333, uops: 2, slots: 1}
+  - {form: "[and, or, xor] mem r64", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 7, from: [7, 1], throughput: 0.333, uops: 2, slots: 1}
+  - {form: "[and, or, xor] mem r8{high}", ports: "1*p1+1*p2,3,10", latency: 9, from: [9, 3], throughput: 1, uops: 2, slots: 1}
+  - {form: "[and, sub] r64 mem | r32 mem", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 6, from: [1, 6], throughput: 0.54, uops: 4, slots: 2}
+  - {form: "[and, sub] r8{low} mem | r16 mem", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 6, from: [1, 6], throughput: 0.55, uops: 4, slots: 2}
+  - {form: "andn mem r64 r64 | mem r32 r32", ports: "1*p2,3,10+1*p1,5,11", latency: 7, from: [7, 1, 7], throughput: 0.333, uops: 2, slots: 1}
+  - {form: "andn r64 r64 r64 | r32 r32 r32", ports: "1*p1,5,11", latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[andnpd, andnps, andpd, andps, orpd, orps, paddb, paddd, paddq, paddw, pand, pandn, por, psubb, psubd, psubq, psubw, pxor, xorpd, xorps] mem xmm", ports: "1*p015+1*p2,3,10", latency: 7, from: [7, 1], throughput: 0.333, uops: 2, slots: 1}
+  - {form: "[andnpd, andnps, andpd, andps, blendvpd, blendvps, movq, movsd, movss, orpd, orps, paddb, paddd, paddq, paddw, pand, pandn, pblendvb, por, psubb, psubd, psubq, psubw, pxor, vmovq, xorpd, xorps] xmm xmm", ports: 1*p015, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "bextr r64 mem r64 | r32 mem r32", ports: "1*p1+1*p06+1*p2,3,10", latency: 11, from: [6, 11, 11], throughput: 1, uops: 3, slots: 3}
+  - {form: "bextr r64 r64 r64 | r32 r32 r32", ports: 1*p1+1*p06, latency: 6, throughput: 1, uops: 2, slots: 2}
+  - {form: "[blendpd, blendps] imd mem xmm", ports: "1*p015+1*p2,3,10", latency: 7, from: [7, 7, 1], throughput: 0.333, uops: 2, slots: 2}
+  - {form: "[blendpd, blendps] imd xmm xmm", ports: 1*p015, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[blendvpd, blendvps, pblendvb] mem xmm", ports: "1*p015+1*p2,3,10", latency: 7, from: [7, 1], throughput: 0.333, uops: 2, slots: 2}
+  - {form: "[blsi, blsmsk, blsr] mem r64 | mem r32", ports: "1*p2,3,10+1*p1,5,11", latency: 7, throughput: 0.333, uops: 2, slots: 2}
+  - {form: "[blsi, blsmsk, blsr] r64 r64 | r32 r32", ports: "1*p1,5,11", latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[bsf, bsr, imul] mem r64 | mem r32 | mem r16", ports: "1*p1+1*p2,3,10", latency: 8, from: [8, 3], throughput: 1, uops: 2, slots: 1}
+  - {form: "[bsf, bsr, lzcnt, popcnt, tzcnt] r64 r64 | r32 r32 | r16 r16", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "bswap r32", ports: 1*p1, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "bswap r64", ports: 1*p1+1*p06, latency: 2, throughput: 1, uops: 2, slots: 2}
+  - {form: "bt imd mem", ports: "1*p1+1*p2,3,10", latency: 6, throughput: 1, uops: 2, slots: 2}
+  - {form: "bt imd r64 | imd r32 | imd r16 | r32 r32 | r16 r16", ports: 1*p1, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "bt r32 mem | r16 mem", ports: "1*p1+2*p06+1*p2,3,10+2*p1,5,11+4*p0,1,5,6,11", latency: 11, from: [1, 11], throughput: 5, uops: 10, slots: 10}
+  - {form: "bt r64 mem", ports: "1*p1+2*p06+1*p2,3,10+5*p0,1,5,6,11", latency: 10, from: [3, 10], throughput: 5, uops: 9, slots: 9}
+  - {form: "bt r64 r64", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[btc, btr, bts] imd mem", ports: "1*p1+1*p78+1*p49+1*p2,3,10", latency: 6, throughput: 1, uops: 4, slots: 3}
+  - {form: "[btc, btr, bts] r32 mem | r16 mem", ports: "1*p1+2*p06+1*p78+1*p49+1*p2,3,10+2*p1,5,11+3*p0,1,5,6,11", latency: 6, from: [1, 6], throughput: 5, uops: 11, slots: 10}
+  - {form: "[btc, btr, bts] r64 mem", ports: "1*p1+2*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 6, from: [1, 6], throughput: 5, uops: 10, slots: 9}
+  - {form: "[btc, btr, bts] r64 r64 | imd r64 | imd r32 | imd r16 | r32 r32 | r16 r16", ports: 1*p1, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "bzhi r64 mem r64 | r32 mem r32", ports: "1*p1+1*p2,3,10", latency: 8, from: [3, 8, 8], throughput: 1, uops: 2, slots: 1}
+  - {form: "[bzhi, pdep, pext] r64 r64 r64 | r32 r32 r32", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "call identifier", ports: 1*p78+1*p49, throughput: 1, uops: 2, slots: 2}
+  - {form: "call mem", ports: "1*p06+1*p78+1*p49+1*p2,3,10", throughput: 2.2, uops: 4, slots: 3}
+  - {form: "call r64", ports: 1*p06+1*p78+1*p49, throughput: 2.1, uops: 3, slots: 2}
+  - {form: "[cbw, cdqe, cwde]", ports: 1*p15, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[cdq, cqo]", ports: 1*p06, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "clc", ports: "", throughput: 0.167, uops: 0, slots: 1}
+  - {form: "cld", ports: "1*p06+1*p0,1,5,6,11", throughput: 4, uops: 2, slots: 3}
+  - {form: "clflush mem", ports: "1*p06+1*p78+1*p49+1*p0,1,5,6,11", throughput: 8.5, uops: 4, slots: 4}
+  - {form: "clflushopt mem", ports: "1*p78+1*p49+1*p0,1,5,6,11", throughput: 5, uops: 3, slots: 3}
+  - {form: "cli", ports: 1*p1+2*p06, throughput: 2, uops: 3, slots: 3}
+  - {form: "clts", ports: "1*p1+3*p5+5*p06+1*p0,1,5,6,11", throughput: 78, uops: 10, slots: 12}
+  - {form: "clwb mem", ports: "1*p78+1*p49+1*p0,1,5,6,11", throughput: 4.5, uops: 3, slots: 3}
+  - {form: "cmc", ports: "1*p0,1,5,6,11", latency: 1, throughput: 0.4, uops: 1, slots: 1}
+  - {form: "[cmova, cmovbe] mem r64 | mem r32 | mem r16", ports: "2*p06+1*p2,3,10", latency: 6, from: [6, 1], throughput: 1, uops: 3, slots: 2}
+  - {form: "[cmova, cmovbe] r64 r64 | r32 r32 | r16 r16", ports: 2*p06, latency: 1, throughput: 1, uops: 2, slots: 2}
+  - {form: "[cmovae, cmovb, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] mem r64 | mem r32 | mem r16", ports: "1*p06+1*p2,3,10", latency: 7, from: [7, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[cmovae, cmovb, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] r64 r64 | r32 r32 | r16 r16", ports: 1*p06, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "cmp imd mem", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6, throughput: 0.333, uops: 2, slots: 1}
+  - {form: "cmp imd r64 | imd r32 | imd{zero,byte} r16 | imd r8{low} | r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: "1*p0,1,5,6,11", latency: 1, throughput: 0.2, uops: 1, slots: 1}
+  - {form: "cmp imd r8{high} | r8{high} r8{high}", ports: 1*p1, latency: 5, throughput: 1, uops: 1, slots: 1}
+  - {form: "cmp imd{wide} r16", ports: "1*p0,1,5,6,11", latency: 1, throughput: 2.5, uops: 1, slots: 1}
+  - {form: "cmp r64 mem | r32 mem | r16 mem | r8{low} mem", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6, from: [1, 6], throughput: 0.333, uops: 2, slots: 1}
+  - {form: "cmp r8{high} mem", ports: "1*p1+1*p2,3,10", latency: 8, from: [3, 8], throughput: 1, uops: 2, slots: 1}
+  - {form: "cmp r8{low} r8{high} | r8{high} r8{low}", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[cmppd, cmpps, cmpsd, cmpss] imd mem xmm", ports: "1*p01+1*p2,3,10", latency: 10, from: [10, 10, 4], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[cmppd, cmpps, cmpsd, cmpss] imd xmm xmm", ports: 1*p01, latency: 4, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[cmpsb, cmpsl, cmpsq, cmpsw]", ports: "2*p2,3,10+5*p0,1,5,6,11", latency: 6, throughput: 4, uops: 7, slots: 7}
+  - {form: "cmpxchg r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: "2*p06+3*p0,1,5,6,11", latency: 3, throughput: 5, uops: 5, slots: 5}
+  - {form: "cmpxchg r8 r8{high}", ports: "3*p1+1*p06+1*p0,1,5,6,11", latency: 3, throughput: 5, uops: 5, slots: 5}
+  - {form: "cmpxchg r8{high} mem", ports: "1*p1+1*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 10, from: [5, 10], throughput: 4, uops: 6, slots: 5}
+  - {form: "cmpxchg r8{high} r8{low}", ports: "1*p1+2*p06+2*p0,1,5,6,11", latency: 5, throughput: 5, uops: 5, slots: 5}
+  - {form: "cmpxchg r8{low} mem | r64 mem | r32 mem | r16 mem", ports: "2*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 8, from: [3, 8], throughput: 4, uops: 6, slots: 5}
+  - {form: "cmpxchg16b mem", ports: "2*p0+2*p5+2*p15+6*p06+1*p78+1*p49+1*p2,3,10+7*p0,1,5,6,11", latency: 32, throughput: 14, uops: 22, slots: 22}
+  - {form: "cmpxchg8b mem", ports: "2*p1+7*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 12, throughput: 11, uops: 16, slots: 16}
+  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vtestpd, vtestps, vucomisd, vucomiss] mem xmm", ports: "1*p0+1*p2,3,10", latency: 8, from: [8, 2], throughput: 1, uops: 2, slots: 2}
+  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vtestpd, vtestps, vucomisd, vucomiss] xmm xmm", ports: 1*p0, latency: 2, throughput: 1, uops: 1, slots: 1}
+  - {form: "cpuid", ports: 2*p0+7*p1+5*p5+10*p06+1*p78+1*p49, throughput: 123, uops: 26, slots: 23}
+  - {form: "crc32 mem r64 | mem r32", ports: "1*p1+1*p2,3,10", latency: 8, from: [8, 3], throughput: 1, uops: 2, slots: 1}
+  - {form: "crc32 r64 r64 | r32 r32 | r16 r32 | r8 r64 | r8 r32", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[cvtdq2pd, cvtpi2pd, cvtps2pd] mem xmm", ports: "1*p01+1*p2,3,10", latency: 11, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[cvtdq2pd, cvtpd2dq, cvtpd2ps, cvtps2pd, cvtsd2ss, cvtss2sd, cvttpd2dq] xmm xmm", ports: 1*p01+1*p5, latency: 5, throughput: 1, uops: 2, slots: 2}
+  - {form: "cvtdq2ps mem xmm", ports: "1*p01+1*p2,3,10", latency: 10, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[cvtdq2ps, cvtps2dq, cvttps2dq, maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss, mulpd, mulps, mulsd, mulss] xmm xmm", ports: 1*p01, latency: 4, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[cvtpd2dq, cvttpd2dq] mem xmm", ports: "1*p01+1*p5+1*p2,3,10", latency: 11, throughput: 1, uops: 3, slots: 3}
+  - {form: "[cvtpd2pi, cvttpd2pi] mem mm", ports: "1*p01+1*p5+1*p2,3,10", latency: 14, throughput: 1, uops: 3, slots: 2}
+  - {form: "[cvtpd2pi, cvttpd2pi] xmm mm", ports: 1*p01+1*p5, latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "cvtpd2ps mem xmm", ports: "1*p01+1*p5+1*p2,3,10", latency: 11, throughput: 1, uops: 3, slots: 2}
+  - {form: "cvtpi2pd mm xmm", ports: 1*p01+1*p5, latency: 6, throughput: 1, uops: 2, slots: 2}
+  - {form: "[cvtpi2ps, cvtss2sd, pmaddubsw, pmaddwd, pmuldq, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mem xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "cvtpi2ps mm xmm", ports: 1*p0+1*p01, latency: 7, throughput: 1, uops: 2, slots: 2}
+  - {form: "[cvtps2dq, cvttps2dq] mem xmm", ports: "1*p01+1*p2,3,10", latency: 10, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[cvtps2pi, cvttps2pi] mem mm", ports: "1*p0+1*p2,3,10", latency: 13, throughput: 1, uops: 2, slots: 2}
+  - {form: "[cvtps2pi, cvttps2pi] xmm mm", ports: 1*p0+1*p015, latency: 9, throughput: 1, uops: 2, slots: 2}
+  - {form: "[cvtsd2si, cvttsd2si] mem r64 | mem r32", ports: "1*p0+1*p01+1*p2,3,10", latency: 11, throughput: 1, uops: 3, slots: 3}
+  - {form: "[cvtsd2si, cvttsd2si, vcvtsd2si, vcvtsd2usi, vcvttsd2si, vcvttsd2usi] xmm r64 | xmm r32", ports: 1*p0+1*p01, latency: 6, throughput: 1, uops: 2, slots: 2}
+  - {form: "cvtsd2ss mem xmm", ports: "1*p01+1*p5+1*p2,3,10", latency: 11, from: [11, 5], throughput: 1, uops: 3, slots: 2}
+  - {form: "cvtsi2sd mem xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 6], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "cvtsi2sd r64 xmm | r32 xmm", ports: 1*p01+1*p5, latency: 6, from: [6, 4], throughput: 1, uops: 2, slots: 2}
+  - {form: "cvtsi2ss m32 xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 6], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "cvtsi2ss m64 xmm", ports: "1*p01+1*p5+1*p2,3,10", latency: 12, from: [12, 7], throughput: 1, uops: 3, slots: 2}
+  - {form: "cvtsi2ss r32 xmm", ports: 1*p01+1*p5, latency: 6, from: [6, 4], throughput: 1, uops: 2, slots: 2}
+  - {form: "cvtsi2ss r64 xmm", ports: 1*p01+2*p5, latency: 7, from: [7, 1], throughput: 2, uops: 3, slots: 3}
+  - {form: "[cvtss2si, cvttss2si] mem r32", ports: "1*p0+1*p01+1*p2,3,10", latency: 11, throughput: 1, uops: 3, slots: 3}
+  - {form: "[cvtss2si, cvttss2si] mem r64", ports: "1*p0+1*p01+1*p2,3,10", latency: 12, throughput: 1, uops: 3, slots: 3}
+  - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvtss2usi, vcvttss2si, vcvttss2usi] xmm r32", ports: 1*p0+1*p01, latency: 6, throughput: 1, uops: 2, slots: 2}
+  - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvtss2usi, vcvttss2si, vcvttss2usi] xmm r64", ports: 1*p0+1*p01+1*p5, latency: 7, throughput: 1, uops: 3, slots: 3}
+  - {form: "cwd", ports: "1*p06+1*p0,1,5,6,11", latency: 2, throughput: 1, uops: 2, slots: 2}
+  - {form: "[dec, inc] m64", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 5, throughput: 0.5, uops: 4, slots: 3}
+  - {form: "[dec, inc] m8 | m32 | m16", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 6, throughput: 0.5, uops: 4, slots: 3}
+  - {form: "[dec, inc] r32 | r16 | r8{low}", ports: "1*p0,1,5,6,11", latency: 1, throughput: 0.2, uops: 1, slots: 1}
+  - {form: "[dec, inc] r64", ports: "", latency: 0, throughput: 0.167, uops: 0, slots: 1}
+  - {form: "[dec, inc, neg, not, setae, setb, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] r8{high}", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[div, idiv] m16", ports: "3*p1+1*p2,3,10+1*p0,1,5,6,11+6*pDivider", latency: 20, throughput: 6, uops: 5, slots: 7}
+  - {form: "[div, idiv] m32", ports: "3*p1+1*p2,3,10+6*pDivider", latency: 19, throughput: 6, uops: 5, slots: 5}
+  - {form: "[div, idiv] m64", ports: "3*p1+1*p2,3,10+10*pDivider", latency: 23, throughput: 10, uops: 4, slots: 5}
+  - {form: "[div, idiv] m8", ports: 3*p1+6*pDivider, latency: 22, throughput: 6, uops: 3, slots: 5}
+  - {form: "[div, idiv] r16", ports: "3*p1+1*p0,1,5,6,11+6*pDivider", latency: 16, throughput: 6, uops: 4, slots: 6}
+  - {form: "[div, idiv] r32", ports: 3*p1+6*pDivider, latency: 15, throughput: 6, uops: 3, slots: 4}
+  - {form: "[div, idiv] r64", ports: 3*p1+10*pDivider, latency: 18, throughput: 10, uops: 3, slots: 5}
+  - {form: "[div, idiv] r8{high}", ports: 3*p1+6*pDivider, latency: 39, throughput: 6, uops: 3, slots: 4}
+  - {form: "[div, idiv] r8{low}", ports: 3*p1+6*pDivider, latency: 17, throughput: 6, uops: 3, slots: 4}
+  - {form: "[divpd, divsd] mem xmm", ports: "1*p0+1*p2,3,10+4*pFPDivider", latency: 20, from: [20, 14], throughput: 4, uops: 2, slots: 1}
+  - {form: "[divpd, divsd] xmm xmm", ports: 1*p0+4*pFPDivider, latency: 14, throughput: 4, uops: 1, slots: 1}
+  - {form: "[divps, divss] mem xmm", ports: "1*p0+1*p2,3,10+3*pFPDivider", latency: 17, from: [17, 11], throughput: 3, uops: 2, slots: 1}
+  - {form: "[divps, divss] xmm xmm", ports: 1*p0+3*pFPDivider, latency: 11, throughput: 3, uops: 1, slots: 1}
+  - {form: "dppd imd mem xmm", ports: "2*p01+1*p15+1*p2,3,10", latency: 15, from: [15, 15, 9], throughput: 1, uops: 4, slots: 4}
+  - {form: "dppd imd xmm xmm", ports: 2*p01+1*p15, latency: 9, throughput: 1.1, uops: 3, slots: 3}
+  - {form: "dpps imd mem xmm", ports: "2*p01+1*p5+2*p15+1*p06+1*p2,3,10", latency: 20, from: [20, 20, 14], throughput: 4, uops: 7, slots: 7}
+  - {form: "dpps imd xmm xmm", ports: "2*p01+1*p5+2*p15+1*p0,1,5,6,11", latency: 14, throughput: 4, uops: 6, slots: 6}
+  - {form: "emms", ports: 1*p0+8*p05+1*p06, throughput: 7, uops: 10, slots: 10}
+  - {form: "enter imd imd", ports: "2*p0+2*p1+9*p5+20*p06+5*p78+4*p49+12*p2,3,10", latency: 126, throughput: 117.5, uops: 54, slots: 28}
+  - {form: "[extractps, vextractps] imd xmm mem", ports: 1*p5+1*p78+1*p49, latency: 12, throughput: 1, uops: 3, slots: 2}
+  - {form: "[extractps, vextractps] imd xmm r32", ports: 1*p0+1*p5, latency: 3, throughput: 1, uops: 2, slots: 2}
+  - {form: "[fxsave, fxsave64] mem", ports: "2*p0+10*p1+5*p5+10*p06+38*p78+38*p49+2*p2,3,10+5*p0,1,5,6,11", throughput: 72.5, uops: 110, slots: 90}
+  - {form: "[gf2p8affineinvqb, gf2p8affineqb] imd mem xmm", ports: "1*p01+1*p2,3,10", latency: 9, from: [9, 9, 3], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[gf2p8affineinvqb, gf2p8affineqb] imd xmm xmm", ports: 1*p01, latency: 3, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] mem xmm", ports: "2*p5+1*p15+1*p2,3,10", latency: 11, from: [11, 5], throughput: 2, uops: 4, slots: 4}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] xmm xmm", ports: 2*p5+1*p15, latency: 5, throughput: 2, uops: 3, slots: 3}
+  - {form: "imul imd mem r16", ports: "1*p1+1*p2,3,10+1*p0,1,5,6,11", latency: 9, from: [9, 9, 4], throughput: 1, uops: 3, slots: 2}
+  - {form: "imul imd mem r64 | imd mem r32 | m8", ports: "1*p1+1*p2,3,10", latency: 8, throughput: 1, uops: 2, slots: 1}
+  - {form: "imul imd r16 r16", ports: "1*p1+1*p0,1,5,6,11", latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "imul imd r64 r64 | imd r32 r32 | r64 r64 | r32 r32 | r16 r16 | r8", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[imul, mul] m16", ports: "1*p1+1*p06+1*p2,3,10+2*p0,1,5,6,11", latency: 10, throughput: 1.5, uops: 5, slots: 4}
+  - {form: "[imul, mul] m32", ports: "1*p1+1*p06+1*p2,3,10+1*p0,1,5,6,11", latency: 9, throughput: 1, uops: 4, slots: 3}
+  - {form: "[imul, mul] m64", ports: "1*p1+1*p5+1*p2,3,10", latency: 9, throughput: 1, uops: 3, slots: 2}
+  - {form: "[imul, mul] r16", ports: "1*p1+1*p06+2*p0,1,5,6,11", latency: 5, throughput: 1.7, uops: 4, slots: 4}
+  - {form: "[imul, mul] r32", ports: "1*p1+1*p06+1*p0,1,5,6,11", latency: 4, throughput: 1, uops: 3, slots: 3}
+  - {form: "[imul, mul] r64", ports: 1*p1+1*p5, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "in imd{byte,wide} r16", ports: "7*p0+19*p1+20*p5+26*p06+7*p2,3,10+3*p1,5,11+5*p0,1,5,6,11", throughput: 12541.5, uops: 87, slots: 76}
+  - {form: "in imd{byte,wide} r32", ports: "7*p0+22*p1+20*p5+28*p06+9*p2,3,10+2*p1,5,11+7*p0,1,5,6,11", throughput: 14544.5, uops: 95, slots: 82}
+  - {form: "in imd{byte,wide} r8", ports: "7*p0+19*p1+19*p5+25*p06+7*p2,3,10+3*p1,5,11+5*p0,1,5,6,11", throughput: 11725.5, uops: 85, slots: 73}
+  - {form: "in imd{zero} r16", ports: "7*p0+19*p1+20*p5+26*p06+7*p2,3,10+3*p1,5,11+5*p0,1,5,6,11", throughput: 12505, uops: 87, slots: 76}
+  - {form: "in imd{zero} r32", ports: "7*p0+22*p1+20*p5+28*p06+9*p2,3,10+3*p1,5,11+4*p0,1,5,6,11", throughput: 13628.5, uops: 93, slots: 82}
+  - {form: "in imd{zero} r8", ports: "7*p0+19*p1+19*p5+25*p06+7*p2,3,10+3*p1,5,11+5*p0,1,5,6,11", throughput: 12308, uops: 85, slots: 73}
+  - {form: "in r16 r16", ports: "7*p0+19*p1+1*p01+20*p5+25*p06+7*p2,3,10+3*p1,5,11+4*p0,1,5,6,11", throughput: 12543, uops: 86, slots: 76}
+  - {form: "in r16 r32", ports: "7*p0+21*p1+1*p01+20*p5+28*p06+9*p2,3,10+4*p1,5,11+3*p0,1,5,6,11", throughput: 14524.5, uops: 93, slots: 82}
+  - {form: "in r16 r8", ports: "7*p0+19*p1+20*p5+25*p06+7*p2,3,10+2*p1,5,11+5*p0,1,5,6,11", throughput: 11722.5, uops: 85, slots: 73}
+  - {form: "insb", ports: "7*p0+17*p1+18*p5+23*p06+1*p78+1*p49+8*p2,3,10+7*p0,1,5,6,11", throughput: 11713.5, uops: 82, slots: 73}
+  - {form: "insertps imd mem xmm", ports: "1*p5+1*p2,3,10", latency: 7, from: [7, 7, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "insertps imd xmm xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "insl", ports: "7*p0+17*p1+21*p5+26*p06+1*p78+1*p49+11*p2,3,10+1*p1,5,11+6*p0,1,5,6,11", throughput: 14448.5, uops: 91, slots: 82}
+  - {form: "insw", ports: "7*p0+17*p1+19*p5+24*p06+1*p78+1*p49+9*p2,3,10+7*p0,1,5,6,11", throughput: 12544.5, uops: 85, slots: 76}
+  - {form: "invlpg mem", ports: "5*p0+6*p1+7*p5+7*p06+2*p056+5*p78+5*p49+2*p1,5,11+3*p0,1,5,6,11", throughput: 223.5, uops: 42, slots: 40}
+  - {form: "[ja, jae, jb, jbe, je, jg, jge, jl, jle, jne, jno, jnp, jns, jo, jp, js] identifier", ports: 1*p06, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "jmp identifier", ports: "", throughput: 2, uops: 0, slots: 1}
+  - {form: "jmp mem", ports: "1*p06+1*p2,3,10", throughput: 1, uops: 2, slots: 1}
+  - {form: "jmp r64", ports: 1*p06, throughput: 1.8, uops: 1, slots: 1}
+  - {form: "jrcxz identifier", ports: "1*p06+1*p0,1,5,6,11", throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[kaddb, kaddd, kaddq, kaddw, kunpckbw, kunpckdq, kunpckwd] k k k", ports: 1*p5, latency: 4, throughput: 1, uops: 1, slots: 1}
+  - {form: "[kandb, kandd, kandnb, kandnd, kandnq, kandnw, kandq, kandw, korb, kord, korq, korw, kxnorb, kxnord, kxnorq, kxnorw, kxorb, kxord, kxorq, kxorw] k k k", ports: 1*p0, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[kmovb, kmovd, kmovq, kmovw, knotb, knotd, knotq, knotw] k k", ports: 1*p0, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "kmovb k mem", ports: 1*p78+1*p49, latency: 13, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[kmovb, kmovd, kmovw] k r32", ports: 1*p0, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[kmovb, kmovd, kmovq, kmovw] mem k", ports: "1*p5+1*p2,3,10", throughput: 1, uops: 2, slots: 3}
+  - {form: "[kmovb, kmovd, kmovw] r32 k", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[kmovd, kmovq, kmovw] k mem", ports: 1*p78+1*p49, latency: 12, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "kmovq k r64", ports: 1*p0, throughput: 1, uops: 1, slots: 1}
+  - {form: "kmovq r64 k", ports: 1*p5, throughput: 1, uops: 1, slots: 1}
+  - {form: "[kortestb, kortestd, kortestq, kortestw, ktestb, ktestd, ktestq, ktestw] k k", ports: 1*p0, throughput: 1, uops: 1, slots: 1}
+  - {form: "[kshiftlb, kshiftld, kshiftlq, kshiftlw, kshiftrb, kshiftrd, kshiftrq, kshiftrw] imd k k", ports: 1*p5, latency: 4, throughput: 1, uops: 1, slots: 1}
+  - {form: "lahf", ports: 1*p06, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "lar mem r16", ports: "8*p0+14*p1+1*p5+2*p06+3*p2,3,10", latency: 198, from: [198, 65], throughput: 200, uops: 84, slots: 68}
+  - {form: "lar mem r32", ports: "1*p0+5*p1+1*p5+2*p05+9*p06+3*p2,3,10+2*p0,1,5,6,11", latency: 71, from: [71, 65], throughput: 200, uops: 84, slots: 68}
+  - {form: "lar mem r64", ports: "1*p0+5*p1+1*p5+2*p05+9*p06+3*p2,3,10+1*p0,1,5,6,11", latency: 71, from: [71, 65], throughput: 200, uops: 87, slots: 68}
+  - {form: "lar r16 r16", ports: "1*p0+5*p1+1*p5+1*p15+7*p06+2*p056+2*p2,3,10+3*p0,1,5,6,11", latency: 65, throughput: 70, uops: 22, slots: 22}
+  - {form: "lar r64 r64 | r32 r32", ports: "1*p0+5*p1+1*p5+1*p15+8*p06+1*p056+2*p2,3,10+3*p0,1,5,6,11", latency: 65, throughput: 70, uops: 22, slots: 22}
+  - {form: "[lddqu, movapd, movaps, movd, movddup, movdqa, movdqu, movntdqa, movq, movsd, movshdup, movsldup, movss, movupd, movups, vlddqu, vmovd, vmovdqa, vmovdqu, vmovntdqa, vmovq, vmovw] mem xmm", ports: "1*p2,3,10", latency: 6, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "ldmxcsr mem", ports: "1*p0+1*p015+1*p06+1*p2,3,10", throughput: 4, uops: 4, slots: 4}
+  - {form: "lea mem_simple{base,vbase} r64", ports: "", latency: 0, throughput: 0.167, uops: 0, slots: 1}
+  - {form: "lea mem_simple{nobase,unscaled} r16", ports: "2*p0,1,5,6,11", latency: 1, throughput: 0.4, uops: 2, slots: 2}
+  - {form: "lea mem_simple{nobase} r64 | mem_simple{nobase,unscaled} r32", ports: "1*p0,1,5,6,11", throughput: 0.2, uops: 1, slots: 1}
+  - {form: "lea mem_simple{rip} r64 | mem{rip,unscaled} r32", ports: 1*p1, throughput: 1, uops: 1, slots: 1}
+  - {form: "lea mem{index,windex,vindex,yindex,zindex,scaled} r64 | mem{scaled} r32", ports: 1*p056, latency: 2, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "lea mem{index,windex,vindex,yindex,zindex,unscaled} r64 | mem{nobase,index,windex,vindex,yindex,zindex,unscaled} r32 | mem{base,vbase,unscaled} r32", ports: "1*p0,1,5,6,11", latency: 1, throughput: 0.2, uops: 1, slots: 1}
+  - {form: "lea mem{nobase,index,windex,vindex,yindex,zindex,unscaled} r16 | mem{base,vbase,unscaled} r16", ports: "2*p0,1,5,6,11", latency: 2, throughput: 0.4, uops: 2, slots: 2}
+  - {form: "lea mem{rip,unscaled} r16", ports: "1*p1+1*p0,1,5,6,11", throughput: 1, uops: 2, slots: 2}
+  - {form: "lea mem{scaled} r16", ports: "1*p056+1*p0,1,5,6,11", latency: 3, throughput: 0.44, uops: 2, slots: 2}
+  - {form: "leave", ports: "1*p2,3,10+2*p0,1,5,6,11", latency: 6, throughput: 2, uops: 3, slots: 3}
+  - {form: "lfence", ports: 1*p06, throughput: 12, uops: 1, slots: 4}
+  - {form: "lgdt mem", ports: "1*p0+3*p1+3*p06+1*p056+1*p78+1*p49+2*p2,3,10+2*p0,1,5,6,11", throughput: 134.5, uops: 14, slots: 15}
+  - {form: "lidt mem", ports: "3*p1+1*p05+4*p06+1*p78+1*p49+2*p2,3,10+2*p0,1,5,6,11", throughput: 134.5, uops: 14, slots: 15}
+  - {form: "lldt mem", ports: "3*p1+5*p06+1*p78+1*p49+2*p2,3,10", throughput: 147.5, uops: 12, slots: 15}
+  - {form: "lldt r16", ports: "2*p1+1*p01+1*p15+4*p06+1*p78+1*p49+1*p2,3,10", throughput: 143.5, uops: 11, slots: 13}
+  - {form: "lmsw mem", ports: "1*p0+3*p1+7*p5+1*p015+7*p06+2*p78+2*p49+1*p2,3,10+2*p0,1,5,6,11", throughput: 160.5, uops: 27, slots: 28}
+  - {form: "lmsw r16", ports: "1*p1+5*p5+7*p06+2*p78+2*p49+4*p0,1,5,6,11", throughput: 145.5, uops: 22, slots: 23}
+  - {form: "[lock adc] imd m8 | imd{wide} m64 | imd{zero,byte} m32 | imd{zero} m16", ports: "2*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 13, throughput: 18, uops: 7, slots: 8}
+  - {form: "[lock adc] imd{byte} m16", ports: "2*p06+1*p056+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 13, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock adc] imd{zero,byte} m64 | imd{wide} m32 | imd{wide} m16", ports: "2*p06+1*p78+1*p49+1*p2,3,10+3*p0,1,5,6,11", latency: 13, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock adc, lock sbb] r16 mem", ports: "2*p06+1*p78+1*p49+1*p2,3,10+3*p0,1,5,6,11", latency: 13, from: [8, 13], throughput: 18, uops: 8, slots: 9}
+  - {form: "[lock adc, lock sbb] r8{high} mem", ports: "1*p1+2*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 13, from: [8, 13], throughput: 18, uops: 8, slots: 9}
+  - {form: "[lock adc, lock sbb] r8{low} mem | r64 mem | r32 mem", ports: "2*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 13, from: [8, 13], throughput: 18, uops: 9, slots: 9}
+  - {form: "[lock add, lock sub] imd m16", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 6, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock add, lock sub] imd m8 | imd m64 | imd m32", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 17, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock add, lock or] r8{high} mem", ports: "1*p1+1*p15+1*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 8, from: [3, 8], throughput: 20, uops: 8, slots: 8}
+  - {form: "[lock add, lock sub] r8{low} mem | r64 mem | r32 mem | r16 mem", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 13, from: [8, 13], throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock and] imd m8 | imd m64 | imd m32 | imd{byte,wide} m16", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 17, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock and] imd{zero} m16", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 6, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock and] r64 mem | r32 mem", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 14, from: [9, 14], throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock and, lock sub, lock xor] r8{high} mem", ports: "1*p1+1*p015+1*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 8, from: [3, 8], throughput: 20, uops: 8, slots: 8}
+  - {form: "[lock and] r8{low} mem | r16 mem", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 13, from: [8, 13], throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock btc, lock btr, lock bts] imd mem", ports: "2*p1+1*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 17, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock btc] r16 mem", ports: "1*p1+1*p015+2*p06+1*p78+1*p49+1*p2,3,10+3*p1,5,11+4*p0,1,5,6,11", latency: 6, from: [1, 6], throughput: 20, uops: 14, slots: 14}
+  - {form: "[lock btc, lock btr] r32 mem", ports: "1*p1+1*p015+2*p06+1*p78+1*p49+1*p2,3,10+3*p1,5,11+5*p0,1,5,6,11", latency: 17, from: [12, 17], throughput: 20, uops: 15, slots: 14}
+  - {form: "[lock btc, lock btr, lock bts] r64 mem", ports: "1*p1+1*p015+2*p06+1*p78+1*p49+1*p2,3,10+6*p0,1,5,6,11", latency: 16, from: [11, 16], throughput: 20, uops: 13, slots: 13}
+  - {form: "[lock btr, lock bts] r16 mem", ports: "1*p1+1*p015+2*p06+1*p78+1*p49+1*p2,3,10+3*p1,5,11+5*p0,1,5,6,11", latency: 6, from: [1, 6], throughput: 20, uops: 15, slots: 14}
+  - {form: "[lock bts] r32 mem", ports: "1*p1+1*p015+2*p06+1*p78+1*p49+1*p2,3,10+3*p1,5,11+4*p0,1,5,6,11", latency: 17, from: [12, 17], throughput: 20, uops: 14, slots: 14}
+  - {form: "[lock cmpxchg] r64 mem | r32 mem | r16 mem", ports: "3*p06+1*p78+1*p49+1*p2,3,10+6*p0,1,5,6,11", latency: 14, from: [9, 14], throughput: 19, uops: 12, slots: 10}
+  - {form: "[lock cmpxchg] r8{high} mem", ports: "1*p1+1*p015+2*p06+1*p056+1*p78+1*p49+1*p2,3,10+5*p0,1,5,6,11", latency: 14, from: [9, 14], throughput: 21, uops: 13, slots: 10}
+  - {form: "[lock cmpxchg] r8{low} mem", ports: "3*p06+1*p78+1*p49+1*p2,3,10+6*p0,1,5,6,11", latency: 13, from: [8, 13], throughput: 19, uops: 12, slots: 10}
+  - {form: "[lock cmpxchg16b] mem", ports: "2*p0+2*p5+3*p15+3*p015+6*p06+1*p78+1*p49+1*p2,3,10+9*p0,1,5,6,11", latency: 32, throughput: 29, uops: 28, slots: 24}
+  - {form: "[lock cmpxchg8b] mem", ports: "2*p1+7*p06+1*p78+1*p49+1*p2,3,10+17*p0,1,5,6,11", latency: 25, throughput: 20, uops: 29, slots: 20}
+  - {form: "[lock dec, lock inc, lock neg] m16", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 6, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock dec, lock inc, lock neg] m8 | m64 | m32", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 17, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock not] m8 | m64 | m32 | m16", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 18, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock or, lock xor] imd m8 | imd m64 | imd m32 | imd{zero,byte} m16", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 17, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock or, lock xor] imd{wide} m16", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 6, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock or] r16 mem", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 14, from: [9, 14], throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock or] r8{low} mem | r64 mem | r32 mem", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 13, from: [8, 13], throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock sbb] imd{byte,wide} m8 | imd{wide} m64 | imd{zero,wide} m16", ports: "2*p06+1*p78+1*p49+1*p2,3,10+3*p0,1,5,6,11", latency: 13, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock sbb] imd{zero} m8 | imd{zero,byte} m64 | imd m32 | imd{byte} m16", ports: "2*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 13, throughput: 18, uops: 7, slots: 8}
+  - {form: "[lock xadd] r64 mem | r32 mem", ports: "1*p06+1*p78+1*p49+1*p2,3,10+6*p0,1,5,6,11", latency: 13, from: [8, 13], throughput: 18, uops: 10, slots: 9}
+  - {form: "[lock xadd] r8{high} mem", ports: "2*p1+1*p015+1*p06+1*p78+1*p49+1*p2,3,10+3*p0,1,5,6,11", latency: 16, from: [11, 16], throughput: 20, uops: 10, slots: 9}
+  - {form: "[lock xadd] r8{low} mem | r16 mem", ports: "1*p06+1*p78+1*p49+1*p2,3,10+7*p0,1,5,6,11", latency: 13, from: [8, 13], throughput: 18, uops: 11, slots: 9}
+  - {form: "[lock xor] r64 mem | r32 mem | r16 mem", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 14, from: [9, 14], throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock xor] r8{low} mem", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 13, from: [8, 13], throughput: 18, uops: 8, slots: 8}
+  - {form: "[lodsb, lodsw, scasb, scasl, scasq, scasw]", ports: "1*p2,3,10+3*p0,1,5,6,11", latency: 6, throughput: 2.2, uops: 4, slots: 4}
+  - {form: "[lodsl, lodsq]", ports: "1*p2,3,10+2*p0,1,5,6,11", latency: 5, throughput: 2, uops: 3, slots: 3}
+  - {form: "loop identifier", ports: "1*p1+4*p06+1*p0,1,5,6,11", latency: 2, throughput: 5, uops: 6, slots: 7}
+  - {form: "[loope, loopne] identifier", ports: "1*p1+6*p06+3*p0,1,5,6,11", latency: 3, throughput: 6, uops: 10, slots: 12}
+  - {form: "lsl mem r16", ports: "1*p0+3*p1+1*p5+4*p06+3*p2,3,10+4*p0,1,5,6,11", latency: 70, from: [70, 63], throughput: 33, uops: 16, slots: 15}
+  - {form: "lsl mem r32", ports: "1*p0+3*p1+1*p5+4*p06+3*p2,3,10+3*p0,1,5,6,11", latency: 70, from: [70, 63], throughput: 33, uops: 15, slots: 15}
+  - {form: "lsl mem r64", ports: "1*p0+3*p1+1*p5+5*p06+3*p2,3,10", latency: 70, from: [70, 65], throughput: 33, uops: 13, slots: 15}
+  - {form: "lsl r16 r16", ports: "1*p0+3*p1+1*p5+3*p06+1*p056+2*p2,3,10+4*p0,1,5,6,11", latency: 63, throughput: 67, uops: 15, slots: 16}
+  - {form: "lsl r32 r32", ports: "1*p0+3*p1+1*p5+4*p06+2*p2,3,10+3*p0,1,5,6,11", latency: 63, throughput: 67, uops: 15, slots: 16}
+  - {form: "[lzcnt, popcnt, tzcnt] mem r16", ports: "1*p1+1*p2,3,10", latency: 8, from: [8, 3], throughput: 1, uops: 2, slots: 1}
+  - {form: "[lzcnt, popcnt, tzcnt] mem r64 | mem r32", ports: "1*p1+1*p2,3,10", latency: 8, throughput: 1, uops: 2, slots: 1}
+  - {form: "[maskmovdqu, vmaskmovdqu] xmm xmm", ports: "1*p0+1*p5+1*p15+1*p06+2*p78+2*p49+2*p2,3,10", latency: 10, throughput: 6, uops: 10, slots: 10}
+  - {form: "maskmovq mm mm", ports: 2*p0+1*p78+1*p49, latency: 12, throughput: 2, uops: 4, slots: 4}
+  - {form: "[maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss, mulpd, mulps, mulsd, mulss] mem xmm", ports: "1*p01+1*p2,3,10", latency: 10, from: [10, 4], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "mfence", ports: 1*p78+1*p49, throughput: 38, uops: 2, slots: 3}
+  - {form: "mov imd r16 | imd r8{low} | r16 r16 | r8{low} r8{low}", ports: "1*p0,1,5,6,11", latency: 1, throughput: 0.2, uops: 1, slots: 1}
+  - {form: "mov imd r64 | imd r32", ports: "1*p0,1,5,6,11", throughput: 0.2, uops: 1, slots: 1}
+  - {form: "mov imd{wide} mem | r64 mem | r32 mem | r16 mem", ports: 1*p78+1*p49, latency: 12, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "mov imd{zero,byte} mem | r8 mem", ports: 1*p78+1*p49, latency: 13, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "mov mem r16 | mem r8{low}", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6, from: [6, 1], throughput: 0.333, uops: 2, slots: 1}
+  - {form: "[mov, movsx, movzx] mem r64 | mem r32", ports: "1*p2,3,10", latency: 5, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "mov r64 r64 | r32 r32", ports: "", latency: 0, throughput: 0.167, uops: 0, slots: 1}
+  - {form: "movabs imd r64", ports: "1*p0,1,5,6,11", throughput: 0.28, uops: 1, slots: 1}
+  - {form: "[movapd, movaps, movd, movdqa, movdqu, movhpd, movhps, movlpd, movlps, movsd, movss, movupd, movups, vmovd, vmovhpd, vmovhps, vmovlpd, vmovlps, vmovq, vmovsd, vmovss] xmm mem", ports: 1*p78+1*p49, latency: 12, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[movapd, movaps, movdqa, movdqu, movupd, movups] xmm xmm", ports: "", latency: 0, throughput: 0.167, uops: 0, slots: 1}
+  - {form: "movbe mem r16", ports: "1*p06+1*p2,3,10+1*p0,1,5,6,11", latency: 7, from: [7, 2], throughput: 0.56, uops: 3, slots: 3}
+  - {form: "movbe mem r32", ports: "1*p1+1*p2,3,10", latency: 6, throughput: 1, uops: 2, slots: 2}
+  - {form: "movbe mem r64", ports: "1*p1+1*p06+1*p2,3,10", latency: 7, throughput: 1, uops: 3, slots: 3}
+  - {form: "movbe r16 mem", ports: 1*p06+1*p78+1*p49, latency: 12, throughput: 1, uops: 3, slots: 2}
+  - {form: "movbe r32 mem", ports: 1*p1+1*p78+1*p49, latency: 12, throughput: 1, uops: 3, slots: 2}
+  - {form: "movbe r64 mem", ports: 1*p1+1*p06+1*p78+1*p49, latency: 12, throughput: 1, uops: 4, slots: 3}
+  - {form: "[movd, movq] mem mm", ports: "1*p2,3,10", latency: 6, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "movd mm mem", ports: 1*p78+1*p49, latency: 18, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "movd r32 xmm | r32 mm", ports: 1*p5, latency: 2, throughput: 1, uops: 1, slots: 1}
+  - {form: "[movd, pmovmskb] xmm r32 | mm r32", ports: 1*p0, latency: 2, throughput: 1, uops: 1, slots: 1}
+  - {form: "[movddup, movhlps, movlhps, unpckhpd, unpckhps, unpcklpd, unpcklps, vbroadcasti32x2, vbroadcastss, vpbroadcastd, vpbroadcastq] xmm xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "movdir64b mem r64", ports: "1*p06+1*p78+1*p49+1*p2,3,10", throughput: 82, uops: 4, slots: 8}
+  - {form: "movdiri r32 mem", ports: 1*p78+1*p49, latency: 511, throughput: 1.3, uops: 2, slots: 2}
+  - {form: "movdiri r64 mem", ports: 1*p78+1*p49, latency: 514, throughput: 1.2, uops: 2, slots: 2}
+  - {form: "movdq2q xmm mm", ports: 1*p05+1*p015, latency: 3, throughput: 0.667, uops: 2, slots: 2}
+  - {form: "[movhpd, movhps] mem xmm", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 2], throughput: 1, uops: 2, slots: 1}
+  - {form: "[movmskpd, movmskps, vmovd, vmovmskpd, vmovmskps, vmovw, vpmovmskb] xmm r32", ports: 1*p0, latency: 2, throughput: 1, uops: 1, slots: 1}
+  - {form: "movntdq xmm mem", ports: 1*p78+1*p49, latency: 512, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "movnti r32 mem", ports: 1*p78+1*p49, latency: 518, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "movnti r64 mem", ports: 1*p78+1*p49, latency: 512, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[movntpd, movntps] xmm mem", ports: 1*p78+1*p49, latency: 518, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "movntq mm mem", ports: 1*p78+1*p49, latency: 511, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[movq, paddb, paddd, paddq, paddw, pand, pandn, por, psubb, psubd, psubq, psubw, pxor] mm mm", ports: 1*p05, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "movq r64 xmm | r64 mm", ports: 1*p5, latency: 2, throughput: 1, uops: 1, slots: 1}
+  - {form: "movq xmm mem | mm mem", ports: 1*p78+1*p49, latency: 12, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "movq xmm r64 | mm r64", ports: 1*p0, latency: 2, throughput: 1, uops: 1, slots: 1}
+  - {form: "movq2dq mm xmm", ports: 1*p0+1*p015, latency: 3, throughput: 1, uops: 2, slots: 2}
+  - {form: "movsb", ports: "1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 8, throughput: 4, uops: 7, slots: 7}
+  - {form: "[movshdup, movsldup, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, pshufb, punpckhbw, punpckhdq, punpckhqdq, punpckhwd, punpcklbw, punpckldq, punpcklqdq, punpcklwd, vpmovqd, vpmovsxbd, vpmovsxbq, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm xmm", ports: 1*p15, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[movsl, movsq, movsw]", ports: "1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 7, throughput: 4, uops: 7, slots: 7}
+  - {form: "movsx mem r16", ports: "1*p2,3,10+1*p1,5,11", latency: 6, from: [6, 1], throughput: 0.333, uops: 2, slots: 1}
+  - {form: "movsx r16 r64 | r16 r32 | r8 r64 | r8{low} r32 | r8{low} r16", ports: "1*p1,5,11", latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[movsx, movzx] r8{high} r32 | r8{high} r16", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "movsxd mem r64", ports: "1*p2,3,10", latency: 5, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "movsxd r32 r64", ports: "1*p1,5,11", latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "movzx mem r16", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6, from: [6, 1], throughput: 0.333, uops: 2, slots: 1}
+  - {form: "movzx r16 r64 | r16 r32 | r8{low} r16", ports: "1*p0,1,5,6,11", latency: 1, throughput: 0.2, uops: 1, slots: 1}
+  - {form: "movzx r8 r64 | r8{low} r32", ports: "1*p0,1,5,6,11", latency: 0, throughput: 0.2, uops: 1, slots: 1}
+  - {form: "mpsadbw imd mem xmm", ports: "1*p5+1*p15+1*p2,3,10", latency: 10, from: [10, 10, 4], throughput: 1, uops: 3, slots: 3}
+  - {form: "mpsadbw imd xmm xmm", ports: 1*p5+1*p15, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "mul m8", ports: "1*p1+1*p2,3,10", latency: 8, throughput: 1, uops: 2, slots: 1}
+  - {form: "mul r8", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "mulx mem r32 r32", ports: "1*p1+1*p06+1*p2,3,10+1*p0,1,5,6,11", latency: 9, throughput: 1, uops: 4, slots: 3}
+  - {form: "mulx mem r64 r64", ports: "1*p1+1*p5+1*p2,3,10", latency: 9, throughput: 1, uops: 3, slots: 2}
+  - {form: "mulx r32 r32 r32", ports: "1*p1+1*p06+1*p0,1,5,6,11", latency: 4, throughput: 1, uops: 3, slots: 3}
+  - {form: "mulx r64 r64 r64", ports: 1*p1+1*p5, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "neg m16", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 6, throughput: 0.54, uops: 4, slots: 2}
+  - {form: "neg m8 | m64 | m32", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 6, throughput: 0.5, uops: 4, slots: 2}
+  - {form: "[neg, not] r64 | r32 | r16 | r8{low}", ports: "1*p0,1,5,6,11", latency: 1, throughput: 0.2, uops: 1, slots: 1}
+  - {form: "nop r64 | r32 | r16 | | mem", ports: "", throughput: 0.167, uops: 0, slots: 1}
+  - {form: "not m16", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 6, throughput: 0.5, uops: 4, slots: 3}
+  - {form: "not m8 | m64 | m32", ports: "1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 1, throughput: 0.5, uops: 4, slots: 3}
+  - {form: "[or, xor] imd r64 | imd r32 | imd{zero,byte} r16 | r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low} | imd{wide} r16", ports: "1*p0,1,5,6,11", latency: 1, throughput: 0.2, uops: 1, slots: 1}
+  - {form: "out r16 imd{byte,wide}", ports: "6*p0+15*p1+16*p5+27*p06+1*p78+1*p49+7*p2,3,10+5*p0,1,5,6,11", throughput: 12516.5, uops: 79, slots: 66}
+  - {form: "out r16 imd{zero}", ports: "6*p0+15*p1+16*p5+27*p06+1*p78+1*p49+7*p2,3,10+6*p0,1,5,6,11", throughput: 11334, uops: 79, slots: 66}
+  - {form: "out r16 r16", ports: "6*p0+15*p1+16*p5+27*p06+1*p78+1*p49+7*p2,3,10+5*p0,1,5,6,11", throughput: 12504.5, uops: 78, slots: 66}
+  - {form: "out r32 imd{byte,wide}", ports: "6*p0+15*p1+18*p5+29*p06+1*p78+1*p49+9*p2,3,10+6*p0,1,5,6,11", throughput: 14525, uops: 85, slots: 72}
+  - {form: "out r32 imd{zero}", ports: "6*p0+15*p1+18*p5+29*p06+1*p78+1*p49+9*p2,3,10+6*p0,1,5,6,11", throughput: 12456, uops: 85, slots: 72}
+  - {form: "out r32 r16", ports: "6*p0+15*p1+18*p5+29*p06+1*p78+1*p49+9*p2,3,10+6*p0,1,5,6,11", throughput: 14542, uops: 85, slots: 72}
+  - {form: "out r8 imd{byte,wide}", ports: "5*p0+15*p1+15*p5+25*p06+1*p78+1*p49+5*p2,3,10+6*p0,1,5,6,11", throughput: 11654, uops: 73, slots: 63}
+  - {form: "out r8 imd{zero}", ports: "5*p0+15*p1+15*p5+25*p06+1*p78+1*p49+5*p2,3,10+6*p0,1,5,6,11", throughput: 11480, uops: 73, slots: 63}
+  - {form: "out r8 r16", ports: "5*p0+15*p1+15*p5+25*p06+1*p78+1*p49+5*p2,3,10+5*p0,1,5,6,11", throughput: 11673, uops: 73, slots: 63}
+  - {form: "outsb", ports: "7*p0+16*p1+17*p5+24*p06+1*p78+1*p49+7*p2,3,10+6*p0,1,5,6,11", throughput: 11637, uops: 80, slots: 69}
+  - {form: "outsl", ports: "7*p0+16*p1+20*p5+27*p06+1*p78+1*p49+10*p2,3,10+6*p0,1,5,6,11", throughput: 14535, uops: 89, slots: 78}
+  - {form: "outsw", ports: "6*p0+16*p1+1*p01+18*p5+26*p06+1*p78+1*p49+8*p2,3,10+5*p0,1,5,6,11", throughput: 12527.5, uops: 82, slots: 72}
+  - {form: "[pabsb, pabsd, pabsw] mem mm", ports: "1*p0+1*p2,3,10", latency: 7, throughput: 1, uops: 2, slots: 1}
+  - {form: "[pabsb, pabsd, pabsw] mem xmm", ports: "1*p01+1*p2,3,10", latency: 7, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[pabsb, pabsd, pabsw, paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psignb, psignd, psignw, psubsb, psubsw, psubusb, psubusw] mm mm", ports: 1*p0, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[pabsb, pabsd, pabsw, paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqq, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsb, pmaxsd, pmaxsw, pmaxub, pmaxud, pmaxuw, pminsb, pminsd, pminsw, pminub, pminud, pminuw, psignb, psignd, psignw, psubsb, psubsw, psubusb, psubusw] xmm xmm", ports: 1*p01, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[packssdw, packsswb, packuswb] mem mm", ports: "2*p5+1*p2,3,10", latency: 10, from: [10, 4], throughput: 2, uops: 3, slots: 3}
+  - {form: "[packssdw, packsswb, packusdw, packuswb, pcmpgtq] mem xmm", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 3], throughput: 1, uops: 2, slots: 1}
+  - {form: "[packssdw, packsswb, packuswb] mm mm", ports: 2*p5, latency: 4, throughput: 2, uops: 2, slots: 3}
+  - {form: "[packssdw, packsswb, packusdw, packuswb, pcmpgtq] xmm xmm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[paddb, paddd, paddq, paddw, pand, pandn, por, psubb, psubd, psubq, psubw, pxor] mem mm", ports: "1*p05+1*p2,3,10", latency: 7, from: [7, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psignb, psignd, psignw, pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw, psubsb, psubsw, psubusb, psubusw] mem mm", ports: "1*p0+1*p2,3,10", latency: 7, from: [7, 1], throughput: 1, uops: 2, slots: 1}
+  - {form: "[paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqq, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsb, pmaxsd, pmaxsw, pmaxub, pmaxud, pmaxuw, pminsb, pminsd, pminsw, pminub, pminud, pminuw, psignb, psignd, psignw, psubsb, psubsw, psubusb, psubusw] mem xmm", ports: "1*p01+1*p2,3,10", latency: 7, from: [7, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "palignr imd mem mm | imd mem xmm", ports: "1*p5+1*p2,3,10", latency: 7, from: [7, 7, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "palignr imd xmm xmm | imd mm mm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "pause", ports: 1*p5+1*p06, throughput: 160, uops: 2, slots: 7}
+  - {form: "[pblendw, shufpd, shufps] imd mem xmm", ports: "1*p15+1*p2,3,10", latency: 7, from: [7, 7, 1], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[pblendw, pshufd, pshufhw, pshuflw, shufpd, shufps] imd xmm xmm", ports: 1*p15, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "pclmulqdq imd mem xmm", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 9, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "pclmulqdq imd xmm xmm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[pcmpestri, vpcmpestri] imd mem xmm", ports: "3*p0+1*p1+1*p5+1*p015+1*p06+1*p2,3,10", latency: 22, from: [22, 22, 16], throughput: 4, uops: 8, slots: 8}
+  - {form: "[pcmpestri, vpcmpestri] imd xmm xmm", ports: 3*p0+1*p1+1*p5+2*p015+1*p06, latency: 16, throughput: 4, uops: 8, slots: 8}
+  - {form: "[pcmpestrm, vpcmpestrm] imd mem xmm", ports: "3*p0+1*p1+1*p5+2*p015+1*p06+1*p2,3,10", latency: 17, from: [17, 17, 16], between: {any -> own_domain: 6}, throughput: 5, uops: 9, slots: 9}
+  - {form: "[pcmpestrm, vpcmpestrm] imd xmm xmm", ports: 3*p0+1*p1+1*p5+3*p015+1*p06, latency: 16, between: {any -> own_domain: 5}, throughput: 5, uops: 9, slots: 9}
+  - {form: "[pcmpistri, vpcmpistri] imd mem xmm", ports: "3*p0+1*p2,3,10", latency: 16, from: [16, 16, 10], throughput: 3, uops: 4, slots: 4}
+  - {form: "[pcmpistri, vpcmpistri] imd xmm xmm", ports: 3*p0, latency: 10, throughput: 3, uops: 3, slots: 3}
+  - {form: "[pcmpistrm, vpcmpistrm] imd mem xmm", ports: "3*p0+1*p2,3,10", latency: 16, from: [16, 16, 10], between: {any -> own_domain: 9}, throughput: 3, uops: 4, slots: 4}
+  - {form: "[pcmpistrm, vpcmpistrm] imd xmm xmm", ports: 3*p0, latency: 10, between: {any -> own_domain: 3}, throughput: 3, uops: 3, slots: 3}
+  - {form: "[pdep, pext] mem r64 r64 | mem r32 r32", ports: "1*p1+1*p2,3,10", latency: 8, from: [8, 3, 8], throughput: 1, uops: 2, slots: 1}
+  - {form: "[pextrb, pextrw, vpextrb, vpextrw] imd xmm mem", ports: 1*p15+1*p78+1*p49, latency: 19, throughput: 0.5, uops: 3, slots: 2}
+  - {form: "[pextrb, pextrd, pextrw, vpextrb, vpextrd, vpextrw] imd xmm r32", ports: 1*p0+1*p15, latency: 3, throughput: 1, uops: 2, slots: 2}
+  - {form: "[pextrd, pextrq, vpextrd, vpextrq] imd xmm mem", ports: 1*p15+1*p78+1*p49, latency: 12, throughput: 0.5, uops: 3, slots: 2}
+  - {form: "[pextrq, vpextrq] imd xmm r64", ports: 1*p0+1*p15, latency: 3, throughput: 1, uops: 2, slots: 2}
+  - {form: "pextrw imd mm r32", ports: 1*p0+1*p5, latency: 3, throughput: 1, uops: 2, slots: 2}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] mem mm", ports: "2*p5+1*p05+1*p2,3,10", latency: 9, from: [9, 3], throughput: 2, uops: 4, slots: 4}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] mem xmm", ports: "2*p15+1*p015+1*p2,3,10", latency: 8, from: [8, 2], throughput: 1.1, uops: 4, slots: 4}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] mm mm", ports: 2*p5+1*p05, latency: 3, throughput: 2, uops: 3, slots: 3}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] xmm xmm", ports: 2*p15+1*p015, latency: 2, throughput: 1, uops: 3, slots: 3}
+  - {form: "[phaddsw, phsubsw] mem mm", ports: "1*p0+2*p5+1*p2,3,10", latency: 9, from: [9, 3], throughput: 2, uops: 4, slots: 4}
+  - {form: "[phaddsw, phsubsw] mem xmm", ports: "1*p01+2*p15+1*p2,3,10", latency: 8, from: [8, 2], throughput: 1, uops: 4, slots: 4}
+  - {form: "[phaddsw, phsubsw] mm mm", ports: 1*p0+2*p5, latency: 3, throughput: 2, uops: 3, slots: 3}
+  - {form: "[phaddsw, phsubsw] xmm xmm", ports: 1*p01+2*p15, latency: 2, throughput: 1, uops: 3, slots: 3}
+  - {form: "[phminposuw, rcpps, rsqrtps, vphminposuw, vrcpps, vrsqrtps] mem xmm", ports: "1*p0+1*p2,3,10", latency: 10, throughput: 1, uops: 2, slots: 1}
+  - {form: "[phminposuw, rcpps, rcpss, rsqrtps, rsqrtss, vphminposuw] xmm xmm", ports: 1*p0, latency: 4, throughput: 1, uops: 1, slots: 1}
+  - {form: "[pinsrb, pinsrd, pinsrq, pinsrw] imd mem xmm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 8, 3], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[pinsrb, pinsrd, pinsrw] imd r32 xmm", ports: 1*p5+1*p15, latency: 3, from: [3, 3, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "pinsrq imd r64 xmm", ports: 1*p5+1*p15, latency: 3, from: [3, 3, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "pinsrw imd mem mm", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 9, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "pinsrw imd r32 mm", ports: 2*p5, latency: 3, from: [3, 3, 2], throughput: 2, uops: 2, slots: 2}
+  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mem mm", ports: "1*p0+1*p2,3,10", latency: 11, from: [11, 5], throughput: 1, uops: 2, slots: 1}
+  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mm mm", ports: 1*p0, latency: 5, throughput: 1, uops: 1, slots: 1}
+  - {form: "[pmaddubsw, pmaddwd, pmuldq, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] xmm xmm", ports: 1*p01, latency: 5, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq] mem xmm", ports: "1*p15+1*p2,3,10", latency: 7, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "pmulld mem xmm", ports: "2*p01+1*p2,3,10", latency: 16, from: [16, 10], throughput: 1, uops: 3, slots: 3}
+  - {form: "pmulld xmm xmm", ports: 2*p01, latency: 10, throughput: 1.1, uops: 2, slots: 2}
+  - {form: "pop mem", ports: "1*p78+1*p49+1*p2,3,10", latency: 10, throughput: 0.64, uops: 3, slots: 2}
+  - {form: "pop r16", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 6, from: [1], throughput: 0.333, uops: 2, slots: 1}
+  - {form: "pop r64", ports: "1*p2,3,10", latency: 5, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "popf", ports: "1*p1+2*p06+1*p2,3,10+6*p0,1,5,6,11", throughput: 29, uops: 10, slots: 10}
+  - {form: "popfq", ports: "1*p1+2*p06+1*p2,3,10+3*p0,1,5,6,11", throughput: 26.5, uops: 7, slots: 10}
+  - {form: "[prefetchnta, prefetcht0, prefetcht1, prefetcht2, prefetchw] mem", ports: "1*p2,3,10", throughput: 0.333, uops: 1, slots: 1}
+  - {form: "psadbw mem mm | mem xmm", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 3], throughput: 1, uops: 2, slots: 1}
+  - {form: "psadbw xmm xmm | mm mm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "pshufb mem mm", ports: "1*p0+1*p5+1*p2,3,10", latency: 9, from: [9, 3], throughput: 1, uops: 3, slots: 3}
+  - {form: "pshufb mem xmm", ports: "1*p15+1*p2,3,10", latency: 7, from: [7, 1], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "pshufb mm mm", ports: 1*p0+1*p5, latency: 3, throughput: 1, uops: 2, slots: 3}
+  - {form: "[pshufd, pshufhw, pshuflw, vpslldq, vpsrldq] imd mem xmm", ports: "1*p15+1*p2,3,10", latency: 7, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "pshufw imd mem mm", ports: "1*p5+1*p2,3,10", latency: 7, throughput: 1, uops: 2, slots: 2}
+  - {form: "pshufw imd mm mm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] imd mm | mm mm", ports: 1*p0, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] imd xmm", ports: 1*p01, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] mem xmm", ports: "1*p01+1*p2,3,10", latency: 8, from: [8, 2], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] xmm xmm", ports: 1*p01+1*p15, latency: 2, throughput: 0.667, uops: 2, slots: 2}
+  - {form: "[pslldq, psrldq] imd xmm", ports: 1*p15, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[ptest, vptest] mem xmm", ports: "1*p0+1*p5+1*p2,3,10", latency: 9, from: [9, 3], throughput: 1, uops: 3, slots: 2}
+  - {form: "[ptest, vptest] xmm xmm", ports: 1*p0+1*p5, latency: 3, throughput: 1, uops: 2, slots: 2}
+  - {form: "[punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mem mm", ports: "1*p5+1*p2,3,10", latency: 7, from: [7, 1], throughput: 1, uops: 2, slots: 1}
+  - {form: "[punpckhbw, punpckhdq, punpckhqdq, punpckhwd, punpcklbw, punpckldq, punpcklqdq, punpcklwd] mem xmm", ports: "1*p15+1*p2,3,10", latency: 7, from: [7, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mm mm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "push imd | r16", ports: 1*p78+1*p49, latency: 12, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "push mem", ports: "1*p78+1*p49+1*p2,3,10", latency: 0, throughput: 0.62, uops: 3, slots: 2}
+  - {form: "push r64", ports: 1*p78+1*p49, latency: 0, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "pushf", ports: 1*p1+1*p06+1*p78+1*p49, latency: 11, throughput: 1, uops: 4, slots: 3}
+  - {form: "pushfq", ports: 1*p1+1*p06+1*p78+1*p49, latency: 4, throughput: 1, uops: 4, slots: 3}
+  - {form: "rcl imd{byte,wide,notone} m64 | imd{byte,wide,notone} m32 | imd{byte,wide,notone} m16", ports: "2*p1+3*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 12, throughput: 6, uops: 10, slots: 10}
+  - {form: "rcl imd{byte,wide,notone} r64 | imd{byte,wide,notone} r32 | imd{byte,wide,notone} r16 | r8 r64 | r8 r32 | r8 r16", ports: "2*p1+3*p06+2*p0,1,5,6,11", latency: 7, throughput: 6, uops: 7, slots: 7}
+  - {form: "rcl imd{byte,wide,notone} r8{high}", ports: 4*p1+5*p06, latency: 9, throughput: 7, uops: 9, slots: 9}
+  - {form: "rcl imd{byte,wide,one} r64 | imd{byte,wide,one} r32 | imd{byte,wide,one} r16 | imd{one} r8{low}", ports: "2*p06+1*p0,1,5,6,11", latency: 2, throughput: 1, uops: 3, slots: 3}
+  - {form: "rcl imd{notone} m8", ports: "2*p1+5*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 11, throughput: 6, uops: 11, slots: 11}
+  - {form: "rcl imd{notone} r8{low} | r8 r8{low}", ports: "2*p1+5*p06+2*p0,1,5,6,11", latency: 6, throughput: 6, uops: 9, slots: 9}
+  - {form: "rcl imd{one} m8 | imd{byte,wide,one} m64 | imd{byte,wide,one} m32 | imd{byte,wide,one} m16", ports: "2*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 7, throughput: 1, uops: 6, slots: 4}
+  - {form: "rcl imd{one} r8{high}", ports: 2*p1+1*p06, latency: 6, throughput: 2, uops: 3, slots: 3}
+  - {form: "rcl imd{zero,notone} r8{high}", ports: 4*p1+5*p06, latency: 12, throughput: 9.5, uops: 9, slots: 9}
+  - {form: "rcl imd{zero} m64 | imd{zero} m32 | imd{zero} m16", ports: "2*p1+3*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 11, throughput: 7, uops: 10, slots: 10}
+  - {form: "rcl imd{zero} r64 | imd{zero} r32 | imd{zero} r16", ports: "2*p1+3*p06+2*p0,1,5,6,11", latency: 6, throughput: 7, uops: 7, slots: 7}
+  - {form: "rcl r8 m64 | r8 m32 | r8 m16", ports: "2*p1+3*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 12, from: [7, 12], throughput: 6, uops: 10, slots: 10}
+  - {form: "rcl r8 m8", ports: "2*p1+5*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 11, from: [6, 11], throughput: 6, uops: 11, slots: 11}
+  - {form: "rcl r8 r8{high}", ports: 4*p1+5*p06, latency: 7, throughput: 7, uops: 9, slots: 9}
+  - {form: "[rcpss, rsqrtss] mem xmm", ports: "1*p0+1*p2,3,10", latency: 10, from: [10, 4], throughput: 1, uops: 2, slots: 1}
+  - {form: "rcr imd{byte,wide,notone} m64 | imd{byte,wide,notone} m32 | imd{byte,wide,notone} m16", ports: "2*p1+3*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 11, throughput: 6, uops: 10, slots: 10}
+  - {form: "rcr imd{byte,wide,notone} m8", ports: "3*p1+4*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 13, throughput: 6, uops: 12, slots: 12}
+  - {form: "rcr imd{byte,wide,notone} r64 | imd{byte,wide,notone} r32 | imd{byte,wide,notone} r16 | r8 r64 | r8 r32 | r8 r16", ports: "2*p1+3*p06+2*p0,1,5,6,11", latency: 6, throughput: 6, uops: 7, slots: 7}
+  - {form: "rcr imd{byte,wide,notone} r8{high}", ports: "5*p1+4*p06+1*p0,1,5,6,11", latency: 8, throughput: 6, uops: 10, slots: 10}
+  - {form: "rcr imd{byte,wide,one} m8 | imd{byte,wide,one} m64 | imd{byte,wide,one} m32 | imd{byte,wide,one} m16", ports: "2*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 7, throughput: 1, uops: 6, slots: 4}
+  - {form: "rcr imd{byte,wide,one} r64 | imd{byte,wide,one} r32 | imd{byte,wide,one} r16 | imd{byte,wide,one} r8{low}", ports: "2*p06+1*p0,1,5,6,11", latency: 2, throughput: 1, uops: 3, slots: 3}
+  - {form: "rcr imd{byte,wide,one} r8{high}", ports: 2*p1+1*p06, latency: 6, throughput: 2, uops: 3, slots: 3}
+  - {form: "rcr imd{zero} m64 | imd{zero} m32 | imd{zero} m16", ports: "2*p1+3*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 10, throughput: 6, uops: 10, slots: 10}
+  - {form: "rcr imd{zero} m8", ports: "3*p1+4*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 12, throughput: 6, uops: 12, slots: 12}
+  - {form: "rcr imd{zero} r64 | imd{zero} r32 | imd{zero} r16", ports: "2*p1+3*p06+2*p0,1,5,6,11", latency: 5, throughput: 6, uops: 7, slots: 7}
+  - {form: "rcr imd{zero} r8{high}", ports: "5*p1+4*p06+1*p0,1,5,6,11", latency: 12, throughput: 8.5, uops: 10, slots: 10}
+  - {form: "rcr imd{zero} r8{low}", ports: "3*p1+4*p06+3*p0,1,5,6,11", latency: 7, throughput: 6.5, uops: 10, slots: 10}
+  - {form: "rcr r8 m64 | r8 m32 | r8 m16", ports: "2*p1+3*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 11, from: [6, 11], throughput: 6, uops: 10, slots: 10}
+  - {form: "rcr r8 m8", ports: "3*p1+4*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 13, from: [8, 13], throughput: 6, uops: 12, slots: 12}
+  - {form: "rcr r8 r8{high}", ports: "5*p1+4*p06+1*p0,1,5,6,11", latency: 9, throughput: 6, uops: 10, slots: 10}
+  - {form: "rcr r8 r8{low} | imd{byte,wide,notone} r8{low}", ports: "3*p1+4*p06+3*p0,1,5,6,11", latency: 8, throughput: 6, uops: 10, slots: 10}
+  - {form: "rdmsr", ports: "8*p1+1*p01+2*p5+1*p05+5*p15+6*p015+20*p06+10*p056+1*p1,5,11", throughput: 51, uops: 54, slots: 62}
+  - {form: "rdpid r64", ports: 1*p1, throughput: 4.5, uops: 1, slots: 2}
+  - {form: "rdpkru", ports: "1*p1+1*p06+1*p0,1,5,6,11", throughput: 6, uops: 3, slots: 5}
+  - {form: "rdpmc", ports: "2*p1+1*p5+6*p06+9*p0,1,5,6,11", throughput: 9, uops: 18, slots: 21}
+  - {form: "rdrand r16", ports: "2*p0+7*p1+2*p5+2*p15+5*p06+2*p056+1*p2,3,10+4*p0,1,5,6,11", latency: 1386, throughput: 1360.5, uops: 25, slots: 24}
+  - {form: "rdrand r32", ports: "2*p0+7*p1+2*p5+2*p15+5*p06+2*p056+1*p2,3,10+4*p0,1,5,6,11", throughput: 1362, uops: 25, slots: 24}
+  - {form: "rdrand r64", ports: "2*p0+7*p1+2*p5+2*p15+5*p06+2*p056+1*p2,3,10+4*p0,1,5,6,11", throughput: 1360.5, uops: 25, slots: 24}
+  - {form: "rdseed r16", ports: "2*p0+7*p1+3*p5+3*p015+5*p06+3*p056+1*p2,3,10", latency: 1382, throughput: 1361.5, uops: 24, slots: 23}
+  - {form: "rdseed r32", ports: "2*p0+7*p1+3*p5+3*p015+5*p06+3*p056+1*p2,3,10", throughput: 1360.5, uops: 24, slots: 23}
+  - {form: "rdseed r64", ports: "2*p0+7*p1+3*p5+3*p015+5*p06+3*p056+1*p2,3,10", throughput: 1362.5, uops: 24, slots: 23}
+  - {form: "rdtsc", ports: "3*p1+1*p5+6*p06+5*p0,1,5,6,11", throughput: 26, uops: 15, slots: 18}
+  - {form: "rdtscp", ports: 2*p0+4*p1+2*p01+3*p5+1*p015+7*p06+2*p056, throughput: 33, uops: 21, slots: 23}
+  - {form: "ret", ports: "1*p06+1*p2,3,10", throughput: 2.2, uops: 2, slots: 1}
+  - {form: "ret imd", ports: "2*p06+1*p2,3,10", throughput: 2.2, uops: 3, slots: 3}
+  - {form: "[rol, ror] imd{notone} m8", ports: "2*p06+1*p78+1*p49+1*p2,3,10", latency: 1, throughput: 1, uops: 5, slots: 4}
+  - {form: "[rol, ror] imd{notone} r64 | imd{notone} r32 | imd{notone} r16 | imd{notone} r8{low}", ports: 1*p06, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[rol, ror] imd{notone} r8{high}", ports: 2*p1+1*p06, latency: 7, throughput: 2, uops: 3, slots: 3}
+  - {form: "[rol, ror] imd{one} m8 | imd m64 | imd m32 | imd m16", ports: "2*p06+1*p78+1*p49+1*p2,3,10", latency: 6, throughput: 1, uops: 5, slots: 4}
+  - {form: "[rol, ror] imd{one} r64 | imd{one} r32 | imd{one} r16 | imd{one} r8{low} | r8 r64 | r8 r32 | r8 r16 | r8 r8{low}", ports: 2*p06, latency: 1, throughput: 1, uops: 2, slots: 2}
+  - {form: "[rol, ror] imd{one} r8{high}", ports: 1*p1+1*p06, latency: 3, throughput: 1, uops: 2, slots: 2}
+  - {form: "[rol, ror, sar, shl, shr] r8 m8 | r8 m64 | r8 m32 | r8 m16", ports: "2*p06+1*p78+1*p49+1*p2,3,10", latency: 6, from: [1, 6], throughput: 4, uops: 5, slots: 4}
+  - {form: "[rol, ror, sar, shl, shr] r8 r8{high}", ports: 1*p1+1*p06, latency: 2, throughput: 1, uops: 2, slots: 2}
+  - {form: "rorx imd mem r64 | imd mem r32", ports: "1*p06+1*p2,3,10", latency: 6, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "rorx imd r64 r64 | imd r32 r32", ports: 1*p06, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[roundpd, roundps, vroundpd, vroundps] imd mem xmm", ports: "2*p01+1*p2,3,10", latency: 14, throughput: 1, uops: 3, slots: 3}
+  - {form: "[roundpd, roundps, roundsd, roundss] imd xmm xmm", ports: 2*p01, latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "[roundsd, roundss] imd mem xmm", ports: "2*p01+1*p2,3,10", latency: 14, from: [14, 14, 8], throughput: 1, uops: 3, slots: 3}
+  - {form: "sahf", ports: 2*p06, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "[sar, shl, shr] imd m16", ports: "1*p06+1*p78+1*p49+1*p2,3,10", latency: 6, throughput: 0.55, uops: 4, slots: 3}
+  - {form: "[sar, shl, shr] imd r64 | imd r32 | imd r16 | imd r8{low}", ports: 1*p06, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[sar, shl, shr] imd r8{high}", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[sar, shl, shr] imd{byte,wide} m8 | imd m64 | imd m32", ports: "1*p06+1*p78+1*p49+1*p2,3,10", latency: 6, throughput: 0.5, uops: 4, slots: 3}
+  - {form: "[sar, shl, shr] imd{zero} m8", ports: "1*p06+1*p78+1*p49+1*p2,3,10", latency: 1, throughput: 0.5, uops: 4, slots: 3}
+  - {form: "[sar, shl, shr] r8 r64 | r8 r32 | r8 r16 | r8 r8{low}", ports: 2*p06, latency: 1, throughput: 1, uops: 2, slots: 2}
+  - {form: "[sarx, shlx, shrx] r64 mem r64 | r32 mem r32", ports: "1*p06+1*p2,3,10", latency: 8, from: [3, 8, 8], throughput: 1, uops: 2, slots: 2}
+  - {form: "[sarx, shlx, shrx] r64 r64 r64 | r32 r32 r32", ports: 1*p06, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "sbb imd{wide} m16", ports: "1*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 6, throughput: 0.86, uops: 5, slots: 4}
+  - {form: "serialize", ports: "1*p1+1*p06+1*p056+1*p78+1*p49+2*p0,1,5,6,11", throughput: 105.5, uops: 7, slots: 4}
+  - {form: "[seta, setbe] mem", ports: 2*p06+1*p78+1*p49, latency: 13, throughput: 1, uops: 4, slots: 3}
+  - {form: "[seta, setbe] r8{high}", ports: 1*p1+1*p06, latency: 3, throughput: 1, uops: 2, slots: 2}
+  - {form: "[seta, setbe] r8{low}", ports: 2*p06, latency: 2, throughput: 1, uops: 2, slots: 2}
+  - {form: "[setae, setb, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] mem", ports: 1*p06+1*p78+1*p49, latency: 13, throughput: 0.5, uops: 3, slots: 2}
+  - {form: "[setae, setb, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] r8{low}", ports: 1*p06, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "sfence", ports: 1*p78+1*p49, throughput: 6, uops: 2, slots: 2}
+  - {form: "[sgdt, sidt] mem", ports: "2*p1+2*p78+2*p49+1*p0,1,5,6,11", latency: 21, throughput: 7, uops: 7, slots: 8}
+  - {form: "sha1msg1 mem xmm", ports: "1*p5+1*p015+1*p2,3,10", latency: 8, from: [8, 2], throughput: 1, uops: 3, slots: 3}
+  - {form: "sha1msg1 xmm xmm", ports: 1*p5+1*p015, latency: 2, throughput: 1, uops: 2, slots: 2}
+  - {form: "sha1msg2 mem xmm", ports: "2*p01+2*p15+2*p015+1*p06+1*p2,3,10", latency: 12, from: [12, 6], throughput: 4, uops: 8, slots: 8}
+  - {form: "sha1msg2 xmm xmm", ports: 2*p01+2*p15+2*p015+1*p06, latency: 6, throughput: 4, uops: 7, slots: 7}
+  - {form: "sha1nexte mem xmm", ports: "1*p01+1*p15+1*p015+1*p2,3,10", latency: 8, from: [8, 3], throughput: 1, uops: 4, slots: 4}
+  - {form: "sha1nexte xmm xmm", ports: 1*p01+1*p15+1*p015, latency: 3, throughput: 1, uops: 3, slots: 3}
+  - {form: "sha1rnds4 imd mem xmm", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 10, 4], throughput: 3, uops: 2, slots: 2}
+  - {form: "sha1rnds4 imd xmm xmm", ports: 1*p5, latency: 4, throughput: 3, uops: 1, slots: 1}
+  - {form: "sha256msg1 mem xmm", ports: "3*p01+1*p5+2*p015+1*p06+1*p2,3,10", latency: 11, from: [11, 5], throughput: 4, uops: 8, slots: 8}
+  - {form: "sha256msg1 xmm xmm", ports: 3*p01+1*p5+2*p015+1*p06, latency: 5, throughput: 4, uops: 7, slots: 7}
+  - {form: "sha256msg2 mem xmm", ports: "2*p5+1*p2,3,10", latency: 12, from: [12, 6], throughput: 2, uops: 3, slots: 3}
+  - {form: "sha256msg2 xmm xmm", ports: 2*p5, latency: 6, throughput: 2, uops: 2, slots: 2}
+  - {form: "sha256rnds2 mem xmm", ports: "1*p5+1*p2,3,10", latency: 12, from: [12, 6], throughput: 3, uops: 2, slots: 2}
+  - {form: "sha256rnds2 xmm xmm", ports: 1*p5, latency: 6, throughput: 3, uops: 1, slots: 1}
+  - {form: "[shld, shrd] imd r64 mem | imd r32 mem | imd r16 mem", ports: "1*p1+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 8, from: [8, 3, 8], throughput: 1, uops: 5, slots: 3}
+  - {form: "[shld, shrd] imd r64 r64 | imd r32 r32 | imd r16 r16", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "shld r8 r64 mem | r8 r32 mem | r8 r16 mem", ports: "1*p1+1*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 8, from: [3, 3, 8], throughput: 4, uops: 6, slots: 4}
+  - {form: "shld r8 r64 r64 | r8 r32 r32 | r8 r16 r16", ports: "1*p1+1*p06+1*p0,1,5,6,11", latency: 3, throughput: 1, uops: 3, slots: 3}
+  - {form: "shrd r8 r64 mem | r8 r32 mem | r8 r16 mem", ports: "1*p1+1*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 9, from: [4, 4, 9], throughput: 4, uops: 6, slots: 4}
+  - {form: "shrd r8 r64 r64 | r8 r32 r32 | r8 r16 r16", ports: "1*p1+1*p06+1*p0,1,5,6,11", latency: 4, throughput: 1, uops: 3, slots: 3}
+  - {form: "[sldt, str] mem", ports: 1*p1+1*p06+1*p78+1*p49, latency: 12, throughput: 6, uops: 4, slots: 7}
+  - {form: "[sldt, str] r16", ports: "1*p1+1*p0,1,5,6,11", latency: 1, throughput: 6, uops: 2, slots: 5}
+  - {form: "[sldt, str] r64 | r32", ports: "1*p1+1*p0,1,5,6,11", throughput: 6, uops: 2, slots: 5}
+  - {form: "smsw mem", ports: 1*p5+1*p78+1*p49, latency: 12, throughput: 6, uops: 3, slots: 5}
+  - {form: "smsw r16", ports: "1*p5+1*p0,1,5,6,11", latency: 1, throughput: 6, uops: 2, slots: 4}
+  - {form: "smsw r64 | r32", ports: "1*p5+1*p0,1,5,6,11", throughput: 6, uops: 2, slots: 4}
+  - {form: "sqrtpd mem xmm", ports: "1*p0+1*p2,3,10+4.5*pFPDivider", latency: 24, throughput: 4.5, uops: 2, slots: 1}
+  - {form: "[sqrtpd, sqrtsd, vsqrtpd] xmm xmm", ports: 1*p0+4.5*pFPDivider, latency: 18, throughput: 4.5, uops: 1, slots: 1}
+  - {form: "sqrtps mem xmm", ports: "1*p0+1*p2,3,10+3*pFPDivider", latency: 18, throughput: 3, uops: 2, slots: 1}
+  - {form: "[sqrtps, sqrtss, vsqrtps] xmm xmm", ports: 1*p0+3*pFPDivider, latency: 12, throughput: 3, uops: 1, slots: 1}
+  - {form: "sqrtsd mem xmm", ports: "1*p0+1*p2,3,10+4.5*pFPDivider", latency: 24, from: [24, 18], throughput: 4.5, uops: 2, slots: 1}
+  - {form: "sqrtss mem xmm", ports: "1*p0+1*p2,3,10+3*pFPDivider", latency: 18, from: [18, 12], throughput: 3, uops: 2, slots: 1}
+  - {form: "stc", ports: "1*p0,1,5,6,11", throughput: 0.2, uops: 1, slots: 1}
+  - {form: "std", ports: "1*p06+2*p0,1,5,6,11", throughput: 4, uops: 3, slots: 3}
+  - {form: "sti", ports: "1*p1+4*p06+1*p0,1,5,6,11", throughput: 4, uops: 6, slots: 6}
+  - {form: "[stmxcsr, vstmxcsr] mem", ports: 1*p0+1*p06+1*p78+1*p49, latency: 12, throughput: 1, uops: 4, slots: 3}
+  - {form: "stosb", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 8, throughput: 2, uops: 4, slots: 4}
+  - {form: "[stosl, stosq, stosw]", ports: "1*p78+1*p49+2*p0,1,5,6,11", latency: 7, throughput: 2, uops: 4, slots: 4}
+  - {form: "test imd mem", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 7, throughput: 0.333, uops: 2, slots: 1}
+  - {form: "test imd r16", ports: "1*p0,1,5,6,11", latency: 1, throughput: 2.5, uops: 1, slots: 1}
+  - {form: "test imd r64 | imd r32 | imd r8{low} | r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: "1*p0,1,5,6,11", latency: 2, throughput: 0.2, uops: 1, slots: 1}
+  - {form: "test imd r8{high}", ports: 1*p1, latency: 6, throughput: 1, uops: 1, slots: 1}
+  - {form: "test mem r64 | mem r32 | mem r16 | mem r8", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 7, from: [7, 2], throughput: 0.333, uops: 2, inferred: ports latency throughput}
+  - {form: "test r64 mem | r32 mem | r16 mem | r8{low} mem", ports: "1*p2,3,10+1*p0,1,5,6,11", latency: 7, from: [2, 7], throughput: 0.333, uops: 2, slots: 1}
+  - {form: "test r8{high} mem", ports: "1*p1+1*p2,3,10", latency: 9, from: [4, 9], throughput: 1, uops: 2, slots: 1}
+  - {form: "test r8{high} r8{high}", ports: 1*p1, latency: 5, throughput: 1, uops: 1, slots: 1}
+  - {form: "test r8{low} r8{high} | r8{high} r8{low}", ports: 1*p1, latency: 4, throughput: 1, uops: 1, slots: 1}
+  - {form: "[unpckhpd, unpckhps, unpcklpd, unpcklps] mem xmm", ports: "1*p5+1*p2,3,10", latency: 7, from: [7, 1], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vaddpd, vaddps, vaddsd, vaddss, vsubpd, vsubps, vsubsd, vsubss] mem xmm xmm{nomask,m}", ports: "1*p15+1*p2,3,10", latency: 9, from: [9, 3, 3], between: {any -> own_domain: 8}, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vaddpd, vaddps, vaddsd, vaddss, vsubpd, vsubps, vsubsd, vsubss] mem xmm xmm{z}", ports: "1*p15+1*p2,3,10", latency: 10, from: [10, 4, 4], between: {any -> own_domain: 8}, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vaddpd, vaddps, vsubpd, vsubps] mem ymm ymm{nomask,m}", ports: "1*p15+1*p2,3,10", latency: 10, from: [10, 3, 3], between: {any -> own_domain: 9}, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vaddpd, vaddps, vsubpd, vsubps] mem ymm ymm{z}", ports: "1*p15+1*p2,3,10", latency: 11, from: [11, 4, 4], between: {any -> own_domain: 9}, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vaddpd, vaddps, vsubpd, vsubps] mem{bcst} zmm zmm{nomask,m}", ports: "1*p05+1*p2,3,10", latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vaddpd, vaddps, vsubpd, vsubps] mem{bcst} zmm zmm{z}", ports: "1*p05+1*p2,3,10", latency: 11, from: [11, 4, 4], between: {any -> own_domain: 10}, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vaddpd, vaddps, vsubps] mem{nobcst} zmm zmm{m}", ports: "1*p05+1*p2,3,10", latency: 10, from: [10, 3, 3], throughput: 0.67, uops: 2, slots: 1}
+  - {form: "[vaddpd, vaddps, vsubpd, vsubps] mem{nobcst} zmm zmm{nomask}", ports: "1*p05+1*p2,3,10", latency: 10, from: [10, 3, 3], throughput: 0.65, uops: 2, slots: 1}
+  - {form: "[vaddpd, vaddps, vsubpd, vsubps] mem{nobcst} zmm zmm{z}", ports: "1*p05+1*p2,3,10", latency: 11, from: [11, 4, 4], between: {any -> own_domain: 10}, throughput: 0.65, uops: 2, slots: 1}
+  - {form: "[vaddpd, vaddps, vsubpd, vsubps] ymm ymm ymm{nomask,m} | xmm xmm xmm{nomask,m}", ports: 1*p15, latency: 3, between: {any -> own_domain: 2}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vaddpd, vaddps, vsubpd, vsubps] ymm ymm ymm{z} | xmm xmm xmm{z}", ports: 1*p15, latency: 4, between: {any -> own_domain: 2}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vaddpd, vaddps, vsubpd, vsubps] zmm zmm zmm{nomask} | zmm zmm zmm{m}", ports: 1*p05, latency: 3, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vaddpd, vaddps, vsubpd, vsubps] zmm zmm zmm{z}", ports: 1*p05, latency: 4, between: {any -> own_domain: 3}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vaddph, vaddsh, vgetexpsh, vmaxph, vmaxsh, vminph, vminsh, vmulph, vmulsh, vsubph, vsubsh] mem xmm xmm{m}", ports: "1*p01+1*p2,3,10", latency: 10, from: [10, 4, 4], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vaddph, vaddsh, vgetexpsh, vmaxph, vmaxsh, vminph, vminsh, vmulph, vmulsh, vsubph, vsubsh] mem xmm xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5, 5], between: {any -> own_domain: 10}, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vaddph, vmaxph, vminph, vmulph, vsubph] mem ymm ymm{m}", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vaddph, vmaxph, vminph, vmulph, vsubph] mem ymm ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 5, 5], between: {any -> own_domain: 11}, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vaddph, vmaxph, vminph, vmulph, vsubph] mem ymm ymm{z} | mem xmm xmm{z}", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 6, 6], between: {any -> own_domain: 10}, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vaddph, vmaxph, vminph, vmulph, vsubph] mem zmm zmm{m}", ports: "1*p0+1*p2,3,10", latency: 11, from: [11, 4, 4], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vaddph, vmaxph, vminph, vmulph, vsubph] mem zmm zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 12, from: [12, 5, 5], between: {any -> own_domain: 11}, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vaddph, vmaxph, vminph, vmulph, vsubph] mem zmm zmm{z}", ports: "1*p0+1*p2,3,10", latency: 12, from: [12, 6, 6], between: {any -> own_domain: 10}, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vaddph, vmaxph, vminph, vmulph, vsubph] ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 1*p01, latency: 4, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vaddph, vmaxph, vminph, vmulph, vsubph] ymm ymm ymm{nomask} | xmm xmm xmm{nomask}", ports: 1*p01, latency: 5, between: {any -> own_domain: 4}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vaddph, vmaxph, vminph, vmulph, vsubph] ymm ymm ymm{z} | xmm xmm xmm{z}", ports: 1*p01, latency: 6, between: {any -> own_domain: 4}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vaddph, vmaxph, vminph, vmulph, vsubph] zmm zmm zmm{m}", ports: 1*p0, latency: 4, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vaddph, vmaxph, vminph, vmulph, vsubph] zmm zmm zmm{nomask}", ports: 1*p0, latency: 5, between: {any -> own_domain: 4}, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vaddph, vmaxph, vminph, vmulph, vsubph] zmm zmm zmm{z}", ports: 1*p0, latency: 6, between: {any -> own_domain: 4}, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vaddsd, vaddss, vsubsd, vsubss] xmm xmm xmm{nomask,m}", ports: 1*p15, latency: 3, between: {any -> own_domain: 2}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vaddsd, vaddss, vsubsd, vsubss] xmm xmm xmm{z}", ports: 1*p15, latency: 4, between: {any -> own_domain: 2}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vaddsh, vgetexpsh, vmaxsh, vminsh, vmulsh, vsubsh] mem xmm xmm{z}", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 6, 6], between: {any -> own_domain: 10}, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vaddsh, vgetexpsh, vmaxsh, vminsh, vmulsh, vsubsh] xmm xmm xmm{m}", ports: 1*p01, latency: 4, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vaddsh, vcvtsh2ss, vgetexpsh, vmaxsh, vminsh, vmulsh, vsubsh] xmm xmm xmm{nomask}", ports: 1*p01, latency: 5, between: {any -> own_domain: 4}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vaddsh, vgetexpsh, vmaxsh, vminsh, vmulsh, vsubsh] xmm xmm xmm{z}", ports: 1*p01, latency: 6, between: {any -> own_domain: 4}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vaddsubpd, vaddsubps] mem xmm xmm", ports: "1*p15+1*p2,3,10", latency: 9, from: [9, 3, 3], between: {any -> own_domain: 8}, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vaddsubpd, vaddsubps] mem ymm ymm", ports: "1*p15+1*p2,3,10", latency: 10, from: [10, 3, 3], between: {any -> own_domain: 9}, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vaddsubpd, vaddsubps] ymm ymm ymm | xmm xmm xmm", ports: 1*p15, latency: 3, between: {any -> own_domain: 2}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5, 5], between: {any -> own_domain: 9}, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 5, 5], between: {any -> own_domain: 10}, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] mem zmm zmm", ports: "1*p0+1*p2,3,10", latency: 12, from: [12, 5, 5], between: {any -> own_domain: 10}, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] ymm ymm ymm | xmm xmm xmm", ports: 1*p01, latency: 5, between: {any -> own_domain: 3}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] zmm zmm zmm", ports: 1*p0, latency: 5, between: {any -> own_domain: 3}, throughput: 1, uops: 1, slots: 1}
+  - {form: "[valignd, valignq, vinsertps] imd mem xmm xmm", ports: "1*p5+1*p2,3,10", latency: 7, from: [7, 7, 1, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "[valignd, valignq, vpclmulqdq, vshuff32x4, vshuff64x2, vshufi32x4, vshufi64x2] imd mem zmm zmm | imd mem ymm ymm", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 10, 3, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "[valignd, valignq, vinsertps] imd xmm xmm xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[valignd, valignq, vshuff32x4, vshuff64x2, vshufi32x4, vshufi64x2] imd zmm zmm zmm | imd ymm ymm ymm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vblendmpd, vblendmps, vorpd, vorps, vpaddd, vpaddq, vpand, vpandd, vpandn, vpandnd, vpandnq, vpandq, vpblendmd, vpblendmq, vpor, vpord, vporq, vpsubd, vpsubq, vpxor, vpxord, vpxorq, vxorpd, vxorps] mem xmm xmm", ports: "1*p015+1*p2,3,10", latency: 7, from: [7, 1, 1], throughput: 0.333, uops: 2, slots: 1}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vblendmpd, vblendmps, vorpd, vorps, vpaddd, vpaddq, vpandd, vpandnd, vpandnq, vpandq, vpblendmd, vpblendmq, vpord, vporq, vpsubd, vpsubq, vpxord, vpxorq, vxorpd, vxorps] mem{bcst} ymm ymm", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.333, uops: 2, slots: 1}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vblendmpd, vblendmps, vorpd, vorps, vpaddd, vpaddq, vpandd, vpandnd, vpandnq, vpandq, vpblendmd, vpblendmq, vpord, vporq, vpsubd, vpsubq, vpxord, vpxorq, vxorpd, vxorps] mem{bcst} zmm zmm", ports: "1*p05+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddd, vpaddq, vpandd, vpandnd, vpandnq, vpandq, vpord, vporq, vpsubd, vpsubq, vpxord, vpxorq, vxorpd, vxorps] mem{nobcst} ymm ymm{m}", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.38, uops: 2, slots: 1}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddd, vpaddq, vpandd, vpandnd, vpandnq, vpandq, vpord, vporq, vpsubd, vpsubq, vpxord, vpxorq, vxorpd, vxorps] mem{nobcst} ymm ymm{nomask,z}", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.4, uops: 2, slots: 1}
+  - {form: "[vandnpd, vandpd, vandps, vorps, vpaddq, vpandnd, vpandq, vpord, vporq, vpxorq, vxorpd] mem{nobcst} zmm zmm{m}", ports: "1*p05+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.69, uops: 2, slots: 1}
+  - {form: "[vandnpd, vandpd, vandps, vorps, vpaddq, vpandnd, vpandq, vpord, vporq, vpxorq, vxorpd] mem{nobcst} zmm zmm{nomask,z}", ports: "1*p05+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.67, uops: 2, slots: 1}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddd, vpaddq, vpand, vpandd, vpandn, vpandnd, vpandnq, vpandq, vpor, vpord, vporq, vpsubd, vpsubq, vpxor, vpxord, vpxorq, vxorpd, vxorps] ymm ymm ymm | xmm xmm xmm", ports: 1*p015, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddd, vpaddq, vpandd, vpandnd, vpandnq, vpandq, vpord, vporq, vpsubd, vpsubq, vpxord, vpxorq, vxorpd, vxorps] zmm zmm zmm", ports: 1*p05, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "vandnps mem{nobcst} zmm zmm{nomask,m}", ports: "1*p05+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.69, uops: 2, slots: 1}
+  - {form: "vandnps mem{nobcst} zmm zmm{z}", ports: "1*p05+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.67, uops: 2, slots: 1}
+  - {form: "[vblendmpd, vblendmps, vpblendmd, vpblendmq] mem{nobcst} ymm ymm", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.4, uops: 2, slots: 1}
+  - {form: "[vblendmpd, vorpd, vpaddd, vpblendmd] mem{nobcst} zmm zmm", ports: "1*p05+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.67, uops: 2, slots: 1}
+  - {form: "[vblendmpd, vblendmps, vpblendmb, vpblendmd, vpblendmq, vpblendmw] ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 1*p015, latency: 1, from: [1, 1, 0], throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[vblendmpd, vblendmps, vpblendmd, vpblendmq] ymm ymm ymm{nomask,z} | xmm xmm xmm{nomask,z}", ports: 1*p015, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[vblendmpd, vblendmps, vpblendmb, vpblendmd, vpblendmq, vpblendmw] zmm zmm zmm{m}", ports: 1*p05, latency: 1, from: [1, 1, 0], throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vblendmpd, vblendmps, vpblendmd, vpblendmq] zmm zmm zmm{nomask,z}", ports: 1*p05, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vblendmps, vpsubq, vxorps] mem{nobcst} zmm zmm{k}", ports: "1*p05+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.69, uops: 2, slots: 1}
+  - {form: "[vblendmps, vpsubq, vxorps] mem{nobcst} zmm zmm{nomask}", ports: "1*p05+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.67, uops: 2, slots: 1}
+  - {form: "[vblendpd, vblendps, vpblendd, vpternlogd, vpternlogq] imd mem xmm xmm", ports: "1*p015+1*p2,3,10", latency: 7, from: [7, 7, 1, 1], throughput: 0.333, uops: 2, slots: 2}
+  - {form: "[vblendpd, vblendps, vpblendd] imd mem ymm ymm", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 8, 1, 1], throughput: 0.4, uops: 2, slots: 2}
+  - {form: "[vblendpd, vblendps, vpblendd, vpternlogd, vpternlogq] imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*p015, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[vblendvpd, vblendvps, vpblendvb] xmm mem xmm xmm", ports: "3*p015+1*p2,3,10", latency: 9, from: [3, 9, 3, 3], throughput: 1, uops: 4, slots: 4}
+  - {form: "[vblendvpd, vblendvps, vpblendvb] ymm mem ymm ymm", ports: "3*p015+1*p2,3,10", latency: 10, from: [3, 10, 3, 3], throughput: 1, uops: 4, slots: 4}
+  - {form: "[vblendvpd, vblendvps, vpblendvb] ymm ymm ymm ymm | xmm xmm xmm xmm", ports: 3*p015, latency: 3, throughput: 1, uops: 3, slots: 3}
+  - {form: "[vbroadcastf128, vbroadcasti128, vlddqu, vmovdqa, vmovdqu, vmovntdqa] mem ymm", ports: "1*p2,3,10", latency: 7, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[vbroadcastf32x2, vbroadcasti32x2, vbroadcastsd, vbroadcastss] mem ymm{m}", ports: "1*p015+1*p2,3,10", latency: 9, from: [9, 3], throughput: 0.333, uops: 2, slots: 1}
+  - {form: "[vbroadcastf32x2, vbroadcastf32x4, vbroadcastf64x2, vbroadcasti32x4, vbroadcasti64x2, vbroadcastsd] mem ymm{z}", ports: "1*p015+1*p2,3,10", latency: 1, throughput: 0.333, uops: 2, slots: 1}
+  - {form: "[vbroadcastf32x2, vbroadcasti32x2, vbroadcastsd, vbroadcastss] mem zmm{m}", ports: "1*p05+1*p2,3,10", latency: 9, from: [9, 3], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vbroadcastf32x2, vbroadcastf32x4, vbroadcastf64x2, vbroadcasti32x2, vbroadcasti32x4, vbroadcasti64x2, vbroadcastsd, vbroadcastss, vpbroadcastd, vpbroadcastq] mem zmm{nomask} | mem ymm{nomask}", ports: "1*p2,3,10", latency: 7, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[vbroadcastf32x2, vbroadcastf32x4, vbroadcastf32x8, vbroadcastf64x2, vbroadcastf64x4, vbroadcasti32x2, vbroadcasti32x4, vbroadcasti32x8, vbroadcasti64x2, vbroadcasti64x4, vbroadcastsd, vbroadcastss, vpbroadcastd, vpbroadcastq] mem zmm{z}", ports: "1*p05+1*p2,3,10", latency: 1, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vbroadcastf32x2, vbroadcasti32x2, vbroadcastsd, vbroadcastss, vpbroadcastd, vpbroadcastq, vpmovsxbd, vpmovsxbq, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxwq] xmm zmm | xmm ymm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vbroadcastf32x4, vbroadcastf64x2, vbroadcasti32x4, vbroadcasti64x2] mem ymm{m}", ports: "1*p015+1*p2,3,10", latency: 9, from: [9, 2], throughput: 0.333, uops: 2, slots: 1}
+  - {form: "[vbroadcastf32x4, vbroadcastf32x8, vbroadcastf64x2, vbroadcastf64x4, vbroadcasti32x4, vbroadcasti32x8, vbroadcasti64x2, vbroadcasti64x4] mem zmm{m}", ports: "1*p05+1*p2,3,10", latency: 9, from: [9, 2], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vbroadcastf32x8, vbroadcastf64x4, vbroadcasti32x8, vbroadcasti64x4] mem zmm{nomask}", ports: "1*p2,3,10", latency: 7, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[vbroadcasti32x2, vbroadcastss] mem xmm{m}", ports: "1*p015+1*p2,3,10", latency: 7, from: [7, 1], throughput: 0.333, uops: 2, slots: 1}
+  - {form: "[vbroadcasti32x2, vbroadcastss, vmovapd, vmovaps, vmovddup, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovsd, vmovsh, vmovshdup, vmovsldup, vmovss, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem xmm{nomask}", ports: "1*p2,3,10", latency: 6, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[vbroadcasti32x2, vbroadcastss, vpbroadcastd, vpbroadcastq] mem xmm{z} | mem ymm{z}", ports: "1*p015+1*p2,3,10", latency: 1, throughput: 0.333, uops: 2, slots: 1}
+  - {form: "[vcmppd, vcmpps, vcmpsd, vcmpss, vfixupimmpd, vfixupimmps, vfixupimmsd, vfixupimmss, vgetmantsd, vgetmantss, vrangepd, vrangeps, vrangesd, vrangess, vreducesd, vreducess] imd mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 10, from: [10, 10, 4, 4], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vcmppd, vcmpps, vfixupimmpd, vfixupimmps, vrangepd, vrangeps] imd mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 11, 4, 4], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vcmppd, vcmpph, vcmpps, vpcmpb, vpcmpd, vpcmpq, vpcmpub, vpcmpud, vpcmpuq, vpcmpuw, vpcmpw] imd mem zmm k | imd mem ymm k | imd mem xmm k", ports: "1*p5+1*p2,3,10", latency: 3, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcmppd, vcmpps, vfixupimmpd, vfixupimmps, vrangepd, vrangeps] imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*p01, latency: 4, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vcmppd, vcmpph, vcmpps, vpcmpb, vpcmpd, vpcmpq, vpcmpub, vpcmpud, vpcmpuq, vpcmpuw, vpcmpw] imd zmm zmm k | imd ymm ymm k | imd xmm xmm k", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vcmpsd, vcmpsh, vcmpss] imd mem xmm k", ports: "1*p5+1*p2,3,10", latency: 3, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcmpsd, vcmpsh, vcmpss] imd xmm xmm k", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vcmpsd, vcmpss, vfixupimmsd, vfixupimmss, vgetmantsd, vgetmantss, vrangesd, vrangess, vreducesd, vreducess] imd xmm xmm xmm", ports: 1*p01, latency: 4, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vcomish, vucomish] mem xmm", ports: "1*p0+1*p2,3,10", latency: 10, from: [10, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcomish, vucomish] xmm xmm", ports: 1*p0, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vcompresspd, vcompressps, vpcompressd, vpcompressq] zmm mem{nomask} | ymm mem{nomask} | xmm mem{nomask} | zmm mem{m} | ymm mem{m} | xmm mem{m}", ports: 2*p5+1*p78+1*p49, latency: 12, throughput: 2, uops: 4, slots: 3}
+  - {form: "[vcompresspd, vcompressps, vexpandpd, vexpandps, vpcompressb, vpcompressd, vpcompressq, vpcompressw, vpexpandd, vpexpandq] zmm zmm{nomask} | ymm ymm{nomask} | xmm xmm{nomask} | zmm zmm{k} | ymm ymm{k} | xmm xmm{k}", ports: 2*p5, latency: 3, throughput: 2, uops: 2, slots: 2}
+  - {form: "[vcvtdq2pd, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] mem xmm{m}", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vcvtdq2pd, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] mem xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 11, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vcvtdq2pd, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] mem ymm{m}", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 7], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vcvtdq2pd, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] mem ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 12, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vcvtdq2pd, vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2pd, vcvtps2qq, vcvtps2udq, vcvtps2uqq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttps2dq, vcvttps2qq, vcvttps2udq, vcvttps2uqq, vcvtudq2pd, vcvtudq2ps, vcvtuqq2pd, vgetexppd, vgetexpps] mem ymm{z} | mem xmm{z}", ports: "1*p01+1*p2,3,10", latency: 4, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vcvtdq2pd, vcvtudq2pd] mem zmm{m}", ports: "1*p0+1*p2,3,10", latency: 12, from: [12, 7], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vcvtdq2pd, vcvtudq2pd] mem zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 12, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vcvtdq2pd, vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2udq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttps2dq, vcvttps2udq, vcvtudq2pd, vcvtudq2ps, vcvtuqq2pd, vgetexppd, vgetexpps] mem zmm{z}", ports: "1*p0+1*p2,3,10", latency: 4, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vcvtdq2pd, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] xmm xmm{m}", ports: 1*p01+1*p5, latency: 5, from: [5, 4], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcvtdq2pd, vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd, vcvtuqq2ps] xmm xmm{nomask,z}", ports: 1*p01+1*p5, latency: 5, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcvtdq2pd, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] xmm ymm{m}", ports: 1*p01+1*p5, latency: 7, from: [7, 4], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcvtdq2pd, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] xmm ymm{nomask,z}", ports: 1*p01+1*p5, latency: 7, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcvtdq2pd, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] ymm zmm{m}", ports: 1*p0+1*p5, latency: 7, from: [7, 4], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcvtdq2pd, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] ymm zmm{nomask,z}", ports: 1*p0+1*p5, latency: 7, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcvtdq2ph, vcvtudq2ph] m256{nobcst} xmm{m}", ports: "1*p01+1*p5+1*p15+1*p2,3,10", latency: 15, from: [15, 9], throughput: 1, uops: 4, slots: 4}
+  - {form: "[vcvtdq2ph, vcvtudq2ph] m256{nobcst} xmm{nomask}", ports: "1*p01+1*p5+1*p15+1*p2,3,10", latency: 15, throughput: 1, uops: 4, slots: 4}
+  - {form: "[vcvtdq2ph, vcvtudq2ph] m256{nobcst} xmm{z}", ports: "1*p01+1*p5+1*p15+1*p2,3,10", latency: 13, between: {any -> own_domain: 8}, throughput: 1, uops: 4, slots: 4}
+  - {form: "[vcvtdq2ph, vcvtudq2ph] mem ymm{m}", ports: "1*p0+2*p5+1*p2,3,10", latency: 21, from: [21, 14], throughput: 2, uops: 4, slots: 4}
+  - {form: "[vcvtdq2ph, vcvtudq2ph] mem ymm{nomask}", ports: "1*p0+2*p5+1*p2,3,10", latency: 16, throughput: 2, uops: 4, slots: 4}
+  - {form: "[vcvtdq2ph, vcvtudq2ph] mem ymm{z}", ports: "1*p0+2*p5+1*p2,3,10", latency: 13, throughput: 2, uops: 4, slots: 4}
+  - {form: "[vcvtdq2ph, vcvtudq2ph] mem{bcst} xmm{m} | m128{nobcst} xmm{m}", ports: "1*p01+1*p5+1*p15+1*p2,3,10", latency: 13, from: [13, 7], throughput: 1, uops: 4, slots: 4}
+  - {form: "[vcvtdq2ph, vcvtudq2ph] mem{bcst} xmm{nomask} | m128{nobcst} xmm{nomask}", ports: "1*p01+1*p5+1*p15+1*p2,3,10", latency: 13, throughput: 1, uops: 4, slots: 4}
+  - {form: "[vcvtdq2ph, vcvtudq2ph] mem{bcst} xmm{z} | m128{nobcst} xmm{z}", ports: "1*p01+1*p5+1*p15+1*p2,3,10", latency: 11, between: {any -> own_domain: 6}, throughput: 1, uops: 4, slots: 4}
+  - {form: "[vcvtdq2ph, vcvtudq2ph] xmm xmm{m}", ports: 1*p01+1*p5+1*p15, latency: 7, from: [7, 3], throughput: 1, uops: 3, slots: 3}
+  - {form: "[vcvtdq2ph, vcvtudq2ph] xmm xmm{nomask}", ports: 1*p01+1*p5+1*p15, latency: 7, throughput: 1, uops: 3, slots: 3}
+  - {form: "[vcvtdq2ph, vcvtudq2ph] xmm xmm{z}", ports: 1*p01+1*p5+1*p15, latency: 12, between: {any -> own_domain: 7}, throughput: 1, uops: 3, slots: 3}
+  - {form: "[vcvtdq2ph, vcvtudq2ph] ymm xmm{m}", ports: 1*p01+1*p5+1*p15, latency: 9, from: [9, 5], throughput: 1, uops: 3, slots: 3}
+  - {form: "[vcvtdq2ph, vcvtudq2ph] ymm xmm{nomask}", ports: 1*p01+1*p5+1*p15, latency: 9, throughput: 1, uops: 3, slots: 3}
+  - {form: "[vcvtdq2ph, vcvtudq2ph] ymm xmm{z}", ports: 1*p01+1*p5+1*p15, latency: 14, between: {any -> own_domain: 9}, throughput: 1, uops: 3, slots: 3}
+  - {form: "[vcvtdq2ph, vcvtudq2ph] zmm ymm{m}", ports: 1*p0+2*p5, latency: 14, from: [14, 5], throughput: 2, uops: 3, slots: 3}
+  - {form: "[vcvtdq2ph, vcvtudq2ph] zmm ymm{nomask}", ports: 1*p0+2*p5, latency: 9, throughput: 2, uops: 3, slots: 3}
+  - {form: "[vcvtdq2ph, vcvtudq2ph] zmm ymm{z}", ports: 1*p0+2*p5, latency: 14, throughput: 2, uops: 3, slots: 3}
+  - {form: "[vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtph2uw, vcvtph2w, vcvtps2dq, vcvtps2udq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttph2uw, vcvttph2w, vcvttps2dq, vcvttps2udq, vcvtudq2ps, vcvtuqq2pd, vcvtuw2ph, vcvtw2ph, vgetexppd, vgetexpph, vgetexpps] mem xmm{m}", ports: "1*p01+1*p2,3,10", latency: 10, from: [10, 4], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2udq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttps2dq, vcvttps2udq, vcvtudq2ps, vcvtuqq2pd, vgetexppd, vgetexpps] mem xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 10, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtph2uw, vcvtph2w, vcvtps2dq, vcvtps2udq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttph2uw, vcvttph2w, vcvttps2dq, vcvttps2udq, vcvtudq2ps, vcvtuqq2pd, vcvtuw2ph, vcvtw2ph, vgetexppd, vgetexpph, vgetexpps] mem ymm{m}", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 4], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2udq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttps2dq, vcvttps2udq, vcvtudq2ps, vcvtuqq2pd, vgetexppd, vgetexpps] mem ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 11, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtph2uw, vcvtph2w, vcvtps2dq, vcvtps2udq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttph2uw, vcvttph2w, vcvttps2dq, vcvttps2udq, vcvtudq2ps, vcvtuqq2pd, vcvtuw2ph, vcvtw2ph, vgetexppd, vgetexpph, vgetexpps] mem zmm{m}", ports: "1*p0+1*p2,3,10", latency: 11, from: [11, 4], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2udq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttps2dq, vcvttps2udq, vcvtudq2ps, vcvtuqq2pd, vgetexppd, vgetexpps] mem zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 11, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2udq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttps2dq, vcvttps2udq, vcvtudq2ps, vcvtuqq2pd, vgetexppd, vgetexpps, vplzcntd, vplzcntq] ymm ymm | xmm xmm", ports: 1*p01, latency: 4, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2udq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttps2dq, vcvttps2udq, vcvtudq2ps, vcvtuqq2pd, vgetexppd, vgetexpps, vplzcntd, vplzcntq] zmm zmm", ports: 1*p0, latency: 4, throughput: 1, uops: 1, slots: 1}
+  - {form: "vcvtne2ps2bf16 mem xmm xmm{k}", ports: "2*p01+1*p5+1*p15+1*p2,3,10", latency: 15, from: [15, 9, 9], throughput: 1.333, uops: 5, slots: 5}
+  - {form: "vcvtne2ps2bf16 mem xmm xmm{nomask}", ports: "2*p01+1*p5+1*p15+1*p2,3,10", latency: 14, from: [14, 8, 8], throughput: 1.333, uops: 5, slots: 5}
+  - {form: "vcvtne2ps2bf16 mem ymm ymm{k}", ports: "2*p01+1*p5+1*p15+1*p2,3,10", latency: 16, from: [16, 9, 9], throughput: 1.333, uops: 5, slots: 5}
+  - {form: "vcvtne2ps2bf16 mem ymm ymm{nomask}", ports: "2*p01+1*p5+1*p15+1*p2,3,10", latency: 15, from: [15, 8, 8], throughput: 1.333, uops: 5, slots: 5}
+  - {form: "vcvtne2ps2bf16 mem zmm zmm{k}", ports: "2*p0+2*p5+1*p2,3,10", latency: 16, from: [16, 9, 9], throughput: 2, uops: 5, slots: 5}
+  - {form: "vcvtne2ps2bf16 mem zmm zmm{nomask}", ports: "2*p0+2*p5+1*p2,3,10", latency: 15, from: [15, 8, 8], throughput: 2, uops: 5, slots: 5}
+  - {form: "vcvtne2ps2bf16 ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 2*p01+1*p5+1*p15, latency: 9, from: [9, 9, 5], throughput: 1.333, uops: 4, slots: 4}
+  - {form: "vcvtne2ps2bf16 ymm ymm ymm{nomask} | xmm xmm xmm{nomask}", ports: 2*p01+1*p5+1*p15, latency: 8, throughput: 1.333, uops: 4, slots: 4}
+  - {form: "vcvtne2ps2bf16 ymm ymm ymm{z} | xmm xmm xmm{z}", ports: 2*p01+1*p5+1*p15, latency: 9, throughput: 1.333, uops: 4, slots: 4}
+  - {form: "vcvtne2ps2bf16 zmm zmm zmm{m}", ports: 2*p0+2*p5, latency: 9, from: [9, 9, 5], throughput: 2, uops: 4, slots: 4}
+  - {form: "vcvtne2ps2bf16 zmm zmm zmm{nomask}", ports: 2*p0+2*p5, latency: 8, throughput: 2, uops: 4, slots: 4}
+  - {form: "vcvtne2ps2bf16 zmm zmm zmm{z}", ports: 2*p0+2*p5, latency: 9, throughput: 2, uops: 4, slots: 4}
+  - {form: "vcvtneps2bf16 m256{nobcst} xmm{m} | mem{bcst} xmm{m} | m128{nobcst} xmm{m}", ports: "1*p01+1*p5+1*p15+1*p2,3,10", latency: 14, from: [14, 8], throughput: 1, uops: 4, slots: 4}
+  - {form: "vcvtneps2bf16 m256{nobcst} xmm{nomask} | mem{bcst} xmm{nomask} | m128{nobcst} xmm{nomask}", ports: "1*p01+1*p5+1*p15+1*p2,3,10", latency: 14, throughput: 1, uops: 4, slots: 4}
+  - {form: "vcvtneps2bf16 m256{nobcst} xmm{z} | mem{bcst} xmm{z} | m128{nobcst} xmm{z}", ports: "1*p01+1*p5+1*p15+1*p2,3,10", latency: 5, throughput: 1, uops: 4, slots: 4}
+  - {form: "vcvtneps2bf16 mem ymm{m}", ports: "1*p0+2*p5+1*p2,3,10", latency: 15, from: [15, 8], throughput: 2, uops: 4, slots: 4}
+  - {form: "vcvtneps2bf16 mem ymm{nomask}", ports: "1*p0+2*p5+1*p2,3,10", latency: 15, throughput: 2, uops: 4, slots: 4}
+  - {form: "vcvtneps2bf16 mem ymm{z}", ports: "1*p0+2*p5+1*p2,3,10", latency: 5, throughput: 2, uops: 4, slots: 4}
+  - {form: "vcvtneps2bf16 ymm xmm{m} | xmm xmm{m}", ports: 1*p01+1*p5+1*p15, latency: 8, from: [8, 5], throughput: 1, uops: 3, slots: 3}
+  - {form: "vcvtneps2bf16 ymm xmm{nomask} | xmm xmm{nomask} | ymm xmm{z} | xmm xmm{z}", ports: 1*p01+1*p5+1*p15, latency: 8, throughput: 1, uops: 3, slots: 3}
+  - {form: "vcvtneps2bf16 zmm ymm{m}", ports: 1*p0+2*p5, latency: 8, from: [8, 5], throughput: 2, uops: 3, slots: 3}
+  - {form: "vcvtneps2bf16 zmm ymm{nomask} | zmm ymm{z}", ports: 1*p0+2*p5, latency: 8, throughput: 2, uops: 3, slots: 3}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] m256{nobcst} xmm{m}", ports: "1*p01+1*p5+1*p2,3,10", latency: 13, from: [13, 7], throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] m256{nobcst} xmm{nomask}", ports: "1*p01+1*p5+1*p2,3,10", latency: 13, throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] m256{nobcst} xmm{z}", ports: "1*p01+1*p5+1*p2,3,10", latency: 7, throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] mem ymm{m}", ports: "1*p0+1*p5+1*p2,3,10", latency: 14, from: [14, 7], throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] mem ymm{nomask}", ports: "1*p0+1*p5+1*p2,3,10", latency: 14, throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] mem ymm{z}", ports: "1*p0+1*p5+1*p2,3,10", latency: 7, throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] mem{bcst} xmm{m} | m128{nobcst} xmm{m}", ports: "1*p01+1*p5+1*p2,3,10", latency: 11, from: [11, 5], throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] mem{bcst} xmm{nomask} | m128{nobcst} xmm{nomask}", ports: "1*p01+1*p5+1*p2,3,10", latency: 11, throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] mem{bcst} xmm{z} | m128{nobcst} xmm{z}", ports: "1*p01+1*p5+1*p2,3,10", latency: 5, throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] xmm xmm{m}", ports: 1*p01+1*p5, latency: 5, from: [5, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] ymm xmm{m}", ports: 1*p01+1*p5, latency: 7, from: [7, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] ymm xmm{nomask,z}", ports: 1*p01+1*p5, latency: 7, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] zmm ymm{m}", ports: 1*p0+1*p5, latency: 7, from: [7, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] zmm ymm{nomask,z}", ports: 1*p0+1*p5, latency: 7, throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtpd2ph m256{nobcst} xmm{m}", ports: "2*p01+2*p5+1*p06+1*p2,3,10", latency: 19, from: [19, 13], throughput: 4, uops: 6, slots: 6}
+  - {form: "vcvtpd2ph m256{nobcst} xmm{nomask}", ports: "2*p01+2*p5+1*p06+1*p2,3,10", latency: 19, throughput: 4, uops: 6, slots: 6}
+  - {form: "vcvtpd2ph m256{nobcst} xmm{z}", ports: "2*p01+2*p5+1*p06+1*p2,3,10", latency: 16, between: {any -> own_domain: 13}, throughput: 4, uops: 6, slots: 6}
+  - {form: "vcvtpd2ph m512{nobcst} xmm{m}", ports: "2*p0+2*p5+1*p06+1*p2,3,10", latency: 21, from: [21, 15], throughput: 4, uops: 6, slots: 6}
+  - {form: "vcvtpd2ph m512{nobcst} xmm{nomask}", ports: "2*p0+2*p5+1*p06+1*p2,3,10", latency: 21, throughput: 4, uops: 6, slots: 6}
+  - {form: "vcvtpd2ph m512{nobcst} xmm{z}", ports: "2*p0+2*p5+1*p06+1*p2,3,10", latency: 18, between: {any -> own_domain: 15}, throughput: 4, uops: 6, slots: 6}
+  - {form: "vcvtpd2ph mem{bcst} xmm{m} | m128{nobcst} xmm{m}", ports: "2*p01+2*p5+1*p015+1*p06+1*p2,3,10", latency: 19, from: [19, 13], throughput: 4, uops: 7, slots: 7}
+  - {form: "vcvtpd2ph mem{bcst} xmm{nomask} | m128{nobcst} xmm{nomask}", ports: "2*p01+2*p5+1*p015+1*p06+1*p2,3,10", latency: 18, throughput: 4, uops: 7, slots: 7}
+  - {form: "vcvtpd2ph mem{bcst} xmm{z} | m128{nobcst} xmm{z}", ports: "2*p01+2*p5+1*p015+1*p06+1*p2,3,10", latency: 15, between: {any -> own_domain: 13}, throughput: 4, uops: 7, slots: 7}
+  - {form: "vcvtpd2ph xmm xmm{m}", ports: 2*p01+2*p5+1*p015, latency: 13, from: [13, 5], throughput: 2, uops: 5, slots: 5}
+  - {form: "vcvtpd2ph xmm xmm{nomask}", ports: 2*p01+2*p5+1*p015, latency: 12, throughput: 2, uops: 5, slots: 5}
+  - {form: "vcvtpd2ph xmm xmm{z}", ports: 2*p01+2*p5+1*p015, latency: 15, between: {any -> own_domain: 13}, throughput: 2, uops: 5, slots: 5}
+  - {form: "vcvtpd2ph ymm xmm{m}", ports: 2*p01+2*p5, latency: 13, from: [13, 4], throughput: 2, uops: 4, slots: 4}
+  - {form: "vcvtpd2ph ymm xmm{nomask}", ports: 2*p01+2*p5, latency: 13, throughput: 2, uops: 4, slots: 4}
+  - {form: "vcvtpd2ph ymm xmm{z}", ports: 2*p01+2*p5, latency: 16, between: {any -> own_domain: 13}, throughput: 2, uops: 4, slots: 4}
+  - {form: "vcvtpd2ph zmm xmm{m}", ports: 2*p0+2*p5, latency: 15, from: [15, 6], throughput: 2, uops: 4, slots: 4}
+  - {form: "vcvtpd2ph zmm xmm{nomask}", ports: 2*p0+2*p5, latency: 15, throughput: 2, uops: 4, slots: 4}
+  - {form: "vcvtpd2ph zmm xmm{z}", ports: 2*p0+2*p5, latency: 18, between: {any -> own_domain: 15}, throughput: 2, uops: 4, slots: 4}
+  - {form: "[vcvtph2dq, vcvtph2udq, vcvttph2dq, vcvttph2udq] mem xmm{m}", ports: "1*p01+1*p5+1*p2,3,10", latency: 14, from: [14, 8], throughput: 1, uops: 3, slots: 3}
+  - {form: "[vcvtph2dq, vcvtph2udq, vcvttph2dq, vcvttph2udq] mem xmm{nomask}", ports: "1*p01+1*p5+1*p2,3,10", latency: 14, throughput: 1, uops: 3, slots: 3}
+  - {form: "[vcvtph2dq, vcvtph2udq, vcvttph2dq, vcvttph2udq] mem ymm{m}", ports: "1*p01+1*p5+1*p2,3,10", latency: 15, from: [15, 8], throughput: 1, uops: 3, slots: 3}
+  - {form: "[vcvtph2dq, vcvtph2udq, vcvttph2dq, vcvttph2udq] mem ymm{nomask}", ports: "1*p01+1*p5+1*p2,3,10", latency: 15, throughput: 1, uops: 3, slots: 3}
+  - {form: "[vcvtph2dq, vcvtph2udq, vcvttph2dq, vcvttph2udq] mem ymm{z} | mem xmm{z}", ports: "1*p01+1*p5+1*p2,3,10", latency: 7, throughput: 1, uops: 3, slots: 3}
+  - {form: "[vcvtph2dq, vcvtph2udq, vcvttph2dq, vcvttph2udq] mem zmm{m}", ports: "1*p0+1*p5+1*p2,3,10", latency: 18, from: [18, 11], throughput: 1, uops: 3, slots: 3}
+  - {form: "[vcvtph2dq, vcvtph2udq, vcvttph2dq, vcvttph2udq] mem zmm{nomask}", ports: "1*p0+1*p5+1*p2,3,10", latency: 15, throughput: 1, uops: 3, slots: 3}
+  - {form: "[vcvtph2dq, vcvtph2udq, vcvttph2dq, vcvttph2udq] mem zmm{z}", ports: "1*p0+1*p5+1*p2,3,10", latency: 7, throughput: 1, uops: 3, slots: 3}
+  - {form: "[vcvtph2dq, vcvtph2udq, vcvttph2dq, vcvttph2udq] xmm ymm{m} | xmm xmm{m}", ports: 1*p01+1*p5, latency: 8, from: [8, 7], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcvtph2dq, vcvtph2udq, vcvttph2dq, vcvttph2udq] xmm ymm{nomask} | xmm xmm{nomask} | xmm ymm{z} | xmm xmm{z}", ports: 1*p01+1*p5, latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcvtph2dq, vcvtph2udq, vcvttph2dq, vcvttph2udq] ymm zmm{m}", ports: 1*p0+1*p5, latency: 11, from: [11, 7], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcvtph2dq, vcvtph2psx, vcvtph2udq, vcvttph2dq, vcvttph2udq] ymm zmm{nomask}", ports: 1*p0+1*p5, latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcvtph2dq, vcvtph2udq, vcvttph2dq, vcvttph2udq] ymm zmm{z}", ports: 1*p0+1*p5, latency: 11, throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtph2pd mem xmm{m}", ports: "2*p01+2*p5+1*p015+1*p06+1*p2,3,10", latency: 22, from: [22, 16], throughput: 4, uops: 7, slots: 6}
+  - {form: "vcvtph2pd mem xmm{nomask}", ports: "2*p01+2*p5+1*p015+1*p06+1*p2,3,10", latency: 22, throughput: 4, uops: 7, slots: 6}
+  - {form: "vcvtph2pd mem xmm{z}", ports: "2*p01+2*p5+1*p015+1*p06+1*p2,3,10", latency: 19, between: {any -> own_domain: 16}, throughput: 4, uops: 7, slots: 6}
+  - {form: "vcvtph2pd mem ymm{m}", ports: "2*p01+2*p5+1*p2,3,10", latency: 22, from: [22, 15], throughput: 2, uops: 5, slots: 4}
+  - {form: "vcvtph2pd mem ymm{nomask}", ports: "2*p01+2*p5+1*p2,3,10", latency: 22, throughput: 2, uops: 5, slots: 4}
+  - {form: "vcvtph2pd mem ymm{z}", ports: "2*p01+2*p5+1*p2,3,10", latency: 18, between: {any -> own_domain: 15}, throughput: 2, uops: 5, slots: 4}
+  - {form: "vcvtph2pd mem zmm{m}", ports: "2*p0+2*p5+1*p06+1*p2,3,10", latency: 22, from: [22, 15], throughput: 4, uops: 6, slots: 6}
+  - {form: "vcvtph2pd mem zmm{nomask}", ports: "2*p0+2*p5+1*p06+1*p2,3,10", latency: 22, throughput: 4, uops: 6, slots: 6}
+  - {form: "vcvtph2pd mem zmm{z}", ports: "2*p0+2*p5+1*p06+1*p2,3,10", latency: 15, throughput: 4, uops: 6, slots: 6}
+  - {form: "vcvtph2pd xmm xmm{m}", ports: 2*p01+2*p5+1*p015+1*p06, latency: 16, from: [16, 4], throughput: 4, uops: 6, slots: 6}
+  - {form: "vcvtph2pd xmm xmm{nomask}", ports: 2*p01+2*p5+1*p015+1*p06, latency: 16, throughput: 4, uops: 6, slots: 6}
+  - {form: "vcvtph2pd xmm xmm{z}", ports: 2*p01+2*p5+1*p015+1*p06, latency: 19, between: {any -> own_domain: 16}, throughput: 4, uops: 6, slots: 6}
+  - {form: "vcvtph2pd xmm ymm{m}", ports: 2*p01+2*p5, latency: 15, from: [15, 4], throughput: 2, uops: 4, slots: 4}
+  - {form: "vcvtph2pd xmm ymm{nomask}", ports: 2*p01+2*p5, latency: 15, throughput: 2, uops: 4, slots: 4}
+  - {form: "vcvtph2pd xmm ymm{z}", ports: 2*p01+2*p5, latency: 18, between: {any -> own_domain: 15}, throughput: 2, uops: 4, slots: 4}
+  - {form: "vcvtph2pd xmm zmm{m}", ports: 2*p0+2*p5, latency: 15, from: [15, 4], throughput: 2, uops: 4, slots: 4}
+  - {form: "vcvtph2pd xmm zmm{nomask} | xmm zmm{z}", ports: 2*p0+2*p5, latency: 15, throughput: 2, uops: 4, slots: 4}
+  - {form: "vcvtph2ps mem xmm{m}", ports: "1*p01+1*p2,3,10", latency: 14, from: [14, 9], between: {any -> own_domain: 11}, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "vcvtph2ps mem xmm{z}", ports: "1*p01+1*p2,3,10", latency: 7, between: {any -> own_domain: 4}, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "vcvtph2ps mem ymm{m}", ports: "1*p01+1*p2,3,10", latency: 14, from: [14, 8], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "vcvtph2ps mem ymm{nomask} | mem xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 12, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "vcvtph2ps mem ymm{z}", ports: "1*p01+1*p2,3,10", latency: 7, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vcvtph2ps, vcvtph2psx] mem zmm{m}", ports: "1*p0+1*p5+1*p2,3,10", latency: 15, from: [15, 8], throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtph2ps, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq] mem zmm{nomask}", ports: "1*p0+1*p5+1*p2,3,10", latency: 13, throughput: 1, uops: 3, slots: 2}
+  - {form: "vcvtph2ps mem zmm{z}", ports: "1*p0+1*p5+1*p2,3,10", latency: 8, throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtph2ps, vcvtph2psx] xmm xmm{m}", ports: 1*p01+1*p5, latency: 9, from: [9, 7], between: {any -> own_domain: 6}, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcvtph2ps, vcvtph2psx, vcvtps2phx] xmm xmm{nomask}", ports: 1*p01+1*p5, latency: 6, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcvtph2ps, vcvtph2psx, vcvtps2phx] xmm xmm{z}", ports: 1*p01+1*p5, latency: 9, between: {any -> own_domain: 6}, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcvtph2ps, vcvtph2psx] xmm ymm{m}", ports: 1*p01+1*p5, latency: 8, from: [8, 7], throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtph2ps xmm ymm{nomask} | xmm ymm{z}", ports: 1*p01+1*p5, latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcvtph2ps, vcvtph2psx] ymm zmm{m}", ports: 1*p0+1*p5, latency: 8, from: [8, 7], throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtph2ps ymm zmm{nomask} | ymm zmm{z}", ports: 1*p0+1*p5, latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtph2psx mem xmm{m}", ports: "1*p01+1*p5+1*p2,3,10", latency: 15, from: [15, 9], between: {any -> own_domain: 12}, throughput: 1, uops: 3, slots: 2}
+  - {form: "vcvtph2psx mem xmm{nomask}", ports: "1*p01+1*p5+1*p2,3,10", latency: 12, throughput: 1, uops: 3, slots: 2}
+  - {form: "vcvtph2psx mem xmm{z}", ports: "1*p01+1*p5+1*p2,3,10", latency: 8, between: {any -> own_domain: 5}, throughput: 1, uops: 3, slots: 2}
+  - {form: "vcvtph2psx mem ymm{m}", ports: "1*p01+1*p5+1*p2,3,10", latency: 15, from: [15, 8], throughput: 1, uops: 3, slots: 2}
+  - {form: "vcvtph2psx mem ymm{nomask}", ports: "1*p01+1*p5+1*p2,3,10", latency: 15, throughput: 1, uops: 3, slots: 2}
+  - {form: "vcvtph2psx mem ymm{z}", ports: "1*p01+1*p5+1*p2,3,10", latency: 10, between: {any -> own_domain: 7}, throughput: 1, uops: 3, slots: 2}
+  - {form: "vcvtph2psx mem zmm{nomask}", ports: "1*p0+1*p5+1*p2,3,10", latency: 15, throughput: 1, uops: 3, slots: 2}
+  - {form: "vcvtph2psx mem zmm{z}", ports: "1*p0+1*p5+1*p2,3,10", latency: 10, between: {any -> own_domain: 7}, throughput: 1, uops: 3, slots: 2}
+  - {form: "vcvtph2psx xmm ymm{nomask}", ports: 1*p01+1*p5, latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtph2psx xmm ymm{z}", ports: 1*p01+1*p5, latency: 11, between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtph2psx ymm zmm{z}", ports: 1*p0+1*p5, latency: 11, between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcvtph2qq, vcvtph2uqq, vcvttph2qq, vcvttph2uqq] mem xmm{m}", ports: "1*p01+1*p5+2*p015+1*p06+1*p2,3,10", latency: 16, from: [16, 10], throughput: 4, uops: 6, slots: 6}
+  - {form: "[vcvtph2qq, vcvtph2uqq, vcvttph2qq, vcvttph2uqq] mem xmm{nomask}", ports: "1*p01+1*p5+2*p015+1*p06+1*p2,3,10", latency: 16, throughput: 4, uops: 6, slots: 6}
+  - {form: "[vcvtph2qq, vcvtph2uqq, vcvttph2qq, vcvttph2uqq] mem ymm{m}", ports: "1*p01+1*p5+2*p015+1*p06+1*p2,3,10", latency: 17, from: [17, 10], throughput: 4, uops: 6, slots: 6}
+  - {form: "[vcvtph2qq, vcvtph2uqq, vcvttph2qq, vcvttph2uqq] mem ymm{nomask}", ports: "1*p01+1*p5+2*p015+1*p06+1*p2,3,10", latency: 17, throughput: 4, uops: 6, slots: 6}
+  - {form: "[vcvtph2qq, vcvtph2uqq, vcvttph2qq, vcvttph2uqq] mem ymm{z} | mem xmm{z}", ports: "1*p01+1*p5+2*p015+1*p06+1*p2,3,10", latency: 7, throughput: 4, uops: 6, slots: 6}
+  - {form: "[vcvtph2qq, vcvtph2uqq, vcvttph2qq, vcvttph2uqq] mem zmm{m}", ports: "1*p0+1*p5+2*p05+1*p06+1*p2,3,10", latency: 17, from: [17, 10], throughput: 4, uops: 6, slots: 6}
+  - {form: "[vcvtph2qq, vcvtph2uqq, vcvttph2qq, vcvttph2uqq] mem zmm{nomask}", ports: "1*p0+1*p5+2*p05+1*p06+1*p2,3,10", latency: 17, throughput: 4, uops: 6, slots: 6}
+  - {form: "[vcvtph2qq, vcvtph2uqq, vcvttph2qq, vcvttph2uqq] mem zmm{z}", ports: "1*p0+1*p5+2*p05+1*p06+1*p2,3,10", latency: 7, throughput: 4, uops: 6, slots: 6}
+  - {form: "[vcvtph2qq, vcvtph2uqq, vcvttph2qq, vcvttph2uqq] xmm ymm{m} | xmm xmm{m}", ports: 1*p01+1*p5+2*p015, latency: 10, from: [10, 2], throughput: 1.5, uops: 4, slots: 4}
+  - {form: "[vcvtph2qq, vcvtph2uqq, vcvttph2qq, vcvttph2uqq] xmm ymm{nomask,z} | xmm xmm{nomask,z}", ports: 1*p01+1*p5+2*p015, latency: 10, throughput: 1.5, uops: 4, slots: 4}
+  - {form: "[vcvtph2qq, vcvtph2uqq, vcvttph2qq, vcvttph2uqq] xmm zmm{m}", ports: 1*p0+1*p5+2*p05, latency: 10, from: [10, 2], throughput: 2, uops: 4, slots: 4}
+  - {form: "[vcvtph2qq, vcvtph2uqq, vcvttph2qq, vcvttph2uqq] xmm zmm{nomask,z}", ports: 1*p0+1*p5+2*p05, latency: 10, throughput: 2, uops: 4, slots: 4}
+  - {form: "[vcvtph2uw, vcvtph2w, vcvttph2uw, vcvttph2w, vcvtuw2ph, vcvtw2ph, vgetexpph] mem xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 11, between: {any -> own_domain: 10}, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vcvtph2uw, vcvtph2w, vcvttph2uw, vcvttph2w, vcvtuw2ph, vcvtw2ph, vgetexpph] mem ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 12, between: {any -> own_domain: 11}, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vcvtph2uw, vcvtph2w, vcvttph2uw, vcvttph2w, vcvtuw2ph, vcvtw2ph, vgetexpph] mem ymm{z} | mem xmm{z}", ports: "1*p01+1*p2,3,10", latency: 5, between: {any -> own_domain: 3}, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vcvtph2uw, vcvtph2w, vcvttph2uw, vcvttph2w, vcvtuw2ph, vcvtw2ph, vgetexpph] mem zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 12, between: {any -> own_domain: 11}, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vcvtph2uw, vcvtph2w, vcvttph2uw, vcvttph2w, vcvtuw2ph, vcvtw2ph, vgetexpph] mem zmm{z}", ports: "1*p0+1*p2,3,10", latency: 5, between: {any -> own_domain: 3}, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vcvtph2uw, vcvtph2w, vcvttph2uw, vcvttph2w, vcvtuw2ph, vcvtw2ph, vgetexpph] ymm ymm{m} | xmm xmm{m}", ports: 1*p01, latency: 4, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vcvtph2uw, vcvtph2w, vcvttph2uw, vcvttph2w, vcvtuw2ph, vcvtw2ph, vgetexpph] ymm ymm{nomask} | xmm xmm{nomask}", ports: 1*p01, latency: 5, between: {any -> own_domain: 4}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vcvtph2uw, vcvtph2w, vcvttph2uw, vcvttph2w, vcvtuw2ph, vcvtw2ph, vgetexpph] ymm ymm{z} | xmm xmm{z}", ports: 1*p01, latency: 6, between: {any -> own_domain: 4}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vcvtph2uw, vcvtph2w, vcvttph2uw, vcvttph2w, vcvtuw2ph, vcvtw2ph, vgetexpph] zmm zmm{m}", ports: 1*p0, latency: 4, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vcvtph2uw, vcvtph2w, vcvttph2uw, vcvttph2w, vcvtuw2ph, vcvtw2ph, vgetexpph] zmm zmm{nomask}", ports: 1*p0, latency: 5, between: {any -> own_domain: 4}, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vcvtph2uw, vcvtph2w, vcvttph2uw, vcvttph2w, vcvtuw2ph, vcvtw2ph, vgetexpph] zmm zmm{z}", ports: 1*p0, latency: 6, between: {any -> own_domain: 4}, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq] mem zmm{m}", ports: "1*p0+1*p5+1*p2,3,10", latency: 13, from: [13, 7], throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq] mem zmm{z}", ports: "1*p0+1*p5+1*p2,3,10", latency: 5, throughput: 1, uops: 3, slots: 2}
+  - {form: "vcvtps2ph imd xmm mem{nomask} | imd xmm mem{m}", ports: 1*p01+1*p78+1*p49, latency: 12, throughput: 0.5, uops: 3, slots: 2}
+  - {form: "vcvtps2ph imd xmm xmm{m}", ports: 1*p01+1*p5, latency: 6, from: [6, 6, 4], throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtps2ph imd xmm xmm{nomask}", ports: 1*p01+1*p5, latency: 6, throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtps2ph imd xmm xmm{z}", ports: 1*p01+1*p5, latency: 9, between: {any -> own_domain: 6}, throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtps2ph imd ymm mem{nomask} | imd ymm mem{m}", ports: 1*p01+1*p78+1*p49, latency: 12, throughput: 0.5, uops: 3, slots: 3}
+  - {form: "vcvtps2ph imd ymm xmm{m}", ports: 1*p01+1*p5, latency: 8, from: [8, 8, 6], throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtps2ph imd ymm xmm{nomask}", ports: 1*p01+1*p5, latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtps2ph imd ymm xmm{z}", ports: 1*p01+1*p5, latency: 11, between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtps2ph imd zmm mem{nomask} | imd zmm mem{m}", ports: 1*p0+1*p78+1*p49, latency: 12, throughput: 1, uops: 3, slots: 3}
+  - {form: "vcvtps2ph imd zmm ymm{m}", ports: 1*p0+1*p5, latency: 8, from: [8, 8, 6], throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtps2ph imd zmm ymm{nomask}", ports: 1*p0+1*p5, latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtps2ph imd zmm ymm{z}", ports: 1*p0+1*p5, latency: 11, between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtps2phx m256{nobcst} xmm{m}", ports: "1*p01+1*p5+1*p2,3,10", latency: 14, from: [14, 8], throughput: 1, uops: 3, slots: 3}
+  - {form: "vcvtps2phx m256{nobcst} xmm{nomask}", ports: "1*p01+1*p5+1*p2,3,10", latency: 14, throughput: 1, uops: 3, slots: 3}
+  - {form: "vcvtps2phx m256{nobcst} xmm{z}", ports: "1*p01+1*p5+1*p2,3,10", latency: 10, between: {any -> own_domain: 7}, throughput: 1, uops: 3, slots: 3}
+  - {form: "vcvtps2phx mem ymm{m}", ports: "1*p0+1*p5+1*p2,3,10", latency: 15, from: [15, 8], throughput: 1, uops: 3, slots: 3}
+  - {form: "vcvtps2phx mem ymm{nomask}", ports: "1*p0+1*p5+1*p2,3,10", latency: 15, throughput: 1, uops: 3, slots: 3}
+  - {form: "vcvtps2phx mem ymm{z}", ports: "1*p0+1*p5+1*p2,3,10", latency: 10, between: {any -> own_domain: 7}, throughput: 1, uops: 3, slots: 3}
+  - {form: "vcvtps2phx mem{bcst} xmm{m} | m128{nobcst} xmm{m}", ports: "1*p01+1*p5+1*p2,3,10", latency: 12, from: [12, 6], throughput: 1, uops: 3, slots: 3}
+  - {form: "vcvtps2phx mem{bcst} xmm{nomask} | m128{nobcst} xmm{nomask}", ports: "1*p01+1*p5+1*p2,3,10", latency: 12, throughput: 1, uops: 3, slots: 3}
+  - {form: "vcvtps2phx mem{bcst} xmm{z} | m128{nobcst} xmm{z}", ports: "1*p01+1*p5+1*p2,3,10", latency: 8, between: {any -> own_domain: 5}, throughput: 1, uops: 3, slots: 3}
+  - {form: "vcvtps2phx xmm xmm{m}", ports: 1*p01+1*p5, latency: 6, from: [6, 4], throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtps2phx ymm xmm{m}", ports: 1*p01+1*p5, latency: 8, from: [8, 6], throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtps2phx ymm xmm{nomask}", ports: 1*p01+1*p5, latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtps2phx ymm xmm{z}", ports: 1*p01+1*p5, latency: 11, between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtps2phx zmm ymm{m}", ports: 1*p0+1*p5, latency: 8, from: [8, 6], throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtps2phx zmm ymm{nomask}", ports: 1*p0+1*p5, latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtps2phx zmm ymm{z}", ports: 1*p0+1*p5, latency: 11, between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcvtqq2ph, vcvtuqq2ph] m256{nobcst} xmm{m}", ports: "1*p01+1*p5+1*p15+1*p015+1*p2,3,10", latency: 16, from: [16, 10], throughput: 1.333, uops: 5, slots: 4}
+  - {form: "[vcvtqq2ph, vcvtuqq2ph] m256{nobcst} xmm{nomask}", ports: "1*p01+1*p5+1*p15+1*p015+1*p2,3,10", latency: 16, throughput: 1.333, uops: 5, slots: 4}
+  - {form: "[vcvtqq2ph, vcvtuqq2ph] m256{nobcst} xmm{z}", ports: "1*p01+1*p5+1*p15+1*p015+1*p2,3,10", latency: 12, between: {any -> own_domain: 10}, throughput: 1.333, uops: 5, slots: 4}
+  - {form: "[vcvtqq2ph, vcvtuqq2ph] m512{nobcst} xmm{m}", ports: "1*p0+2*p5+1*p05+1*p2,3,10", latency: 16, from: [16, 10], throughput: 2, uops: 5, slots: 4}
+  - {form: "[vcvtqq2ph, vcvtuqq2ph] m512{nobcst} xmm{nomask}", ports: "1*p0+2*p5+1*p05+1*p2,3,10", latency: 16, throughput: 2, uops: 5, slots: 4}
+  - {form: "[vcvtqq2ph, vcvtuqq2ph] m512{nobcst} xmm{z}", ports: "1*p0+2*p5+1*p05+1*p2,3,10", latency: 12, between: {any -> own_domain: 10}, throughput: 2, uops: 5, slots: 4}
+  - {form: "[vcvtqq2ph, vcvtuqq2ph] mem{bcst} xmm{m} | m128{nobcst} xmm{m}", ports: "1*p01+1*p5+1*p15+1*p015+1*p2,3,10", latency: 14, from: [14, 8], throughput: 1.333, uops: 5, slots: 4}
+  - {form: "[vcvtqq2ph, vcvtuqq2ph] mem{bcst} xmm{nomask} | m128{nobcst} xmm{nomask}", ports: "1*p01+1*p5+1*p15+1*p015+1*p2,3,10", latency: 14, throughput: 1.333, uops: 5, slots: 4}
+  - {form: "[vcvtqq2ph, vcvtuqq2ph] mem{bcst} xmm{z} | m128{nobcst} xmm{z}", ports: "1*p01+1*p5+1*p15+1*p015+1*p2,3,10", latency: 10, between: {any -> own_domain: 8}, throughput: 1.333, uops: 5, slots: 4}
+  - {form: "[vcvtqq2ph, vcvtuqq2ph] xmm xmm{m}", ports: 1*p01+1*p5+1*p15+1*p015, latency: 8, from: [8, 3], throughput: 1.333, uops: 4, slots: 4}
+  - {form: "[vcvtqq2ph, vcvtuqq2ph] xmm xmm{nomask}", ports: 1*p01+1*p5+1*p15+1*p015, latency: 8, throughput: 1.333, uops: 4, slots: 4}
+  - {form: "[vcvtqq2ph, vcvtuqq2ph] xmm xmm{z}", ports: 1*p01+1*p5+1*p15+1*p015, latency: 10, between: {any -> own_domain: 8}, throughput: 1.333, uops: 4, slots: 4}
+  - {form: "[vcvtqq2ph, vcvtuqq2ph] ymm xmm{m}", ports: 1*p01+1*p5+1*p15+1*p015, latency: 10, from: [10, 5], throughput: 1.333, uops: 4, slots: 4}
+  - {form: "[vcvtqq2ph, vcvtuqq2ph] ymm xmm{nomask}", ports: 1*p01+1*p5+1*p15+1*p015, latency: 10, throughput: 1.333, uops: 4, slots: 4}
+  - {form: "[vcvtqq2ph, vcvtuqq2ph] ymm xmm{z}", ports: 1*p01+1*p5+1*p15+1*p015, latency: 12, between: {any -> own_domain: 10}, throughput: 1.333, uops: 4, slots: 4}
+  - {form: "[vcvtqq2ph, vcvtuqq2ph] zmm xmm{m}", ports: 1*p0+2*p5+1*p05, latency: 10, from: [10, 5], throughput: 2, uops: 4, slots: 4}
+  - {form: "[vcvtqq2ph, vcvtuqq2ph] zmm xmm{nomask}", ports: 1*p0+2*p5+1*p05, latency: 10, throughput: 2, uops: 4, slots: 4}
+  - {form: "[vcvtqq2ph, vcvtuqq2ph] zmm xmm{z}", ports: 1*p0+2*p5+1*p05, latency: 12, between: {any -> own_domain: 10}, throughput: 2, uops: 4, slots: 4}
+  - {form: "vcvtsd2sh mem xmm xmm{k}", ports: "2*p01+1*p5+2*p015+1*p06+1*p2,3,10", latency: 18, from: [18, 12, 12], throughput: 4, uops: 7, slots: 7}
+  - {form: "vcvtsd2sh mem xmm xmm{nomask}", ports: "2*p01+1*p5+2*p015+1*p06+1*p2,3,10", latency: 17, from: [17, 11, 11], throughput: 4, uops: 7, slots: 7}
+  - {form: "vcvtsd2sh xmm xmm xmm{m}", ports: 2*p01+1*p5+1*p015, latency: 12, from: [12, 12, 4], throughput: 1.333, uops: 4, slots: 4}
+  - {form: "vcvtsd2sh xmm xmm xmm{nomask}", ports: 2*p01+1*p5+1*p015, latency: 11, throughput: 1.333, uops: 4, slots: 4}
+  - {form: "vcvtsd2sh xmm xmm xmm{z}", ports: 2*p01+1*p5+1*p015, latency: 12, throughput: 1.333, uops: 4, slots: 4}
+  - {form: "[vcvtsd2si, vcvtsd2usi, vcvttsd2si, vcvttsd2usi] mem r64 | mem r32", ports: "1*p0+1*p01+1*p2,3,10", latency: 11, throughput: 1, uops: 3, slots: 2}
+  - {form: "vcvtsd2ss mem xmm xmm", ports: "1*p01+1*p5+1*p2,3,10", latency: 11, from: [11, 5, 5], throughput: 1, uops: 3, slots: 2}
+  - {form: "vcvtsd2ss xmm xmm xmm{m}", ports: 1*p01+1*p5, latency: 5, from: [5, 5, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcvtsd2ss, vcvtss2sd] xmm xmm xmm{nomask,z}", ports: 1*p01+1*p5, latency: 5, throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtsh2sd mem xmm xmm{k}", ports: "2*p01+1*p5+1*p2,3,10", latency: 17, from: [17, 11, 11], throughput: 1, uops: 4, slots: 4}
+  - {form: "vcvtsh2sd mem xmm xmm{nomask}", ports: "2*p01+1*p5+1*p2,3,10", latency: 16, from: [16, 10, 10], throughput: 1, uops: 4, slots: 4}
+  - {form: "vcvtsh2sd xmm xmm xmm{m}", ports: 2*p01+1*p5, latency: 11, from: [11, 11, 4], throughput: 1, uops: 3, slots: 3}
+  - {form: "vcvtsh2sd xmm xmm xmm{nomask}", ports: 2*p01+1*p5, latency: 10, throughput: 1, uops: 3, slots: 3}
+  - {form: "vcvtsh2sd xmm xmm xmm{z}", ports: 2*p01+1*p5, latency: 11, throughput: 1, uops: 3, slots: 3}
+  - {form: "[vcvtsh2si, vcvtsh2usi, vcvttsh2si, vcvttsh2usi] mem r64 | mem r32", ports: "1*p0+1*p01+1*p2,3,10", latency: 12, throughput: 1, uops: 3, slots: 3}
+  - {form: "[vcvtsh2si, vcvtsh2usi, vcvttsh2si, vcvttsh2usi] xmm r64 | xmm r32", ports: 1*p0+1*p01+1*p015, latency: 7, throughput: 1, uops: 3, slots: 3}
+  - {form: "vcvtsh2ss mem xmm xmm{k}", ports: "1*p01+1*p2,3,10", latency: 14, from: [14, 8, 8], between: {any -> own_domain: 10}, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "vcvtsh2ss mem xmm xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5, 5], between: {any -> own_domain: 10}, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "vcvtsh2ss xmm xmm xmm{m}", ports: 1*p01, latency: 8, from: [8, 8, 6], between: {any -> own_domain: 4}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "vcvtsh2ss xmm xmm xmm{z}", ports: 1*p01, latency: 8, between: {any -> own_domain: 4}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vcvtsi2sd, vcvtusi2sd] mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 6, 6], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vcvtsi2sd, vcvtusi2sd] r64 xmm xmm | r32 xmm xmm", ports: 1*p01+1*p5, latency: 6, from: [6, 4, 6], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcvtsi2sh, vcvtusi2sh] mem xmm xmm", ports: "1*p01+1*p015+1*p2,3,10", latency: 14, from: [14, 8, 8], throughput: 0.667, uops: 3, slots: 3}
+  - {form: "[vcvtsi2sh, vcvtusi2sh] r32 xmm xmm", ports: 1*p01+1*p5+1*p015, latency: 8, from: [8, 6, 8], throughput: 1.1, uops: 3, slots: 3}
+  - {form: "[vcvtsi2sh, vcvtusi2sh] r64 xmm xmm", ports: 1*p01+1*p5+1*p015, latency: 8, from: [8, 2, 8], throughput: 1.1, uops: 3, slots: 3}
+  - {form: "[vcvtsi2ss, vcvtusi2ss] m32 xmm xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 6, 6], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vcvtsi2ss, vcvtusi2ss] m64 xmm xmm", ports: "1*p01+1*p5+1*p2,3,10", latency: 12, from: [12, 7, 7], throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtsi2ss, vcvtusi2ss] r32 xmm xmm", ports: 1*p01+1*p5, latency: 6, from: [6, 4, 6], throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtsi2ss r64 xmm xmm", ports: 1*p01+2*p5, latency: 7, from: [7, 1, 7], throughput: 2, uops: 3, slots: 3}
+  - {form: "[vcvtss2sd, vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds, vpmaddwd, vpmuldq, vpmuludq] mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5, 5], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "vcvtss2sd xmm xmm xmm{m}", ports: 1*p01+1*p5, latency: 5, from: [5, 5, 4], throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtss2sh mem xmm xmm{k}", ports: "1*p01+1*p015+1*p2,3,10", latency: 12, from: [12, 6, 6], throughput: 0.71, uops: 3, slots: 3}
+  - {form: "vcvtss2sh mem xmm xmm{nomask}", ports: "1*p01+1*p015+1*p2,3,10", latency: 12, from: [12, 6, 6], throughput: 0.667, uops: 3, slots: 3}
+  - {form: "vcvtss2sh xmm xmm xmm{m}", ports: 1*p01+1*p015, latency: 6, from: [6, 6, 4], throughput: 0.71, uops: 2, slots: 2}
+  - {form: "vcvtss2sh xmm xmm xmm{nomask} | xmm xmm xmm{z}", ports: 1*p01+1*p015, latency: 6, throughput: 0.71, uops: 2, slots: 2}
+  - {form: "[vcvtss2si, vcvtss2usi, vcvttss2si, vcvttss2usi] mem r32", ports: "1*p0+1*p01+1*p2,3,10", latency: 11, throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtss2si, vcvtss2usi, vcvttss2si, vcvttss2usi] mem r64", ports: "1*p0+1*p01+1*p2,3,10", latency: 12, throughput: 1, uops: 3, slots: 2}
+  - {form: "vcvtusi2ss r64 xmm xmm", ports: 1*p01+2*p5, latency: 7, from: [7, 2, 7], throughput: 2, uops: 3, slots: 3}
+  - {form: "vdbpsadbw imd mem xmm xmm{k}", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 11, 5, 5], between: {any -> own_domain: 9}, throughput: 1, uops: 2, slots: 2}
+  - {form: "vdbpsadbw imd mem xmm xmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 9, 3, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "vdbpsadbw imd mem zmm zmm{k} | imd mem ymm ymm{k}", ports: "1*p5+1*p2,3,10", latency: 12, from: [12, 12, 5, 5], between: {any -> own_domain: 10}, throughput: 1, uops: 2, slots: 2}
+  - {form: "vdbpsadbw imd mem zmm zmm{nomask} | imd mem ymm ymm{nomask}", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 10, 3, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "vdbpsadbw imd zmm zmm zmm{k} | imd ymm ymm ymm{k} | imd xmm xmm xmm{k}", ports: 1*p5, latency: 5, between: {any -> own_domain: 3}, throughput: 1, uops: 1, slots: 1}
+  - {form: "vdbpsadbw imd zmm zmm zmm{nomask} | imd ymm ymm ymm{nomask} | imd xmm xmm xmm{nomask}", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vdivpd, vdivsd, vdivsh] mem xmm xmm", ports: "1*p0+1*p2,3,10+4*pFPDivider", latency: 20, from: [20, 14, 14], throughput: 4, uops: 2, slots: 1}
+  - {form: "vdivpd mem ymm ymm", ports: "1*p0+1*p2,3,10+8*pFPDivider", latency: 21, from: [21, 14, 14], throughput: 8, uops: 2, slots: 1}
+  - {form: "vdivpd mem zmm zmm", ports: "2*p0+1*p05+1*p2,3,10+16*pFPDivider", latency: 29, from: [29, 22, 22], throughput: 16, uops: 4, slots: 4}
+  - {form: "[vdivpd, vdivsd] xmm xmm xmm", ports: 1*p0+4*pFPDivider, latency: 14, throughput: 4, uops: 1, slots: 1}
+  - {form: "vdivpd ymm ymm ymm", ports: 1*p0+8*pFPDivider, latency: 14, throughput: 8, uops: 1, slots: 1}
+  - {form: "vdivpd zmm zmm zmm", ports: 2*p0+1*p05+16*pFPDivider, latency: 22, throughput: 16, uops: 3, slots: 3}
+  - {form: "vdivph mem xmm xmm{k}", ports: "2*p0+1*p015+1*p2,3,10+8*pFPDivider", latency: 37, from: [37, 31, 31], throughput: 8, uops: 4, slots: 4}
+  - {form: "vdivph mem xmm xmm{nomask}", ports: "2*p0+1*p015+1*p2,3,10+8*pFPDivider", latency: 36, from: [36, 31, 31], throughput: 8, uops: 4, slots: 4}
+  - {form: "vdivph mem ymm ymm{k}", ports: "2*p0+1*p015+1*p2,3,10+16*pFPDivider", latency: 38, from: [38, 31, 31], throughput: 16, uops: 4, slots: 4}
+  - {form: "vdivph mem ymm ymm{nomask}", ports: "2*p0+1*p015+1*p2,3,10+16*pFPDivider", latency: 37, from: [37, 31, 31], throughput: 16, uops: 4, slots: 4}
+  - {form: "vdivph mem zmm zmm{nomask} | mem zmm zmm{k}", ports: "4*p0+1*p5+2*p05+1*p06+1*p2,3,10+32*pFPDivider", latency: 48, from: [48, 41, 41], throughput: 32, uops: 9, slots: 9}
+  - {form: "vdivph xmm xmm xmm{nomask} | xmm xmm xmm{k}", ports: 2*p0+1*p015+8*pFPDivider, latency: 31, throughput: 8, uops: 3, slots: 3}
+  - {form: "vdivph ymm ymm ymm{z} | ymm ymm ymm{nomask} | ymm ymm ymm{m}", ports: 2*p0+1*p015+16*pFPDivider, latency: 31, throughput: 16, uops: 3, slots: 3}
+  - {form: "vdivph zmm zmm zmm{nomask} | zmm zmm zmm{k}", ports: 4*p0+1*p5+1*p06+32*pFPDivider, latency: 41, throughput: 32, uops: 6, slots: 6}
+  - {form: "[vdivps, vdivss] mem xmm xmm", ports: "1*p0+1*p2,3,10+3*pFPDivider", latency: 17, from: [17, 11, 11], throughput: 3, uops: 2, slots: 1}
+  - {form: "vdivps mem ymm ymm", ports: "1*p0+1*p2,3,10+5*pFPDivider", latency: 18, from: [18, 11, 11], throughput: 5, uops: 2, slots: 1}
+  - {form: "vdivps mem zmm zmm", ports: "2*p0+1*p05+1*p2,3,10+10*pFPDivider", latency: 24, from: [24, 17, 17], throughput: 10, uops: 4, slots: 4}
+  - {form: "[vdivps, vdivss] xmm xmm xmm", ports: 1*p0+3*pFPDivider, latency: 11, throughput: 3, uops: 1, slots: 1}
+  - {form: "vdivps ymm ymm ymm", ports: 1*p0+5*pFPDivider, latency: 11, throughput: 5, uops: 1, slots: 1}
+  - {form: "vdivps zmm zmm zmm{nomask} | zmm zmm zmm{k}", ports: 2*p0+1*p05+10*pFPDivider, latency: 17, throughput: 10, uops: 3, slots: 3}
+  - {form: "vdivsh xmm xmm xmm{nomask} | xmm xmm xmm{k}", ports: 1*p0+4*pFPDivider, latency: 14, throughput: 4, uops: 1, slots: 1}
+  - {form: "vdpbf16ps mem xmm xmm", ports: "2*p01+2*p5+1*p2,3,10", latency: 14, from: [14, 8, 8], throughput: 2, uops: 5, slots: 5}
+  - {form: "vdpbf16ps mem ymm ymm", ports: "2*p01+2*p5+1*p2,3,10", latency: 15, from: [15, 8, 8], throughput: 2, uops: 5, slots: 5}
+  - {form: "vdpbf16ps mem zmm zmm", ports: "2*p0+2*p5+1*p2,3,10", latency: 15, from: [15, 8, 8], throughput: 2, uops: 5, slots: 5}
+  - {form: "vdpbf16ps ymm ymm ymm | xmm xmm xmm", ports: 2*p01+2*p5, latency: 8, throughput: 2, uops: 4, slots: 4}
+  - {form: "vdpbf16ps zmm zmm zmm", ports: 2*p0+2*p5, latency: 8, throughput: 2, uops: 4, slots: 4}
+  - {form: "vdppd imd mem xmm xmm", ports: "2*p01+1*p15+1*p2,3,10", latency: 15, from: [15, 15, 9, 9], throughput: 1, uops: 4, slots: 4}
+  - {form: "vdppd imd xmm xmm xmm", ports: 2*p01+1*p15, latency: 9, throughput: 1, uops: 3, slots: 3}
+  - {form: "vdpps imd mem xmm xmm", ports: "2*p01+1*p5+2*p15+1*p06+1*p2,3,10", latency: 20, from: [20, 20, 14, 14], throughput: 4, uops: 7, slots: 7}
+  - {form: "vdpps imd mem ymm ymm", ports: "2*p01+1*p5+2*p15+1*p06+1*p2,3,10", latency: 21, from: [21, 21, 14, 14], throughput: 4, uops: 7, slots: 7}
+  - {form: "vdpps imd ymm ymm ymm | imd xmm xmm xmm", ports: 2*p01+1*p5+2*p15+1*p06, latency: 14, throughput: 4, uops: 6, slots: 6}
+  - {form: "verr mem", ports: "6*p0+6*p1+17*p2,3,10", latency: 81, throughput: 81, uops: 29, slots: 16}
+  - {form: "verr r16", ports: "5*p0+6*p1+16*p2,3,10", latency: 74, throughput: 79, uops: 27, slots: 15}
+  - {form: "verw mem", ports: "5*p0+7*p1+19*p2,3,10", latency: 81, throughput: 81, uops: 31, slots: 16}
+  - {form: "verw r16", ports: "5*p0+7*p1+18*p2,3,10", latency: 74, throughput: 78.5, uops: 30, slots: 13}
+  - {form: "[vexpandpd, vexpandps, vpexpandd, vpexpandq] mem xmm{m}", ports: "2*p5+1*p2,3,10", latency: 9, from: [9, 3], throughput: 2, uops: 3, slots: 2}
+  - {form: "[vexpandpd, vexpandps, vpexpandb, vpexpandd, vpexpandq, vpexpandw] mem xmm{nomask}", ports: "2*p5+1*p2,3,10", latency: 9, throughput: 2, uops: 3, slots: 2}
+  - {form: "[vexpandpd, vexpandps, vpexpandd, vpexpandq] mem zmm{m} | mem ymm{m}", ports: "2*p5+1*p2,3,10", latency: 10, from: [10, 3], throughput: 2, uops: 3, slots: 2}
+  - {form: "[vexpandpd, vexpandps, vpexpandb, vpexpandd, vpexpandq, vpexpandw] mem zmm{nomask} | mem ymm{nomask}", ports: "2*p5+1*p2,3,10", latency: 10, throughput: 2, uops: 3, slots: 2}
+  - {form: "[vexpandpd, vexpandps, vpexpandd, vpexpandq] mem zmm{z} | mem ymm{z} | mem xmm{z}", ports: "2*p5+1*p2,3,10", latency: 6, throughput: 2, uops: 3, slots: 2}
+  - {form: "[vextractf128, vextracti128] imd ymm mem", ports: 1*p78+1*p49, latency: 12, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vextractf128, vextracti128] imd ymm xmm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vextractf32x4, vextractf64x2, vextracti32x4, vextracti64x2] imd zmm mem | imd ymm mem", ports: 1*p78+1*p49, latency: 12, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vextractf32x4, vextractf64x2, vextracti32x4, vextracti64x2] imd zmm xmm | imd ymm xmm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vextractf32x8, vextractf64x4, vextracti32x8, vextracti64x4] imd zmm mem", ports: 1*p78+1*p49, latency: 12, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vextractf32x8, vextractf64x4, vextracti32x8, vextracti64x4] imd zmm ymm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vfcmaddcph, vfcmaddcsh, vfmaddcph, vfmaddcsh] mem xmm xmm{nomask}", ports: "2*p01+1*p2,3,10", latency: 14, from: [14, 8, 8], throughput: 1, uops: 3, slots: 4}
+  - {form: "[vfcmaddcph, vfcmulcph, vfmaddcph, vfmulcph] mem ymm ymm{k} | mem xmm xmm{k}", ports: "2*p01+1*p2,3,10", latency: 21, from: [21, 15, 15], between: {any -> own_domain: 14}, throughput: 1, uops: 3, slots: 4}
+  - {form: "[vfcmaddcph, vfmaddcph] mem ymm ymm{nomask}", ports: "2*p01+1*p2,3,10", latency: 15, from: [15, 8, 8], throughput: 1, uops: 3, slots: 4}
+  - {form: "[vfcmaddcph, vfcmulcph, vfmaddcph, vfmulcph] mem zmm zmm{k}", ports: "2*p0+1*p2,3,10", latency: 21, from: [21, 15, 15], between: {any -> own_domain: 14}, throughput: 2, uops: 3, slots: 4}
+  - {form: "[vfcmaddcph, vfmaddcph] mem zmm zmm{nomask}", ports: "2*p0+1*p2,3,10", latency: 15, from: [15, 8, 8], throughput: 2, uops: 3, slots: 4}
+  - {form: "[vfcmaddcph, vfmaddcph] ymm ymm ymm{k} | xmm xmm xmm{k}", ports: 2*p01, latency: 15, between: {any -> own_domain: 8}, throughput: 1.2, uops: 2, slots: 2}
+  - {form: "[vfcmaddcph, vfmaddcph] ymm ymm ymm{nomask} | xmm xmm xmm{nomask}", ports: 2*p01, latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vfcmaddcph, vfmaddcph] zmm zmm zmm{k}", ports: 2*p0, latency: 15, between: {any -> own_domain: 8}, throughput: 2, uops: 2, slots: 2}
+  - {form: "[vfcmaddcph, vfmaddcph] zmm zmm zmm{nomask}", ports: 2*p0, latency: 8, throughput: 2, uops: 2, slots: 2}
+  - {form: "[vfcmaddcsh, vfcmulcsh, vfmaddcsh, vfmulcsh] mem xmm xmm{k}", ports: "2*p01+1*p2,3,10", latency: 21, from: [21, 15, 15], between: {any -> own_domain: 14}, throughput: 1, uops: 3, slots: 4}
+  - {form: "[vfcmaddcsh, vfmaddcsh] xmm xmm xmm{k}", ports: 2*p01, latency: 15, between: {any -> own_domain: 8}, throughput: 1.2, uops: 2, slots: 2}
+  - {form: "[vfcmaddcsh, vfmaddcsh] xmm xmm xmm{nomask}", ports: 2*p01, latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vfcmulcph, vfcmulcsh, vfmulcph, vfmulcsh] mem xmm xmm{nomask}", ports: "2*p01+1*p2,3,10", latency: 15, from: [15, 9, 9], between: {any -> own_domain: 14}, throughput: 1, uops: 3, slots: 4}
+  - {form: "[vfcmulcph, vfmulcph] mem ymm ymm{nomask}", ports: "2*p01+1*p2,3,10", latency: 16, from: [16, 9, 9], between: {any -> own_domain: 15}, throughput: 1, uops: 3, slots: 4}
+  - {form: "[vfcmulcph, vfmulcph] mem zmm zmm{nomask}", ports: "2*p0+1*p2,3,10", latency: 16, from: [16, 9, 9], between: {any -> own_domain: 15}, throughput: 2, uops: 3, slots: 4}
+  - {form: "[vfcmulcph, vfmulcph] ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 2*p01, latency: 15, from: [15, 15, 13], between: {any -> own_domain: 8}, throughput: 1.2, uops: 2, slots: 2}
+  - {form: "[vfcmulcph, vfmulcph, vscalefph] ymm ymm ymm{nomask} | xmm xmm xmm{nomask}", ports: 2*p01, latency: 9, between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vfcmulcph, vfmulcph] ymm ymm ymm{z} | xmm xmm xmm{z}", ports: 2*p01, latency: 15, between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vfcmulcph, vfmulcph] zmm zmm zmm{m}", ports: 2*p0, latency: 15, from: [15, 15, 13], between: {any -> own_domain: 8}, throughput: 2, uops: 2, slots: 2}
+  - {form: "[vfcmulcph, vfmulcph, vscalefph] zmm zmm zmm{nomask}", ports: 2*p0, latency: 9, between: {any -> own_domain: 8}, throughput: 2, uops: 2, slots: 2}
+  - {form: "[vfcmulcph, vfmulcph] zmm zmm zmm{z}", ports: 2*p0, latency: 15, between: {any -> own_domain: 8}, throughput: 2, uops: 2, slots: 2}
+  - {form: "[vfcmulcsh, vfmulcsh] xmm xmm xmm{m}", ports: 2*p01, latency: 15, from: [15, 15, 13], between: {any -> own_domain: 8}, throughput: 1.2, uops: 2, slots: 2}
+  - {form: "[vfcmulcsh, vfmulcsh, vscalefsh] xmm xmm xmm{nomask}", ports: 2*p01, latency: 9, between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vfcmulcsh, vfmulcsh] xmm xmm xmm{z}", ports: 2*p01, latency: 15, between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vfixupimmpd, vfixupimmps, vrangepd, vrangeps] imd mem zmm zmm", ports: "1*p0+1*p2,3,10", latency: 11, from: [11, 11, 4, 4], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vfixupimmpd, vfixupimmps, vrangepd, vrangeps] imd zmm zmm zmm", ports: 1*p0, latency: 4, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vfmadd132pd, vfmadd132ph, vfmadd132ps, vfmadd132sd, vfmadd132sh, vfmadd132ss, vfmadd213pd, vfmadd213ph, vfmadd213ps, vfmadd213sd, vfmadd213sh, vfmadd213ss, vfmadd231pd, vfmadd231ph, vfmadd231ps, vfmadd231sd, vfmadd231sh, vfmadd231ss, vfmaddsub132pd, vfmaddsub132ph, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ph, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ph, vfmaddsub231ps, vfmsub132pd, vfmsub132ph, vfmsub132ps, vfmsub132sd, vfmsub132sh, vfmsub132ss, vfmsub213pd, vfmsub213ph, vfmsub213ps, vfmsub213sd, vfmsub213sh, vfmsub213ss, vfmsub231pd, vfmsub231ph, vfmsub231ps, vfmsub231sd, vfmsub231sh, vfmsub231ss, vfmsubadd132pd, vfmsubadd132ph, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ph, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ph, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ph, vfnmadd132ps, vfnmadd132sd, vfnmadd132sh, vfnmadd132ss, vfnmadd213pd, vfnmadd213ph, vfnmadd213ps, vfnmadd213sd, vfnmadd213sh, vfnmadd213ss, vfnmadd231pd, vfnmadd231ph, vfnmadd231ps, vfnmadd231sd, vfnmadd231sh, vfnmadd231ss, vfnmsub132pd, vfnmsub132ph, vfnmsub132ps, vfnmsub132sd, vfnmsub132sh, vfnmsub132ss, vfnmsub213pd, vfnmsub213ph, vfnmsub213ps, vfnmsub213sd, vfnmsub213sh, vfnmsub213ss, vfnmsub231pd, vfnmsub231ph, vfnmsub231ps, vfnmsub231sd, vfnmsub231sh, vfnmsub231ss, vgetexpsd, vgetexpss, vmaxpd, vmaxps, vmaxsd, vmaxss, vminpd, vminps, vminsd, vminss, vmulpd, vmulps, vmulsd, vmulss, vpmadd52huq, vpmadd52luq, vscalefpd, vscalefps, vscalefsd, vscalefss] mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 10, from: [10, 4, 4], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vfmadd132pd, vfmadd132ph, vfmadd132ps, vfmadd213pd, vfmadd213ph, vfmadd213ps, vfmadd231pd, vfmadd231ph, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ph, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ph, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ph, vfmaddsub231ps, vfmsub132pd, vfmsub132ph, vfmsub132ps, vfmsub213pd, vfmsub213ph, vfmsub213ps, vfmsub231pd, vfmsub231ph, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ph, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ph, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ph, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ph, vfnmadd132ps, vfnmadd213pd, vfnmadd213ph, vfnmadd213ps, vfnmadd231pd, vfnmadd231ph, vfnmadd231ps, vfnmsub132pd, vfnmsub132ph, vfnmsub132ps, vfnmsub213pd, vfnmsub213ph, vfnmsub213ps, vfnmsub231pd, vfnmsub231ph, vfnmsub231ps, vmaxpd, vmaxps, vminpd, vminps, vmulpd, vmulps, vpmadd52huq, vpmadd52luq, vscalefpd, vscalefps] mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vfmadd132pd, vfmadd132ph, vfmadd132ps, vfmadd213pd, vfmadd213ph, vfmadd213ps, vfmadd231pd, vfmadd231ph, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ph, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ph, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ph, vfmaddsub231ps, vfmsub132pd, vfmsub132ph, vfmsub132ps, vfmsub213pd, vfmsub213ph, vfmsub213ps, vfmsub231pd, vfmsub231ph, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ph, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ph, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ph, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ph, vfnmadd132ps, vfnmadd213pd, vfnmadd213ph, vfnmadd213ps, vfnmadd231pd, vfnmadd231ph, vfnmadd231ps, vfnmsub132pd, vfnmsub132ph, vfnmsub132ps, vfnmsub213pd, vfnmsub213ph, vfnmsub213ps, vfnmsub231pd, vfnmsub231ph, vfnmsub231ps, vmaxpd, vmaxps, vminpd, vminps, vmulpd, vmulps, vpmadd52huq, vpmadd52luq, vscalefpd, vscalefps] mem zmm zmm", ports: "1*p0+1*p2,3,10", latency: 11, from: [11, 4, 4], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps, vmaxpd, vmaxps, vminpd, vminps, vmulpd, vmulps, vpmadd52huq, vpmadd52luq, vscalefpd, vscalefps] ymm ymm ymm | xmm xmm xmm", ports: 1*p01, latency: 4, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps, vmaxpd, vmaxps, vminpd, vminps, vmulpd, vmulps, vpmadd52huq, vpmadd52luq, vscalefpd, vscalefps] zmm zmm zmm", ports: 1*p0, latency: 4, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vfmadd132ph, vfmadd213ph, vfmadd231ph, vfmaddsub132ph, vfmaddsub213ph, vfmaddsub231ph, vfmsub132ph, vfmsub213ph, vfmsub231ph, vfmsubadd132ph, vfmsubadd213ph, vfmsubadd231ph, vfnmadd132ph, vfnmadd213ph, vfnmadd231ph, vfnmsub132ph, vfnmsub213ph, vfnmsub231ph] ymm ymm ymm{nomask} | xmm xmm xmm{nomask} | ymm ymm ymm{k} | xmm xmm xmm{k}", ports: 1*p01, latency: 4, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vfmadd132ph, vfmadd213ph, vfmadd231ph, vfmaddsub132ph, vfmaddsub213ph, vfmaddsub231ph, vfmsub132ph, vfmsub213ph, vfmsub231ph, vfmsubadd132ph, vfmsubadd213ph, vfmsubadd231ph, vfnmadd132ph, vfnmadd213ph, vfnmadd231ph, vfnmsub132ph, vfnmsub213ph, vfnmsub231ph] zmm zmm zmm{nomask} | zmm zmm zmm{k}", ports: 1*p0, latency: 4, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfmsub231ss, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss, vgetexpsd, vgetexpss, vmaxsd, vmaxss, vminsd, vminss, vmulsd, vmulss, vscalefsd, vscalefss] xmm xmm xmm", ports: 1*p01, latency: 4, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vfmadd132sh, vfmadd213sh, vfmadd231sh, vfmsub132sh, vfmsub213sh, vfmsub231sh, vfnmadd132sh, vfnmadd213sh, vfnmadd231sh, vfnmsub132sh, vfnmsub213sh, vfnmsub231sh] xmm xmm xmm{nomask} | xmm xmm xmm{k}", ports: 1*p01, latency: 4, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vfpclasspd, vfpclassph, vfpclassps, vfpclasssd, vfpclasssh, vfpclassss] imd mem k{m}", ports: "1*p5+1*p2,3,10", latency: 3, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vfpclasspd, vfpclassps] imd mem{bcst} k{nomask} | imd m512{nobcst} k{nomask} | imd m256{nobcst} k{nomask} | imd m128{nobcst} k{nomask}", ports: "1*p5+1*p2,3,10", throughput: 1, uops: 2, slots: 2}
+  - {form: "[vfpclasspd, vfpclassph, vfpclassps] imd zmm k | imd ymm k | imd xmm k", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "vfpclassph imd mem{nobcst} k{nomask} | imd mem{bcst} k{nomask}", ports: "1*p5+1*p2,3,10", throughput: 1, uops: 2, slots: 2}
+  - {form: "[vfpclasssd, vfpclasssh, vfpclassss] imd mem k{nomask}", ports: "1*p5+1*p2,3,10", throughput: 1, uops: 2, slots: 2}
+  - {form: "[vfpclasssd, vfpclasssh, vfpclassss] imd xmm k", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] mem xmm", ports: "1*p0+1*p15+2*p2,3,10", latency: 19, from: [19, 13], throughput: 1.2, uops: 4, slots: 5}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] mem ymm", ports: "1*p0+2*p15+4*p2,3,10", latency: 22, from: [22, 15], throughput: 2, uops: 7, slots: 5}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] mem zmm", ports: "1*p0+2*p5+8*p2,3,10", latency: 23, from: [23, 16], throughput: 3, uops: 11, slots: 5}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] xmm mem xmm", ports: "1*p0+1*p15+1*p015+2*p2,3,10", latency: 20, from: [14, 20, 14], throughput: 1.3, uops: 5, slots: 5}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] ymm mem ymm", ports: "1*p0+2*p15+1*p015+4*p2,3,10", latency: 29, from: [22, 29, 22], throughput: 2, uops: 8, slots: 5}
+  - {form: "[vgatherdps, vpgatherdd] mem xmm", ports: "1*p0+2*p15+4*p2,3,10", latency: 21, from: [21, 15], throughput: 2, uops: 7, slots: 5}
+  - {form: "[vgatherdps, vpgatherdd] mem ymm", ports: "1*p0+2*p15+8*p2,3,10", latency: 23, from: [23, 16], throughput: 3, uops: 11, slots: 5}
+  - {form: "[vgatherdps, vpgatherdd] mem zmm", ports: "1*p0+2*p5+16*p2,3,10", latency: 26, from: [26, 19], throughput: 6, uops: 19, slots: 5}
+  - {form: "[vgatherdps, vpgatherdd] xmm mem xmm", ports: "1*p0+2*p15+1*p015+4*p2,3,10", latency: 28, from: [22, 28, 22], throughput: 2, uops: 8, slots: 5}
+  - {form: "[vgatherdps, vpgatherdd] ymm mem ymm", ports: "1*p0+2*p15+1*p015+8*p2,3,10", latency: 30, from: [23, 30, 23], throughput: 3, uops: 12, slots: 5}
+  - {form: "[vgatherqps, vpgatherqd] mem ymm", ports: "1*p0+2*p5+8*p2,3,10", latency: 23, from: [23, 16], throughput: 3, uops: 11, slots: 5}
+  - {form: "[vgatherqps, vpgatherqd] mem{vindex} xmm", ports: "1*p0+1*p15+2*p2,3,10", latency: 19, from: [19, 13], throughput: 1.2, uops: 4, slots: 5}
+  - {form: "[vgatherqps, vpgatherqd] mem{yindex} xmm", ports: "1*p0+2*p15+4*p2,3,10", latency: 22, from: [22, 16], throughput: 2, uops: 7, slots: 5}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{vindex} xmm", ports: "1*p0+1*p15+1*p015+2*p2,3,10", latency: 20, from: [14, 20, 14], throughput: 1.3, uops: 5, slots: 5}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{yindex} xmm", ports: "1*p0+2*p15+1*p015+4*p2,3,10", latency: 29, from: [23, 29, 23], throughput: 2, uops: 8, slots: 5}
+  - {form: "[vgetmantpd, vgetmantph, vgetmantps, vreducepd, vreduceps] imd mem xmm{m}", ports: "1*p01+1*p2,3,10", latency: 10, from: [10, 10, 4], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vgetmantpd, vgetmantps, vreducepd, vreduceps] imd mem xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 10, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vgetmantpd, vgetmantph, vgetmantps, vreducepd, vreduceps] imd mem ymm{m}", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 11, 4], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vgetmantpd, vgetmantps, vreducepd, vreduceps] imd mem ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 11, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vgetmantpd, vgetmantps, vreducepd, vreduceps] imd mem ymm{z} | imd mem xmm{z}", ports: "1*p01+1*p2,3,10", latency: 4, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vgetmantpd, vgetmantph, vgetmantps, vreducepd, vreduceps] imd mem zmm{m}", ports: "1*p0+1*p2,3,10", latency: 11, from: [11, 11, 4], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vgetmantpd, vgetmantps, vreducepd, vreduceps] imd mem zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 11, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vgetmantpd, vgetmantps, vreducepd, vreduceps] imd mem zmm{z}", ports: "1*p0+1*p2,3,10", latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vgetmantpd, vgetmantps, vreducepd, vreduceps] imd ymm ymm | imd xmm xmm", ports: 1*p01, latency: 4, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vgetmantpd, vgetmantps, vreducepd, vreduceps] imd zmm zmm", ports: 1*p0, latency: 4, throughput: 1, uops: 1, slots: 1}
+  - {form: "vgetmantph imd mem xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 11, between: {any -> own_domain: 10}, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "vgetmantph imd mem ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 12, between: {any -> own_domain: 11}, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "vgetmantph imd mem ymm{z} | imd mem xmm{z}", ports: "1*p01+1*p2,3,10", latency: 5, between: {any -> own_domain: 3}, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "vgetmantph imd mem zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 12, between: {any -> own_domain: 11}, throughput: 1, uops: 2, slots: 2}
+  - {form: "vgetmantph imd mem zmm{z}", ports: "1*p0+1*p2,3,10", latency: 5, between: {any -> own_domain: 3}, throughput: 1, uops: 2, slots: 2}
+  - {form: "vgetmantph imd ymm ymm{m} | imd xmm xmm{m}", ports: 1*p01, latency: 4, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "vgetmantph imd ymm ymm{nomask} | imd xmm xmm{nomask}", ports: 1*p01, latency: 5, between: {any -> own_domain: 4}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "vgetmantph imd ymm ymm{z} | imd xmm xmm{z}", ports: 1*p01, latency: 6, between: {any -> own_domain: 4}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "vgetmantph imd zmm zmm{m}", ports: 1*p0, latency: 4, throughput: 1, uops: 1, slots: 1}
+  - {form: "vgetmantph imd zmm zmm{nomask}", ports: 1*p0, latency: 5, between: {any -> own_domain: 4}, throughput: 1, uops: 1, slots: 1}
+  - {form: "vgetmantph imd zmm zmm{z}", ports: 1*p0, latency: 6, between: {any -> own_domain: 4}, throughput: 1, uops: 1, slots: 1}
+  - {form: "vgetmantsh imd mem xmm xmm{m}", ports: "1*p01+1*p2,3,10", latency: 10, from: [10, 10, 4, 4], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "vgetmantsh imd mem xmm xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 11, 5, 5], between: {any -> own_domain: 10}, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "vgetmantsh imd mem xmm xmm{z}", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 12, 6, 6], between: {any -> own_domain: 10}, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "vgetmantsh imd xmm xmm xmm{m}", ports: 1*p01, latency: 4, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "vgetmantsh imd xmm xmm xmm{nomask}", ports: 1*p01, latency: 5, between: {any -> own_domain: 4}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "vgetmantsh imd xmm xmm xmm{z}", ports: 1*p01, latency: 6, between: {any -> own_domain: 4}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd mem xmm xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 11, 5, 5], between: {any -> own_domain: 9}, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "vgf2p8affineinvqb imd mem ymm ymm{m} | imd mem xmm xmm{m}", ports: "1*p01+1*p2,3,10", latency: 15, from: [15, 15, 9, 9], between: {any -> own_domain: 9}, throughput: 0.57, uops: 2, slots: 2}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd mem ymm ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 12, 5, 5], between: {any -> own_domain: 10}, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "vgf2p8affineinvqb imd mem ymm ymm{z} | imd mem xmm xmm{z}", ports: "1*p01+1*p2,3,10", latency: 15, from: [15, 15, 10, 10], between: {any -> own_domain: 8}, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "vgf2p8affineinvqb imd mem zmm zmm{m}", ports: "1*p0+1*p2,3,10", latency: 15, from: [15, 15, 9, 9], between: {any -> own_domain: 9}, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd mem zmm zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 12, from: [12, 12, 5, 5], between: {any -> own_domain: 10}, throughput: 1, uops: 2, slots: 2}
+  - {form: "vgf2p8affineinvqb imd mem zmm zmm{z}", ports: "1*p0+1*p2,3,10", latency: 15, from: [15, 15, 10, 10], between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 2}
+  - {form: "vgf2p8affineinvqb imd ymm ymm ymm{m} | imd xmm xmm xmm{m}", ports: 1*p01, latency: 9, from: [9, 9, 9, 7], between: {any -> own_domain: 3}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd ymm ymm ymm{nomask} | imd xmm xmm xmm{nomask}", ports: 1*p01, latency: 5, between: {any -> own_domain: 3}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "vgf2p8affineinvqb imd ymm ymm ymm{z} | imd xmm xmm xmm{z}", ports: 1*p01, latency: 10, between: {any -> own_domain: 3}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "vgf2p8affineinvqb imd zmm zmm zmm{m}", ports: 1*p0, latency: 9, from: [9, 9, 9, 7], between: {any -> own_domain: 3}, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd zmm zmm zmm{nomask}", ports: 1*p0, latency: 5, between: {any -> own_domain: 3}, throughput: 1, uops: 1, slots: 1}
+  - {form: "vgf2p8affineinvqb imd zmm zmm zmm{z}", ports: 1*p0, latency: 10, between: {any -> own_domain: 3}, throughput: 1, uops: 1, slots: 1}
+  - {form: "vgf2p8affineqb imd mem xmm xmm{m}", ports: "1*p01+1*p2,3,10", latency: 14, from: [14, 14, 8, 8], throughput: 0.57, uops: 2, slots: 2}
+  - {form: "vgf2p8affineqb imd mem ymm ymm{m}", ports: "1*p01+1*p2,3,10", latency: 15, from: [15, 15, 8, 8], throughput: 0.57, uops: 2, slots: 2}
+  - {form: "vgf2p8affineqb imd mem ymm ymm{z} | imd mem xmm xmm{z}", ports: "1*p01+1*p2,3,10", latency: 15, from: [15, 15, 10, 10], between: {any -> own_domain: 13}, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "vgf2p8affineqb imd mem zmm zmm{m}", ports: "1*p0+1*p2,3,10", latency: 15, from: [15, 15, 8, 8], throughput: 1, uops: 2, slots: 2}
+  - {form: "vgf2p8affineqb imd mem zmm zmm{z}", ports: "1*p0+1*p2,3,10", latency: 15, from: [15, 15, 10, 10], between: {any -> own_domain: 13}, throughput: 1, uops: 2, slots: 2}
+  - {form: "vgf2p8affineqb imd ymm ymm ymm{m} | imd xmm xmm xmm{m}", ports: 1*p01, latency: 8, from: [8, 8, 8, 7], throughput: 0.5, uops: 1, slots: 1}
+  - {form: "vgf2p8affineqb imd ymm ymm ymm{z} | imd xmm xmm xmm{z}", ports: 1*p01, latency: 10, between: {any -> own_domain: 8}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "vgf2p8affineqb imd zmm zmm zmm{m}", ports: 1*p0, latency: 8, from: [8, 8, 8, 7], throughput: 1, uops: 1, slots: 1}
+  - {form: "vgf2p8affineqb imd zmm zmm zmm{z}", ports: 1*p0, latency: 10, between: {any -> own_domain: 8}, throughput: 1, uops: 1, slots: 1}
+  - {form: "vgf2p8mulb mem xmm xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5, 5], between: {any -> own_domain: 9}, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "vgf2p8mulb mem ymm ymm{m} | mem xmm xmm{m}", ports: "1*p01+1*p2,3,10", latency: 15, from: [15, 9, 9], between: {any -> own_domain: 9}, throughput: 0.57, uops: 2, slots: 2}
+  - {form: "vgf2p8mulb mem ymm ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 5, 5], between: {any -> own_domain: 10}, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "vgf2p8mulb mem ymm ymm{z} | mem xmm xmm{z}", ports: "1*p01+1*p2,3,10", latency: 15, from: [15, 10, 10], between: {any -> own_domain: 8}, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "vgf2p8mulb mem zmm zmm{m}", ports: "1*p0+1*p2,3,10", latency: 15, from: [15, 9, 9], between: {any -> own_domain: 9}, throughput: 1, uops: 2, slots: 2}
+  - {form: "vgf2p8mulb mem zmm zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 12, from: [12, 5, 5], between: {any -> own_domain: 10}, throughput: 1, uops: 2, slots: 2}
+  - {form: "vgf2p8mulb mem zmm zmm{z}", ports: "1*p0+1*p2,3,10", latency: 15, from: [15, 10, 10], between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 2}
+  - {form: "vgf2p8mulb ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 1*p01, latency: 9, from: [9, 9, 7], between: {any -> own_domain: 3}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "vgf2p8mulb ymm ymm ymm{nomask} | xmm xmm xmm{nomask}", ports: 1*p01, latency: 5, between: {any -> own_domain: 3}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "vgf2p8mulb ymm ymm ymm{z} | xmm xmm xmm{z}", ports: 1*p01, latency: 10, between: {any -> own_domain: 3}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "vgf2p8mulb zmm zmm zmm{m}", ports: 1*p0, latency: 9, from: [9, 9, 7], between: {any -> own_domain: 3}, throughput: 1, uops: 1, slots: 1}
+  - {form: "vgf2p8mulb zmm zmm zmm{nomask}", ports: 1*p0, latency: 5, between: {any -> own_domain: 3}, throughput: 1, uops: 1, slots: 1}
+  - {form: "vgf2p8mulb zmm zmm zmm{z}", ports: 1*p0, latency: 10, between: {any -> own_domain: 3}, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem xmm xmm", ports: "2*p5+1*p15+1*p2,3,10", latency: 11, from: [11, 5, 5], throughput: 2, uops: 4, slots: 4}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem ymm ymm", ports: "2*p5+1*p15+1*p2,3,10", latency: 12, from: [12, 5, 5], throughput: 2, uops: 4, slots: 4}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] ymm ymm ymm | xmm xmm xmm", ports: 2*p5+1*p15, latency: 5, throughput: 2, uops: 3, slots: 3}
+  - {form: "[vinsertf128, vinsertf32x4, vinsertf64x2, vinserti128, vinserti32x4, vinserti64x2] imd mem ymm ymm", ports: "1*p015+1*p2,3,10", latency: 9, from: [9, 9, 3, 3], throughput: 0.333, uops: 2, slots: 2}
+  - {form: "[vinsertf128, vinserti128] imd xmm ymm ymm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vinsertf32x4, vinsertf32x8, vinsertf64x2, vinsertf64x4, vinserti32x4, vinserti32x8, vinserti64x2, vinserti64x4] imd mem zmm zmm", ports: "1*p05+1*p2,3,10", latency: 9, from: [9, 9, 3, 3], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vinsertf32x4, vinsertf64x2, vinserti32x4, vinserti64x2] imd xmm zmm zmm | imd xmm ymm ymm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vinsertf32x8, vinsertf64x4, vinserti32x8, vinserti64x4] imd ymm zmm zmm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "vldmxcsr mem", ports: "1*p0+1*p06+1*p2,3,10", throughput: 6, uops: 3, slots: 11}
+  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] mem xmm xmm", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 2, 2], throughput: 0.333, uops: 2, slots: 2}
+  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] mem ymm ymm", ports: "1*p015+1*p2,3,10", latency: 9, from: [9, 2, 2], throughput: 0.4, uops: 2, slots: 2}
+  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] ymm ymm mem | xmm xmm mem", ports: 1*p0+1*p78+1*p49, latency: 14, throughput: 1, uops: 3, slots: 3}
+  - {form: "[vmovapd, vmovaps, vmovddup, vmovdqa32, vmovdqa64, vmovdqu32, vmovdqu64, vmovsd, vmovshdup, vmovsldup, vmovss, vmovupd, vmovups] mem xmm{m}", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 2], throughput: 0.333, uops: 2, slots: 1}
+  - {form: "[vmovapd, vmovaps, vmovddup, vmovdqa32, vmovdqa64, vmovdqu32, vmovdqu64, vmovsd, vmovshdup, vmovsldup, vmovss, vmovupd, vmovups] mem xmm{z}", ports: "1*p015+1*p2,3,10", latency: 1, throughput: 0.333, uops: 2, slots: 1}
+  - {form: "[vmovapd, vmovaps, vmovddup, vmovdqa32, vmovdqa64, vmovdqu32, vmovdqu64, vmovshdup, vmovsldup, vmovupd, vmovups] mem ymm{m}", ports: "1*p015+1*p2,3,10", latency: 9, from: [9, 2], throughput: 0.38, uops: 2, slots: 1}
+  - {form: "[vmovapd, vmovaps, vmovddup, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovshdup, vmovsldup, vmovupd, vmovups] mem ymm{nomask}", ports: "1*p2,3,10", latency: 7, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[vmovapd, vmovaps, vmovddup, vmovdqa32, vmovdqa64, vmovdqu32, vmovdqu64, vmovshdup, vmovsldup, vmovupd, vmovups] mem ymm{z}", ports: "1*p015+1*p2,3,10", latency: 1, throughput: 0.4, uops: 2, slots: 1}
+  - {form: "[vmovapd, vmovdqu32, vmovshdup, vmovsldup, vmovups] mem zmm{m}", ports: "1*p05+1*p2,3,10", latency: 9, from: [9, 2], throughput: 0.67, uops: 2, slots: 1}
+  - {form: "[vmovapd, vmovaps, vmovddup, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovshdup, vmovsldup, vmovupd, vmovups] mem zmm{nomask}", ports: "1*p2,3,10", latency: 7, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "vmovapd mem zmm{z}", ports: "1*p05+1*p2,3,10", latency: 1, throughput: 0.69, uops: 2, slots: 1}
+  - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqa32, vmovdqa64, vmovdqu, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovupd, vmovups] ymm mem | xmm mem", ports: 1*p78+1*p49, latency: 12, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu32, vmovdqu64, vmovupd, vmovups] ymm ymm{k} | xmm xmm{k}", ports: 1*p015, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovupd, vmovups] zmm mem", ports: 1*p78+1*p49, latency: 12, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu32, vmovdqu64, vmovupd, vmovups] zmm zmm{k}", ports: 1*p05, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovupd, vmovups] zmm zmm{nomask} | ymm ymm{nomask} | xmm xmm{nomask}", ports: "", latency: 0, throughput: 0.167, uops: 0, slots: 1}
+  - {form: "[vmovaps, vmovddup, vmovdqa32, vmovdqa64, vmovdqu64, vmovupd] mem zmm{m}", ports: "1*p05+1*p2,3,10", latency: 9, from: [9, 2], throughput: 0.69, uops: 2, slots: 1}
+  - {form: "[vmovaps, vmovddup, vmovdqa32, vmovdqa64, vmovdqu32, vmovdqu64, vmovshdup, vmovsldup, vmovupd, vmovups] mem zmm{z}", ports: "1*p05+1*p2,3,10", latency: 1, throughput: 0.67, uops: 2, slots: 1}
+  - {form: "[vmovd, vmovw] r32 xmm", ports: 1*p5, latency: 2, throughput: 1, uops: 1, slots: 1}
+  - {form: "vmovddup zmm zmm | ymm ymm | xmm xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vmovdqa, vmovdqu] ymm ymm | xmm xmm", ports: "", latency: 0, throughput: 0.167, uops: 0, slots: 1}
+  - {form: "[vmovdqu16, vmovdqu8, vmovsh] mem xmm{m}", ports: "1*p015+1*p2,3,10", latency: 11, from: [11, 5], throughput: 0.333, uops: 2, slots: 1}
+  - {form: "[vmovdqu16, vmovdqu8, vmovsh] mem xmm{z}", ports: "1*p015+1*p2,3,10", latency: 3, throughput: 0.333, uops: 2, slots: 1}
+  - {form: "vmovdqu16 mem ymm{m}", ports: "1*p015+1*p2,3,10", latency: 11, from: [11, 4], throughput: 0.38, uops: 2, slots: 1}
+  - {form: "[vmovdqu16, vmovdqu8] mem ymm{z}", ports: "1*p015+1*p2,3,10", latency: 3, throughput: 0.4, uops: 2, slots: 1}
+  - {form: "vmovdqu16 mem zmm{m}", ports: "1*p05+1*p2,3,10", latency: 11, from: [11, 4], throughput: 0.69, uops: 2, slots: 1}
+  - {form: "[vmovdqu16, vmovdqu8] mem zmm{z}", ports: "1*p05+1*p2,3,10", latency: 3, throughput: 0.67, uops: 2, slots: 1}
+  - {form: "[vmovdqu16, vmovdqu8] ymm ymm{k} | xmm xmm{k}", ports: 1*p015, latency: 3, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[vmovdqu16, vmovdqu8] zmm zmm{k}", ports: 1*p05, latency: 3, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "vmovdqu8 mem ymm{m}", ports: "1*p015+1*p2,3,10", latency: 11, from: [11, 4], throughput: 0.4, uops: 2, slots: 1}
+  - {form: "vmovdqu8 mem zmm{m}", ports: "1*p05+1*p2,3,10", latency: 11, from: [11, 4], throughput: 0.67, uops: 2, slots: 1}
+  - {form: "vmovdqu8 zmm mem{m}", ports: "2*p78+2*p49+1*p0,1,5,6,11", latency: 12, throughput: 2, uops: 5, slots: 4}
+  - {form: "vmovdqu8 zmm mem{nomask}", ports: 1*p78+1*p49, latency: 12, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vmovhlps, vmovlhps] xmm xmm xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vmovhpd, vmovhps] mem xmm xmm", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 2, 2], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vmovlpd, vmovlps] mem xmm xmm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 2, 2], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vmovmskpd, vmovmskps] ymm r32", ports: 1*p0, latency: 4, throughput: 1, uops: 1, slots: 1}
+  - {form: "vmovntdq ymm mem | xmm mem", ports: 1*p78+1*p49, latency: 476, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "vmovntdq zmm mem", ports: 1*p78+1*p49, latency: 473, throughput: 7.5, uops: 2, slots: 1}
+  - {form: "vmovntdqa mem zmm", ports: "1*p2,3,10", latency: 7, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "vmovntpd xmm mem", ports: 1*p78+1*p49, latency: 473, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vmovntpd, vmovntps] ymm mem", ports: 1*p78+1*p49, latency: 477, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "vmovntpd zmm mem", ports: 1*p78+1*p49, latency: 464, throughput: 7.5, uops: 2, slots: 1}
+  - {form: "vmovntps xmm mem", ports: 1*p78+1*p49, latency: 470, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "vmovntps zmm mem", ports: 1*p78+1*p49, latency: 471, throughput: 7.5, uops: 2, slots: 1}
+  - {form: "vmovq r64 xmm", ports: 1*p5, latency: 2, throughput: 1, uops: 1, slots: 1}
+  - {form: "vmovq xmm r64", ports: 1*p0, latency: 2, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vmovsd, vmovss] xmm xmm xmm", ports: 1*p015, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "vmovsh xmm mem{m}", ports: 1*p78+1*p49, latency: 12, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "vmovsh xmm mem{nomask}", ports: 1*p78+1*p49, latency: 18, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "vmovsh xmm xmm xmm{k}", ports: 1*p015, latency: 3, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "vmovsh xmm xmm xmm{nomask}", ports: 1*p015, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[vmovshdup, vmovsldup] ymm ymm | xmm xmm", ports: 1*p15, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vmovshdup, vmovsldup] zmm zmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "vmovw xmm mem", ports: 1*p78+1*p49, latency: 18, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "vmpsadbw imd mem xmm xmm", ports: "1*p5+1*p15+1*p2,3,10", latency: 10, from: [10, 10, 4, 4], throughput: 1, uops: 3, slots: 3}
+  - {form: "vmpsadbw imd mem ymm ymm", ports: "1*p5+1*p15+1*p2,3,10", latency: 11, from: [11, 11, 4, 4], throughput: 1, uops: 3, slots: 3}
+  - {form: "vmpsadbw imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*p5+1*p15, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpabsb, vpabsw] mem xmm{m}", ports: "1*p01+1*p2,3,10", latency: 9, from: [9, 3], between: {any -> own_domain: 7}, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpabsb, vpabsd, vpabsq, vpabsw] mem xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 7, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpabsb, vpabsw] mem ymm{m}", ports: "1*p01+1*p2,3,10", latency: 10, from: [10, 3], between: {any -> own_domain: 8}, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpabsb, vpabsd, vpabsq, vpabsw] mem ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 8, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpabsb, vpabsw] mem ymm{z} | mem xmm{z}", ports: "1*p01+1*p2,3,10", latency: 3, between: {any -> own_domain: 1}, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpabsb, vpabsw] mem zmm{m}", ports: "1*p0+1*p2,3,10", latency: 10, from: [10, 3], between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpabsb, vpabsd, vpabsq, vpabsw] mem zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 8, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpabsb, vpabsw] mem zmm{z}", ports: "1*p0+1*p2,3,10", latency: 3, between: {any -> own_domain: 1}, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpabsb, vpabsw] ymm ymm{k} | xmm xmm{k}", ports: 1*p01, latency: 3, between: {any -> own_domain: 1}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpabsb, vpabsw] ymm ymm{nomask} | xmm xmm{nomask}", ports: 1*p01, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpabsb, vpabsw] zmm zmm{k}", ports: 1*p0, latency: 3, between: {any -> own_domain: 1}, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpabsb, vpabsw] zmm zmm{nomask}", ports: 1*p0, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpabsd, vpabsq] mem xmm{m}", ports: "1*p01+1*p2,3,10", latency: 7, from: [7, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpabsd, vpabsq] mem ymm{m}", ports: "1*p01+1*p2,3,10", latency: 8, from: [8, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpabsd, vpabsq] mem ymm{z} | mem xmm{z}", ports: "1*p01+1*p2,3,10", latency: 1, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpabsd, vpabsq] mem zmm{m}", ports: "1*p0+1*p2,3,10", latency: 8, from: [8, 1], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpabsd, vpabsq] mem zmm{z}", ports: "1*p0+1*p2,3,10", latency: 1, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpabsd, vpabsq] ymm ymm | xmm xmm", ports: 1*p01, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpabsd, vpabsq] zmm zmm", ports: 1*p0, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb] mem xmm xmm{k}", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 5, 5], between: {any -> own_domain: 9}, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb] mem xmm xmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 3, 3], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb] mem zmm zmm{k} | mem ymm ymm{k}", ports: "1*p5+1*p2,3,10", latency: 12, from: [12, 5, 5], between: {any -> own_domain: 10}, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb] mem zmm zmm{nomask} | mem ymm ymm{nomask}", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 3, 3], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpermb, vpmultishiftqb] zmm zmm zmm{k} | ymm ymm ymm{k} | xmm xmm xmm{k}", ports: 1*p5, latency: 5, between: {any -> own_domain: 3}, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpermb, vpmultishiftqb] zmm zmm zmm{nomask} | ymm ymm ymm{nomask} | xmm xmm xmm{nomask}", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpaddb, vpaddw] mem xmm xmm{k}", ports: "1*p015+1*p2,3,10", latency: 9, from: [9, 3, 3], throughput: 0.333, uops: 2, slots: 1}
+  - {form: "[vpaddb, vpaddw, vpsubb, vpsubw] mem xmm xmm{nomask}", ports: "1*p015+1*p2,3,10", latency: 7, from: [7, 1, 1], throughput: 0.333, uops: 2, slots: 1}
+  - {form: "vpaddb mem ymm ymm{m}", ports: "1*p015+1*p2,3,10", latency: 10, from: [10, 3, 3], throughput: 0.37, uops: 2, slots: 1}
+  - {form: "[vpaddb, vpaddw, vpsubb, vpsubw] mem ymm ymm{nomask}", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.4, uops: 2, slots: 1}
+  - {form: "vpaddb mem ymm ymm{z}", ports: "1*p015+1*p2,3,10", latency: 10, from: [10, 3, 3], throughput: 0.4, uops: 2, slots: 1}
+  - {form: "[vpaddb, vpaddw] mem zmm zmm{m}", ports: "1*p05+1*p2,3,10", latency: 10, from: [10, 3, 3], throughput: 0.69, uops: 2, slots: 1}
+  - {form: "[vpaddb, vpaddw, vpsubb, vpsubw] mem zmm zmm{nomask}", ports: "1*p05+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.67, uops: 2, slots: 1}
+  - {form: "[vpaddb, vpaddw] mem zmm zmm{z}", ports: "1*p05+1*p2,3,10", latency: 10, from: [10, 3, 3], throughput: 0.67, uops: 2, slots: 1}
+  - {form: "[vpaddb, vpaddw] ymm ymm ymm{k} | xmm xmm xmm{k}", ports: 1*p015, latency: 3, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[vpaddb, vpaddw, vpblendmb, vpblendmw, vpsubb, vpsubw] ymm ymm ymm{nomask} | xmm xmm xmm{nomask}", ports: 1*p015, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[vpaddb, vpaddw] zmm zmm zmm{k}", ports: 1*p05, latency: 3, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpaddb, vpaddw, vpblendmb, vpblendmw, vpsubb, vpsubw] zmm zmm zmm{nomask}", ports: 1*p05, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpshldvw, vpshrdvw, vpsllvw, vpsravw, vpsrlvw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem xmm xmm{k}", ports: "1*p01+1*p2,3,10", latency: 9, from: [9, 3, 3], between: {any -> own_domain: 7}, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpshldvw, vpshrdvw, vpsllvw, vpsravw, vpsrlvw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem xmm xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 7, from: [7, 1, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpshldvw, vpshrdvw, vpsllvw, vpsravw, vpsrlvw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem ymm ymm{k}", ports: "1*p01+1*p2,3,10", latency: 10, from: [10, 3, 3], between: {any -> own_domain: 8}, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpshldvw, vpshrdvw, vpsllvw, vpsravw, vpsrlvw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem ymm ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpshldvw, vpshrdvw, vpsllvw, vpsravw, vpsrlvw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem zmm zmm{k}", ports: "1*p0+1*p2,3,10", latency: 10, from: [10, 3, 3], between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpshldvw, vpshrdvw, vpsllvw, vpsravw, vpsrlvw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem zmm zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpshldvw, vpshrdvw, vpsllvw, vpsravw, vpsrlvw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] ymm ymm ymm{k} | xmm xmm xmm{k}", ports: 1*p01, latency: 3, between: {any -> own_domain: 1}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpshldvw, vpshrdvw, vpsllvw, vpsravw, vpsrlvw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] ymm ymm ymm{nomask} | xmm xmm xmm{nomask}", ports: 1*p01, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpshldvw, vpshrdvw, vpsllvw, vpsravw, vpsrlvw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] zmm zmm zmm{k}", ports: 1*p0, latency: 3, between: {any -> own_domain: 1}, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpshldvw, vpshrdvw, vpsllvw, vpsravw, vpsrlvw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] zmm zmm zmm{nomask}", ports: 1*p0, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "vpaddw mem ymm ymm{k}", ports: "1*p015+1*p2,3,10", latency: 10, from: [10, 3, 3], throughput: 0.4, uops: 2, slots: 1}
+  - {form: "vpalignr imd mem xmm xmm{k}", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 9, 3, 3], between: {any -> own_domain: 7}, throughput: 1, uops: 2, slots: 2}
+  - {form: "vpalignr imd mem xmm xmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 7, from: [7, 7, 1, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "vpalignr imd mem zmm zmm{k} | imd mem ymm ymm{k}", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 10, 3, 3], between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 2}
+  - {form: "vpalignr imd mem zmm zmm{nomask} | imd mem ymm ymm{nomask}", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 8, 1, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "vpalignr imd zmm zmm zmm{k} | imd ymm ymm ymm{k} | imd xmm xmm xmm{k}", ports: 1*p5, latency: 3, between: {any -> own_domain: 1}, throughput: 1, uops: 1, slots: 1}
+  - {form: "vpalignr imd zmm zmm zmm{nomask} | imd ymm ymm ymm{nomask} | imd xmm xmm xmm{nomask}", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpand, vpandn, vpor, vpxor] mem ymm ymm", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.4, uops: 2, slots: 1}
+  - {form: "[vpandd, vpblendmq] mem{nobcst} zmm zmm{nomask,m}", ports: "1*p05+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.67, uops: 2, slots: 1}
+  - {form: "[vpandd, vpblendmq] mem{nobcst} zmm zmm{z}", ports: "1*p05+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.69, uops: 2, slots: 1}
+  - {form: "[vpandnq, vpsubd] mem{nobcst} zmm zmm{k}", ports: "1*p05+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.67, uops: 2, slots: 1}
+  - {form: "[vpandnq, vpsubd] mem{nobcst} zmm zmm{nomask}", ports: "1*p05+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.69, uops: 2, slots: 1}
+  - {form: "[vpblendmb, vpblendmw] mem xmm xmm{nomask} | mem xmm xmm{m}", ports: "1*p015+1*p2,3,10", latency: 7, from: [7, 1, 1], throughput: 0.333, uops: 2, slots: 1}
+  - {form: "[vpblendmb, vpblendmw] mem xmm xmm{z}", ports: "1*p015+1*p2,3,10", latency: 9, from: [9, 3, 3], between: {any -> own_domain: 7}, throughput: 0.333, uops: 2, slots: 1}
+  - {form: "[vpblendmb, vpblendmw] mem ymm ymm{nomask} | mem ymm ymm{m}", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.4, uops: 2, slots: 1}
+  - {form: "[vpblendmb, vpblendmw] mem ymm ymm{z}", ports: "1*p015+1*p2,3,10", latency: 10, from: [10, 3, 3], between: {any -> own_domain: 8}, throughput: 0.4, uops: 2, slots: 1}
+  - {form: "vpblendmb mem zmm zmm{nomask} | mem zmm zmm{m}", ports: "1*p05+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.67, uops: 2, slots: 1}
+  - {form: "vpblendmb mem zmm zmm{z}", ports: "1*p05+1*p2,3,10", latency: 10, from: [10, 3, 3], between: {any -> own_domain: 8}, throughput: 0.69, uops: 2, slots: 1}
+  - {form: "[vpblendmb, vpblendmw] ymm ymm ymm{z} | xmm xmm xmm{z}", ports: 1*p015, latency: 3, between: {any -> own_domain: 1}, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[vpblendmb, vpblendmw] zmm zmm zmm{z}", ports: 1*p05, latency: 3, between: {any -> own_domain: 1}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "vpblendmw mem zmm zmm{m}", ports: "1*p05+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.67, uops: 2, slots: 1}
+  - {form: "vpblendmw mem zmm zmm{nomask}", ports: "1*p05+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.69, uops: 2, slots: 1}
+  - {form: "[vpblendmw, vpsubw] mem zmm zmm{z}", ports: "1*p05+1*p2,3,10", latency: 10, from: [10, 3, 3], between: {any -> own_domain: 8}, throughput: 0.67, uops: 2, slots: 1}
+  - {form: "[vpblendw, vshufpd, vshufps] imd mem xmm xmm", ports: "1*p15+1*p2,3,10", latency: 7, from: [7, 7, 1, 1], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vpblendw, vshufpd, vshufps] imd mem ymm ymm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vpblendw, vshufpd, vshufps] imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*p15, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpbroadcastb, vpbroadcastw] mem xmm{m}", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 3], between: {any -> own_domain: 7}, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpbroadcastb, vpbroadcastw] mem xmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 7, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpbroadcastb, vpbroadcastw] mem zmm{m} | mem ymm{m}", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 5], between: {any -> own_domain: 9}, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpbroadcastb, vpbroadcastw] mem zmm{nomask} | mem ymm{nomask}", ports: "1*p5+1*p2,3,10", latency: 9, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpbroadcastb, vpbroadcastw] mem zmm{z} | mem ymm{z} | mem xmm{z}", ports: "1*p5+1*p2,3,10", latency: 3, between: {any -> own_domain: 1}, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpbroadcastb, vpbroadcastd, vpbroadcastw] r32 zmm | r32 ymm | r32 xmm", ports: 1*p5, latency: 4, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpbroadcastb, vpbroadcastw] xmm xmm{k}", ports: 1*p5, latency: 3, between: {any -> own_domain: 1}, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpbroadcastb, vpbroadcastw] xmm xmm{nomask}", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpbroadcastb, vpbroadcastw] xmm zmm{k} | xmm ymm{k}", ports: 1*p5, latency: 5, between: {any -> own_domain: 3}, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpbroadcastb, vpbroadcastw] xmm zmm{nomask} | xmm ymm{nomask}", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpbroadcastd, vpbroadcastq] mem xmm{m}", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 4], throughput: 0.333, uops: 2, slots: 1}
+  - {form: "[vpbroadcastd, vpbroadcastq] mem ymm{m}", ports: "1*p015+1*p2,3,10", latency: 9, from: [9, 4], throughput: 0.333, uops: 2, slots: 1}
+  - {form: "[vpbroadcastd, vpbroadcastq] mem zmm{m}", ports: "1*p05+1*p2,3,10", latency: 9, from: [9, 4], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpbroadcastmb2q, vpbroadcastmw2d] k zmm | k ymm | k xmm", ports: 1*p0+1*p5, latency: 6, throughput: 1, uops: 2, slots: 2}
+  - {form: "vpbroadcastq r64 zmm | r64 ymm | r64 xmm", ports: 1*p5, latency: 4, throughput: 1, uops: 1, slots: 1}
+  - {form: "vpclmulqdq imd mem xmm xmm", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 9, 3, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "vpclmulqdq imd zmm zmm zmm | imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsd, vpmaxud, vpminsd, vpminud, vprolvd, vprolvq, vprorvd, vprorvq, vpshldvd, vpshldvq, vpshrdvd, vpshrdvq, vpsignb, vpsignd, vpsignw, vpsllvd, vpsllvq, vpsravd, vpsravq, vpsrlvd, vpsrlvq] mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 7, from: [7, 1, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpcmpeqb, vpcmpeqw, vpcmpgtw, vptestmb, vptestnmw] mem ymm k | mem xmm k", ports: "1*p5+1*p2,3,10", latency: 3, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsd, vpmaxud, vpminsd, vpminud, vprolvd, vprolvq, vprorvd, vprorvq, vpshldvd, vpshldvq, vpshrdvd, vpshrdvq, vpsignb, vpsignd, vpsignw, vpsllvd, vpsllvq, vpsravd, vpsravq, vpsrlvd, vpsrlvq] mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpcmpeqb, vpcmpeqw, vpcmpgtb, vpcmpgtw, vptestmb] mem zmm k{k}", ports: "1*p5+1*p2,3,10", latency: 3, throughput: 0.93, uops: 2, slots: 2}
+  - {form: "[vpcmpeqb, vpcmpeqw, vpcmpgtw, vptestmb] mem zmm k{nomask}", ports: "1*p5+1*p2,3,10", latency: 3, throughput: 0.94, uops: 2, slots: 2}
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsd, vpmaxud, vpminsd, vpminud, vprolvd, vprolvq, vprorvd, vprorvq, vpshldvd, vpshldvq, vpshrdvd, vpshrdvq, vpsignb, vpsignd, vpsignw, vpsllvd, vpsllvq, vpsravd, vpsravq, vpsrlvd, vpsrlvq] ymm ymm ymm | xmm xmm xmm", ports: 1*p01, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] zmm zmm k | ymm ymm k | xmm xmm k", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpcmpeqd, vpcmpgtd, vptestmq, vptestnmq] mem{bcst} zmm k | mem ymm k | mem xmm k", ports: "1*p5+1*p2,3,10", latency: 3, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpcmpeqd, vpcmpgtd, vptestmq] mem{nobcst} zmm k", ports: "1*p5+1*p2,3,10", latency: 3, throughput: 0.93, uops: 2, slots: 2}
+  - {form: "vpcmpeqq mem{nobcst} zmm k{k} | mem{bcst} zmm k | mem ymm k | mem xmm k", ports: "1*p5+1*p2,3,10", latency: 3, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpcmpeqq, vptestnmq] mem{nobcst} zmm k{nomask}", ports: "1*p5+1*p2,3,10", latency: 3, throughput: 0.93, uops: 2, slots: 2}
+  - {form: "vpcmpgtb mem zmm k{nomask} | mem ymm k | mem xmm k", ports: "1*p5+1*p2,3,10", latency: 3, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpcmpgtq, vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q, vpmaxsq, vpmaxuq, vpminsq, vpminuq, vpsadbw] mem xmm xmm", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 3, 3], throughput: 1, uops: 2, slots: 1}
+  - {form: "vpcmpgtq mem ymm ymm", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 3, 3], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpcmpgtq, vptestmd, vptestnmq] mem{nobcst} zmm k{k}", ports: "1*p5+1*p2,3,10", latency: 3, throughput: 0.94, uops: 2, slots: 2}
+  - {form: "[vpcmpgtq, vptestmd, vptestnmd] mem{nobcst} zmm k{nomask} | mem{bcst} zmm k | mem ymm k | mem xmm k", ports: "1*p5+1*p2,3,10", latency: 3, throughput: 1, uops: 2, slots: 2}
+  - {form: "vpcmpgtq zmm zmm k | ymm ymm k | ymm ymm ymm | xmm xmm k | xmm xmm xmm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "vpcompressb ymm mem{nomask} | xmm mem{nomask} | ymm mem{m} | xmm mem{m}", ports: 1*p0+2*p5+1*p06+1*p78+1*p49, latency: 12, throughput: 4, uops: 6, slots: 6}
+  - {form: "vpcompressb zmm mem{m}", ports: "1*p0+2*p5+2*p78+2*p49+1*p0,1,5,6,11", latency: 14, throughput: 6, uops: 8, slots: 8}
+  - {form: "vpcompressb zmm mem{nomask}", ports: "1*p0+2*p5+2*p78+2*p49+1*p0,1,5,6,11", latency: 12, throughput: 6, uops: 8, slots: 8}
+  - {form: "vpcompressw zmm mem{nomask} | ymm mem{nomask} | xmm mem{nomask} | zmm mem{m} | ymm mem{m} | xmm mem{m}", ports: 1*p0+2*p5+1*p06+1*p78+1*p49, latency: 12, throughput: 4, uops: 6, slots: 6}
+  - {form: "vpconflictd mem xmm{m}", ports: "5*p01+5*p5+4*p015+1*p2,3,10", latency: 17, from: [17, 11], throughput: 6, uops: 15, slots: 15}
+  - {form: "vpconflictd mem xmm{nomask}", ports: "5*p01+5*p5+4*p015+1*p2,3,10", latency: 17, between: {any -> own_domain: 16}, throughput: 6, uops: 15, slots: 15}
+  - {form: "vpconflictd mem xmm{z}", ports: "5*p01+5*p5+4*p015+1*p2,3,10", latency: 3, throughput: 6, uops: 15, slots: 15}
+  - {form: "vpconflictd mem ymm{m}", ports: "7*p01+9*p5+5*p015+1*p06+1*p2,3,10", latency: 24, from: [24, 17], throughput: 9, uops: 23, slots: 23}
+  - {form: "vpconflictd mem ymm{nomask}", ports: "7*p01+9*p5+5*p015+1*p06+1*p2,3,10", latency: 24, throughput: 9, uops: 23, slots: 23}
+  - {form: "vpconflictd mem ymm{z}", ports: "7*p01+9*p5+5*p015+1*p06+1*p2,3,10", latency: 6, throughput: 9, uops: 23, slots: 23}
+  - {form: "vpconflictd mem zmm{m}", ports: "11*p0+17*p5+8*p05+1*p2,3,10", latency: 33, from: [33, 26], throughput: 18, uops: 37, slots: 37}
+  - {form: "vpconflictd mem zmm{nomask}", ports: "11*p0+17*p5+8*p05+1*p2,3,10", latency: 33, throughput: 18, uops: 37, slots: 37}
+  - {form: "vpconflictd mem zmm{z}", ports: "11*p0+17*p5+8*p05+1*p2,3,10", latency: 16, throughput: 18, uops: 37, slots: 37}
+  - {form: "vpconflictd xmm xmm{m}", ports: 5*p01+5*p5+5*p015, latency: 11, from: [11, 3], throughput: 6, uops: 15, slots: 15}
+  - {form: "vpconflictd xmm xmm{nomask}", ports: 5*p01+5*p5+5*p015, latency: 12, between: {any -> own_domain: 11}, throughput: 6, uops: 15, slots: 15}
+  - {form: "vpconflictd xmm xmm{z}", ports: 5*p01+5*p5+5*p015, latency: 11, throughput: 6, uops: 15, slots: 15}
+  - {form: "vpconflictd ymm ymm{m}", ports: 7*p01+9*p5+6*p015+1*p06, latency: 17, from: [17, 6], throughput: 9, uops: 23, slots: 23}
+  - {form: "vpconflictd ymm ymm{nomask,z}", ports: 7*p01+9*p5+6*p015+1*p06, latency: 17, throughput: 9, uops: 23, slots: 23}
+  - {form: "vpconflictd zmm zmm{m}", ports: 11*p0+17*p5+9*p05, latency: 26, from: [26, 13], throughput: 18.5, uops: 37, slots: 37}
+  - {form: "vpconflictd zmm zmm{nomask,z}", ports: 11*p0+17*p5+9*p05, latency: 26, throughput: 18.5, uops: 37, slots: 37}
+  - {form: "vpconflictq mem xmm{m}", ports: "2*p5+1*p015+1*p2,3,10", latency: 10, from: [10, 4], throughput: 2, uops: 4, slots: 4}
+  - {form: "vpconflictq mem xmm{nomask}", ports: "2*p5+1*p015+1*p2,3,10", latency: 10, throughput: 2, uops: 4, slots: 4}
+  - {form: "vpconflictq mem xmm{z}", ports: "2*p5+1*p015+1*p2,3,10", latency: 1, throughput: 2, uops: 4, slots: 4}
+  - {form: "vpconflictq mem ymm{m}", ports: "5*p01+5*p5+4*p015+1*p2,3,10", latency: 20, from: [20, 13], throughput: 6, uops: 15, slots: 15}
+  - {form: "vpconflictq mem ymm{nomask}", ports: "5*p01+5*p5+4*p015+1*p2,3,10", latency: 20, throughput: 6, uops: 15, slots: 15}
+  - {form: "vpconflictq mem ymm{z}", ports: "5*p01+5*p5+4*p015+1*p2,3,10", latency: 7, throughput: 6, uops: 15, slots: 15}
+  - {form: "vpconflictq mem zmm{m}", ports: "7*p0+9*p5+5*p05+1*p2,3,10", latency: 23, from: [23, 16], throughput: 10.5, uops: 22, slots: 22}
+  - {form: "vpconflictq mem zmm{nomask}", ports: "7*p0+9*p5+5*p05+1*p2,3,10", latency: 23, throughput: 10.5, uops: 22, slots: 22}
+  - {form: "vpconflictq mem zmm{z}", ports: "7*p0+9*p5+5*p05+1*p2,3,10", latency: 10, throughput: 10.5, uops: 22, slots: 22}
+  - {form: "vpconflictq xmm xmm{m}", ports: 2*p5+1*p015, latency: 4, from: [4, 1], throughput: 2, uops: 3, slots: 3}
+  - {form: "vpconflictq xmm xmm{nomask,z}", ports: 2*p5+1*p015, latency: 4, throughput: 2, uops: 3, slots: 3}
+  - {form: "vpconflictq ymm ymm{m}", ports: 5*p01+5*p5+5*p015, latency: 13, from: [13, 4], throughput: 6, uops: 15, slots: 15}
+  - {form: "vpconflictq ymm ymm{nomask,z}", ports: 5*p01+5*p5+5*p015, latency: 13, throughput: 6, uops: 15, slots: 15}
+  - {form: "vpconflictq zmm zmm{m}", ports: 7*p0+9*p5+6*p05, latency: 16, from: [16, 7], throughput: 11, uops: 22, slots: 22}
+  - {form: "vpconflictq zmm zmm{nomask,z}", ports: 7*p0+9*p5+6*p05, latency: 17, throughput: 11, uops: 22, slots: 22}
+  - {form: "[vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds, vpmaddwd, vpmuldq, vpmuludq] mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 5, 5], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds, vpmaddwd, vpmuldq, vpmuludq] mem zmm zmm", ports: "1*p0+1*p2,3,10", latency: 12, from: [12, 5, 5], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds] ymm ymm ymm | xmm xmm xmm", ports: 1*p01, latency: 5, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds] zmm zmm zmm", ports: 1*p0, latency: 5, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vperm2f128, vperm2i128] imd mem ymm ymm", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 10, 3, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vperm2f128, vperm2i128] imd ymm ymm ymm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpermb, vpmultishiftqb] mem xmm xmm{k}", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 5, 5], between: {any -> own_domain: 9}, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpermb, vpmultishiftqb] mem xmm xmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 3, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpermb, vpmultishiftqb] mem zmm zmm{k} | mem ymm ymm{k}", ports: "1*p5+1*p2,3,10", latency: 12, from: [12, 5, 5], between: {any -> own_domain: 10}, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpermb, vpmultishiftqb] mem zmm zmm{nomask} | mem ymm ymm{nomask}", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 3, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpermd, vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermpd, vpermps, vpermq, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q, vpmaxsq, vpmaxuq, vpminsq, vpminuq, vpsadbw] mem zmm zmm | mem ymm ymm", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 3, 3], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpermd, vpermps] zmm zmm zmm | ymm ymm ymm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpermi2b, vpermt2b] mem xmm xmm{nomask} | mem xmm xmm{k}", ports: "2*p5+1*p015+1*p2,3,10", latency: 11, from: [11, 5, 5], throughput: 2, uops: 4, slots: 4}
+  - {form: "[vpermi2b, vpermt2b] mem ymm ymm{nomask} | mem ymm ymm{k}", ports: "2*p5+1*p015+1*p2,3,10", latency: 12, from: [12, 5, 5], throughput: 2, uops: 4, slots: 4}
+  - {form: "[vpermi2b, vpermt2b] mem zmm zmm{nomask} | mem zmm zmm{k}", ports: "2*p5+1*p05+1*p2,3,10", latency: 12, from: [12, 5, 5], throughput: 2, uops: 4, slots: 4}
+  - {form: "[vpermi2b, vpermt2b] ymm ymm ymm{nomask} | xmm xmm xmm{nomask} | ymm ymm ymm{k} | xmm xmm xmm{k}", ports: 2*p5+1*p015, latency: 5, throughput: 2, uops: 3, slots: 3}
+  - {form: "[vpermi2b, vpermt2b] zmm zmm zmm{nomask} | zmm zmm zmm{k}", ports: 2*p5+1*p05, latency: 5, throughput: 2, uops: 3, slots: 3}
+  - {form: "[vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q, vpmaxsq, vpmaxuq, vpminsq, vpminuq, vpsadbw] zmm zmm zmm | ymm ymm ymm | xmm xmm xmm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "vpermi2w mem xmm xmm{nomask} | mem xmm xmm{k}", ports: "2*p5+1*p015+1*p2,3,10", latency: 13, from: [13, 7, 7], throughput: 2, uops: 4, slots: 5}
+  - {form: "vpermi2w mem ymm ymm{nomask} | mem ymm ymm{k}", ports: "2*p5+1*p015+1*p2,3,10", latency: 14, from: [14, 7, 7], throughput: 2, uops: 4, slots: 5}
+  - {form: "vpermi2w mem zmm zmm{nomask} | mem zmm zmm{k}", ports: "2*p5+1*p05+1*p2,3,10", latency: 14, from: [14, 7, 7], throughput: 2, uops: 4, slots: 5}
+  - {form: "vpermi2w ymm ymm ymm{nomask} | xmm xmm xmm{nomask} | ymm ymm ymm{k} | xmm xmm xmm{k}", ports: 2*p5+1*p015, latency: 7, throughput: 2, uops: 3, slots: 5}
+  - {form: "vpermi2w zmm zmm zmm{nomask} | zmm zmm zmm{k}", ports: 2*p5+1*p05, latency: 7, throughput: 2, uops: 3, slots: 5}
+  - {form: "[vpermilpd, vpermilps] imd mem xmm{m}", ports: "1*p5+1*p2,3,10", latency: 7, from: [7, 7, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpermilpd, vpermilps] imd mem xmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 7, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpermilpd, vpermilps] imd mem zmm{m} | imd mem ymm{m}", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 8, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpermilpd, vpermilps] imd mem zmm{nomask} | imd mem ymm{nomask}", ports: "1*p5+1*p2,3,10", latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpermilpd, vpermilps] imd mem zmm{z} | imd mem ymm{z} | imd mem xmm{z}", ports: "1*p5+1*p2,3,10", latency: 1, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpermilpd, vpermilps] imd zmm zmm | imd ymm ymm | imd xmm xmm | zmm zmm zmm | ymm ymm ymm | xmm xmm xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpermilpd, vpermilps] mem xmm xmm", ports: "1*p5+1*p2,3,10", latency: 7, from: [7, 1, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpermilpd, vpermilps] mem zmm zmm | mem ymm ymm", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpermpd, vpermq] imd mem zmm{m} | imd mem{bcst} ymm{m} | imd mem{nobcst} ymm{m}", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 10, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpermpd, vpermq] imd mem zmm{nomask} | imd mem{bcst} ymm{nomask} | imd mem{nobcst} ymm{nomask}", ports: "1*p5+1*p2,3,10", latency: 10, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpermpd, vpermq] imd mem zmm{z} | imd mem{bcst} ymm{z} | imd mem{nobcst} ymm{z}", ports: "1*p5+1*p2,3,10", latency: 3, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpermpd, vpermq] imd zmm zmm | imd ymm ymm | zmm zmm zmm | ymm ymm ymm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "vpermt2w mem xmm xmm{nomask} | mem xmm xmm{k}", ports: "2*p5+1*p015+1*p2,3,10", latency: 13, from: [13, 7, 7], throughput: 2, uops: 4, slots: 4}
+  - {form: "vpermt2w mem ymm ymm{nomask} | mem ymm ymm{k}", ports: "2*p5+1*p015+1*p2,3,10", latency: 14, from: [14, 7, 7], throughput: 2, uops: 4, slots: 4}
+  - {form: "vpermt2w mem zmm zmm{nomask} | mem zmm zmm{k}", ports: "2*p5+1*p05+1*p2,3,10", latency: 14, from: [14, 7, 7], throughput: 2, uops: 4, slots: 4}
+  - {form: "vpermt2w ymm ymm ymm{nomask} | xmm xmm xmm{nomask} | ymm ymm ymm{k} | xmm xmm xmm{k}", ports: 2*p5+1*p015, latency: 7, throughput: 2, uops: 3, slots: 3}
+  - {form: "vpermt2w zmm zmm zmm{nomask} | zmm zmm zmm{k}", ports: 2*p5+1*p05, latency: 7, throughput: 2, uops: 3, slots: 3}
+  - {form: "vpermw mem xmm xmm{k}", ports: "1*p01+1*p5+1*p2,3,10", latency: 12, from: [12, 6, 6], between: {any -> own_domain: 10}, throughput: 1, uops: 3, slots: 3}
+  - {form: "vpermw mem xmm xmm{nomask}", ports: "1*p01+1*p5+1*p2,3,10", latency: 10, from: [10, 4, 4], throughput: 1, uops: 3, slots: 3}
+  - {form: "vpermw mem ymm ymm{k}", ports: "1*p01+1*p5+1*p2,3,10", latency: 13, from: [13, 6, 6], between: {any -> own_domain: 11}, throughput: 1, uops: 3, slots: 3}
+  - {form: "vpermw mem ymm ymm{nomask}", ports: "1*p01+1*p5+1*p2,3,10", latency: 11, from: [11, 4, 4], throughput: 1, uops: 3, slots: 3}
+  - {form: "vpermw mem zmm zmm{k}", ports: "1*p0+1*p5+1*p2,3,10", latency: 13, from: [13, 6, 6], between: {any -> own_domain: 11}, throughput: 1, uops: 3, slots: 3}
+  - {form: "vpermw mem zmm zmm{nomask}", ports: "1*p0+1*p5+1*p2,3,10", latency: 11, from: [11, 4, 4], throughput: 1, uops: 3, slots: 3}
+  - {form: "vpermw ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 1*p01+1*p5, latency: 6, from: [6, 6, 5], between: {any -> own_domain: 4}, throughput: 1, uops: 2, slots: 2}
+  - {form: "vpermw ymm ymm ymm{nomask} | xmm xmm xmm{nomask}", ports: 1*p01+1*p5, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "vpermw ymm ymm ymm{z} | xmm xmm xmm{z}", ports: 1*p01+1*p5, latency: 6, between: {any -> own_domain: 4}, throughput: 1, uops: 2, slots: 2}
+  - {form: "vpermw zmm zmm zmm{m}", ports: 1*p0+1*p5, latency: 6, from: [6, 6, 5], between: {any -> own_domain: 4}, throughput: 1, uops: 2, slots: 2}
+  - {form: "vpermw zmm zmm zmm{nomask}", ports: 1*p0+1*p5, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "vpermw zmm zmm zmm{z}", ports: 1*p0+1*p5, latency: 6, between: {any -> own_domain: 4}, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpexpandb, vpexpandw] mem xmm{m}", ports: "2*p5+1*p2,3,10", latency: 11, from: [11, 5], throughput: 2, uops: 3, slots: 2}
+  - {form: "[vpexpandb, vpexpandw] mem zmm{m} | mem ymm{m}", ports: "2*p5+1*p2,3,10", latency: 12, from: [12, 5], throughput: 2, uops: 3, slots: 2}
+  - {form: "[vpexpandb, vpexpandw] mem zmm{z} | mem ymm{z} | mem xmm{z}", ports: "2*p5+1*p2,3,10", latency: 8, between: {any -> own_domain: 3}, throughput: 2, uops: 3, slots: 2}
+  - {form: "[vpexpandb, vpexpandw] zmm zmm{m} | ymm ymm{m} | xmm xmm{m}", ports: 2*p5, latency: 5, throughput: 2, uops: 2, slots: 2}
+  - {form: "[vpexpandb, vpexpandw] zmm zmm{nomask} | ymm ymm{nomask} | xmm xmm{nomask}", ports: 2*p5, latency: 3, throughput: 2, uops: 2, slots: 2}
+  - {form: "[vpexpandb, vpexpandw] zmm zmm{z} | ymm ymm{z} | xmm xmm{z}", ports: 2*p5, latency: 8, between: {any -> own_domain: 3}, throughput: 2, uops: 2, slots: 2}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] mem xmm xmm", ports: "2*p15+1*p015+1*p2,3,10", latency: 8, from: [8, 2, 2], throughput: 1.1, uops: 4, slots: 4}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] mem ymm ymm", ports: "2*p15+1*p015+1*p2,3,10", latency: 9, from: [9, 2, 2], throughput: 1.1, uops: 4, slots: 4}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] ymm ymm ymm | xmm xmm xmm", ports: 2*p15+1*p015, latency: 2, throughput: 1, uops: 3, slots: 3}
+  - {form: "[vphaddsw, vphsubsw] mem xmm xmm", ports: "1*p01+2*p15+1*p2,3,10", latency: 8, from: [8, 2, 2], throughput: 1, uops: 4, slots: 4}
+  - {form: "[vphaddsw, vphsubsw] mem ymm ymm", ports: "1*p01+2*p15+1*p2,3,10", latency: 9, from: [9, 2, 2], throughput: 1, uops: 4, slots: 4}
+  - {form: "[vphaddsw, vphsubsw] ymm ymm ymm | xmm xmm xmm", ports: 1*p01+2*p15, latency: 2, throughput: 1, uops: 3, slots: 3}
+  - {form: "[vpinsrb, vpinsrd, vpinsrq, vpinsrw] imd mem xmm xmm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 8, 3, 3], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vpinsrb, vpinsrd, vpinsrw] imd r32 xmm xmm", ports: 1*p5+1*p15, latency: 3, from: [3, 3, 1, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "vpinsrq imd r64 xmm xmm", ports: 1*p5+1*p15, latency: 3, from: [3, 3, 1, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vplzcntd, vplzcntq] mem xmm{m}", ports: "1*p01+1*p2,3,10", latency: 10, from: [10, 4], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vplzcntd, vplzcntq] mem xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 10, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vplzcntd, vplzcntq] mem ymm{m}", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 4], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vplzcntd, vplzcntq] mem ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 11, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vplzcntd, vplzcntq] mem ymm{z} | mem xmm{z}", ports: "1*p01+1*p2,3,10", latency: 4, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vplzcntd, vplzcntq] mem zmm{m}", ports: "1*p0+1*p2,3,10", latency: 11, from: [11, 4], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vplzcntd, vplzcntq] mem zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 11, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vplzcntd, vplzcntq] mem zmm{z}", ports: "1*p0+1*p2,3,10", latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "vpmaddubsw mem xmm xmm{k}", ports: "1*p01+1*p2,3,10", latency: 13, from: [13, 7, 7], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpmaddubsw, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] mem xmm xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 5, 5], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "vpmaddubsw mem ymm ymm{k}", ports: "1*p01+1*p2,3,10", latency: 14, from: [14, 7, 7], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpmaddubsw, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] mem ymm ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 12, from: [12, 5, 5], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "vpmaddubsw mem zmm zmm{k}", ports: "1*p0+1*p2,3,10", latency: 14, from: [14, 7, 7], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpmaddubsw, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] mem zmm zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 12, from: [12, 5, 5], throughput: 1, uops: 2, slots: 1}
+  - {form: "vpmaddubsw ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 1*p01, latency: 7, from: [7, 7, 6], throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpmaddubsw, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] ymm ymm ymm{nomask} | xmm xmm xmm{nomask}", ports: 1*p01, latency: 5, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "vpmaddubsw ymm ymm ymm{z} | xmm xmm xmm{z}", ports: 1*p01, latency: 7, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "vpmaddubsw zmm zmm zmm{m}", ports: 1*p0, latency: 7, from: [7, 7, 6], throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpmaddubsw, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] zmm zmm zmm{nomask}", ports: 1*p0, latency: 5, throughput: 1, uops: 1, slots: 1}
+  - {form: "vpmaddubsw zmm zmm zmm{z}", ports: 1*p0, latency: 7, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpmaddwd, vpmuldq, vpmuludq] ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 1*p01, latency: 5, from: [5, 5, 4], throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpmaddwd, vpmuldq, vpmuludq] ymm ymm ymm{nomask,z} | xmm xmm xmm{nomask,z}", ports: 1*p01, latency: 5, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpmaddwd, vpmuldq, vpmuludq] zmm zmm zmm{m}", ports: 1*p0, latency: 5, from: [5, 5, 4], throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpmaddwd, vpmuldq, vpmuludq] zmm zmm zmm{nomask,z}", ports: 1*p0, latency: 5, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpmaxsd, vpmaxud, vpminsd, vpminud, vprolvd, vprolvq, vprorvd, vprorvq, vpshldvd, vpshldvq, vpshrdvd, vpshrdvq, vpsllvd, vpsllvq, vpsravd, vpsravq, vpsrlvd, vpsrlvq] mem zmm zmm", ports: "1*p0+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpmaxsd, vpmaxud, vpminsd, vpminud, vprolvd, vprolvq, vprorvd, vprorvq, vpshldvd, vpshldvq, vpshrdvd, vpshrdvq, vpsllvd, vpsllvq, vpsravd, vpsravq, vpsrlvd, vpsrlvq] zmm zmm zmm", ports: 1*p0, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpmovb2m, vpmovd2m, vpmovq2m, vpmovw2m] zmm k | ymm k | xmm k", ports: 1*p0, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpmovdb, vpmovdw, vpmovqb, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqw, vpmovuswb, vpmovwb] xmm xmm{m}", ports: 1*p5+1*p15, latency: 4, from: [4, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpmovdb, vpmovdw, vpmovqb, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqw, vpmovuswb, vpmovwb] xmm xmm{nomask}", ports: 1*p5+1*p15, latency: 2, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpmovdb, vpmovdw, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqd, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqd, vpmovusqw, vpmovuswb, vpmovwb] ymm mem{m} | ymm mem{nomask} | xmm mem{nomask} | xmm mem{m}", ports: 1*p5+1*p15+1*p78+1*p49, latency: 12, throughput: 1, uops: 4, slots: 3}
+  - {form: "[vpmovdb, vpmovdw, vpmovqb, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqw, vpmovuswb, vpmovwb] ymm xmm{m}", ports: 1*p5+1*p15, latency: 6, from: [6, 5], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpmovdb, vpmovdw, vpmovqb, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqw, vpmovuswb, vpmovwb] ymm xmm{nomask} | xmm xmm{z}", ports: 1*p5+1*p15, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpmovdb, vpmovdw, vpmovqb, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqw, vpmovuswb, vpmovwb] ymm xmm{z}", ports: 1*p5+1*p15, latency: 6, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpmovdb, vpmovdw, vpmovqb, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqd, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqd, vpmovusqw, vpmovuswb, vpmovwb] zmm mem{nomask} | zmm mem{m}", ports: 2*p5+1*p78+1*p49, latency: 12, throughput: 2, uops: 4, slots: 3}
+  - {form: "[vpmovdb, vpmovqb, vpmovqw, vpmovsdb, vpmovsqb, vpmovsqw, vpmovusdb, vpmovusqb, vpmovusqw] zmm xmm{m}", ports: 2*p5, latency: 6, from: [6, 5], throughput: 2, uops: 2, slots: 2}
+  - {form: "[vpmovdb, vpmovqb, vpmovqw, vpmovsdb, vpmovsqb, vpmovsqw, vpmovusdb, vpmovusqb, vpmovusqw] zmm xmm{nomask}", ports: 2*p5, latency: 4, throughput: 2, uops: 2, slots: 2}
+  - {form: "[vpmovdb, vpmovqb, vpmovqw, vpmovsdb, vpmovsqb, vpmovsqw, vpmovusdb, vpmovusqb, vpmovusqw] zmm xmm{z}", ports: 2*p5, latency: 6, throughput: 2, uops: 2, slots: 2}
+  - {form: "[vpmovdw, vpmovsdw, vpmovswb, vpmovusdw, vpmovuswb, vpmovwb] zmm ymm{m}", ports: 2*p5, latency: 6, from: [6, 5], throughput: 2, uops: 2, slots: 2}
+  - {form: "[vpmovdw, vpmovsdw, vpmovswb, vpmovusdw, vpmovuswb, vpmovwb] zmm ymm{nomask}", ports: 2*p5, latency: 4, throughput: 2, uops: 2, slots: 2}
+  - {form: "[vpmovdw, vpmovsdw, vpmovswb, vpmovusdw, vpmovuswb, vpmovwb] zmm ymm{z}", ports: 2*p5, latency: 6, throughput: 2, uops: 2, slots: 2}
+  - {form: "[vpmovm2b, vpmovm2w] k ymm | k xmm", ports: 1*p015, latency: 3, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[vpmovm2b, vpmovm2w] k zmm", ports: 1*p05, latency: 3, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpmovm2d, vpmovm2q] k ymm | k xmm", ports: 1*p015, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[vpmovm2d, vpmovm2q] k zmm", ports: 1*p05, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "vpmovmskb ymm r32", ports: 1*p0, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpmovqb, vpmovsqb, vpmovusqb] xmm mem{m}", ports: 1*p5+1*p15+1*p78+1*p49, latency: 13, throughput: 1, uops: 4, slots: 3}
+  - {form: "[vpmovqb, vpmovsqb, vpmovusqb] xmm mem{nomask}", ports: 1*p5+1*p15+1*p78+1*p49, latency: 20, throughput: 1, uops: 4, slots: 3}
+  - {form: "[vpmovqb, vpmovsqb, vpmovusqb] ymm mem{nomask} | ymm mem{m}", ports: 1*p5+1*p15+1*p78+1*p49, latency: 12, throughput: 1, uops: 4, slots: 3}
+  - {form: "vpmovqd xmm mem", ports: 1*p15+1*p78+1*p49, latency: 12, throughput: 0.5, uops: 3, slots: 2}
+  - {form: "vpmovqd zmm mem{nomask} | ymm mem{nomask} | zmm mem{m} | ymm mem{m}", ports: 1*p5+1*p78+1*p49, latency: 12, throughput: 1, uops: 3, slots: 2}
+  - {form: "vpmovqd zmm ymm | ymm xmm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpmovsqd, vpmovusqd] xmm xmm{m}", ports: 1*p5+1*p15, latency: 2, from: [2, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpmovsqd, vpmovusqd] xmm xmm{nomask,z}", ports: 1*p5+1*p15, latency: 2, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpmovsqd, vpmovusqd] ymm xmm{m}", ports: 1*p5+1*p15, latency: 4, from: [4, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpmovsqd, vpmovusqd] ymm xmm{nomask,z}", ports: 1*p5+1*p15, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpmovsqd, vpmovusqd] zmm ymm{m}", ports: 2*p5, latency: 4, from: [4, 3], throughput: 2, uops: 2, slots: 2}
+  - {form: "[vpmovsqd, vpmovusqd] zmm ymm{nomask,z}", ports: 2*p5, latency: 4, throughput: 2, uops: 2, slots: 2}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem xmm{m}", ports: "1*p15+1*p2,3,10", latency: 7, from: [7, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem xmm{nomask}", ports: "1*p15+1*p2,3,10", latency: 7, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem xmm{z}", ports: "1*p15+1*p2,3,10", latency: 1, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem zmm{m} | mem ymm{m}", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem zmm{nomask} | mem ymm{nomask}", ports: "1*p5+1*p2,3,10", latency: 10, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem zmm{z} | mem ymm{z}", ports: "1*p5+1*p2,3,10", latency: 3, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpmovsxbw, vpmovzxbw] mem xmm{m}", ports: "1*p15+1*p2,3,10", latency: 9, from: [9, 3], between: {any -> own_domain: 7}, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpmovsxbw, vpmovzxbw] mem xmm{z}", ports: "1*p15+1*p2,3,10", latency: 3, between: {any -> own_domain: 1}, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpmovsxbw, vpmovzxbw] mem zmm{m} | mem ymm{m}", ports: "1*p5+1*p2,3,10", latency: 12, from: [12, 5], between: {any -> own_domain: 10}, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpmovsxbw, vpmovzxbw] mem zmm{z} | mem ymm{z}", ports: "1*p5+1*p2,3,10", latency: 5, between: {any -> own_domain: 3}, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpmovsxbw, vpmovzxbw] xmm xmm{k}", ports: 1*p15, latency: 3, between: {any -> own_domain: 1}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpmovsxbw, vpmovzxbw] xmm xmm{nomask}", ports: 1*p15, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpmovsxbw, vpmovzxbw] ymm zmm{k} | xmm ymm{k}", ports: 1*p5, latency: 5, between: {any -> own_domain: 3}, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpmovsxbw, vpmovzxbw] ymm zmm{nomask} | xmm ymm{nomask}", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpmovsxdq, vpmovsxwd, vpmovzxdq, vpmovzxwd] ymm zmm | xmm ymm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] mem xmm xmm{k}", ports: "1*p01+1*p2,3,10", latency: 13, from: [13, 7, 7], between: {any -> own_domain: 11}, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] mem ymm ymm{k}", ports: "1*p01+1*p2,3,10", latency: 14, from: [14, 7, 7], between: {any -> own_domain: 12}, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] mem zmm zmm{k}", ports: "1*p0+1*p2,3,10", latency: 14, from: [14, 7, 7], between: {any -> own_domain: 12}, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 1*p01, latency: 7, from: [7, 7, 6], between: {any -> own_domain: 5}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] ymm ymm ymm{z} | xmm xmm xmm{z}", ports: 1*p01, latency: 7, between: {any -> own_domain: 5}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] zmm zmm zmm{m}", ports: 1*p0, latency: 7, from: [7, 7, 6], between: {any -> own_domain: 5}, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] zmm zmm zmm{z}", ports: 1*p0, latency: 7, between: {any -> own_domain: 5}, throughput: 1, uops: 1, slots: 1}
+  - {form: "vpmulld mem xmm xmm", ports: "2*p01+1*p2,3,10", latency: 16, from: [16, 10, 10], throughput: 1, uops: 3, slots: 3}
+  - {form: "vpmulld mem ymm ymm", ports: "2*p01+1*p2,3,10", latency: 17, from: [17, 10, 10], throughput: 1, uops: 3, slots: 3}
+  - {form: "vpmulld mem zmm zmm", ports: "2*p0+1*p2,3,10", latency: 17, from: [17, 10, 10], throughput: 2, uops: 3, slots: 3}
+  - {form: "vpmulld ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 2*p01, latency: 10, from: [10, 10, 5], throughput: 1, uops: 2, slots: 2}
+  - {form: "vpmulld ymm ymm ymm{nomask,z} | xmm xmm xmm{nomask,z}", ports: 2*p01, latency: 10, throughput: 1, uops: 2, slots: 2}
+  - {form: "vpmulld zmm zmm zmm{m}", ports: 2*p0, latency: 10, from: [10, 10, 5], throughput: 2, uops: 2, slots: 2}
+  - {form: "vpmulld zmm zmm zmm{nomask,z}", ports: 2*p0, latency: 10, throughput: 2, uops: 2, slots: 2}
+  - {form: "vpmullq mem xmm xmm", ports: "3*p01+1*p2,3,10", latency: 21, from: [21, 15, 15], throughput: 1.5, uops: 4, slots: 5}
+  - {form: "vpmullq mem ymm ymm", ports: "3*p01+1*p2,3,10", latency: 22, from: [22, 15, 15], throughput: 1.5, uops: 4, slots: 5}
+  - {form: "vpmullq mem zmm zmm", ports: "3*p0+1*p2,3,10", latency: 22, from: [22, 15, 15], throughput: 3, uops: 4, slots: 5}
+  - {form: "vpmullq ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 3*p01, latency: 15, from: [15, 15, 14], throughput: 1.5, uops: 3, slots: 5}
+  - {form: "vpmullq ymm ymm ymm{nomask,z} | xmm xmm xmm{nomask,z}", ports: 3*p01, latency: 15, throughput: 1.5, uops: 3, slots: 5}
+  - {form: "vpmullq zmm zmm zmm{m}", ports: 3*p0, latency: 15, from: [15, 15, 14], throughput: 3, uops: 3, slots: 5}
+  - {form: "vpmullq zmm zmm zmm{nomask,z}", ports: 3*p0, latency: 15, throughput: 3, uops: 3, slots: 5}
+  - {form: "[vpopcntb, vpopcntw] mem xmm{m}", ports: "1*p5+1*p2,3,10", latency: 11, from: [11, 5], between: {any -> own_domain: 9}, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpopcntb, vpopcntd, vpopcntq, vpopcntw] mem xmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 9, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpopcntb, vpopcntw] mem zmm{m} | mem ymm{m}", ports: "1*p5+1*p2,3,10", latency: 12, from: [12, 5], between: {any -> own_domain: 10}, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpopcntb, vpopcntd, vpopcntq, vpopcntw] mem zmm{nomask} | mem ymm{nomask}", ports: "1*p5+1*p2,3,10", latency: 10, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpopcntb, vpopcntw] mem zmm{z} | mem ymm{z} | mem xmm{z}", ports: "1*p5+1*p2,3,10", latency: 5, between: {any -> own_domain: 3}, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpopcntb, vpopcntw] zmm zmm{k} | ymm ymm{k} | xmm xmm{k}", ports: 1*p5, latency: 5, between: {any -> own_domain: 3}, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpopcntb, vpopcntw] zmm zmm{nomask} | ymm ymm{nomask} | xmm xmm{nomask}", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpopcntd, vpopcntq] mem xmm{m}", ports: "1*p5+1*p2,3,10", latency: 9, from: [9, 3], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpopcntd, vpopcntq] mem xmm{z} | mem zmm{z} | mem ymm{z}", ports: "1*p5+1*p2,3,10", latency: 3, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpopcntd, vpopcntq] mem zmm{m} | mem ymm{m}", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 3], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpopcntd, vpopcntq] zmm zmm | ymm ymm | xmm xmm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vprold, vprolq, vprord, vprorq, vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] imd mem xmm{m}", ports: "1*p01+1*p2,3,10", latency: 7, from: [7, 7, 1], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vprold, vprolq, vprord, vprorq, vpslld, vpsllq, vpsllw, vpsrad, vpsraq, vpsraw, vpsrld, vpsrlq, vpsrlw] imd mem xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 7, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vprold, vprolq, vprord, vprorq, vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] imd mem ymm{m}", ports: "1*p01+1*p2,3,10", latency: 8, from: [8, 8, 1], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vprold, vprolq, vprord, vprorq, vpslld, vpsllq, vpsllw, vpsrad, vpsraq, vpsraw, vpsrld, vpsrlq, vpsrlw] imd mem ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 8, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vprold, vprolq, vprord, vprorq, vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] imd mem ymm{z} | imd mem xmm{z}", ports: "1*p01+1*p2,3,10", latency: 1, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vprold, vprolq, vprord, vprorq, vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] imd mem zmm{m}", ports: "1*p0+1*p2,3,10", latency: 8, from: [8, 8, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vprold, vprolq, vprord, vprorq, vpslld, vpsllq, vpsllw, vpsrad, vpsraq, vpsraw, vpsrld, vpsrlq, vpsrlw] imd mem zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vprold, vprolq, vprord, vprorq, vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] imd mem zmm{z}", ports: "1*p0+1*p2,3,10", latency: 1, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vprold, vprolq, vprord, vprorq, vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] imd ymm ymm | imd xmm xmm", ports: 1*p01, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vprold, vprolq, vprord, vprorq, vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] imd zmm zmm", ports: 1*p0, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpscatterdd, vscatterdps] xmm mem", ports: "1*p0+1*p01+4*p78+4*p49+1*p0,1,5,6,11", latency: 12, throughput: 5, uops: 11, slots: 12}
+  - {form: "[vpscatterdd, vscatterdps] ymm mem", ports: "1*p0+1*p01+8*p78+8*p49+1*p0,1,5,6,11", latency: 12, throughput: 7, uops: 19, slots: 20}
+  - {form: "[vpscatterdd, vscatterdps] zmm mem", ports: "2*p0+16*p78+16*p49+1*p0,1,5,6,11", latency: 19, throughput: 11, uops: 35, slots: 36}
+  - {form: "[vpscatterdq, vpscatterqq, vscatterdpd, vscatterqpd] xmm mem", ports: "1*p0+1*p01+2*p78+2*p49+1*p0,1,5,6,11", latency: 12, throughput: 4, uops: 7, slots: 8}
+  - {form: "[vpscatterdq, vpscatterqq, vscatterdpd, vscatterqpd] ymm mem", ports: "1*p0+1*p01+4*p78+4*p49+1*p0,1,5,6,11", latency: 12, throughput: 5, uops: 11, slots: 12}
+  - {form: "[vpscatterdq, vpscatterqq, vscatterdpd, vscatterqpd] zmm mem", ports: "2*p0+8*p78+8*p49+1*p0,1,5,6,11", latency: 12, throughput: 7, uops: 19, slots: 20}
+  - {form: "[vpscatterqd, vscatterqps] xmm mem{vindex}", ports: "1*p0+1*p01+2*p78+2*p49+1*p0,1,5,6,11", latency: 12, throughput: 4, uops: 7, slots: 8}
+  - {form: "[vpscatterqd, vscatterqps] xmm mem{yindex}", ports: "1*p0+1*p01+4*p78+4*p49+1*p0,1,5,6,11", latency: 12, throughput: 5, uops: 11, slots: 12}
+  - {form: "[vpscatterqd, vscatterqps] ymm mem", ports: "2*p0+8*p78+8*p49+1*p0,1,5,6,11", latency: 12, throughput: 7, uops: 19, slots: 20}
+  - {form: "[vpshldd, vpshldq, vpshrdd, vpshrdq] imd mem xmm xmm{k}", ports: "1*p01+1*p015+1*p2,3,10", latency: 7, from: [7, 7, 1, 1], throughput: 0.667, uops: 3, slots: 3}
+  - {form: "[vpshldd, vpshldq, vpshldw, vpshrdd, vpshrdq, vpshrdw] imd mem xmm xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 7, from: [7, 7, 1, 1], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vpshldd, vpshldq, vpshrdd, vpshrdq] imd mem ymm ymm{k}", ports: "1*p01+1*p015+1*p2,3,10", latency: 8, from: [8, 8, 1, 1], throughput: 0.667, uops: 3, slots: 3}
+  - {form: "[vpshldd, vpshldq, vpshldw, vpshrdd, vpshrdq, vpshrdw] imd mem ymm ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vpshldd, vpshldq, vpshrdd, vpshrdq] imd mem zmm zmm{k}", ports: "1*p0+1*p05+1*p2,3,10", latency: 8, from: [8, 8, 1, 1], throughput: 1, uops: 3, slots: 3}
+  - {form: "[vpshldd, vpshldq, vpshldw, vpshrdd, vpshrdq, vpshrdw] imd mem zmm zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 8, from: [8, 8, 1, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpshldd, vpshldq, vpshrdd, vpshrdq] imd ymm ymm ymm{k} | imd xmm xmm xmm{k}", ports: 1*p01+1*p015, latency: 1, throughput: 0.667, uops: 2, slots: 2}
+  - {form: "[vpshldd, vpshldq, vpshldw, vpshrdd, vpshrdq, vpshrdw] imd ymm ymm ymm{nomask} | imd xmm xmm xmm{nomask}", ports: 1*p01, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpshldd, vpshldq, vpshrdd, vpshrdq] imd zmm zmm zmm{k}", ports: 1*p0+1*p05, latency: 1, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpshldd, vpshldq, vpshldw, vpshrdd, vpshrdq, vpshrdw] imd zmm zmm zmm{nomask}", ports: 1*p0, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpshldw, vpshrdw] imd mem xmm xmm{k}", ports: "1*p01+1*p015+1*p2,3,10", latency: 10, from: [10, 10, 4, 4], between: {any -> own_domain: 7}, throughput: 0.667, uops: 3, slots: 3}
+  - {form: "[vpshldw, vpshrdw] imd mem ymm ymm{k}", ports: "1*p01+1*p015+1*p2,3,10", latency: 11, from: [11, 11, 4, 4], between: {any -> own_domain: 8}, throughput: 0.667, uops: 3, slots: 3}
+  - {form: "[vpshldw, vpshrdw] imd mem zmm zmm{k}", ports: "1*p0+1*p05+1*p2,3,10", latency: 11, from: [11, 11, 4, 4], between: {any -> own_domain: 8}, throughput: 1, uops: 3, slots: 3}
+  - {form: "[vpshldw, vpshrdw] imd ymm ymm ymm{m} | imd xmm xmm xmm{m}", ports: 1*p01+1*p015, latency: 4, from: [4, 4, 4, 3], between: {any -> own_domain: 1}, throughput: 0.667, uops: 2, slots: 2}
+  - {form: "[vpshldw, vpshrdw] imd ymm ymm ymm{z} | imd xmm xmm xmm{z}", ports: 1*p01+1*p015, latency: 4, between: {any -> own_domain: 1}, throughput: 0.667, uops: 2, slots: 2}
+  - {form: "[vpshldw, vpshrdw] imd zmm zmm zmm{m}", ports: 1*p0+1*p05, latency: 4, from: [4, 4, 4, 3], between: {any -> own_domain: 1}, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpshldw, vpshrdw] imd zmm zmm zmm{z}", ports: 1*p0+1*p05, latency: 4, between: {any -> own_domain: 1}, throughput: 1, uops: 2, slots: 2}
+  - {form: "vpshufb mem xmm xmm{k}", ports: "1*p15+1*p2,3,10", latency: 9, from: [9, 3, 3], between: {any -> own_domain: 7}, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "vpshufb mem xmm xmm{nomask}", ports: "1*p15+1*p2,3,10", latency: 7, from: [7, 1, 1], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "vpshufb mem ymm ymm{k}", ports: "1*p15+1*p2,3,10", latency: 10, from: [10, 3, 3], between: {any -> own_domain: 8}, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "vpshufb mem ymm ymm{nomask}", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "vpshufb mem zmm zmm{k}", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 3, 3], between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 2}
+  - {form: "vpshufb mem zmm zmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpshufb, vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] ymm ymm ymm{k} | xmm xmm xmm{k}", ports: 1*p15, latency: 3, between: {any -> own_domain: 1}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpshufb, vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] ymm ymm ymm{nomask} | xmm xmm xmm{nomask}", ports: 1*p15, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpshufb, vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] zmm zmm zmm{k}", ports: 1*p5, latency: 3, between: {any -> own_domain: 1}, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpshufb, vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] zmm zmm zmm{nomask}", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "vpshufbitqmb mem zmm k{m} | mem ymm k{m} | mem xmm k{m}", ports: "1*p0+1*p5+1*p2,3,10", latency: 8, from: [8, 8, 8], throughput: 1, uops: 3, slots: 3}
+  - {form: "vpshufbitqmb mem zmm k{nomask} | mem ymm k{nomask} | mem xmm k{nomask}", ports: "1*p0+1*p5+1*p2,3,10", latency: 6, from: [6, 6, 6], throughput: 1, uops: 3, slots: 3}
+  - {form: "vpshufbitqmb zmm zmm k{m} | ymm ymm k{m} | xmm xmm k{m}", ports: 1*p0+1*p5, latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "vpshufbitqmb zmm zmm k{nomask} | ymm ymm k{nomask} | xmm xmm k{nomask}", ports: 1*p0+1*p5, latency: 6, throughput: 1, uops: 2, slots: 2}
+  - {form: "vpshufd imd mem xmm{m}", ports: "1*p15+1*p2,3,10", latency: 7, from: [7, 7, 1], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vpshufd, vpshufhw, vpshuflw] imd mem xmm{nomask}", ports: "1*p15+1*p2,3,10", latency: 7, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "vpshufd imd mem ymm{m}", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 8, 1], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vpshufd, vpshufhw, vpshuflw] imd mem ymm{nomask}", ports: "1*p15+1*p2,3,10", latency: 8, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "vpshufd imd mem ymm{z} | imd mem xmm{z}", ports: "1*p15+1*p2,3,10", latency: 1, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "vpshufd imd mem zmm{m}", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 8, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpshufd, vpshufhw, vpshuflw] imd mem zmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "vpshufd imd mem zmm{z}", ports: "1*p5+1*p2,3,10", latency: 1, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpshufd, vpslldq, vpsrldq] imd ymm ymm | imd xmm xmm", ports: 1*p15, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpshufd, vpslldq, vpsrldq] imd zmm zmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpshufhw, vpshuflw] imd mem xmm{m}", ports: "1*p15+1*p2,3,10", latency: 9, from: [9, 9, 3], between: {any -> own_domain: 7}, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vpshufhw, vpshuflw] imd mem ymm{m}", ports: "1*p15+1*p2,3,10", latency: 10, from: [10, 10, 3], between: {any -> own_domain: 8}, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vpshufhw, vpshuflw] imd mem ymm{z} | imd mem xmm{z}", ports: "1*p15+1*p2,3,10", latency: 3, between: {any -> own_domain: 1}, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vpshufhw, vpshuflw] imd mem zmm{m}", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 10, 3], between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpshufhw, vpshuflw] imd mem zmm{z}", ports: "1*p5+1*p2,3,10", latency: 3, between: {any -> own_domain: 1}, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpshufhw, vpshuflw] imd ymm ymm{k} | imd xmm xmm{k}", ports: 1*p15, latency: 3, between: {any -> own_domain: 1}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpshufhw, vpshuflw] imd ymm ymm{nomask} | imd xmm xmm{nomask}", ports: 1*p15, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpshufhw, vpshuflw] imd zmm zmm{k}", ports: 1*p5, latency: 3, between: {any -> own_domain: 1}, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpshufhw, vpshuflw] imd zmm zmm{nomask}", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] mem xmm xmm", ports: "1*p01+1*p2,3,10", latency: 8, from: [8, 2, 2], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] mem ymm ymm", ports: "1*p01+1*p2,3,10", latency: 9, from: [9, 4, 4], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] mem zmm zmm", ports: "1*p0+1*p2,3,10", latency: 9, from: [9, 4, 4], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] xmm xmm xmm{m}", ports: 1*p01+1*p15, latency: 2, from: [2, 2, 1], throughput: 0.667, uops: 2, slots: 2}
+  - {form: "[vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] xmm xmm xmm{nomask,z}", ports: 1*p01+1*p15, latency: 2, throughput: 0.667, uops: 2, slots: 2}
+  - {form: "[vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] xmm ymm ymm{m}", ports: 1*p01+1*p5, latency: 4, from: [4, 4, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] xmm ymm ymm{nomask,z}", ports: 1*p01+1*p5, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] xmm zmm zmm{m}", ports: 1*p0+1*p5, latency: 4, from: [4, 4, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] xmm zmm zmm{nomask,z}", ports: 1*p0+1*p5, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpslldq, vpsrldq] imd mem ymm", ports: "1*p15+1*p2,3,10", latency: 8, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vpslldq, vpsrldq] imd mem zmm", ports: "1*p5+1*p2,3,10", latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpsllw, vpsraw, vpsrlw] imd mem xmm{m}", ports: "1*p01+1*p2,3,10", latency: 9, from: [9, 9, 3], between: {any -> own_domain: 7}, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vpsllw, vpsraw, vpsrlw] imd mem ymm{m}", ports: "1*p01+1*p2,3,10", latency: 10, from: [10, 10, 3], between: {any -> own_domain: 8}, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vpsllw, vpsraw, vpsrlw] imd mem ymm{z} | imd mem xmm{z}", ports: "1*p01+1*p2,3,10", latency: 3, between: {any -> own_domain: 1}, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vpsllw, vpsraw, vpsrlw] imd mem zmm{m}", ports: "1*p0+1*p2,3,10", latency: 10, from: [10, 10, 3], between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpsllw, vpsraw, vpsrlw] imd mem zmm{z}", ports: "1*p0+1*p2,3,10", latency: 3, between: {any -> own_domain: 1}, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpsllw, vpsraw, vpsrlw] imd ymm ymm{k} | imd xmm xmm{k}", ports: 1*p01, latency: 3, between: {any -> own_domain: 1}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpsllw, vpsraw, vpsrlw] imd ymm ymm{nomask} | imd xmm xmm{nomask}", ports: 1*p01, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpsllw, vpsraw, vpsrlw] imd zmm zmm{k}", ports: 1*p0, latency: 3, between: {any -> own_domain: 1}, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpsllw, vpsraw, vpsrlw] imd zmm zmm{nomask}", ports: 1*p0, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpsllw, vpsraw, vpsrlw] mem xmm xmm{k}", ports: "1*p01+1*p2,3,10", latency: 10, from: [10, 4, 4], between: {any -> own_domain: 8}, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vpsllw, vpsraw, vpsrlw] mem xmm xmm{nomask}", ports: "1*p01+1*p2,3,10", latency: 8, from: [8, 2, 2], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vpsllw, vpsraw, vpsrlw] mem ymm ymm{k}", ports: "1*p01+1*p2,3,10", latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vpsllw, vpsraw, vpsrlw] mem ymm ymm{nomask}", ports: "1*p01+1*p2,3,10", latency: 9, from: [9, 4, 4], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vpsllw, vpsraw, vpsrlw] mem zmm zmm{k}", ports: "1*p0+1*p2,3,10", latency: 11, from: [11, 4, 4], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpsllw, vpsraw, vpsrlw] mem zmm zmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 9, from: [9, 4, 4], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpsllw, vpsraw, vpsrlw] xmm xmm xmm{m}", ports: 1*p01+1*p15, latency: 4, from: [4, 4, 3], between: {any -> own_domain: 2}, throughput: 0.667, uops: 2, slots: 2}
+  - {form: "[vpsllw, vpsraw, vpsrlw] xmm xmm xmm{nomask}", ports: 1*p01+1*p15, latency: 2, throughput: 0.667, uops: 2, slots: 2}
+  - {form: "[vpsllw, vpsraw, vpsrlw] xmm xmm xmm{z}", ports: 1*p01+1*p15, latency: 4, between: {any -> own_domain: 2}, throughput: 0.667, uops: 2, slots: 2}
+  - {form: "[vpsllw, vpsraw, vpsrlw] xmm ymm ymm{m}", ports: 1*p01+1*p5, latency: 4, from: [4, 4, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpsllw, vpsraw, vpsrlw] xmm ymm ymm{nomask} | xmm ymm ymm{z}", ports: 1*p01+1*p5, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpsllw, vpsraw, vpsrlw] xmm zmm zmm{m}", ports: 1*p0+1*p5, latency: 4, from: [4, 4, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpsllw, vpsraw, vpsrlw] xmm zmm zmm{nomask} | xmm zmm zmm{z}", ports: 1*p0+1*p5, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpsubb, vpsubw] mem xmm xmm{k}", ports: "1*p015+1*p2,3,10", latency: 9, from: [9, 3, 3], between: {any -> own_domain: 7}, throughput: 0.333, uops: 2, slots: 1}
+  - {form: "[vpsubb, vpsubw] mem ymm ymm{k}", ports: "1*p015+1*p2,3,10", latency: 10, from: [10, 3, 3], between: {any -> own_domain: 8}, throughput: 0.4, uops: 2, slots: 1}
+  - {form: "vpsubb mem zmm zmm{k}", ports: "1*p05+1*p2,3,10", latency: 10, from: [10, 3, 3], between: {any -> own_domain: 8}, throughput: 0.69, uops: 2, slots: 1}
+  - {form: "[vpsubb, vpsubw] ymm ymm ymm{k} | xmm xmm xmm{k}", ports: 1*p015, latency: 3, between: {any -> own_domain: 1}, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[vpsubb, vpsubw] zmm zmm zmm{k}", ports: 1*p05, latency: 3, between: {any -> own_domain: 1}, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "vpsubw mem zmm zmm{m}", ports: "1*p05+1*p2,3,10", latency: 10, from: [10, 3, 3], between: {any -> own_domain: 8}, throughput: 0.69, uops: 2, slots: 1}
+  - {form: "[vpternlogd, vpternlogq] imd mem{bcst} ymm ymm", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 8, 1, 1], throughput: 0.333, uops: 2, slots: 2}
+  - {form: "[vpternlogd, vpternlogq] imd mem{bcst} zmm zmm", ports: "1*p05+1*p2,3,10", latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "vpternlogd imd mem{nobcst} ymm ymm{nomask,m}", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 8, 1, 1], throughput: 0.38, uops: 2, slots: 2}
+  - {form: "vpternlogd imd mem{nobcst} ymm ymm{z}", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 8, 1, 1], throughput: 0.39, uops: 2, slots: 2}
+  - {form: "vpternlogd imd mem{nobcst} zmm zmm{nomask,m}", ports: "1*p05+1*p2,3,10", latency: 8, from: [8, 8, 1, 1], throughput: 0.7, uops: 2, slots: 2}
+  - {form: "vpternlogd imd mem{nobcst} zmm zmm{z}", ports: "1*p05+1*p2,3,10", latency: 8, from: [8, 8, 1, 1], throughput: 0.69, uops: 2, slots: 2}
+  - {form: "[vpternlogd, vpternlogq] imd zmm zmm zmm", ports: 1*p05, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "vpternlogq imd mem{nobcst} ymm ymm{m}", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 8, 1, 1], throughput: 0.39, uops: 2, slots: 2}
+  - {form: "vpternlogq imd mem{nobcst} ymm ymm{nomask,z}", ports: "1*p015+1*p2,3,10", latency: 8, from: [8, 8, 1, 1], throughput: 0.38, uops: 2, slots: 2}
+  - {form: "vpternlogq imd mem{nobcst} zmm zmm{m}", ports: "1*p05+1*p2,3,10", latency: 8, from: [8, 8, 1, 1], throughput: 0.69, uops: 2, slots: 2}
+  - {form: "vpternlogq imd mem{nobcst} zmm zmm{nomask,z}", ports: "1*p05+1*p2,3,10", latency: 8, from: [8, 8, 1, 1], throughput: 0.7, uops: 2, slots: 2}
+  - {form: "vptest mem ymm", ports: "1*p0+1*p5+1*p2,3,10", latency: 12, from: [12, 5], throughput: 1, uops: 3, slots: 2}
+  - {form: "vptest ymm ymm", ports: 1*p0+1*p5, latency: 5, throughput: 1, uops: 2, slots: 2}
+  - {form: "vptestmw mem zmm k | mem ymm k | mem xmm k", ports: "1*p5+1*p2,3,10", latency: 3, throughput: 1, uops: 2, slots: 2}
+  - {form: "vptestnmb mem zmm k{k} | mem ymm k | mem xmm k", ports: "1*p5+1*p2,3,10", latency: 3, throughput: 1, uops: 2, slots: 2}
+  - {form: "vptestnmb mem zmm k{nomask}", ports: "1*p5+1*p2,3,10", latency: 3, throughput: 0.93, uops: 2, slots: 2}
+  - {form: "vptestnmd mem{nobcst} zmm k{k}", ports: "1*p5+1*p2,3,10", latency: 3, throughput: 0.93, uops: 2, slots: 2}
+  - {form: "vptestnmw mem zmm k", ports: "1*p5+1*p2,3,10", latency: 3, throughput: 0.93, uops: 2, slots: 2}
+  - {form: "[vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] mem xmm xmm{k}", ports: "1*p15+1*p2,3,10", latency: 9, from: [9, 3, 3], between: {any -> own_domain: 7}, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] mem xmm xmm{nomask}", ports: "1*p15+1*p2,3,10", latency: 7, from: [7, 1, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] mem ymm ymm{k}", ports: "1*p15+1*p2,3,10", latency: 10, from: [10, 3, 3], between: {any -> own_domain: 8}, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] mem ymm ymm{nomask}", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] mem zmm zmm{k}", ports: "1*p5+1*p2,3,10", latency: 10, from: [10, 3, 3], between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] mem zmm zmm{nomask}", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpunpckhdq, vpunpckhqdq, vpunpckldq, vpunpcklqdq] mem xmm xmm", ports: "1*p15+1*p2,3,10", latency: 7, from: [7, 1, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpunpckhdq, vpunpckhqdq, vpunpckldq, vpunpcklqdq] mem ymm ymm", ports: "1*p15+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpunpckhdq, vpunpckhqdq, vpunpckldq, vpunpcklqdq] mem zmm zmm", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpunpckhdq, vpunpckhqdq, vpunpckldq, vpunpcklqdq] ymm ymm ymm | xmm xmm xmm", ports: 1*p15, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpunpckhdq, vpunpckhqdq, vpunpckldq, vpunpcklqdq] zmm zmm zmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "vpxord mem{nobcst} zmm zmm", ports: "1*p05+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 0.69, uops: 2, slots: 1}
+  - {form: "[vrcp14pd, vrcp14ps, vrcpph, vrsqrt14pd, vrsqrt14ps, vrsqrtph] mem xmm{m}", ports: "1*p0+1*p2,3,10", latency: 10, from: [10, 4], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vrcp14pd, vrcp14ps, vrcpph] mem xmm{nomask}", ports: "1*p0+1*p2,3,10", latency: 10, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vrcp14pd, vrcp14ps, vrcpph, vrsqrt14pd, vrsqrt14ps, vrsqrtph] mem ymm{m}", ports: "1*p0+1*p2,3,10", latency: 11, from: [11, 4], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vrcp14pd, vrcp14ps, vrcpph] mem ymm{nomask}", ports: "1*p0+1*p2,3,10", latency: 11, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vrcp14pd, vrcp14ps, vrcpph] mem ymm{z} | mem xmm{z}", ports: "1*p0+1*p2,3,10", latency: 4, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vrcp14pd, vrcp14ps, vrcpph, vrsqrt14pd, vrsqrt14ps, vrsqrtph] mem zmm{m}", ports: "2*p0+1*p05+1*p2,3,10", latency: 13, from: [13, 6], throughput: 2, uops: 4, slots: 4}
+  - {form: "[vrcp14pd, vrcp14ps, vrcpph] mem zmm{nomask}", ports: "2*p0+1*p05+1*p2,3,10", latency: 14, between: {any -> own_domain: 13}, throughput: 2, uops: 4, slots: 4}
+  - {form: "[vrcp14pd, vrcp14ps] mem zmm{z}", ports: "2*p0+1*p05+1*p2,3,10", latency: 6, throughput: 2, uops: 4, slots: 4}
+  - {form: "[vrcp14pd, vrcp14ps, vrcpph, vrcpps, vrsqrt14pd, vrsqrt14ps, vrsqrtph, vrsqrtps] ymm ymm | xmm xmm", ports: 1*p0, latency: 4, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vrcp14pd, vrcp14ps] zmm zmm{m}", ports: 2*p0+1*p05, latency: 6, from: [6, 1], throughput: 2, uops: 3, slots: 3}
+  - {form: "[vrcp14pd, vrcp14ps, vrcpph] zmm zmm{nomask}", ports: 2*p0+1*p05, latency: 7, between: {any -> own_domain: 6}, throughput: 2, uops: 3, slots: 3}
+  - {form: "[vrcp14pd, vrcp14ps] zmm zmm{z}", ports: 2*p0+1*p05, latency: 6, throughput: 2, uops: 3, slots: 3}
+  - {form: "[vrcp14sd, vrcp14ss, vrcpsh, vrcpss, vrsqrt14sd, vrsqrt14ss, vrsqrtsh, vrsqrtss] mem xmm xmm", ports: "1*p0+1*p2,3,10", latency: 10, from: [10, 4, 4], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vrcp14sd, vrcp14ss, vrcpsh, vrcpss, vrsqrt14sd, vrsqrt14ss, vrsqrtsh, vrsqrtss] xmm xmm xmm", ports: 1*p0, latency: 4, throughput: 1, uops: 1, slots: 1}
+  - {form: "vrcpph mem zmm{z}", ports: "2*p0+1*p05+1*p2,3,10", latency: 8, between: {any -> own_domain: 5}, throughput: 2, uops: 4, slots: 4}
+  - {form: "vrcpph zmm zmm{m}", ports: 2*p0+1*p05, latency: 6, from: [6, 3], throughput: 2, uops: 3, slots: 3}
+  - {form: "vrcpph zmm zmm{z}", ports: 2*p0+1*p05, latency: 9, between: {any -> own_domain: 6}, throughput: 2, uops: 3, slots: 3}
+  - {form: "[vrcpps, vrsqrtps] mem ymm", ports: "1*p0+1*p2,3,10", latency: 11, throughput: 1, uops: 2, slots: 1}
+  - {form: "vreduceph imd mem xmm{m}", ports: "3*p01+1*p2,3,10", latency: 18, from: [18, 18, 12], throughput: 1.5, uops: 4, slots: 4}
+  - {form: "vreduceph imd mem xmm{nomask}", ports: "3*p01+1*p2,3,10", latency: 19, between: {any -> own_domain: 18}, throughput: 1.5, uops: 4, slots: 4}
+  - {form: "vreduceph imd mem ymm{m}", ports: "3*p01+1*p2,3,10", latency: 19, from: [19, 19, 12], throughput: 1.5, uops: 4, slots: 4}
+  - {form: "vreduceph imd mem ymm{nomask}", ports: "3*p01+1*p2,3,10", latency: 20, between: {any -> own_domain: 19}, throughput: 1.5, uops: 4, slots: 4}
+  - {form: "vreduceph imd mem ymm{z} | imd mem xmm{z}", ports: "3*p01+1*p2,3,10", latency: 14, between: {any -> own_domain: 10}, throughput: 1.5, uops: 4, slots: 4}
+  - {form: "vreduceph imd mem zmm{m}", ports: "3*p0+1*p2,3,10", latency: 19, from: [19, 19, 12], throughput: 3, uops: 4, slots: 4}
+  - {form: "vreduceph imd mem zmm{nomask}", ports: "3*p0+1*p2,3,10", latency: 20, between: {any -> own_domain: 19}, throughput: 3, uops: 4, slots: 4}
+  - {form: "vreduceph imd mem zmm{z}", ports: "3*p0+1*p2,3,10", latency: 14, between: {any -> own_domain: 10}, throughput: 3, uops: 4, slots: 4}
+  - {form: "vreduceph imd ymm ymm{m} | imd xmm xmm{m}", ports: 3*p01, latency: 12, from: [12, 12, 5], throughput: 1.5, uops: 3, slots: 3}
+  - {form: "vreduceph imd ymm ymm{nomask} | imd xmm xmm{nomask}", ports: 3*p01, latency: 13, between: {any -> own_domain: 12}, throughput: 1.5, uops: 3, slots: 3}
+  - {form: "vreduceph imd ymm ymm{z} | imd xmm xmm{z}", ports: 3*p01, latency: 16, between: {any -> own_domain: 12}, throughput: 1.5, uops: 3, slots: 3}
+  - {form: "vreduceph imd zmm zmm{m}", ports: 3*p0, latency: 12, from: [12, 12, 5], throughput: 3, uops: 3, slots: 3}
+  - {form: "vreduceph imd zmm zmm{nomask}", ports: 3*p0, latency: 13, between: {any -> own_domain: 12}, throughput: 3, uops: 3, slots: 3}
+  - {form: "vreduceph imd zmm zmm{z}", ports: 3*p0, latency: 16, between: {any -> own_domain: 12}, throughput: 3, uops: 3, slots: 3}
+  - {form: "vreducesh imd mem xmm xmm{m}", ports: "3*p01+1*p2,3,10", latency: 18, from: [18, 18, 12, 12], throughput: 1.5, uops: 4, slots: 4}
+  - {form: "vreducesh imd mem xmm xmm{nomask}", ports: "3*p01+1*p2,3,10", latency: 19, from: [19, 19, 13, 13], between: {any -> own_domain: 18}, throughput: 1.5, uops: 4, slots: 4}
+  - {form: "vreducesh imd mem xmm xmm{z}", ports: "3*p01+1*p2,3,10", latency: 22, from: [22, 22, 16, 16], between: {any -> own_domain: 18}, throughput: 1.5, uops: 4, slots: 4}
+  - {form: "vreducesh imd xmm xmm xmm{m}", ports: 3*p01, latency: 12, from: [12, 12, 12, 5], throughput: 1.5, uops: 3, slots: 3}
+  - {form: "vreducesh imd xmm xmm xmm{nomask}", ports: 3*p01, latency: 13, between: {any -> own_domain: 12}, throughput: 1.5, uops: 3, slots: 3}
+  - {form: "vreducesh imd xmm xmm xmm{z}", ports: 3*p01, latency: 16, between: {any -> own_domain: 12}, throughput: 1.5, uops: 3, slots: 3}
+  - {form: "[vrndscalepd, vrndscaleph, vrndscaleps] imd mem xmm{m}", ports: "2*p01+1*p2,3,10", latency: 14, from: [14, 14, 8], throughput: 1, uops: 3, slots: 3}
+  - {form: "[vrndscalepd, vrndscaleps] imd mem xmm{nomask}", ports: "2*p01+1*p2,3,10", latency: 14, throughput: 1, uops: 3, slots: 3}
+  - {form: "[vrndscalepd, vrndscaleph, vrndscaleps] imd mem ymm{m}", ports: "2*p01+1*p2,3,10", latency: 15, from: [15, 15, 8], throughput: 1, uops: 3, slots: 3}
+  - {form: "[vrndscalepd, vrndscaleps] imd mem ymm{nomask}", ports: "2*p01+1*p2,3,10", latency: 15, throughput: 1, uops: 3, slots: 3}
+  - {form: "[vrndscalepd, vrndscaleps] imd mem ymm{z} | imd mem xmm{z}", ports: "2*p01+1*p2,3,10", latency: 8, throughput: 1, uops: 3, slots: 3}
+  - {form: "[vrndscalepd, vrndscaleph, vrndscaleps] imd mem zmm{m}", ports: "2*p0+1*p2,3,10", latency: 15, from: [15, 15, 8], throughput: 2, uops: 3, slots: 3}
+  - {form: "[vrndscalepd, vrndscaleps] imd mem zmm{nomask}", ports: "2*p0+1*p2,3,10", latency: 15, throughput: 2, uops: 3, slots: 3}
+  - {form: "[vrndscalepd, vrndscaleps] imd mem zmm{z}", ports: "2*p0+1*p2,3,10", latency: 8, throughput: 2, uops: 3, slots: 3}
+  - {form: "[vrndscalepd, vrndscaleps] imd ymm ymm{m} | imd xmm xmm{m}", ports: 2*p01, latency: 8, from: [8, 8, 4], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vrndscalepd, vrndscaleps] imd ymm ymm{nomask,z} | imd xmm xmm{nomask,z}", ports: 2*p01, latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vrndscalepd, vrndscaleps] imd zmm zmm{m}", ports: 2*p0, latency: 8, from: [8, 8, 4], throughput: 2, uops: 2, slots: 2}
+  - {form: "[vrndscalepd, vrndscaleps] imd zmm zmm{nomask,z}", ports: 2*p0, latency: 8, throughput: 2, uops: 2, slots: 2}
+  - {form: "vrndscaleph imd mem xmm{nomask}", ports: "2*p01+1*p2,3,10", latency: 15, between: {any -> own_domain: 14}, throughput: 1, uops: 3, slots: 3}
+  - {form: "vrndscaleph imd mem ymm{nomask}", ports: "2*p01+1*p2,3,10", latency: 16, between: {any -> own_domain: 15}, throughput: 1, uops: 3, slots: 3}
+  - {form: "vrndscaleph imd mem ymm{z} | imd mem xmm{z}", ports: "2*p01+1*p2,3,10", latency: 9, between: {any -> own_domain: 6}, throughput: 1, uops: 3, slots: 3}
+  - {form: "vrndscaleph imd mem zmm{nomask}", ports: "2*p0+1*p2,3,10", latency: 16, between: {any -> own_domain: 15}, throughput: 2, uops: 3, slots: 3}
+  - {form: "vrndscaleph imd mem zmm{z}", ports: "2*p0+1*p2,3,10", latency: 9, between: {any -> own_domain: 6}, throughput: 2, uops: 3, slots: 3}
+  - {form: "vrndscaleph imd ymm ymm{m} | imd xmm xmm{m}", ports: 2*p01, latency: 8, from: [8, 8, 5], throughput: 1, uops: 2, slots: 2}
+  - {form: "vrndscaleph imd ymm ymm{nomask} | imd xmm xmm{nomask}", ports: 2*p01, latency: 9, between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 2}
+  - {form: "vrndscaleph imd ymm ymm{z} | imd xmm xmm{z}", ports: 2*p01, latency: 11, between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 2}
+  - {form: "vrndscaleph imd zmm zmm{m}", ports: 2*p0, latency: 8, from: [8, 8, 5], throughput: 2, uops: 2, slots: 2}
+  - {form: "vrndscaleph imd zmm zmm{nomask}", ports: 2*p0, latency: 9, between: {any -> own_domain: 8}, throughput: 2, uops: 2, slots: 2}
+  - {form: "vrndscaleph imd zmm zmm{z}", ports: 2*p0, latency: 11, between: {any -> own_domain: 8}, throughput: 2, uops: 2, slots: 2}
+  - {form: "[vrndscalesd, vrndscaless, vroundsd, vroundss] imd mem xmm xmm", ports: "2*p01+1*p2,3,10", latency: 14, from: [14, 14, 8, 8], throughput: 1, uops: 3, slots: 3}
+  - {form: "[vrndscalesd, vrndscaless] imd xmm xmm xmm{m}", ports: 2*p01, latency: 8, from: [8, 8, 8, 4], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vrndscalesd, vrndscaless] imd xmm xmm xmm{nomask,z}", ports: 2*p01, latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "vrndscalesh imd mem xmm xmm{m}", ports: "2*p01+1*p2,3,10", latency: 14, from: [14, 14, 8, 8], throughput: 1, uops: 3, slots: 3}
+  - {form: "vrndscalesh imd mem xmm xmm{nomask}", ports: "2*p01+1*p2,3,10", latency: 15, from: [15, 15, 9, 9], between: {any -> own_domain: 14}, throughput: 1, uops: 3, slots: 3}
+  - {form: "vrndscalesh imd mem xmm xmm{z}", ports: "2*p01+1*p2,3,10", latency: 17, from: [17, 17, 11, 11], between: {any -> own_domain: 14}, throughput: 1, uops: 3, slots: 3}
+  - {form: "vrndscalesh imd xmm xmm xmm{m}", ports: 2*p01, latency: 8, from: [8, 8, 8, 5], throughput: 1, uops: 2, slots: 2}
+  - {form: "vrndscalesh imd xmm xmm xmm{nomask}", ports: 2*p01, latency: 9, between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 2}
+  - {form: "vrndscalesh imd xmm xmm xmm{z}", ports: 2*p01, latency: 11, between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vroundpd, vroundps] imd mem ymm", ports: "2*p01+1*p2,3,10", latency: 15, throughput: 1, uops: 3, slots: 3}
+  - {form: "[vroundpd, vroundps] imd ymm ymm | imd xmm xmm", ports: 2*p01, latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vroundsd, vroundss] imd xmm xmm xmm", ports: 2*p01, latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vrsqrt14pd, vrsqrt14ps, vrsqrtph] mem xmm{nomask,z}", ports: "1*p0+1*p2,3,10", latency: 10, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vrsqrt14pd, vrsqrt14ps, vrsqrtph] mem ymm{nomask,z}", ports: "1*p0+1*p2,3,10", latency: 11, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vrsqrt14pd, vrsqrt14ps] mem zmm{nomask,z}", ports: "2*p0+1*p05+1*p2,3,10", latency: 13, throughput: 2, uops: 4, slots: 4}
+  - {form: "[vrsqrt14pd, vrsqrtph] zmm zmm{nomask} | zmm zmm{k}", ports: 2*p0+1*p05, latency: 6, throughput: 2, uops: 3, slots: 3}
+  - {form: "vrsqrt14ps zmm zmm{z} | zmm zmm{nomask,m}", ports: 2*p0+1*p05, latency: 6, throughput: 2, uops: 3, slots: 3}
+  - {form: "vrsqrtph mem zmm{nomask} | mem zmm{z}", ports: "2*p0+1*p05+1*p2,3,10", latency: 13, throughput: 2, uops: 4, slots: 4}
+  - {form: "[vscalefph, vscalefsh] mem xmm xmm{m}", ports: "2*p01+1*p2,3,10", latency: 14, from: [14, 8, 8], throughput: 1, uops: 3, slots: 3}
+  - {form: "[vscalefph, vscalefsh] mem xmm xmm{nomask}", ports: "2*p01+1*p2,3,10", latency: 15, from: [15, 9, 9], between: {any -> own_domain: 14}, throughput: 1, uops: 3, slots: 3}
+  - {form: "vscalefph mem ymm ymm{m}", ports: "2*p01+1*p2,3,10", latency: 15, from: [15, 8, 8], throughput: 1, uops: 3, slots: 3}
+  - {form: "vscalefph mem ymm ymm{nomask}", ports: "2*p01+1*p2,3,10", latency: 16, from: [16, 9, 9], between: {any -> own_domain: 15}, throughput: 1, uops: 3, slots: 3}
+  - {form: "vscalefph mem ymm ymm{z} | mem xmm xmm{z}", ports: "2*p01+1*p2,3,10", latency: 17, from: [17, 11, 11], between: {any -> own_domain: 14}, throughput: 1, uops: 3, slots: 3}
+  - {form: "vscalefph mem zmm zmm{m}", ports: "2*p0+1*p2,3,10", latency: 15, from: [15, 8, 8], throughput: 2, uops: 3, slots: 3}
+  - {form: "vscalefph mem zmm zmm{nomask}", ports: "2*p0+1*p2,3,10", latency: 16, from: [16, 9, 9], between: {any -> own_domain: 15}, throughput: 2, uops: 3, slots: 3}
+  - {form: "vscalefph mem zmm zmm{z}", ports: "2*p0+1*p2,3,10", latency: 17, from: [17, 11, 11], between: {any -> own_domain: 14}, throughput: 2, uops: 3, slots: 3}
+  - {form: "vscalefph ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 2*p01, latency: 8, from: [8, 8, 5], throughput: 1, uops: 2, slots: 2}
+  - {form: "vscalefph ymm ymm ymm{z} | xmm xmm xmm{z}", ports: 2*p01, latency: 11, between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 2}
+  - {form: "vscalefph zmm zmm zmm{m}", ports: 2*p0, latency: 8, from: [8, 8, 5], throughput: 2, uops: 2, slots: 2}
+  - {form: "vscalefph zmm zmm zmm{z}", ports: 2*p0, latency: 11, between: {any -> own_domain: 8}, throughput: 2, uops: 2, slots: 2}
+  - {form: "vscalefsh mem xmm xmm{z}", ports: "2*p01+1*p2,3,10", latency: 17, from: [17, 11, 11], between: {any -> own_domain: 14}, throughput: 1, uops: 3, slots: 3}
+  - {form: "vscalefsh xmm xmm xmm{m}", ports: 2*p01, latency: 8, from: [8, 8, 5], throughput: 1, uops: 2, slots: 2}
+  - {form: "vscalefsh xmm xmm xmm{z}", ports: 2*p01, latency: 11, between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vshufpd, vshufps] imd mem zmm zmm", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 8, 1, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vshufpd, vshufps] imd zmm zmm zmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "vsqrtpd mem xmm{m}", ports: "1*p0+1*p2,3,10+4.5*pFPDivider", latency: 24, from: [24, 18], throughput: 4.5, uops: 2, slots: 1}
+  - {form: "vsqrtpd mem ymm{m}", ports: "1*p0+1*p2,3,10+9*pFPDivider", latency: 25, from: [25, 18], throughput: 9, uops: 2, slots: 1}
+  - {form: "vsqrtpd mem zmm{m}", ports: "2*p0+1*p05+1*p2,3,10+18*pFPDivider", latency: 38, from: [38, 31], throughput: 18, uops: 4, slots: 4}
+  - {form: "vsqrtpd mem{bcst} xmm{nomask} | mem{nobcst} xmm{nomask} | mem xmm{z}", ports: "1*p0+1*p2,3,10+4.5*pFPDivider", latency: 24, throughput: 4.5, uops: 2, slots: 1}
+  - {form: "vsqrtpd mem{bcst} ymm{nomask} | mem{nobcst} ymm{nomask} | mem ymm{z}", ports: "1*p0+1*p2,3,10+9*pFPDivider", latency: 25, throughput: 9, uops: 2, slots: 1}
+  - {form: "vsqrtpd mem{nobcst} zmm{nomask} | mem{bcst} zmm{nomask} | mem zmm{z}", ports: "2*p0+1*p05+1*p2,3,10+18*pFPDivider", latency: 38, throughput: 18, uops: 4, slots: 4}
+  - {form: "vsqrtpd ymm ymm", ports: 1*p0+9*pFPDivider, latency: 18, throughput: 9, uops: 1, slots: 1}
+  - {form: "vsqrtpd zmm zmm{nomask} | zmm zmm{k}", ports: 2*p0+1*p05+18*pFPDivider, latency: 31, throughput: 18, uops: 3, slots: 3}
+  - {form: "vsqrtph mem xmm{m}", ports: "2*p0+1*p015+1*p2,3,10+9*pFPDivider", latency: 39, from: [39, 33], throughput: 9, uops: 4, slots: 4}
+  - {form: "vsqrtph mem xmm{nomask} | mem xmm{z}", ports: "2*p0+1*p015+1*p2,3,10+9*pFPDivider", latency: 39, throughput: 9, uops: 4, slots: 4}
+  - {form: "vsqrtph mem ymm{m}", ports: "2*p0+1*p015+1*p2,3,10+18*pFPDivider", latency: 40, from: [40, 33], throughput: 18, uops: 4, slots: 4}
+  - {form: "vsqrtph mem ymm{nomask} | mem ymm{z}", ports: "2*p0+1*p015+1*p2,3,10+18*pFPDivider", latency: 40, throughput: 18, uops: 4, slots: 4}
+  - {form: "vsqrtph mem zmm{m}", ports: "4*p0+1*p5+2*p05+1*p06+1*p2,3,10+36*pFPDivider", latency: 52, from: [52, 45], throughput: 36, uops: 9, slots: 9}
+  - {form: "vsqrtph mem zmm{nomask} | mem zmm{z}", ports: "4*p0+1*p5+2*p05+1*p06+1*p2,3,10+36*pFPDivider", latency: 52, throughput: 36, uops: 9, slots: 9}
+  - {form: "vsqrtph xmm xmm{z} | xmm xmm{nomask} | xmm xmm{m}", ports: 2*p0+1*p015+9*pFPDivider, latency: 33, throughput: 9, uops: 3, slots: 3}
+  - {form: "vsqrtph ymm ymm{nomask} | ymm ymm{k}", ports: 2*p0+1*p015+18*pFPDivider, latency: 33, throughput: 18, uops: 3, slots: 3}
+  - {form: "vsqrtph zmm zmm{nomask} | zmm zmm{k}", ports: 4*p0+1*p5+1*p06+36*pFPDivider, latency: 45, throughput: 36, uops: 6, slots: 6}
+  - {form: "vsqrtps mem zmm{m}", ports: "2*p0+1*p05+1*p2,3,10+12*pFPDivider", latency: 26, from: [26, 19], throughput: 12, uops: 4, slots: 4}
+  - {form: "vsqrtps mem zmm{nomask,z}", ports: "2*p0+1*p05+1*p2,3,10+12*pFPDivider", latency: 26, throughput: 12, uops: 4, slots: 4}
+  - {form: "vsqrtps mem{bcst} xmm{m} | mem{nobcst} xmm{m}", ports: "1*p0+1*p2,3,10+3*pFPDivider", latency: 18, from: [18, 12], throughput: 3, uops: 2, slots: 1}
+  - {form: "vsqrtps mem{bcst} xmm{nomask,z} | mem{nobcst} xmm{z} | mem{nobcst} xmm{nomask}", ports: "1*p0+1*p2,3,10+3*pFPDivider", latency: 18, throughput: 3, uops: 2, slots: 1}
+  - {form: "vsqrtps mem{bcst} ymm{m} | mem{nobcst} ymm{m}", ports: "1*p0+1*p2,3,10+6*pFPDivider", latency: 19, from: [19, 12], throughput: 6, uops: 2, slots: 1}
+  - {form: "vsqrtps mem{bcst} ymm{nomask,z} | mem{nobcst} ymm{z} | mem{nobcst} ymm{nomask}", ports: "1*p0+1*p2,3,10+6*pFPDivider", latency: 19, throughput: 6, uops: 2, slots: 1}
+  - {form: "vsqrtps ymm ymm", ports: 1*p0+6*pFPDivider, latency: 12, throughput: 6, uops: 1, slots: 1}
+  - {form: "vsqrtps zmm zmm{nomask} | zmm zmm{k}", ports: 2*p0+1*p05+12*pFPDivider, latency: 19, throughput: 12, uops: 3, slots: 3}
+  - {form: "vsqrtsd mem xmm xmm{nomask} | mem xmm xmm{k}", ports: "1*p0+1*p2,3,10+4.5*pFPDivider", latency: 24, from: [24, 18, 18], throughput: 4.5, uops: 2, slots: 1}
+  - {form: "vsqrtsd xmm xmm xmm", ports: 1*p0+4.5*pFPDivider, latency: 18, throughput: 4.5, uops: 1, slots: 1}
+  - {form: "vsqrtsh mem xmm xmm", ports: "1*p0+1*p2,3,10+4.5*pFPDivider", latency: 21, from: [21, 15, 15], throughput: 4.5, uops: 2, slots: 1}
+  - {form: "vsqrtsh xmm xmm xmm{k} | xmm xmm xmm{nomask}", ports: 1*p0+4.5*pFPDivider, latency: 15, throughput: 4.5, uops: 1, slots: 1}
+  - {form: "vsqrtss mem xmm xmm", ports: "1*p0+1*p2,3,10+3*pFPDivider", latency: 18, from: [18, 12, 12], throughput: 3, uops: 2, slots: 1}
+  - {form: "vsqrtss xmm xmm xmm", ports: 1*p0+3*pFPDivider, latency: 12, throughput: 3, uops: 1, slots: 1}
+  - {form: "vsubpd mem{nobcst} zmm zmm{m}", ports: "1*p05+1*p2,3,10", latency: 10, from: [10, 3, 3], throughput: 0.66, uops: 2, slots: 1}
+  - {form: "[vtestpd, vtestps] mem ymm", ports: "1*p0+1*p2,3,10", latency: 11, from: [11, 4], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vtestpd, vtestps] ymm ymm", ports: 1*p0, latency: 4, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem xmm xmm", ports: "1*p5+1*p2,3,10", latency: 7, from: [7, 1, 1], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem zmm zmm | mem ymm ymm", ports: "1*p5+1*p2,3,10", latency: 8, from: [8, 1, 1], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] zmm zmm zmm | ymm ymm ymm | xmm xmm xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "vzeroall", ports: "3*p1+1*p015+3*p06+1*p1,5,11+2*p0,1,5,6,11", throughput: 16, uops: 10, slots: 33}
+  - {form: "vzeroupper", ports: "", throughput: 1, uops: 0, slots: 2}
+  - {form: "wbinvd", ports: "164571.016*p0+1070709*p1+693903*p5+1769118*p06+810898*p78+846390*p49+3*p2,3,10", throughput: 5846499.5, uops: 5361541, slots: 4276519}
+  - {form: "wrmsr", ports: 8*p0+21*p1+6*p01+10*p5+19*p05+14*p15+63*p06+1*p78+1*p49, throughput: 159, uops: 143, slots: 124}
+  - {form: "wrpkru", ports: "4*p1+1*p5+1*p06+2*p0,1,5,6,11", throughput: 35.5, uops: 8, slots: 10}
+  - {form: "xadd r16 mem", ports: "1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 7, from: [2, 7], throughput: 0.9, uops: 5, slots: 4}
+  - {form: "xadd r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: "3*p0,1,5,6,11", latency: 2, throughput: 0.64, uops: 3, slots: 3}
+  - {form: "xadd r8{high} mem", ports: "2*p1+1*p78+1*p49+1*p2,3,10", latency: 8, from: [3, 8], throughput: 2, uops: 5, slots: 4}
+  - {form: "xadd r8{high} r8{high}", ports: 3*p1, latency: 3, throughput: 3.2, uops: 3, slots: 3}
+  - {form: "xadd r8{high} r8{low}", ports: "2*p1+1*p0,1,5,6,11", latency: 3, throughput: 2.2, uops: 3, slots: 3}
+  - {form: "xadd r8{low} mem | r64 mem | r32 mem", ports: "1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 7, from: [2, 7], throughput: 0.67, uops: 5, slots: 4}
+  - {form: "xadd r8{low} r8{high}", ports: 3*p1, latency: 4, throughput: 3.2, uops: 3, slots: 3}
+  - {form: "xchg r32 mem | r16 mem", ports: "1*p06+1*p78+1*p49+1*p2,3,10+3*p0,1,5,6,11", latency: 13, from: [8, 13], throughput: 17, uops: 7, slots: 8}
+  - {form: "xchg r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: "3*p0,1,5,6,11", latency: 2, throughput: 0.6, uops: 3, slots: 3}
+  - {form: "xchg r8{high} mem", ports: "1*p1+1*p15+1*p06+1*p78+1*p49+1*p2,3,10+1*p0,1,5,6,11", latency: 15, from: [10, 15], throughput: 17, uops: 7, slots: 8}
+  - {form: "xchg r8{high} r8{high}", ports: 3*p1, latency: 7, throughput: 3, uops: 3, slots: 3}
+  - {form: "xchg r8{high} r8{low}", ports: "2*p1+1*p0,1,5,6,11", latency: 4, throughput: 2, uops: 3, slots: 3}
+  - {form: "xchg r8{low} mem | r64 mem", ports: "1*p06+1*p78+1*p49+1*p2,3,10+4*p0,1,5,6,11", latency: 13, from: [8, 13], throughput: 17, uops: 8, slots: 8}
+  - {form: "xchg r8{low} r8{high}", ports: "2*p1+1*p0,1,5,6,11", latency: 3, throughput: 2, uops: 3, slots: 3}
+  - {form: "xgetbv", ports: "5*p1+8*p06+2*p056+8*p0,1,5,6,11", latency: 4, throughput: 20, uops: 23, slots: 29}
+  - {form: "[xsave, xsave64] mem", ports: "21*p1+14*p01+9*p5+24*p05+21*p15+43*p06+1*p78+1*p49+4*p2,3,10", throughput: 86, uops: 138, slots: 138}
+  - {form: "[xsavec, xsavec64] mem", ports: "1*p0+23*p1+19*p01+12*p5+35*p05+52*p06+2*p78+2*p49+4*p2,3,10", throughput: 101, uops: 150, slots: 156}
+  - {form: "xsaveopt mem", ports: "27*p1+24*p01+9*p5+35*p05+52*p06+1*p78+1*p49+4*p2,3,10", throughput: 97, uops: 153, slots: 164}
+  - {form: "xsaveopt64 mem", ports: "27*p1+24*p01+10*p5+34*p05+52*p06+1*p78+1*p49+4*p2,3,10", throughput: 97, uops: 153, slots: 164}
+  - {form: "xsaves mem", ports: "29*p1+22*p01+9*p5+32*p05+30*p15+52*p06+2*p78+2*p49+4*p2,3,10", throughput: 94, uops: 182, slots: 167}
+  - {form: "xsaves64 mem", ports: "29*p1+22*p01+9*p5+33*p05+30*p15+52*p06+2*p78+2*p49+4*p2,3,10", throughput: 94, uops: 183, slots: 167}
+  - {form: "xsetbv", ports: "8*p1+2*p5+5*p015+14*p06+1*p1,5,11+24*p0,1,5,6,11", throughput: 19, uops: 54, slots: 58}
+  - {form: "[lock btc, lock btr, lock bts] imd m16", ports: "2*p1+1*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 6, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock btc, lock btr, lock bts] imd m32", ports: "2*p1+1*p06+1*p78+1*p49+1*p2,3,10+2*p0,1,5,6,11", latency: 17, throughput: 18, uops: 8, slots: 8}
+  - {form: "pop m16", ports: "1*p78+1*p49+1*p2,3,10", latency: 11, throughput: 0.5, uops: 3, slots: 2}
+  - {form: "push m16", ports: "1*p78+1*p49+1*p2,3,10", latency: 12, throughput: 0.5, uops: 3, slots: 2}

@@ -1,0 +1,827 @@
+# Made by `specbake import uops-info`; correct it in a spec that extends it.
+# The measurements are from uops.info, by Andreas Abel and Jan Reineke.
+# Chains are from AIDA64, by FinalWire, as InstLatx64 collects its dumps.
+kind: instructions
+extends: designs/gracemont
+origin: measured
+credit: uops.info and AIDA64
+inferred_from: uops.info's timings and the core's layout
+groups:
+  ALU0123: [ALU0, ALU1, ALU2, ALU3]
+  ALU12: [ALU1, ALU2]
+  Address01: [Address0, Address1]
+  Data01: [Data0, Data1]
+  Jump01: [Jump0, Jump1]
+  Load01: [Load0, Load1]
+  V01: [V0, V1]
+  V012: [V0, V1, V2]
+corrections:
+  - {form: "adc imd{byte,wide} m8 | imd{byte,wide} m16", ports: 1*pALU12+1*pLoad01+1*pAddress01+1*pData01, latency: 6, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adc, sbb] imd{byte,wide} r64 | imd{byte,wide} r32 | imd{byte,wide} r16 | imd{byte,wide} r8{low}", ports: 1*pALU12, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "adc imd{byte} m64 | imd{byte} m32", ports: 1*pALU12+1*pLoad01+1*pAddress01+1*pData01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "adc imd{wide} m32", ports: 1*pALU12+1*pLoad01+1*pAddress01+1*pData01, latency: 4, throughput: 0.57, uops: 1, slots: 1, inferred: ports}
+  - {form: "adc imd{wide} m64", ports: 1*pALU12+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 0.57, uops: 1, slots: 1, inferred: ports}
+  - {form: "adc imd{zero} m16", ports: 1*pALU12+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 0.56, uops: 1, slots: 1, inferred: ports}
+  - {form: "adc imd{zero} m32", ports: 1*pALU12+1*pLoad01+1*pAddress01+1*pData01, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "adc imd{zero} m64", ports: 1*pALU12+1*pLoad01+1*pAddress01+1*pData01, latency: 2, throughput: 0.54, uops: 1, slots: 1, inferred: ports}
+  - {form: "adc imd{zero} m8", ports: 1*pALU12+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 0.54, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adc, sbb] imd{zero} r64 | imd{zero} r32 | imd{zero} r16 | imd{zero} r8 | imd{byte,wide} r8{high}", ports: 1*pALU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adc, sbb] mem r64 | mem r32 | mem r16 | mem r8{low}", ports: 1*pALU0123+1*pLoad01, latency: 6, from: [6, 2], throughput: 0.75, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adc, sbb] mem r8{high}", ports: 1*pALU0123+1*pLoad01, latency: 6, from: [6, 1], throughput: 0.75, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adc, sbb] r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: 1*pALU0123, latency: 2, throughput: 0.75, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adc, sbb] r8{high} mem", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 5, from: [1, 5], throughput: 0.75, uops: 1, slots: 1, inferred: ports}
+  - {form: "adc r8{low} mem | r64 mem | r32 mem | r16 mem", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 6, from: [2, 6], throughput: 0.75, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adc, sbb] r8{low} r8{high} | r8{high} r8", ports: 1*pALU0123, latency: 1, throughput: 0.75, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adcx, adox] mem r64 | mem r32", ports: 1*pALU0123+1*pLoad01, latency: 6, from: [6, 2], throughput: 0.75, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adcx, adox] r64 r64 | r32 r32", ports: 1*pALU0123, latency: 2, throughput: 0.75, uops: 1, slots: 1, inferred: ports}
+  - {form: "add imd m8 | imd{zero} m32 | imd{byte} m16", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, or, sub, xor] imd r8{high}", ports: 1*pALU0123, latency: 1, throughput: 0.3, uops: 1, slots: 1, inferred: ports}
+  - {form: "add imd{byte} m32 | imd{zero,wide} m16", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "add imd{byte} m64", ports: 1*pLoad01+1*pAddress01+1*pData01, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "add imd{wide} m32", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "add imd{wide} m64", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, sub] imd{wide} r64 | imd r32 | imd r16 | imd r8{low} | r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, sub] imd{zero,byte} r64", ports: "", latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, sub] imd{zero} m64", ports: 1*pLoad01+1*pAddress01+1*pData01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, cmp, sub] mem r64 | mem r32 | mem r16 | mem r8", ports: 1*pALU0123+1*pLoad01, latency: 5, from: [5, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, sub] r32 mem", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 3, from: [1, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "add r8{high} mem | r64 mem", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 5, from: [1, 5], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "add r8{low} mem | r16 mem", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 4, from: [1, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, or, sub, xor] r8{low} r8{high} | r8{high} r8", ports: 1*pALU0123, latency: 1, throughput: 0.4, uops: 1, slots: 1, inferred: ports}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, aesdec, aesdeclast, aesenc, aesenclast, maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss, subpd, subps, subsd, subss] mem xmm", ports: 1*pLoad01+1*pV01, latency: 9, from: [9, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, aesdec, aesdeclast, aesenc, aesenclast, maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss, subpd, subps, subsd, subss] xmm xmm", ports: 1*pV01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[aesimc, vaesimc] mem xmm", ports: 1*pLoad01+1*pV01, latency: 10, between: {any -> own_domain: 9}, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[aesimc, vaesimc] xmm xmm", ports: 1*pV01, latency: 4, between: {any -> own_domain: 3}, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[aeskeygenassist, vaeskeygenassist] imd mem xmm", ports: 1*pLoad01+1*pV01, latency: 10, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[aeskeygenassist, vaeskeygenassist] imd xmm xmm", ports: 1*pV01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[and, or, xor] imd r64 | imd r32 | imd{zero,byte} r16 | imd r8{low} | r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low} | imd{wide} r16", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "and imd{byte,wide} m8 | imd{byte} m64 | imd{byte,wide} m16", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "and imd{zero,wide} m64 | imd m32", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "and imd{zero} m8 | imd{zero} m16", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[and, or, xor] mem r32 | mem r16 | mem r8 | mem r64", ports: 1*pALU0123+1*pLoad01, latency: 5, from: [5, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "and r16 mem", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 5, from: [1, 5], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[and, xor] r64 mem | r32 mem", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 2, from: [1, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "and r8 mem", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 4, from: [1, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "andn mem r64 r64 | mem r32 r32", ports: 1*pALU0123+1*pLoad01, latency: 5, from: [5, 1, 5], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "andn r64 r64 r64 | r32 r32 r32", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[andnpd, andnps, andpd, andps, orpd, orps, packusdw, pcmpeqq, pmaxsb, pmaxsd, pmaxud, pmaxuw, pminsb, pminsd, pminud, pminuw, punpckhqdq, punpcklqdq, unpckhpd, unpckhps, unpcklpd, unpcklps, xorpd, xorps] mem xmm", ports: 1*pLoad01+1*pV012, latency: 7, from: [7, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[andnpd, andnps, andpd, andps, movddup, movhlps, movlhps, movsd, movshdup, movsldup, movss, orpd, orps, packusdw, paddb, paddd, paddq, pavgw, pcmpeqq, pcmpeqw, pcmpgtb, pmaxsb, pmaxsd, pmaxub, pmaxud, pmaxuw, pminsb, pminsd, pminud, pminuw, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, por, psignd, psignw, psubb, psubq, psubsb, psubusw, punpckhbw, punpckhdq, punpckhqdq, punpcklbw, punpckldq, punpcklqdq, punpcklwd, pxor, unpckhpd, unpckhps, unpcklpd, unpcklps, vbroadcastss, vmovddup, vmovq, vmovshdup, vmovsldup, vpabsb, vpabsd, vpabsw, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq, xorpd, xorps] xmm xmm", ports: 1*pV012, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "bextr r64 mem r64 | r32 mem r32", ports: 1*pALU1+1*pLoad01, latency: 8, from: [5, 8, 8], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "bextr r64 r64 r64 | r32 r32 r32", ports: 1*pALU1, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[blendpd, blendps, insertps, pblendw, shufpd, shufps] imd mem xmm", ports: 1*pLoad01+1*pV012, latency: 7, from: [7, 7, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[blendpd, blendps, insertps, palignr, pblendw, pshufd, pshufhw, pshuflw, shufpd, shufps, vpshufd, vpshufhw, vpshuflw, vpslldq, vpsrldq] imd xmm xmm", ports: 1*pV012, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[blendvpd, blendvps, pblendvb, pmuldq, sha1msg1] mem xmm", ports: 1*pLoad01+1*pV0, latency: 9, from: [9, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[blendvpd, blendvps, pblendvb, pmuldq, sha1msg1] xmm xmm", ports: 1*pV0, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[blsi, blsmsk, blsr] mem r64 | mem r32", ports: 1*pALU0+1*pLoad01, latency: 7, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[blsi, blsmsk, blsr] r64 r64 | r32 r32", ports: 1*pALU0, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[bsf, bsr] mem r64 | mem r32 | mem r16", ports: 1*pALU1+1*pLoad01, latency: 7, from: [7, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[bsf, bsr, lzcnt, popcnt, tzcnt] r64 r64 | r32 r32 | r16 r16", ports: 1*pALU1, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "bswap r64 | r32", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "bt imd mem", ports: 1*pALU1+1*pLoad01, latency: 6, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "bt r64 mem | r32 mem | r16 mem", ports: 1*pALU1+1*pLoad01, latency: 9, from: [2, 9], throughput: 11, uops: 7, slots: 7, inferred: ports}
+  - {form: "bt r64 r64 | imd r64 | imd r32 | imd r16 | r32 r32 | r16 r16", ports: 1*pALU1, latency: 2, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[btc, bts] imd mem", ports: 1*pALU1+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[btc, btr, bts] r64 mem | r32 mem | r16 mem", ports: 1*pALU1+1*pLoad01+1*pAddress01+1*pData01, latency: 5, from: [1, 5], throughput: 13, uops: 10, slots: 10, inferred: ports}
+  - {form: "[btc, btr, bts] r64 r64 | imd r64 | imd r32 | imd r16 | r32 r32 | r16 r16", ports: 1*pALU1, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "btr imd{byte,wide} mem", ports: 1*pALU1+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "btr imd{zero} mem", ports: 1*pALU1+1*pLoad01+1*pAddress01+1*pData01, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "bzhi r64 mem r64 | r32 mem r32", ports: 1*pALU1+1*pLoad01, latency: 7, from: [3, 7, 7], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[bzhi, pdep, pext] r64 r64 r64 | r32 r32 r32", ports: 1*pALU1, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "call identifier", ports: 1*pAddress01+1*pData01, throughput: 2.8, uops: 1, slots: 1, inferred: ports}
+  - {form: "call mem", ports: 2*pALU0123+1*pLoad01+1*pAddress01+1*pData01, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "call r64", ports: 1*pALU0123+1*pAddress01+1*pData01, throughput: 1.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cbw, cdqe, cwde]", ports: 1*pV01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cdq, cqo]", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[clc, cli, sti, vzeroupper]", ports: "", throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cld, std]", ports: 1*pALU0123, throughput: 0.2, uops: 1, slots: 1, inferred: ports}
+  - {form: "clflush mem", ports: 2*pALU0123+1*pLoad01, throughput: 0.8, uops: 1, slots: 1, inferred: ports}
+  - {form: "[clflushopt, clwb] mem", ports: 1*pALU0123+1*pLoad01, throughput: 9, uops: 1, slots: 1, inferred: ports}
+  - {form: "clts", ports: "", throughput: 51, uops: 8, slots: 8, inferred: ports}
+  - {form: "cmc", ports: 1*pALU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmova, cmovae, cmovb, cmovbe, cmove, cmovg, cmovge, cmovl, cmovle, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] mem r64 | mem r32 | mem r16", ports: 1*pALU12+1*pLoad01, latency: 6, from: [6, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmova, cmovae, cmovb, cmovbe, cmove, cmovg, cmovge, cmovl, cmovle, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] r64 r64 | r32 r32 | r16 r16", ports: 1*pALU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "cmovne mem r64 | mem r32 | mem r16", ports: 1*pALU12+1*pLoad01, latency: 6, from: [6, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "cmovne r64 r64 | r32 r32 | r16 r16", ports: 1*pALU12, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "cmp imd mem", ports: 1*pALU0123+1*pLoad01, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "cmp imd r64 | imd r32 | imd r16 | imd r8 | r64 r64 | r32 r32 | r16 r16 | r8 r8", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "cmp r64 mem | r32 mem | r16 mem | r8{low} mem", ports: 1*pALU0123+1*pLoad01, latency: 5, from: [1, 5], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "cmp r8{high} mem", ports: 1*pALU0123+1*pLoad01, latency: 5, from: [1, 5], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmppd, cmpps, cmpsd, cmpss, gf2p8affineinvqb, gf2p8affineqb] imd mem xmm", ports: 1*pLoad01+1*pV01, latency: 9, from: [9, 9, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmppd, cmpps, cmpsd, cmpss, gf2p8affineinvqb, gf2p8affineqb] imd xmm xmm", ports: 1*pV01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmpsb, cmpsl]", ports: 5*pALU0123+2*pLoad01, latency: 6, throughput: 4.5, uops: 6, slots: 6, inferred: ports}
+  - {form: "[cmpsq, cmpsw]", ports: 5*pALU0123+2*pLoad01, latency: 6, throughput: 5, uops: 6, slots: 6, inferred: ports}
+  - {form: "cmpxchg r64 mem | r32 mem | r16 mem", ports: 4*pALU0+1*pLoad01+1*pAddress01+1*pData01, latency: 7, from: [3, 7], throughput: 5.5, uops: 7, slots: 7, inferred: ports}
+  - {form: "cmpxchg r64 r64 | r32 r32 | r16 r16", ports: 4*pALU0, latency: 3, throughput: 4.5, uops: 5, slots: 5, inferred: ports}
+  - {form: "cmpxchg r8{high} mem", ports: 5*pALU0+1*pLoad01+1*pAddress01+1*pData01, latency: 9, from: [5, 9], throughput: 5.5, uops: 8, slots: 8, inferred: ports}
+  - {form: "cmpxchg r8{low} mem", ports: 4*pALU0+1*pLoad01+1*pAddress01+1*pData01, latency: 9, from: [5, 9], throughput: 5.5, uops: 7, slots: 7, inferred: ports}
+  - {form: "cmpxchg r8{low} r8{high} | r8{high} r8", ports: 5*pALU0, latency: 5, throughput: 5, uops: 5, slots: 5, inferred: ports}
+  - {form: "cmpxchg r8{low} r8{low}", ports: 4*pALU0, latency: 5, throughput: 4.5, uops: 5, slots: 5, inferred: ports}
+  - {form: "cmpxchg16b mem", ports: 13*pALU0123+1*pLoad01+1*pAddress01+1*pData01+2*pV0+4*pV01, latency: 30, throughput: 8, uops: 16, slots: 16, inferred: ports}
+  - {form: "cmpxchg8b mem", ports: 2*pALU12+11*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 13, throughput: 7.5, uops: 12, slots: 12, inferred: ports}
+  - {form: "[comisd, comiss, sha256rnds2, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] mem xmm", ports: 1*pLoad01+1*pV0, latency: 11, from: [11, 5], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[comisd, comiss, ptest, sha256rnds2, ucomisd, ucomiss, vcomisd, vcomiss, vptest, vtestpd, vtestps, vucomisd, vucomiss] xmm xmm", ports: 1*pV0, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "cpuid", ports: 6*pALU12+10*pALU0123+1*pAddress01+1*pData01+2*pV0+6*pV01, throughput: 344, uops: 161, slots: 161, inferred: ports}
+  - {form: "crc32 mem r64 | mem r32", ports: 1*pALU1+1*pLoad01, latency: 7, from: [7, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "crc32 r16 r32", ports: 1*pALU12, latency: 3, throughput: 3.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "crc32 r64 r64 | r32 r32 | r8 r64 | r8{low} r32", ports: 1*pALU1, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "crc32 r8{high} r32", ports: 1*pALU12, latency: 3, throughput: 3, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cvtdq2pd, cvtpd2dq, cvtpd2ps, cvtps2pd, cvttpd2dq, vcvtdq2pd, vcvtph2ps, vcvtps2pd] mem xmm", ports: 1*pLoad01+2*pV01, latency: 12, between: {any -> own_domain: 9}, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtdq2pd, cvtpd2dq, cvtpd2ps, cvtps2pd, cvttpd2dq, vcvtdq2pd, vcvtph2ps, vcvtps2pd] xmm xmm", ports: 2*pV01, latency: 6, between: {any -> own_domain: 3}, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtdq2ps, cvtps2dq, cvttps2dq, vcvtdq2ps, vcvtps2dq, vcvttps2dq] mem xmm", ports: 1*pLoad01+1*pV0, latency: 12, between: {any -> own_domain: 9}, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtdq2ps, cvtps2dq, cvttps2dq, vcvtdq2ps, vcvtps2dq, vcvttps2dq] xmm xmm", ports: 1*pV0, latency: 6, between: {any -> own_domain: 3}, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtpd2pi, cvttpd2pi] mem mm", ports: 1*pLoad01+2*pV01, latency: 11, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtpd2pi, cvttpd2pi] xmm mm", ports: 2*pV01, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "cvtpi2pd mem xmm", ports: 1*pLoad01+1*pV01, latency: 11, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "cvtpi2pd mm xmm", ports: 2*pV01, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "cvtpi2ps mem xmm", ports: 1*pLoad01+1*pV01, latency: 11, from: [11, 5], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "cvtpi2ps mm xmm", ports: 1*pV0, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtps2pi, cvttps2pi] mem mm", ports: 1*pLoad01+1*pV0, latency: 11, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtps2pi, cvttps2pi] xmm mm", ports: 1*pV0, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtsd2si, cvtss2si, cvttsd2si, cvttss2si, vcvtsd2si, vcvtss2si, vcvttsd2si, vcvttss2si] mem r64 | mem r32", ports: 1*pLoad01+1*pV0, latency: 10, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtsd2si, cvtss2si, cvttsd2si, cvttss2si, vcvtsd2si, vcvtss2si, vcvttsd2si, vcvttss2si] xmm r64 | xmm r32", ports: 1*pV0, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtsd2ss, cvtss2sd, sha1msg2, sha1nexte, sha256msg1, sha256msg2] mem xmm", ports: 1*pLoad01+2*pV01, latency: 9, from: [9, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtsd2ss, cvtss2sd, sha1msg2, sha1nexte, sha256msg1, sha256msg2] xmm xmm", ports: 2*pV01, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "cvtsi2sd mem xmm", ports: 1*pLoad01+2*pV01, latency: 12, from: [12, 6], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtsi2sd, cvtsi2ss] r64 xmm | r32 xmm", ports: 2*pV01, latency: 6, from: [6, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "cvtsi2ss m64 xmm | m32 xmm", ports: 1*pLoad01+2*pV01, latency: 12, from: [12, 6], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "cwd", ports: 2*pALU0123, latency: 2, throughput: 3, uops: 2, slots: 2, inferred: ports}
+  - {form: "dec m64", ports: 1*pLoad01+1*pAddress01+1*pData01, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[dec, inc] m8 | m32 | m16", ports: 1*pALU0+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[dec, inc] r32 | r16 | r8", ports: 1*pALU0, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[dec, inc] r64", ports: "", latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[div, idiv] m16", ports: 1*pALU12+1*pLoad01+6*pDivider, latency: 23, throughput: 6, uops: 5, slots: 5, inferred: ports}
+  - {form: "[div, idiv] m32", ports: 1*pALU12+1*pLoad01+6*pDivider, latency: 31, throughput: 6, uops: 5, slots: 5, inferred: ports}
+  - {form: "[div, idiv] m64", ports: 1*pALU12+1*pLoad01+6*pDivider, latency: 47, throughput: 6, uops: 5, slots: 5, inferred: ports}
+  - {form: "[div, idiv] m8", ports: 1*pALU12+1*pLoad01+5*pDivider, latency: 16, throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[div, idiv] r16", ports: 1*pALU12+6*pDivider, latency: 20, throughput: 6, uops: 4, slots: 4, inferred: ports}
+  - {form: "[div, idiv] r32", ports: 1*pALU12+6*pDivider, latency: 28, throughput: 6, uops: 4, slots: 4, inferred: ports}
+  - {form: "[div, idiv] r64", ports: 1*pALU12+6*pDivider, latency: 44, throughput: 6, uops: 4, slots: 4, inferred: ports}
+  - {form: "[div, idiv] r8", ports: 1*pALU12+5*pDivider, latency: 12, throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "divpd mem xmm", ports: 1*pLoad01+1*pV0+16*pFPDivider, latency: 27, from: [27, 21], throughput: 16, uops: 1, slots: 1, inferred: ports}
+  - {form: "divpd xmm xmm", ports: 1*pV0+16*pFPDivider, latency: 21, throughput: 16, uops: 1, slots: 1, inferred: ports}
+  - {form: "divps mem xmm", ports: 1*pLoad01+1*pV0+10*pFPDivider, latency: 21, from: [21, 15], throughput: 10, uops: 1, slots: 1, inferred: ports}
+  - {form: "divps xmm xmm", ports: 1*pV0+10*pFPDivider, latency: 15, throughput: 10, uops: 1, slots: 1, inferred: ports}
+  - {form: "divsd mem xmm", ports: 1*pLoad01+1*pV0+8*pFPDivider, latency: 19, from: [19, 13], throughput: 8, uops: 1, slots: 1, inferred: ports}
+  - {form: "divsd xmm xmm", ports: 1*pV0+8*pFPDivider, latency: 13, throughput: 8, uops: 1, slots: 1, inferred: ports}
+  - {form: "divss mem xmm", ports: 1*pLoad01+1*pV0+5*pFPDivider, latency: 16, from: [16, 10], throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "divss xmm xmm", ports: 1*pV0+5*pFPDivider, latency: 10, throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "dppd imd mem xmm", ports: 1*pLoad01+3*pV0, latency: 16, from: [16, 16, 10], throughput: 5.5, uops: 5, slots: 5, inferred: ports}
+  - {form: "dppd imd xmm xmm", ports: 3*pV0, latency: 10, throughput: 3, uops: 4, slots: 4, inferred: ports}
+  - {form: "dpps imd mem xmm", ports: 1*pALU0123+1*pLoad01+5*pV01, latency: 24, from: [24, 24, 18], throughput: 9.5, uops: 9, slots: 9, inferred: ports}
+  - {form: "dpps imd xmm xmm", ports: 1*pALU0123+5*pV01, latency: 18, throughput: 5.5, uops: 8, slots: 8, inferred: ports}
+  - {form: "emms", ports: 1*pV0, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "enter imd imd", ports: 2*pALU12+21*pALU0123+14*pLoad01+5*pAddress01+4*pData01+2*pV0+9*pV01, latency: 95, throughput: 95.5, uops: 30, slots: 30, inferred: ports}
+  - {form: "[extractps, pextrd, pextrq, vextractps, vpextrd, vpextrq] imd xmm mem", ports: 1*pAddress01+1*pData01+1*pV0, latency: 11, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[extractps, pextrb, pextrd, vextractps, vpextrb, vpextrd, vpextrw] imd xmm r32", ports: 1*pV0, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[fxsave, fxsave64] mem", ports: 1*pAddress01+1*pData01, throughput: 155, uops: 157, slots: 157, inferred: ports}
+  - {form: "[gf2p8mulb, pcmpgtq, rcpss, rsqrtss] mem xmm", ports: 1*pLoad01+1*pV0, latency: 10, from: [10, 4], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[gf2p8mulb, pcmpgtq, phminposuw, rcpss, rsqrtss, vphminposuw] xmm xmm", ports: 1*pV0, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] mem xmm", ports: 1*pLoad01+3*pV0, latency: 13, from: [13, 7], throughput: 4.5, uops: 5, slots: 5, inferred: ports}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] xmm xmm", ports: 3*pV0, latency: 7, throughput: 3, uops: 4, slots: 4, inferred: ports}
+  - {form: "imul imd mem r16", ports: 1*pALU12+1*pALU0123+1*pLoad01, latency: 8, from: [8, 8, 4], throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "imul imd mem r32", ports: 1*pALU12+1*pLoad01, latency: 7, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "imul imd mem r64", ports: 1*pALU12+1*pLoad01, latency: 9, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "imul imd r16 r16", ports: 1*pALU12+1*pALU0123, latency: 4, throughput: 3, uops: 2, slots: 2, inferred: ports}
+  - {form: "imul imd r32 r32 | r32 r32", ports: 1*pALU12, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "imul imd r64 r64 | r64 r64", ports: 1*pALU12, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[imul, mul] m16", ports: 1*pALU12+3*pALU0123+1*pLoad01, latency: 9, throughput: 4.5, uops: 5, slots: 5, inferred: ports}
+  - {form: "[imul, mul] m32", ports: 1*pALU12+2*pALU0123+1*pLoad01, latency: 8, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[imul, mul] m64", ports: 1*pALU12+1*pLoad01+1*pV01, latency: 10, throughput: 1.1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[imul, mul] m8", ports: 1*pALU12+1*pLoad01, latency: 7, throughput: 0.67, uops: 1, slots: 1, inferred: ports}
+  - {form: "imul mem r16", ports: 1*pALU12+1*pLoad01, latency: 8, from: [8, 4], throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "imul mem r32", ports: 1*pALU12+1*pLoad01, latency: 7, from: [7, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "imul mem r64", ports: 1*pALU12+1*pLoad01, latency: 9, from: [9, 5], throughput: 0.7, uops: 1, slots: 1, inferred: ports}
+  - {form: "[imul, mul] r16", ports: 1*pALU12+3*pALU0123, latency: 5, throughput: 4.5, uops: 4, slots: 4, inferred: ports}
+  - {form: "imul r16 r16", ports: 1*pALU12, latency: 4, throughput: 3, uops: 2, slots: 2, inferred: ports}
+  - {form: "[imul, mul] r32", ports: 1*pALU12+2*pALU0123, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[imul, mul] r64", ports: 1*pALU12+1*pV01, latency: 5, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[imul, mul] r8{high}", ports: 3*pALU1, latency: 4, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "[imul, mul] r8{low}", ports: 1*pALU12, latency: 3, throughput: 0.64, uops: 1, slots: 1, inferred: ports}
+  - {form: "in imd{byte,wide} r16", ports: 19*pALU12+33*pALU0123+7*pLoad01+7*pV0+21*pV01, throughput: 9450.5, uops: 67, slots: 67, inferred: ports}
+  - {form: "in imd{byte,wide} r32", ports: 21*pALU12+36*pALU0123+10*pLoad01+7*pV0+20*pV01, throughput: 10760, uops: 67, slots: 67, inferred: ports}
+  - {form: "in imd{byte,wide} r8", ports: 19*pALU12+33*pALU0123+8*pLoad01+7*pV0+20*pV01, throughput: 8841.5, uops: 67, slots: 67, inferred: ports}
+  - {form: "in imd{zero} r16", ports: 19*pALU12+33*pALU0123+7*pLoad01+7*pV0+21*pV01, throughput: 9971.5, uops: 67, slots: 67, inferred: ports}
+  - {form: "in imd{zero} r32", ports: 21*pALU12+36*pALU0123+10*pLoad01+7*pV0+20*pV01, throughput: 12846.5, uops: 67, slots: 67, inferred: ports}
+  - {form: "in imd{zero} r8", ports: 19*pALU12+33*pALU0123+8*pLoad01+7*pV0+20*pV01, throughput: 12851, uops: 67, slots: 67, inferred: ports}
+  - {form: "in r16 r16", ports: 19*pALU12+33*pALU0123+7*pLoad01+7*pV0+21*pV01, throughput: 9459.5, uops: 65, slots: 65, inferred: ports}
+  - {form: "in r16 r32", ports: 21*pALU12+39*pALU0123+11*pLoad01+7*pV0+21*pV01, throughput: 10764.5, uops: 65, slots: 65, inferred: ports}
+  - {form: "in r16 r8", ports: 19*pALU12+33*pALU0123+7*pLoad01+7*pV0+20*pV01, throughput: 8852.5, uops: 65, slots: 65, inferred: ports}
+  - {form: "inc m64", ports: 1*pLoad01+1*pAddress01+1*pData01, latency: 2, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "insb", ports: 17*pALU12+30*pALU0123+8*pLoad01+1*pAddress01+1*pData01+7*pV0+19*pV01, throughput: 8779, uops: 67, slots: 67, inferred: ports}
+  - {form: "insl", ports: 17*pALU12+33*pALU0123+11*pLoad01+1*pAddress01+1*pData01+7*pV0+21*pV01+1*pV012, throughput: 10710, uops: 67, slots: 67, inferred: ports}
+  - {form: "insw", ports: 17*pALU12+31*pALU0123+9*pLoad01+1*pAddress01+1*pData01+7*pV0+19*pV01+1*pV012, throughput: 9380, uops: 67, slots: 67, inferred: ports}
+  - {form: "invlpg mem", ports: 1*pLoad01, throughput: 97.5, uops: 20, slots: 20, inferred: ports}
+  - {form: "[ja, jae, jb, jbe, je, jg, jge, jl, jle, jne, jno, jnp, jns, jo, jp, js] identifier", ports: 1*pJump01, throughput: 0.6, uops: 1, slots: 1, inferred: ports}
+  - {form: "jmp identifier", ports: 1*pJump01, throughput: 2.7, uops: 1, slots: 1, inferred: ports}
+  - {form: "jmp mem", ports: 1*pALU0123+1*pLoad01, throughput: 1.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "jmp r64", ports: 1*pALU0123, throughput: 1.3, uops: 1, slots: 1, inferred: ports}
+  - {form: "jrcxz identifier", ports: 2*pALU0123, throughput: 8.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "lahf", ports: 1*pALU0, latency: 2, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "lar mem r16", ports: 5*pALU12+12*pALU0123+3*pLoad01+1*pV0+2*pV01, latency: 79, from: [79, 72], throughput: 136.5, uops: 27, slots: 27, inferred: ports}
+  - {form: "lar mem r64 | mem r32", ports: 5*pALU12+12*pALU0123+3*pLoad01+1*pV0+2*pV01, latency: 79, from: [79, 73], throughput: 136, uops: 27, slots: 27, inferred: ports}
+  - {form: "lar r16 r16", ports: 5*pALU12+12*pALU0123+2*pLoad01+1*pV0+2*pV01, latency: 72, throughput: 80.5, uops: 17, slots: 17, inferred: ports}
+  - {form: "lar r64 r64 | r32 r32", ports: 5*pALU12+12*pALU0123+2*pLoad01+1*pV0+2*pV01, latency: 73, throughput: 80, uops: 17, slots: 17, inferred: ports}
+  - {form: "[lddqu, movapd, movaps, movddup, movdqa, movdqu, movntdqa, movsd, movshdup, movsldup, movss, movupd, movups, vbroadcastss, vlddqu, vmovapd, vmovaps, vmovd, vmovddup, vmovdqa, vmovdqu, vmovntdqa, vmovq, vmovsd, vmovshdup, vmovsldup, vmovss, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem xmm", ports: 1*pLoad01, latency: 6, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "ldmxcsr mem", ports: 1*pALU0123+1*pLoad01+1*pV0+1*pV012, throughput: 8, uops: 5, slots: 5, inferred: ports}
+  - {form: "lea mem_simple{base,vbase} r16 | mem{base,vbase,index,windex,vindex,yindex,zindex,nooffset} r16", ports: 1*pALU12+1*pALU0123, latency: 2, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "lea mem_simple{base,vbase} r64 | mem{base,vbase,index,windex,vindex,yindex,zindex,nooffset,unscaled} r64 | mem_simple{base,vbase} r32 | mem{base,vbase,index,windex,vindex,yindex,zindex,nooffset,unscaled} r32", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "lea mem_simple{nobase} r16", ports: 1*pALU12+1*pALU0123, latency: 1, throughput: 3.3, uops: 3, slots: 3, inferred: ports}
+  - {form: "lea mem_simple{nobase} r32", ports: 1*pALU0123, throughput: 0.27, uops: 1, slots: 1, inferred: ports}
+  - {form: "lea mem_simple{nobase} r64", ports: 1*pALU0123, throughput: 0.29, uops: 1, slots: 1, inferred: ports}
+  - {form: "lea mem{base,vbase,index,windex,vindex,yindex,zindex,nooffset,scaled} r64 | mem{base,vbase,index,windex,vindex,yindex,zindex,nooffset,scaled} r32", ports: 1*pALU1, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "lea mem{nobase,index,windex,vindex,yindex,zindex,scaled} r16 | mem{base,vbase,index,windex,vindex,yindex,zindex,offset,symbol} r16", ports: 1*pALU12+1*pALU0123, latency: 3, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "lea mem{nobase,index,windex,vindex,yindex,zindex,unscaled} r16", ports: 1*pALU12+1*pALU0123, latency: 3, throughput: 3.3, uops: 3, slots: 3, inferred: ports}
+  - {form: "lea mem{nobase,index,windex,vindex,yindex,zindex} r64 | mem{base,vbase,index,windex,vindex,yindex,zindex,offset,symbol} r64 | mem{nobase,index,windex,vindex,yindex,zindex} r32 | mem{base,vbase,index,windex,vindex,yindex,zindex,offset,symbol} r32", ports: 1*pALU1, latency: 2, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "lea mem{rip} r16", ports: 1*pALU12+1*pALU0123, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "lea mem{rip} r64 | mem{rip} r32", ports: 1*pALU0123, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "leave", ports: 2*pALU0123+1*pLoad01, latency: 4, throughput: 0.67, uops: 2, slots: 2, inferred: ports}
+  - {form: "lfence", ports: 1*pALU0123, throughput: 26, uops: 3, slots: 3, inferred: ports}
+  - {form: "lgdt mem", ports: 1*pLoad01, throughput: 97, uops: 24, slots: 24, inferred: ports}
+  - {form: "lidt mem", ports: 1*pLoad01, throughput: 98.5, uops: 23, slots: 23, inferred: ports}
+  - {form: "lldt mem", ports: 1*pLoad01, throughput: 120.5, uops: 21, slots: 21, inferred: ports}
+  - {form: "lldt r16", ports: "", throughput: 117.5, uops: 19, slots: 19, inferred: ports}
+  - {form: "lmsw mem", ports: 1*pLoad01, throughput: 68.5, uops: 16, slots: 16, inferred: ports}
+  - {form: "lmsw r16", ports: "", throughput: 67.5, uops: 14, slots: 14, inferred: ports}
+  - {form: "[lock adc, lock sbb] imd m8 | imd m64 | imd m32 | imd m16", ports: 1*pALU12+1*pLoad01+1*pAddress01+1*pData01, latency: 12, throughput: 18, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock adc, lock sbb] r8 mem | r64 mem | r32 mem | r16 mem", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 13, from: [9, 13], throughput: 18, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock add, lock sub] imd m8 | imd{wide} m64 | imd m32 | imd m16", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 18, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock add, lock sub] imd{zero,byte} m64", ports: 1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 18, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock add, lock and, lock or, lock sub, lock xor] r8 mem | r64 mem | r32 mem | r16 mem", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 12, from: [8, 12], throughput: 18, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock and, lock or, lock xor] imd m8 | imd m64 | imd m32 | imd m16", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 18, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock btc, lock btr, lock bts] imd mem", ports: 1*pALU1+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 18, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock btc, lock btr, lock bts] r64 mem | r32 mem | r16 mem", ports: 1*pALU1+1*pLoad01+1*pAddress01+1*pData01, latency: 5, from: [1, 5], throughput: 19, uops: 10, slots: 10, inferred: ports}
+  - {form: "[lock cmpxchg] r64 mem | r32 mem | r16 mem", ports: 4*pALU0+1*pLoad01+1*pAddress01+1*pData01, latency: 13, from: [9, 13], throughput: 18, uops: 7, slots: 7, inferred: ports}
+  - {form: "[lock cmpxchg] r8{high} mem", ports: 5*pALU0+1*pLoad01+1*pAddress01+1*pData01, latency: 12, from: [8, 12], throughput: 18, uops: 8, slots: 8, inferred: ports}
+  - {form: "[lock cmpxchg] r8{low} mem", ports: 4*pALU0+1*pLoad01+1*pAddress01+1*pData01, latency: 12, from: [8, 12], throughput: 18, uops: 7, slots: 7, inferred: ports}
+  - {form: "[lock cmpxchg16b] mem", ports: 13*pALU0123+1*pLoad01+1*pAddress01+1*pData01+2*pV0+4*pV01, latency: 32, throughput: 35, uops: 16, slots: 16, inferred: ports}
+  - {form: "[lock cmpxchg8b] mem", ports: 2*pALU12+11*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 23, throughput: 18, uops: 12, slots: 12, inferred: ports}
+  - {form: "[lock dec, lock inc] m64", ports: 1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 18, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock dec, lock inc] m8 | m32 | m16", ports: 1*pALU0+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 18, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock neg] m8 | m64 | m32 | m16", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 18, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock not] m8 | m64 | m32 | m16", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 18, throughput: 18, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock xadd] r8 mem | r64 mem | r32 mem | r16 mem", ports: 3*pALU0+1*pLoad01+1*pAddress01+1*pData01, latency: 12, from: [8, 12], throughput: 18, uops: 5, slots: 5, inferred: ports}
+  - {form: "[lodsb, lodsw, scasb, scasl, scasq, scasw]", ports: 3*pALU0123+1*pLoad01, latency: 6, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "lodsl", ports: 2*pALU0123+1*pLoad01, latency: 5, throughput: 3.3, uops: 3, slots: 3, inferred: ports}
+  - {form: "lodsq", ports: 2*pALU0123+1*pLoad01, latency: 5, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "loop identifier", ports: 1*pALU12+6*pALU0123, latency: 3, throughput: 5, uops: 8, slots: 8, inferred: ports}
+  - {form: "loope identifier", ports: 1*pALU12+10*pALU0123, latency: 20, throughput: 25.5, uops: 8, slots: 8, inferred: ports}
+  - {form: "loopne identifier", ports: 1*pALU12+10*pALU0123, latency: 2, throughput: 5, uops: 8, slots: 8, inferred: ports}
+  - {form: "lsl mem r16", ports: 3*pALU12+8*pALU0123+3*pLoad01+1*pV0+1*pV01, latency: 78, from: [78, 70], throughput: 42, uops: 16, slots: 16, inferred: ports}
+  - {form: "lsl mem r32", ports: 3*pALU12+8*pALU0123+3*pLoad01+1*pV0+1*pV01, latency: 77, from: [77, 70], throughput: 42, uops: 16, slots: 16, inferred: ports}
+  - {form: "lsl mem r64", ports: 3*pALU12+5*pALU0123+1*pLoad01+1*pV0+1*pV01, latency: 77, from: [77, 73], throughput: 42, uops: 16, slots: 16, inferred: ports}
+  - {form: "lsl r16 r16", ports: 3*pALU12+8*pALU0123+2*pLoad01+1*pV0+1*pV01, latency: 70, throughput: 77.5, uops: 15, slots: 15, inferred: ports}
+  - {form: "lsl r32 r32", ports: 3*pALU12+8*pALU0123+2*pLoad01+1*pV0+1*pV01, latency: 70, throughput: 77, uops: 15, slots: 15, inferred: ports}
+  - {form: "[lzcnt, popcnt, tzcnt] mem r16", ports: 1*pALU1+1*pLoad01, latency: 7, from: [7, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lzcnt, popcnt, tzcnt] mem r64 | mem r32", ports: 1*pALU1+1*pLoad01, latency: 7, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "maskmovdqu xmm xmm", ports: 1*pAddress01+1*pData01, latency: 582, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "maskmovq mm mm", ports: 1*pAddress01+1*pData01+1*pV0, latency: 578, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "mfence", ports: 1*pAddress01+1*pData01, throughput: 15, uops: 3, slots: 3, inferred: ports}
+  - {form: "mov imd r16 | imd r8{low} | r16 r16 | r8{low} r8{low}", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov imd r64 | imd r32", ports: 1*pALU0123, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov imd r8{high}", ports: 1*pALU0123, latency: 1, throughput: 0.28, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov imd{wide} mem", ports: 1*pAddress01+1*pData01, latency: 11, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov imd{zero,byte} mem", ports: 1*pAddress01+1*pData01, latency: 12, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov mem r16 | mem r8", ports: 1*pALU0123+1*pLoad01, latency: 5, from: [5, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[mov, movzx] mem r64 | mem r32", ports: 1*pLoad01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov r64 mem | r32 mem", ports: 1*pAddress01+1*pData01, latency: 0, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov r64 r64 | r32 r32", ports: "", latency: 0, throughput: 0.2, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov r8{high} mem", ports: 1*pAddress01+1*pData01, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov r8{low} mem | r16 mem", ports: 1*pAddress01+1*pData01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov r8{low} r8{high} | r8{high} r8", ports: 1*pALU0123, latency: 1, throughput: 0.36, uops: 1, slots: 1, inferred: ports}
+  - {form: "movabs imd r64", ports: 1*pALU0123, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movapd, movaps, movd, movdqa, movdqu, movhpd, movhps, movlpd, movlps, movsd, movss, movupd, movups, vmovapd, vmovaps, vmovd, vmovdqa, vmovdqu, vmovhpd, vmovhps, vmovlpd, vmovlps, vmovq, vmovsd, vmovss, vmovupd, vmovups] xmm mem", ports: 1*pAddress01+1*pData01, latency: 11, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movapd, movaps, movdqa, movdqu, movupd, movups, vmovapd, vmovaps, vmovdqa, vmovdqu, vmovupd, vmovups] xmm xmm", ports: "", latency: 0, throughput: 0.2, uops: 1, slots: 1, inferred: ports}
+  - {form: "movbe mem r16", ports: 2*pALU0123+1*pLoad01, latency: 5, from: [5, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "movbe mem r32", ports: 1*pALU12+1*pLoad01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "movbe mem r64", ports: 1*pALU12+1*pALU0123+1*pLoad01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "movbe r16 mem", ports: 1*pALU0123+1*pAddress01+1*pData01, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "movbe r32 mem", ports: 1*pALU12+1*pAddress01+1*pData01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "movbe r64 mem", ports: 1*pALU12+1*pALU0123+1*pAddress01+1*pData01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movd, movq] mem mm | mem xmm", ports: 1*pLoad01, latency: 6, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "movd mm mem", ports: 1*pAddress01+1*pData01, latency: 13, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "movd r32 xmm | r32 mm | xmm r32 | mm r32", ports: 1*pV0, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "movdir64b mem r64", ports: 1*pALU0123+1*pLoad01, throughput: 69.5, uops: 17, slots: 17, inferred: ports}
+  - {form: "movdiri r32 mem", ports: 1*pAddress01+1*pData01, latency: 511, throughput: 9.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "movdiri r64 mem", ports: 1*pAddress01+1*pData01, latency: 514, throughput: 9.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "movdq2q xmm mm", ports: 1*pV012, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movhpd, movhps, movlpd, movlps] mem xmm", ports: 1*pLoad01+1*pV01, latency: 8, from: [8, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movmskpd, movmskps] xmm r32", ports: 1*pV0, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "movntdq xmm mem", ports: 1*pAddress01+1*pData01, latency: 512, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "movnti r32 mem", ports: 1*pAddress01+1*pData01, latency: 518, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "movnti r64 mem", ports: 1*pAddress01+1*pData01, latency: 512, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movntpd, movntps] xmm mem", ports: 1*pAddress01+1*pData01, latency: 518, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "movntq mm mem", ports: 1*pAddress01+1*pData01, latency: 511, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movq, paddw, pand, pandn, psubd, psubw, punpckhwd] mm mm | xmm xmm", ports: 1*pV012, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "movq r64 xmm | r64 mm | xmm r64 | mm r64", ports: 1*pV0, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "movq xmm mem | mm mem", ports: 1*pAddress01+1*pData01, latency: 11, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "movq2dq mm xmm", ports: 1*pV012, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movsb, movsw]", ports: 4*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 6, throughput: 4.5, uops: 5, slots: 5, inferred: ports}
+  - {form: "[movsl, movsq]", ports: 4*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 4.5, uops: 5, slots: 5, inferred: ports}
+  - {form: "[movsx, movzx] mem r16", ports: 1*pALU0123+1*pLoad01, latency: 5, from: [5, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "movsx mem r64 | mem r32", ports: 1*pLoad01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "movsx r16 r64 | r16 r32 | r8 r64 | r8 r32 | r8{low} r16", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "movsx r8{high} r16", ports: 1*pALU0123, latency: 1, throughput: 0.28, uops: 1, slots: 1, inferred: ports}
+  - {form: "movsxd mem r64", ports: 1*pLoad01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "movsxd r32 r64", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "movzx r8 r64 | r8{low} r32", ports: "", latency: 0, throughput: 0.2, uops: 1, slots: 1, inferred: ports}
+  - {form: "movzx r8{high} r16", ports: 1*pALU0123, latency: 1, throughput: 3, uops: 2, slots: 2, inferred: ports}
+  - {form: "movzx r8{high} r32 | r16 r64 | r16 r32 | r8{low} r16", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "mpsadbw imd mem xmm", ports: 1*pLoad01+3*pV0, latency: 10, from: [10, 10, 4], throughput: 3.5, uops: 4, slots: 4, inferred: ports}
+  - {form: "mpsadbw imd xmm xmm", ports: 3*pV0, latency: 4, throughput: 3.3, uops: 3, slots: 3, inferred: ports}
+  - {form: "[mulpd, mulps, mulsd, mulss] mem xmm", ports: 1*pLoad01+1*pV01, latency: 10, from: [10, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[mulpd, mulps, mulsd, mulss] xmm xmm", ports: 1*pV01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "mulx mem r32 r32", ports: 1*pALU12+2*pALU0123+1*pLoad01, latency: 8, throughput: 1.1, uops: 2, slots: 2, inferred: ports}
+  - {form: "mulx mem r64 r64", ports: 1*pALU12+1*pLoad01+1*pV01, latency: 10, throughput: 1.1, uops: 2, slots: 2, inferred: ports}
+  - {form: "mulx r32 r32 r32", ports: 1*pALU12+2*pALU0123, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "mulx r64 r64 r64", ports: 1*pALU12+1*pV01, latency: 5, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "neg m16", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "neg m64 | m32", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "neg m8", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[neg, not] r64 | r32 | r16 | r8{low}", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[neg, seta, setae, setb, setbe, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] r8{high}", ports: 1*pALU0123, latency: 1, throughput: 0.3, uops: 1, slots: 1, inferred: ports}
+  - {form: "nop r64 | r32 | r16 | | mem", ports: "", throughput: 0.2, uops: 1, slots: 1, inferred: ports}
+  - {form: "not m8 | m64 | m32 | m16", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "not r8{high}", ports: 1*pALU0123, latency: 1, throughput: 0.28, uops: 1, slots: 1, inferred: ports}
+  - {form: "or imd m8 | imd{zero,wide} m32 | imd{zero} m16", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "or imd{byte,wide} m64 | imd{byte} m32", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "or imd{zero} m64 | imd{byte,wide} m16", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "or r32 mem", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 2, from: [1, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "or r64 mem", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 3, from: [1, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "or r8{high} mem | r16 mem", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 5, from: [1, 5], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "or r8{low} mem", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 4, from: [1, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "out r16 imd{byte,wide}", ports: 15*pALU12+32*pALU0123+7*pLoad01+1*pAddress01+1*pData01+6*pV0+16*pV01+1*pV012, throughput: 9439.5, uops: 55, slots: 55, inferred: ports}
+  - {form: "out r16 imd{zero}", ports: 15*pALU12+32*pALU0123+7*pLoad01+1*pAddress01+1*pData01+6*pV0+16*pV01+1*pV012, throughput: 12839, uops: 55, slots: 55, inferred: ports}
+  - {form: "out r16 r16", ports: 15*pALU12+33*pALU0123+7*pLoad01+1*pAddress01+1*pData01+6*pV0+16*pV01, throughput: 9442, uops: 53, slots: 53, inferred: ports}
+  - {form: "out r32 imd{byte,wide}", ports: 15*pALU12+34*pALU0123+9*pLoad01+1*pAddress01+1*pData01+6*pV0+18*pV01+1*pV012, throughput: 10746.5, uops: 55, slots: 55, inferred: ports}
+  - {form: "out r32 imd{zero}", ports: 15*pALU12+34*pALU0123+9*pLoad01+1*pAddress01+1*pData01+6*pV0+18*pV01+1*pV012, throughput: 12839.5, uops: 55, slots: 55, inferred: ports}
+  - {form: "out r32 r16", ports: 15*pALU12+35*pALU0123+9*pLoad01+1*pAddress01+1*pData01+6*pV0+18*pV01, throughput: 10748, uops: 53, slots: 53, inferred: ports}
+  - {form: "out r8 imd{byte,wide}", ports: 15*pALU12+30*pALU0123+5*pLoad01+1*pAddress01+1*pData01+5*pV0+15*pV01+1*pV012, throughput: 8813.5, uops: 55, slots: 55, inferred: ports}
+  - {form: "out r8 imd{zero}", ports: 15*pALU12+30*pALU0123+5*pLoad01+1*pAddress01+1*pData01+5*pV0+15*pV01+1*pV012, throughput: 12842.5, uops: 55, slots: 55, inferred: ports}
+  - {form: "out r8 r16", ports: 15*pALU12+31*pALU0123+5*pLoad01+1*pAddress01+1*pData01+5*pV0+15*pV01, throughput: 8784, uops: 53, slots: 53, inferred: ports}
+  - {form: "outsb", ports: "", throughput: 8815.5, uops: 56, slots: 56, inferred: ports}
+  - {form: "outsl", ports: "", throughput: 10748, uops: 56, slots: 56, inferred: ports}
+  - {form: "outsw", ports: "", throughput: 9433, uops: 56, slots: 56, inferred: ports}
+  - {form: "[pabsb, pabsd, pabsw] mem xmm | mem mm", ports: 1*pLoad01+1*pV012, latency: 7, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pabsb, pabsd, pabsw, packssdw, packsswb, packuswb, paddsb, paddsw, paddusb, paddusw, pavgb, pcmpeqb, pcmpeqd, pcmpgtd, pcmpgtw, pmaxsw, pminsw, pminub, psignb, psubsw, psubusb] xmm xmm | mm mm", ports: 1*pV012, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[packssdw, packsswb, packuswb, paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psignb, psignd, psignw, pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw, psubsb, psubsw, psubusb, psubusw] mem xmm | mem mm", ports: 1*pLoad01+1*pV012, latency: 7, from: [7, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[paddb, paddd, paddq, paddw, pand, pandn, por, psubb, psubd, psubq, psubw, punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd, pxor] mem mm | mem xmm", ports: 1*pLoad01+1*pV012, latency: 7, from: [7, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[paddb, paddd, paddq, pavgw, pcmpeqw, pcmpgtb, pmaxub, por, pshufb, psignd, psignw, psllw, psubb, psubq, psubsb, psubusw, punpckhbw, punpckhdq, punpcklbw, punpckldq, punpcklwd, pxor] mm mm", ports: 1*pV012, latency: 1, throughput: 0.36, uops: 1, slots: 1, inferred: ports}
+  - {form: "palignr imd mem mm | imd mem xmm", ports: 1*pLoad01+1*pV012, latency: 7, from: [7, 7, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "palignr imd mm mm", ports: 1*pV012, latency: 1, throughput: 0.36, uops: 1, slots: 1, inferred: ports}
+  - {form: "pause", ports: 1*pALU0123+1*pV01, throughput: 62, uops: 33, slots: 33, inferred: ports}
+  - {form: "[pclmulqdq, sha1rnds4] imd mem xmm", ports: 1*pLoad01+1*pV0, latency: 10, from: [10, 10, 4], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pclmulqdq, sha1rnds4] imd xmm xmm", ports: 1*pV0, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pcmpestri, vpcmpestri] imd mem xmm", ports: 1*pALU0123+1*pLoad01+4*pV0+1*pV01+2*pV012, latency: 25, from: [25, 25, 20], throughput: 12.5, uops: 12, slots: 12, inferred: ports}
+  - {form: "[pcmpestri, vpcmpestri] imd xmm xmm", ports: 1*pALU0123+4*pV0+1*pV01+2*pV012, latency: 20, throughput: 11, uops: 12, slots: 12, inferred: ports}
+  - {form: "[pcmpestrm, vpcmpestrm] imd mem xmm", ports: 1*pALU0123+1*pLoad01+4*pV0+1*pV01+3*pV012, latency: 20, from: [20, 20, 20], throughput: 11, uops: 11, slots: 11, inferred: ports}
+  - {form: "[pcmpestrm, vpcmpestrm] imd xmm xmm", ports: 1*pALU0123+4*pV0+1*pV01+3*pV012, latency: 20, throughput: 9, uops: 11, slots: 11, inferred: ports}
+  - {form: "[pcmpistri, vpcmpistri] imd mem xmm", ports: 1*pLoad01+3*pV0, latency: 20, from: [20, 20, 14], throughput: 12.5, uops: 8, slots: 8, inferred: ports}
+  - {form: "[pcmpistri, vpcmpistri] imd xmm xmm", ports: 3*pV0, latency: 14, throughput: 11, uops: 8, slots: 8, inferred: ports}
+  - {form: "[pcmpistrm, vpcmpistrm] imd mem xmm", ports: 1*pLoad01+3*pV0, latency: 19, from: [19, 19, 14], throughput: 11, uops: 7, slots: 7, inferred: ports}
+  - {form: "[pcmpistrm, vpcmpistrm] imd xmm xmm", ports: 3*pV0, latency: 14, throughput: 9, uops: 7, slots: 7, inferred: ports}
+  - {form: "[pdep, pext] mem r64 r64 | mem r32 r32", ports: 1*pALU1+1*pLoad01, latency: 7, from: [7, 3, 7], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pextrb, pextrw, vpextrb, vpextrw] imd xmm mem", ports: 1*pAddress01+1*pData01+1*pV0, latency: 16, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pextrq, vpextrq] imd xmm r64", ports: 1*pV0, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "pextrw imd mm r32 | imd xmm r32", ports: 1*pV0, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[phaddd, phsubd] mem xmm | mem mm", ports: 1*pLoad01+2*pV01+1*pV012, latency: 8, from: [8, 2], throughput: 5, uops: 4, slots: 4, inferred: ports}
+  - {form: "[phaddd, phsubd] xmm xmm | mm mm", ports: 2*pV01+1*pV012, latency: 2, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "[phaddsw, phsubsw] mem mm", ports: 1*pLoad01+1*pV0+2*pV01, latency: 9, from: [9, 3], throughput: 4.5, uops: 6, slots: 6, inferred: ports}
+  - {form: "[phaddsw, phsubsw] mem xmm", ports: 1*pLoad01+5*pV0, latency: 9, from: [9, 3], throughput: 5.5, uops: 8, slots: 8, inferred: ports}
+  - {form: "[phaddsw, phsubsw] mm mm", ports: 1*pV0+2*pV01, latency: 3, throughput: 5, uops: 5, slots: 5, inferred: ports}
+  - {form: "[phaddsw, phsubsw] xmm xmm", ports: 5*pV0, latency: 3, throughput: 5, uops: 7, slots: 7, inferred: ports}
+  - {form: "[phaddw, phsubw] mem mm", ports: 1*pLoad01+2*pV01+1*pV012, latency: 9, from: [9, 3], throughput: 4.5, uops: 6, slots: 6, inferred: ports}
+  - {form: "[phaddw, phsubw] mem xmm", ports: 1*pLoad01+2*pV01+1*pV012, latency: 9, from: [9, 3], throughput: 5.5, uops: 8, slots: 8, inferred: ports}
+  - {form: "[phaddw, phsubw] mm mm", ports: 2*pV01+1*pV012, latency: 3, throughput: 5, uops: 5, slots: 5, inferred: ports}
+  - {form: "[phaddw, phsubw] xmm xmm", ports: 2*pV01+1*pV012, latency: 3, throughput: 5, uops: 7, slots: 7, inferred: ports}
+  - {form: "[phminposuw, vphminposuw] mem xmm", ports: 1*pLoad01+1*pV0, latency: 10, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pinsrb, pinsrd, pinsrq] imd mem xmm", ports: 1*pLoad01+1*pV01, latency: 11, from: [11, 11, 5], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pinsrb, pinsrd] imd r32 xmm", ports: 2*pV01, latency: 5, from: [5, 5, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "pinsrq imd r64 xmm", ports: 2*pV01, latency: 5, from: [5, 5, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "pinsrw imd mem mm | imd mem xmm", ports: 1*pLoad01+1*pV01, latency: 11, from: [11, 11, 5], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pinsrw imd r32 mm | imd r32 xmm", ports: 2*pV01, latency: 5, from: [5, 5, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mem xmm | mem mm", ports: 1*pLoad01+1*pV0, latency: 9, from: [9, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mm mm | xmm xmm", ports: 1*pV0, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "pmovmskb xmm r32 | mm r32", ports: 1*pV0, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, vpabsb, vpabsd, vpabsw, vpbroadcastb, vpbroadcastw, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem xmm", ports: 1*pLoad01+1*pV012, latency: 7, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pmulld mem xmm", ports: 1*pLoad01+2*pV01, latency: 10, from: [10, 4], throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "pmulld xmm xmm", ports: 2*pV01, latency: 4, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "pop mem", ports: 1*pLoad01+1*pAddress01+1*pData01, latency: 8, throughput: 4.5, uops: 6, slots: 6, inferred: ports}
+  - {form: "pop r16", ports: 1*pALU0123+1*pLoad01, latency: 6, from: [2], throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "pop r64", ports: 1*pLoad01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "popf", ports: 1*pALU12+2*pALU0123+1*pLoad01, throughput: 34, uops: 19, slots: 19, inferred: ports}
+  - {form: "popfq", ports: 1*pALU12+2*pALU0123+1*pLoad01, throughput: 34, uops: 17, slots: 17, inferred: ports}
+  - {form: "[prefetchnta, prefetcht0, prefetcht1, prefetcht2, prefetchw] mem", ports: 1*pLoad01, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "psadbw mem mm | mem xmm", ports: 1*pLoad01+1*pV0, latency: 9, from: [9, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "psadbw xmm xmm | mm mm", ports: 1*pV0, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "pshufb mem mm", ports: 1*pLoad01+1*pV012, latency: 7, from: [7, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pshufb mem xmm", ports: 1*pLoad01+1*pV0, latency: 7, from: [7, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "pshufb xmm xmm", ports: 1*pV0, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pshufd, pshufhw, pshuflw, vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw] imd mem xmm", ports: 1*pLoad01+1*pV012, latency: 7, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pshufw imd mem mm", ports: 1*pLoad01+1*pV012, latency: 7, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pshufw imd mm mm", ports: 1*pV012, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pslld, psllq, psrad, psraw, psrld, psrlq, psrlw] xmm xmm | imd mm | mm mm | imd xmm", ports: 1*pV012, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pslldq, psrldq] imd xmm", ports: 1*pV012, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "psllw xmm xmm | imd mm | imd xmm", ports: 1*pV012, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[ptest, vptest, vtestpd, vtestps] mem xmm", ports: 1*pLoad01+1*pV0, latency: 10, from: [10, 5], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "push imd{byte}", ports: 1*pAddress01+1*pData01, latency: 5, throughput: 0.47, uops: 1, slots: 1, inferred: ports}
+  - {form: "push imd{zero,wide}", ports: 1*pAddress01+1*pData01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "push mem", ports: 1*pLoad01+1*pAddress01+1*pData01, latency: 4, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "push r16", ports: 1*pAddress01+1*pData01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "push r64", ports: 1*pAddress01+1*pData01, latency: 0, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pushf", ports: 1*pALU12+1*pALU0123+1*pAddress01+1*pData01, latency: 8, throughput: 4.5, uops: 5, slots: 5, inferred: ports}
+  - {form: "pushfq", ports: 1*pALU12+1*pALU0123+1*pAddress01+1*pData01, latency: 7, throughput: 4.5, uops: 5, slots: 5, inferred: ports}
+  - {form: "[rcl, rcr] imd{byte,wide,notone} m8 | imd{byte,wide,notone} m64 | imd{byte,wide,notone} m32 | imd{byte,wide,notone} m16", ports: 10*pALU0+1*pLoad01+1*pAddress01+1*pData01, latency: 10, throughput: 16, uops: 18, slots: 18, inferred: ports}
+  - {form: "[rcl, rcr] imd{byte,wide,notone} r64 | imd{byte,wide,notone} r32 | imd{byte,wide,notone} r16 | imd{byte,wide,notone} r8{low}", ports: 10*pALU0, latency: 6, throughput: 10, uops: 14, slots: 14, inferred: ports}
+  - {form: "rcl imd{byte,wide,one} m32", ports: 3*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 0.75, uops: 1, slots: 1, inferred: ports}
+  - {form: "rcl imd{byte,wide,one} m8 | imd{byte,wide,one} m64 | imd{byte,wide,one} m16", ports: 3*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 6, throughput: 0.75, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rcl, rcr] imd{byte,wide,one} r64 | imd{byte,wide,one} r32 | imd{byte,wide,one} r16 | imd{one} r8", ports: 3*pALU0123, latency: 2, throughput: 0.75, uops: 1, slots: 1, inferred: ports}
+  - {form: "rcl imd{notone} r8{high}", ports: 12*pALU0, latency: 6, throughput: 12, uops: 13, slots: 13, inferred: ports}
+  - {form: "[rcl, rcr] imd{zero} m8 | imd{zero} m64 | imd{zero} m32 | imd{zero} m16", ports: 10*pALU0+1*pLoad01+1*pAddress01+1*pData01, latency: 17, throughput: 16.5, uops: 18, slots: 18, inferred: ports}
+  - {form: "[rcl, rcr] imd{zero} r64 | imd{zero} r32 | imd{zero} r16 | imd{zero,notone} r8{low}", ports: 10*pALU0, latency: 7, throughput: 10, uops: 14, slots: 14, inferred: ports}
+  - {form: "[rcl, rcr] r8 m64 | r8 m32 | r8 m16", ports: 2*pALU12+5*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 13, from: [9, 13], throughput: 16, uops: 18, slots: 18, inferred: ports}
+  - {form: "rcl r8 m8", ports: 2*pALU12+7*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 13, from: [9, 13], throughput: 16, uops: 18, slots: 18, inferred: ports}
+  - {form: "[rcl, rcr] r8 r32 | r8 r16", ports: 2*pALU12+5*pALU0123, latency: 9, throughput: 9.5, uops: 14, slots: 14, inferred: ports}
+  - {form: "[rcl, rcr] r8 r64", ports: 2*pALU12+5*pALU0123, latency: 9, throughput: 10, uops: 14, slots: 14, inferred: ports}
+  - {form: "rcl r8 r8{high}", ports: 2*pALU12+7*pALU0123, latency: 9, throughput: 11.5, uops: 13, slots: 13, inferred: ports}
+  - {form: "rcl r8 r8{low}", ports: 2*pALU12+7*pALU0123, latency: 9, throughput: 10, uops: 14, slots: 14, inferred: ports}
+  - {form: "[rcpps, vrcpps] mem xmm", ports: 1*pLoad01+1*pV0, latency: 13, between: {any -> own_domain: 11}, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rcpps, vrcpps] xmm xmm", ports: 1*pV0, latency: 7, between: {any -> own_domain: 5}, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "rcr imd{byte,wide,one} m64", ports: 3*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 0.75, uops: 1, slots: 1, inferred: ports}
+  - {form: "rcr imd{byte,wide,one} m8 | imd{byte,wide,one} m32 | imd{byte,wide,one} m16", ports: 3*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 6, throughput: 0.75, uops: 1, slots: 1, inferred: ports}
+  - {form: "rcr imd{notone} r8{high}", ports: 10*pALU0, latency: 6, throughput: 10, uops: 13, slots: 13, inferred: ports}
+  - {form: "rcr r8 m8", ports: 3*pALU12+7*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 13, from: [9, 13], throughput: 16, uops: 18, slots: 18, inferred: ports}
+  - {form: "rcr r8 r8{high}", ports: 3*pALU12+7*pALU0123, latency: 9, throughput: 10, uops: 13, slots: 13, inferred: ports}
+  - {form: "rcr r8 r8{low}", ports: 3*pALU12+7*pALU0123, latency: 9, throughput: 10, uops: 14, slots: 14, inferred: ports}
+  - {form: "rdmsr", ports: "", throughput: 37, uops: 28, slots: 28, inferred: ports}
+  - {form: "rdpid r64", ports: "", throughput: 12, uops: 4, slots: 4, inferred: ports}
+  - {form: "rdpkru", ports: "", throughput: 7, uops: 5, slots: 5, inferred: ports}
+  - {form: "rdpmc", ports: "", throughput: 12.5, uops: 11, slots: 11, inferred: ports}
+  - {form: "rdrand r16", ports: 7*pALU12+10*pALU0123+1*pLoad01+2*pV0+5*pV01, latency: 1132, throughput: 1224.5, uops: 19, slots: 19, inferred: ports}
+  - {form: "rdrand r64 | r32", ports: "", throughput: 1224.5, uops: 19, slots: 19, inferred: ports}
+  - {form: "rdseed r16", ports: 7*pALU12+8*pALU0123+1*pLoad01+2*pV0+4*pV01+3*pV012, latency: 1130, throughput: 1224.5, uops: 19, slots: 19, inferred: ports}
+  - {form: "rdseed r32", ports: "", throughput: 1224.5, uops: 19, slots: 19, inferred: ports}
+  - {form: "rdseed r64", ports: "", throughput: 1102.5, uops: 19, slots: 19, inferred: ports}
+  - {form: "rdtsc", ports: 3*pALU12+11*pALU0123+1*pV01, throughput: 28, uops: 15, slots: 15, inferred: ports}
+  - {form: "rdtscp", ports: 4*pALU12+9*pALU0123+2*pV0+5*pV01+1*pV012, throughput: 42, uops: 17, slots: 17, inferred: ports}
+  - {form: "ret", ports: 1*pALU0123+1*pLoad01, throughput: 29, uops: 2, slots: 2, inferred: ports}
+  - {form: "ret imd", ports: 2*pALU0123+1*pLoad01, throughput: 28.5, uops: 3, slots: 3, inferred: ports}
+  - {form: "[rol, ror] imd r64 | imd r32 | imd r16 | imd r8", ports: 1*pALU0, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "rol imd{byte,wide,notone} m32", ports: 1*pALU0+1*pLoad01+1*pAddress01+1*pData01, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "rol imd{byte,wide,notone} m64", ports: 1*pALU0+1*pLoad01+1*pAddress01+1*pData01, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "rol imd{byte,wide,one} m64", ports: 1*pALU0+1*pLoad01+1*pAddress01+1*pData01, latency: 2, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "rol imd{byte,wide} m8 | imd{byte,wide,one} m32 | imd{byte,wide} m16", ports: 1*pALU0+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rol, ror] imd{zero} m8 | imd{zero} m64 | imd{zero} m32 | imd{zero} m16", ports: 1*pALU0+1*pLoad01+1*pAddress01+1*pData01, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rol, ror, shl] r8 m32", ports: 2*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 3, from: [1, 3], throughput: 0.75, uops: 1, slots: 1, inferred: ports}
+  - {form: "rol r8 m64 | r8 m16", ports: 2*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 5, from: [1, 5], throughput: 0.75, uops: 1, slots: 1, inferred: ports}
+  - {form: "rol r8 m8", ports: 2*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 4, from: [1, 4], throughput: 0.75, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] r8 r64 | r8 r32 | r8 r16 | r8 r8{low}", ports: 2*pALU0123, latency: 1, throughput: 0.75, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] r8 r8{high}", ports: 2*pALU0123, latency: 2, throughput: 0.8, uops: 1, slots: 1, inferred: ports}
+  - {form: "ror imd{byte,wide,one} m32", ports: 1*pALU0+1*pLoad01+1*pAddress01+1*pData01, latency: 2, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "ror imd{byte,wide} m64 | imd{byte,wide,notone} m32 | imd{byte,wide,notone} m16", ports: 1*pALU0+1*pLoad01+1*pAddress01+1*pData01, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "ror imd{byte,wide} m8 | imd{byte,wide,one} m16", ports: 1*pALU0+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[ror, shl] r8 m8 | r8 m64 | r8 m16", ports: 2*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 5, from: [1, 5], throughput: 0.75, uops: 1, slots: 1, inferred: ports}
+  - {form: "rorx imd mem r64 | imd mem r32", ports: 1*pALU0123+1*pLoad01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "rorx imd r64 r64 | imd r32 r32", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[roundpd, roundps, vroundpd, vroundps] imd mem xmm", ports: 1*pLoad01+2*pV01, latency: 12, between: {any -> own_domain: 9}, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[roundpd, roundps, vroundpd, vroundps] imd xmm xmm", ports: 2*pV01, latency: 6, between: {any -> own_domain: 3}, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[roundsd, roundss] imd mem xmm", ports: 1*pLoad01+2*pV01, latency: 9, from: [9, 9, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[roundsd, roundss] imd xmm xmm", ports: 2*pV01, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rsqrtps, vrsqrtps] mem xmm", ports: 1*pLoad01+1*pV0, latency: 11, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rsqrtps, vrsqrtps] xmm xmm", ports: 1*pV0, latency: 5, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "sahf", ports: 1*pALU0, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[sar, shl, shr] imd r64 | imd r32 | imd r16 | imd r8{low}", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "sar imd{byte,wide,notone} m64 | imd{byte,wide,notone} m16", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "sar imd{byte,wide,one} m64 | imd{byte,wide,one} m32", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "sar imd{byte,wide} m8 | imd{byte,wide,notone} m32 | imd{byte,wide,one} m16", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[sar, shl, shr] imd{byte,wide} r8{high}", ports: 1*pALU0123, latency: 1, throughput: 0.3, uops: 1, slots: 1, inferred: ports}
+  - {form: "[sar, shl, shr] imd{zero} m8 | imd{zero} m64 | imd{zero} m32 | imd{zero} m16", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[sar, shl, shr] imd{zero} r8{high}", ports: 1*pALU0123, latency: 1, throughput: 0.28, uops: 1, slots: 1, inferred: ports}
+  - {form: "sar r8 m16", ports: 2*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 4, from: [1, 4], throughput: 0.75, uops: 1, slots: 1, inferred: ports}
+  - {form: "[sar, shr] r8 m64", ports: 2*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 3, from: [1, 3], throughput: 0.75, uops: 1, slots: 1, inferred: ports}
+  - {form: "sar r8 m8 | r8 m32", ports: 2*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 5, from: [1, 5], throughput: 0.75, uops: 1, slots: 1, inferred: ports}
+  - {form: "[sarx, shlx, shrx] r64 mem r64 | r32 mem r32", ports: 1*pALU0123+1*pLoad01, latency: 5, from: [2, 5, 5], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[sarx, shlx, shrx] r64 r64 r64 | r32 r32 r32", ports: 1*pALU0123, latency: 2, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "sbb imd{byte,wide} m8", ports: 1*pALU12+1*pLoad01+1*pAddress01+1*pData01, latency: 6, throughput: 0.54, uops: 1, slots: 1, inferred: ports}
+  - {form: "sbb imd{byte} m32", ports: 1*pALU12+1*pLoad01+1*pAddress01+1*pData01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "sbb imd{wide} m16", ports: 1*pALU12+1*pLoad01+1*pAddress01+1*pData01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "sbb imd{wide} m32", ports: 1*pALU12+1*pLoad01+1*pAddress01+1*pData01, latency: 4, throughput: 0.56, uops: 1, slots: 1, inferred: ports}
+  - {form: "sbb imd{wide} m64", ports: 1*pALU12+1*pLoad01+1*pAddress01+1*pData01, latency: 6, throughput: 0.6, uops: 1, slots: 1, inferred: ports}
+  - {form: "sbb imd{zero,byte} m16", ports: 1*pALU12+1*pLoad01+1*pAddress01+1*pData01, latency: 4, throughput: 0.6, uops: 1, slots: 1, inferred: ports}
+  - {form: "sbb imd{zero,byte} m64", ports: 1*pALU12+1*pLoad01+1*pAddress01+1*pData01, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "sbb imd{zero} m32", ports: 1*pALU12+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "sbb imd{zero} m8", ports: 1*pALU12+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 0.55, uops: 1, slots: 1, inferred: ports}
+  - {form: "sbb r32 mem", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 4, from: [2, 4], throughput: 0.75, uops: 1, slots: 1, inferred: ports}
+  - {form: "sbb r64 mem", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 3, from: [2, 3], throughput: 0.75, uops: 1, slots: 1, inferred: ports}
+  - {form: "sbb r8{low} mem | r16 mem", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 6, from: [2, 6], throughput: 0.75, uops: 1, slots: 1, inferred: ports}
+  - {form: "serialize", ports: "", throughput: 45.5, uops: 5, slots: 5, inferred: ports}
+  - {form: "[seta, setae, setb, setbe, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] mem", ports: 1*pALU0123+1*pAddress01+1*pData01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[seta, setae, setb, setbe, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] r8{low}", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "sfence", ports: 1*pAddress01+1*pData01, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "sgdt mem", ports: 2*pALU12+1*pALU0123+1*pAddress01+1*pData01, latency: 21, throughput: 19.5, uops: 14, slots: 14, inferred: ports}
+  - {form: "shl imd{byte,wide,notone} m8 | imd{byte,wide,notone} m64 | imd{byte,wide,one} m32 | imd{byte,wide,one} m16", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "shl imd{byte,wide,one} m8 | imd{byte,wide,one} m64 | imd{byte,wide,notone} m32 | imd{byte,wide,notone} m16", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "shld imd r16 mem", ports: 13*pALU1+1*pLoad01+1*pAddress01+1*pData01, latency: 16, from: [16, 5, 16], throughput: 15.5, uops: 15, slots: 15, inferred: ports}
+  - {form: "shld imd r16 r16", ports: 13*pALU1, latency: 5, throughput: 13, uops: 13, slots: 13, inferred: ports}
+  - {form: "[shld, shrd] imd r32 r32", ports: 1*pALU12, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "shld imd r64 mem", ports: 12*pALU1+1*pLoad01+1*pAddress01+1*pData01, latency: 14, from: [14, 4, 14], throughput: 14.5, uops: 16, slots: 16, inferred: ports}
+  - {form: "shld imd r64 r64", ports: 12*pALU1, latency: 4, throughput: 12, uops: 14, slots: 14, inferred: ports}
+  - {form: "shld imd{byte,wide} r32 mem", ports: 1*pALU12+1*pLoad01+1*pAddress01+1*pData01, latency: 4, from: [4, 2, 4], throughput: 0.6, uops: 1, slots: 1, inferred: ports}
+  - {form: "[shld, shrd] imd{zero} r32 mem", ports: 1*pALU12+1*pLoad01+1*pAddress01+1*pData01, latency: 5, from: [5, 2, 5], throughput: 0.57, uops: 1, slots: 1, inferred: ports}
+  - {form: "shld r8 r16 mem", ports: 1*pALU12+2*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 16, from: [6, 6, 16], throughput: 15.5, uops: 15, slots: 15, inferred: ports}
+  - {form: "shld r8 r16 r16", ports: 1*pALU12+2*pALU0123, latency: 6, throughput: 12.5, uops: 13, slots: 13, inferred: ports}
+  - {form: "[shld, shrd] r8 r32 mem", ports: 1*pALU12+2*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 7, from: [3, 3, 7], throughput: 4.5, uops: 6, slots: 6, inferred: ports}
+  - {form: "[shld, shrd] r8 r32 r32", ports: 1*pALU12+2*pALU0123, latency: 3, throughput: 3, uops: 2, slots: 2, inferred: ports}
+  - {form: "shld r8 r64 mem", ports: 1*pALU12+2*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 14, from: [7, 7, 14], throughput: 14, uops: 16, slots: 16, inferred: ports}
+  - {form: "shld r8 r64 r64", ports: 1*pALU12+2*pALU0123, latency: 7, throughput: 11.5, uops: 14, slots: 14, inferred: ports}
+  - {form: "shr imd{byte,wide,notone} m64", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "shr imd{byte,wide,notone} m8 | imd{byte,wide} m32 | imd{byte,wide,notone} m16", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "shr imd{byte,wide,one} m64", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "shr imd{byte,wide,one} m8 | imd{byte,wide,one} m16", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "shr r8 m32", ports: 2*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 5, from: [1, 5], throughput: 0.71, uops: 1, slots: 1, inferred: ports}
+  - {form: "shr r8 m8 | r8 m16", ports: 2*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 5, from: [1, 5], throughput: 0.75, uops: 1, slots: 1, inferred: ports}
+  - {form: "shrd imd r16 mem", ports: 11*pALU1+1*pLoad01+1*pAddress01+1*pData01, latency: 15, from: [15, 4, 15], throughput: 13.5, uops: 14, slots: 14, inferred: ports}
+  - {form: "shrd imd r16 r16", ports: 11*pALU1, latency: 4, throughput: 11, uops: 12, slots: 12, inferred: ports}
+  - {form: "shrd imd r64 r64", ports: 14*pALU1, latency: 4, throughput: 14, uops: 15, slots: 15, inferred: ports}
+  - {form: "shrd imd{byte,wide} r32 mem", ports: 1*pALU12+1*pLoad01+1*pAddress01+1*pData01, latency: 6, from: [6, 2, 6], throughput: 0.6, uops: 1, slots: 1, inferred: ports}
+  - {form: "shrd imd{byte,wide} r64 mem", ports: 14*pALU1+1*pLoad01+1*pAddress01+1*pData01, latency: 15, from: [15, 4, 15], throughput: 16.5, uops: 17, slots: 17, inferred: ports}
+  - {form: "shrd imd{zero} r64 mem", ports: 14*pALU1+1*pLoad01+1*pAddress01+1*pData01, latency: 13, from: [13, 4, 13], throughput: 16.5, uops: 17, slots: 17, inferred: ports}
+  - {form: "shrd r8 r16 mem", ports: 1*pALU12+2*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 14, from: [6, 6, 14], throughput: 13.5, uops: 14, slots: 14, inferred: ports}
+  - {form: "shrd r8 r16 r16", ports: 1*pALU12+2*pALU0123, latency: 6, throughput: 11, uops: 12, slots: 12, inferred: ports}
+  - {form: "shrd r8 r64 mem", ports: 1*pALU12+2*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 11, from: [7, 7, 11], throughput: 16, uops: 17, slots: 17, inferred: ports}
+  - {form: "shrd r8 r64 r64", ports: 1*pALU12+2*pALU0123, latency: 7, throughput: 13.5, uops: 15, slots: 15, inferred: ports}
+  - {form: "sidt mem", ports: 2*pALU12+1*pALU0123+1*pAddress01+1*pData01, latency: 21, throughput: 20.5, uops: 13, slots: 13, inferred: ports}
+  - {form: "sldt mem", ports: 1*pALU12+1*pALU0123+1*pAddress01+1*pData01, latency: 12, throughput: 18, uops: 11, slots: 11, inferred: ports}
+  - {form: "sldt r16", ports: 1*pALU12+1*pALU0123, latency: 2, throughput: 18, uops: 11, slots: 11, inferred: ports}
+  - {form: "sldt r64 | r32", ports: 1*pALU12+1*pALU0123, throughput: 18, uops: 11, slots: 11, inferred: ports}
+  - {form: "smsw mem", ports: 1*pALU0123+1*pAddress01+1*pData01+1*pV01, latency: 12, throughput: 14.5, uops: 8, slots: 8, inferred: ports}
+  - {form: "smsw r16", ports: 1*pALU0123+1*pV01, latency: 2, throughput: 15, uops: 8, slots: 8, inferred: ports}
+  - {form: "smsw r64 | r32", ports: "", throughput: 15, uops: 8, slots: 8, inferred: ports}
+  - {form: "[sqrtpd, vsqrtpd] mem xmm", ports: 1*pLoad01+1*pV0+24*pFPDivider, latency: 35, throughput: 24, uops: 1, slots: 1, inferred: ports}
+  - {form: "[sqrtpd, vsqrtpd] xmm xmm", ports: 1*pV0+24*pFPDivider, latency: 29, throughput: 24, uops: 1, slots: 1, inferred: ports}
+  - {form: "[sqrtps, vsqrtps] mem xmm", ports: 1*pLoad01+1*pV0+12*pFPDivider, latency: 23, throughput: 12, uops: 1, slots: 1, inferred: ports}
+  - {form: "[sqrtps, sqrtsd, vsqrtps] xmm xmm", ports: 1*pV0+12*pFPDivider, latency: 17, throughput: 12, uops: 1, slots: 1, inferred: ports}
+  - {form: "sqrtsd mem xmm", ports: 1*pLoad01+1*pV0+12*pFPDivider, latency: 23, from: [23, 17], throughput: 12, uops: 1, slots: 1, inferred: ports}
+  - {form: "sqrtss mem xmm", ports: 1*pLoad01+1*pV0+6*pFPDivider, latency: 17, from: [17, 11], throughput: 6, uops: 1, slots: 1, inferred: ports}
+  - {form: "sqrtss xmm xmm", ports: 1*pV0+6*pFPDivider, latency: 11, throughput: 6, uops: 1, slots: 1, inferred: ports}
+  - {form: "stc", ports: 1*pALU0, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[stmxcsr, vstmxcsr] mem", ports: 1*pALU0123+1*pAddress01+1*pData01+1*pV0, latency: 11, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "stosb", ports: 2*pALU0123+1*pAddress01+1*pData01, latency: 4, throughput: 3.5, uops: 3, slots: 3, inferred: ports}
+  - {form: "stosl", ports: 2*pALU0123+1*pAddress01+1*pData01, latency: 3, throughput: 3.5, uops: 3, slots: 3, inferred: ports}
+  - {form: "stosq", ports: 2*pALU0123+1*pAddress01+1*pData01, latency: 3, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "stosw", ports: 2*pALU0123+1*pAddress01+1*pData01, latency: 4, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "str mem", ports: 1*pALU12+1*pALU0123+1*pAddress01+1*pData01, latency: 12, throughput: 17, uops: 10, slots: 10, inferred: ports}
+  - {form: "str r16", ports: 1*pALU12+1*pALU0123, latency: 3, throughput: 17, uops: 10, slots: 10, inferred: ports}
+  - {form: "str r64 | r32", ports: 1*pALU12+1*pALU0123, throughput: 17, uops: 10, slots: 10, inferred: ports}
+  - {form: "sub imd m8 | imd{byte} m32 | imd{zero,wide} m16", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "sub imd{byte} m64", ports: 1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "sub imd{wide} m64 | imd{byte} m16", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "sub imd{zero,wide} m32", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "sub r64 mem", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 5, from: [1, 5], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "sub r8 mem | r16 mem", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 4, from: [1, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "test imd mem", ports: 1*pALU0123+1*pLoad01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "test imd r64 | imd r32 | imd r8 | r64 r64 | r32 r32 | r16 r16 | r8 r8 | imd r16", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "test mem r64 | mem r32 | mem r16 | mem r8", ports: 1*pALU0123+1*pLoad01, latency: 5, from: [5, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "test r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*pALU0123+1*pLoad01, latency: 5, from: [1, 5], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vaddpd, vaddps, vaddsd, vaddss, vaddsubpd, vaddsubps, vmaxpd, vmaxps, vmaxsd, vmaxss, vminpd, vminps, vminsd, vminss, vsubpd, vsubps, vsubsd, vsubss] mem xmm xmm", ports: 1*pLoad01+1*pV01, latency: 12, from: [12, 6, 6], between: {any -> own_domain: 9}, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vmaxpd, vmaxps, vminpd, vminps, vsubpd, vsubps] mem ymm ymm", ports: 2*pLoad01+2*pV01, latency: 13, from: [13, 7, 7], between: {any -> own_domain: 9}, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vaddpd, vaddps, vaddsd, vaddss, vaddsubpd, vaddsubps, vmaxpd, vmaxps, vmaxsd, vmaxss, vminpd, vminps, vminsd, vminss, vsubpd, vsubps, vsubsd, vsubss] xmm xmm xmm", ports: 1*pV01, latency: 6, between: {any -> own_domain: 3}, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vmaxpd, vmaxps, vminpd, vminps, vsubpd, vsubps] ymm ymm ymm", ports: 2*pV01, latency: 7, between: {any -> own_domain: 3}, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] mem xmm xmm", ports: 1*pLoad01+1*pV01, latency: 10, from: [10, 4, 4], between: {any -> own_domain: 9}, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] mem ymm ymm", ports: 2*pLoad01+2*pV01, latency: 12, from: [12, 5, 5], between: {any -> own_domain: 10}, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] xmm xmm xmm", ports: 1*pV01, latency: 4, between: {any -> own_domain: 3}, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] ymm ymm ymm", ports: 2*pV01, latency: 5, between: {any -> own_domain: 3}, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpaddb, vpaddd, vpaddq, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpaddw, vpand, vpandn, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpermilpd, vpermilps, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpor, vpsignb, vpsignd, vpsignw, vpslld, vpsllq, vpsllvd, vpsllvq, vpsllw, vpsrad, vpsravd, vpsraw, vpsrld, vpsrlq, vpsrlvd, vpsrlvq, vpsrlw, vpsubb, vpsubd, vpsubq, vpsubsb, vpsubsw, vpsubusb, vpsubusw, vpsubw, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vpxor, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps, vxorpd, vxorps] mem xmm xmm", ports: 1*pLoad01+1*pV012, latency: 7, from: [7, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddw, vpand, vpandn, vpor] mem ymm ymm", ports: 2*pLoad01+2*pV012, latency: 9, from: [9, 2, 2], between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vmovhlps, vmovlhps, vmovsd, vmovss, vorpd, vorps, vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpaddb, vpaddd, vpaddq, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpaddw, vpand, vpandn, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpor, vpsignb, vpsignd, vpsignw, vpsllvd, vpsllvq, vpsravd, vpsrlvd, vpsrlvq, vpsubb, vpsubd, vpsubq, vpsubsb, vpsubsw, vpsubusb, vpsubusw, vpsubw, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vpxor, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps, vxorpd, vxorps] xmm xmm xmm", ports: 1*pV012, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddw, vpand, vpandn, vpor] ymm ymm ymm", ports: 2*pV012, latency: 2, between: {any -> own_domain: 1}, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vblendpd, vblendps, vinsertps, vpalignr, vpblendd, vpblendw, vshufpd, vshufps] imd mem xmm xmm", ports: 1*pLoad01+1*pV012, latency: 7, from: [7, 7, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vblendpd, vblendps, vpblendd] imd mem ymm ymm", ports: 2*pLoad01+2*pV012, latency: 9, from: [9, 9, 2, 2], between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vblendpd, vblendps, vinsertps, vpalignr, vpblendd, vpblendw, vshufpd, vshufps] imd xmm xmm xmm", ports: 1*pV012, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vblendpd, vblendps, vpblendd] imd ymm ymm ymm", ports: 2*pV012, latency: 2, between: {any -> own_domain: 1}, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vblendvpd, vblendvps, vpblendvb] xmm mem xmm xmm", ports: 1*pLoad01+3*pV0, latency: 11, from: [5, 11, 5, 5], throughput: 3, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vblendvpd, vblendvps, vpblendvb] xmm xmm xmm xmm", ports: 3*pV0, latency: 5, throughput: 3.2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vblendvpd, vblendvps, vpblendvb] ymm mem ymm ymm", ports: 2*pLoad01+6*pV01, latency: 14, from: [7, 14, 7, 7], throughput: 3, uops: 8, slots: 8, inferred: ports}
+  - {form: "[vblendvpd, vblendvps, vpblendvb] ymm ymm ymm ymm", ports: 8*pV01, latency: 7, throughput: 4, uops: 8, slots: 8, inferred: ports}
+  - {form: "[vbroadcastf128, vbroadcasti128, vbroadcastsd, vbroadcastss, vpbroadcastd, vpbroadcastq] mem ymm", ports: 1*pLoad01, latency: 8, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vbroadcastsd, vbroadcastss, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm ymm", ports: 1*pV01, latency: 1, throughput: 0.67, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcmppd, vcmpps, vcmpsd, vcmpss] imd mem xmm xmm", ports: 1*pLoad01+1*pV01, latency: 12, from: [12, 12, 6, 6], between: {any -> own_domain: 9}, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcmppd, vcmpps] imd mem ymm ymm", ports: 2*pLoad01+2*pV01, latency: 13, from: [13, 13, 7, 7], between: {any -> own_domain: 9}, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcmppd, vcmpps, vcmpsd, vcmpss] imd xmm xmm xmm", ports: 1*pV01, latency: 6, between: {any -> own_domain: 3}, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcmppd, vcmpps] imd ymm ymm ymm", ports: 2*pV01, latency: 7, between: {any -> own_domain: 3}, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd] mem ymm", ports: 1*pLoad01+4*pV01, latency: 13, between: {any -> own_domain: 10}, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd] xmm ymm", ports: 4*pV01, latency: 6, between: {any -> own_domain: 3}, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtdq2ps, vcvtps2dq] mem ymm", ports: 2*pLoad01+2*pV0, latency: 13, between: {any -> own_domain: 9}, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtdq2ps, vcvtps2dq] ymm ymm", ports: 2*pV0, latency: 7, between: {any -> own_domain: 3}, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] m128 xmm", ports: 1*pLoad01+2*pV01, latency: 12, between: {any -> own_domain: 9}, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] m256 xmm", ports: 2*pLoad01+2*pV01, latency: 12, between: {any -> own_domain: 9}, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] ymm xmm | xmm xmm", ports: 2*pV01, latency: 6, between: {any -> own_domain: 3}, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vcvtps2ph imd ymm mem | imd xmm mem", ports: 1*pAddress01+1*pData01+2*pV01, latency: 12, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vcvtps2ph imd ymm xmm | imd xmm xmm", ports: 2*pV01, latency: 6, between: {any -> own_domain: 3}, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtsd2ss, vcvtss2sd] mem xmm xmm", ports: 1*pLoad01+2*pV01, latency: 12, from: [12, 6, 6], between: {any -> own_domain: 9}, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtsd2ss, vcvtss2sd] xmm xmm xmm", ports: 2*pV01, latency: 6, between: {any -> own_domain: 3}, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vcvtsi2sd mem xmm xmm", ports: 1*pLoad01+2*pV01, latency: 12, from: [12, 6, 6], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtsi2sd, vcvtsi2ss] r64 xmm xmm | r32 xmm xmm", ports: 2*pV01, latency: 6, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vcvtsi2ss m64 xmm xmm | m32 xmm xmm", ports: 1*pLoad01+2*pV01, latency: 12, from: [12, 6, 6], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vcvttps2dq mem ymm", ports: 2*pLoad01+2*pV0, latency: 13, between: {any -> own_domain: 10}, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvttps2dq ymm ymm", ports: 2*pV0, latency: 6, between: {any -> own_domain: 3}, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "vdivpd mem xmm xmm", ports: 1*pLoad01+1*pV0+16*pFPDivider, latency: 27, from: [27, 21, 21], throughput: 16, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivpd mem ymm ymm", ports: 2*pLoad01+1*pV0+32*pFPDivider, latency: 33, from: [33, 32, 32], throughput: 32, uops: 2, slots: 2, inferred: ports}
+  - {form: "vdivpd xmm xmm xmm", ports: 1*pV0+16*pFPDivider, latency: 21, throughput: 16, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivpd ymm ymm ymm", ports: 1*pV0+32*pFPDivider, latency: 32, throughput: 32, uops: 2, slots: 2, inferred: ports}
+  - {form: "vdivps mem xmm xmm", ports: 1*pLoad01+1*pV0+10*pFPDivider, latency: 21, from: [21, 15, 15], throughput: 10, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivps mem ymm ymm", ports: 2*pLoad01+1*pV0+20*pFPDivider, latency: 24, from: [24, 20, 20], throughput: 20, uops: 2, slots: 2, inferred: ports}
+  - {form: "vdivps xmm xmm xmm", ports: 1*pV0+10*pFPDivider, latency: 15, throughput: 10, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivps ymm ymm ymm", ports: 1*pV0+20*pFPDivider, latency: 20, throughput: 20, uops: 2, slots: 2, inferred: ports}
+  - {form: "vdivsd mem xmm xmm", ports: 1*pLoad01+1*pV0+8*pFPDivider, latency: 19, from: [19, 13, 13], throughput: 8, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivsd xmm xmm xmm", ports: 1*pV0+8*pFPDivider, latency: 13, throughput: 8, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivss mem xmm xmm", ports: 1*pLoad01+1*pV0+5*pFPDivider, latency: 16, from: [16, 10, 10], throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivss xmm xmm xmm", ports: 1*pV0+5*pFPDivider, latency: 10, throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdppd imd mem xmm xmm", ports: 1*pLoad01+3*pV0, latency: 19, from: [19, 19, 13, 13], between: {any -> own_domain: 16}, throughput: 5, uops: 5, slots: 5, inferred: ports}
+  - {form: "vdppd imd xmm xmm xmm", ports: 3*pV0, latency: 13, between: {any -> own_domain: 10}, throughput: 3.2, uops: 4, slots: 4, inferred: ports}
+  - {form: "vdpps imd mem xmm xmm", ports: 1*pALU0123+1*pLoad01+5*pV01, latency: 27, from: [27, 27, 21, 21], between: {any -> own_domain: 24}, throughput: 9.5, uops: 9, slots: 9, inferred: ports}
+  - {form: "vdpps imd mem ymm ymm", ports: 1*pALU0123+2*pLoad01+10*pV01, latency: 30, from: [30, 30, 24, 24], between: {any -> own_domain: 25}, throughput: 9.5, uops: 17, slots: 17, inferred: ports}
+  - {form: "vdpps imd xmm xmm xmm", ports: 1*pALU0123+5*pV01, latency: 21, between: {any -> own_domain: 18}, throughput: 5.5, uops: 8, slots: 8, inferred: ports}
+  - {form: "vdpps imd ymm ymm ymm", ports: 1*pALU0123+10*pV01, latency: 24, between: {any -> own_domain: 19}, throughput: 6.5, uops: 15, slots: 15, inferred: ports}
+  - {form: "verr mem", ports: 7*pALU12+18*pLoad01+6*pV0, latency: 58, throughput: 60, uops: 12, slots: 12, inferred: ports}
+  - {form: "verr r16", ports: 7*pALU12+17*pLoad01+6*pV0, latency: 51, throughput: 58, uops: 12, slots: 12, inferred: ports}
+  - {form: "verw mem", ports: 8*pALU12+21*pLoad01+5*pV0, latency: 58, throughput: 60, uops: 12, slots: 12, inferred: ports}
+  - {form: "verw r16", ports: 8*pALU12+20*pLoad01+5*pV0, latency: 51, throughput: 58, uops: 12, slots: 12, inferred: ports}
+  - {form: "[vextractf128, vextracti128] imd ymm mem", ports: 1*pAddress01+1*pData01, latency: 11, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vextractf128, vextracti128] imd ymm xmm", ports: 2*pV01, latency: 3, between: {any -> own_domain: 1}, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] mem xmm xmm", ports: 1*pLoad01+1*pV01, latency: 12, from: [12, 6, 6], throughput: 0.57, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] mem ymm ymm", ports: 2*pLoad01+2*pV01, latency: 13, from: [13, 6, 6], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd132sd, vfmadd132ss, vfmadd213pd, vfmadd213ps, vfmadd213sd, vfmadd213ss, vfmadd231pd, vfmadd231ps, vfmadd231sd, vfmadd231ss, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub132sd, vfmsub132ss, vfmsub213pd, vfmsub213ps, vfmsub213sd, vfmsub213ss, vfmsub231pd, vfmsub231ps, vfmsub231sd, vfmsub231ss, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd132sd, vfnmadd132ss, vfnmadd213pd, vfnmadd213ps, vfnmadd213sd, vfnmadd213ss, vfnmadd231pd, vfnmadd231ps, vfnmadd231sd, vfnmadd231ss, vfnmsub132pd, vfnmsub132ps, vfnmsub132sd, vfnmsub132ss, vfnmsub213pd, vfnmsub213ps, vfnmsub213sd, vfnmsub213ss, vfnmsub231pd, vfnmsub231ps, vfnmsub231sd, vfnmsub231ss] xmm xmm xmm", ports: 1*pV01, latency: 6, throughput: 0.6, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] ymm ymm ymm", ports: 2*pV01, latency: 6, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfmsub231ss, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss] mem xmm xmm", ports: 1*pLoad01+1*pV01, latency: 12, from: [12, 6, 6], throughput: 0.58, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vgatherdpd, vpgatherdq] xmm mem xmm", ports: 2*pLoad01+1*pV0+1*pV01+1*pV012, latency: 23, from: [17, 23, 17], throughput: 28, uops: 37, slots: 37, inferred: ports}
+  - {form: "[vgatherdpd, vpgatherdq] ymm mem ymm", ports: 4*pLoad01+2*pV0+4*pV01+2*pV012, latency: 28, from: [21, 28, 21], throughput: 30, uops: 54, slots: 54, inferred: ports}
+  - {form: "[vgatherdps, vpgatherdd] xmm mem xmm", ports: 4*pLoad01+1*pV0+2*pV01+1*pV012, latency: 22, from: [16, 22, 16], throughput: 24, uops: 40, slots: 40, inferred: ports}
+  - {form: "[vgatherdps, vpgatherdd] ymm mem ymm", ports: 8*pLoad01+2*pV0+4*pV01+2*pV012, latency: 31, from: [24, 31, 24], throughput: 30, uops: 68, slots: 68, inferred: ports}
+  - {form: "[vgatherqpd, vpgatherqq] xmm mem xmm", ports: 2*pLoad01+1*pV0+1*pV01+1*pV012, latency: 17, from: [11, 17, 11], throughput: 21, uops: 26, slots: 26, inferred: ports}
+  - {form: "[vgatherqpd, vpgatherqq] ymm mem ymm", ports: 4*pLoad01+2*pV0+4*pV01+2*pV012, latency: 24, from: [17, 24, 17], throughput: 22, uops: 40, slots: 40, inferred: ports}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{vindex} xmm", ports: 2*pLoad01+1*pV0+1*pV01+1*pV012, latency: 21, from: [15, 21, 15], throughput: 31, uops: 35, slots: 35, inferred: ports}
+  - {form: "vgatherqps xmm mem{yindex} xmm", ports: 4*pLoad01+1*pV0+2*pV01+1*pV012, latency: 25, from: [19, 25, 19], throughput: 29, uops: 52, slots: 52, inferred: ports}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd mem xmm xmm", ports: 1*pLoad01+1*pV01, latency: 10, from: [10, 10, 4, 4], between: {any -> own_domain: 9}, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd mem ymm ymm", ports: 2*pLoad01+2*pV01, latency: 12, from: [12, 12, 5, 5], between: {any -> own_domain: 10}, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd xmm xmm xmm", ports: 1*pV01, latency: 4, between: {any -> own_domain: 3}, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd ymm ymm ymm", ports: 2*pV01, latency: 5, between: {any -> own_domain: 3}, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vgf2p8mulb, vpcmpgtq, vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds, vrsqrtss] mem xmm xmm", ports: 1*pLoad01+1*pV0, latency: 10, from: [10, 4, 4], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vgf2p8mulb mem ymm ymm", ports: 2*pLoad01+2*pV0, latency: 12, from: [12, 5, 5], between: {any -> own_domain: 11}, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vgf2p8mulb, vpcmpgtq, vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds, vrsqrtss] xmm xmm xmm", ports: 1*pV0, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vgf2p8mulb ymm ymm ymm", ports: 2*pV0, latency: 5, between: {any -> own_domain: 4}, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem xmm xmm", ports: 1*pLoad01+3*pV0, latency: 13, from: [13, 7, 7], throughput: 4.5, uops: 5, slots: 5, inferred: ports}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem ymm ymm", ports: 2*pLoad01+6*pV01, latency: 16, from: [16, 9, 9], between: {any -> own_domain: 15}, throughput: 4.5, uops: 9, slots: 9, inferred: ports}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] xmm xmm xmm", ports: 3*pV0, latency: 7, throughput: 3, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] ymm ymm ymm", ports: 6*pV01, latency: 9, between: {any -> own_domain: 8}, throughput: 3, uops: 7, slots: 7, inferred: ports}
+  - {form: "vinsertf128 imd mem ymm ymm", ports: 1*pLoad01+1*pV01, latency: 8, from: [8, 8, 1, 1], throughput: 0.75, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vinsertf128, vinserti128] imd xmm ymm ymm", ports: 1*pV01, latency: 1, throughput: 0.67, uops: 2, slots: 2, inferred: ports}
+  - {form: "vinserti128 imd mem ymm ymm", ports: 1*pLoad01+1*pV01, latency: 8, from: [8, 8, 1, 1], throughput: 0.64, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vlddqu, vmovapd, vmovaps, vmovddup, vmovdqa, vmovdqu, vmovntdqa, vmovshdup, vmovsldup, vmovupd, vmovups] mem ymm", ports: 2*pLoad01, latency: 8, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vldmxcsr mem", ports: 1*pALU0123+1*pLoad01+1*pV0, throughput: 8, uops: 5, slots: 5, inferred: ports}
+  - {form: "vmaskmovdqu xmm xmm", ports: 1*pAddress01+1*pData01, latency: 539, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] mem xmm xmm", ports: 1*pLoad01+1*pV012, latency: 8, from: [8, 2, 2], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] mem ymm ymm", ports: 2*pLoad01+2*pV012, latency: 9, from: [9, 2, 2], throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] xmm xmm mem", ports: 1*pAddress01+1*pData01+1*pV0, latency: 14, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] ymm ymm mem", ports: 2*pAddress01+2*pData01+2*pV0, latency: 14, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqu, vmovupd, vmovups] ymm mem", ports: 2*pAddress01+2*pData01, latency: 11, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqu, vmovupd, vmovups] ymm ymm", ports: "", latency: 2, throughput: 0.67, uops: 2, slots: 2, inferred: ports}
+  - {form: "vmovd xmm r32 | r32 xmm", ports: 1*pV0, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovddup, vmovshdup, vmovsldup, vpabsb, vpabsd, vpabsw] ymm ymm", ports: 1*pV01, latency: 2, between: {any -> own_domain: 1}, throughput: 0.67, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vmovhpd, vmovhps, vmovlpd, vmovlps] mem xmm xmm", ports: 1*pLoad01+1*pV01, latency: 8, from: [8, 2, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovmskpd, vmovmskps, vpmovmskb] ymm r32 | xmm r32", ports: 1*pV0, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vmovntdq xmm mem", ports: 1*pAddress01+1*pData01, latency: 521, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vmovntdq ymm mem", ports: 2*pAddress01+2*pData01, latency: 507, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vmovntpd xmm mem", ports: 1*pAddress01+1*pData01, latency: 473, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vmovntpd ymm mem", ports: 2*pAddress01+2*pData01, latency: 531, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vmovntps xmm mem", ports: 1*pAddress01+1*pData01, latency: 470, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vmovntps ymm mem", ports: 2*pAddress01+2*pData01, latency: 494, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vmovq xmm r64 | r64 xmm", ports: 1*pV0, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vmpsadbw imd mem xmm xmm", ports: 1*pLoad01+3*pV0, latency: 10, from: [10, 10, 4, 4], throughput: 3, uops: 4, slots: 4, inferred: ports}
+  - {form: "vmpsadbw imd mem ymm ymm", ports: 2*pLoad01+6*pV01, latency: 12, from: [12, 12, 5, 5], throughput: 3.2, uops: 8, slots: 8, inferred: ports}
+  - {form: "vmpsadbw imd xmm xmm xmm", ports: 3*pV0, latency: 4, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "vmpsadbw imd ymm ymm ymm", ports: 6*pV01, latency: 5, throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "[vmulpd, vmulps, vmulsd, vmulss] mem xmm xmm", ports: 1*pLoad01+1*pV01, latency: 12, from: [12, 6, 6], between: {any -> own_domain: 10}, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmulpd, vmulps] mem ymm ymm", ports: 2*pLoad01+2*pV01, latency: 13, from: [13, 7, 7], between: {any -> own_domain: 10}, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vmulpd, vmulps, vmulsd, vmulss] xmm xmm xmm", ports: 1*pV01, latency: 6, between: {any -> own_domain: 4}, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmulpd, vmulps] ymm ymm ymm", ports: 2*pV01, latency: 7, between: {any -> own_domain: 4}, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpabsb, vpabsd, vpabsw] mem ymm", ports: 2*pLoad01+1*pV01, latency: 9, between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpermilpd, vpermilps, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpsignb, vpsignd, vpsignw, vpsllvd, vpsllvq, vpsravd, vpsrlvd, vpsrlvq, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem ymm ymm", ports: 2*pLoad01+1*pV01, latency: 9, from: [9, 2, 2], between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpsignb, vpsignd, vpsignw, vpsllvd, vpsllvq, vpsravd, vpsrlvd, vpsrlvq, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] ymm ymm ymm", ports: 1*pV01, latency: 2, between: {any -> own_domain: 1}, throughput: 0.67, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpalignr, vpblendw, vshufpd, vshufps] imd mem ymm ymm", ports: 2*pLoad01+1*pV01, latency: 9, from: [9, 9, 2, 2], between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpalignr, vpblendw, vshufpd, vshufps] imd ymm ymm ymm", ports: 1*pV01, latency: 2, between: {any -> own_domain: 1}, throughput: 0.67, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpbroadcastb, vpbroadcastw] mem ymm", ports: 1*pLoad01+1*pV01, latency: 8, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpclmulqdq imd mem xmm xmm", ports: 1*pLoad01+1*pV0, latency: 10, from: [10, 10, 4, 4], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpclmulqdq imd mem ymm ymm", ports: 2*pLoad01+2*pV0, latency: 12, from: [12, 12, 5, 5], between: {any -> own_domain: 11}, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpclmulqdq imd xmm xmm xmm", ports: 1*pV0, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpclmulqdq imd ymm ymm ymm", ports: 2*pV0, latency: 5, between: {any -> own_domain: 4}, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpcmpgtb, vpcmpgtd, vpcmpgtw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem ymm ymm", ports: 2*pLoad01+1*pV01, latency: 8, from: [8, 1, 1], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpcmpgtb, vpcmpgtd, vpcmpgtw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] ymm ymm ymm", ports: 1*pV01, latency: 1, throughput: 0.67, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpcmpgtq, vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds] mem ymm ymm", ports: 2*pLoad01+2*pV0, latency: 11, from: [11, 4, 4], throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpcmpgtq, vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds] ymm ymm ymm", ports: 2*pV0, latency: 4, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vperm2f128, vperm2i128] imd mem ymm ymm", ports: 2*pLoad01+2*pV0, latency: 13, from: [13, 13, 6, 6], throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vperm2f128, vperm2i128] imd ymm ymm ymm", ports: 2*pV0, latency: 6, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpermd, vpermps] mem ymm ymm", ports: 2*pLoad01+2*pV0, latency: 13, from: [13, 6, 6], throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpermd, vpermps] ymm ymm ymm", ports: 2*pV0, latency: 6, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw] imd mem ymm", ports: 2*pLoad01+1*pV01, latency: 9, between: {any -> own_domain: 8}, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpermilpd, vpermilps] imd xmm xmm | xmm xmm xmm", ports: 1*pV012, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermilpd, vpermilps] imd ymm ymm | ymm ymm ymm", ports: 1*pV01, latency: 2, between: {any -> own_domain: 1}, throughput: 0.67, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpermpd, vpermq] imd mem ymm", ports: 2*pLoad01+2*pV0, latency: 14, between: {any -> own_domain: 13}, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpermpd, vpermq] imd ymm ymm", ports: 2*pV0, latency: 7, between: {any -> own_domain: 6}, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpgatherqd xmm mem{yindex} xmm", ports: 4*pLoad01+1*pV0+2*pV01+1*pV012, latency: 24, from: [18, 24, 18], throughput: 29, uops: 52, slots: 52, inferred: ports}
+  - {form: "[vphaddd, vphsubd] mem xmm xmm", ports: 1*pLoad01+2*pV01+1*pV012, latency: 8, from: [8, 2, 2], throughput: 5, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vphaddd, vphsubd] mem ymm ymm", ports: 2*pLoad01+4*pV01+2*pV012, latency: 11, from: [11, 4, 4], throughput: 5, uops: 8, slots: 8, inferred: ports}
+  - {form: "[vphaddd, vphsubd] xmm xmm xmm", ports: 2*pV01+1*pV012, latency: 2, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "[vphaddd, vphsubd] ymm ymm ymm", ports: 4*pV01+2*pV012, latency: 4, throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "[vphaddsw, vphsubsw] mem xmm xmm", ports: 1*pLoad01+5*pV0, latency: 9, from: [9, 3, 3], throughput: 5.5, uops: 8, slots: 8, inferred: ports}
+  - {form: "[vphaddsw, vphsubsw] mem ymm ymm", ports: 2*pLoad01+10*pV01, latency: 13, from: [13, 6, 6], throughput: 5.5, uops: 16, slots: 16, inferred: ports}
+  - {form: "[vphaddsw, vphsubsw] xmm xmm xmm", ports: 5*pV0, latency: 3, throughput: 5, uops: 7, slots: 7, inferred: ports}
+  - {form: "[vphaddsw, vphsubsw] ymm ymm ymm", ports: 10*pV01, latency: 6, throughput: 5, uops: 14, slots: 14, inferred: ports}
+  - {form: "[vphaddw, vphsubw] mem xmm xmm", ports: 1*pLoad01+2*pV01+1*pV012, latency: 9, from: [9, 3, 3], throughput: 5.5, uops: 8, slots: 8, inferred: ports}
+  - {form: "[vphaddw, vphsubw] mem ymm ymm", ports: 2*pLoad01+4*pV01+2*pV012, latency: 13, from: [13, 6, 6], throughput: 5.5, uops: 16, slots: 16, inferred: ports}
+  - {form: "[vphaddw, vphsubw] xmm xmm xmm", ports: 2*pV01+1*pV012, latency: 3, throughput: 5, uops: 7, slots: 7, inferred: ports}
+  - {form: "[vphaddw, vphsubw] ymm ymm ymm", ports: 4*pV01+2*pV012, latency: 6, throughput: 5, uops: 14, slots: 14, inferred: ports}
+  - {form: "[vpinsrb, vpinsrd, vpinsrq, vpinsrw] imd mem xmm xmm", ports: 1*pLoad01+1*pV01, latency: 11, from: [11, 11, 5, 5], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpinsrb, vpinsrd, vpinsrw] imd r32 xmm xmm", ports: 2*pV01, latency: 5, from: [5, 5, 1, 5], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpinsrq imd r64 xmm xmm", ports: 2*pV01, latency: 5, from: [5, 5, 1, 5], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq, vpsadbw] mem xmm xmm", ports: 1*pLoad01+1*pV0, latency: 9, from: [9, 3, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq, vpsadbw] mem ymm ymm", ports: 2*pLoad01+2*pV0, latency: 11, from: [11, 4, 4], between: {any -> own_domain: 10}, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq, vpsadbw] xmm xmm xmm", ports: 1*pV0, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq, vpsadbw] ymm ymm ymm", ports: 2*pV0, latency: 4, between: {any -> own_domain: 3}, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem ymm", ports: 1*pLoad01+1*pV01, latency: 8, throughput: 0.65, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpmovzxbw mem ymm", ports: 1*pLoad01+1*pV01, latency: 8, throughput: 0.69, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpmulld mem xmm xmm", ports: 1*pLoad01+2*pV01, latency: 10, from: [10, 4, 4], throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpmulld mem ymm ymm", ports: 2*pLoad01+4*pV01, latency: 12, from: [12, 5, 5], between: {any -> own_domain: 11}, throughput: 4, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpmulld xmm xmm xmm", ports: 2*pV01, latency: 4, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpmulld ymm ymm ymm", ports: 4*pV01, latency: 5, between: {any -> own_domain: 4}, throughput: 4, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpshufb mem xmm xmm", ports: 1*pLoad01+1*pV0, latency: 7, from: [7, 1, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpshufb mem ymm ymm", ports: 2*pLoad01+2*pV0, latency: 9, from: [9, 2, 2], throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpshufb xmm xmm xmm", ports: 1*pV0, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpshufb ymm ymm ymm", ports: 2*pV0, latency: 2, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpshufd, vpshufhw, vpshuflw, vpslld, vpslldq, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrldq, vpsrlq, vpsrlw] imd ymm ymm", ports: 1*pV01, latency: 2, between: {any -> own_domain: 1}, throughput: 0.67, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsrad, vpsrld, vpsrlw] mem ymm ymm", ports: 1*pLoad01+1*pV01, latency: 8, from: [8, 1, 1], throughput: 0.65, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] xmm xmm xmm | imd xmm xmm", ports: 1*pV012, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] xmm ymm ymm", ports: 1*pV01, latency: 1, throughput: 0.67, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpsllw, vpsraw, vpsrlq] mem ymm ymm", ports: 1*pLoad01+1*pV01, latency: 8, from: [8, 1, 1], throughput: 0.67, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpsubb, vpsubd, vpsubq, vpsubw, vpxor, vxorpd, vxorps] mem ymm ymm", ports: 2*pLoad01+2*pV012, latency: 8, from: [8, 1, 1], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpsubb, vpsubd, vpsubq, vpsubw, vpxor, vxorpd, vxorps] ymm ymm ymm", ports: 2*pV012, latency: 1, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "vptest mem ymm", ports: 2*pLoad01+1*pV0+1*pV01, latency: 12, from: [12, 6], throughput: 1.1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vptest ymm ymm", ports: 1*pV0+1*pV01, latency: 6, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vrcpps mem ymm", ports: 2*pLoad01+2*pV0, latency: 15, between: {any -> own_domain: 11}, throughput: 4, uops: 2, slots: 2, inferred: ports}
+  - {form: "vrcpps ymm ymm", ports: 2*pV0, latency: 9, between: {any -> own_domain: 5}, throughput: 4, uops: 2, slots: 2, inferred: ports}
+  - {form: "vrcpss mem xmm xmm", ports: 1*pLoad01+1*pV0, latency: 12, from: [12, 6, 6], between: {any -> own_domain: 10}, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vrcpss xmm xmm xmm", ports: 1*pV0, latency: 6, between: {any -> own_domain: 4}, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vroundpd imd mem ymm", ports: 2*pLoad01+4*pV01, latency: 13, between: {any -> own_domain: 8}, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "vroundpd imd ymm ymm", ports: 4*pV01, latency: 8, between: {any -> own_domain: 3}, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "vroundps imd mem ymm", ports: 2*pLoad01+4*pV01, latency: 13, between: {any -> own_domain: 9}, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "vroundps imd ymm ymm", ports: 4*pV01, latency: 7, between: {any -> own_domain: 3}, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vroundsd, vroundss] imd mem xmm xmm", ports: 1*pLoad01+2*pV01, latency: 12, from: [12, 12, 6, 6], between: {any -> own_domain: 9}, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vroundsd, vroundss] imd xmm xmm xmm", ports: 2*pV01, latency: 6, between: {any -> own_domain: 3}, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vrsqrtps mem ymm", ports: 2*pLoad01+2*pV0, latency: 12, throughput: 4, uops: 2, slots: 2, inferred: ports}
+  - {form: "vrsqrtps ymm ymm", ports: 2*pV0, latency: 5, throughput: 4, uops: 2, slots: 2, inferred: ports}
+  - {form: "vsqrtpd mem ymm", ports: 2*pLoad01+1*pV0+48*pFPDivider, latency: 38, throughput: 48, uops: 2, slots: 2, inferred: ports}
+  - {form: "vsqrtpd ymm ymm", ports: 1*pV0+48*pFPDivider, latency: 47, throughput: 48, uops: 2, slots: 2, inferred: ports}
+  - {form: "vsqrtps mem ymm", ports: 2*pLoad01+1*pV0+24*pFPDivider, latency: 26, throughput: 24, uops: 2, slots: 2, inferred: ports}
+  - {form: "vsqrtps ymm ymm", ports: 1*pV0+24*pFPDivider, latency: 24, throughput: 24, uops: 2, slots: 2, inferred: ports}
+  - {form: "vsqrtsd mem xmm xmm", ports: 1*pLoad01+1*pV0+12*pFPDivider, latency: 23, from: [23, 17, 17], throughput: 12, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtsd xmm xmm xmm", ports: 1*pV0+12*pFPDivider, latency: 17, throughput: 12, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtss mem xmm xmm", ports: 1*pLoad01+1*pV0+6*pFPDivider, latency: 17, from: [17, 11, 11], throughput: 6, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtss xmm xmm xmm", ports: 1*pV0+6*pFPDivider, latency: 11, throughput: 6, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vtestpd, vtestps] mem ymm", ports: 2*pLoad01+1*pV0, latency: 12, from: [12, 6], throughput: 1.1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vtestpd, vtestps] ymm ymm", ports: 1*pV0, latency: 6, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vzeroall", ports: 2*pALU12, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "wbinvd", ports: "", throughput: 6304979, uops: 7864954, slots: 7864954, inferred: ports}
+  - {form: "wrmsr", ports: "", throughput: 60, uops: 32, slots: 32, inferred: ports}
+  - {form: "wrpkru", ports: "", throughput: 88, uops: 12, slots: 12, inferred: ports}
+  - {form: "xadd r64 r64 | r32 r32 | r16 r16 | r8{low} r8 | r8{high} r8{low}", ports: 3*pALU0, latency: 2, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "xadd r8 mem | r64 mem | r32 mem | r16 mem", ports: 3*pALU0+1*pLoad01+1*pAddress01+1*pData01, latency: 6, from: [2, 6], throughput: 4.5, uops: 5, slots: 5, inferred: ports}
+  - {form: "xadd r8{high} r8{high}", ports: 3*pALU0, latency: 2, throughput: 3.3, uops: 3, slots: 3, inferred: ports}
+  - {form: "xchg r64 mem", ports: 3*pALU0+1*pLoad01+1*pAddress01+1*pData01, latency: 15, from: [2, 15], throughput: 18, uops: 5, slots: 5, inferred: ports}
+  - {form: "xchg r64 r64 | r32 r32 | r16 r16 | r8 r8{low}", ports: 3*pALU0, latency: 2, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "xchg r8 mem | r32 mem | r16 mem", ports: 3*pALU0+1*pLoad01+1*pAddress01+1*pData01, latency: 14, from: [2, 14], throughput: 18, uops: 5, slots: 5, inferred: ports}
+  - {form: "xchg r8 r8{high}", ports: 3*pALU0, latency: 2, throughput: 3.3, uops: 3, slots: 3, inferred: ports}
+  - {form: "xgetbv", ports: 5*pALU12+18*pALU0123, latency: 40, throughput: 39.5, uops: 22, slots: 22, inferred: ports}
+  - {form: "xor imd m8 | imd{byte,wide} m64 | imd{wide} m32 | imd{byte,wide} m16", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "xor imd{zero} m32 | imd{zero} m16", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "xor imd{zero} m64 | imd{byte} m32", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "xor r8 mem | r16 mem", ports: 1*pALU0123+1*pLoad01+1*pAddress01+1*pData01, latency: 5, from: [1, 5], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[xsave, xsave64] mem", ports: 21*pALU12+44*pALU0123+1*pLoad01+1*pAddress01+1*pData01+44*pV01+25*pV012, throughput: 384, uops: 244, slots: 244, inferred: ports}
+  - {form: "xsavec mem", ports: 23*pALU12+52*pALU0123+1*pAddress01+1*pData01+1*pV0+31*pV01+36*pV012, throughput: 378.5, uops: 270, slots: 270, inferred: ports}
+  - {form: "xsavec64 mem", ports: 23*pALU12+53*pALU0123+1*pAddress01+1*pData01+1*pV0+31*pV01+36*pV012, throughput: 378.5, uops: 270, slots: 270, inferred: ports}
+  - {form: "xsaveopt mem", ports: 27*pALU12+52*pALU0123+1*pLoad01+1*pAddress01+1*pData01+35*pV01+35*pV012, throughput: 384, uops: 243, slots: 243, inferred: ports}
+  - {form: "xsaveopt64 mem", ports: 27*pALU12+53*pALU0123+1*pLoad01+1*pAddress01+1*pData01+35*pV01+35*pV012, throughput: 384, uops: 243, slots: 243, inferred: ports}
+  - {form: "xsaves mem", ports: 29*pALU12+53*pALU0123+1*pAddress01+1*pData01+62*pV01+32*pV012, throughput: 394.5, uops: 277, slots: 277, inferred: ports}
+  - {form: "xsaves64 mem", ports: 29*pALU12+53*pALU0123+1*pAddress01+1*pData01+63*pV01+33*pV012, throughput: 394.5, uops: 277, slots: 277, inferred: ports}
+  - {form: "xsetbv", ports: 8*pALU12+40*pALU0123+2*pV01+4*pV012, throughput: 27.5, uops: 18, slots: 18, inferred: ports}
+  - {form: "btc imd m16", ports: 1*pALU1+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "btc imd{byte,wide} m32", ports: 1*pALU1+1*pLoad01+1*pAddress01+1*pData01, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[btc, btr] imd{zero} m32", ports: 1*pALU1+1*pLoad01+1*pAddress01+1*pData01, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "btr imd{zero} m16", ports: 1*pALU1+1*pLoad01+1*pAddress01+1*pData01, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "bts imd{byte,wide} m16 | imd{zero} m32", ports: 1*pALU1+1*pLoad01+1*pAddress01+1*pData01, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "bts imd{byte,wide} m32", ports: 1*pALU1+1*pLoad01+1*pAddress01+1*pData01, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "bts imd{zero} m16", ports: 1*pALU1+1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "crc32 m16 r32", ports: 1*pALU12+1*pLoad01, latency: 7, from: [7, 3], throughput: 3.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "crc32 m8 r32", ports: 1*pALU1+1*pLoad01, latency: 7, from: [7, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov imd{wide} m16", ports: 1*pAddress01+1*pData01, latency: 12, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov imd{wide} m32", ports: 1*pAddress01+1*pData01, latency: 11, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pop m16", ports: 1*pLoad01+1*pAddress01+1*pData01, latency: 10, throughput: 4.5, uops: 6, slots: 6, inferred: ports}
+  - {form: "push m16", ports: 1*pLoad01+1*pAddress01+1*pData01, latency: 5, throughput: 0.5, uops: 2, slots: 2, inferred: ports}

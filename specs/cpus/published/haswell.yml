@@ -1,0 +1,665 @@
+# Made by `specbake import uops-info`; correct it in a spec that extends it.
+# The measurements are from uops.info, by Andreas Abel and Jan Reineke.
+kind: instructions
+extends: designs/haswell
+origin: measured
+credit: uops.info
+inferred_from: uops.info's timings and the core's layout
+corrections:
+  - {form: "[adc, sbb] imd r8 | r16 r16", ports: 1*p06+1*p0156, latency: 2, throughput: 0.78, uops: 2, slots: 2}
+  - {form: "[adc, sbb] imd{byte,wide} mem", ports: 1*p23+1*p4+3*p0156+1*p237, latency: 7, throughput: 1.3, uops: 6, slots: 4}
+  - {form: "[adc, sbb] imd{byte} r64 | imd{byte} r32 | imd{byte,wide} r16 | r64 r64 | r32 r32 | r8{low} r8{low}", ports: 1*p06+1*p0156, latency: 2, throughput: 0.77, uops: 2, slots: 2}
+  - {form: "[adc, sbb] imd{wide} r64 | imd{wide} r32", ports: 1*p06+1*p0156, latency: 2, throughput: 0.75, uops: 2, slots: 2}
+  - {form: "[adc, sbb] imd{zero} mem", ports: 1*p23+1*p4+3*p0156+1*p237, latency: 6, throughput: 1.3, uops: 6, slots: 4}
+  - {form: "[adc, sbb] imd{zero} r64 | imd{zero} r32 | imd{zero} r16", ports: 1*p06, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[adc, sbb] mem r64 | mem r32 | mem r16 | mem r8", ports: 1*p23+1*p06+1*p0156, latency: 7, from: [7, 2], throughput: 1, uops: 3, slots: 2}
+  - {form: "[adc, sbb] r16 mem | r8 mem", ports: 1*p23+1*p4+2*p06+1*p0156+1*p237, latency: 7, from: [2, 7], throughput: 1.7, uops: 6, slots: 4}
+  - {form: "[adc, sbb] r64 mem | r32 mem", ports: 1*p23+1*p4+2*p06+1*p0156+1*p237, latency: 7, from: [2, 7], throughput: 1.6, uops: 6, slots: 4}
+  - {form: "[adc, sbb] r8{low} r8{high} | r8{high} r8", ports: 1*p06+1*p0156, latency: 2, throughput: 0.85, uops: 2, slots: 2}
+  - {form: "[add, and, or, sub, xor] imd mem", ports: 1*p23+1*p4+1*p0156+1*p237, latency: 6, throughput: 1, uops: 4, slots: 2}
+  - {form: "[add, and, sub] imd r64 | imd r32 | r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: 1*p0156, latency: 1, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[add, and, sub] imd{wide} r16 | imd r8{high}", ports: 1*p0156, latency: 1, throughput: 0.29, uops: 1, slots: 1}
+  - {form: "[add, and, sub] imd{zero,byte} r16 | imd r8{low}", ports: 1*p0156, latency: 1, throughput: 0.27, uops: 1, slots: 1}
+  - {form: "[add, and, cmp, or, sub, xor] mem r64 | mem r32 | mem r16 | mem r8", ports: 1*p23+1*p0156, latency: 6, from: [6, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[add, and, or, sub, xor] r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*p23+1*p4+1*p0156+1*p237, latency: 6, from: [1, 6], throughput: 1.1, uops: 4, slots: 2}
+  - {form: "[add, and, or, sub, xor] r8{low} r8{high} | r8{high} r8", ports: 1*p0156, latency: 1, throughput: 0.4, uops: 1, slots: 1}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, cvtpi2ps, maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss, subpd, subps, subsd, subss] mem xmm", ports: 1*p1+1*p23, latency: 9, from: [9, 3], throughput: 1, uops: 2, slots: 1}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, comisd, comiss, cvtdq2ps, cvtps2dq, cvttps2dq, maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss, subpd, subps, subsd, subss, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] xmm xmm", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast] mem xmm", ports: 1*p23+1*p5, latency: 13, from: [13, 7], throughput: 1, uops: 2, slots: 2}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast] xmm xmm", ports: 1*p5, latency: 7, throughput: 1, uops: 1, slots: 1}
+  - {form: "[aesimc, vaesimc] mem xmm", ports: 1*p23+2*p5, latency: 20, throughput: 2, uops: 3, slots: 3}
+  - {form: "[aesimc, vaesimc] xmm xmm", ports: 2*p5, latency: 14, throughput: 2, uops: 2, slots: 2}
+  - {form: "[aeskeygenassist, vaeskeygenassist] imd mem xmm", ports: 2*p0+1*p23+7*p5, latency: 14, throughput: 8, uops: 10, slots: 10}
+  - {form: "[aeskeygenassist, vaeskeygenassist] imd xmm xmm", ports: 2*p0+8*p5, latency: 9, throughput: 8, uops: 10, slots: 10}
+  - {form: "andn mem r64 r64 | mem r32 r32", ports: 1*p23+1*p15, latency: 6, from: [6, 1, 6], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[andn, bzhi] r64 r64 r64 | r32 r32 r32", ports: 1*p15, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[andnpd, andnps, andpd, andps, orpd, orps, packssdw, packsswb, packusdw, packuswb, unpckhpd, unpckhps, unpcklpd, unpcklps, xorpd, xorps] mem xmm", ports: 1*p23+1*p5, latency: 7, from: [7, 1], throughput: 1, uops: 2, slots: 1}
+  - {form: "[andnpd, andnps, andpd, andps, movddup, movhlps, movlhps, movsd, movshdup, movsldup, movss, orpd, orps, packssdw, packsswb, packusdw, packuswb, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, punpckhqdq, punpcklqdq, unpckhpd, unpckhps, unpcklpd, unpcklps, vbroadcastss, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq, xorpd, xorps] xmm xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "bextr r64 mem r64 | r32 mem r32", ports: 1*p23+1*p15+1*p06, latency: 7, from: [2, 7, 7], throughput: 0.78, uops: 3, slots: 3}
+  - {form: "bextr r64 r64 r64 | r32 r32 r32", ports: 1*p15+1*p06, latency: 2, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[blendpd, blendps] imd mem xmm", ports: 1*p23+1*p015, latency: 7, from: [7, 7, 1], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[blendpd, blendps] imd xmm xmm", ports: 1*p015, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[blendvpd, blendvps] mem xmm", ports: 1*p23+2*p5, latency: 7, from: [7, 2], throughput: 2, uops: 3, slots: 3}
+  - {form: "[blendvpd, blendvps, pblendvb] xmm xmm", ports: 2*p5, latency: 2, throughput: 2, uops: 2, slots: 2}
+  - {form: "[blsi, blsmsk, blsr] mem r64 | mem r32", ports: 1*p23+1*p15, latency: 6, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[blsi, blsmsk, blsr] r64 r64 | r32 r32", ports: 1*p15, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[bsf, bsr, imul] mem r64 | mem r32 | mem r16", ports: 1*p1+1*p23, latency: 8, from: [8, 3], throughput: 1, uops: 2, slots: 1}
+  - {form: "[bsf, bsr, lzcnt, popcnt, tzcnt] r64 r64 | r32 r32 | r16 r16", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "bswap r32", ports: 1*p15, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "bswap r64", ports: 1*p15+1*p06, latency: 2, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "bt imd mem", ports: 1*p23+1*p06, latency: 6, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[bt, btc, btr, bts] imd r64 | imd r32 | imd r16 | r64 r64 | r32 r32 | r16 r16", ports: 1*p06, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "bt r32 mem | r16 mem", ports: 1*p1+1*p23+1*p015+3*p06+4*p0156, latency: 11, from: [6, 11], throughput: 5, uops: 10, slots: 10}
+  - {form: "bt r64 mem", ports: 1*p1+1*p23+1*p015+3*p06+3*p0156, latency: 10, from: [5, 10], throughput: 5, uops: 9, slots: 9}
+  - {form: "[btc, btr, bts, sar, shl, shr] imd mem", ports: 1*p23+1*p4+1*p06+1*p237, latency: 6, throughput: 1, uops: 4, slots: 3}
+  - {form: "[btc, bts] r32 mem | r16 mem", ports: 1*p1+2*p23+1*p4+3*p06+4*p0156, latency: 1, throughput: 5, uops: 11, slots: 10}
+  - {form: "[btc, btr, bts] r64 mem", ports: 1*p1+2*p23+1*p4+3*p06+3*p0156, latency: 1, throughput: 5, uops: 10, slots: 9}
+  - {form: "btr r16 mem", ports: 1*p1+2*p23+1*p4+1*p015+3*p06+3*p0156, latency: 1, throughput: 5, uops: 11, slots: 10}
+  - {form: "btr r32 mem", ports: 1*p1+2*p23+1*p4+3*p06+4*p0156, latency: 1, throughput: 5, uops: 11, slots: 10}
+  - {form: "bzhi r64 mem r64 | r32 mem r32", ports: 1*p23+1*p15, latency: 6, from: [1, 6, 6], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "call identifier", ports: 1*p4+1*p06+1*p237, throughput: 1, uops: 3, slots: 2}
+  - {form: "call mem", ports: 1*p23+1*p4+1*p06+1*p0156+1*p237, throughput: 3, uops: 5, slots: 3}
+  - {form: "call r64", ports: 1*p4+1*p06+1*p237, throughput: 2.7, uops: 3, slots: 2}
+  - {form: "[cbw, cdqe]", ports: 1*p0156, latency: 1, throughput: 0.54, uops: 1, slots: 1}
+  - {form: "[cdq, cqo]", ports: 1*p06, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "clc", ports: "", throughput: 0.25, uops: 0, slots: 1}
+  - {form: "cld", ports: 1*p06+1*p0156, throughput: 4, uops: 2, slots: 3}
+  - {form: "clflush mem", ports: 1*p1+1*p23+1*p4+1*p06, throughput: 51, uops: 4, slots: 4}
+  - {form: "cli", ports: 1*p1+2*p06, throughput: 2, uops: 3, slots: 3}
+  - {form: "clts", ports: 2*p5+4*p06, throughput: 53, uops: 6, slots: 7}
+  - {form: "[cmc, cwde]", ports: 1*p0156, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[cmova, cmovbe] mem r64 | mem r32 | mem r16", ports: 1*p23+2*p06+1*p0156, latency: 7, from: [7, 3], throughput: 1, uops: 4, slots: 3}
+  - {form: "[cmova, cmovbe] r64 r64 | r32 r32 | r16 r16", ports: 2*p06+1*p0156, latency: 3, throughput: 1, uops: 3, slots: 3}
+  - {form: "[cmovae, cmove, cmovg, cmovge, cmovl, cmovle, cmovnp, cmovns, cmovo, cmovs] mem r64 | mem r32 | mem r16", ports: 1*p23+1*p06+1*p0156, latency: 7, from: [7, 2], throughput: 0.71, uops: 3, slots: 2}
+  - {form: "[cmovae, cmovb, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] r64 r64 | r32 r32 | r16 r16", ports: 1*p06+1*p0156, latency: 2, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "cmovb mem r32 | mem r16", ports: 1*p23+1*p06+1*p0156, latency: 7, from: [7, 2], throughput: 0.71, uops: 3, slots: 2}
+  - {form: "cmovb mem r64", ports: 1*p23+1*p06+1*p0156, latency: 7, from: [7, 2], throughput: 0.7, uops: 3, slots: 2}
+  - {form: "[cmovne, cmovno, cmovp] mem r16", ports: 1*p23+1*p06+1*p0156, latency: 7, from: [7, 2], throughput: 0.72, uops: 3, slots: 2}
+  - {form: "[cmovne, cmovno, cmovp] mem r64 | mem r32", ports: 1*p23+1*p06+1*p0156, latency: 7, from: [7, 2], throughput: 0.71, uops: 3, slots: 2}
+  - {form: "[cmp, test] imd mem", ports: 1*p23+1*p0156, latency: 6, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "cmp imd r64 | imd r32 | imd{zero,byte} r16 | imd r8 | r64 r64 | r32 r32 | r16 r16 | r8 r8", ports: 1*p0156, latency: 1, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "cmp imd{wide} r16", ports: 1*p0156, latency: 1, throughput: 3.5, uops: 1, slots: 1}
+  - {form: "[cmp, test] r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*p23+1*p0156, latency: 6, from: [1, 6], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[cmppd, cmpps, cmpsd, cmpss] imd mem xmm", ports: 1*p1+1*p23, latency: 9, from: [9, 9, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "[cmppd, cmpps, cmpsd, cmpss] imd xmm xmm", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[cmpsb, cmpsl, cmpsq, cmpsw]", ports: 2*p23+3*p0156, latency: 7, throughput: 4, uops: 5, slots: 5}
+  - {form: "cmpxchg r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*p23+1*p4+2*p06+1*p0156+1*p237, latency: 8, from: [3, 8], throughput: 4, uops: 6, slots: 5}
+  - {form: "cmpxchg r64 r64 | r32 r32 | r16 r16 | r8 r8", ports: 2*p06+3*p0156, latency: 3, throughput: 5, uops: 5, slots: 5}
+  - {form: "cmpxchg16b mem", ports: 2*p0+2*p23+1*p4+4*p5+1*p015+6*p06+6*p0156, latency: 22, throughput: 9, uops: 22, slots: 22}
+  - {form: "cmpxchg8b mem", ports: 2*p23+1*p4+2*p15+2*p015+6*p06+2*p0156, latency: 14, throughput: 7, uops: 15, slots: 15}
+  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] mem xmm", ports: 1*p1+1*p23, latency: 9, from: [9, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "cpuid", ports: 7*p0+5*p1+1*p4+10*p5+15*p06, throughput: 99.5, uops: 38, slots: 33}
+  - {form: "crc32 mem r64 | mem r32", ports: 1*p1+1*p23, latency: 8, from: [8, 3], throughput: 1, uops: 2, slots: 1}
+  - {form: "crc32 r64 r64 | r32 r32 | r16 r32 | r8 r64 | r8 r32", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[cvtdq2pd, cvtpi2pd, vcvtdq2pd, vcvtph2ps] mem xmm", ports: 1*p1+1*p23, latency: 10, throughput: 1, uops: 2, slots: 2}
+  - {form: "[cvtdq2pd, cvtpd2dq, cvtpd2ps, cvtsd2ss, cvttpd2dq, vcvtdq2pd, vcvtpd2dq, vcvtpd2ps, vcvtph2ps, vcvttpd2dq] xmm xmm", ports: 1*p1+1*p5, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "[cvtdq2ps, cvtps2dq, cvttps2dq, vcvtdq2ps, vcvtps2dq, vcvttps2dq] mem xmm", ports: 1*p1+1*p23, latency: 9, throughput: 1, uops: 2, slots: 1}
+  - {form: "[cvtpd2dq, cvtpd2ps, cvttpd2dq] mem xmm", ports: 1*p1+1*p23+1*p5, latency: 10, throughput: 1, uops: 3, slots: 2}
+  - {form: "[cvtpd2pi, cvttpd2pi] mem mm", ports: 1*p1+1*p23+1*p5, latency: 11, throughput: 1, uops: 3, slots: 2}
+  - {form: "[cvtpd2pi, cvtps2pi, cvttpd2pi, cvttps2pi] xmm mm", ports: 1*p1+1*p5, latency: 5, throughput: 1, uops: 2, slots: 2}
+  - {form: "cvtpi2pd mm xmm", ports: 1*p1+1*p5, latency: 5, throughput: 1, uops: 2, slots: 2}
+  - {form: "cvtpi2ps mm xmm", ports: 1*p1, latency: 4, throughput: 1, uops: 1, slots: 1}
+  - {form: "[cvtps2pd, vcvtps2pd] mem xmm", ports: 1*p0+1*p23, latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "[cvtps2pd, cvtss2sd, pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw, ptest, vcvtps2pd, vptest] xmm xmm", ports: 1*p0+1*p5, latency: 2, throughput: 1, uops: 2, slots: 2}
+  - {form: "[cvtps2pi, cvttps2pi] mem mm", ports: 1*p1+1*p23, latency: 10, throughput: 1, uops: 2, slots: 2}
+  - {form: "[cvtsd2si, cvtss2si, cvttsd2si, cvttss2si, vcvtsd2si, vcvtss2si, vcvttsd2si, vcvttss2si] mem r64 | mem r32", ports: 1*p0+1*p1+1*p23, latency: 10, throughput: 1, uops: 3, slots: 2}
+  - {form: "[cvtsd2si, cvtss2si, cvttsd2si, cvttss2si, vcvtsd2si, vcvtss2si, vcvttsd2si, vcvttss2si] xmm r64 | xmm r32", ports: 1*p0+1*p1, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "cvtsd2ss mem xmm", ports: 1*p1+1*p23+1*p5, latency: 10, from: [10, 4], throughput: 1, uops: 3, slots: 2}
+  - {form: "cvtsi2sd mem xmm", ports: 1*p1+1*p23, latency: 9, from: [9, 4], throughput: 1, uops: 2, slots: 1}
+  - {form: "cvtsi2sd r64 xmm | r32 xmm", ports: 1*p1+1*p5, latency: 4, from: [4, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "cvtsi2ss mem xmm", ports: 1*p1+1*p23+1*p5, latency: 10, from: [10, 5], throughput: 1, uops: 3, slots: 2}
+  - {form: "cvtsi2ss r32 xmm", ports: 1*p1+1*p5, latency: 4, from: [4, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "cvtsi2ss r64 xmm", ports: 1*p1+2*p5, latency: 5, from: [5, 1], throughput: 2, uops: 3, slots: 3}
+  - {form: "[cvtss2sd, pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] mem xmm", ports: 1*p0+1*p23, latency: 8, from: [8, 2], throughput: 1, uops: 2, slots: 2}
+  - {form: "cwd", ports: 1*p06+1*p0156, latency: 2, throughput: 1, uops: 2, slots: 2}
+  - {form: "[dec, inc, not] mem", ports: 1*p23+1*p4+1*p0156+1*p237, latency: 6, throughput: 1, uops: 4, slots: 3}
+  - {form: "[dec, inc] r64 | r32 | r16 | r8{low}", ports: 1*p0156, latency: 1, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[dec, inc] r8{high}", ports: 1*p0156, latency: 1, throughput: 0.29, uops: 1, slots: 1}
+  - {form: "div mem", ports: 21*pDivider+2*p0+3*p1+1*p23+3*p5+7*p015+12*p06+4*p0156, latency: 98, throughput: 21, uops: 32, slots: 36}
+  - {form: "div r16", ports: 9*pDivider+2*p0+2*p1+2*p5+1*p15+2*p06+2*p0156, latency: 25, throughput: 9, uops: 11, slots: 11}
+  - {form: "div r32", ports: 9*pDivider+2*p0+2*p1+2*p5+1*p15+2*p06+1*p0156, latency: 28, throughput: 9, uops: 10, slots: 10}
+  - {form: "div r64", ports: 21*pDivider+2*p0+3*p1+3*p5+8*p015+12*p06+4*p0156, latency: 94, throughput: 21, uops: 32, slots: 36}
+  - {form: "div r8", ports: 9*pDivider+2*p0+2*p1+2*p5+1*p06+2*p0156, latency: 24, throughput: 9, uops: 9, slots: 9}
+  - {form: "[divpd, divsd] mem xmm", ports: 8*pFPDivider+1*p0+1*p23, latency: 26, from: [26, 20], throughput: 8, uops: 2, slots: 1}
+  - {form: "[divpd, divsd] xmm xmm", ports: 8*pFPDivider+1*p0, latency: 20, throughput: 8, uops: 1, slots: 1}
+  - {form: "[divps, divss] mem xmm", ports: 7*pFPDivider+1*p0+1*p23, latency: 19, from: [19, 13], throughput: 7, uops: 2, slots: 1}
+  - {form: "[divps, divss] xmm xmm", ports: 7*pFPDivider+1*p0, latency: 13, throughput: 7, uops: 1, slots: 1}
+  - {form: "dppd imd mem xmm", ports: 1*p0+1*p1+1*p23+1*p5, latency: 15, from: [15, 15, 9], throughput: 1, uops: 4, slots: 4}
+  - {form: "dppd imd xmm xmm", ports: 1*p0+1*p1+1*p5, latency: 9, throughput: 1, uops: 3, slots: 3}
+  - {form: "dpps imd mem xmm", ports: 2*p0+1*p1+1*p23+1*p5+1*p06, latency: 20, from: [20, 20, 14], throughput: 4, uops: 6, slots: 6}
+  - {form: "dpps imd xmm xmm", ports: 2*p0+1*p1+1*p5, latency: 14, throughput: 2, uops: 4, slots: 4}
+  - {form: "emms", ports: 1*p0+8*p01+8*p5+2*p06, throughput: 13, uops: 19, slots: 31}
+  - {form: "enter imd imd", ports: 3*p0+4*p1+19*p23+4*p4+7*p5+20*p06, latency: 104, throughput: 92.5, uops: 57, slots: 28}
+  - {form: "[extractps, pextrb, pextrd, pextrq, pextrw, vextractps, vpextrb, vpextrd, vpextrq, vpextrw] imd xmm mem", ports: 1*p4+1*p5+1*p237, latency: 2, throughput: 1, uops: 3, slots: 2}
+  - {form: "[extractps, pextrb, pextrd, vextractps, vpextrb, vpextrd, vpextrw] imd xmm r32", ports: 1*p0+1*p5, latency: 2, throughput: 1, uops: 2, slots: 2}
+  - {form: "[fxsave, fxsave64] mem", ports: 10*p0+13*p1+37*p23+38*p4+20*p5+16*p06+3*p0156+3*p237, throughput: 66.5, uops: 140, slots: 119}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] mem xmm", ports: 1*p1+1*p23+2*p5, latency: 11, from: [11, 5], throughput: 2, uops: 4, slots: 4}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] xmm xmm", ports: 1*p1+2*p5, latency: 5, throughput: 2, uops: 3, slots: 3}
+  - {form: "idiv mem", ports: 24*pDivider+2*p0+3*p1+7*p01+1*p23+5*p5+1*p15+12*p015+26*p06, latency: 105, throughput: 24, uops: 57, slots: 59}
+  - {form: "idiv r16", ports: 8*pDivider+2*p0+2*p1+2*p5+1*p15+1*p06+2*p0156, latency: 25, throughput: 8, uops: 10, slots: 10}
+  - {form: "idiv r32", ports: 8*pDivider+2*p0+2*p1+2*p5+1*p15+1*p06+1*p0156, latency: 28, throughput: 8, uops: 9, slots: 9}
+  - {form: "idiv r64", ports: 24.5*pDivider+2*p0+3*p1+7*p01+5*p5+1*p15+12*p015+26*p06+1*p0156, latency: 101, throughput: 24.5, uops: 57, slots: 59}
+  - {form: "idiv r8", ports: 8*pDivider+2*p0+2*p1+2*p5+3*p0156, latency: 24, throughput: 8, uops: 9, slots: 9}
+  - {form: "imul imd mem r16", ports: 1*p1+1*p23+1*p0156, latency: 9, from: [9, 9, 4], throughput: 1, uops: 3, slots: 2}
+  - {form: "imul imd mem r64 | imd mem r32 | m8", ports: 1*p1+1*p23, latency: 8, throughput: 1, uops: 2, slots: 1}
+  - {form: "imul imd r16 r16", ports: 1*p1+1*p0156, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "imul imd r64 r64 | imd r32 r32 | r64 r64 | r32 r32 | r16 r16 | r8", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[imul, mul] m16", ports: 1*p1+1*p23+1*p06+2*p0156, latency: 10, throughput: 1.4, uops: 5, slots: 4}
+  - {form: "[imul, mul] m32", ports: 1*p1+1*p23+1*p06+1*p0156, latency: 9, throughput: 1, uops: 4, slots: 3}
+  - {form: "[imul, mul] m64", ports: 1*p1+1*p23+1*p06, latency: 9, throughput: 1, uops: 3, slots: 2}
+  - {form: "[imul, mul] r16", ports: 1*p1+1*p06+2*p0156, latency: 4, throughput: 1.5, uops: 4, slots: 4}
+  - {form: "[imul, mul] r32", ports: 1*p1+1*p06+1*p0156, latency: 4, throughput: 1.1, uops: 3, slots: 3}
+  - {form: "[imul, mul] r64", ports: 1*p1+1*p06, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "in imd{byte,wide} r16", ports: 11*p0+12*p1+1*p23+8*p5+1*p15+22*p06+5*p0156, throughput: 3578, uops: 60, slots: 60}
+  - {form: "in imd{byte,wide} r32", ports: 11*p0+12*p1+1*p23+8*p5+1*p15+22*p06+5*p0156, throughput: 3579, uops: 60, slots: 60}
+  - {form: "in imd{byte,wide} r8", ports: 15*p0+16*p1+2*p23+11*p5+2*p15+36*p06+5*p0156, throughput: 3599.5, uops: 87, slots: 71}
+  - {form: "in imd{zero} r16", ports: 11*p0+12*p1+1*p23+8*p5+1*p15+22*p06+5*p0156, throughput: 4427, uops: 60, slots: 60}
+  - {form: "in imd{zero} r32", ports: 11*p0+12*p1+1*p23+8*p5+1*p15+22*p06+5*p0156, throughput: 4434.5, uops: 60, slots: 60}
+  - {form: "in imd{zero} r8", ports: 15*p0+16*p1+2*p23+12*p5+1*p15+36*p06+5*p0156, throughput: 4427, uops: 87, slots: 71}
+  - {form: "in r16 r16", ports: 9*p0+13*p1+1*p23+8*p5+23*p06+5*p0156, throughput: 3599.5, uops: 59, slots: 59}
+  - {form: "in r16 r32", ports: 9*p0+12*p1+1*p01+1*p23+8*p5+1*p15+23*p06+4*p0156, throughput: 3599.5, uops: 59, slots: 59}
+  - {form: "in r16 r8", ports: 13*p0+16*p1+1*p01+2*p23+12*p5+1*p15+37*p06+4*p0156, throughput: 3599.5, uops: 86, slots: 70}
+  - {form: "insb", ports: 8*p0+12*p1+2*p23+1*p4+7*p5+1*p15+21*p06+5*p0156+1*p237, throughput: 3567, uops: 58, slots: 58}
+  - {form: "[insertps, pblendw, shufpd, shufps] imd mem xmm", ports: 1*p23+1*p5, latency: 7, from: [7, 7, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "[insertps, pblendw, pshufd, pshufhw, pshuflw, shufpd, shufps] imd xmm xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "insl", ports: 8*p0+12*p1+2*p23+1*p4+7*p5+1*p15+21*p06+5*p0156+1*p237, throughput: 3534.5, uops: 58, slots: 58}
+  - {form: "insw", ports: 8*p0+12*p1+2*p23+1*p4+7*p5+1*p15+21*p06+5*p0156+1*p237, throughput: 3567.5, uops: 58, slots: 58}
+  - {form: "invlpg mem", ports: 7*p0+7*p1+2*p23+5*p4+8*p5+14*p06+3*p0156+3*p237, throughput: 208, uops: 49, slots: 42}
+  - {form: "[ja, jae, jb, jbe, je, jl, jle, jo, js] identifier", ports: 1*p06, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[jg, jge, jne, jno, jnp, jns, jp] identifier", ports: 1*p06, throughput: 1, uops: 1, slots: 1}
+  - {form: "jmp identifier", ports: 1*p06, throughput: 2, uops: 1, slots: 1}
+  - {form: "jmp mem", ports: 1*p23+1*p06+1*p0156, throughput: 2.5, uops: 3, slots: 1}
+  - {form: "jmp r64", ports: 1*p06, throughput: 2.3, uops: 1, slots: 1}
+  - {form: "jrcxz identifier", ports: 1*p06+1*p0156, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "lahf", ports: 1*p06, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "lar mem r16", ports: 3*p1+3*p23+1*p5+5*p015+12*p06+1*p0156, latency: 63, from: [63, 58], throughput: 144, uops: 82, slots: 48}
+  - {form: "lar mem r64 | mem r32", ports: 3*p1+3*p23+1*p5+5*p015+12*p06+1*p0156, latency: 63, from: [63, 58], throughput: 143.5, uops: 82, slots: 48}
+  - {form: "lar r16 r16", ports: 3*p1+2*p23+1*p5+4*p015+11*p06+3*p0156, latency: 58, throughput: 62.5, uops: 24, slots: 23}
+  - {form: "lar r64 r64 | r32 r32", ports: 3*p1+2*p23+1*p5+4*p015+11*p06+3*p0156, latency: 58, throughput: 62, uops: 24, slots: 23}
+  - {form: "[lddqu, movapd, movaps, movddup, movdqa, movdqu, movntdqa, movsd, movshdup, movsldup, movss, movupd, movups, vbroadcastss, vlddqu, vmovapd, vmovaps, vmovd, vmovddup, vmovdqa, vmovdqu, vmovntdqa, vmovq, vmovsd, vmovshdup, vmovsldup, vmovss, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem xmm", ports: 1*p23, latency: 6, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[ldmxcsr, vldmxcsr] mem", ports: 1*p0+1*p23+1*p06, throughput: 2.3, uops: 3, slots: 3}
+  - {form: "lea mem_simple{nobase} r64 | mem_simple{nobase} r32", ports: 1*p15, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "lea mem{base,vbase,index,windex,vindex,yindex,zindex,offset,symbol} r16", ports: 1*p1+1*p0156, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "lea mem{base,vbase,index,windex,vindex,yindex,zindex,offset,symbol} r64 | mem{base,vbase,index,windex,vindex,yindex,zindex,offset,symbol} r32", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "lea mem{nobase,index,windex,vindex,yindex,zindex} r64 | mem_simple{base,vbase} r64 | mem{base,vbase,index,windex,vindex,yindex,zindex,nooffset} r64 | mem{nobase,index,windex,vindex,yindex,zindex} r32 | mem_simple{base,vbase} r32 | mem{base,vbase,index,windex,vindex,yindex,zindex,nooffset} r32", ports: 1*p15, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "lea mem{nobase} r16 | mem_simple{base,vbase} r16 | mem{base,vbase,index,windex,vindex,yindex,zindex,nooffset} r16", ports: 1*p15+1*p0156, latency: 1, throughput: 0.56, uops: 2, slots: 2}
+  - {form: "lea mem{rip} r16", ports: 1*p1+1*p0156, throughput: 1, uops: 2, slots: 2}
+  - {form: "lea mem{rip} r64 | mem{rip} r32", ports: 1*p1, throughput: 1, uops: 1, slots: 1}
+  - {form: "leave", ports: 1*p23+2*p0156, latency: 6, throughput: 2, uops: 3, slots: 3}
+  - {form: "lfence", ports: "", throughput: 4, uops: 0, slots: 2}
+  - {form: "[lgdt, lidt] mem", ports: 5*p0+7*p1+4*p4+13*p06, throughput: 120.5, uops: 29, slots: 16}
+  - {form: "lldt mem", ports: 3*p1+2*p23+1*p4+9*p06+1*p237, throughput: 131.5, uops: 16, slots: 15}
+  - {form: "lldt r16", ports: 3*p1+1*p23+1*p4+7*p06+1*p0156+1*p237, throughput: 128, uops: 14, slots: 13}
+  - {form: "lmsw mem", ports: 1*p0+4*p1+1*p01+2*p23+2*p4+5*p5+2*p15+16*p06, throughput: 144.5, uops: 33, slots: 28}
+  - {form: "lmsw r16", ports: 1*p1+1*p23+2*p4+4*p5+1*p015+14*p06+4*p0156+1*p237, throughput: 132, uops: 28, slots: 23}
+  - {form: "[lock adc, lock sbb] imd mem", ports: 2*p23+1*p4+2*p06+5*p0156, latency: 13, throughput: 19, uops: 10, slots: 9}
+  - {form: "[lock adc, lock sbb] r64 mem | r32 mem | r16 mem | r8 mem", ports: 2*p23+1*p4+3*p06+5*p0156, latency: 13, from: [8, 13], throughput: 19, uops: 11, slots: 9}
+  - {form: "[lock add] imd{zero} mem | imd{byte} mem | imd{wide} mem", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 6, throughput: 19, uops: 8, slots: 8}
+  - {form: "[lock add] r64 mem | r32 mem | r16 mem | r8{low} mem", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 12, from: [7, 12], throughput: 19, uops: 8, slots: 8}
+  - {form: "[lock add] r8{high} mem", ports: 2*p23+1*p4+2*p06+4*p0156, latency: 12, from: [7, 12], throughput: 19, uops: 9, slots: 8}
+  - {form: "[lock and] imd{zero,byte} mem | imd{wide} mem", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 6, throughput: 19, uops: 8, slots: 8}
+  - {form: "[lock and, lock xor] r32 mem | r8{high} mem", ports: 2*p23+1*p4+2*p06+4*p0156, latency: 12, from: [7, 12], throughput: 19, uops: 9, slots: 8}
+  - {form: "[lock and, lock xor] r64 mem | r16 mem | r8{low} mem", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 12, from: [7, 12], throughput: 19, uops: 8, slots: 8}
+  - {form: "[lock btc, lock btr, lock bts] imd mem", ports: 2*p23+1*p4+3*p06+3*p0156, latency: 6, throughput: 19, uops: 9, slots: 8}
+  - {form: "[lock btc, lock btr, lock bts] r16 mem", ports: 1*p1+2*p23+1*p4+1*p015+5*p06+5*p0156, latency: 1, throughput: 19, uops: 15, slots: 14}
+  - {form: "[lock btc, lock bts] r32 mem", ports: 1*p1+2*p23+1*p4+5*p06+6*p0156, latency: 1, throughput: 19, uops: 15, slots: 14}
+  - {form: "[lock btc] r64 mem", ports: 1*p1+2*p23+1*p4+1*p015+6*p06+4*p0156, latency: 1, throughput: 19, uops: 15, slots: 14}
+  - {form: "[lock btr] r32 mem", ports: 1*p1+2*p23+1*p4+5*p06+5*p0156, latency: 1, throughput: 19, uops: 14, slots: 14}
+  - {form: "[lock btr, lock bts] r64 mem", ports: 1*p1+2*p23+1*p4+1*p015+6*p06+3*p0156, latency: 1, throughput: 19, uops: 14, slots: 14}
+  - {form: "[lock cmpxchg] r64 mem | r32 mem | r16 mem | r8{high} mem", ports: 2*p23+1*p4+4*p06+5*p0156, latency: 13, from: [8, 13], throughput: 19, uops: 12, slots: 10}
+  - {form: "[lock cmpxchg] r8{low} mem", ports: 2*p23+1*p4+4*p06+5*p0156, latency: 12, from: [7, 12], throughput: 19, uops: 12, slots: 10}
+  - {form: "[lock cmpxchg16b] mem", ports: 2*p0+2*p23+1*p4+4*p5+7*p015+7*p06+4*p0156, latency: 22, throughput: 25, uops: 27, slots: 24}
+  - {form: "[lock cmpxchg8b] mem", ports: 2*p23+1*p4+2*p15+5*p015+7*p06+7*p0156, latency: 17, throughput: 19, uops: 24, slots: 19}
+  - {form: "[lock dec, lock inc, lock neg] mem", ports: 2*p23+1*p4+2*p06+4*p0156, latency: 6, throughput: 19, uops: 9, slots: 8}
+  - {form: "[lock not] mem", ports: 2*p23+1*p4+2*p06+4*p0156, latency: 19, throughput: 19, uops: 9, slots: 8}
+  - {form: "[lock or, lock sub] imd{byte} mem | imd{wide} mem", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 6, throughput: 19, uops: 8, slots: 8}
+  - {form: "[lock or, lock sub] imd{zero} mem", ports: 2*p23+1*p4+2*p06+4*p0156, latency: 6, throughput: 19, uops: 9, slots: 8}
+  - {form: "[lock or] r32 mem | r8{low} mem", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 12, from: [7, 12], throughput: 19, uops: 8, slots: 8}
+  - {form: "[lock or] r64 mem | r16 mem | r8{high} mem", ports: 2*p23+1*p4+2*p06+4*p0156, latency: 12, from: [7, 12], throughput: 19, uops: 9, slots: 8}
+  - {form: "[lock sub] r16 mem", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 12, from: [7, 12], throughput: 19, uops: 8, slots: 8}
+  - {form: "[lock sub] r64 mem | r32 mem | r8 mem", ports: 2*p23+1*p4+2*p06+4*p0156, latency: 12, from: [7, 12], throughput: 19, uops: 9, slots: 8}
+  - {form: "[lock xadd] r32 mem | r16 mem | r8{low} mem", ports: 2*p23+1*p4+2*p06+5*p0156, latency: 12, from: [7, 12], throughput: 19, uops: 10, slots: 9}
+  - {form: "[lock xadd] r64 mem | r8{high} mem", ports: 2*p23+1*p4+2*p06+6*p0156, latency: 12, from: [7, 12], throughput: 19, uops: 11, slots: 9}
+  - {form: "[lock xor] imd{byte} mem | imd{wide} mem", ports: 2*p23+1*p4+2*p06+4*p0156, latency: 6, throughput: 19, uops: 9, slots: 8}
+  - {form: "[lock xor] imd{zero} mem", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 6, throughput: 19, uops: 8, slots: 8}
+  - {form: "[lodsb, lodsw, scasb, scasl, scasq, scasw]", ports: 1*p23+2*p0156, latency: 6, throughput: 1.2, uops: 3, slots: 3}
+  - {form: "[lodsl, lodsq]", ports: 1*p23+1*p0156, latency: 5, throughput: 1, uops: 2, slots: 2}
+  - {form: "loop identifier", ports: 1*p1+4*p06+2*p0156, latency: 2, throughput: 5, uops: 7, slots: 7}
+  - {form: "loope identifier", ports: 1*p1+2*p015+6*p06+2*p0156, latency: 2, throughput: 6, uops: 11, slots: 11}
+  - {form: "loopne identifier", ports: 1*p1+2*p015+6*p06+2*p0156, latency: 3, throughput: 6, uops: 11, slots: 11}
+  - {form: "lsl mem r64 | mem r32 | mem r16", ports: 3*p1+3*p23+1*p5+7*p06, latency: 59, from: [59, 54], throughput: 30.5, uops: 14, slots: 14}
+  - {form: "lsl r16 r16", ports: 3*p1+2*p23+1*p5+1*p015+6*p06+3*p0156, latency: 54, throughput: 57.5, uops: 16, slots: 15}
+  - {form: "lsl r32 r32", ports: 3*p1+2*p23+1*p5+1*p015+6*p06+3*p0156, latency: 54, throughput: 57, uops: 16, slots: 15}
+  - {form: "[lzcnt, popcnt, tzcnt] mem r16", ports: 1*p1+1*p23, latency: 8, from: [8, 3], throughput: 1, uops: 2, slots: 1}
+  - {form: "[lzcnt, popcnt, tzcnt] mem r64 | mem r32", ports: 1*p1+1*p23, latency: 8, throughput: 1, uops: 2, slots: 1}
+  - {form: "[maskmovdqu, vmaskmovdqu] xmm xmm", ports: 1*p0+4*p23+2*p4+1*p5+2*p06, latency: 20, throughput: 6, uops: 10, slots: 10}
+  - {form: "maskmovq mm mm", ports: 1*p0+2*p23+1*p4, latency: 19, throughput: 1, uops: 4, slots: 4}
+  - {form: "mfence", ports: 1*p23+1*p4, throughput: 33.5, uops: 2, slots: 3}
+  - {form: "mov imd mem | r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*p4+1*p237, latency: 1, throughput: 1, uops: 2, slots: 1}
+  - {form: "[mov, or, xor] imd r16", ports: 1*p0156, latency: 1, throughput: 0.27, uops: 1, slots: 1}
+  - {form: "mov imd r64 | imd r32", ports: 1*p0156, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "mov imd r8 | r16 r16 | r8{low} r8 | r8{high} r8{high}", ports: 1*p0156, latency: 1, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "mov mem r16 | mem r8{low}", ports: 1*p23+1*p0156, latency: 6, from: [6, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[mov, movsx, movzx] mem r64 | mem r32", ports: 1*p23, latency: 5, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "mov mem r8{high}", ports: 1*p23, latency: 5, from: [5, 1], throughput: 0.5, uops: 1, slots: 1}
+  - {form: "mov r64 r64 | r32 r32", ports: "", latency: 0, throughput: 0.25, uops: 0, slots: 1}
+  - {form: "mov r8{high} r8{low}", ports: 1*p0156, latency: 1, throughput: 0.4, uops: 1, slots: 1}
+  - {form: "movabs imd r64", ports: 1*p0156, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[movapd, movaps, movdqa, movdqu, movhpd, movhps, movlpd, movlps, movntdq, movntpd, movntps, movsd, movss, movupd, movups, vmovd, vmovhpd, vmovhps, vmovlpd, vmovlps, vmovq, vmovsd, vmovss] xmm mem", ports: 1*p4+1*p237, latency: 1, throughput: 1, uops: 2, slots: 1}
+  - {form: "[movapd, movaps, movupd, movups] xmm xmm", ports: "", latency: 0, throughput: 0.56, uops: 0, slots: 1}
+  - {form: "movbe mem r16", ports: 1*p23+1*p06+1*p0156, latency: 7, from: [7, 2], throughput: 0.8, uops: 3, slots: 3}
+  - {form: "movbe mem r32", ports: 1*p23+1*p15, latency: 6, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "movbe mem r64", ports: 1*p23+1*p15+1*p06, latency: 7, throughput: 0.75, uops: 3, slots: 3}
+  - {form: "movbe r16 mem", ports: 1*p4+1*p06+1*p237, latency: 2, throughput: 1, uops: 3, slots: 2}
+  - {form: "movbe r32 mem", ports: 1*p4+1*p15+1*p237, latency: 2, throughput: 1, uops: 3, slots: 2}
+  - {form: "movbe r64 mem", ports: 1*p4+1*p15+1*p06+1*p237, latency: 2, throughput: 1, uops: 4, slots: 3}
+  - {form: "[movd, movq] mem xmm | mem mm", ports: 1*p23, latency: 6, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "movd r32 xmm | r32 mm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[movd, movq] xmm mem | mm mem", ports: 1*p4+1*p237, latency: 1, throughput: 1, uops: 2, slots: 1}
+  - {form: "movd xmm r32 | mm r32", ports: 1*p0, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "movdq2q xmm mm", ports: 1*p5+1*p015, latency: 1, throughput: 1, uops: 2, slots: 2}
+  - {form: "[movdqa, movdqu] xmm xmm", ports: "", latency: 0, throughput: 0.25, uops: 0, slots: 1}
+  - {form: "[movhpd, movhps, movlpd, movlps] mem xmm", ports: 1*p23+1*p5, latency: 6, from: [6, 1], throughput: 1, uops: 2, slots: 1}
+  - {form: "[movmskpd, movmskps, pmovmskb] xmm r32", ports: 1*p0, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "movnti r64 mem | r32 mem", ports: 1*p23+1*p4, latency: 1, throughput: 1, uops: 2, slots: 2}
+  - {form: "movntq mm mem", ports: 1*p4+1*p237, latency: 1, throughput: 1, uops: 2, slots: 1}
+  - {form: "movq r64 xmm | r64 mm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "movq xmm r64 | mm r64", ports: 1*p0, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[movq, pand, pandn, por, pxor] xmm xmm | mm mm", ports: 1*p015, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "movq2dq mm xmm", ports: 1*p015, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[movsb, movsw]", ports: 2*p23+1*p4+2*p0156, latency: 6, throughput: 4, uops: 5, slots: 5}
+  - {form: "[movsl, movsq]", ports: 2*p23+1*p4+2*p0156, latency: 5, throughput: 4, uops: 5, slots: 5}
+  - {form: "[movsx, movzx] mem r16", ports: 1*p23+1*p0156, latency: 6, from: [6, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "movsx r16 r64 | r16 r32 | r8 r64 | r8 r32 | r8 r16", ports: 1*p0156, latency: 1, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "movsxd mem r64", ports: 1*p23, latency: 5, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "movsxd r32 r64", ports: 1*p0156, latency: 1, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "movzx r16 r64 | r16 r32 | r8{high} r32 | r8 r16", ports: 1*p0156, latency: 1, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "movzx r8 r64 | r8{low} r32", ports: "", latency: 0, throughput: 0.25, uops: 0, slots: 1}
+  - {form: "mpsadbw imd mem xmm", ports: 1*p0+1*p23+2*p5, latency: 12, from: [12, 12, 6], throughput: 2, uops: 4, slots: 4}
+  - {form: "mpsadbw imd xmm xmm", ports: 1*p0+2*p5, latency: 6, throughput: 2, uops: 3, slots: 3}
+  - {form: "mul m8", ports: 1*p1+1*p23, latency: 8, throughput: 1, uops: 2, slots: 1}
+  - {form: "mul r8", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[mulpd, mulps, mulsd, mulss] mem xmm", ports: 1*p01+1*p23, latency: 11, from: [11, 5], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[mulpd, mulps, mulsd, mulss] xmm xmm", ports: 1*p01, latency: 5, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "mulx mem r32 r32", ports: 1*p1+1*p23+1*p06+1*p0156, latency: 9, throughput: 1, uops: 4, slots: 3}
+  - {form: "mulx mem r64 r64", ports: 1*p1+1*p23+1*p06, latency: 9, throughput: 1, uops: 3, slots: 2}
+  - {form: "mulx r32 r32 r32", ports: 1*p1+1*p06+1*p0156, latency: 4, throughput: 1, uops: 3, slots: 3}
+  - {form: "mulx r64 r64 r64", ports: 1*p1+1*p06, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "neg mem", ports: 1*p23+1*p4+1*p0156+1*p237, latency: 6, throughput: 1, uops: 4, slots: 2}
+  - {form: "[neg, not] r64 | r32 | r16 | r8", ports: 1*p0156, latency: 1, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "nop r64 | r32 | r16 | | mem", ports: "", throughput: 0.25, uops: 0, slots: 1}
+  - {form: "[or, xor] imd r64 | imd r32 | imd r8{low} | r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: 1*p0156, latency: 1, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[or, xor] imd r8{high}", ports: 1*p0156, latency: 1, throughput: 0.29, uops: 1, slots: 1}
+  - {form: "out r16 imd{byte,wide}", ports: 9*p0+11*p1+1*p4+8*p5+2*p15+18*p06+4*p0156+1*p237, throughput: 9703.5, uops: 54, slots: 53}
+  - {form: "out r16 imd{zero} | r8 imd{zero}", ports: 9*p0+11*p1+1*p4+8*p5+2*p15+18*p06+4*p0156+1*p237, throughput: 4809, uops: 54, slots: 53}
+  - {form: "out r16 r16", ports: 7*p0+12*p1+1*p4+8*p5+1*p15+19*p06+4*p0156+1*p237, throughput: 9701.5, uops: 53, slots: 52}
+  - {form: "out r32 imd{byte,wide}", ports: 9*p0+11*p1+1*p4+8*p5+2*p15+18*p06+4*p0156+1*p237, throughput: 14023, uops: 54, slots: 53}
+  - {form: "out r32 imd{zero}", ports: 9*p0+11*p1+1*p4+8*p5+2*p15+18*p06+4*p0156+1*p237, throughput: 4845, uops: 54, slots: 53}
+  - {form: "out r32 r16", ports: 7*p0+12*p1+1*p4+8*p5+1*p15+19*p06+4*p0156+1*p237, throughput: 14020, uops: 53, slots: 52}
+  - {form: "out r8 imd{byte,wide}", ports: 9*p0+11*p1+1*p4+8*p5+2*p15+18*p06+4*p0156+1*p237, throughput: 7534, uops: 54, slots: 53}
+  - {form: "out r8 r16", ports: 7*p0+12*p1+1*p4+8*p5+1*p15+19*p06+4*p0156+1*p237, throughput: 7413.5, uops: 53, slots: 52}
+  - {form: "outsb", ports: 7*p0+12*p1+2*p01+1*p23+1*p4+6*p5+2*p15+21*p06+4*p0156+1*p237, throughput: 7417, uops: 57, slots: 56}
+  - {form: "outsl", ports: 7*p0+12*p1+1*p01+1*p23+1*p4+6*p5+2*p15+21*p06+5*p0156+1*p237, throughput: 14019.5, uops: 57, slots: 56}
+  - {form: "outsw", ports: 7*p0+13*p1+1*p23+1*p4+6*p5+1*p15+1*p015+21*p06+5*p0156+1*p237, throughput: 9692, uops: 57, slots: 56}
+  - {form: "[pabsb, pabsd, pabsw] mem xmm | mem mm", ports: 1*p23+1*p15, latency: 7, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[pabsb, pabsd, pabsw, paddb, paddd, paddq, paddsb, paddsw, paddusb, paddusw, paddw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psignb, psignd, psignw, psubb, psubd, psubq, psubsb, psubsw, psubusb, psubusw, psubw] xmm xmm | mm mm", ports: 1*p15, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[packssdw, packsswb, packuswb] mem mm", ports: 1*p23+2*p5, latency: 8, from: [8, 2], throughput: 2, uops: 3, slots: 3}
+  - {form: "[packssdw, packsswb, packuswb] mm mm", ports: 2*p5, latency: 2, throughput: 2, uops: 2, slots: 3}
+  - {form: "[paddb, paddd, paddq, paddsb, paddsw, paddusb, paddusw, paddw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psignb, psignd, psignw, psubb, psubd, psubq, psubsb, psubsw, psubusb, psubusw, psubw] mem xmm | mem mm", ports: 1*p23+1*p15, latency: 7, from: [7, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "palignr imd mem mm | imd mem xmm", ports: 1*p23+1*p5, latency: 7, from: [7, 7, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "palignr imd xmm xmm | imd mm mm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[pand, pandn, por, pxor] mem xmm | mem mm", ports: 1*p23+1*p015, latency: 7, from: [7, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "pause", ports: 4*p06+1*p0156, throughput: 9, uops: 5, slots: 6}
+  - {form: "pblendvb mem xmm", ports: 1*p23+2*p5, latency: 8, from: [8, 2], throughput: 2, uops: 3, slots: 3}
+  - {form: "pclmulqdq imd mem xmm", ports: 2*p0+1*p23+1*p5, latency: 13, from: [13, 13, 7], throughput: 2, uops: 4, slots: 4}
+  - {form: "pclmulqdq imd xmm xmm", ports: 2*p0+1*p5, latency: 7, throughput: 2, uops: 3, slots: 3}
+  - {form: "[pcmpeqq, pmaxsb, pmaxsd, pmaxud, pmaxuw, pminsb, pminsd, pminud, pminuw] mem xmm", ports: 1*p23+1*p15, latency: 7, from: [7, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[pcmpeqq, pmaxsb, pmaxsd, pmaxud, pmaxuw, pminsb, pminsd, pminud, pminuw] xmm xmm", ports: 1*p15, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[pcmpestri, vpcmpestri] imd mem xmm", ports: 3*p0+1*p1+1*p23+2*p5+1*p06, latency: 21, from: [21, 21, 15], throughput: 4, uops: 8, slots: 8}
+  - {form: "[pcmpestri, vpcmpestri] imd xmm xmm", ports: 3*p0+1*p1+3*p5+1*p06, latency: 15, throughput: 4, uops: 8, slots: 8}
+  - {form: "[pcmpestrm, vpcmpestrm] imd mem xmm", ports: 3*p0+1*p1+1*p23+3*p5+1*p06, latency: 17, from: [17, 17, 15], throughput: 5, uops: 9, slots: 9}
+  - {form: "[pcmpestrm, vpcmpestrm] imd xmm xmm", ports: 3*p0+1*p1+4*p5+1*p06, latency: 15, throughput: 5, uops: 9, slots: 9}
+  - {form: "[pcmpgtq, pmuldq, rcpss, rsqrtss] mem xmm", ports: 1*p0+1*p23, latency: 11, from: [11, 5], throughput: 1, uops: 2, slots: 1}
+  - {form: "[pcmpgtq, phminposuw, pmuldq, rcpps, rcpss, rsqrtps, rsqrtss, vphminposuw, vrcpps, vrsqrtps] xmm xmm", ports: 1*p0, latency: 5, throughput: 1, uops: 1, slots: 1}
+  - {form: "[pcmpistri, pcmpistrm, vpcmpistri, vpcmpistrm] imd mem xmm", ports: 3*p0+1*p23, latency: 17, from: [17, 17, 11], throughput: 3, uops: 4, slots: 4}
+  - {form: "[pcmpistri, pcmpistrm, vpcmpistri, vpcmpistrm] imd xmm xmm", ports: 3*p0, latency: 11, throughput: 3, uops: 3, slots: 3}
+  - {form: "[pdep, pext] mem r64 r64 | mem r32 r32", ports: 1*p1+1*p23, latency: 8, from: [8, 3, 8], throughput: 1, uops: 2, slots: 1}
+  - {form: "[pdep, pext] r64 r64 r64 | r32 r32 r32", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[pextrq, vpextrq] imd xmm r64", ports: 1*p0+1*p5, latency: 2, throughput: 1, uops: 2, slots: 2}
+  - {form: "pextrw imd xmm r32 | imd mm r32", ports: 1*p0+1*p5, latency: 2, throughput: 1, uops: 2, slots: 2}
+  - {form: "[phaddd, phaddsw, phaddw, phsubd, phsubsw, phsubw] mem xmm | mem mm", ports: 1*p23+2*p5+1*p15, latency: 9, from: [9, 3], throughput: 2, uops: 4, slots: 4}
+  - {form: "[phaddd, phaddsw, phaddw, phsubd, phsubsw, phsubw] xmm xmm | mm mm", ports: 2*p5+1*p15, latency: 3, throughput: 2, uops: 3, slots: 3}
+  - {form: "[phminposuw, rcpps, rsqrtps, vphminposuw, vrcpps, vrsqrtps] mem xmm", ports: 1*p0+1*p23, latency: 11, throughput: 1, uops: 2, slots: 1}
+  - {form: "[pinsrb, pinsrd, pinsrq] imd mem xmm", ports: 1*p23+1*p5, latency: 7, from: [7, 7, 2], throughput: 1, uops: 2, slots: 2}
+  - {form: "[pinsrb, pinsrd] imd r32 xmm", ports: 2*p5, latency: 2, from: [2, 2, 1], throughput: 2, uops: 2, slots: 2}
+  - {form: "pinsrq imd r64 xmm", ports: 2*p5, latency: 2, from: [2, 2, 1], throughput: 2, uops: 2, slots: 2}
+  - {form: "pinsrw imd mem xmm | imd mem mm", ports: 1*p23+1*p5, latency: 7, from: [7, 7, 2], throughput: 1, uops: 2, slots: 2}
+  - {form: "pinsrw imd r32 xmm | imd r32 mm", ports: 2*p5, latency: 2, from: [2, 2, 1], throughput: 2, uops: 2, slots: 2}
+  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq, psadbw] mem xmm | mem mm", ports: 1*p0+1*p23, latency: 11, from: [11, 5], throughput: 1, uops: 2, slots: 1}
+  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq, psadbw] xmm xmm | mm mm", ports: 1*p0, latency: 5, throughput: 1, uops: 1, slots: 1}
+  - {form: "pmovmskb mm r32", ports: 1*p0, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem xmm", ports: 1*p23+1*p5, latency: 7, throughput: 1, uops: 2, slots: 1}
+  - {form: "pmulld mem xmm", ports: 2*p0+1*p23, latency: 16, from: [16, 10], throughput: 2, uops: 3, slots: 3}
+  - {form: "pmulld xmm xmm", ports: 2*p0, latency: 10, throughput: 2, uops: 2, slots: 2}
+  - {form: "pop mem", ports: 1*p23+1*p4+1*p237, latency: 9, throughput: 1, uops: 3, slots: 2}
+  - {form: "pop r16", ports: 1*p23+1*p0156, latency: 6, from: [1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "pop r64", ports: 1*p23, latency: 5, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[popf, popfq]", ports: 1*p1+1*p23+2*p06+3*p0156, throughput: 20, uops: 7, slots: 10}
+  - {form: "[prefetchnta, prefetcht0, prefetcht1, prefetcht2] mem", ports: 1*p23, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "pshufb mem mm | mem xmm", ports: 1*p23+1*p5, latency: 7, from: [7, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "[pshufb, punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] xmm xmm | mm mm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[pshufd, pshufhw, pshuflw, vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw] imd mem xmm", ports: 1*p23+1*p5, latency: 7, throughput: 1, uops: 2, slots: 2}
+  - {form: "pshufw imd mem mm", ports: 1*p23+1*p5, latency: 7, throughput: 1, uops: 2, slots: 2}
+  - {form: "pshufw imd mm mm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] imd xmm | imd mm | mm mm", ports: 1*p0, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] mem mm", ports: 1*p0+1*p23, latency: 7, from: [7, 1], throughput: 1, uops: 2, slots: 1}
+  - {form: "[pslldq, psrldq] imd xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[ptest, vptest] mem xmm", ports: 1*p0+1*p23+1*p5, latency: 8, from: [8, 2], throughput: 1, uops: 3, slots: 2}
+  - {form: "[punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mem mm | mem xmm", ports: 1*p23+1*p5, latency: 7, from: [7, 1], throughput: 1, uops: 2, slots: 1}
+  - {form: "[punpckhqdq, punpcklqdq] mem xmm", ports: 1*p23+1*p5, latency: 7, from: [7, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "push imd{wide}", ports: 1*p4+1*p237, latency: 1, throughput: 1, uops: 2, slots: 1}
+  - {form: "push imd{zero,byte} | r64 | r16", ports: 1*p4+1*p237, latency: 2, throughput: 1, uops: 2, slots: 1}
+  - {form: "push mem", ports: 1*p23+1*p4+1*p237, latency: 7, throughput: 1, uops: 3, slots: 2}
+  - {form: "[pushf, pushfq]", ports: 1*p1+1*p4+1*p06+1*p237, latency: 10, throughput: 1, uops: 4, slots: 3}
+  - {form: "rcl imd{byte,wide,notone} r64 | imd{byte,wide,notone} r32 | imd{byte,wide,notone} r16", ports: 2*p1+4*p06+2*p0156, latency: 6, throughput: 6, uops: 8, slots: 8}
+  - {form: "rcl imd{byte,wide,one} r64 | imd{byte,wide,one} r32 | imd{byte,wide,one} r16 | imd{one} r8{low}", ports: 2*p06+1*p0156, latency: 2, throughput: 1.1, uops: 3, slots: 3}
+  - {form: "rcl imd{notone} mem", ports: 2*p1+2*p23+1*p4+4*p06+2*p0156, latency: 11, throughput: 7, uops: 11, slots: 11}
+  - {form: "[rcl, rcr] imd{one} mem", ports: 1*p23+1*p4+2*p06+1*p0156+1*p237, latency: 7, throughput: 1.4, uops: 6, slots: 4}
+  - {form: "rcl imd{one} r8{high}", ports: 2*p06+1*p0156, latency: 2, throughput: 2, uops: 3, slots: 3}
+  - {form: "rcl imd{zero} r64 | imd{zero} r32 | imd{zero} r16", ports: 2*p1+4*p06+2*p0156, latency: 6, throughput: 7, uops: 8, slots: 8}
+  - {form: "rcl r8 mem", ports: 2*p1+2*p23+1*p4+4*p06+2*p0156, latency: 13, from: [8, 13], throughput: 7, uops: 11, slots: 11}
+  - {form: "[rcl, rcr] r8 r64 | r8 r32 | r8 r16", ports: 2*p1+4*p06+2*p0156, latency: 8, throughput: 6, uops: 8, slots: 8}
+  - {form: "rcl r8 r8 | imd{notone} r8", ports: 1*p1+1*p15+1*p015+6*p06+1*p0156, latency: 6, throughput: 5.5, uops: 10, slots: 10}
+  - {form: "rcr imd{byte,wide,notone} r8", ports: 2*p1+1*p15+1*p015+5*p06+2*p0156, latency: 6, throughput: 6.5, uops: 11, slots: 11}
+  - {form: "rcr imd{byte,wide,one} r8{high}", ports: 2*p06+1*p0156, latency: 2, throughput: 2, uops: 3, slots: 3}
+  - {form: "rcr imd{notone} mem", ports: 2*p1+2*p23+1*p4+4*p06+2*p0156, latency: 10, throughput: 6, uops: 11, slots: 11}
+  - {form: "rcr imd{notone} r64 | imd{notone} r32 | imd{notone} r16", ports: 2*p1+4*p06+2*p0156, latency: 5, throughput: 6, uops: 8, slots: 8}
+  - {form: "rcr imd{one} r64 | imd{one} r32 | imd{one} r16 | imd{byte,wide,one} r8{low}", ports: 2*p06+1*p0156, latency: 2, throughput: 1.1, uops: 3, slots: 3}
+  - {form: "rcr imd{zero} r8", ports: 2*p1+1*p15+1*p015+5*p06+2*p0156, latency: 7, throughput: 6.5, uops: 11, slots: 11}
+  - {form: "rcr r8 mem", ports: 2*p1+2*p23+1*p4+4*p06+2*p0156, latency: 13, from: [8, 13], throughput: 6, uops: 11, slots: 11}
+  - {form: "rcr r8 r8", ports: 2*p1+1*p15+1*p015+5*p06+2*p0156, latency: 9, throughput: 6.5, uops: 11, slots: 11}
+  - {form: "rdmsr", ports: 1*p0+5*p1+6*p01+3*p5+6*p15+14*p015+37*p06, throughput: 92.5, uops: 72, slots: 65}
+  - {form: "rdpmc", ports: 1*p1+2*p01+3*p5+1*p15+11*p015+17*p06, throughput: 37, uops: 35, slots: 34}
+  - {form: "rdrand r16", ports: 4*p0+18*p1+7*p4+15*p5+36*p06, latency: 2329, throughput: 2423.5, uops: 80, slots: 58}
+  - {form: "rdrand r32", ports: 4*p0+18*p1+7*p4+15*p5+36*p06, throughput: 2379.5, uops: 80, slots: 58}
+  - {form: "rdrand r64", ports: 4*p0+18*p1+7*p4+15*p5+36*p06, throughput: 2381.5, uops: 80, slots: 58}
+  - {form: "rdtsc", ports: 2*p1+1*p5+1*p015+6*p06+3*p0156, throughput: 24, uops: 13, slots: 13}
+  - {form: "rdtscp", ports: 4*p0+5*p1+4*p5+1*p15+7*p06, throughput: 30, uops: 21, slots: 21}
+  - {form: "ret", ports: 2*p23+3*p4+6*p15+6*p06+2*p237, throughput: 29, uops: 20, slots: 2}
+  - {form: "ret imd", ports: 2*p23+1*p4+6*p15+7*p06+2*p0156+2*p237, throughput: 29, uops: 22, slots: 4}
+  - {form: "[rol, ror] imd mem", ports: 1*p23+1*p4+2*p06+1*p237, latency: 6, throughput: 1, uops: 5, slots: 4}
+  - {form: "[rol, ror] imd{notone} r64 | imd{notone} r32 | imd{notone} r16 | imd{notone} r8", ports: 1*p06, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[rol, ror] imd{one} r64 | imd{one} r32 | imd{one} r16 | imd{one} r8", ports: 2*p06, latency: 1, throughput: 1, uops: 2, slots: 2}
+  - {form: "[rol, ror, sar, shl, shr] r8 mem", ports: 1*p23+1*p4+3*p06+1*p237, latency: 7, from: [2, 7], throughput: 4, uops: 6, slots: 5}
+  - {form: "[rol, ror, sar, shl, shr] r8 r64 | r8 r32 | r8 r16 | r8 r8", ports: 3*p06, latency: 2, throughput: 1.5, uops: 3, slots: 3}
+  - {form: "rorx imd mem r64 | imd mem r32", ports: 1*p23+1*p06, latency: 6, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "rorx imd r64 r64 | imd r32 r32", ports: 1*p06, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[roundpd, roundps, vroundpd, vroundps] imd mem xmm", ports: 2*p1+1*p23, latency: 12, throughput: 2, uops: 3, slots: 3}
+  - {form: "[roundpd, roundps, roundsd, roundss] imd xmm xmm", ports: 2*p1, latency: 6, throughput: 2, uops: 2, slots: 2}
+  - {form: "[roundsd, roundss] imd mem xmm", ports: 2*p1+1*p23, latency: 12, from: [12, 12, 6], throughput: 2, uops: 3, slots: 3}
+  - {form: "sahf", ports: 1*p06, latency: 1, throughput: 0.57, uops: 1, slots: 1}
+  - {form: "[sar, shl, shr] imd r64 | imd r32 | imd r16 | imd r8", ports: 1*p06, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[sarx, shlx, shrx] r64 mem r64 | r32 mem r32", ports: 1*p23+1*p06, latency: 6, from: [1, 6, 6], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[sarx, shlx, shrx] r64 r64 r64 | r32 r32 r32", ports: 1*p06, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[seta, setbe] mem", ports: 1*p4+2*p06+1*p237, latency: 3, throughput: 1, uops: 4, slots: 3}
+  - {form: "[seta, setbe] r8", ports: 2*p06, latency: 2, throughput: 1, uops: 2, slots: 2}
+  - {form: "[setae, setb, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] mem", ports: 1*p4+1*p06+1*p237, latency: 2, throughput: 1, uops: 3, slots: 2}
+  - {form: "[setae, setb, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] r8", ports: 1*p06, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "sfence", ports: 1*p23+1*p4, throughput: 6, uops: 2, slots: 2}
+  - {form: "sgdt mem", ports: 3*p1+1*p23+2*p4+3*p06+1*p237, latency: 1, throughput: 7, uops: 10, slots: 9}
+  - {form: "shld imd r64 mem | imd r32 mem | imd{zero} r16 mem", ports: 1*p1+1*p23+1*p4+1*p0156+1*p237, latency: 8, from: [8, 3, 8], throughput: 1, uops: 5, slots: 3}
+  - {form: "[shld, shrd] imd r64 r64 | imd r32 r32 | imd r16 r16", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "shld imd{byte,wide} r16 mem", ports: 1*p1+1*p23+1*p4+1*p0156, latency: 8, from: [8, 3, 8], throughput: 1, uops: 5, slots: 3}
+  - {form: "[shld, shrd] r8 r64 mem | r8 r32 mem | r8 r16 mem", ports: 1*p1+1*p23+1*p4+2*p06+1*p0156+1*p237, latency: 10, from: [5, 5, 10], throughput: 4, uops: 7, slots: 5}
+  - {form: "[shld, shrd] r8 r64 r64 | r8 r32 r32 | r8 r16 r16", ports: 1*p1+2*p06+1*p0156, latency: 5, throughput: 1.3, uops: 4, slots: 4}
+  - {form: "shrd imd r64 mem | imd r32 mem | imd r16 mem", ports: 1*p1+1*p23+1*p4+1*p0156+1*p237, latency: 8, from: [8, 3, 8], throughput: 1, uops: 5, slots: 3}
+  - {form: "sidt mem", ports: 3*p1+1*p23+2*p4+2*p06+1*p237, latency: 1, throughput: 7, uops: 9, slots: 8}
+  - {form: "[sldt, str] mem", ports: 1*p1+1*p23+1*p4+4*p06, latency: 1, throughput: 7, uops: 7, slots: 7}
+  - {form: "[sldt, str] r16", ports: 1*p1+3*p06+1*p0156, latency: 1, throughput: 6, uops: 5, slots: 5}
+  - {form: "[sldt, str] r64 | r32", ports: 1*p1+3*p06+1*p0156, throughput: 6, uops: 5, slots: 5}
+  - {form: "smsw mem", ports: 1*p23+1*p4+1*p5+2*p06, latency: 1, throughput: 8, uops: 5, slots: 5}
+  - {form: "smsw r16", ports: 1*p5+2*p06+1*p0156, latency: 1, throughput: 9, uops: 4, slots: 4}
+  - {form: "smsw r64 | r32", ports: 1*p5+2*p06+1*p0156, throughput: 9, uops: 4, slots: 4}
+  - {form: "[sqrtpd, vsqrtpd] mem xmm", ports: 8*pFPDivider+1*p0+1*p23, latency: 22, throughput: 8, uops: 2, slots: 1}
+  - {form: "[sqrtpd, sqrtsd, vsqrtpd] xmm xmm", ports: 8*pFPDivider+1*p0, latency: 16, throughput: 8, uops: 1, slots: 1}
+  - {form: "[sqrtps, vsqrtps] mem xmm", ports: 7*pFPDivider+1*p0+1*p23, latency: 17, throughput: 7, uops: 2, slots: 1}
+  - {form: "[sqrtps, sqrtss, vsqrtps] xmm xmm", ports: 7*pFPDivider+1*p0, latency: 11, throughput: 7, uops: 1, slots: 1}
+  - {form: "sqrtsd mem xmm", ports: 8*pFPDivider+1*p0+1*p23, latency: 22, from: [22, 16], throughput: 8, uops: 2, slots: 1}
+  - {form: "sqrtss mem xmm", ports: 7*pFPDivider+1*p0+1*p23, latency: 17, from: [17, 11], throughput: 7, uops: 2, slots: 1}
+  - {form: "stc", ports: 1*p0156, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "std", ports: 1*p06+2*p0156, throughput: 4, uops: 3, slots: 3}
+  - {form: "sti", ports: 1*p1+4*p06+1*p0156, throughput: 4, uops: 6, slots: 6}
+  - {form: "[stmxcsr, vstmxcsr] mem", ports: 1*p0+1*p4+1*p06+1*p237, latency: 2, throughput: 1, uops: 4, slots: 3}
+  - {form: "[stosb, stosl, stosq, stosw]", ports: 1*p23+1*p4+1*p0156, latency: 2, throughput: 1, uops: 3, slots: 3}
+  - {form: "test imd r16", ports: 1*p0156, latency: 1, throughput: 3.5, uops: 1, slots: 1}
+  - {form: "test imd r64 | imd r32 | imd r8 | r64 r64 | r32 r32 | r16 r16 | r8 r8", ports: 1*p0156, latency: 1, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "test mem r64 | mem r32 | mem r16 | mem r8", ports: 1*p23+1*p0156, latency: 6, from: [6, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vaddpd, vaddps, vaddsd, vaddss, vaddsubpd, vaddsubps, vmaxpd, vmaxps, vmaxsd, vmaxss, vminpd, vminps, vminsd, vminss, vsubpd, vsubps, vsubsd, vsubss] mem xmm xmm", ports: 1*p1+1*p23, latency: 9, from: [9, 3, 3], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vmaxpd, vmaxps, vminpd, vminps, vsubpd, vsubps] mem ymm ymm", ports: 1*p1+1*p23, latency: 10, from: [10, 3, 3], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vmaxpd, vmaxps, vminpd, vminps, vsubpd, vsubps] ymm ymm ymm | xmm xmm xmm", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vaddsd, vaddss, vmaxsd, vmaxss, vminsd, vminss, vsubsd, vsubss] xmm xmm xmm", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] mem xmm xmm", ports: 1*p23+1*p5, latency: 13, from: [13, 7, 7], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] xmm xmm xmm", ports: 1*p5, latency: 7, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpunpckhbw, vpunpckhdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps, vxorpd, vxorps] mem xmm xmm", ports: 1*p23+1*p5, latency: 7, from: [7, 1, 1], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpunpckhbw, vpunpckhdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps, vxorpd, vxorps] mem ymm ymm", ports: 1*p23+1*p5, latency: 8, from: [8, 1, 1], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpshufb, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps, vxorpd, vxorps] ymm ymm ymm | xmm xmm xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vblendpd, vblendps, vpblendd] imd mem xmm xmm", ports: 1*p23+1*p015, latency: 7, from: [7, 7, 1, 1], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vblendpd, vblendps, vpblendd] imd mem ymm ymm", ports: 1*p23+1*p015, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vblendpd, vblendps, vpblendd] imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*p015, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[vblendvpd, vblendvps] xmm mem xmm xmm", ports: 1*p23+2*p5, latency: 7, from: [2, 7, 2, 2], throughput: 2, uops: 3, slots: 3}
+  - {form: "[vblendvpd, vblendvps] ymm mem ymm ymm", ports: 1*p23+2*p5, latency: 8, from: [2, 8, 2, 2], throughput: 2, uops: 3, slots: 3}
+  - {form: "[vblendvpd, vblendvps, vpblendvb] ymm ymm ymm ymm | xmm xmm xmm xmm", ports: 2*p5, latency: 2, throughput: 2, uops: 2, slots: 2}
+  - {form: "[vbroadcastf128, vbroadcasti128, vbroadcastsd, vbroadcastss, vlddqu, vmovapd, vmovaps, vmovddup, vmovdqa, vmovdqu, vmovntdqa, vmovshdup, vmovsldup, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem ymm", ports: 1*p23, latency: 7, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vbroadcastsd, vbroadcastss, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm ymm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vcmppd, vcmpps, vcmpsd, vcmpss] imd mem xmm xmm", ports: 1*p1+1*p23, latency: 9, from: [9, 9, 3, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcmppd, vcmpps] imd mem ymm ymm", ports: 1*p1+1*p23, latency: 10, from: [10, 10, 3, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcmppd, vcmpps] imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vcmpsd, vcmpss] imd xmm xmm xmm", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vcvtdq2pd, vcvtph2ps] mem ymm", ports: 1*p1+1*p23, latency: 11, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcvtdq2pd, vcvtph2ps] xmm ymm", ports: 1*p1+1*p5, latency: 6, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcvtdq2ps, vcvtps2dq, vcvttps2dq] mem ymm", ports: 1*p1+1*p23, latency: 10, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vcvtdq2ps, vcvtps2dq, vcvttps2dq] ymm ymm | xmm xmm", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] m128 xmm", ports: 1*p1+1*p23+1*p5, latency: 10, throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] m256 xmm", ports: 1*p1+1*p23+1*p5, latency: 12, throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] ymm xmm", ports: 1*p1+1*p5, latency: 6, throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtps2pd mem ymm", ports: 1*p0+1*p23, latency: 9, throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtps2pd xmm ymm", ports: 1*p0+1*p5, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtps2ph imd xmm mem", ports: 1*p1+1*p23+1*p4+1*p5, latency: 5, throughput: 1, uops: 4, slots: 4}
+  - {form: "vcvtps2ph imd xmm xmm", ports: 1*p1+1*p5, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtps2ph imd ymm mem", ports: 1*p1+1*p23+1*p4+1*p5, latency: 7, throughput: 1, uops: 4, slots: 4}
+  - {form: "vcvtps2ph imd ymm xmm", ports: 1*p1+1*p5, latency: 6, throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtsd2ss mem xmm xmm", ports: 1*p1+1*p23+1*p5, latency: 10, from: [10, 4, 4], throughput: 1, uops: 3, slots: 2}
+  - {form: "vcvtsd2ss xmm xmm xmm", ports: 1*p1+1*p5, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtsi2sd mem xmm xmm", ports: 1*p1+1*p23, latency: 9, from: [9, 4, 4], throughput: 1, uops: 2, slots: 1}
+  - {form: "vcvtsi2sd r64 xmm xmm | r32 xmm xmm", ports: 1*p1+1*p5, latency: 4, from: [4, 3, 4], throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtsi2ss mem xmm xmm", ports: 1*p1+1*p23+1*p5, latency: 10, from: [10, 5, 5], throughput: 1, uops: 3, slots: 2}
+  - {form: "vcvtsi2ss r32 xmm xmm", ports: 1*p1+1*p5, latency: 4, from: [4, 3, 4], throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtsi2ss r64 xmm xmm", ports: 1*p1+2*p5, latency: 5, from: [5, 1, 5], throughput: 2, uops: 3, slots: 3}
+  - {form: "[vcvtss2sd, vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] mem xmm xmm", ports: 1*p0+1*p23, latency: 8, from: [8, 2, 2], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcvtss2sd, vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] xmm xmm xmm", ports: 1*p0+1*p5, latency: 2, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vdivpd, vdivsd] mem xmm xmm", ports: 8*pFPDivider+1*p0+1*p23, latency: 26, from: [26, 20, 20], throughput: 8, uops: 2, slots: 1}
+  - {form: "vdivpd mem ymm ymm", ports: 16*pFPDivider+2*p0+1*p23+1*p015, latency: 42, from: [42, 35, 35], throughput: 16, uops: 4, slots: 4}
+  - {form: "[vdivpd, vdivsd] xmm xmm xmm", ports: 8*pFPDivider+1*p0, latency: 20, throughput: 8, uops: 1, slots: 1}
+  - {form: "vdivpd ymm ymm ymm", ports: 16*pFPDivider+2*p0+1*p015, latency: 35, throughput: 16, uops: 3, slots: 3}
+  - {form: "[vdivps, vdivss] mem xmm xmm", ports: 7*pFPDivider+1*p0+1*p23, latency: 19, from: [19, 13, 13], throughput: 7, uops: 2, slots: 1}
+  - {form: "vdivps mem ymm ymm", ports: 14*pFPDivider+2*p0+1*p23+1*p015, latency: 28, from: [28, 21, 21], throughput: 14, uops: 4, slots: 4}
+  - {form: "[vdivps, vdivss] xmm xmm xmm", ports: 7*pFPDivider+1*p0, latency: 13, throughput: 7, uops: 1, slots: 1}
+  - {form: "vdivps ymm ymm ymm", ports: 14*pFPDivider+2*p0+1*p015, latency: 21, throughput: 14, uops: 3, slots: 3}
+  - {form: "vdppd imd mem xmm xmm", ports: 1*p0+1*p1+1*p23+1*p5, latency: 15, from: [15, 15, 9, 9], throughput: 1, uops: 4, slots: 4}
+  - {form: "vdppd imd xmm xmm xmm", ports: 1*p0+1*p1+1*p5, latency: 9, throughput: 1, uops: 3, slots: 3}
+  - {form: "vdpps imd mem xmm xmm", ports: 2*p0+1*p1+1*p23+1*p5+1*p06, latency: 20, from: [20, 20, 14, 14], throughput: 4, uops: 6, slots: 6}
+  - {form: "vdpps imd mem ymm ymm", ports: 2*p0+1*p1+1*p23+1*p5+1*p06, latency: 21, from: [21, 21, 14, 14], throughput: 4, uops: 6, slots: 6}
+  - {form: "vdpps imd ymm ymm ymm | imd xmm xmm xmm", ports: 2*p0+1*p1+1*p5, latency: 14, throughput: 2, uops: 4, slots: 4}
+  - {form: "verr mem", ports: 5*p0+7*p1+6*p5+9*p06, latency: 66, throughput: 67.5, uops: 27, slots: 14}
+  - {form: "verr r16", ports: 5*p0+7*p1+6*p5+9*p06, latency: 60, throughput: 63.5, uops: 27, slots: 13}
+  - {form: "verw mem", ports: 10*p0+18*p1+49*p23+44*p4+19*p5+2*p015+48*p06+1*p0156, latency: 587, throughput: 588.5, uops: 191, slots: 137}
+  - {form: "verw r16", ports: 4*p1+1*p01+2*p23+1*p5+9*p06+3*p0156, latency: 60, throughput: 63, uops: 20, slots: 13}
+  - {form: "[vextractf128, vextracti128] imd ymm mem", ports: 1*p23+1*p4, latency: 1, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vextractf128, vextracti128] imd ymm xmm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd132sd, vfmadd132ss, vfmadd213pd, vfmadd213ps, vfmadd213sd, vfmadd213ss, vfmadd231pd, vfmadd231ps, vfmadd231sd, vfmadd231ss, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub132sd, vfmsub132ss, vfmsub213pd, vfmsub213ps, vfmsub213sd, vfmsub213ss, vfmsub231pd, vfmsub231ps, vfmsub231sd, vfmsub231ss, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd132sd, vfnmadd132ss, vfnmadd213pd, vfnmadd213ps, vfnmadd213sd, vfnmadd213ss, vfnmadd231pd, vfnmadd231ps, vfnmadd231sd, vfnmadd231ss, vfnmsub132pd, vfnmsub132ps, vfnmsub132sd, vfnmsub132ss, vfnmsub213pd, vfnmsub213ps, vfnmsub213sd, vfnmsub213ss, vfnmsub231pd, vfnmsub231ps, vfnmsub231sd, vfnmsub231ss, vmulpd, vmulps, vmulsd, vmulss] mem xmm xmm", ports: 1*p01+1*p23, latency: 11, from: [11, 5, 5], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps, vmulpd, vmulps] mem ymm ymm", ports: 1*p01+1*p23, latency: 12, from: [12, 5, 5], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps, vmulpd, vmulps] ymm ymm ymm | xmm xmm xmm", ports: 1*p01, latency: 5, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfmsub231ss, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss, vmulsd, vmulss] xmm xmm xmm", ports: 1*p01, latency: 5, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vgatherdpd, vpgatherdq] xmm mem xmm", ports: 2*p0+2*p23+3*p5+1*p15+1*p015+3*p06, latency: 14, from: [8, 14, 8], throughput: 6, uops: 12, slots: 12}
+  - {form: "[vgatherdpd, vpgatherdq] ymm mem ymm", ports: 3*p0+4*p23+4*p5+1*p15+3*p015+5*p06, latency: 17, from: [10, 17, 10], throughput: 8, uops: 20, slots: 20}
+  - {form: "[vgatherdps, vpgatherdd] xmm mem xmm", ports: 3*p0+4*p23+4*p5+1*p15+3*p015+5*p06, latency: 16, from: [10, 16, 10], throughput: 8, uops: 20, slots: 20}
+  - {form: "[vgatherdps, vpgatherdd] ymm mem ymm", ports: 5*p0+8*p23+4*p5+1*p15+7*p015+9*p06, latency: 22, from: [15, 22, 15], throughput: 11, uops: 34, slots: 34}
+  - {form: "vgatherqpd xmm mem xmm", ports: 3*p0+2*p23+4*p5+1*p15+1*p015+3*p06, latency: 15, from: [9, 15, 9], throughput: 6, uops: 14, slots: 14}
+  - {form: "vgatherqpd ymm mem ymm", ports: 5*p0+4*p23+4*p5+1*p15+3*p015+5*p06, latency: 18, from: [11, 18, 11], throughput: 8, uops: 22, slots: 22}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{vindex} xmm", ports: 3*p0+2*p23+4*p5+1*p15+2*p015+3*p06, latency: 16, from: [10, 16, 10], throughput: 7, uops: 15, slots: 15}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{yindex} xmm", ports: 5*p0+4*p23+4*p5+1*p15+3*p015+5*p06, latency: 17, from: [11, 17, 11], throughput: 8, uops: 22, slots: 22}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem xmm xmm", ports: 1*p1+1*p23+2*p5, latency: 11, from: [11, 5, 5], throughput: 2, uops: 4, slots: 4}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem ymm ymm", ports: 1*p1+1*p23+2*p5, latency: 12, from: [12, 5, 5], throughput: 2, uops: 4, slots: 4}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] ymm ymm ymm | xmm xmm xmm", ports: 1*p1+2*p5, latency: 5, throughput: 2, uops: 3, slots: 3}
+  - {form: "[vinsertf128, vinserti128] imd mem ymm ymm", ports: 1*p23+1*p015, latency: 8, from: [8, 8, 3, 3], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vinsertf128, vinserti128] imd xmm ymm ymm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vinsertps, vpalignr, vpblendw, vshufpd, vshufps] imd mem xmm xmm", ports: 1*p23+1*p5, latency: 7, from: [7, 7, 1, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "vinsertps imd xmm xmm xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] mem xmm xmm", ports: 1*p23+2*p5, latency: 7, from: [7, 1, 1], throughput: 2, uops: 3, slots: 3}
+  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] mem ymm ymm", ports: 1*p23+2*p5, latency: 8, from: [8, 1, 1], throughput: 2, uops: 3, slots: 3}
+  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] ymm ymm mem | xmm xmm mem", ports: 1*p0+1*p1+1*p23+1*p4, latency: 4, throughput: 1, uops: 4, slots: 4}
+  - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqu, vmovntdq, vmovntpd, vmovntps, vmovupd, vmovups] ymm mem | xmm mem", ports: 1*p4+1*p237, latency: 1, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vmovapd, vmovaps, vmovupd, vmovups] ymm ymm | xmm xmm", ports: "", latency: 0, throughput: 0.56, uops: 0, slots: 1}
+  - {form: "vmovd r32 xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "vmovd xmm r32", ports: 1*p0, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vmovddup, vmovshdup, vmovsldup] ymm ymm | xmm xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vmovdqa, vmovdqu] ymm ymm | xmm xmm", ports: "", latency: 0, throughput: 0.25, uops: 0, slots: 1}
+  - {form: "[vmovhlps, vmovlhps, vmovsd, vmovss] xmm xmm xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vmovhpd, vmovhps, vmovlpd, vmovlps] mem xmm xmm", ports: 1*p23+1*p5, latency: 6, from: [6, 1, 1], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vmovmskpd, vmovmskps, vpmovmskb] ymm r32 | xmm r32", ports: 1*p0, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "vmovq r64 xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "vmovq xmm r64", ports: 1*p0, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "vmovq xmm xmm", ports: 1*p015, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "vmpsadbw imd mem xmm xmm", ports: 1*p0+1*p23+2*p5, latency: 12, from: [12, 12, 6, 6], throughput: 2, uops: 4, slots: 4}
+  - {form: "vmpsadbw imd mem ymm ymm", ports: 1*p0+1*p23+2*p5, latency: 13, from: [13, 13, 6, 6], throughput: 2, uops: 4, slots: 4}
+  - {form: "vmpsadbw imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*p0+2*p5, latency: 6, throughput: 2, uops: 3, slots: 3}
+  - {form: "[vpabsb, vpabsd, vpabsw] mem xmm", ports: 1*p23+1*p15, latency: 7, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpabsb, vpabsd, vpabsw] mem ymm", ports: 1*p23+1*p15, latency: 8, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpabsb, vpabsd, vpabsw] ymm ymm | xmm xmm", ports: 1*p15, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpaddb, vpaddd, vpaddq, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpaddw, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpsignb, vpsignd, vpsignw, vpsubb, vpsubd, vpsubq, vpsubsb, vpsubsw, vpsubusb, vpsubusw, vpsubw] mem xmm xmm", ports: 1*p23+1*p15, latency: 7, from: [7, 1, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpaddb, vpaddd, vpaddq, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpaddw, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpsignb, vpsignd, vpsignw, vpsubb, vpsubd, vpsubq, vpsubsb, vpsubsw, vpsubusb, vpsubusw, vpsubw] mem ymm ymm", ports: 1*p23+1*p15, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpaddb, vpaddd, vpaddq, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpaddw, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpsignb, vpsignd, vpsignw, vpsubb, vpsubd, vpsubq, vpsubsb, vpsubsw, vpsubusb, vpsubusw, vpsubw] ymm ymm ymm | xmm xmm xmm", ports: 1*p15, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpalignr, vpblendw, vshufpd, vshufps] imd mem ymm ymm", ports: 1*p23+1*p5, latency: 8, from: [8, 8, 1, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpalignr, vpblendw, vshufpd, vshufps] imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpand, vpandn, vpor, vpxor] mem xmm xmm", ports: 1*p23+1*p015, latency: 7, from: [7, 1, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpand, vpandn, vpor, vpxor] mem ymm ymm", ports: 1*p23+1*p015, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpand, vpandn, vpor, vpxor] ymm ymm ymm | xmm xmm xmm", ports: 1*p015, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "vpblendvb xmm mem xmm xmm", ports: 1*p23+2*p5, latency: 8, from: [2, 8, 2, 2], throughput: 2, uops: 3, slots: 3}
+  - {form: "vpblendvb ymm mem ymm ymm", ports: 1*p23+2*p5, latency: 9, from: [2, 9, 2, 2], throughput: 2, uops: 3, slots: 3}
+  - {form: "[vpbroadcastb, vpbroadcastw] mem xmm", ports: 1*p23+1*p5+1*p015, latency: 7, throughput: 1, uops: 3, slots: 3}
+  - {form: "[vpbroadcastb, vpbroadcastw] mem ymm", ports: 1*p23+1*p5+1*p015, latency: 9, throughput: 1, uops: 3, slots: 3}
+  - {form: "vpclmulqdq imd mem xmm xmm", ports: 2*p0+1*p23+1*p5, latency: 13, from: [13, 13, 7, 7], throughput: 2, uops: 4, slots: 4}
+  - {form: "vpclmulqdq imd xmm xmm xmm", ports: 2*p0+1*p5, latency: 7, throughput: 2, uops: 3, slots: 3}
+  - {form: "[vpcmpgtq, vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq, vpsadbw, vrcpss, vrsqrtss] mem xmm xmm", ports: 1*p0+1*p23, latency: 11, from: [11, 5, 5], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpcmpgtq, vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq, vpsadbw] mem ymm ymm", ports: 1*p0+1*p23, latency: 12, from: [12, 5, 5], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpcmpgtq, vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq, vpsadbw] ymm ymm ymm | xmm xmm xmm", ports: 1*p0, latency: 5, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vperm2f128, vperm2i128] imd mem ymm ymm", ports: 1*p23+1*p5, latency: 10, from: [10, 10, 3, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vperm2f128, vperm2i128] imd ymm ymm ymm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpermd, vpermps] mem ymm ymm", ports: 1*p23+1*p5, latency: 10, from: [10, 3, 3], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpermd, vpermps] ymm ymm ymm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw] imd mem ymm", ports: 1*p23+1*p5, latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpermilpd, vpermilps] imd ymm ymm | imd xmm xmm | ymm ymm ymm | xmm xmm xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpermilpd, vpermilps, vpshufb, vpunpckhqdq, vpunpcklqdq] mem xmm xmm", ports: 1*p23+1*p5, latency: 7, from: [7, 1, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpermilpd, vpermilps, vpshufb, vpunpckhqdq, vpunpcklqdq] mem ymm ymm", ports: 1*p23+1*p5, latency: 8, from: [8, 1, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpermpd, vpermq] imd mem ymm", ports: 1*p23+1*p5, latency: 10, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpermpd, vpermq] imd ymm ymm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "vpgatherqq xmm mem xmm", ports: 3*p0+2*p23+4*p5+1*p15+1*p015+3*p06, latency: 14, from: [8, 14, 8], throughput: 6, uops: 14, slots: 14}
+  - {form: "vpgatherqq ymm mem ymm", ports: 5*p0+4*p23+4*p5+1*p15+3*p015+5*p06, latency: 17, from: [10, 17, 10], throughput: 8, uops: 22, slots: 22}
+  - {form: "[vphaddd, vphaddsw, vphaddw, vphsubd, vphsubsw, vphsubw] mem xmm xmm", ports: 1*p23+2*p5+1*p15, latency: 9, from: [9, 3, 3], throughput: 2, uops: 4, slots: 4}
+  - {form: "[vphaddd, vphaddsw, vphaddw, vphsubd, vphsubsw, vphsubw] mem ymm ymm", ports: 1*p23+2*p5+1*p15, latency: 10, from: [10, 3, 3], throughput: 2, uops: 4, slots: 4}
+  - {form: "[vphaddd, vphaddsw, vphaddw, vphsubd, vphsubsw, vphsubw] ymm ymm ymm | xmm xmm xmm", ports: 2*p5+1*p15, latency: 3, throughput: 2, uops: 3, slots: 3}
+  - {form: "[vpinsrb, vpinsrd, vpinsrq, vpinsrw] imd mem xmm xmm", ports: 1*p23+1*p5, latency: 7, from: [7, 7, 2, 2], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpinsrb, vpinsrd, vpinsrw] imd r32 xmm xmm", ports: 2*p5, latency: 2, from: [2, 2, 1, 2], throughput: 2, uops: 2, slots: 2}
+  - {form: "vpinsrq imd r64 xmm xmm", ports: 2*p5, latency: 2, from: [2, 2, 1, 2], throughput: 2, uops: 2, slots: 2}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem ymm", ports: 1*p23+1*p5, latency: 10, throughput: 1, uops: 2, slots: 2}
+  - {form: "vpmulld mem xmm xmm", ports: 2*p0+1*p23, latency: 16, from: [16, 10, 10], throughput: 2, uops: 3, slots: 3}
+  - {form: "vpmulld mem ymm ymm", ports: 2*p0+1*p23, latency: 17, from: [17, 10, 10], throughput: 2, uops: 3, slots: 3}
+  - {form: "vpmulld ymm ymm ymm | xmm xmm xmm", ports: 2*p0, latency: 10, throughput: 2, uops: 2, slots: 2}
+  - {form: "[vpshufd, vpshufhw, vpshuflw, vpslldq, vpsrldq] imd ymm ymm | imd xmm xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] imd ymm ymm | imd xmm xmm", ports: 1*p0, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] mem ymm ymm", ports: 1*p0+1*p23, latency: 9, from: [9, 4, 4], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] xmm ymm ymm", ports: 1*p0+1*p5, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpsllvd, vpsravd, vpsrlvd] mem xmm xmm", ports: 2*p0+1*p23+1*p5, latency: 8, from: [8, 2, 2], throughput: 2, uops: 4, slots: 4}
+  - {form: "[vpsllvd, vpsravd, vpsrlvd] mem ymm ymm", ports: 2*p0+1*p23+1*p5, latency: 9, from: [9, 2, 2], throughput: 2, uops: 4, slots: 4}
+  - {form: "[vpsllvd, vpsravd, vpsrlvd] ymm ymm ymm | xmm xmm xmm", ports: 2*p0+1*p5, latency: 2, throughput: 2, uops: 3, slots: 3}
+  - {form: "[vpsllvq, vpsrlvq] mem xmm xmm", ports: 1*p0+1*p23, latency: 7, from: [7, 1, 1], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpsllvq, vpsrlvq] mem ymm ymm", ports: 1*p0+1*p23, latency: 8, from: [8, 1, 1], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpsllvq, vpsrlvq] ymm ymm ymm | xmm xmm xmm", ports: 1*p0, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "vptest mem ymm", ports: 1*p0+1*p23+1*p5, latency: 11, from: [11, 4], throughput: 1, uops: 3, slots: 2}
+  - {form: "vptest ymm ymm", ports: 1*p0+1*p5, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vrcpps, vrsqrtps] mem ymm", ports: 2*p0+1*p23+1*p015, latency: 14, throughput: 2, uops: 4, slots: 4}
+  - {form: "[vrcpps, vrsqrtps] ymm ymm", ports: 2*p0+1*p015, latency: 7, throughput: 2, uops: 3, slots: 3}
+  - {form: "[vrcpss, vrsqrtss] xmm xmm xmm", ports: 1*p0, latency: 5, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vroundpd, vroundps] imd mem ymm", ports: 2*p1+1*p23, latency: 13, throughput: 2, uops: 3, slots: 3}
+  - {form: "[vroundpd, vroundps] imd ymm ymm | imd xmm xmm", ports: 2*p1, latency: 6, throughput: 2, uops: 2, slots: 2}
+  - {form: "[vroundsd, vroundss] imd mem xmm xmm", ports: 2*p1+1*p23, latency: 12, from: [12, 12, 6, 6], throughput: 2, uops: 3, slots: 3}
+  - {form: "[vroundsd, vroundss] imd xmm xmm xmm", ports: 2*p1, latency: 6, throughput: 2, uops: 2, slots: 2}
+  - {form: "vsqrtpd mem ymm", ports: 16.5*pFPDivider+2*p0+1*p23+1*p015, latency: 42, throughput: 16.5, uops: 4, slots: 4}
+  - {form: "vsqrtpd ymm ymm", ports: 16*pFPDivider+2*p0+1*p015, latency: 35, throughput: 16, uops: 3, slots: 3}
+  - {form: "vsqrtps mem ymm", ports: 14*pFPDivider+2*p0+1*p23+1*p015, latency: 28, throughput: 14, uops: 4, slots: 4}
+  - {form: "vsqrtps ymm ymm", ports: 14*pFPDivider+2*p0+1*p015, latency: 21, throughput: 14, uops: 3, slots: 3}
+  - {form: "vsqrtsd mem xmm xmm", ports: 8*pFPDivider+1*p0+1*p23, latency: 22, from: [22, 16, 16], throughput: 8, uops: 2, slots: 1}
+  - {form: "vsqrtsd xmm xmm xmm", ports: 8*pFPDivider+1*p0, latency: 16, throughput: 8, uops: 1, slots: 1}
+  - {form: "vsqrtss mem xmm xmm", ports: 7*pFPDivider+1*p0+1*p23, latency: 17, from: [17, 11, 11], throughput: 7, uops: 2, slots: 1}
+  - {form: "vsqrtss xmm xmm xmm", ports: 7*pFPDivider+1*p0, latency: 11, throughput: 7, uops: 1, slots: 1}
+  - {form: "[vtestpd, vtestps] mem xmm", ports: 1*p0+1*p23, latency: 9, from: [9, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vtestpd, vtestps] mem ymm", ports: 1*p0+1*p23, latency: 10, from: [10, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vtestpd, vtestps] ymm ymm | xmm xmm", ports: 1*p0, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "vzeroall", ports: 1*p5+1*p06, throughput: 8, uops: 2, slots: 20}
+  - {form: "vzeroupper", ports: "", throughput: 1, uops: 0, slots: 4}
+  - {form: "wbinvd", ports: 138144*p0+182635.016*p1+141722*p23+235354*p4+56446*p5+1*p015+557529*p06+104228*p237, throughput: 910193.5, uops: 1416059, slots: 753869}
+  - {form: "wrmsr", ports: 12*p0+14*p1+12*p01+1*p4+12*p5+15*p15+62*p06, throughput: 137.5, uops: 128, slots: 107}
+  - {form: "xadd r32 mem | r8{low} mem", ports: 1*p23+1*p4+2*p0156+1*p237, latency: 7, from: [2, 7], throughput: 1.5, uops: 5, slots: 4}
+  - {form: "xadd r64 mem | r16 mem", ports: 1*p23+1*p4+2*p0156+1*p237, latency: 7, from: [2, 7], throughput: 1.4, uops: 5, slots: 4}
+  - {form: "[xadd, xchg] r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: 3*p0156, latency: 2, throughput: 0.75, uops: 3, slots: 3}
+  - {form: "xadd r8{high} mem", ports: 1*p23+1*p4+2*p0156+1*p237, latency: 7, from: [2, 7], throughput: 2, uops: 5, slots: 4}
+  - {form: "xadd r8{high} r8{high}", ports: 3*p0156, latency: 2, throughput: 1.2, uops: 3, slots: 3}
+  - {form: "xadd r8{low} r8{high} | r8{high} r8{low}", ports: 3*p0156, latency: 2, throughput: 1.1, uops: 3, slots: 3}
+  - {form: "xchg r64 mem | r32 mem | r16 mem | r8 mem", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 12, from: [7, 12], throughput: 19, uops: 8, slots: 8}
+  - {form: "xchg r8{low} r8{high} | r8{high} r8", ports: 3*p0156, latency: 2, throughput: 1, uops: 3, slots: 3}
+  - {form: "xgetbv", ports: 1*p1+1*p5+1*p015+3*p06+2*p0156, latency: 0, throughput: 5, uops: 8, slots: 8}
+  - {form: "[xsave, xsave64] mem", ports: 6*p0+11*p1+7*p01+8*p23+4*p4+9*p5+6*p15+11*p015+26*p06, throughput: 40, uops: 88, slots: 84}
+  - {form: "[xsaveopt, xsaveopt64] mem", ports: 6*p0+16*p1+16*p01+8*p23+4*p4+10*p5+15*p15+33*p06, throughput: 48.5, uops: 108, slots: 105}
+  - {form: "xsetbv", ports: 1*p1+1*p01+2*p5+3*p15+11*p015+13*p06+5*p0156, throughput: 22, uops: 36, slots: 37}
+  - {form: "[adc, sbb] imd m8 | imd{byte,wide} m16", ports: 1*p23+1*p4+3*p0156+1*p237, latency: 7, throughput: 1.4, uops: 6, slots: 4}
+  - {form: "[adc, sbb] imd{byte,wide} m32", ports: 1*p23+1*p4+3*p0156+1*p237, latency: 7, throughput: 1.3, uops: 6, slots: 4}
+  - {form: "[adc, sbb] imd{zero} m16", ports: 1*p23+1*p4+3*p0156+1*p237, latency: 6, throughput: 1.4, uops: 6, slots: 4}
+  - {form: "[adc, sbb] imd{zero} m32", ports: 1*p23+1*p4+3*p0156+1*p237, latency: 6, throughput: 1.3, uops: 6, slots: 4}
+  - {form: "cvtsi2sd m32 xmm", ports: 1*p1+1*p23, latency: 9, from: [9, 4], throughput: 1, uops: 2, slots: 2}
+  - {form: "cvtsi2ss m32 xmm", ports: 1*p1+1*p23, latency: 9, from: [9, 4], throughput: 1, uops: 2, slots: 1}
+  - {form: "div m16", ports: 9*pDivider+2*p0+2*p1+1*p23+2*p5+1*p15+2*p06+2*p0156, latency: 29, throughput: 9, uops: 12, slots: 12}
+  - {form: "div m32", ports: 9*pDivider+2*p0+2*p1+1*p23+2*p5+1*p15+2*p06+1*p0156, latency: 32, throughput: 9, uops: 11, slots: 11}
+  - {form: "[div, idiv] m8", ports: 8*pDivider+2*p0+2*p1+1*p23+2*p5+1*p0156, latency: 28, throughput: 8, uops: 8, slots: 8}
+  - {form: "idiv m16", ports: 8*pDivider+2*p0+2*p1+1*p23+2*p5+1*p15+1*p06+2*p0156, latency: 29, throughput: 8, uops: 11, slots: 11}
+  - {form: "idiv m32", ports: 8*pDivider+2*p0+2*p1+1*p23+2*p5+1*p15+1*p06+1*p0156, latency: 32, throughput: 8, uops: 10, slots: 10}
+  - {form: "[lock add] imd{byte} m32", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 6, throughput: 19, uops: 8, slots: 8}
+  - {form: "[lock add] imd{byte} m8 | imd{byte} m16 | imd{wide} m16 | imd{wide} m32", ports: 2*p23+1*p4+2*p06+4*p0156, latency: 6, throughput: 19, uops: 9, slots: 8}
+  - {form: "[lock and] imd{wide} m16 | imd{wide} m32", ports: 2*p23+1*p4+2*p06+4*p0156, latency: 6, throughput: 19, uops: 9, slots: 8}
+  - {form: "[lock dec] m32", ports: 2*p23+1*p4+2*p06+4*p0156, latency: 6, throughput: 19, uops: 9, slots: 8}
+  - {form: "[lock dec] m8 | m16", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 6, throughput: 19, uops: 8, slots: 8}
+  - {form: "[lock inc] m16 | m32", ports: 2*p23+1*p4+2*p06+4*p0156, latency: 6, throughput: 19, uops: 9, slots: 8}
+  - {form: "[lock inc] m8", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 6, throughput: 19, uops: 8, slots: 8}
+  - {form: "[lock neg] m16 | m32", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 6, throughput: 19, uops: 8, slots: 8}
+  - {form: "[lock neg] m8", ports: 2*p23+1*p4+2*p06+4*p0156, latency: 6, throughput: 19, uops: 9, slots: 8}
+  - {form: "[lock or] imd{wide} m16", ports: 2*p23+1*p4+2*p06+4*p0156, latency: 6, throughput: 19, uops: 9, slots: 8}
+  - {form: "[lock or] imd{zero} m8 | imd{zero} m16 | imd{zero} m32 | imd{wide} m32", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 6, throughput: 19, uops: 8, slots: 8}
+  - {form: "[lock sub] imd{byte} m8 | imd{wide} m32", ports: 2*p23+1*p4+2*p06+4*p0156, latency: 6, throughput: 19, uops: 9, slots: 8}
+  - {form: "[lock sub] imd{zero} m8 | imd{zero} m16 | imd{zero} m32 | imd{byte} m16 | imd{byte} m32 | imd{wide} m16", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 6, throughput: 19, uops: 8, slots: 8}
+  - {form: "[lock xor] imd{zero} m16 | imd{byte} m32 | imd{wide} m32", ports: 2*p23+1*p4+2*p06+4*p0156, latency: 6, throughput: 19, uops: 9, slots: 8}
+  - {form: "[lock xor] imd{zero} m8 | imd{zero} m32 | imd{byte} m8 | imd{byte} m16 | imd{wide} m16", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 6, throughput: 19, uops: 8, slots: 8}
+  - {form: "pop m16", ports: 1*p23+1*p4+1*p237, latency: 10, throughput: 1, uops: 3, slots: 2}
+  - {form: "rcl imd{notone} m16 | imd{notone} m32", ports: 2*p1+2*p23+1*p4+4*p06+2*p0156, latency: 11, throughput: 7, uops: 11, slots: 11}
+  - {form: "rcl imd{notone} m8", ports: 1*p1+2*p23+1*p4+1*p15+6*p06+1*p0156, latency: 11, throughput: 6, uops: 12, slots: 12}
+  - {form: "[rcl, rcr] imd{one} m32", ports: 1*p23+1*p4+2*p06+1*p0156+1*p237, latency: 7, throughput: 1.4, uops: 6, slots: 4}
+  - {form: "[rcl, rcr] imd{one} m8 | imd{one} m16", ports: 1*p23+1*p4+2*p06+1*p0156+1*p237, latency: 7, throughput: 1.5, uops: 6, slots: 4}
+  - {form: "rcl r8 m16 | r8 m32", ports: 2*p1+2*p23+1*p4+4*p06+2*p0156, latency: 13, from: [8, 13], throughput: 7, uops: 11, slots: 11}
+  - {form: "rcl r8 m8", ports: 1*p1+2*p23+1*p4+1*p15+6*p06+1*p0156, latency: 11, from: [6, 11], throughput: 6, uops: 12, slots: 12}
+  - {form: "rcr imd{byte,wide,notone} m8", ports: 2*p1+2*p23+1*p4+1*p15+5*p06+2*p0156, latency: 11, throughput: 6.5, uops: 13, slots: 13}
+  - {form: "rcr imd{notone} m16 | imd{notone} m32", ports: 2*p1+2*p23+1*p4+4*p06+2*p0156, latency: 10, throughput: 6, uops: 11, slots: 11}
+  - {form: "rcr imd{zero,notone} m8", ports: 2*p1+2*p23+1*p4+1*p15+5*p06+2*p0156, latency: 12, throughput: 6.5, uops: 13, slots: 13}
+  - {form: "rcr r8 m16 | r8 m32", ports: 2*p1+2*p23+1*p4+4*p06+2*p0156, latency: 13, from: [8, 13], throughput: 6, uops: 11, slots: 11}
+  - {form: "rcr r8 m8", ports: 2*p1+2*p23+1*p4+1*p15+5*p06+2*p0156, latency: 14, from: [9, 14], throughput: 6.5, uops: 13, slots: 13}
+  - {form: "[rol, ror] imd{byte,wide} m8 | imd m16", ports: 1*p23+1*p4+2*p06+1*p237, latency: 6, throughput: 1.1, uops: 5, slots: 4}
+  - {form: "[rol, ror] imd{zero} m8 | imd m32", ports: 1*p23+1*p4+2*p06+1*p237, latency: 6, throughput: 1, uops: 5, slots: 4}
+  - {form: "vcvtsi2sd m32 xmm xmm", ports: 1*p1+1*p23, latency: 9, from: [9, 4, 4], throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtsi2ss m32 xmm xmm", ports: 1*p1+1*p23, latency: 9, from: [9, 4, 4], throughput: 1, uops: 2, slots: 1}

@@ -1,0 +1,702 @@
+# Made by `specbake import aida64`; correct it in a spec that extends it.
+# The measurements are from AIDA64, by FinalWire, as InstLatx64 collects its dumps.
+kind: instructions
+extends: designs/lion-cove
+origin: measured
+credit: AIDA64
+inferred_from: AIDA64's timings and the core's layout
+groups:
+  Address012: [Address0, Address1, Address2]
+  Load012: [Load0, Load1, Load2]
+  V01: [V0, V1]
+  V0123: [V0, V1, V2, V3]
+  V23: [V2, V3]
+corrections:
+  - {form: "[adc, sbb] imd r64 | imd r32 | imd{wide} r16 | imd{zero,byte} r16 | imd r8{low} | r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: 1*p135, latency: 1, uops: 1, inferred: ports}
+  - {form: "[adc, sbb] mem r64 | mem r32 | mem r16 | mem r8{low}", ports: 1*p135+1*pLoad012, latency: 6, from: [6, 1], uops: 2, inferred: ports latency}
+  - {form: "[adcx, adox] mem r64 | mem r32", ports: 1*p135+1*pLoad012, latency: 6, from: [6, 1], uops: 2, inferred: ports latency}
+  - {form: "[adcx, adox] r64 r64 | r32 r32", ports: 1*p135, latency: 1, uops: 1, inferred: ports}
+  - {form: "add imd m8", ports: "1*p012345+1*p10,11+1*pLoad012+1*pAddress012", throughput: 0.88, uops: 4, inferred: ports}
+  - {form: "add imd r32 | imd r8{low} | r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: 1*p012345, latency: 1, throughput: 0.167, uops: 1, inferred: ports}
+  - {form: "add imd{wide} m16", ports: "1*p012345+1*p10,11+1*pLoad012+1*pAddress012", throughput: 2.5, uops: 4, inferred: ports}
+  - {form: "add imd{wide} m32", ports: "1*p012345+1*p10,11+1*pLoad012+1*pAddress012", throughput: 0.86, uops: 4, inferred: ports}
+  - {form: "add imd{wide} m64", ports: "1*p10,11+1*pLoad012+1*pAddress012", throughput: 0.9, uops: 4, inferred: ports}
+  - {form: "add imd{wide} r16", ports: 1*p012345, latency: 3, throughput: 3, uops: 1, inferred: ports}
+  - {form: "add imd{wide} r64", ports: "", latency: 0, throughput: 0.19, uops: 1, inferred: ports}
+  - {form: "add imd{zero,byte} m16", ports: "1*p012345+1*p10,11+1*pLoad012+1*pAddress012", throughput: 0.84, uops: 4, inferred: ports}
+  - {form: "add imd{zero,byte} m32", ports: "1*p012345+1*p10,11+1*pLoad012+1*pAddress012", throughput: 0.91, uops: 4, inferred: ports}
+  - {form: "add imd{zero,byte} m64", ports: "1*p10,11+1*pLoad012+1*pAddress012", throughput: 0.85, uops: 4, inferred: ports}
+  - {form: "add imd{zero,byte} r16", ports: 1*p012345, latency: 1, throughput: 0.2, uops: 1, inferred: ports}
+  - {form: "add imd{zero,byte} r64", ports: "", latency: 0, throughput: 0.167, uops: 0, inferred: ports}
+  - {form: "add mem r32", ports: 1*p012345+1*pLoad012, latency: 5, from: [5, 1], throughput: 0.39, uops: 2, inferred: ports}
+  - {form: "add mem r64 | mem r16 | mem r8{low}", ports: 1*p012345+1*pLoad012, latency: 5, from: [5, 1], throughput: 0.333, uops: 2, inferred: ports}
+  - {form: "add r16 mem", ports: "1*p012345+1*p10,11+1*pLoad012+1*pAddress012", throughput: 0.74, uops: 4, inferred: ports}
+  - {form: "add r32 mem", ports: "1*p012345+1*p10,11+1*pLoad012+1*pAddress012", throughput: 1, uops: 4, inferred: ports}
+  - {form: "add r64 mem", ports: "1*p012345+1*p10,11+1*pLoad012+1*pAddress012", throughput: 0.79, uops: 4, inferred: ports}
+  - {form: "add r8{low} mem", ports: "1*p012345+1*p10,11+1*pLoad012+1*pAddress012", throughput: 0.77, uops: 4, inferred: ports}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, subpd, subps, subsd, subss] mem xmm", ports: 1*pV23+1*pLoad012, latency: 8, from: [8, 2], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, subpd, subps, subsd, subss] xmm xmm", ports: 1*pV23, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast, gf2p8mulb, mulpd, mulps, mulsd, mulss, pmuldq, pmuludq] mem xmm", ports: 1*pV01+1*pLoad012, latency: 9, from: [9, 3], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast, gf2p8mulb, mulpd, mulps, mulsd, mulss, pmuldq, pmuludq] xmm xmm", ports: 1*pV01, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[aesimc, vaesimc] mem xmm", ports: 2*pV01+1*pLoad012, latency: 12, between: {any -> own_domain: 12}, throughput: 1, uops: 3, inferred: ports latency throughput}
+  - {form: "[aesimc, vaesimc] xmm xmm", ports: 2*pV01, latency: 6, between: {any -> own_domain: 6}, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[and, or, xor] mem r32 | mem r16 | mem r8{low} | mem r64", ports: 1*p012345+1*pLoad012, latency: 6, from: [6, 1], throughput: 0.333, uops: 2, inferred: ports latency throughput}
+  - {form: "[and, or, sub, xor] r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: 1*p012345, latency: 1, throughput: 0.167, uops: 1, inferred: ports}
+  - {form: "andn mem r64 r64 | mem r32 r32", ports: 1*p135+1*pLoad012, latency: 6, from: [6, 1, 6], throughput: 0.333, uops: 2, inferred: ports latency throughput}
+  - {form: "[andn, bzhi, sarx, shlx, shrx] r64 r64 r64 | r32 r32 r32", ports: 1*p135, latency: 1, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "[andnpd, andnps, andpd, andps, orpd, orps, paddb, paddd, paddq, paddw, pand, pandn, por, psubb, psubd, psubq, psubw, pxor, xorpd, xorps] mem xmm", ports: 1*pV0123+1*pLoad012, latency: 7, from: [7, 1], throughput: 0.333, uops: 2, inferred: ports latency throughput}
+  - {form: "[andnpd, andnps, andpd, andps, movsd, movss, orpd, orps, paddb, paddd, paddq, paddw, pand, pandn, por, psubb, psubd, psubq, psubw, pxor, xorpd, xorps] xmm xmm", ports: 1*pV0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "bextr r64 mem r64 | r32 mem r32", ports: 2*p135+1*pLoad012, latency: 7, from: [2, 7, 7], throughput: 0.87, uops: 3, inferred: ports latency throughput}
+  - {form: "bextr r64 r64 r64 | r32 r32 r32", ports: 2*p135, latency: 2, throughput: 0.87, uops: 2, inferred: ports}
+  - {form: "[blendpd, blendps] imd mem xmm", ports: 1*pV0123+1*pLoad012, latency: 7, from: [7, 7, 1], throughput: 0.333, uops: 2, inferred: ports latency throughput}
+  - {form: "[blendpd, blendps] imd xmm xmm", ports: 1*pV0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "blsi mem r32", ports: 1*p012345+1*pLoad012, latency: 6, throughput: 0.39, uops: 2, inferred: ports latency throughput}
+  - {form: "blsi mem r64", ports: 1*p135+1*pLoad012, latency: 6, throughput: 0.37, uops: 2, inferred: ports latency throughput}
+  - {form: "blsi r32 r32", ports: 1*p012345, latency: 1, throughput: 0.39, uops: 1, inferred: ports}
+  - {form: "blsi r64 r64", ports: 1*p135, latency: 1, throughput: 0.37, uops: 1, inferred: ports}
+  - {form: "[blsmsk, blsr] mem r64 | mem r32", ports: 1*p135+1*pLoad012, latency: 6, throughput: 0.38, uops: 2, inferred: ports latency throughput}
+  - {form: "[blsmsk, blsr] r64 r64 | r32 r32", ports: 1*p135, latency: 1, throughput: 0.38, uops: 1, inferred: ports}
+  - {form: "[bsf, bsr] mem r64 | mem r32 | mem r16", ports: 1*p5+1*pLoad012, latency: 9, from: [9, 4], throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[bsf, bsr, lzcnt, popcnt, tzcnt] r64 r64 | r32 r32 | r16 r16", ports: 1*p5, latency: 4, throughput: 1, uops: 1, inferred: ports}
+  - {form: "bswap r32", ports: 1*p15, latency: 1, throughput: 0.56, uops: 1, inferred: ports}
+  - {form: "bswap r64", ports: 1*p5, latency: 2, throughput: 1, uops: 2, inferred: ports}
+  - {form: "bt imd mem", ports: 1*p135+1*pLoad012, throughput: 0.36, uops: 2, inferred: ports throughput}
+  - {form: "bt r64 r64 | imd r64 | imd r32 | imd r16 | r32 r32 | r16 r16", ports: 1*p135, throughput: 0.36, uops: 1, inferred: ports}
+  - {form: "[btc, btr, bts] r64 r64 | imd r64 | imd r32 | imd r16 | r32 r32 | r16 r16", ports: 1*p135, latency: 1, throughput: 0.36, uops: 1, inferred: ports}
+  - {form: "[bzhi, sarx, shlx, shrx] r64 mem r64 | r32 mem r32", ports: 1*p135+1*pLoad012, latency: 6, from: [1, 6, 6], throughput: 0.333, uops: 2, inferred: ports latency throughput}
+  - {form: "[cbw, cdqe, cwde]", ports: 1*p15, latency: 1, uops: 1, inferred: ports}
+  - {form: "cdq", ports: 1*p5, latency: 1, throughput: 1, uops: 1, inferred: ports}
+  - {form: "[clc, nop]", ports: "", throughput: 0.125, uops: 0, inferred: ports}
+  - {form: "cld", ports: 1*p135+1*p012345, latency: 6, throughput: 6, uops: 2, inferred: ports}
+  - {form: "clflush mem", ports: 1*p135+1*p012345+1*pLoad012, throughput: 210, uops: 4, inferred: ports}
+  - {form: "clflushopt mem", ports: 1*p012345+1*pLoad012, throughput: 11.5, uops: 3, inferred: ports}
+  - {form: "clwb mem", ports: 1*p012345+1*pLoad012, throughput: 22.5, uops: 3, inferred: ports}
+  - {form: "[cmc, ftst]", ports: 1*p0, throughput: 1, uops: 1, inferred: ports}
+  - {form: "cmovne mem r64 | mem r32 | mem r16", ports: 1*p012345+1*pLoad012, latency: 6, from: [6, 1], throughput: 0.333, uops: 2, inferred: ports latency throughput}
+  - {form: "cmovne r64 r64 | r32 r32 | r16 r16", ports: 1*p012345, latency: 1, throughput: 0.2, uops: 1, inferred: ports}
+  - {form: "cmp r64 mem | r32 mem | r16 mem | r8{low} mem | mem r64 | mem r32 | mem r16 | mem r8{low}", ports: 1*p012345+1*pLoad012, throughput: 0.333, uops: 2, inferred: ports throughput}
+  - {form: "[cmp, test] r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: 1*p012345, throughput: 0.167, uops: 1, inferred: ports}
+  - {form: "[cmpbexadd, cmpbxadd, cmplexadd, cmplxadd, cmpnoxadd, cmpnpxadd, cmpnsxadd, cmpoxadd, cmppxadd, cmpsxadd] r64 r64 mem | r32 r32 mem", ports: "3*p012345+1*p10,11+1*pLoad012+1*pAddress012", throughput: 20, uops: 3, inferred: ports}
+  - {form: "[cmppd, cmpps, cmpsd, cmpss] imd mem xmm", ports: 1*pV01+1*pLoad012, latency: 10, from: [10, 10, 4], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[cmppd, cmpps, cmpsd, cmpss] imd xmm xmm", ports: 1*pV01, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[cmpsb, cmpsl, cmpsq, cmpsw]", ports: 5*p012345+2*pLoad012, latency: 4, uops: 7, inferred: ports}
+  - {form: "cmpxchg r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: 2*p135+3*p012345, latency: 5, uops: 5, inferred: ports}
+  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] mem xmm", ports: 1*pV01+1*pLoad012, throughput: 0.66, uops: 2, inferred: ports throughput}
+  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] xmm xmm", ports: 1*pV01, throughput: 0.66, uops: 1, inferred: ports}
+  - {form: "cqo", ports: 1*p135, throughput: 0.36, uops: 1, inferred: ports}
+  - {form: "crc32 mem r32", ports: 1*p5+1*pLoad012, latency: 9, from: [9, 4], throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "crc32 r32 r32 | r16 r32 | r8 r64 | r8 r32", ports: 1*p5, latency: 4, throughput: 1, uops: 1, inferred: ports}
+  - {form: "[cvtdq2pd, cvtpd2dq, cvtss2sd, cvttpd2dq] xmm xmm", ports: 1*pV01+1*pV23, latency: 5, throughput: 0.84, uops: 2, inferred: ports}
+  - {form: "[cvtdq2ps, cvtps2dq, cvttps2dq] mem xmm", ports: 1*pV01+1*pLoad012, latency: 10, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[cvtdq2ps, cvtps2dq, cvttps2dq, maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss, pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw] xmm xmm", ports: 1*pV01, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[cvtpd2dq, cvttpd2dq] mem xmm", ports: 1*pV01+1*pV23+1*pLoad012, latency: 11, throughput: 0.84, uops: 3, inferred: ports latency throughput}
+  - {form: "[cvtpd2pi, cvttpd2pi] mem mm", ports: 1*pV01+1*pV23+1*pLoad012, throughput: 1, uops: 3, inferred: ports throughput}
+  - {form: "[cvtpd2pi, cvttpd2pi] xmm mm", ports: 1*pV01+1*pV23, throughput: 1, uops: 2, inferred: ports}
+  - {form: "cvtpd2ps mem xmm", ports: 1*pV01+1*pV23+1*pLoad012, latency: 11, throughput: 0.87, uops: 3, inferred: ports latency throughput}
+  - {form: "cvtpd2ps xmm xmm", ports: 1*pV01+1*pV23, latency: 5, throughput: 0.87, uops: 2, inferred: ports}
+  - {form: "cvtpi2pd mm xmm", ports: 1*pV01+1*pV23, throughput: 1, uops: 2, inferred: ports}
+  - {form: "cvtpi2ps mm xmm", ports: 2*pV01, throughput: 1.6, uops: 2, inferred: ports}
+  - {form: "cvtps2pd xmm xmm", ports: 1*pV01+1*pV23, latency: 5, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[cvtps2pi, cvttps2pi] xmm mm", ports: 1*pV01+1*pV0123, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[cvtsd2si, cvttsd2si, vcvtsd2si, vcvttsd2si] xmm r64 | xmm r32", ports: 2*pV01, throughput: 1.1, uops: 2, inferred: ports}
+  - {form: "cvtsd2ss mem xmm", ports: 1*pV01+1*pV23+1*pLoad012, latency: 11, from: [11, 5], throughput: 0.85, uops: 3, inferred: ports latency throughput}
+  - {form: "cvtsd2ss xmm xmm", ports: 1*pV01+1*pV23, latency: 5, throughput: 0.85, uops: 2, inferred: ports}
+  - {form: "cvtsi2sd r64 xmm | r32 xmm", ports: 1*pV01+1*pV23, throughput: 1, uops: 2, inferred: ports}
+  - {form: "cvtsi2ss r32 xmm", ports: 1*pV01+1*pV23, throughput: 1, uops: 2, inferred: ports}
+  - {form: "cvtsi2ss r64 xmm", ports: 1*pV01+2*pV23, throughput: 1, uops: 3, inferred: ports}
+  - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvttss2si] xmm r32", ports: 2*pV01, throughput: 1.1, uops: 2, inferred: ports}
+  - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvttss2si] xmm r64", ports: 2*pV01+1*pV23, throughput: 1.1, uops: 3, inferred: ports}
+  - {form: "cwd", ports: 1*p135+1*p012345, latency: 1, uops: 2, inferred: ports}
+  - {form: "[div, idiv] m64", ports: 1*p135+10.5*pDivider+1*pLoad012, latency: 24, throughput: 10.5, uops: 4, inferred: ports latency throughput}
+  - {form: "[div, idiv] r16", ports: 1*p135+6*pDivider, latency: 17, throughput: 6, uops: 4, inferred: ports}
+  - {form: "[div, idiv] r32", ports: 1*p135+6*pDivider, latency: 17, throughput: 6, uops: 3, inferred: ports}
+  - {form: "[div, idiv] r64", ports: 1*p135+10.5*pDivider, latency: 19, throughput: 10.5, uops: 3, inferred: ports}
+  - {form: "[div, idiv] r8{low}", ports: 1*p135+6*pDivider, latency: 20, throughput: 6, uops: 3, inferred: ports}
+  - {form: "[divpd, divsd, sqrtss] mem xmm", ports: 3.5*pFPDivider+1*pV01+1*pLoad012, latency: 16, from: [16, 10], throughput: 3.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[divpd, divsd, sqrtps, sqrtss] xmm xmm", ports: 3.5*pFPDivider+1*pV01, latency: 10, throughput: 3.5, uops: 1, inferred: ports}
+  - {form: "[divps, divss] mem xmm", ports: 2*pFPDivider+1*pV01+1*pLoad012, latency: 13, from: [13, 7], throughput: 2, uops: 2, inferred: ports latency throughput}
+  - {form: "[divps, divss] xmm xmm", ports: 2*pFPDivider+1*pV01, latency: 7, throughput: 2, uops: 1, inferred: ports}
+  - {form: "dppd imd mem xmm", ports: 2*pV01+1*pV23+1*pLoad012, latency: 14, from: [14, 14, 8], throughput: 1, uops: 4, inferred: ports latency throughput}
+  - {form: "dppd imd xmm xmm", ports: 2*pV01+1*pV23, latency: 8, throughput: 1, uops: 3, inferred: ports}
+  - {form: "dpps imd xmm xmm", ports: 1*p012345+2*pV01+3*pV23, latency: 13, throughput: 1.5, uops: 6, inferred: ports}
+  - {form: "emms", ports: 1*p0+8*p05+1*p135, latency: 7, throughput: 7, uops: 10, inferred: ports}
+  - {form: "[extractps, pextrb] imd xmm r32", ports: 1*pV01+1*pV23, throughput: 0.88, uops: 2, inferred: ports}
+  - {form: "[extractps, pextrw] imd xmm r64", ports: 1*pV01+1*pV23, throughput: 0.92, uops: 2, inferred: ports}
+  - {form: "[fabs, fchs]", ports: 1*p0, latency: 1, throughput: 1.2, uops: 1, inferred: ports}
+  - {form: "fadd st st", ports: 1*pV2, latency: 3, throughput: 1, uops: 1, inferred: ports}
+  - {form: "fcmove st st", ports: 1*pV01, latency: 5, throughput: 2, uops: 1, inferred: ports}
+  - {form: "fcom st", ports: 1*pV2, throughput: 1, uops: 1, inferred: ports}
+  - {form: "fcomi st st", ports: 1*pV23, throughput: 1.2, uops: 1, inferred: ports}
+  - {form: "fdecstp", ports: 1*p05, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[fincstp, fnop]", ports: 1*p05, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "fmul st st", ports: 1*pV0, latency: 5, throughput: 1, uops: 1, inferred: ports}
+  - {form: "fxam", ports: 1*p0, throughput: 2, uops: 1, inferred: ports}
+  - {form: "fxch st", ports: 3*p024+3*p012345+2*pV01+1*pV23+1*pV0123, latency: 1, throughput: 1, uops: 8, slots: 8, inferred: ports slots}
+  - {form: "[gf2p8affineinvqb, gf2p8affineqb] imd mem xmm", ports: 1*pV01+1*pLoad012, latency: 9, from: [9, 9, 3], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[gf2p8affineinvqb, gf2p8affineqb] imd xmm xmm", ports: 1*pV01, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] mem xmm", ports: 3*pV23+1*pLoad012, latency: 10, from: [10, 4], throughput: 1.5, uops: 4, inferred: ports latency throughput}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] xmm xmm", ports: 3*pV23, latency: 4, throughput: 1.5, uops: 3, inferred: ports}
+  - {form: "imul imd mem r16", ports: 1*p135+1*p012345+1*pLoad012, latency: 9, from: [9, 9, 4], throughput: 0.56, uops: 3, inferred: ports latency throughput}
+  - {form: "imul imd mem r64 | imd mem r32", ports: 1*p135+1*pLoad012, latency: 8, throughput: 0.333, uops: 2, inferred: ports latency throughput}
+  - {form: "imul imd r64 r64 | imd r32 r32 | r64 r64 | r32 r32 | r16 r16", ports: 1*p135, latency: 3, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "imul imd{wide} r16 r16", ports: 1*p135+1*p012345, latency: 4, throughput: 2, uops: 2, inferred: ports}
+  - {form: "imul imd{zero,byte} r16 r16", ports: 1*p135+1*p012345, latency: 4, throughput: 0.56, uops: 2, inferred: ports}
+  - {form: "[imul, mul] m64", ports: 1*p5+1*p135+1*pLoad012, latency: 10, throughput: 1, uops: 3, inferred: ports latency throughput}
+  - {form: "imul mem r64 | mem r32 | mem r16", ports: 1*p135+1*pLoad012, latency: 8, from: [8, 3], throughput: 0.333, uops: 2, inferred: ports latency throughput}
+  - {form: "[imul, mul] r16", ports: 2*p135+2*p012345, latency: 5, throughput: 1.1, uops: 4, inferred: ports}
+  - {form: "[imul, mul] r32", ports: 2*p135+1*p012345, latency: 4, throughput: 1, uops: 3, inferred: ports}
+  - {form: "[imul, mul] r64", ports: 1*p5+1*p135, latency: 5, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[imul, mul] r8", ports: 1*p135, latency: 3, throughput: 0.39, uops: 1, inferred: ports}
+  - {form: "inc r16 | r8{low}", ports: 1*p012345, latency: 1, throughput: 0.167, uops: 1, inferred: ports}
+  - {form: "inc r32", ports: 1*p012345, latency: 1, throughput: 0.2, uops: 1, inferred: ports}
+  - {form: "inc r64", ports: "", latency: 0, throughput: 0.167, uops: 0, inferred: ports}
+  - {form: "[insertps, palignr, pblendw, shufpd, shufps] imd mem xmm", ports: 1*pV23+1*pLoad012, latency: 7, from: [7, 7, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[insertps, palignr, pblendw, pshufd, pshufhw, pshuflw, shufpd, shufps] imd xmm xmm", ports: 1*pV23, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "lahf", ports: 1*p135, latency: 1, uops: 1, inferred: ports}
+  - {form: "ldmxcsr mem", ports: 1*p0+1*p015+1*p135+1*pLoad012, throughput: 6, uops: 4, inferred: ports}
+  - {form: "lea mem_simple{base,vbase,nooffset,unscaled} r16", ports: 1*p0, latency: 2, throughput: 1, uops: 2, inferred: ports}
+  - {form: "lea mem_simple{base,vbase,offset,symbol,unscaled} r16", ports: 2*p012345, latency: 2, throughput: 0.81, uops: 2, inferred: ports}
+  - {form: "lea mem_simple{base,vbase} r64", ports: "", latency: 1, throughput: 0.167, uops: 0, inferred: ports}
+  - {form: "lea mem{base,vbase,index,windex,vindex,yindex,zindex,nooffset,unscaled} r16", ports: 2*p135, latency: 2, throughput: 0.667, uops: 2, inferred: ports}
+  - {form: "lea mem{base,vbase,index,windex,vindex,yindex,zindex,offset,symbol,unscaled} r16", ports: 2*p012345, latency: 2, throughput: 0.77, uops: 2, inferred: ports}
+  - {form: "lea mem{base,vbase,index,windex,vindex,yindex,zindex,scaled} r64 | mem{base,vbase,scaled} r32", ports: 1*p135, latency: 2, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "lea mem{base,vbase,index,windex,vindex,yindex,zindex,unscaled} r64 | mem{base,vbase,unscaled} r32", ports: 1*p012345, latency: 1, throughput: 0.167, uops: 1, inferred: ports}
+  - {form: "lea mem{base,vbase,nooffset,scaled} r16", ports: 2*p135, latency: 3, throughput: 0.72, uops: 2, inferred: ports}
+  - {form: "lea mem{base,vbase,offset,symbol,scaled} r16", ports: 2*p135, latency: 3, throughput: 0.667, uops: 2, inferred: ports}
+  - {form: "lfence", ports: 1*p135, latency: 15, throughput: 15, uops: 1, inferred: ports}
+  - {form: "[lock add] r8{low} mem | r64 mem | r32 mem | r16 mem", ports: "1*p012345+1*p10,11+1*pLoad012+1*pAddress012", throughput: 20, uops: 8, inferred: ports}
+  - {form: "[lodsb, lodsw, scasb, scasl, scasq, scasw]", ports: 3*p012345+1*pLoad012, latency: 2, uops: 4, inferred: ports}
+  - {form: "[lodsl, lodsq]", ports: 2*p012345+1*pLoad012, latency: 2, uops: 3, inferred: ports}
+  - {form: "[lzcnt, popcnt, tzcnt] mem r16", ports: 1*p5+1*pLoad012, latency: 9, from: [9, 4], throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[lzcnt, popcnt, tzcnt] mem r64 | mem r32", ports: 1*p5+1*pLoad012, latency: 9, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[maskmovdqu, vmaskmovdqu] xmm xmm", ports: "1*p135+2*p10,11+1*pV01+2*pV23+2*pLoad012+2*pAddress012", throughput: 6, uops: 10, inferred: ports}
+  - {form: "maskmovq mm mm", ports: "1*p10,11+2*pV01+1*pAddress012", throughput: 2, uops: 4, inferred: ports}
+  - {form: "[maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss, pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw] mem xmm", ports: 1*pV01+1*pLoad012, latency: 10, from: [10, 4], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "mfence", ports: "1*p10,11+1*pAddress012", latency: 40, throughput: 40, uops: 2, inferred: ports}
+  - {form: "mov imd r16", ports: 1*p012345, latency: 1, throughput: 0.29, uops: 1, inferred: ports}
+  - {form: "mov imd r32", ports: 1*p012345, throughput: 0.167, uops: 1, inferred: ports}
+  - {form: "mov imd r8{low}", ports: 1*p012345, latency: 1, throughput: 0.2, uops: 1, inferred: ports}
+  - {form: "mov mem r16 | mem r8{low}", ports: 1*p012345+1*pLoad012, latency: 5, from: [5, 1], throughput: 0.333, uops: 2, inferred: ports}
+  - {form: "mov mem r64 | mem r32", ports: 1*pLoad012, latency: 4, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "mov r16 r16 | r8{low} r8{low}", ports: 1*p012345, latency: 1, throughput: 0.167, uops: 1, inferred: ports}
+  - {form: "mov r32 r32", ports: "", latency: 0, throughput: 0.15, uops: 0, inferred: ports}
+  - {form: "mov r64 r64", ports: "", latency: 0, throughput: 0.125, uops: 0, inferred: ports}
+  - {form: "mov r8 mem | r64 mem | r32 mem | r16 mem", ports: "1*p10,11+1*pAddress012", throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "movabs imd r64", ports: 1*p135, throughput: 0.31, uops: 1, inferred: ports}
+  - {form: "[movapd, movaps, movd, movdqa, movdqu, movq, movsd, movss, movupd, movups, vmovd, vmovq] mem xmm", ports: 1*pLoad012, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "[movapd, movaps, movdqa, movdqu, movhpd, movhps, movlpd, movlps, movntdq, movntpd, movntps, movsd, movss, movupd, movups, vmovd, vmovhpd, vmovhps, vmovlpd, vmovlps, vmovq, vmovsd, vmovss] xmm mem", ports: "1*p10,11+1*pAddress012", throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[movapd, movupd] xmm xmm", ports: "", latency: 0, throughput: 0.13, uops: 0, inferred: ports}
+  - {form: "[movaps, movups] xmm xmm", ports: "", latency: 0, throughput: 0.167, uops: 0, inferred: ports}
+  - {form: "movbe mem r16", ports: 1*p135+1*p012345+1*pLoad012, latency: 6, from: [6, 1], throughput: 0.83, uops: 3, inferred: ports}
+  - {form: "movbe mem r32", ports: 1*p135+1*pLoad012, latency: 5, throughput: 0.68, uops: 2, inferred: ports}
+  - {form: "movbe mem r64", ports: 2*p135+1*pLoad012, latency: 6, throughput: 0.88, uops: 3, inferred: ports}
+  - {form: "movbe r16 mem", ports: "1*p135+1*p10,11+1*pAddress012", throughput: 0.87, uops: 3, inferred: ports}
+  - {form: "movbe r32 mem", ports: "1*p135+1*p10,11+1*pAddress012", throughput: 0.88, uops: 3, inferred: ports}
+  - {form: "movbe r64 mem", ports: "2*p135+1*p10,11+1*pAddress012", throughput: 0.93, uops: 4, inferred: ports}
+  - {form: "[movd, movq] mem mm", ports: 1*pLoad012, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "movd mm mem | xmm mem", ports: "1*p10,11+1*pAddress012", throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "movd mm r32", ports: 1*pV01, throughput: 1.3, uops: 1, inferred: ports}
+  - {form: "movd r32 xmm | r32 mm", ports: 1*pV2, throughput: 1, uops: 1, inferred: ports}
+  - {form: "[movd, movmskpd, movmskps, vmovd] xmm r32", ports: 1*pV01, throughput: 0.66, uops: 1, inferred: ports}
+  - {form: "[movddup, movhlps, movshdup, movsldup, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, pshufb, punpckhbw, punpckhdq, punpckhqdq, punpckhwd, punpcklbw, punpckldq, punpcklqdq, punpcklwd, unpckhpd, unpckhps, unpcklpd, unpcklps, vbroadcastss, vpbroadcastd, vpbroadcastq, vpmovsxbd, vpmovsxbq, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm xmm", ports: 1*pV23, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "movdir64b mem r64", ports: 1*p135+1*pLoad012, throughput: 56, uops: 4, inferred: ports}
+  - {form: "movdiri r32 mem", ports: "1*p10,11+1*pAddress012", throughput: 188.5, uops: 2, inferred: ports}
+  - {form: "movdiri r64 mem", ports: "1*p10,11+1*pAddress012", throughput: 192.5, uops: 2, inferred: ports}
+  - {form: "movdq2q xmm mm", ports: 2*pV0123, throughput: 0.85, uops: 2, inferred: ports}
+  - {form: "[movdqa, movdqu] xmm xmm", ports: "", latency: 0, throughput: 0.125, uops: 0, inferred: ports}
+  - {form: "[movhpd, movhps, movlpd, movlps] mem xmm", ports: 1*pV23+1*pLoad012, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "movntdqa mem xmm", ports: 1*pLoad012, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "movnti r32 mem", ports: "1*p10,11+1*pAddress012", throughput: 1, uops: 2, inferred: ports}
+  - {form: "movnti r64 mem", ports: "1*p10,11+1*pAddress012", throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "movntq mm mem", ports: "1*p10,11+1*pAddress012", throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[movq, paddb, paddd, paddq, paddw, pand, pandn, por, psubd, psubw, pxor] mm mm", ports: 1*pV01, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[movq, vmovq] r64 xmm", ports: 1*pV2, throughput: 1, uops: 1, inferred: ports}
+  - {form: "movq xmm mem | mm mem", ports: "1*p10,11+1*pAddress012", throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[movq, vmovq] xmm r64", ports: 1*pV01, throughput: 0.66, uops: 1, inferred: ports}
+  - {form: "movq2dq mm xmm", ports: 1*pV01+1*pV0123, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[movsb, movsl, movsq, movsw]", ports: "4*p012345+1*p10,11+1*pLoad012+1*pAddress012", latency: 4, uops: 7, inferred: ports}
+  - {form: "movsx r16 r32", ports: 1*p012345, latency: 1, throughput: 0.2, uops: 1, inferred: ports}
+  - {form: "movsx r16 r64 | r8 r64 | r8{low} r32 | r8{low} r16", ports: 1*p012345, latency: 1, throughput: 0.167, uops: 1, inferred: ports}
+  - {form: "movsxd r32 r64", ports: 1*p012345, latency: 1, throughput: 0.167, uops: 1, inferred: ports}
+  - {form: "movzx r16 r64 | r16 r32 | r8{low} r16", ports: 1*p012345, latency: 1, throughput: 0.167, uops: 1, inferred: ports}
+  - {form: "movzx r8 r64 | r8{low} r32", ports: 1*p012345, latency: 1, throughput: 0.125, uops: 1, inferred: ports}
+  - {form: "mpsadbw imd mem xmm", ports: 2*pV23+1*pLoad012, latency: 10, from: [10, 10, 4], throughput: 1, uops: 3, inferred: ports latency throughput}
+  - {form: "mpsadbw imd xmm xmm", ports: 2*pV23, latency: 4, throughput: 1, uops: 2, inferred: ports}
+  - {form: "mulx mem r32 r32", ports: 2*p135+1*p012345+1*pLoad012, latency: 9, throughput: 1, uops: 4, inferred: ports latency throughput}
+  - {form: "mulx mem r64 r64", ports: 1*p5+1*p135+1*pLoad012, latency: 10, throughput: 1, uops: 3, inferred: ports latency throughput}
+  - {form: "mulx r32 r32 r32", ports: 2*p135+1*p012345, latency: 4, throughput: 1, uops: 3, inferred: ports}
+  - {form: "mulx r64 r64 r64", ports: 1*p5+1*p135, latency: 5, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[neg, not] r64 | r32 | r16 | r8{low}", ports: 1*p012345, latency: 1, throughput: 0.167, uops: 1, inferred: ports}
+  - {form: "[pabsb, pabsd, pabsw] mem mm", ports: 1*pV0+1*pLoad012, latency: 7, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[pabsb, pabsd, pabsw] mem xmm", ports: 1*pV01+1*pLoad012, latency: 7, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[pabsb, pabsd, pabsw, paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psignb, psignd, psignw, psubsb, psubsw, psubusb, psubusw] mm mm", ports: 1*pV0, latency: 1, throughput: 1, uops: 1, inferred: ports}
+  - {form: "[pabsb, pabsd, pabsw, paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqq, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsb, pmaxsd, pmaxsw, pmaxub, pmaxud, pmaxuw, pminsb, pminsd, pminsw, pminub, pminud, pminuw, psignb, psignd, psignw, psubsb, psubsw, psubusb, psubusw] xmm xmm", ports: 1*pV01, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[packssdw, packsswb, packuswb] mem mm", ports: 2*pV2+1*pLoad012, latency: 11, from: [11, 5], throughput: 2, uops: 3, inferred: ports latency throughput}
+  - {form: "[packssdw, packsswb, packusdw, packuswb, pcmpgtq, psadbw] mem xmm", ports: 1*pV23+1*pLoad012, latency: 9, from: [9, 3], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[packssdw, packsswb, packuswb] mm mm", ports: 2*pV2, latency: 5, throughput: 2, uops: 2, inferred: ports}
+  - {form: "[packssdw, packsswb, packusdw, packuswb, pcmpgtq, psadbw] xmm xmm", ports: 1*pV23, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[paddb, paddd, paddq, paddw, pand, pandn, por, psubd, psubw, pxor] mem mm", ports: 1*pV01+1*pLoad012, latency: 7, from: [7, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psignb, psignd, psignw, pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw, psubsb, psubsw, psubusb, psubusw] mem mm", ports: 1*pV0+1*pLoad012, latency: 7, from: [7, 1], throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqq, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsb, pmaxsd, pmaxsw, pmaxub, pmaxud, pmaxuw, pminsb, pminsd, pminsw, pminub, pminud, pminuw, psignb, psignd, psignw, psubsb, psubsw, psubusb, psubusw] mem xmm", ports: 1*pV01+1*pLoad012, latency: 7, from: [7, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "palignr imd mem mm", ports: 1*pV2+1*pLoad012, latency: 7, from: [7, 7, 1], throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[palignr, pshufw] imd mm mm", ports: 1*pV2, latency: 1, throughput: 1, uops: 1, inferred: ports}
+  - {form: "pause", ports: 1*p5+1*p135, throughput: 43, uops: 2, inferred: ports}
+  - {form: "pclmulqdq imd mem xmm", ports: 1*pV23+1*pLoad012, latency: 9, from: [9, 9, 3], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "pclmulqdq imd xmm xmm", ports: 1*pV23, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[pcmpestri, vpcmpestri] imd xmm xmm", ports: 1*p135+4*pV01+1*pV23+2*pV0123, latency: 4, throughput: 4, uops: 8, inferred: ports}
+  - {form: "[pcmpestrm, vpcmpestrm] imd xmm xmm", ports: 1*p135+4*pV01+1*pV23+3*pV0123, latency: 6, between: {any -> own_domain: 6}, throughput: 6, uops: 9, inferred: ports}
+  - {form: "[pcmpistri, vpcmpistri] imd mem xmm", ports: 3*pV01+1*pLoad012, latency: 8, from: [8, 8, 2], throughput: 2.5, uops: 4, inferred: ports latency throughput}
+  - {form: "[pcmpistri, vpcmpistri] imd xmm xmm", ports: 3*pV01, latency: 2, throughput: 2.5, uops: 3, inferred: ports}
+  - {form: "[pcmpistrm, vpcmpistrm] imd mem xmm", ports: 3*pV01+1*pLoad012, latency: 8, from: [8, 8, 2], between: {any -> own_domain: 8}, throughput: 2.5, uops: 4, inferred: ports latency throughput}
+  - {form: "[pcmpistrm, vpcmpistrm] imd xmm xmm", ports: 3*pV01, latency: 2, between: {any -> own_domain: 2}, throughput: 2.5, uops: 3, inferred: ports}
+  - {form: "[pdep, pext] mem r64 r64 | mem r32 r32", ports: 1*p5+1*pLoad012, latency: 9, from: [9, 4, 9], throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[pdep, pext] r64 r64 r64 | r32 r32 r32", ports: 1*p5, latency: 4, throughput: 1, uops: 1, inferred: ports}
+  - {form: "pextrb imd xmm r64", ports: 1*pV01+1*pV23, throughput: 0.87, uops: 2, inferred: ports}
+  - {form: "pextrd imd xmm r32", ports: 1*pV01+1*pV23, throughput: 0.89, uops: 2, inferred: ports}
+  - {form: "pextrq imd xmm r64", ports: 1*pV01+1*pV23, throughput: 0.86, uops: 2, inferred: ports}
+  - {form: "pextrw imd mm r64 | imd mm r32", ports: 1*pV01+1*pV23, throughput: 1.3, uops: 2, inferred: ports}
+  - {form: "pextrw imd xmm r32", ports: 1*pV01+1*pV23, throughput: 0.87, uops: 2, inferred: ports}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] mem mm", ports: 2*pV23+1*pV0123+1*pLoad012, latency: 10, from: [10, 4], throughput: 2, uops: 4, inferred: ports latency throughput}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] mem xmm", ports: 2*pV23+1*pV0123+1*pLoad012, latency: 8, from: [8, 2], throughput: 1, uops: 4, inferred: ports latency throughput}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] mm mm", ports: 2*pV23+1*pV0123, latency: 4, throughput: 2, uops: 3, inferred: ports}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] xmm xmm", ports: 2*pV23+1*pV0123, latency: 2, throughput: 1, uops: 3, inferred: ports}
+  - {form: "[phaddsw, phsubsw] mem mm", ports: 1*pV01+2*pV23+1*pLoad012, latency: 10, from: [10, 4], throughput: 2, uops: 4, inferred: ports latency throughput}
+  - {form: "[phaddsw, phsubsw] mem xmm", ports: 1*pV01+2*pV23+1*pLoad012, latency: 8, from: [8, 2], throughput: 1, uops: 4, inferred: ports latency throughput}
+  - {form: "[phaddsw, phsubsw] mm mm", ports: 1*pV01+2*pV23, latency: 4, throughput: 2, uops: 3, inferred: ports}
+  - {form: "[phaddsw, phsubsw] xmm xmm", ports: 1*pV01+2*pV23, latency: 2, throughput: 1, uops: 3, inferred: ports}
+  - {form: "[phminposuw, rcpps, rsqrtps, vphminposuw, vrcpps, vrsqrtps] mem xmm", ports: 1*pV0+1*pLoad012, latency: 11, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[phminposuw, rcpps, rcpss, rsqrtps, rsqrtss, vphminposuw, vrcpps, vrsqrtps] xmm xmm", ports: 1*pV0, latency: 5, throughput: 1, uops: 1, inferred: ports}
+  - {form: "[pinsrb, pinsrd, pinsrw] imd r32 xmm", ports: 2*pV23, throughput: 1, uops: 2, inferred: ports}
+  - {form: "pinsrq imd r64 xmm", ports: 2*pV23, throughput: 1, uops: 2, inferred: ports}
+  - {form: "pinsrw imd r64 mm | imd r32 mm", ports: 2*pV2, throughput: 2, uops: 2, inferred: ports}
+  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mem mm", ports: 1*pV0+1*pLoad012, latency: 11, from: [11, 5], throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mm mm", ports: 1*pV0, latency: 5, throughput: 1, uops: 1, inferred: ports}
+  - {form: "pmovmskb mm r64 | mm r32", ports: 1*pV01, throughput: 1.3, uops: 1, inferred: ports}
+  - {form: "pmovmskb xmm r64 | xmm r32", ports: 1*pV01, throughput: 0.66, uops: 1, inferred: ports}
+  - {form: "[pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq] mem xmm", ports: 1*pV23+1*pLoad012, latency: 7, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "pmulld mem xmm", ports: 2*pV01+1*pLoad012, latency: 12, from: [12, 6], throughput: 1, uops: 3, inferred: ports latency throughput}
+  - {form: "pmulld xmm xmm", ports: 2*pV01, latency: 6, throughput: 1, uops: 2, inferred: ports}
+  - {form: "pop mem", ports: "1*p10,11+1*pLoad012+1*pAddress012", throughput: 0.62, uops: 3, inferred: ports}
+  - {form: "pop r16", ports: 1*p012345+1*pLoad012, throughput: 0.333, uops: 2, inferred: ports}
+  - {form: "pop r64", ports: 1*pLoad012, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "[prefetchnta, prefetcht0] mem", ports: 1*pLoad012, throughput: 0.36, uops: 1, inferred: ports}
+  - {form: "[prefetcht1, prefetcht2] mem", ports: 1*pLoad012, throughput: 0.69, uops: 1, inferred: ports}
+  - {form: "prefetchw mem", ports: 1*pLoad012, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "psadbw mem mm", ports: 1*pV2+1*pLoad012, latency: 9, from: [9, 3], throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "psadbw mm mm", ports: 1*pV2, latency: 3, throughput: 1, uops: 1, inferred: ports}
+  - {form: "pshufb mem mm", ports: 1*pV01+1*pV23+1*pLoad012, latency: 10, from: [10, 4], throughput: 1, uops: 3, inferred: ports latency throughput}
+  - {form: "[pshufb, punpckhbw, punpckhdq, punpckhqdq, punpckhwd, punpcklbw, punpckldq, punpcklqdq, punpcklwd, unpckhpd, unpckhps, unpcklpd, unpcklps] mem xmm", ports: 1*pV23+1*pLoad012, latency: 7, from: [7, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "pshufb mm mm", ports: 1*pV01+1*pV23, latency: 4, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[pshufd, pshufhw, pshuflw] imd mem xmm", ports: 1*pV23+1*pLoad012, latency: 7, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "pshufw imd mem mm", ports: 1*pV2+1*pLoad012, latency: 7, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] imd mm | mm mm", ports: 1*pV0, latency: 1, throughput: 1, uops: 1, inferred: ports}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] imd xmm", ports: 1*pV01, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[pslld, psrad, psraw, psrlq] xmm xmm", ports: 1*pV01+1*pV23, latency: 2, throughput: 0.83, uops: 2, inferred: ports}
+  - {form: "[pslldq, psrldq] imd xmm", ports: 1*pV23, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "psllq xmm xmm", ports: 1*pV01+1*pV23, latency: 2, throughput: 0.82, uops: 2, inferred: ports}
+  - {form: "[psllw, psrld, psrlw] xmm xmm", ports: 1*pV01+1*pV23, latency: 2, throughput: 0.84, uops: 2, inferred: ports}
+  - {form: "[psubb, psubq] mem mm", ports: 1*pV0123+1*pLoad012, latency: 7, from: [7, 1], throughput: 0.6, uops: 2, inferred: ports latency throughput}
+  - {form: "[psubb, psubq] mm mm", ports: 1*pV0123, latency: 1, throughput: 0.6, uops: 1, inferred: ports}
+  - {form: "[ptest, vptest] mem xmm", ports: 1*pV01+1*pV23+1*pLoad012, throughput: 0.88, uops: 3, inferred: ports throughput}
+  - {form: "[ptest, vptest] xmm xmm", ports: 1*pV01+1*pV23, throughput: 0.88, uops: 2, inferred: ports}
+  - {form: "[punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mem mm", ports: 1*pV2+1*pLoad012, latency: 7, from: [7, 1], throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mm mm", ports: 1*pV2, latency: 1, throughput: 1, uops: 1, inferred: ports}
+  - {form: "push mem", ports: "1*p10,11+1*pLoad012+1*pAddress012", throughput: 0.76, uops: 3, inferred: ports}
+  - {form: "push r64 | imd | r16", ports: "1*p10,11+1*pAddress012", throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[pushf, pushfq]", ports: "2*p135+1*p10,11+1*pAddress012", throughput: 1, uops: 4, inferred: ports}
+  - {form: "rcl imd{byte,wide,notone} r64 | imd{byte,wide,notone} r32 | imd{byte,wide,notone} r16 | r8 r64 | r8 r32 | r8 r16", ports: 5*p135+2*p012345, latency: 8, uops: 7, inferred: ports}
+  - {form: "rcl imd{byte,wide,notone} r8{low} | r8 r8{low}", ports: 7*p135+2*p012345, latency: 6, uops: 9, inferred: ports}
+  - {form: "[rcl, rcr] imd{byte,wide,one} r64 | imd{byte,wide,one} r32 | imd{byte,wide,one} r16 | imd{byte,wide,one} r8{low}", ports: 2*p135+1*p012345, latency: 2, uops: 3, inferred: ports}
+  - {form: "[rcpss, rsqrtss] mem xmm", ports: 1*pV0+1*pLoad012, latency: 11, from: [11, 5], throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "rcr imd{byte,wide,notone} r64 | imd{byte,wide,notone} r32 | imd{byte,wide,notone} r16 | r8 r64 | r8 r32 | r8 r16", ports: 5*p135+2*p012345, latency: 7, uops: 7, inferred: ports}
+  - {form: "rcr r8 r8{low} | imd{byte,wide,notone} r8{low}", ports: 7*p135+3*p012345, latency: 8, uops: 10, inferred: ports}
+  - {form: "rdrand r16", ports: 2*p0+2*p5+2*p15+12*p135+6*p012345+1*pLoad012, throughput: 1326, uops: 25, inferred: ports}
+  - {form: "rdrand r32", ports: 2*p0+2*p5+2*p15+12*p135+6*p012345+1*pLoad012, throughput: 1327, uops: 25, inferred: ports}
+  - {form: "rdrand r64", ports: 2*p0+2*p5+2*p15+12*p135+6*p012345+1*pLoad012, throughput: 1329.5, uops: 25, inferred: ports}
+  - {form: "rdseed r16", ports: 2*p0+3*p5+3*p015+12*p135+3*p012345+1*pLoad012, throughput: 1311, uops: 24, inferred: ports}
+  - {form: "rdseed r32", ports: 2*p0+3*p5+3*p015+12*p135+3*p012345+1*pLoad012, throughput: 1313, uops: 24, inferred: ports}
+  - {form: "rdseed r64", ports: 2*p0+3*p5+3*p015+12*p135+3*p012345+1*pLoad012, throughput: 1307, uops: 24, inferred: ports}
+  - {form: "rdtsc", ports: 1*p5+9*p135+5*p012345, throughput: 27, uops: 15, inferred: ports}
+  - {form: "[rol, ror] imd{notone} r64 | imd{notone} r32 | imd{notone} r16", ports: 1*p135, latency: 1, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "[rol, ror] imd{notone} r8{low}", ports: 1*p135, latency: 1, throughput: 0.37, uops: 1, inferred: ports}
+  - {form: "[rol, ror] imd{one} r64 | imd{one} r32 | imd{one} r16 | imd{one} r8{low} | r8 r64 | r8 r32 | r8 r16 | r8 r8{low}", ports: 1*p5, latency: 1, throughput: 1, uops: 2, inferred: ports}
+  - {form: "rorx imd mem r64 | imd mem r32", ports: 1*p135+1*pLoad012, latency: 6, throughput: 0.333, uops: 2, inferred: ports latency throughput}
+  - {form: "rorx imd r64 r64 | imd r32 r32", ports: 1*p135, latency: 1, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "[roundpd, roundps, vroundpd, vroundps] imd mem xmm", ports: 2*pV01+1*pLoad012, latency: 14, throughput: 1, uops: 3, inferred: ports latency throughput}
+  - {form: "[roundpd, roundps, roundsd, roundss] imd xmm xmm", ports: 2*pV01, latency: 8, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[roundsd, roundss] imd mem xmm", ports: 2*pV01+1*pLoad012, latency: 14, from: [14, 14, 8], throughput: 1, uops: 3, inferred: ports latency throughput}
+  - {form: "sahf", ports: 2*p5, latency: 2, throughput: 2, uops: 2, inferred: ports}
+  - {form: "[sar, shl, shr] imd r64 | imd r32 | imd r16 | imd r8{low}", ports: 1*p135, latency: 1, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "[sar, shl, shr] r8 r64 | r8 r32 | r8 r16 | r8 r8{low}", ports: 1*p5, latency: 1, throughput: 1, uops: 2, inferred: ports}
+  - {form: "serialize", ports: "2*p135+3*p012345+1*p10,11+1*pAddress012", throughput: 108.5, uops: 7, inferred: ports}
+  - {form: "setb r8{low}", ports: 1*p012345, latency: 1, throughput: 0.2, uops: 1, inferred: ports}
+  - {form: "sfence", ports: "1*p10,11+1*pAddress012", latency: 6, throughput: 6, uops: 2, inferred: ports}
+  - {form: "sha1msg1 mem xmm", ports: 1*pV23+1*pV0123+1*pLoad012, latency: 8, from: [8, 2], throughput: 0.85, uops: 3, inferred: ports latency throughput}
+  - {form: "sha1msg1 xmm xmm", ports: 1*pV23+1*pV0123, latency: 2, throughput: 0.85, uops: 2, inferred: ports}
+  - {form: "sha1msg2 mem xmm", ports: 1*p135+2*pV01+2*pV23+2*pV0123+1*pLoad012, latency: 12, from: [12, 6], throughput: 4, uops: 8, inferred: ports latency throughput}
+  - {form: "sha1msg2 xmm xmm", ports: 1*p135+2*pV01+2*pV23+2*pV0123, latency: 6, throughput: 4, uops: 7, inferred: ports}
+  - {form: "sha1nexte mem xmm", ports: 1*pV01+1*pV23+1*pV0123+1*pLoad012, latency: 9, from: [9, 3], throughput: 1, uops: 4, inferred: ports latency throughput}
+  - {form: "sha1nexte xmm xmm", ports: 1*pV01+1*pV23+1*pV0123, latency: 3, throughput: 1, uops: 3, inferred: ports}
+  - {form: "sha1rnds4 imd mem xmm", ports: 1*pV2+1*pLoad012, latency: 11, from: [11, 11, 5], throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "sha1rnds4 imd xmm xmm", ports: 1*pV2, latency: 5, throughput: 1, uops: 1, inferred: ports}
+  - {form: "sha256msg1 mem xmm", ports: 1*p135+1*pV01+1*pV23+1*pLoad012, latency: 10, from: [10, 4], throughput: 0.5, uops: 8, inferred: ports slots latency throughput}
+  - {form: "sha256msg1 xmm xmm", ports: 1*p135+1*pV01+1*pV23, latency: 4, throughput: 0.5, uops: 4, slots: 4, inferred: ports slots}
+  - {form: "sha256msg2 mem xmm", ports: 1*pV23+1*pLoad012, latency: 10, from: [10, 4], throughput: 0.5, uops: 3, inferred: ports latency throughput}
+  - {form: "sha256msg2 xmm xmm", ports: 1*pV23, latency: 4, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[shld, shrd] imd r64 r64 | imd r32 r32 | imd r16 r16", ports: 1*p5, latency: 4, throughput: 1, uops: 1, inferred: ports}
+  - {form: "[shld, shrd] r8 r32 r32 | r8 r16 r16", ports: 2*p135+1*p012345, latency: 4, throughput: 1.6, uops: 3, inferred: ports}
+  - {form: "[shld, shrd] r8 r64 r64", ports: 2*p135+1*p012345, latency: 4, throughput: 1, uops: 3, inferred: ports}
+  - {form: "sqrtpd mem xmm", ports: 6*pFPDivider+1*pV01+1*pLoad012, latency: 21, throughput: 6, uops: 2, inferred: ports latency throughput}
+  - {form: "[sqrtpd, sqrtsd] xmm xmm", ports: 6*pFPDivider+1*pV01, latency: 15, throughput: 6, uops: 1, inferred: ports}
+  - {form: "sqrtps mem xmm", ports: 3.5*pFPDivider+1*pV01+1*pLoad012, latency: 16, throughput: 3.5, uops: 2, inferred: ports latency throughput}
+  - {form: "sqrtsd mem xmm", ports: 6*pFPDivider+1*pV01+1*pLoad012, latency: 21, from: [21, 15], throughput: 6, uops: 2, inferred: ports latency throughput}
+  - {form: "stc", ports: 1*p012345, throughput: 0.167, uops: 1, inferred: ports}
+  - {form: "std", ports: 1*p135+2*p012345, latency: 6, throughput: 6, uops: 3, inferred: ports}
+  - {form: "stmxcsr mem", ports: "1*p0+1*p135+1*p10,11+1*pAddress012", throughput: 1.8, uops: 4, inferred: ports}
+  - {form: "[stosb, stosl, stosq, stosw]", ports: "2*p012345+1*p10,11+1*pAddress012", latency: 2, uops: 4, inferred: ports}
+  - {form: "sub mem r64 | mem r32 | mem r16 | mem r8{low}", ports: 1*p012345+1*pLoad012, latency: 6, from: [6, 1], throughput: 0.333, uops: 2, inferred: ports latency throughput}
+  - {form: "test r64 mem | r32 mem | r16 mem | r8{low} mem | mem r64 | mem r32 | mem r16 | mem r8", ports: 1*p012345+1*pLoad012, throughput: 0.333, uops: 2, inferred: ports throughput}
+  - {form: "[vaddpd, vaddps, vaddsd, vaddss, vsubpd, vsubps, vsubsd, vsubss] mem xmm xmm{z} | mem xmm xmm{nomask,m}", ports: 1*pV23+1*pLoad012, latency: 8, from: [8, 2, 2], between: {any -> own_domain: 8}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vaddpd, vaddps, vsubpd, vsubps] mem ymm ymm{z} | mem ymm ymm{nomask,m}", ports: 1*pV23+1*pLoad012, latency: 9, from: [9, 2, 2], between: {any -> own_domain: 9}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vaddpd, vaddps, vsubpd, vsubps] ymm ymm ymm{nomask,m} | xmm xmm xmm{nomask,m}", ports: 1*pV23, latency: 2, between: {any -> own_domain: 2}, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vaddpd, vaddps, vsubpd, vsubps] ymm ymm ymm{z} | xmm xmm xmm{z}", ports: 1*pV23, latency: 2, between: {any -> own_domain: 2}, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vaddsd, vaddss, vsubsd, vsubss] xmm xmm xmm{nomask,m}", ports: 1*pV23, latency: 2, between: {any -> own_domain: 2}, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vaddsd, vaddss, vsubsd, vsubss] xmm xmm xmm{z}", ports: 1*pV23, latency: 2, between: {any -> own_domain: 2}, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vaddsubpd, vaddsubps] mem xmm xmm", ports: 1*pV23+1*pLoad012, latency: 8, from: [8, 2, 2], between: {any -> own_domain: 8}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vaddsubpd, vaddsubps] mem ymm ymm", ports: 1*pV23+1*pLoad012, latency: 9, from: [9, 2, 2], between: {any -> own_domain: 9}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vaddsubpd, vaddsubps] ymm ymm ymm | xmm xmm xmm", ports: 1*pV23, latency: 2, between: {any -> own_domain: 2}, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] mem xmm xmm", ports: 1*pV01+1*pLoad012, latency: 9, from: [9, 3, 3], between: {any -> own_domain: 9}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] mem ymm ymm", ports: 1*pV01+1*pLoad012, latency: 10, from: [10, 3, 3], between: {any -> own_domain: 10}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] ymm ymm ymm | xmm xmm xmm", ports: 1*pV01, latency: 3, between: {any -> own_domain: 3}, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddd, vpaddq, vpand, vpandn, vpor, vpsubd, vpsubq, vpxor, vxorpd, vxorps] mem xmm xmm", ports: 1*pV0123+1*pLoad012, latency: 7, from: [7, 1, 1], throughput: 0.333, uops: 2, inferred: ports latency throughput}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddd, vpaddq, vpsubd, vpsubq, vxorpd, vxorps] mem{nobcst} ymm ymm{nomask,z} | mem{nobcst} ymm ymm{m} | mem{bcst} ymm ymm", ports: 1*pV0123+1*pLoad012, latency: 8, from: [8, 1, 1], throughput: 0.333, uops: 2, inferred: ports latency throughput}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddd, vpaddq, vpand, vpandn, vpor, vpsubd, vpsubq, vpxor, vxorpd, vxorps] ymm ymm ymm | xmm xmm xmm", ports: 1*pV0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[vbcstnebf162ps, vcvtneebf162ps, vcvtneobf162ps] mem ymm | mem xmm", ports: 1*pV0123+1*pLoad012, throughput: 0.333, uops: 2, inferred: ports}
+  - {form: "[vbcstnesh2ps, vcvtneeph2ps, vcvtneoph2ps] mem ymm | mem xmm", ports: 1*pV01+1*pV23+1*pLoad012, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[vblendpd, vblendps, vpblendd] imd mem xmm xmm", ports: 1*pV0123+1*pLoad012, latency: 7, from: [7, 7, 1, 1], throughput: 0.333, uops: 2, inferred: ports latency throughput}
+  - {form: "[vblendpd, vblendps, vpblendd] imd mem ymm ymm", ports: 1*pV0123+1*pLoad012, latency: 8, from: [8, 8, 1, 1], throughput: 0.333, uops: 2, inferred: ports latency throughput}
+  - {form: "[vblendpd, vblendps, vpblendd] imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*pV0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[vblendvpd, vblendvps, vpblendvb] xmm mem xmm xmm", ports: 2*pV01+1*pLoad012, latency: 9, from: [3, 9, 3, 3], throughput: 1, uops: 4, inferred: ports latency throughput}
+  - {form: "[vblendvpd, vblendvps, vpblendvb] ymm mem ymm ymm", ports: 2*pV01+1*pLoad012, latency: 10, from: [3, 10, 3, 3], throughput: 1, uops: 4, inferred: ports latency throughput}
+  - {form: "vblendvpd ymm ymm ymm ymm | xmm xmm xmm xmm", ports: 2*pV01, latency: 3, throughput: 0.93, uops: 3, inferred: ports}
+  - {form: "vblendvps xmm xmm xmm xmm", ports: 2*pV01, latency: 3, throughput: 1, uops: 3, inferred: ports}
+  - {form: "vblendvps ymm ymm ymm ymm", ports: 2*pV01, latency: 3, throughput: 0.94, uops: 3, inferred: ports}
+  - {form: "[vbroadcastf128, vbroadcasti128] mem ymm", ports: 1*pLoad012, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "[vbroadcastsd, vbroadcastss] mem ymm{nomask}", ports: 1*pLoad012, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "[vbroadcastsd, vbroadcastss, vpbroadcastd, vpbroadcastq] xmm ymm", ports: 1*pV23, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vbroadcastss mem xmm{nomask}", ports: 1*pLoad012, throughput: 1, uops: 1, inferred: ports}
+  - {form: "[vcmppd, vcmpps, vcmpsd, vcmpss] imd mem xmm xmm", ports: 1*pV01+1*pLoad012, latency: 10, from: [10, 10, 4, 4], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vcmppd, vcmpps] imd mem ymm ymm", ports: 1*pV01+1*pLoad012, latency: 11, from: [11, 11, 4, 4], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vcmppd, vcmpps] imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*pV01, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vcmpsd, vcmpss] imd xmm xmm xmm", ports: 1*pV01, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vcvtdq2pd, vcvttpd2dq] xmm xmm{m}", ports: 1*pV01+1*pV23, latency: 5, throughput: 0.85, uops: 2, inferred: ports latency throughput}
+  - {form: "[vcvtdq2pd, vcvttpd2dq] xmm xmm{nomask,z}", ports: 1*pV01+1*pV23, latency: 5, throughput: 0.85, uops: 2, inferred: ports}
+  - {form: "vcvtdq2pd xmm ymm{m}", ports: 1*pV01+1*pV23, latency: 7, throughput: 0.86, uops: 2, inferred: ports latency throughput}
+  - {form: "vcvtdq2pd xmm ymm{nomask,z}", ports: 1*pV01+1*pV23, latency: 7, throughput: 0.86, uops: 2, inferred: ports}
+  - {form: "[vcvtdq2ps, vcvtps2dq, vcvttps2dq] mem xmm{m}", ports: 1*pV01+1*pLoad012, latency: 10, from: [10, 4], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vcvtdq2ps, vcvtps2dq, vcvttps2dq] mem xmm{nomask} | mem xmm{z}", ports: 1*pV01+1*pLoad012, latency: 10, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vcvtdq2ps, vcvtps2dq, vcvttps2dq] mem ymm{m}", ports: 1*pV01+1*pLoad012, latency: 11, from: [11, 4], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vcvtdq2ps, vcvtps2dq, vcvttps2dq] mem ymm{nomask} | mem ymm{z}", ports: 1*pV01+1*pLoad012, latency: 11, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vcvtdq2ps, vcvtps2dq, vcvttps2dq] ymm ymm | xmm xmm", ports: 1*pV01, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vcvtneps2bf16 m256{bcst} xmm{m} | m256{nobcst} xmm{m} | m128{nobcst} xmm{m} | m128{bcst} xmm{m}", ports: 1*pV01+1*pV23+1*pLoad012, latency: 11, from: [11, 5], throughput: 0.85, uops: 4, inferred: ports latency throughput}
+  - {form: "vcvtneps2bf16 m256{nobcst} xmm{z} | m256{nobcst} xmm{nomask} | m256{bcst} xmm{z} | m256{bcst} xmm{nomask} | m128{bcst} xmm{z} | m128{bcst} xmm{nomask} | m128{nobcst} xmm{z} | m128{nobcst} xmm{nomask}", ports: 1*pV01+1*pV23+1*pLoad012, latency: 11, throughput: 0.85, uops: 4, inferred: ports latency throughput}
+  - {form: "vcvtneps2bf16 xmm xmm{nomask}", ports: 1*pV01+1*pV23, latency: 5, throughput: 0.85, uops: 3, inferred: ports}
+  - {form: "vcvtneps2bf16 xmm xmm{z} | xmm xmm{m}", ports: 1*pV01+1*pV23, latency: 5, throughput: 0.85, uops: 3, inferred: ports latency throughput}
+  - {form: "vcvtneps2bf16 ymm xmm{nomask}", ports: 1*pV01+1*pV23, latency: 7, throughput: 0.87, uops: 3, inferred: ports}
+  - {form: "vcvtneps2bf16 ymm xmm{z} | ymm xmm{m}", ports: 1*pV01+1*pV23, latency: 7, throughput: 0.87, uops: 3, inferred: ports latency throughput}
+  - {form: "vcvtpd2dq m256{bcst} xmm{m} | m256{nobcst} xmm{m} | m128{nobcst} xmm{m} | m128{bcst} xmm{m}", ports: 1*pV01+1*pV23+1*pLoad012, latency: 11, from: [11, 5], throughput: 0.86, uops: 3, inferred: ports latency throughput}
+  - {form: "vcvtpd2dq m256{nobcst} xmm{z} | m256{nobcst} xmm{nomask} | m256{bcst} xmm{z} | m256{bcst} xmm{nomask} | m128{bcst} xmm{z} | m128{bcst} xmm{nomask} | m128{nobcst} xmm{z} | m128{nobcst} xmm{nomask}", ports: 1*pV01+1*pV23+1*pLoad012, latency: 11, throughput: 0.86, uops: 3, inferred: ports latency throughput}
+  - {form: "[vcvtpd2dq, vcvtps2pd] xmm xmm{m}", ports: 1*pV01+1*pV23, latency: 5, throughput: 0.86, uops: 2, inferred: ports latency throughput}
+  - {form: "[vcvtpd2dq, vcvtps2pd] xmm xmm{nomask,z}", ports: 1*pV01+1*pV23, latency: 5, throughput: 0.86, uops: 2, inferred: ports}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] ymm xmm{m}", ports: 1*pV01+1*pV23, latency: 7, throughput: 0.86, uops: 2, inferred: ports latency throughput}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] ymm xmm{nomask,z}", ports: 1*pV01+1*pV23, latency: 7, throughput: 0.86, uops: 2, inferred: ports}
+  - {form: "vcvtpd2ps m256{bcst} xmm{m} | m256{nobcst} xmm{m} | m128{nobcst} xmm{m} | m128{bcst} xmm{m}", ports: 1*pV01+1*pV23+1*pLoad012, latency: 11, from: [11, 5], throughput: 0.87, uops: 3, inferred: ports latency throughput}
+  - {form: "vcvtpd2ps m256{nobcst} xmm{z} | m256{nobcst} xmm{nomask} | m256{bcst} xmm{z} | m256{bcst} xmm{nomask} | m128{bcst} xmm{z} | m128{bcst} xmm{nomask} | m128{nobcst} xmm{z} | m128{nobcst} xmm{nomask}", ports: 1*pV01+1*pV23+1*pLoad012, latency: 11, throughput: 0.87, uops: 3, inferred: ports latency throughput}
+  - {form: "vcvtpd2ps xmm xmm{m}", ports: 1*pV01+1*pV23, latency: 5, throughput: 0.87, uops: 2, inferred: ports latency throughput}
+  - {form: "vcvtpd2ps xmm xmm{nomask,z}", ports: 1*pV01+1*pV23, latency: 5, throughput: 0.87, uops: 2, inferred: ports}
+  - {form: "vcvtph2ps xmm xmm{nomask}", ports: 1*pV01+1*pV23, latency: 5, throughput: 0.84, uops: 2, inferred: ports}
+  - {form: "vcvtph2ps xmm xmm{z} | xmm xmm{m}", ports: 1*pV01+1*pV23, latency: 5, throughput: 0.84, uops: 2, inferred: ports latency throughput}
+  - {form: "vcvtph2ps xmm ymm{nomask}", ports: 1*pV01+1*pV23, latency: 7, throughput: 0.85, uops: 2, inferred: ports}
+  - {form: "vcvtph2ps xmm ymm{z} | xmm ymm{m}", ports: 1*pV01+1*pV23, latency: 7, throughput: 0.85, uops: 2, inferred: ports latency throughput}
+  - {form: "vcvtps2pd xmm ymm{m}", ports: 1*pV01+1*pV23, latency: 7, throughput: 0.87, uops: 2, inferred: ports latency throughput}
+  - {form: "vcvtps2pd xmm ymm{nomask,z}", ports: 1*pV01+1*pV23, latency: 7, throughput: 0.87, uops: 2, inferred: ports}
+  - {form: "vcvtps2ph imd xmm xmm{nomask}", ports: 1*pV01+1*pV23, latency: 5, throughput: 0.89, uops: 2, inferred: ports}
+  - {form: "vcvtps2ph imd xmm xmm{z} | imd xmm xmm{m}", ports: 1*pV01+1*pV23, latency: 5, throughput: 0.89, uops: 2, inferred: ports latency throughput}
+  - {form: "vcvtps2ph imd ymm xmm{nomask}", ports: 1*pV01+1*pV23, latency: 7, throughput: 0.9, uops: 2, inferred: ports}
+  - {form: "vcvtps2ph imd ymm xmm{z} | imd ymm xmm{m}", ports: 1*pV01+1*pV23, latency: 7, throughput: 0.9, uops: 2, inferred: ports latency throughput}
+  - {form: "vcvtsd2ss mem xmm xmm", ports: 1*pV01+1*pV23+1*pLoad012, latency: 11, from: [11, 5, 5], throughput: 0.84, uops: 3, inferred: ports latency throughput}
+  - {form: "vcvtsd2ss xmm xmm xmm{m}", ports: 1*pV01+1*pV23, latency: 5, throughput: 0.84, uops: 2, inferred: ports latency throughput}
+  - {form: "vcvtsd2ss xmm xmm xmm{nomask,z}", ports: 1*pV01+1*pV23, latency: 5, throughput: 0.84, uops: 2, inferred: ports}
+  - {form: "vcvtsi2sd r64 xmm xmm | r32 xmm xmm", ports: 1*pV01+1*pV23, throughput: 1, uops: 2, inferred: ports}
+  - {form: "vcvtsi2ss r32 xmm xmm", ports: 1*pV01+1*pV23, throughput: 1, uops: 2, inferred: ports}
+  - {form: "vcvtsi2ss r64 xmm xmm", ports: 1*pV01+2*pV23, throughput: 1, uops: 3, inferred: ports}
+  - {form: "vcvtss2sd xmm xmm xmm{m}", ports: 1*pV01+1*pV23, latency: 5, throughput: 0.85, uops: 2, inferred: ports latency throughput}
+  - {form: "vcvtss2sd xmm xmm xmm{nomask,z}", ports: 1*pV01+1*pV23, latency: 5, throughput: 0.85, uops: 2, inferred: ports}
+  - {form: "vcvttpd2dq m256{bcst} xmm{m} | m256{nobcst} xmm{m} | m128{nobcst} xmm{m} | m128{bcst} xmm{m}", ports: 1*pV01+1*pV23+1*pLoad012, latency: 11, from: [11, 5], throughput: 0.85, uops: 3, inferred: ports latency throughput}
+  - {form: "vcvttpd2dq m256{nobcst} xmm{z} | m256{nobcst} xmm{nomask} | m256{bcst} xmm{z} | m256{bcst} xmm{nomask} | m128{bcst} xmm{z} | m128{bcst} xmm{nomask} | m128{nobcst} xmm{z} | m128{nobcst} xmm{nomask}", ports: 1*pV01+1*pV23+1*pLoad012, latency: 11, throughput: 0.85, uops: 3, inferred: ports latency throughput}
+  - {form: "[vdivpd, vdivsd, vsqrtss] mem xmm xmm", ports: 3.5*pFPDivider+1*pV01+1*pLoad012, latency: 16, from: [16, 10, 10], throughput: 3.5, uops: 2, inferred: ports latency throughput}
+  - {form: "vdivpd mem ymm ymm", ports: 3.5*pFPDivider+1*pV01+1*pLoad012, latency: 17, from: [17, 10, 10], throughput: 3.5, uops: 2, inferred: ports latency throughput}
+  - {form: "vdivpd ymm ymm ymm | xmm xmm xmm", ports: 3.5*pFPDivider+1*pV01, latency: 10, throughput: 3.5, uops: 1, inferred: ports}
+  - {form: "[vdivps, vdivss] mem xmm xmm", ports: 2*pFPDivider+1*pV01+1*pLoad012, latency: 13, from: [13, 7, 7], throughput: 2, uops: 2, inferred: ports latency throughput}
+  - {form: "vdivps mem ymm ymm", ports: 2*pFPDivider+1*pV01+1*pLoad012, latency: 14, from: [14, 7, 7], throughput: 2, uops: 2, inferred: ports latency throughput}
+  - {form: "vdivps ymm ymm ymm | xmm xmm xmm", ports: 2*pFPDivider+1*pV01, latency: 7, throughput: 2, uops: 1, inferred: ports}
+  - {form: "[vdivsd, vsqrtss] xmm xmm xmm", ports: 3.5*pFPDivider+1*pV01, latency: 10, throughput: 3.5, uops: 1, inferred: ports}
+  - {form: "vdivss xmm xmm xmm", ports: 2*pFPDivider+1*pV01, latency: 7, throughput: 2, uops: 1, inferred: ports}
+  - {form: "vdppd imd mem xmm xmm", ports: 2*pV01+1*pV23+1*pLoad012, latency: 14, from: [14, 14, 8, 8], throughput: 1, uops: 4, inferred: ports latency throughput}
+  - {form: "vdppd imd xmm xmm xmm", ports: 2*pV01+1*pV23, latency: 8, throughput: 1, uops: 3, inferred: ports}
+  - {form: "vdpps imd mem xmm xmm", ports: 1*p135+2*pV01+3*pV23+1*pLoad012, latency: 19, from: [19, 19, 13, 13], throughput: 1.5, uops: 7, inferred: ports latency throughput}
+  - {form: "vdpps imd mem ymm ymm", ports: 1*p135+2*pV01+3*pV23+1*pLoad012, latency: 20, from: [20, 20, 13, 13], throughput: 1.5, uops: 7, inferred: ports latency throughput}
+  - {form: "vdpps imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*p135+2*pV01+3*pV23, latency: 13, throughput: 1.5, uops: 6, inferred: ports}
+  - {form: "[vextractf128, vextracti128] imd ymm xmm", ports: 1*pV23, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vextractps imd xmm r64 | imd xmm r32", ports: 1*pV01+1*pV23, throughput: 0.92, uops: 2, inferred: ports}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd132sd, vfmadd132ss, vfmadd213pd, vfmadd213ps, vfmadd213sd, vfmadd213ss, vfmadd231pd, vfmadd231ps, vfmadd231sd, vfmadd231ss, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub132sd, vfmsub132ss, vfmsub213pd, vfmsub213ps, vfmsub213sd, vfmsub213ss, vfmsub231pd, vfmsub231ps, vfmsub231sd, vfmsub231ss, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd132sd, vfnmadd132ss, vfnmadd213pd, vfnmadd213ps, vfnmadd213sd, vfnmadd213ss, vfnmadd231pd, vfnmadd231ps, vfnmadd231sd, vfnmadd231ss, vfnmsub132pd, vfnmsub132ps, vfnmsub132sd, vfnmsub132ss, vfnmsub213pd, vfnmsub213ps, vfnmsub213sd, vfnmsub213ss, vfnmsub231pd, vfnmsub231ps, vfnmsub231sd, vfnmsub231ss, vmaxpd, vmaxps, vmaxsd, vmaxss, vminpd, vminps, vminsd, vminss, vpdpbssd, vpdpbssds, vpdpbsud, vpdpbsuds, vpdpbusd, vpdpbusds, vpdpbuud, vpdpbuuds, vpdpwssd, vpdpwssds, vpdpwsud, vpdpwsuds, vpdpwusd, vpdpwusds, vpdpwuud, vpdpwuuds, vpmadd52huq, vpmadd52luq, vpmaddwd] mem xmm xmm", ports: 1*pV01+1*pLoad012, latency: 10, from: [10, 4, 4], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps, vmaxpd, vmaxps, vminpd, vminps, vpdpbssd, vpdpbssds, vpdpbsud, vpdpbsuds, vpdpbusd, vpdpbusds, vpdpbuud, vpdpbuuds, vpdpwssd, vpdpwssds, vpdpwsud, vpdpwsuds, vpdpwusd, vpdpwusds, vpdpwuud, vpdpwuuds, vpmadd52huq, vpmadd52luq, vpmaddwd] mem ymm ymm", ports: 1*pV01+1*pLoad012, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps, vmaxpd, vmaxps, vminpd, vminps, vpdpbssd, vpdpbssds, vpdpbsud, vpdpbsuds, vpdpbusd, vpdpbusds, vpdpbuud, vpdpbuuds, vpdpwssd, vpdpwssds, vpdpwsud, vpdpwsuds, vpdpwusd, vpdpwusds, vpdpwuud, vpdpwuuds, vpmadd52huq, vpmadd52luq] ymm ymm ymm | xmm xmm xmm", ports: 1*pV01, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfmsub231ss, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss, vmaxsd, vmaxss, vminsd, vminss, vsm3msg1, vsm3msg2] xmm xmm xmm", ports: 1*pV01, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] xmm mem xmm", ports: 1*pV01+1*pV23+1*pV0123+2*pLoad012, latency: 21, from: [15, 21, 15], throughput: 1.6, uops: 5, inferred: ports}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] ymm mem ymm", ports: 1*pV01+2*pV23+1*pV0123+4*pLoad012, latency: 25, from: [18, 25, 18], throughput: 2, uops: 8, inferred: ports}
+  - {form: "[vgatherdps, vpgatherdd] xmm mem xmm", ports: 1*pV01+2*pV23+1*pV0123+4*pLoad012, latency: 25, from: [19, 25, 19], throughput: 2, uops: 8, inferred: ports}
+  - {form: "[vgatherdps, vpgatherdd] ymm mem ymm", ports: 1*pV01+2*pV23+1*pV0123+8*pLoad012, latency: 25, from: [18, 25, 18], throughput: 3, uops: 12, inferred: ports}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{vindex} xmm", ports: 1*pV01+1*pV23+1*pV0123+2*pLoad012, latency: 21, from: [15, 21, 15], throughput: 1.6, uops: 5, inferred: ports}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{yindex} xmm", ports: 1*pV01+2*pV23+1*pV0123+4*pLoad012, latency: 25, from: [19, 25, 19], throughput: 2, uops: 8, inferred: ports}
+  - {form: "vgf2p8affineinvqb imd mem xmm xmm{z} | imd mem xmm xmm{m} | imd mem xmm xmm{nomask}", ports: 1*pV01+1*pLoad012, latency: 9, from: [9, 9, 3, 3], between: {any -> own_domain: 9}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "vgf2p8affineinvqb imd mem ymm ymm{z} | imd mem ymm ymm{nomask} | imd mem ymm ymm{m}", ports: 1*pV01+1*pLoad012, latency: 10, from: [10, 10, 3, 3], between: {any -> own_domain: 10}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd ymm ymm ymm{nomask} | imd xmm xmm xmm{nomask}", ports: 1*pV01, latency: 3, between: {any -> own_domain: 3}, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd ymm ymm ymm{z} | imd ymm ymm ymm{m} | imd xmm xmm xmm{z} | imd xmm xmm xmm{m}", ports: 1*pV01, latency: 3, between: {any -> own_domain: 3}, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vgf2p8affineqb imd mem xmm xmm{m}", ports: 1*pV01+1*pLoad012, latency: 9, from: [9, 9, 3, 3], between: {any -> own_domain: 3}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "vgf2p8affineqb imd mem xmm xmm{z} | imd mem xmm xmm{nomask}", ports: 1*pV01+1*pLoad012, latency: 9, from: [9, 9, 3, 3], between: {any -> own_domain: 9}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "vgf2p8affineqb imd mem ymm ymm{m}", ports: 1*pV01+1*pLoad012, latency: 10, from: [10, 10, 3, 3], between: {any -> own_domain: 3}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "vgf2p8affineqb imd mem ymm ymm{z} | imd mem ymm ymm{nomask}", ports: 1*pV01+1*pLoad012, latency: 10, from: [10, 10, 3, 3], between: {any -> own_domain: 10}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "vgf2p8mulb mem xmm xmm{z} | mem xmm xmm{m} | mem xmm xmm{nomask}", ports: 1*pV01+1*pLoad012, latency: 9, from: [9, 3, 3], between: {any -> own_domain: 9}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "vgf2p8mulb mem ymm ymm{z} | mem ymm ymm{nomask} | mem ymm ymm{m}", ports: 1*pV01+1*pLoad012, latency: 10, from: [10, 3, 3], between: {any -> own_domain: 10}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "vgf2p8mulb ymm ymm ymm{nomask} | xmm xmm xmm{nomask}", ports: 1*pV01, latency: 3, between: {any -> own_domain: 3}, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vgf2p8mulb ymm ymm ymm{z} | ymm ymm ymm{m} | xmm xmm xmm{z} | xmm xmm xmm{m}", ports: 1*pV01, latency: 3, between: {any -> own_domain: 3}, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem xmm xmm", ports: 3*pV23+1*pLoad012, latency: 10, from: [10, 4, 4], throughput: 1.5, uops: 4, inferred: ports latency throughput}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem ymm ymm", ports: 3*pV23+1*pLoad012, latency: 11, from: [11, 4, 4], throughput: 1.5, uops: 4, inferred: ports latency throughput}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] ymm ymm ymm | xmm xmm xmm", ports: 3*pV23, latency: 4, throughput: 1.5, uops: 3, inferred: ports}
+  - {form: "[vinsertf128, vinserti128] imd xmm ymm ymm", ports: 1*pV23, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vinsertps, vpblendw, vshufpd, vshufps] imd mem xmm xmm", ports: 1*pV23+1*pLoad012, latency: 7, from: [7, 7, 1, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "vinsertps imd xmm xmm xmm", ports: 1*pV23, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovupd, vmovups] mem ymm{nomask} | mem xmm{nomask}", ports: 1*pLoad012, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqu, vmovntdq, vmovntpd, vmovntps, vmovupd, vmovups] ymm mem | xmm mem", ports: "1*p10,11+1*pAddress012", throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovupd, vmovups] ymm ymm{nomask} | xmm xmm{nomask}", ports: "", latency: 0, throughput: 0.125, uops: 0, inferred: ports}
+  - {form: "vmovd r32 xmm", ports: 1*pV2, throughput: 1, uops: 1, inferred: ports}
+  - {form: "[vmovddup, vmovshdup, vmovsldup] ymm ymm | xmm xmm", ports: 1*pV23, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vmovdqa, vmovdqu] mem ymm | mem xmm", ports: 1*pLoad012, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "[vmovdqa, vmovdqu] ymm ymm | xmm xmm", ports: "", latency: 0, throughput: 0.125, uops: 0, inferred: ports}
+  - {form: "vmovhlps xmm xmm xmm", ports: 1*pV23, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vmovhpd, vmovhps, vmovlpd, vmovlps] mem xmm xmm", ports: 1*pV23+1*pLoad012, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[vmovmskpd, vmovmskps] ymm r32 | xmm r32", ports: 1*pV01, throughput: 0.66, uops: 1, inferred: ports}
+  - {form: "vmovntdqa mem ymm | mem xmm", ports: 1*pLoad012, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vmovsd, vmovss] mem xmm{nomask}", ports: 1*pLoad012, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "[vmovsd, vmovss] xmm xmm xmm", ports: 1*pV0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "vmpsadbw imd mem xmm xmm", ports: 2*pV23+1*pLoad012, latency: 10, from: [10, 10, 4, 4], throughput: 1, uops: 3, inferred: ports latency throughput}
+  - {form: "vmpsadbw imd mem ymm ymm", ports: 2*pV23+1*pLoad012, latency: 11, from: [11, 11, 4, 4], throughput: 1, uops: 3, inferred: ports latency throughput}
+  - {form: "vmpsadbw imd ymm ymm ymm | imd xmm xmm xmm", ports: 2*pV23, latency: 4, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vmulpd, vmulps, vmulsd, vmulss, vpmuldq, vpmuludq] mem xmm xmm", ports: 1*pV01+1*pLoad012, latency: 9, from: [9, 3, 3], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vmulpd, vmulps, vpmuldq, vpmuludq] mem ymm ymm", ports: 1*pV01+1*pLoad012, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vmulpd, vmulps] ymm ymm ymm | xmm xmm xmm", ports: 1*pV01, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vmulsd, vmulss] xmm xmm xmm", ports: 1*pV01, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpabsb, vpabsw] mem xmm{m}", ports: 1*pV01+1*pLoad012, latency: 7, from: [7, 1], between: {any -> own_domain: 7}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpabsb, vpabsw] mem xmm{nomask}", ports: 1*pV01+1*pLoad012, latency: 7, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpabsb, vpabsw] mem xmm{z}", ports: 1*pV01+1*pLoad012, latency: 7, between: {any -> own_domain: 7}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpabsb, vpabsw] mem ymm{m}", ports: 1*pV01+1*pLoad012, latency: 8, from: [8, 1], between: {any -> own_domain: 8}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpabsb, vpabsw] mem ymm{nomask}", ports: 1*pV01+1*pLoad012, latency: 8, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpabsb, vpabsw] mem ymm{z}", ports: 1*pV01+1*pLoad012, latency: 8, between: {any -> own_domain: 8}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpabsb, vpabsw] ymm ymm{k} | xmm xmm{k}", ports: 1*pV01, latency: 1, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpabsb, vpabsw] ymm ymm{nomask} | xmm xmm{nomask}", ports: 1*pV01, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vpabsd mem xmm{m}", ports: 1*pV01+1*pLoad012, latency: 7, from: [7, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "vpabsd mem xmm{z} | mem xmm{nomask}", ports: 1*pV01+1*pLoad012, latency: 7, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "vpabsd mem ymm{m}", ports: 1*pV01+1*pLoad012, latency: 8, from: [8, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "vpabsd mem ymm{z} | mem ymm{nomask}", ports: 1*pV01+1*pLoad012, latency: 8, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "vpabsd ymm ymm | xmm xmm", ports: 1*pV01, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb] mem xmm xmm{k}", ports: 1*pV23+1*pLoad012, latency: 9, from: [9, 3, 3], between: {any -> own_domain: 9}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb] mem xmm xmm{nomask}", ports: 1*pV23+1*pLoad012, latency: 9, from: [9, 3, 3], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb] mem ymm ymm{k}", ports: 1*pV23+1*pLoad012, latency: 10, from: [10, 3, 3], between: {any -> own_domain: 10}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb] mem ymm ymm{nomask}", ports: 1*pV23+1*pLoad012, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb] ymm ymm ymm{k} | xmm xmm xmm{k}", ports: 1*pV23, latency: 3, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb] ymm ymm ymm{nomask} | xmm xmm xmm{nomask}", ports: 1*pV23, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpaddb, vpaddw] mem xmm xmm{nomask} | mem xmm xmm{k}", ports: 1*pV0123+1*pLoad012, latency: 7, from: [7, 1, 1], throughput: 0.333, uops: 2, inferred: ports latency throughput}
+  - {form: "vpaddb mem ymm ymm{z} | mem ymm ymm{nomask} | mem ymm ymm{m}", ports: 1*pV0123+1*pLoad012, latency: 8, from: [8, 1, 1], throughput: 0.333, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpaddb, vpaddw, vpsubb, vpsubw] ymm ymm ymm{k} | xmm xmm xmm{k}", ports: 1*pV0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpaddb, vpaddw, vpsubb, vpsubw] ymm ymm ymm{nomask} | xmm xmm xmm{nomask}", ports: 1*pV0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem xmm xmm{k}", ports: 1*pV01+1*pLoad012, latency: 7, from: [7, 1, 1], between: {any -> own_domain: 7}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem xmm xmm{nomask}", ports: 1*pV01+1*pLoad012, latency: 7, from: [7, 1, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem ymm ymm{k}", ports: 1*pV01+1*pLoad012, latency: 8, from: [8, 1, 1], between: {any -> own_domain: 8}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem ymm ymm{nomask}", ports: 1*pV01+1*pLoad012, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] ymm ymm ymm{k} | xmm xmm xmm{k}", ports: 1*pV01, latency: 1, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpmaxsb, vpmaxsw, vpmaxub, vpmaxuw, vpminsb, vpminsw, vpminub, vpminuw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] ymm ymm ymm{nomask} | xmm xmm xmm{nomask}", ports: 1*pV01, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vpaddw mem ymm ymm{k} | mem ymm ymm{nomask}", ports: 1*pV0123+1*pLoad012, latency: 8, from: [8, 1, 1], throughput: 0.333, uops: 2, inferred: ports latency throughput}
+  - {form: "vpalignr imd mem xmm xmm{k}", ports: 1*pV23+1*pLoad012, latency: 7, from: [7, 7, 1, 1], between: {any -> own_domain: 7}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "vpalignr imd mem xmm xmm{nomask}", ports: 1*pV23+1*pLoad012, latency: 7, from: [7, 7, 1, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "vpalignr imd mem ymm ymm{k}", ports: 1*pV23+1*pLoad012, latency: 8, from: [8, 8, 1, 1], between: {any -> own_domain: 8}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "vpalignr imd mem ymm ymm{nomask}", ports: 1*pV23+1*pLoad012, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "vpalignr imd ymm ymm ymm{k} | imd xmm xmm xmm{k}", ports: 1*pV23, latency: 1, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpalignr imd ymm ymm ymm{nomask} | imd xmm xmm xmm{nomask}", ports: 1*pV23, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpand, vpandn, vpor, vpxor] mem ymm ymm", ports: 1*pV0123+1*pLoad012, latency: 8, from: [8, 1, 1], throughput: 0.333, uops: 2, inferred: ports latency throughput}
+  - {form: "vpblendvb ymm ymm ymm ymm | xmm xmm xmm xmm", ports: 2*pV01, latency: 3, throughput: 0.94, uops: 3, inferred: ports}
+  - {form: "[vpblendw, vshufpd, vshufps] imd mem ymm ymm", ports: 1*pV23+1*pLoad012, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpblendw, vshufpd, vshufps] imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*pV23, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpbroadcastb, vpbroadcastw, vpmovsxbw, vpmovzxbw] mem xmm{m}", ports: 1*pV23+1*pLoad012, latency: 7, from: [7, 1], between: {any -> own_domain: 7}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpbroadcastb, vpbroadcastw, vpmovsxbw, vpmovzxbw] mem xmm{nomask}", ports: 1*pV23+1*pLoad012, latency: 7, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpbroadcastb, vpbroadcastw, vpmovsxbw, vpmovzxbw] mem xmm{z}", ports: 1*pV23+1*pLoad012, latency: 7, between: {any -> own_domain: 7}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpbroadcastb, vpbroadcastw] mem ymm{m}", ports: 1*pV23+1*pLoad012, latency: 10, from: [10, 3], between: {any -> own_domain: 10}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpbroadcastb, vpbroadcastw] mem ymm{nomask}", ports: 1*pV23+1*pLoad012, latency: 10, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpbroadcastb, vpbroadcastw] mem ymm{z}", ports: 1*pV23+1*pLoad012, latency: 10, between: {any -> own_domain: 10}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpbroadcastb, vpbroadcastw, vpmovsxbw, vpmovzxbw] xmm xmm{k}", ports: 1*pV23, latency: 1, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpbroadcastb, vpbroadcastw, vpmovsxbw, vpmovzxbw] xmm xmm{nomask}", ports: 1*pV23, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpbroadcastb, vpbroadcastw] xmm ymm{k}", ports: 1*pV23, latency: 3, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpbroadcastb, vpbroadcastw] xmm ymm{nomask}", ports: 1*pV23, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vpclmulqdq imd mem xmm xmm", ports: 1*pV23+1*pLoad012, latency: 9, from: [9, 9, 3, 3], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpclmulqdq, vperm2f128, vperm2i128] imd mem ymm ymm", ports: 1*pV23+1*pLoad012, latency: 10, from: [10, 10, 3, 3], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "vpclmulqdq imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*pV23, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsd, vpmaxud, vpminsd, vpminud, vpsignb, vpsignd, vpsignw, vpsllvd, vpsllvq, vpsravd, vpsrlvd, vpsrlvq] mem xmm xmm", ports: 1*pV01+1*pLoad012, latency: 7, from: [7, 1, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsd, vpmaxud, vpminsd, vpminud, vpsignb, vpsignd, vpsignw, vpsllvd, vpsllvq, vpsravd, vpsrlvd, vpsrlvq] mem ymm ymm", ports: 1*pV01+1*pLoad012, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsd, vpmaxud, vpminsd, vpminud, vpsignb, vpsignd, vpsignw, vpsllvd, vpsllvq, vpsravd, vpsrlvd, vpsrlvq] ymm ymm ymm | xmm xmm xmm", ports: 1*pV01, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpcmpgtq, vpsadbw] mem xmm xmm", ports: 1*pV23+1*pLoad012, latency: 9, from: [9, 3, 3], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpcmpgtq, vpermd, vpermps, vpsadbw] mem ymm ymm", ports: 1*pV23+1*pLoad012, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpcmpgtq, vpsadbw] ymm ymm ymm | xmm xmm xmm", ports: 1*pV23, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vperm2f128, vperm2i128] imd ymm ymm ymm", ports: 1*pV23, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpermd, vpermps] ymm ymm ymm", ports: 1*pV23, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpermilpd, vpermilps, vpshufd] imd mem xmm{m}", ports: 1*pV23+1*pLoad012, latency: 7, from: [7, 7, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpermilpd, vpermilps, vpshufd] imd mem xmm{z} | imd mem xmm{nomask}", ports: 1*pV23+1*pLoad012, latency: 7, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpermilpd, vpermilps, vpshufd] imd mem ymm{m}", ports: 1*pV23+1*pLoad012, latency: 8, from: [8, 8, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpermilpd, vpermilps, vpshufd] imd mem ymm{z} | imd mem ymm{nomask}", ports: 1*pV23+1*pLoad012, latency: 8, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpermilpd, vpermilps] imd ymm ymm | imd xmm xmm | ymm ymm ymm | xmm xmm xmm", ports: 1*pV23, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpermilpd, vpermilps, vpunpckhdq, vpunpckhqdq, vpunpckldq, vpunpcklqdq, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem xmm xmm", ports: 1*pV23+1*pLoad012, latency: 7, from: [7, 1, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpermilpd, vpermilps, vpunpckhdq, vpunpckhqdq, vpunpckldq, vpunpcklqdq, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem ymm ymm", ports: 1*pV23+1*pLoad012, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpermpd, vpermq] imd mem{bcst} ymm{z} | imd mem{bcst} ymm{nomask} | imd mem{nobcst} ymm{z} | imd mem{nobcst} ymm{nomask}", ports: 1*pV23+1*pLoad012, latency: 10, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpermpd, vpermq] imd mem{nobcst} ymm{m} | imd mem{bcst} ymm{m}", ports: 1*pV23+1*pLoad012, latency: 10, from: [10, 10, 3], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpermpd, vpermq] imd ymm ymm", ports: 1*pV23, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpextrb, vpextrd] imd xmm r32", ports: 1*pV01+1*pV23, throughput: 0.92, uops: 2, inferred: ports}
+  - {form: "vpextrb imd xmm r64", ports: 1*pV01+1*pV23, throughput: 0.89, uops: 2, inferred: ports}
+  - {form: "[vpextrq, vpextrw] imd xmm r64", ports: 1*pV01+1*pV23, throughput: 0.9, uops: 2, inferred: ports}
+  - {form: "vpextrw imd xmm r32", ports: 1*pV01+1*pV23, throughput: 0.91, uops: 2, inferred: ports}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] mem xmm xmm", ports: 2*pV23+1*pV0123+1*pLoad012, latency: 8, from: [8, 2, 2], throughput: 1, uops: 4, inferred: ports latency throughput}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] mem ymm ymm", ports: 2*pV23+1*pV0123+1*pLoad012, latency: 9, from: [9, 2, 2], throughput: 1, uops: 4, inferred: ports latency throughput}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] ymm ymm ymm | xmm xmm xmm", ports: 2*pV23+1*pV0123, latency: 2, throughput: 1, uops: 3, inferred: ports}
+  - {form: "[vphaddsw, vphsubsw] mem xmm xmm", ports: 1*pV01+2*pV23+1*pLoad012, latency: 8, from: [8, 2, 2], throughput: 1, uops: 4, inferred: ports latency throughput}
+  - {form: "[vphaddsw, vphsubsw] mem ymm ymm", ports: 1*pV01+2*pV23+1*pLoad012, latency: 9, from: [9, 2, 2], throughput: 1, uops: 4, inferred: ports latency throughput}
+  - {form: "[vphaddsw, vphsubsw] ymm ymm ymm | xmm xmm xmm", ports: 1*pV01+2*pV23, latency: 2, throughput: 1, uops: 3, inferred: ports}
+  - {form: "[vpinsrb, vpinsrd, vpinsrw] imd r32 xmm xmm", ports: 2*pV23, throughput: 1, uops: 2, inferred: ports}
+  - {form: "vpinsrq imd r64 xmm xmm", ports: 2*pV23, throughput: 1, uops: 2, inferred: ports}
+  - {form: "vpmaddubsw mem xmm xmm{nomask} | mem xmm xmm{k}", ports: 1*pV01+1*pLoad012, latency: 10, from: [10, 4, 4], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "vpmaddubsw mem ymm ymm{nomask} | mem ymm ymm{k}", ports: 1*pV01+1*pLoad012, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpmaddubsw, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] ymm ymm ymm{nomask} | xmm xmm xmm{nomask}", ports: 1*pV01, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpmaddubsw, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] ymm ymm ymm{z} | ymm ymm ymm{m} | xmm xmm xmm{z} | xmm xmm xmm{m}", ports: 1*pV01, latency: 4, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpmaddwd ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 1*pV01, latency: 4, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpmaddwd ymm ymm ymm{nomask,z} | xmm xmm xmm{nomask,z}", ports: 1*pV01, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vpmovmskb ymm r64 | ymm r32 | xmm r64 | xmm r32", ports: 1*pV01, throughput: 0.66, uops: 1, inferred: ports}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem xmm{m}", ports: 1*pV23+1*pLoad012, latency: 7, from: [7, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem xmm{z} | mem xmm{nomask}", ports: 1*pV23+1*pLoad012, latency: 7, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "vpmovsxbd mem ymm{m}", ports: 1*pV23+1*pLoad012, latency: 10, from: [10, 3], throughput: 0.77, uops: 2, inferred: ports latency throughput}
+  - {form: "vpmovsxbd mem ymm{z} | mem ymm{nomask}", ports: 1*pV23+1*pLoad012, latency: 10, throughput: 0.77, uops: 2, inferred: ports latency throughput}
+  - {form: "vpmovsxbd xmm ymm", ports: 1*pV23, latency: 3, throughput: 0.77, uops: 1, inferred: ports}
+  - {form: "[vpmovsxbq, vpmovzxwq] mem ymm{m}", ports: 1*pV23+1*pLoad012, latency: 10, from: [10, 3], throughput: 0.75, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpmovsxbq, vpmovzxwq] mem ymm{z} | mem ymm{nomask}", ports: 1*pV23+1*pLoad012, latency: 10, throughput: 0.75, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpmovsxbq, vpmovzxwq] xmm ymm", ports: 1*pV23, latency: 3, throughput: 0.75, uops: 1, inferred: ports}
+  - {form: "[vpmovsxbw, vpmovzxbw] mem ymm{m}", ports: 1*pV23+1*pLoad012, latency: 10, from: [10, 3], between: {any -> own_domain: 10}, throughput: 0.75, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpmovsxbw, vpmovzxbw] mem ymm{nomask}", ports: 1*pV23+1*pLoad012, latency: 10, throughput: 0.75, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpmovsxbw, vpmovzxbw] mem ymm{z}", ports: 1*pV23+1*pLoad012, latency: 10, between: {any -> own_domain: 10}, throughput: 0.75, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpmovsxbw, vpmovzxbw] xmm ymm{k}", ports: 1*pV23, latency: 3, throughput: 0.75, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpmovsxbw, vpmovzxbw] xmm ymm{nomask}", ports: 1*pV23, latency: 3, throughput: 0.75, uops: 1, inferred: ports}
+  - {form: "[vpmovsxdq, vpmovsxwq] mem ymm{m}", ports: 1*pV23+1*pLoad012, latency: 10, from: [10, 3], throughput: 0.76, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpmovsxdq, vpmovsxwq] mem ymm{z} | mem ymm{nomask}", ports: 1*pV23+1*pLoad012, latency: 10, throughput: 0.76, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpmovsxdq, vpmovsxwq] xmm ymm", ports: 1*pV23, latency: 3, throughput: 0.76, uops: 1, inferred: ports}
+  - {form: "[vpmovsxwd, vpmovzxdq] mem ymm{m}", ports: 1*pV23+1*pLoad012, latency: 10, from: [10, 3], throughput: 0.74, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpmovsxwd, vpmovzxdq] mem ymm{z} | mem ymm{nomask}", ports: 1*pV23+1*pLoad012, latency: 10, throughput: 0.74, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpmovsxwd, vpmovzxdq] xmm ymm", ports: 1*pV23, latency: 3, throughput: 0.74, uops: 1, inferred: ports}
+  - {form: "[vpmovzxbd, vpmovzxbq, vpmovzxwd] mem ymm{m}", ports: 1*pV23+1*pLoad012, latency: 10, from: [10, 3], throughput: 0.73, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpmovzxbd, vpmovzxbq, vpmovzxwd] mem ymm{z} | mem ymm{nomask}", ports: 1*pV23+1*pLoad012, latency: 10, throughput: 0.73, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpmovzxbd, vpmovzxbq, vpmovzxwd] xmm ymm", ports: 1*pV23, latency: 3, throughput: 0.73, uops: 1, inferred: ports}
+  - {form: "[vpmuldq, vpmuludq] ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 1*pV01, latency: 3, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpmuldq, vpmuludq] ymm ymm ymm{nomask,z} | xmm xmm xmm{nomask,z}", ports: 1*pV01, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] mem xmm xmm{k}", ports: 1*pV01+1*pLoad012, latency: 10, from: [10, 4, 4], between: {any -> own_domain: 10}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] mem xmm xmm{nomask}", ports: 1*pV01+1*pLoad012, latency: 10, from: [10, 4, 4], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] mem ymm ymm{k}", ports: 1*pV01+1*pLoad012, latency: 11, from: [11, 4, 4], between: {any -> own_domain: 11}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] mem ymm ymm{nomask}", ports: 1*pV01+1*pLoad012, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "vpmulld mem xmm xmm", ports: 2*pV01+1*pLoad012, latency: 12, from: [12, 6, 6], throughput: 1, uops: 3, inferred: ports latency throughput}
+  - {form: "vpmulld mem ymm ymm", ports: 2*pV01+1*pLoad012, latency: 13, from: [13, 6, 6], throughput: 1, uops: 3, inferred: ports latency throughput}
+  - {form: "vpmulld ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 2*pV01, latency: 6, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "vpmulld ymm ymm ymm{nomask,z} | xmm xmm xmm{nomask,z}", ports: 2*pV01, latency: 6, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vpshufb, vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] mem xmm xmm{k}", ports: 1*pV23+1*pLoad012, latency: 7, from: [7, 1, 1], between: {any -> own_domain: 7}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpshufb, vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] mem xmm xmm{nomask}", ports: 1*pV23+1*pLoad012, latency: 7, from: [7, 1, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpshufb, vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] mem ymm ymm{k}", ports: 1*pV23+1*pLoad012, latency: 8, from: [8, 1, 1], between: {any -> own_domain: 8}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpshufb, vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] mem ymm ymm{nomask}", ports: 1*pV23+1*pLoad012, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpshufb, vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] ymm ymm ymm{k} | xmm xmm xmm{k}", ports: 1*pV23, latency: 1, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpshufb, vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] ymm ymm ymm{nomask} | xmm xmm xmm{nomask}", ports: 1*pV23, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpshufd, vpslldq, vpsrldq] imd ymm ymm | imd xmm xmm", ports: 1*pV23, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpshufhw, vpshuflw] imd mem xmm{m}", ports: 1*pV23+1*pLoad012, latency: 7, from: [7, 7, 1], between: {any -> own_domain: 7}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpshufhw, vpshuflw] imd mem xmm{nomask}", ports: 1*pV23+1*pLoad012, latency: 7, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpshufhw, vpshuflw] imd mem xmm{z}", ports: 1*pV23+1*pLoad012, latency: 7, between: {any -> own_domain: 7}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpshufhw, vpshuflw] imd mem ymm{m}", ports: 1*pV23+1*pLoad012, latency: 8, from: [8, 8, 1], between: {any -> own_domain: 8}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpshufhw, vpshuflw] imd mem ymm{nomask}", ports: 1*pV23+1*pLoad012, latency: 8, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpshufhw, vpshuflw] imd mem ymm{z}", ports: 1*pV23+1*pLoad012, latency: 8, between: {any -> own_domain: 8}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpshufhw, vpshuflw] imd ymm ymm{k} | imd xmm xmm{k}", ports: 1*pV23, latency: 1, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpshufhw, vpshuflw] imd ymm ymm{nomask} | imd xmm xmm{nomask}", ports: 1*pV23, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsrad, vpsrld, vpsrlq] imd ymm ymm | imd xmm xmm", ports: 1*pV01, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsrld] xmm xmm xmm{m}", ports: 1*pV01+1*pV23, latency: 2, throughput: 0.84, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpslld, vpsllq, vpsrld] xmm xmm xmm{nomask,z}", ports: 1*pV01+1*pV23, latency: 2, throughput: 0.84, uops: 2, inferred: ports}
+  - {form: "[vpslld, vpsllq] xmm ymm ymm{m}", ports: 1*pV01+1*pV23, latency: 4, throughput: 0.85, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpslld, vpsllq] xmm ymm ymm{nomask,z}", ports: 1*pV01+1*pV23, latency: 4, throughput: 0.85, uops: 2, inferred: ports}
+  - {form: "[vpsllw, vpsraw, vpsrlw] imd ymm ymm{k} | imd xmm xmm{k}", ports: 1*pV01, latency: 1, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpsllw, vpsraw, vpsrlw] imd ymm ymm{nomask} | imd xmm xmm{nomask}", ports: 1*pV01, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpsllw, vpsraw] xmm xmm xmm{nomask}", ports: 1*pV01+1*pV23, latency: 2, throughput: 0.83, uops: 2, inferred: ports}
+  - {form: "[vpsllw, vpsraw] xmm xmm xmm{z} | xmm xmm xmm{m}", ports: 1*pV01+1*pV23, latency: 2, throughput: 0.83, uops: 2, inferred: ports latency throughput}
+  - {form: "vpsllw xmm ymm ymm{nomask}", ports: 1*pV01+1*pV23, latency: 4, throughput: 0.84, uops: 2, inferred: ports}
+  - {form: "vpsllw xmm ymm ymm{z} | xmm ymm ymm{m}", ports: 1*pV01+1*pV23, latency: 4, throughput: 0.84, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpsrad, vpsrlq] xmm xmm xmm{m}", ports: 1*pV01+1*pV23, latency: 2, throughput: 0.83, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpsrad, vpsrlq] xmm xmm xmm{nomask,z}", ports: 1*pV01+1*pV23, latency: 2, throughput: 0.83, uops: 2, inferred: ports}
+  - {form: "[vpsrad, vpsrlq] xmm ymm ymm{m}", ports: 1*pV01+1*pV23, latency: 4, throughput: 0.83, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpsrad, vpsrlq] xmm ymm ymm{nomask,z}", ports: 1*pV01+1*pV23, latency: 4, throughput: 0.83, uops: 2, inferred: ports}
+  - {form: "vpsraw xmm ymm ymm{nomask}", ports: 1*pV01+1*pV23, latency: 4, throughput: 0.85, uops: 2, inferred: ports}
+  - {form: "vpsraw xmm ymm ymm{z} | xmm ymm ymm{m}", ports: 1*pV01+1*pV23, latency: 4, throughput: 0.85, uops: 2, inferred: ports latency throughput}
+  - {form: "vpsrld xmm ymm ymm{m}", ports: 1*pV01+1*pV23, latency: 4, throughput: 0.84, uops: 2, inferred: ports latency throughput}
+  - {form: "vpsrld xmm ymm ymm{nomask,z}", ports: 1*pV01+1*pV23, latency: 4, throughput: 0.84, uops: 2, inferred: ports}
+  - {form: "vpsrlw xmm xmm xmm{nomask}", ports: 1*pV01+1*pV23, latency: 2, throughput: 0.84, uops: 2, inferred: ports}
+  - {form: "vpsrlw xmm xmm xmm{z} | xmm xmm xmm{m}", ports: 1*pV01+1*pV23, latency: 2, throughput: 0.84, uops: 2, inferred: ports latency throughput}
+  - {form: "vpsrlw xmm ymm ymm{nomask}", ports: 1*pV01+1*pV23, latency: 4, throughput: 0.86, uops: 2, inferred: ports}
+  - {form: "vpsrlw xmm ymm ymm{z} | xmm ymm ymm{m}", ports: 1*pV01+1*pV23, latency: 4, throughput: 0.86, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpsubb, vpsubw] mem xmm xmm{k}", ports: 1*pV0123+1*pLoad012, latency: 7, from: [7, 1, 1], between: {any -> own_domain: 7}, throughput: 0.333, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpsubb, vpsubw] mem xmm xmm{nomask}", ports: 1*pV0123+1*pLoad012, latency: 7, from: [7, 1, 1], throughput: 0.333, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpsubb, vpsubw] mem ymm ymm{k}", ports: 1*pV0123+1*pLoad012, latency: 8, from: [8, 1, 1], between: {any -> own_domain: 8}, throughput: 0.333, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpsubb, vpsubw] mem ymm ymm{nomask}", ports: 1*pV0123+1*pLoad012, latency: 8, from: [8, 1, 1], throughput: 0.333, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpunpckhdq, vpunpckhqdq, vpunpckldq, vpunpcklqdq, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] ymm ymm ymm | xmm xmm xmm", ports: 1*pV23, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vrcpps, vrsqrtps] mem ymm", ports: 2*pV01+1*pLoad012, latency: 12, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vrcpps, vrsqrtps] ymm ymm", ports: 2*pV01, latency: 5, throughput: 1, uops: 1, inferred: ports}
+  - {form: "[vrcpss, vrsqrtss] mem xmm xmm", ports: 1*pV0+1*pLoad012, latency: 11, from: [11, 5, 5], throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vrcpss, vrsqrtss] xmm xmm xmm", ports: 1*pV0, latency: 5, throughput: 1, uops: 1, inferred: ports}
+  - {form: "[vroundpd, vroundps] imd mem ymm", ports: 2*pV01+1*pLoad012, latency: 15, throughput: 1, uops: 3, inferred: ports latency throughput}
+  - {form: "[vroundpd, vroundps] imd ymm ymm | imd xmm xmm", ports: 2*pV01, latency: 8, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vroundsd, vroundss] imd mem xmm xmm", ports: 2*pV01+1*pLoad012, latency: 14, from: [14, 14, 8, 8], throughput: 1, uops: 3, inferred: ports latency throughput}
+  - {form: "[vroundsd, vroundss] imd xmm xmm xmm", ports: 2*pV01, latency: 8, throughput: 1, uops: 2, inferred: ports}
+  - {form: "vsha512msg1 xmm ymm", ports: 1*pV01, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vsha512msg2 ymm ymm", ports: 1*pV01, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vsha512rnds2 xmm ymm ymm", ports: 1*pV01, latency: 5, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vsm3msg1, vsm3msg2] mem xmm xmm", ports: 1*pV01+1*pLoad012, latency: 10, from: [10, 4, 4], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vsm3rnds2 imd mem xmm xmm", ports: 1*pV0+1*pLoad012, latency: 11, from: [11, 11, 5, 5], throughput: 1, uops: 1, inferred: ports latency throughput}
+  - {form: "vsm3rnds2 imd xmm xmm xmm", ports: 1*pV0, latency: 5, throughput: 1, uops: 1, inferred: ports}
+  - {form: "[vsm4key4, vsm4rnds4] mem xmm xmm", ports: 1*pV01+1*pLoad012, latency: 18, from: [18, 12, 12], throughput: 2, uops: 1, inferred: ports latency throughput}
+  - {form: "[vsm4key4, vsm4rnds4] mem ymm ymm", ports: 2*pV0+1*pLoad012, latency: 19, from: [19, 12, 12], throughput: 2, uops: 1, inferred: ports latency throughput}
+  - {form: "[vsm4key4, vsm4rnds4] xmm xmm xmm", ports: 1*pV01, latency: 12, throughput: 2, uops: 1, inferred: ports}
+  - {form: "[vsm4key4, vsm4rnds4] ymm ymm ymm", ports: 2*pV0, latency: 12, throughput: 2, uops: 1, inferred: ports}
+  - {form: "vsqrtpd mem xmm{m}", ports: 6*pFPDivider+1*pV01+1*pLoad012, latency: 21, from: [21, 15], throughput: 6, uops: 2, inferred: ports latency throughput}
+  - {form: "vsqrtpd mem ymm{m}", ports: 6*pFPDivider+1*pV01+1*pLoad012, latency: 22, from: [22, 15], throughput: 6, uops: 2, inferred: ports latency throughput}
+  - {form: "vsqrtpd mem{bcst} xmm{z} | mem{nobcst} xmm{z} | mem{nobcst} xmm{nomask} | mem{bcst} xmm{nomask}", ports: 6*pFPDivider+1*pV01+1*pLoad012, latency: 21, throughput: 6, uops: 2, inferred: ports latency throughput}
+  - {form: "vsqrtpd mem{bcst} ymm{z} | mem{nobcst} ymm{z} | mem{nobcst} ymm{nomask} | mem{bcst} ymm{nomask}", ports: 6*pFPDivider+1*pV01+1*pLoad012, latency: 22, throughput: 6, uops: 2, inferred: ports latency throughput}
+  - {form: "vsqrtpd ymm ymm | xmm xmm", ports: 6*pFPDivider+1*pV01, latency: 15, throughput: 6, uops: 1, inferred: ports}
+  - {form: "vsqrtps mem{bcst} xmm{nomask,z} | mem{nobcst} xmm{nomask} | mem{nobcst} xmm{z}", ports: 3.5*pFPDivider+1*pV01+1*pLoad012, latency: 16, throughput: 3.5, uops: 2, inferred: ports latency throughput}
+  - {form: "vsqrtps mem{bcst} ymm{nomask,z} | mem{nobcst} ymm{nomask} | mem{nobcst} ymm{z}", ports: 3.5*pFPDivider+1*pV01+1*pLoad012, latency: 17, throughput: 3.5, uops: 2, inferred: ports latency throughput}
+  - {form: "vsqrtps mem{nobcst} xmm{m} | mem{bcst} xmm{m}", ports: 3.5*pFPDivider+1*pV01+1*pLoad012, latency: 16, from: [16, 10], throughput: 3.5, uops: 2, inferred: ports latency throughput}
+  - {form: "vsqrtps mem{nobcst} ymm{m} | mem{bcst} ymm{m}", ports: 3.5*pFPDivider+1*pV01+1*pLoad012, latency: 17, from: [17, 10], throughput: 3.5, uops: 2, inferred: ports latency throughput}
+  - {form: "vsqrtps ymm ymm | xmm xmm", ports: 3.5*pFPDivider+1*pV01, latency: 10, throughput: 3.5, uops: 1, inferred: ports}
+  - {form: "vsqrtsd mem xmm xmm{k} | mem xmm xmm{nomask}", ports: 6*pFPDivider+1*pV01+1*pLoad012, latency: 21, from: [21, 15, 15], throughput: 6, uops: 2, inferred: ports latency throughput}
+  - {form: "vsqrtsd xmm xmm xmm", ports: 6*pFPDivider+1*pV01, latency: 15, throughput: 6, uops: 1, inferred: ports}
+  - {form: "vzeroall", ports: 1*p015+6*p135+3*p012345, throughput: 12, uops: 10, inferred: ports}
+  - {form: "vzeroupper", ports: "", throughput: 1, uops: 0, inferred: ports}
+  - {form: "xadd r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: 3*p135, latency: 2, throughput: 1, uops: 3, inferred: ports}
+  - {form: "xchg mem r64", ports: "2*p0+1*p10,11+1*pLoad012+1*pAddress012", latency: 20, from: [20, 15], throughput: 20, uops: 9, inferred: ports}
+  - {form: "xchg mem r8 | mem r32 | mem r16", ports: "2*p0+1*p10,11+1*pLoad012+1*pAddress012", latency: 20, from: [20, 15], throughput: 20, uops: 8, inferred: ports}
+  - {form: "xchg r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: 2*p0, latency: 2, throughput: 2, uops: 3, inferred: ports}
+  - {form: "pop m16", ports: "1*p10,11+1*pLoad012+1*pAddress012", throughput: 0.68, uops: 3, inferred: ports}
+  - {form: "push m16", ports: "1*p10,11+1*pLoad012+1*pAddress012", throughput: 0.8, uops: 3, inferred: ports}

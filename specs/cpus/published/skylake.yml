@@ -1,0 +1,655 @@
+# Made by `specbake import uops-info`; correct it in a spec that extends it.
+# The measurements are from uops.info, by Andreas Abel and Jan Reineke.
+kind: instructions
+extends: designs/skylake
+origin: measured
+credit: uops.info
+inferred_from: uops.info's timings and the core's layout
+corrections:
+  - {form: "[adc, sbb] imd mem", ports: 1*p23+1*p4+3*p0156+1*p237, latency: 6, throughput: 1.3, uops: 6, slots: 4}
+  - {form: "[adc, sbb] imd r64 | imd r32 | imd{zero,byte} r16 | imd r8{low} | r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: 1*p06, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "adc imd{wide} r16 | imd r8{high} | r8{low} r8{high} | r8{high} r8", ports: 1*p06, latency: 1, throughput: 0.55, uops: 1, slots: 1}
+  - {form: "[adc, sbb] mem r64 | mem r32 | mem r16 | mem r8{low}", ports: 1*p23+1*p06, latency: 6, from: [6, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[adc, sbb] mem r8{high}", ports: 1*p23+1*p06, latency: 6, from: [6, 1], throughput: 0.58, uops: 2, slots: 1}
+  - {form: "adc r16 mem | r8{low} mem", ports: 1*p23+1*p4+2*p06+1*p0156+1*p237, latency: 6, from: [1, 6], throughput: 1.3, uops: 6, slots: 4}
+  - {form: "adc r32 mem", ports: 1*p23+1*p4+2*p06+1*p0156+1*p237, latency: 6, from: [1, 6], throughput: 1.1, uops: 6, slots: 4}
+  - {form: "adc r64 mem | r8{high} mem", ports: 1*p23+1*p4+2*p06+1*p0156+1*p237, latency: 6, from: [1, 6], throughput: 1.2, uops: 6, slots: 4}
+  - {form: "[adcx, adox] mem r32", ports: 1*p23+1*p06, latency: 6, from: [6, 1], throughput: 0.56, uops: 2, slots: 1}
+  - {form: "[adcx, adox] mem r64", ports: 1*p23+1*p06, latency: 6, from: [6, 1], throughput: 0.57, uops: 2, slots: 1}
+  - {form: "[adcx, adox] r64 r64 | r32 r32", ports: 1*p06, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[add, and, or, sub, xor] imd mem", ports: 1*p23+1*p4+1*p0156+1*p237, latency: 6, throughput: 1, uops: 4, slots: 2}
+  - {form: "[add, and, or, sub, xor] imd r64 | imd r32 | imd{zero,byte} r16 | imd r8{low} | r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: 1*p0156, latency: 1, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "[add, and, or, sub, xor] imd r8{high}", ports: 1*p0156, latency: 1, throughput: 0.29, uops: 1, slots: 1}
+  - {form: "[add, and, sub] imd{wide} r16", ports: 1*p0156, latency: 1, throughput: 0.28, uops: 1, slots: 1}
+  - {form: "[add, and, cmp, or, sub, xor] mem r64 | mem r32 | mem r16 | mem r8", ports: 1*p23+1*p0156, latency: 6, from: [6, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[add, and, or, sub, xor] r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*p23+1*p4+1*p0156+1*p237, latency: 6, from: [1, 6], throughput: 1, uops: 4, slots: 2}
+  - {form: "[add, and, or, sub, xor] r8{low} r8{high} | r8{high} r8", ports: 1*p0156, latency: 1, throughput: 0.4, uops: 1, slots: 1}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, cvtpi2ps, maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss, mulpd, mulps, mulsd, mulss, subpd, subps, subsd, subss] mem xmm", ports: 1*p01+1*p23, latency: 10, from: [10, 4], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, cvtdq2ps, cvtps2dq, cvttps2dq, maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss, mulpd, mulps, mulsd, mulss, subpd, subps, subsd, subss] xmm xmm", ports: 1*p01, latency: 4, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast] mem xmm", ports: 1*p0+1*p23, latency: 10, from: [10, 4], throughput: 1, uops: 2, slots: 2}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast, phminposuw, rcpps, rcpss, rsqrtps, rsqrtss, vphminposuw] xmm xmm", ports: 1*p0, latency: 4, throughput: 1, uops: 1, slots: 1}
+  - {form: "[aesimc, vaesimc] mem xmm", ports: 2*p0+1*p23, latency: 14, throughput: 2, uops: 3, slots: 3}
+  - {form: "[aesimc, vaesimc] xmm xmm", ports: 2*p0, latency: 8, throughput: 2, uops: 2, slots: 2}
+  - {form: "[aeskeygenassist, vaeskeygenassist] imd mem xmm", ports: 5*p0+1*p23+6*p5+1*p06, latency: 12, throughput: 12, uops: 13, slots: 13}
+  - {form: "aeskeygenassist imd xmm xmm", ports: 5*p0+7*p5+1*p06, latency: 6, throughput: 12, uops: 13, slots: 13}
+  - {form: "andn mem r64 r64 | mem r32 r32", ports: 1*p23+1*p15, latency: 6, from: [6, 1, 6], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[andn, bzhi] r64 r64 r64 | r32 r32 r32", ports: 1*p15, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[andnpd, andnps, andpd, andps, orpd, orps, paddb, paddd, paddq, paddw, pand, pandn, por, psubb, psubd, psubq, psubw, pxor, xorpd, xorps] mem xmm", ports: 1*p23+1*p015, latency: 7, from: [7, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[andnpd, andnps, andpd, andps, blendvpd, blendvps, movq, orpd, orps, paddb, paddd, paddq, paddw, pand, pandn, pblendvb, por, psubb, psubd, psubq, psubw, pxor, vmovq, xorpd, xorps] xmm xmm", ports: 1*p015, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "bextr r64 mem r64 | r32 mem r32", ports: 1*p23+1*p15+1*p06, latency: 7, from: [2, 7, 7], throughput: 0.75, uops: 3, slots: 3}
+  - {form: "bextr r64 r64 r64 | r32 r32 r32", ports: 1*p15+1*p06, latency: 2, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[blendpd, blendps] imd mem xmm", ports: 1*p23+1*p015, latency: 7, from: [7, 7, 1], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[blendpd, blendps] imd xmm xmm", ports: 1*p015, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[blendvpd, blendvps, pblendvb] mem xmm", ports: 1*p23+1*p015, latency: 7, from: [7, 1], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[blsi, blsmsk, blsr] mem r64 | mem r32", ports: 1*p23+1*p15, latency: 6, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[blsi, blsmsk, blsr] r64 r64 | r32 r32", ports: 1*p15, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[bsf, bsr, imul] mem r64 | mem r32 | mem r16", ports: 1*p1+1*p23, latency: 8, from: [8, 3], throughput: 1, uops: 2, slots: 1}
+  - {form: "[bsf, bsr, lzcnt, popcnt, tzcnt] r64 r64 | r32 r32 | r16 r16", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "bswap r32", ports: 1*p15, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "bswap r64", ports: 1*p15+1*p06, latency: 2, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "bt imd mem", ports: 1*p23+1*p06, latency: 6, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[bt, btc, btr, bts] imd r64 | imd r32 | imd r16 | r64 r64 | r32 r32 | r16 r16", ports: 1*p06, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "bt r32 mem | r16 mem", ports: 1*p1+1*p23+1*p015+3*p06+4*p0156, latency: 11, from: [1, 11], throughput: 5, uops: 10, slots: 10}
+  - {form: "bt r64 mem", ports: 1*p1+1*p23+1*p015+3*p06+3*p0156, latency: 10, from: [1, 10], throughput: 5, uops: 9, slots: 9}
+  - {form: "[btc, btr, bts] imd mem", ports: 1*p23+1*p4+1*p06+1*p237, latency: 6, throughput: 1, uops: 4, slots: 3}
+  - {form: "[btc, btr, bts] r32 mem | r16 mem", ports: 1*p1+2*p23+1*p4+1*p015+3*p06+3*p0156, latency: 6, from: [1, 6], throughput: 5, uops: 11, slots: 10}
+  - {form: "[btc, btr, bts] r64 mem", ports: 1*p1+2*p23+1*p4+1*p015+3*p06+2*p0156, latency: 6, from: [1, 6], throughput: 5, uops: 10, slots: 9}
+  - {form: "bzhi r64 mem r64 | r32 mem r32", ports: 1*p23+1*p15, latency: 6, from: [1, 6, 6], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "call identifier", ports: 1*p4+1*p06+1*p237, throughput: 1, uops: 3, slots: 2}
+  - {form: "call mem", ports: 1*p23+1*p4+1*p06+1*p237, throughput: 3.8, uops: 4, slots: 3}
+  - {form: "call r64", ports: 1*p4+1*p06+1*p237, throughput: 3, uops: 3, slots: 2}
+  - {form: "[cbw, cdqe, cmc, cwde]", ports: 1*p0156, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[cdq, cqo]", ports: 1*p06, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "clc", ports: "", throughput: 0.25, uops: 0, slots: 1}
+  - {form: "cld", ports: 1*p06+1*p0156, throughput: 4, uops: 2, slots: 3}
+  - {form: "clflush mem", ports: 1*p1+1*p23+1*p4+1*p06, throughput: 54, uops: 4, slots: 4}
+  - {form: "clflushopt mem", ports: 1*p1+1*p23+1*p4, throughput: 5, uops: 3, slots: 3}
+  - {form: "cli", ports: 1*p1+2*p06, throughput: 2, uops: 3, slots: 3}
+  - {form: "clts", ports: 2*p5+4*p06, throughput: 57, uops: 6, slots: 7}
+  - {form: "[cmova, cmovbe] mem r64 | mem r32 | mem r16", ports: 1*p23+2*p06, latency: 6, from: [6, 2], throughput: 1, uops: 3, slots: 2}
+  - {form: "[cmova, cmovbe] r64 r64 | r32 r32 | r16 r16", ports: 2*p06, latency: 2, throughput: 1, uops: 2, slots: 2}
+  - {form: "[cmovae, cmovb, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] mem r64 | mem r32 | mem r16", ports: 1*p23+1*p06, latency: 6, from: [6, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[cmovae, cmovb, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] r64 r64 | r32 r32 | r16 r16", ports: 1*p06, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[cmp, test] imd mem", ports: 1*p23+1*p0156, latency: 6, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "cmp imd r64 | imd r32 | imd{zero,byte} r16 | imd r8 | r64 r64 | r32 r32 | r16 r16 | r8 r8", ports: 1*p0156, latency: 1, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "cmp imd{wide} r16", ports: 1*p0156, latency: 1, throughput: 3.5, uops: 1, slots: 1}
+  - {form: "[cmp, test] r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*p23+1*p0156, latency: 6, from: [1, 6], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[cmppd, cmpps, cmpsd, cmpss] imd mem xmm", ports: 1*p01+1*p23, latency: 10, from: [10, 10, 4], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[cmppd, cmpps, cmpsd, cmpss] imd xmm xmm", ports: 1*p01, latency: 4, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[cmpsb, cmpsl, cmpsq, cmpsw]", ports: 2*p23+3*p0156, latency: 6, throughput: 4, uops: 5, slots: 5}
+  - {form: "cmpxchg r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*p23+1*p4+2*p06+1*p0156+1*p237, latency: 8, from: [3, 8], throughput: 4, uops: 6, slots: 5}
+  - {form: "cmpxchg r64 r64 | r32 r32 | r16 r16 | r8 r8", ports: 2*p06+3*p0156, latency: 3, throughput: 5, uops: 5, slots: 5}
+  - {form: "cmpxchg16b mem", ports: 2*p0+2*p23+2*p4+4*p5+3*p015+7*p06+4*p0156, latency: 23, throughput: 14, uops: 24, slots: 23}
+  - {form: "cmpxchg8b mem", ports: 2*p23+1*p4+2*p15+2*p015+7*p06+2*p0156, latency: 12, throughput: 11, uops: 16, slots: 16}
+  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vtestpd, vtestps, vucomisd, vucomiss] mem xmm", ports: 1*p0+1*p23, latency: 8, from: [8, 2], throughput: 1, uops: 2, slots: 2}
+  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vtestpd, vtestps, vucomisd, vucomiss] xmm xmm", ports: 1*p0, latency: 2, throughput: 1, uops: 1, slots: 1}
+  - {form: "cpuid", ports: 6*p0+5*p1+1*p4+9*p5+18*p06, throughput: 100.5, uops: 39, slots: 33}
+  - {form: "crc32 mem r64 | mem r32", ports: 1*p1+1*p23, latency: 8, from: [8, 3], throughput: 1, uops: 2, slots: 1}
+  - {form: "crc32 r64 r64 | r32 r32 | r16 r32 | r8 r64 | r8 r32", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[cvtdq2pd, cvtps2pd, vcvtdq2pd, vcvtph2ps, vcvtps2pd] mem xmm", ports: 1*p01+1*p23, latency: 11, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[cvtdq2pd, cvtpd2dq, cvtpd2ps, cvtps2pd, cvtsd2ss, cvtss2sd, cvttpd2dq, vcvtdq2pd, vcvtpd2dq, vcvtpd2ps, vcvtph2ps, vcvtps2pd, vcvttpd2dq] xmm xmm", ports: 1*p01+1*p5, latency: 5, throughput: 1, uops: 2, slots: 2}
+  - {form: "[cvtdq2ps, cvtpi2pd, vcvtdq2ps, vcvtps2dq, vcvttps2dq] mem xmm", ports: 1*p01+1*p23, latency: 10, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[cvtpd2dq, cvttpd2dq] mem xmm", ports: 1*p01+1*p23+1*p5, latency: 11, throughput: 1, uops: 3, slots: 3}
+  - {form: "[cvtpd2pi, cvttpd2pi] mem mm", ports: 1*p01+1*p23+1*p5, latency: 14, throughput: 1, uops: 3, slots: 2}
+  - {form: "[cvtpd2pi, cvttpd2pi] xmm mm", ports: 1*p01+1*p5, latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "cvtpd2ps mem xmm", ports: 1*p01+1*p23+1*p5, latency: 11, throughput: 1, uops: 3, slots: 2}
+  - {form: "cvtpi2pd mm xmm", ports: 1*p01+1*p5, latency: 6, throughput: 1, uops: 2, slots: 2}
+  - {form: "cvtpi2ps mm xmm", ports: 1*p0+1*p01, latency: 6, throughput: 1.1, uops: 2, slots: 2}
+  - {form: "[cvtps2dq, cvttps2dq] mem xmm", ports: 1*p01+1*p23, latency: 10, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[cvtps2pi, cvttps2pi] mem mm", ports: 1*p0+1*p23, latency: 13, throughput: 1, uops: 2, slots: 2}
+  - {form: "[cvtps2pi, cvttps2pi] xmm mm", ports: 1*p0+1*p5, latency: 9, throughput: 1, uops: 2, slots: 2}
+  - {form: "[cvtsd2si, cvtss2si, cvttsd2si, cvttss2si] mem r64 | mem r32", ports: 1*p0+1*p01+1*p23, latency: 12, throughput: 1, uops: 3, slots: 3}
+  - {form: "[cvtsd2si, cvttsd2si, vcvtsd2si, vcvttsd2si] xmm r64 | xmm r32", ports: 1*p0+1*p01, latency: 6, throughput: 1, uops: 2, slots: 2}
+  - {form: "cvtsd2ss mem xmm", ports: 1*p01+1*p23+1*p5, latency: 11, from: [11, 5], throughput: 1, uops: 3, slots: 2}
+  - {form: "cvtsi2sd mem xmm", ports: 1*p01+1*p23, latency: 11, from: [11, 6], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "cvtsi2sd r64 xmm | r32 xmm", ports: 1*p01+1*p5, latency: 6, from: [6, 4], throughput: 1, uops: 2, slots: 2}
+  - {form: "cvtsi2ss mem xmm", ports: 1*p01+1*p23+1*p5, latency: 12, from: [12, 7], throughput: 1, uops: 3, slots: 2}
+  - {form: "cvtsi2ss r32 xmm", ports: 1*p01+1*p5, latency: 6, from: [6, 4], throughput: 1, uops: 2, slots: 2}
+  - {form: "cvtsi2ss r64 xmm", ports: 1*p01+2*p5, latency: 7, from: [7, 1], throughput: 2, uops: 3, slots: 3}
+  - {form: "[cvtss2sd, pmaddubsw, pmaddwd, pmuldq, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mem xmm", ports: 1*p01+1*p23, latency: 11, from: [11, 5], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvttss2si] xmm r32", ports: 1*p0+1*p01, latency: 6, throughput: 1, uops: 2, slots: 2}
+  - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvttss2si] xmm r64", ports: 1*p0+1*p01+1*p5, latency: 7, throughput: 1, uops: 3, slots: 3}
+  - {form: "cwd", ports: 1*p06+1*p0156, latency: 2, throughput: 1, uops: 2, slots: 2}
+  - {form: "[dec, inc] mem", ports: 1*p23+1*p4+1*p0156+1*p237, latency: 6, throughput: 1, uops: 4, slots: 3}
+  - {form: "[dec, inc, neg, not] r64 | r32 | r16 | r8", ports: 1*p0156, latency: 1, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "div mem", ports: 21*pDivider+2*p0+1*p1+1*p23+3*p5+1*p05+8*p015+13*p06+4*p0156, latency: 95, throughput: 21, uops: 33, slots: 36}
+  - {form: "[div, idiv] r16", ports: 6*pDivider+2*p0+4*p5+1*p15+1*p06+2*p0156, latency: 24, throughput: 6, uops: 10, slots: 10}
+  - {form: "[div, idiv] r32", ports: 6*pDivider+2*p0+4*p5+1*p15+1*p06+2*p0156, latency: 28, throughput: 6, uops: 10, slots: 10}
+  - {form: "div r64", ports: 21*pDivider+2*p0+1*p1+3*p5+1*p05+8*p015+13*p06+5*p0156, latency: 89, throughput: 21, uops: 33, slots: 36}
+  - {form: "div r8", ports: 6*pDivider+2*p0+4*p5+1*p15+1*p06+2*p0156, latency: 25, throughput: 6, uops: 10, slots: 10}
+  - {form: "[divpd, divsd] mem xmm", ports: 4*pFPDivider+1*p0+1*p23, latency: 20, from: [20, 14], throughput: 4, uops: 2, slots: 1}
+  - {form: "[divpd, divsd] xmm xmm", ports: 4*pFPDivider+1*p0, latency: 14, throughput: 4, uops: 1, slots: 1}
+  - {form: "[divps, divss] mem xmm", ports: 3*pFPDivider+1*p0+1*p23, latency: 17, from: [17, 11], throughput: 3, uops: 2, slots: 1}
+  - {form: "[divps, divss] xmm xmm", ports: 3*pFPDivider+1*p0, latency: 11, throughput: 3, uops: 1, slots: 1}
+  - {form: "dppd imd mem xmm", ports: 2*p01+1*p23+1*p5, latency: 15, from: [15, 15, 9], throughput: 1, uops: 4, slots: 4}
+  - {form: "dppd imd xmm xmm", ports: 2*p01+1*p5, latency: 9, throughput: 1, uops: 3, slots: 3}
+  - {form: "dpps imd mem xmm", ports: 3*p01+1*p23+1*p5+1*p06, latency: 19, from: [19, 19, 13], throughput: 4, uops: 6, slots: 6}
+  - {form: "dpps imd xmm xmm", ports: 3*p01+1*p5, latency: 13, throughput: 1.5, uops: 4, slots: 4}
+  - {form: "emms", ports: 1*p0+8*p05+1*p06, throughput: 6, uops: 10, slots: 10}
+  - {form: "enter imd imd", ports: 3*p0+7*p1+21*p23+4*p4+7*p5+22*p06, latency: 104, throughput: 95.5, uops: 64, slots: 28}
+  - {form: "[extractps, pextrb, pextrd, pextrq, pextrw, vextractps, vpextrb, vpextrd, vpextrq, vpextrw] imd xmm mem", ports: 1*p4+1*p5+1*p237, latency: 2, throughput: 1, uops: 3, slots: 2}
+  - {form: "[extractps, pextrb, pextrd, vextractps, vpextrb, vpextrd, vpextrw] imd xmm r32", ports: 1*p0+1*p5, latency: 3, throughput: 1, uops: 2, slots: 2}
+  - {form: "[fxsave, fxsave64] mem", ports: 10*p0+12*p1+2*p01+37*p23+38*p4+13*p5+2*p05+1*p15+19*p06+3*p237, throughput: 62, uops: 137, slots: 114}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] mem xmm", ports: 1*p01+1*p23+2*p5, latency: 12, from: [12, 6], throughput: 2, uops: 4, slots: 4}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] xmm xmm", ports: 1*p01+2*p5, latency: 6, throughput: 2, uops: 3, slots: 3}
+  - {form: "idiv mem", ports: 24*pDivider+2*p0+1*p1+5*p01+1*p23+3*p5+6*p05+4*p15+9*p015+27*p06, latency: 101, throughput: 24, uops: 58, slots: 57}
+  - {form: "idiv r64", ports: 24.5*pDivider+2*p0+1*p1+5*p01+3*p5+6*p05+4*p15+10*p015+27*p06, latency: 96, throughput: 24.5, uops: 58, slots: 57}
+  - {form: "idiv r8", ports: 6*pDivider+2*p0+4*p5+1*p15+1*p06+3*p0156, latency: 25, throughput: 6, uops: 11, slots: 11}
+  - {form: "imul imd mem r16", ports: 1*p1+1*p23+1*p0156, latency: 9, from: [9, 9, 4], throughput: 1, uops: 3, slots: 2}
+  - {form: "imul imd mem r64 | imd mem r32 | m8", ports: 1*p1+1*p23, latency: 8, throughput: 1, uops: 2, slots: 1}
+  - {form: "imul imd r16 r16", ports: 1*p1+1*p0156, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "imul imd r64 r64 | imd r32 r32 | r64 r64 | r32 r32 | r16 r16 | r8", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[imul, mul] m16", ports: 1*p1+1*p23+1*p06+2*p0156, latency: 10, throughput: 1.4, uops: 5, slots: 4}
+  - {form: "[imul, mul] m32", ports: 1*p1+1*p23+1*p06+1*p0156, latency: 9, throughput: 1, uops: 4, slots: 3}
+  - {form: "[imul, mul] m64", ports: 1*p1+1*p23+1*p5, latency: 9, throughput: 1, uops: 3, slots: 2}
+  - {form: "[imul, mul] r16", ports: 1*p1+1*p06+2*p0156, latency: 4, throughput: 1.5, uops: 4, slots: 4}
+  - {form: "[imul, mul] r32", ports: 1*p1+1*p06+1*p0156, latency: 4, throughput: 1, uops: 3, slots: 3}
+  - {form: "[imul, mul] r64", ports: 1*p1+1*p5, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "in imd{byte,wide} r16", ports: 12*p0+15*p1+1*p01+1*p23+10*p5+29*p06+6*p0156, throughput: 14856, uops: 74, slots: 74}
+  - {form: "in imd{byte,wide} r32", ports: 12*p0+15*p1+1*p01+1*p23+10*p5+29*p06+6*p0156, throughput: 14860.5, uops: 74, slots: 74}
+  - {form: "in imd{byte,wide} r8", ports: 12*p0+15*p1+1*p01+1*p23+9*p5+1*p05+29*p06+6*p0156, throughput: 14852.5, uops: 74, slots: 74}
+  - {form: "in imd{zero} r16", ports: 12*p0+15*p1+1*p01+1*p23+10*p5+29*p06+6*p0156, throughput: 12491, uops: 74, slots: 74}
+  - {form: "in imd{zero} r32", ports: 13*p0+15*p1+1*p23+10*p5+28*p06+7*p0156, throughput: 12140, uops: 74, slots: 74}
+  - {form: "in imd{zero} r8", ports: 12*p0+15*p1+1*p01+1*p23+10*p5+29*p06+6*p0156, throughput: 12496, uops: 74, slots: 74}
+  - {form: "in r16 r16", ports: 12*p0+15*p1+1*p01+1*p23+10*p5+1*p15+28*p06+5*p0156, throughput: 14858.5, uops: 73, slots: 73}
+  - {form: "in r16 r32", ports: 12*p0+15*p1+1*p01+1*p23+10*p5+28*p06+6*p0156, throughput: 14853.5, uops: 73, slots: 73}
+  - {form: "in r16 r8", ports: 12*p0+15*p1+1*p01+1*p23+10*p5+28*p06+6*p0156, throughput: 14861, uops: 73, slots: 73}
+  - {form: "insb", ports: 10*p0+15*p1+1*p01+2*p23+1*p4+9*p5+1*p15+29*p06+3*p0156+1*p237, throughput: 14855.5, uops: 72, slots: 72}
+  - {form: "[insertps, pblendw, shufpd, shufps] imd mem xmm", ports: 1*p23+1*p5, latency: 7, from: [7, 7, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "[insertps, pblendw, pshufd, pshufhw, pshuflw, shufpd, shufps] imd xmm xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "insl", ports: 10*p0+15*p1+1*p01+2*p23+1*p4+9*p5+1*p15+29*p06+3*p0156+1*p237, throughput: 14851.5, uops: 72, slots: 72}
+  - {form: "insw", ports: 10*p0+15*p1+1*p01+2*p23+1*p4+9*p5+1*p15+29*p06+3*p0156+1*p237, throughput: 14872, uops: 72, slots: 72}
+  - {form: "invlpg mem", ports: 7*p0+7*p1+2*p23+5*p4+8*p5+12*p06+3*p0156+3*p237, throughput: 211, uops: 47, slots: 42}
+  - {form: "[ja, jae, jb, jbe, je, jg, jge, jl, jle, jne, jno, jnp, jns, jo, jp, js] identifier", ports: 1*p06, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "jmp mem", ports: 1*p23+1*p06, throughput: 2, uops: 2, slots: 1}
+  - {form: "jmp r64 | identifier", ports: 1*p06, throughput: 2, uops: 1, slots: 1}
+  - {form: "jrcxz identifier", ports: 1*p06+1*p0156, throughput: 1, uops: 2, slots: 2}
+  - {form: "lahf", ports: 1*p06, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "lar mem r16", ports: 1*p0+3*p1+3*p23+5*p015+12*p06+1*p0156, latency: 63, from: [63, 57], throughput: 154, uops: 71, slots: 50}
+  - {form: "lar mem r32", ports: 1*p0+3*p1+3*p23+5*p015+12*p06+1*p0156, latency: 63, from: [63, 56], throughput: 153.5, uops: 70, slots: 50}
+  - {form: "lar mem r64", ports: 1*p0+3*p1+3*p23+5*p015+12*p06+1*p0156, latency: 63, from: [63, 56], throughput: 153.5, uops: 69, slots: 50}
+  - {form: "lar r16 r16", ports: 1*p0+3*p1+2*p23+5*p015+11*p06+2*p0156, latency: 57, throughput: 60.5, uops: 24, slots: 22}
+  - {form: "lar r64 r64 | r32 r32", ports: 1*p0+3*p1+2*p23+5*p015+11*p06+2*p0156, latency: 56, throughput: 60, uops: 24, slots: 23}
+  - {form: "[lddqu, movapd, movaps, movddup, movdqa, movdqu, movsd, movshdup, movsldup, movss, movupd, movups, vbroadcastss, vlddqu, vmovapd, vmovaps, vmovd, vmovddup, vmovdqa, vmovdqu, vmovq, vmovsd, vmovshdup, vmovsldup, vmovss, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem xmm", ports: 1*p23, latency: 6, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[ldmxcsr, vldmxcsr] mem", ports: 1*p0+1*p23+1*p5+1*p06, throughput: 3, uops: 4, slots: 4}
+  - {form: "lea mem_simple{nobase} r16 | mem{base,vbase,index,windex,vindex,yindex,zindex,nooffset} r16", ports: 1*p15+1*p0156, latency: 1, throughput: 0.55, uops: 2, slots: 2}
+  - {form: "lea mem_simple{nobase} r64 | mem_simple{nobase} r32", ports: 1*p15, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "lea mem{base,vbase,index,windex,vindex,yindex,zindex,offset,symbol} r16", ports: 1*p1+1*p0156, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "lea mem{base,vbase,index,windex,vindex,yindex,zindex,offset,symbol} r64 | mem{base,vbase,index,windex,vindex,yindex,zindex,offset,symbol} r32", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "lea mem{nobase,index,windex,vindex,yindex,zindex} r16 | mem_simple{base,vbase} r16", ports: 1*p15+1*p0156, latency: 1, throughput: 0.56, uops: 2, slots: 2}
+  - {form: "lea mem{nobase,index,windex,vindex,yindex,zindex} r64 | mem_simple{base,vbase} r64 | mem{base,vbase,index,windex,vindex,yindex,zindex,nooffset} r64 | mem{nobase,index,windex,vindex,yindex,zindex} r32 | mem_simple{base,vbase} r32 | mem{base,vbase,index,windex,vindex,yindex,zindex,nooffset} r32", ports: 1*p15, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "lea mem{rip} r16", ports: 1*p1+1*p0156, throughput: 1, uops: 2, slots: 2}
+  - {form: "lea mem{rip} r64 | mem{rip} r32", ports: 1*p1, throughput: 1, uops: 1, slots: 1}
+  - {form: "leave", ports: 1*p23+2*p0156, latency: 6, throughput: 2, uops: 3, slots: 3}
+  - {form: "lfence", ports: "", throughput: 4, uops: 0, slots: 2}
+  - {form: "lgdt mem", ports: 3*p0+6*p1+4*p4+15*p06, throughput: 121, uops: 28, slots: 16}
+  - {form: "lidt mem", ports: 3*p0+6*p1+4*p4+15*p06, throughput: 121.5, uops: 28, slots: 16}
+  - {form: "lldt mem", ports: 3*p1+2*p23+1*p4+9*p06+1*p237, throughput: 132, uops: 16, slots: 15}
+  - {form: "lldt r16", ports: 3*p1+1*p23+1*p4+7*p06+1*p0156+1*p237, throughput: 129, uops: 14, slots: 13}
+  - {form: "lmsw mem", ports: 1*p0+4*p1+1*p01+2*p23+2*p4+5*p5+1*p05+12*p06+1*p237, throughput: 150.5, uops: 29, slots: 28}
+  - {form: "lmsw r16", ports: 1*p1+1*p23+2*p4+4*p5+1*p015+10*p06+4*p0156+1*p237, throughput: 137, uops: 24, slots: 23}
+  - {form: "[lock adc, lock sbb] imd mem", ports: 2*p23+1*p4+2*p06+5*p0156, latency: 13, throughput: 18, uops: 10, slots: 9}
+  - {form: "[lock adc, lock sbb] r64 mem | r32 mem | r16 mem | r8 mem", ports: 2*p23+1*p4+3*p06+5*p0156, latency: 13, from: [8, 13], throughput: 18, uops: 11, slots: 9}
+  - {form: "[lock add, lock and, lock or, lock xor] imd mem", ports: 2*p23+1*p4+2*p06+4*p0156, latency: 6, throughput: 18, uops: 9, slots: 8}
+  - {form: "[lock add, lock and, lock or, lock sub, lock xor] r64 mem | r32 mem | r16 mem | r8 mem", ports: 2*p23+1*p4+2*p06+4*p0156, latency: 12, from: [7, 12], throughput: 18, uops: 9, slots: 8}
+  - {form: "[lock btc, lock btr, lock bts] imd mem", ports: 2*p23+1*p4+3*p06+3*p0156, latency: 6, throughput: 18, uops: 9, slots: 8}
+  - {form: "[lock btc, lock btr] r32 mem | r16 mem", ports: 1*p1+2*p23+1*p4+5*p06+5*p0156, latency: 6, from: [1, 6], throughput: 17, uops: 14, slots: 14}
+  - {form: "[lock btc, lock bts] r64 mem", ports: 1*p1+2*p23+1*p4+5*p06+4*p0156, latency: 6, from: [1, 6], throughput: 18, uops: 13, slots: 13}
+  - {form: "[lock btr] r64 mem", ports: 1*p1+2*p23+1*p4+5*p06+5*p0156, latency: 6, from: [1, 6], throughput: 18, uops: 14, slots: 13}
+  - {form: "[lock bts] r16 mem", ports: 1*p1+2*p23+1*p4+5*p06+5*p0156, latency: 6, from: [1, 6], throughput: 17, uops: 14, slots: 14}
+  - {form: "[lock bts] r32 mem", ports: 1*p1+2*p23+1*p4+5*p06+6*p0156, latency: 6, from: [1, 6], throughput: 17, uops: 15, slots: 14}
+  - {form: "[lock cmpxchg] r64 mem | r32 mem | r16 mem | r8 mem", ports: 2*p23+1*p4+4*p06+5*p0156, latency: 12, from: [7, 12], throughput: 17, uops: 12, slots: 10}
+  - {form: "[lock cmpxchg16b] mem", ports: 2*p0+2*p23+1*p4+4*p5+9*p015+8*p06+5*p0156, latency: 23, throughput: 25.5, uops: 31, slots: 25}
+  - {form: "[lock cmpxchg8b] mem", ports: 2*p23+1*p4+2*p15+7*p015+8*p06, latency: 16, throughput: 18, uops: 20, slots: 20}
+  - {form: "[lock dec, lock inc, lock neg] mem", ports: 2*p23+1*p4+2*p06+4*p0156, latency: 6, throughput: 18, uops: 9, slots: 8}
+  - {form: "[lock not] mem", ports: 2*p23+1*p4+2*p06+4*p0156, latency: 18, throughput: 18, uops: 9, slots: 8}
+  - {form: "[lock sub] imd{zero,byte} mem | imd{wide} mem", ports: 2*p23+1*p4+2*p06+4*p0156, latency: 6, throughput: 18, uops: 9, slots: 8}
+  - {form: "[lock xadd] r64 mem | r32 mem | r16 mem | r8 mem", ports: 2*p23+1*p4+2*p06+5*p0156, latency: 12, from: [7, 12], throughput: 18, uops: 10, slots: 9}
+  - {form: "[lodsb, lodsw, scasb, scasl, scasq, scasw]", ports: 1*p23+2*p0156, latency: 6, throughput: 1.2, uops: 3, slots: 3}
+  - {form: "[lodsl, lodsq]", ports: 1*p23+1*p0156, latency: 5, throughput: 1, uops: 2, slots: 2}
+  - {form: "loop identifier", ports: 1*p1+4*p06+2*p0156, latency: 2, throughput: 5, uops: 7, slots: 7}
+  - {form: "[loope, loopne] identifier", ports: 1*p1+1*p015+6*p06+3*p0156, latency: 3, throughput: 6, uops: 11, slots: 11}
+  - {form: "lsl mem r32 | mem r16", ports: 1*p0+3*p1+3*p23+7*p06, latency: 61, from: [61, 54], throughput: 30.5, uops: 14, slots: 14}
+  - {form: "lsl mem r64", ports: 1*p0+3*p1+3*p23+7*p06, latency: 61, from: [61, 56], throughput: 30.5, uops: 14, slots: 14}
+  - {form: "lsl r16 r16", ports: 1*p0+3*p1+2*p23+1*p015+6*p06+3*p0156, latency: 54, throughput: 58.5, uops: 16, slots: 15}
+  - {form: "lsl r32 r32", ports: 1*p0+3*p1+2*p23+1*p015+6*p06+3*p0156, latency: 54, throughput: 58, uops: 16, slots: 15}
+  - {form: "[lzcnt, popcnt, tzcnt] mem r16", ports: 1*p1+1*p23, latency: 8, from: [8, 3], throughput: 1, uops: 2, slots: 1}
+  - {form: "[lzcnt, popcnt, tzcnt] mem r64 | mem r32", ports: 1*p1+1*p23, latency: 8, throughput: 1, uops: 2, slots: 1}
+  - {form: "[maskmovdqu, vmaskmovdqu] xmm xmm", ports: 1*p0+4*p23+2*p4+2*p5+1*p06, latency: 9, throughput: 6, uops: 10, slots: 10}
+  - {form: "maskmovq mm mm", ports: 2*p0+1*p23+1*p4, latency: 10, throughput: 2, uops: 4, slots: 4}
+  - {form: "mfence", ports: 1*p23+1*p4, throughput: 33, uops: 2, slots: 4}
+  - {form: "mov imd mem | r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*p4+1*p237, latency: 1, throughput: 1, uops: 2, slots: 1}
+  - {form: "mov imd r16", ports: 1*p0156, latency: 1, throughput: 0.27, uops: 1, slots: 1}
+  - {form: "mov imd r64 | imd r32", ports: 1*p0156, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "mov imd r8 | r16 r16 | r8{low} r8 | r8{high} r8{high}", ports: 1*p0156, latency: 1, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "mov mem r16 | mem r8{low}", ports: 1*p23+1*p0156, latency: 6, from: [6, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[mov, movsx, movzx] mem r64 | mem r32", ports: 1*p23, latency: 5, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "mov mem r8{high}", ports: 1*p23, latency: 5, from: [5, 1], throughput: 0.5, uops: 1, slots: 1}
+  - {form: "mov r64 r64 | r32 r32", ports: "", latency: 0, throughput: 0.25, uops: 0, slots: 1}
+  - {form: "mov r8{high} r8{low}", ports: 1*p0156, latency: 1, throughput: 0.4, uops: 1, slots: 1}
+  - {form: "movabs imd r64", ports: 1*p0156, throughput: 0.62, uops: 1, slots: 1}
+  - {form: "[movapd, movaps, movdqa, movdqu, movhpd, movhps, movlpd, movlps, movntdq, movntpd, movntps, movsd, movss, movupd, movups, vmovd, vmovhpd, vmovhps, vmovlpd, vmovlps, vmovq, vmovsd, vmovss] xmm mem", ports: 1*p4+1*p237, latency: 1, throughput: 1, uops: 2, slots: 1}
+  - {form: "[movapd, movaps, movdqa, movdqu, movupd, movups] xmm xmm", ports: "", latency: 0, throughput: 0.25, uops: 0, slots: 1}
+  - {form: "movbe mem r16", ports: 1*p23+1*p06+1*p0156, latency: 7, from: [7, 2], throughput: 0.75, uops: 3, slots: 3}
+  - {form: "movbe mem r32", ports: 1*p23+1*p15, latency: 6, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "movbe mem r64", ports: 1*p23+1*p15+1*p06, latency: 7, throughput: 0.75, uops: 3, slots: 3}
+  - {form: "movbe r16 mem", ports: 1*p4+1*p06+1*p237, latency: 2, throughput: 1, uops: 3, slots: 2}
+  - {form: "movbe r32 mem", ports: 1*p4+1*p15+1*p237, latency: 2, throughput: 1, uops: 3, slots: 2}
+  - {form: "movbe r64 mem", ports: 1*p4+1*p15+1*p06+1*p237, latency: 2, throughput: 1, uops: 4, slots: 3}
+  - {form: "[movd, movq] mem xmm | mem mm", ports: 1*p23, latency: 6, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "movd r32 xmm | r32 mm", ports: 1*p5, latency: 2, throughput: 1, uops: 1, slots: 1}
+  - {form: "[movd, movq] xmm mem | mm mem", ports: 1*p4+1*p237, latency: 1, throughput: 1, uops: 2, slots: 1}
+  - {form: "[movd, pmovmskb] xmm r32 | mm r32", ports: 1*p0, latency: 2, throughput: 1, uops: 1, slots: 1}
+  - {form: "[movddup, movhlps, movlhps, movsd, movshdup, movsldup, movss, packssdw, packsswb, packusdw, packuswb, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, pshufb, punpckhqdq, punpcklqdq, unpckhpd, unpckhps, unpcklpd, unpcklps, vbroadcastss, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "movdq2q xmm mm", ports: 1*p5+1*p05, latency: 3, throughput: 1, uops: 2, slots: 2}
+  - {form: "[movhpd, movhps, movlpd, movlps] mem xmm", ports: 1*p23+1*p5, latency: 6, from: [6, 1], throughput: 1, uops: 2, slots: 1}
+  - {form: "[movmskpd, movmskps, vmovd, vmovmskpd, vmovmskps, vpmovmskb] xmm r32", ports: 1*p0, latency: 2, throughput: 1, uops: 1, slots: 1}
+  - {form: "[movntdqa, vmovntdqa] mem xmm", ports: 1*p23+1*p015, latency: 7, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "movnti r64 mem | r32 mem", ports: 1*p23+1*p4, latency: 1, throughput: 1, uops: 2, slots: 2}
+  - {form: "movntq mm mem", ports: 1*p4+1*p237, latency: 1, throughput: 1, uops: 2, slots: 1}
+  - {form: "[movq, paddb, paddd, paddq, paddw, pand, pandn, por, psubb, psubd, psubq, psubw, pxor] mm mm", ports: 1*p05, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "movq r64 xmm | r64 mm", ports: 1*p5, latency: 2, throughput: 1, uops: 1, slots: 1}
+  - {form: "movq xmm r64 | mm r64", ports: 1*p0, latency: 2, throughput: 1, uops: 1, slots: 1}
+  - {form: "movq2dq mm xmm", ports: 1*p0+1*p015, latency: 3, throughput: 1, uops: 2, slots: 2}
+  - {form: "[movsb, movsw]", ports: 2*p23+1*p4+2*p0156, latency: 6, throughput: 4, uops: 5, slots: 5}
+  - {form: "[movsl, movsq]", ports: 2*p23+1*p4+2*p0156, latency: 5, throughput: 4, uops: 5, slots: 5}
+  - {form: "[movsx, movzx] mem r16", ports: 1*p23+1*p0156, latency: 6, from: [6, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "movsx r16 r64 | r16 r32 | r8 r64 | r8 r32 | r8 r16", ports: 1*p0156, latency: 1, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "movsxd mem r64", ports: 1*p23, latency: 5, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "movsxd r32 r64", ports: 1*p0156, latency: 1, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "movzx r16 r64 | r16 r32 | r8{high} r32 | r8 r16", ports: 1*p0156, latency: 1, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "movzx r8 r64 | r8{low} r32", ports: "", latency: 0, throughput: 0.25, uops: 0, slots: 1}
+  - {form: "mpsadbw imd mem xmm", ports: 1*p23+2*p5, latency: 10, from: [10, 10, 4], throughput: 2, uops: 3, slots: 3}
+  - {form: "mpsadbw imd xmm xmm", ports: 2*p5, latency: 4, throughput: 2, uops: 2, slots: 2}
+  - {form: "mul m8", ports: 1*p1+1*p23, latency: 8, throughput: 1, uops: 2, slots: 1}
+  - {form: "mul r8", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "mulx mem r32 r32", ports: 1*p1+1*p23+1*p06+1*p0156, latency: 9, throughput: 1, uops: 4, slots: 3}
+  - {form: "mulx mem r64 r64", ports: 1*p1+1*p23+1*p5, latency: 9, throughput: 1, uops: 3, slots: 2}
+  - {form: "mulx r32 r32 r32", ports: 1*p1+1*p06+1*p0156, latency: 4, throughput: 1, uops: 3, slots: 3}
+  - {form: "mulx r64 r64 r64", ports: 1*p1+1*p5, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "neg mem", ports: 1*p23+1*p4+1*p0156+1*p237, latency: 6, throughput: 1, uops: 4, slots: 2}
+  - {form: "nop r64 | r32 | r16 | | mem", ports: "", throughput: 0.25, uops: 0, slots: 1}
+  - {form: "not mem", ports: 1*p23+1*p4+1*p0156+1*p237, latency: 4, throughput: 1, uops: 4, slots: 3}
+  - {form: "[or, xor] imd{wide} r16", ports: 1*p0156, latency: 1, throughput: 0.27, uops: 1, slots: 1}
+  - {form: "out r16 imd{byte,wide}", ports: 8*p0+15*p1+1*p01+1*p4+12*p5+30*p06+6*p0156+1*p237, throughput: 19974, uops: 74, slots: 69}
+  - {form: "out r16 imd{zero}", ports: 8*p0+15*p1+1*p01+1*p4+12*p5+30*p06+6*p0156+1*p237, throughput: 12493, uops: 74, slots: 69}
+  - {form: "out r16 r16", ports: 8*p0+15*p1+1*p01+1*p4+12*p5+29*p06+6*p0156+1*p237, throughput: 19417.5, uops: 73, slots: 68}
+  - {form: "out r32 imd{byte,wide}", ports: 8*p0+15*p1+1*p01+1*p4+12*p5+30*p06+6*p0156+1*p237, throughput: 19978.5, uops: 74, slots: 69}
+  - {form: "out r32 imd{zero}", ports: 8*p0+15*p1+1*p01+1*p4+12*p5+30*p06+6*p0156+1*p237, throughput: 12497.5, uops: 74, slots: 69}
+  - {form: "out r32 r16", ports: 8*p0+15*p1+1*p01+1*p4+12*p5+29*p06+6*p0156+1*p237, throughput: 19971, uops: 73, slots: 68}
+  - {form: "out r8 imd{byte,wide}", ports: 8*p0+15*p1+1*p01+1*p4+12*p5+30*p06+6*p0156+1*p237, throughput: 19973.5, uops: 74, slots: 69}
+  - {form: "out r8 imd{zero}", ports: 8*p0+15*p1+1*p01+1*p4+11*p5+1*p05+6*p015+30*p06+1*p237, throughput: 12487.5, uops: 74, slots: 69}
+  - {form: "out r8 r16", ports: 8*p0+15*p1+1*p01+1*p4+12*p5+29*p06+6*p0156+1*p237, throughput: 19992.5, uops: 73, slots: 68}
+  - {form: "outsb", ports: 8*p0+16*p1+1*p01+1*p23+1*p4+12*p5+2*p15+30*p06+5*p0156+1*p237, throughput: 19978, uops: 92, slots: 87}
+  - {form: "outsl", ports: 8*p0+16*p1+1*p01+1*p23+1*p4+12*p5+1*p05+3*p15+30*p06+3*p0156+1*p237, throughput: 19976, uops: 77, slots: 72}
+  - {form: "outsw", ports: 8*p0+16*p1+1*p01+1*p23+1*p4+12*p5+2*p15+30*p06+5*p0156+1*p237, throughput: 19973, uops: 77, slots: 72}
+  - {form: "[pabsb, pabsd, pabsw] mem mm", ports: 1*p0+1*p23, latency: 7, throughput: 1, uops: 2, slots: 1}
+  - {form: "[pabsb, pabsd, pabsw, vpabsb, vpabsd, vpabsw] mem xmm", ports: 1*p01+1*p23, latency: 7, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[pabsb, pabsd, pabsw, paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psignb, psignd, psignw, psubsb, psubsw, psubusb, psubusw] mm mm", ports: 1*p0, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[pabsb, pabsd, pabsw, paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqq, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsb, pmaxsd, pmaxsw, pmaxub, pmaxud, pmaxuw, pminsb, pminsd, pminsw, pminub, pminud, pminuw, psignb, psignd, psignw, psubsb, psubsw, psubusb, psubusw] xmm xmm", ports: 1*p01, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[packssdw, packsswb, packuswb] mem mm", ports: 1*p23+2*p5, latency: 8, from: [8, 2], throughput: 2, uops: 3, slots: 3}
+  - {form: "[packssdw, packsswb, packusdw, packuswb, punpckhqdq, punpcklqdq, unpckhpd, unpckhps, unpcklpd, unpcklps] mem xmm", ports: 1*p23+1*p5, latency: 7, from: [7, 1], throughput: 1, uops: 2, slots: 1}
+  - {form: "[packssdw, packsswb, packuswb] mm mm", ports: 2*p5, latency: 2, throughput: 2, uops: 2, slots: 3}
+  - {form: "[paddb, paddd, paddq, paddw, pand, pandn, por, psubb, psubd, psubq, psubw, pxor] mem mm", ports: 1*p23+1*p05, latency: 7, from: [7, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psignb, psignd, psignw, pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw, psubsb, psubsw, psubusb, psubusw] mem mm", ports: 1*p0+1*p23, latency: 7, from: [7, 1], throughput: 1, uops: 2, slots: 1}
+  - {form: "[paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqq, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsb, pmaxsd, pmaxsw, pmaxub, pmaxud, pmaxuw, pminsb, pminsd, pminsw, pminub, pminud, pminuw, psignb, psignd, psignw, psubsb, psubsw, psubusb, psubusw] mem xmm", ports: 1*p01+1*p23, latency: 7, from: [7, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "palignr imd mem mm | imd mem xmm", ports: 1*p23+1*p5, latency: 7, from: [7, 7, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "palignr imd xmm xmm | imd mm mm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "pause", ports: 1*p06, throughput: 140, uops: 1, slots: 4}
+  - {form: "pclmulqdq imd mem xmm", ports: 1*p23+1*p5, latency: 13, from: [13, 13, 7], throughput: 1, uops: 2, slots: 2}
+  - {form: "pclmulqdq imd xmm xmm", ports: 1*p5, latency: 7, throughput: 1, uops: 1, slots: 1}
+  - {form: "pcmpestri imd mem xmm", ports: 3*p0+1*p1+1*p23+2*p5+1*p06, latency: 23, from: [23, 23, 17], throughput: 4, uops: 8, slots: 8}
+  - {form: "pcmpestri imd xmm xmm", ports: 3*p0+1*p1+3*p5+1*p06, latency: 17, throughput: 4, uops: 8, slots: 8}
+  - {form: "pcmpestrm imd mem xmm", ports: 3*p0+1*p1+1*p23+3*p5+1*p06, latency: 17, from: [17, 17, 17], throughput: 5, uops: 9, slots: 9}
+  - {form: "pcmpestrm imd xmm xmm", ports: 3*p0+1*p1+4*p5+1*p06, latency: 17, throughput: 5, uops: 9, slots: 9}
+  - {form: "pcmpgtq mem xmm", ports: 1*p23+1*p5, latency: 9, from: [9, 3], throughput: 1, uops: 2, slots: 1}
+  - {form: "pcmpgtq xmm xmm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "pcmpistri imd mem xmm", ports: 3*p0+1*p23, latency: 18, from: [18, 18, 12], throughput: 3, uops: 4, slots: 4}
+  - {form: "[pcmpistri, pcmpistrm] imd xmm xmm", ports: 3*p0, latency: 12, throughput: 3, uops: 3, slots: 3}
+  - {form: "pcmpistrm imd mem xmm", ports: 3*p0+1*p23, latency: 17, from: [17, 17, 12], throughput: 3, uops: 4, slots: 4}
+  - {form: "[pdep, pext] mem r64 r64 | mem r32 r32", ports: 1*p1+1*p23, latency: 8, from: [8, 3, 8], throughput: 1, uops: 2, slots: 1}
+  - {form: "[pdep, pext] r64 r64 r64 | r32 r32 r32", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[pextrq, vpextrq] imd xmm r64", ports: 1*p0+1*p5, latency: 3, throughput: 1, uops: 2, slots: 2}
+  - {form: "pextrw imd xmm r32 | imd mm r32", ports: 1*p0+1*p5, latency: 3, throughput: 1, uops: 2, slots: 2}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] mem mm", ports: 1*p23+2*p5+1*p05, latency: 9, from: [9, 3], throughput: 2, uops: 4, slots: 4}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] mem xmm", ports: 1*p23+2*p5+1*p015, latency: 9, from: [9, 3], throughput: 2, uops: 4, slots: 4}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] mm mm", ports: 2*p5+1*p05, latency: 3, throughput: 2, uops: 3, slots: 3}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] xmm xmm", ports: 2*p5+1*p015, latency: 3, throughput: 2, uops: 3, slots: 3}
+  - {form: "[phaddsw, phsubsw] mem mm", ports: 1*p0+1*p23+2*p5, latency: 9, from: [9, 3], throughput: 2, uops: 4, slots: 4}
+  - {form: "[phaddsw, phsubsw] mem xmm", ports: 1*p01+1*p23+2*p5, latency: 9, from: [9, 3], throughput: 2, uops: 4, slots: 4}
+  - {form: "[phaddsw, phsubsw] mm mm", ports: 1*p0+2*p5, latency: 3, throughput: 2, uops: 3, slots: 3}
+  - {form: "[phaddsw, phsubsw] xmm xmm", ports: 1*p01+2*p5, latency: 3, throughput: 2, uops: 3, slots: 3}
+  - {form: "[phminposuw, rcpps, rsqrtps, vphminposuw, vrcpps, vrsqrtps] mem xmm", ports: 1*p0+1*p23, latency: 10, throughput: 1, uops: 2, slots: 1}
+  - {form: "[pinsrb, pinsrd, pinsrq, pinsrw] imd mem xmm", ports: 1*p23+1*p5, latency: 8, from: [8, 8, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "[pinsrb, pinsrd] imd r32 xmm", ports: 2*p5, latency: 3, from: [3, 3, 1], throughput: 2, uops: 2, slots: 2}
+  - {form: "pinsrq imd r64 xmm", ports: 2*p5, latency: 3, from: [3, 3, 1], throughput: 2, uops: 2, slots: 2}
+  - {form: "pinsrw imd mem mm", ports: 1*p23+1*p5, latency: 9, from: [9, 9, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "pinsrw imd r32 xmm | imd r32 mm", ports: 2*p5, latency: 3, from: [3, 3, 1], throughput: 2, uops: 2, slots: 2}
+  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mem mm", ports: 1*p0+1*p23, latency: 11, from: [11, 5], throughput: 1, uops: 2, slots: 1}
+  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] mm mm", ports: 1*p0, latency: 5, throughput: 1, uops: 1, slots: 1}
+  - {form: "[pmaddubsw, pmaddwd, pmuldq, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq] xmm xmm", ports: 1*p01, latency: 5, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, vpbroadcastb, vpbroadcastw, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem xmm", ports: 1*p23+1*p5, latency: 7, throughput: 1, uops: 2, slots: 1}
+  - {form: "pmulld mem xmm", ports: 2*p01+1*p23, latency: 16, from: [16, 10], throughput: 1, uops: 3, slots: 3}
+  - {form: "pmulld xmm xmm", ports: 2*p01, latency: 10, throughput: 1.2, uops: 2, slots: 2}
+  - {form: "pop mem", ports: 1*p23+1*p4+1*p237, latency: 10, throughput: 1, uops: 3, slots: 2}
+  - {form: "pop r16", ports: 1*p23+1*p0156, latency: 6, from: [1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "pop r64", ports: 1*p23, latency: 5, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[popf, popfq]", ports: 1*p1+1*p23+2*p06+3*p0156, throughput: 21, uops: 7, slots: 10}
+  - {form: "[prefetchnta, prefetcht0, prefetcht1, prefetcht2, prefetchw] mem", ports: 1*p23, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "psadbw mem xmm | mem mm", ports: 1*p23+1*p5, latency: 9, from: [9, 3], throughput: 1, uops: 2, slots: 1}
+  - {form: "psadbw xmm xmm | mm mm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "pshufb mem mm", ports: 1*p0+1*p23+1*p5, latency: 7, from: [7, 1], throughput: 1, uops: 3, slots: 3}
+  - {form: "pshufb mem xmm", ports: 1*p23+1*p5, latency: 7, from: [7, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "pshufb mm mm", ports: 1*p0+1*p5, latency: 1, throughput: 1, uops: 2, slots: 3}
+  - {form: "[pshufd, pshufhw, pshuflw, vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw] imd mem xmm", ports: 1*p23+1*p5, latency: 7, throughput: 1, uops: 2, slots: 2}
+  - {form: "pshufw imd mem mm", ports: 1*p23+1*p5, latency: 7, throughput: 1, uops: 2, slots: 2}
+  - {form: "pshufw imd mm mm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] imd mm | mm mm", ports: 1*p0, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] imd xmm", ports: 1*p01, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] mem xmm", ports: 1*p01+1*p23, latency: 8, from: [8, 2], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] xmm xmm", ports: 1*p01+1*p5, latency: 2, throughput: 1, uops: 2, slots: 2}
+  - {form: "[pslldq, psrldq] imd xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[ptest, vptest] mem xmm", ports: 1*p0+1*p23+1*p5, latency: 9, from: [9, 3], throughput: 1, uops: 3, slots: 2}
+  - {form: "[ptest, vptest] xmm xmm", ports: 1*p0+1*p5, latency: 3, throughput: 1, uops: 2, slots: 2}
+  - {form: "[punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mem mm | mem xmm", ports: 1*p23+1*p5, latency: 7, from: [7, 1], throughput: 1, uops: 2, slots: 1}
+  - {form: "[punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] xmm xmm | mm mm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "push imd{wide}", ports: 1*p4+1*p237, latency: 1, throughput: 1, uops: 2, slots: 1}
+  - {form: "push imd{zero,byte} | r64 | r16", ports: 1*p4+1*p237, latency: 2, throughput: 1, uops: 2, slots: 1}
+  - {form: "push mem", ports: 1*p23+1*p4+1*p237, latency: 7, throughput: 1, uops: 3, slots: 2}
+  - {form: "pushf", ports: 1*p1+1*p4+1*p06+1*p237, latency: 10, throughput: 1, uops: 4, slots: 3}
+  - {form: "pushfq", ports: 1*p1+1*p4+1*p06+1*p237, latency: 9, throughput: 1.1, uops: 4, slots: 3}
+  - {form: "rcl imd{byte,wide,notone} r64 | imd{byte,wide,notone} r32 | imd{byte,wide,notone} r16", ports: 2*p1+4*p06+2*p0156, latency: 6, throughput: 6, uops: 8, slots: 8}
+  - {form: "rcl imd{byte,wide,one} r64 | imd{byte,wide,one} r32 | imd{byte,wide,one} r16 | imd{one} r8", ports: 2*p06+1*p0156, latency: 2, throughput: 1, uops: 3, slots: 3}
+  - {form: "rcl imd{notone} mem", ports: 2*p1+2*p23+1*p4+4*p06+2*p0156, latency: 11, throughput: 7, uops: 11, slots: 11}
+  - {form: "rcl imd{one} mem", ports: 1*p23+1*p4+2*p06+1*p0156+1*p237, latency: 7, throughput: 1.3, uops: 6, slots: 4}
+  - {form: "rcl imd{zero} r64 | imd{zero} r32 | imd{zero} r16", ports: 2*p1+4*p06+2*p0156, latency: 6, throughput: 7, uops: 8, slots: 8}
+  - {form: "rcl r8 mem", ports: 2*p1+2*p23+1*p4+4*p06+2*p0156, latency: 13, from: [8, 13], throughput: 7, uops: 11, slots: 11}
+  - {form: "[rcl, rcr] r8 r64 | r8 r32 | r8 r16", ports: 2*p1+4*p06+2*p0156, latency: 8, throughput: 6, uops: 8, slots: 8}
+  - {form: "rcl r8 r8{high} | imd{notone} r8", ports: 1*p1+1*p15+6*p06+2*p0156, latency: 6, throughput: 5, uops: 10, slots: 10}
+  - {form: "rcl r8 r8{low}", ports: 1*p1+1*p15+6*p06+2*p0156, latency: 6, throughput: 5.5, uops: 10, slots: 10}
+  - {form: "[rcpss, rsqrtss] mem xmm", ports: 1*p0+1*p23, latency: 10, from: [10, 4], throughput: 1, uops: 2, slots: 1}
+  - {form: "rcr imd{byte,wide,notone} mem", ports: 2*p1+2*p23+1*p4+4*p06+2*p0156, latency: 10, throughput: 6, uops: 11, slots: 11}
+  - {form: "rcr imd{byte,wide,notone} r64 | imd{byte,wide,notone} r32 | imd{byte,wide,notone} r16", ports: 2*p1+4*p06+2*p0156, latency: 5, throughput: 6, uops: 8, slots: 8}
+  - {form: "rcr imd{byte,wide,notone} r8{high}", ports: 2*p1+1*p15+5*p06+3*p0156, latency: 6, throughput: 6.5, uops: 11, slots: 11}
+  - {form: "rcr imd{byte,wide,notone} r8{low}", ports: 2*p1+1*p15+1*p015+5*p06+2*p0156, latency: 6, throughput: 6.5, uops: 11, slots: 11}
+  - {form: "rcr imd{byte,wide,one} mem", ports: 1*p23+1*p4+2*p06+1*p0156+1*p237, latency: 7, throughput: 1.3, uops: 6, slots: 4}
+  - {form: "rcr imd{byte,wide,one} r64 | imd{byte,wide,one} r32 | imd{byte,wide,one} r16 | imd{byte,wide,one} r8", ports: 2*p06+1*p0156, latency: 2, throughput: 1, uops: 3, slots: 3}
+  - {form: "rcr imd{zero} mem", ports: 2*p1+2*p23+1*p4+4*p06+2*p0156, latency: 11, throughput: 6, uops: 11, slots: 11}
+  - {form: "rcr imd{zero} r64 | imd{zero} r32 | imd{zero} r16", ports: 2*p1+4*p06+2*p0156, latency: 6, throughput: 6, uops: 8, slots: 8}
+  - {form: "rcr imd{zero} r8{high}", ports: 2*p1+1*p15+5*p06+3*p0156, latency: 8, throughput: 6.5, uops: 11, slots: 11}
+  - {form: "rcr imd{zero} r8{low}", ports: 2*p1+1*p15+1*p015+5*p06+2*p0156, latency: 8, throughput: 6.5, uops: 11, slots: 11}
+  - {form: "rcr r8 mem", ports: 2*p1+2*p23+1*p4+4*p06+2*p0156, latency: 13, from: [8, 13], throughput: 6, uops: 11, slots: 11}
+  - {form: "rcr r8 r8{high}", ports: 2*p1+1*p15+5*p06+3*p0156, latency: 9, throughput: 6.5, uops: 11, slots: 11}
+  - {form: "rcr r8 r8{low}", ports: 2*p1+1*p15+1*p015+5*p06+2*p0156, latency: 9, throughput: 6.5, uops: 11, slots: 11}
+  - {form: "rdmsr", ports: 1*p0+6*p1+7*p01+5*p5+13*p05+9*p15+6*p015+33*p06, throughput: 87, uops: 80, slots: 81}
+  - {form: "rdpmc", ports: 1*p1+2*p01+3*p5+1*p05+9*p015+18*p06+1*p0156, throughput: 40, uops: 35, slots: 35}
+  - {form: "rdrand r16", ports: 2382*p0+2328*p1+2*p01+1533*p23+18*p4+2295*p5+1*p05+1*p15+1*p015+2539*p06+10*p237, latency: 6143, throughput: 6159.5, uops: 11110, slots: 11045}
+  - {form: "rdrand r32", ports: 2384*p0+2329*p1+1533*p23+18*p4+2295*p5+2*p015+2538*p06+10*p237, throughput: 6159, uops: 11109, slots: 11045}
+  - {form: "rdrand r64", ports: 2383*p0+2328*p1+3*p01+1533*p23+18*p4+2294*p5+2*p15+1*p015+2537*p06+10*p237, throughput: 6158.5, uops: 11109, slots: 11045}
+  - {form: "rdseed r16", ports: 2378*p0+2331*p1+1529*p23+15*p4+2292*p5+1*p05+3*p015+2537*p06+10*p237, latency: 6119, throughput: 6127, uops: 11096, slots: 11046}
+  - {form: "rdseed r32", ports: 2379*p0+2330*p1+1*p01+1529*p23+15*p4+2291*p5+3*p05+1*p15+1*p015+2538*p06+10*p237, throughput: 6137, uops: 11098, slots: 11046}
+  - {form: "rdseed r64", ports: 2378*p0+2330*p1+2*p01+1529*p23+15*p4+2292*p5+5*p05+4*p015+2537*p06+10*p237, throughput: 6138, uops: 11102, slots: 11046}
+  - {form: "rdtsc", ports: 3*p1+1*p5+1*p15+2*p015+7*p06+4*p0156, throughput: 25, uops: 18, slots: 18}
+  - {form: "rdtscp", ports: 3*p0+6*p1+4*p5+7*p06, throughput: 32, uops: 20, slots: 20}
+  - {form: "ret", ports: 4*p23+1*p4+2*p15+2*p06, throughput: 10, uops: 9, slots: 2}
+  - {form: "ret imd", ports: 4*p23+1*p015+3*p06+4*p0156, throughput: 10, uops: 12, slots: 4}
+  - {form: "[rol, ror] imd{byte,wide} mem", ports: 1*p23+1*p4+2*p06+1*p237, latency: 6, throughput: 1, uops: 5, slots: 4}
+  - {form: "[rol, ror] imd{notone} r64 | imd{notone} r32 | imd{notone} r16 | imd{notone} r8", ports: 1*p06, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[rol, ror] imd{one} r64 | imd{one} r32 | imd{one} r16 | imd{one} r8", ports: 2*p06, latency: 1, throughput: 1, uops: 2, slots: 2}
+  - {form: "[rol, ror] imd{zero} mem", ports: 1*p23+1*p4+2*p06+1*p237, latency: 4, throughput: 1, uops: 5, slots: 4}
+  - {form: "[rol, ror, sar, shl, shr] r8 mem", ports: 1*p23+1*p4+3*p06+1*p237, latency: 7, from: [2, 7], throughput: 4, uops: 6, slots: 5}
+  - {form: "[rol, ror, sar, shl, shr] r8 r64 | r8 r32 | r8 r16 | r8 r8", ports: 3*p06, latency: 2, throughput: 1.5, uops: 3, slots: 3}
+  - {form: "rorx imd mem r64 | imd mem r32", ports: 1*p23+1*p06, latency: 6, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "rorx imd r64 r64 | imd r32 r32", ports: 1*p06, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[roundpd, roundps, vroundpd, vroundps] imd mem xmm", ports: 2*p01+1*p23, latency: 14, throughput: 1, uops: 3, slots: 3}
+  - {form: "[roundpd, roundps] imd xmm xmm", ports: 2*p01, latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "[roundsd, roundss] imd mem xmm", ports: 2*p01+1*p23, latency: 14, from: [14, 14, 8], throughput: 1, uops: 3, slots: 3}
+  - {form: "roundsd imd xmm xmm", ports: 2*p01, latency: 8, throughput: 1.2, uops: 2, slots: 2}
+  - {form: "roundss imd xmm xmm", ports: 2*p01, latency: 8, throughput: 1.1, uops: 2, slots: 2}
+  - {form: "sahf", ports: 1*p06, latency: 1, throughput: 0.56, uops: 1, slots: 1}
+  - {form: "[sar, shl, shr] imd r64 | imd r32 | imd r16 | imd r8", ports: 1*p06, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[sar, shl, shr] imd{byte,wide} mem", ports: 1*p23+1*p4+1*p06+1*p237, latency: 6, throughput: 1, uops: 4, slots: 3}
+  - {form: "[sar, shl, shr] imd{zero} mem", ports: 1*p23+1*p4+1*p06+1*p237, latency: 4, throughput: 1, uops: 4, slots: 3}
+  - {form: "[sarx, shlx, shrx] r64 mem r64 | r32 mem r32", ports: 1*p23+1*p06, latency: 6, from: [1, 6, 6], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[sarx, shlx, shrx] r64 r64 r64 | r32 r32 r32", ports: 1*p06, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "sbb imd r8{high} | r8{low} r8{high} | r8{high} r8", ports: 1*p06, latency: 1, throughput: 0.55, uops: 1, slots: 1}
+  - {form: "sbb imd{wide} r16", ports: 1*p06, latency: 1, throughput: 0.56, uops: 1, slots: 1}
+  - {form: "sbb r16 mem | r8{high} mem", ports: 1*p23+1*p4+2*p06+1*p0156+1*p237, latency: 6, from: [1, 6], throughput: 1.2, uops: 6, slots: 4}
+  - {form: "sbb r64 mem | r32 mem | r8{low} mem", ports: 1*p23+1*p4+2*p06+1*p0156+1*p237, latency: 6, from: [1, 6], throughput: 1.3, uops: 6, slots: 4}
+  - {form: "[seta, setbe] mem", ports: 1*p4+2*p06+1*p237, latency: 3, throughput: 1, uops: 4, slots: 3}
+  - {form: "[seta, setbe] r8", ports: 2*p06, latency: 2, throughput: 1, uops: 2, slots: 2}
+  - {form: "[setae, setb, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] mem", ports: 1*p4+1*p06+1*p237, latency: 2, throughput: 1, uops: 3, slots: 2}
+  - {form: "[setae, setb, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] r8", ports: 1*p06, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "sfence", ports: 1*p23+1*p4, throughput: 6, uops: 2, slots: 2}
+  - {form: "sgdt mem", ports: 3*p1+1*p23+2*p4+4*p06+1*p237, latency: 1, throughput: 8, uops: 11, slots: 10}
+  - {form: "[shld, shrd] imd r64 mem | imd r32 mem | imd r16 mem", ports: 1*p1+1*p23+1*p4+1*p0156+1*p237, latency: 8, from: [8, 3, 8], throughput: 1, uops: 5, slots: 3}
+  - {form: "[shld, shrd] imd r64 r64 | imd r32 r32 | imd r16 r16", ports: 1*p1, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[shld, shrd] r8 r64 mem | r8 r32 mem | r8 r16 mem", ports: 1*p1+1*p23+1*p4+2*p06+1*p0156+1*p237, latency: 10, from: [5, 5, 10], throughput: 4, uops: 7, slots: 5}
+  - {form: "[shld, shrd] r8 r64 r64 | r8 r32 r32 | r8 r16 r16", ports: 1*p1+2*p06+1*p0156, latency: 5, throughput: 1.3, uops: 4, slots: 4}
+  - {form: "sidt mem", ports: 3*p1+1*p23+2*p4+3*p06+1*p237, latency: 1, throughput: 6, uops: 10, slots: 9}
+  - {form: "[sldt, str] mem", ports: 1*p1+1*p23+1*p4+5*p06, latency: 1, throughput: 7, uops: 8, slots: 8}
+  - {form: "sldt r16", ports: 1*p1+4*p06+1*p0156, latency: 1, throughput: 6, uops: 6, slots: 6}
+  - {form: "sldt r64 | r32", ports: 1*p1+4*p06+1*p0156, throughput: 6, uops: 6, slots: 6}
+  - {form: "smsw mem", ports: 1*p23+1*p4+1*p5+2*p06, latency: 1, throughput: 9, uops: 5, slots: 5}
+  - {form: "smsw r16", ports: 1*p5+2*p06+1*p0156, latency: 1, throughput: 9, uops: 4, slots: 4}
+  - {form: "smsw r64 | r32", ports: 1*p5+2*p06+1*p0156, throughput: 9, uops: 4, slots: 4}
+  - {form: "[sqrtpd, vsqrtpd] mem xmm", ports: 4.5*pFPDivider+1*p0+1*p23, latency: 24, throughput: 4.5, uops: 2, slots: 1}
+  - {form: "[sqrtpd, sqrtsd, vsqrtpd] xmm xmm", ports: 4.5*pFPDivider+1*p0, latency: 18, throughput: 4.5, uops: 1, slots: 1}
+  - {form: "[sqrtps, vsqrtps] mem xmm", ports: 3*pFPDivider+1*p0+1*p23, latency: 18, throughput: 3, uops: 2, slots: 1}
+  - {form: "[sqrtps, sqrtss, vsqrtps] xmm xmm", ports: 3*pFPDivider+1*p0, latency: 12, throughput: 3, uops: 1, slots: 1}
+  - {form: "sqrtsd mem xmm", ports: 4.5*pFPDivider+1*p0+1*p23, latency: 24, from: [24, 18], throughput: 4.5, uops: 2, slots: 1}
+  - {form: "sqrtss mem xmm", ports: 3*pFPDivider+1*p0+1*p23, latency: 18, from: [18, 12], throughput: 3, uops: 2, slots: 1}
+  - {form: "stc", ports: 1*p0156, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "std", ports: 1*p06+2*p0156, throughput: 4, uops: 3, slots: 3}
+  - {form: "sti", ports: 1*p1+4*p06+1*p0156, throughput: 4, uops: 6, slots: 6}
+  - {form: "[stmxcsr, vstmxcsr] mem", ports: 1*p0+1*p4+1*p06+1*p237, latency: 2, throughput: 1, uops: 4, slots: 3}
+  - {form: "[stosb, stosl, stosq, stosw]", ports: 1*p23+1*p4+1*p0156, latency: 2, throughput: 1, uops: 3, slots: 3}
+  - {form: "str r16", ports: 1*p1+4*p06+1*p0156, latency: 1, throughput: 7, uops: 6, slots: 6}
+  - {form: "str r64 | r32", ports: 1*p1+4*p06+1*p0156, throughput: 7, uops: 6, slots: 6}
+  - {form: "test imd r16", ports: 1*p0156, latency: 1, throughput: 3.5, uops: 1, slots: 1}
+  - {form: "test imd r64 | imd r32 | imd r8 | r64 r64 | r32 r32 | r16 r16 | r8 r8", ports: 1*p0156, latency: 1, throughput: 0.25, uops: 1, slots: 1}
+  - {form: "test mem r64 | mem r32 | mem r16 | mem r8", ports: 1*p23+1*p0156, latency: 6, from: [6, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vaddpd, vaddps, vaddsd, vaddss, vaddsubpd, vaddsubps, vfmadd132pd, vfmadd132ps, vfmadd132sd, vfmadd132ss, vfmadd213pd, vfmadd213ps, vfmadd213sd, vfmadd213ss, vfmadd231pd, vfmadd231ps, vfmadd231sd, vfmadd231ss, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub132sd, vfmsub132ss, vfmsub213pd, vfmsub213ps, vfmsub213sd, vfmsub213ss, vfmsub231pd, vfmsub231ps, vfmsub231sd, vfmsub231ss, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd132sd, vfnmadd132ss, vfnmadd213pd, vfnmadd213ps, vfnmadd213sd, vfnmadd213ss, vfnmadd231pd, vfnmadd231ps, vfnmadd231sd, vfnmadd231ss, vfnmsub132pd, vfnmsub132ps, vfnmsub132sd, vfnmsub132ss, vfnmsub213pd, vfnmsub213ps, vfnmsub213sd, vfnmsub213ss, vfnmsub231pd, vfnmsub231ps, vfnmsub231sd, vfnmsub231ss, vmaxpd, vmaxps, vmaxsd, vmaxss, vminpd, vminps, vminsd, vminss, vmulpd, vmulps, vmulsd, vmulss, vsubpd, vsubps, vsubsd, vsubss] mem xmm xmm", ports: 1*p01+1*p23, latency: 10, from: [10, 4, 4], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps, vmaxpd, vmaxps, vminpd, vminps, vmulpd, vmulps, vsubpd, vsubps] mem ymm ymm", ports: 1*p01+1*p23, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps, vmaxpd, vmaxps, vminpd, vminps, vmulpd, vmulps, vsubpd, vsubps] ymm ymm ymm | xmm xmm xmm", ports: 1*p01, latency: 4, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vaddsd, vaddss, vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfmsub231ss, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss, vmaxsd, vmaxss, vminsd, vminss, vmulsd, vmulss, vsubsd, vsubss] xmm xmm xmm", ports: 1*p01, latency: 4, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] mem xmm xmm", ports: 1*p0+1*p23, latency: 10, from: [10, 4, 4], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast, vrcpss, vrsqrtss] xmm xmm xmm", ports: 1*p0, latency: 4, throughput: 1, uops: 1, slots: 1}
+  - {form: "vaeskeygenassist imd xmm xmm", ports: 5*p0+7*p5+1*p06, latency: 7, throughput: 12, uops: 13, slots: 13}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddw, vpand, vpandn, vpor, vpsubb, vpsubd, vpsubq, vpsubw, vpxor, vxorpd, vxorps] mem xmm xmm", ports: 1*p23+1*p015, latency: 7, from: [7, 1, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddw, vpand, vpandn, vpor, vpsubb, vpsubd, vpsubq, vpsubw, vpxor, vxorpd, vxorps] mem ymm ymm", ports: 1*p23+1*p015, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddw, vpand, vpandn, vpor, vpsubb, vpsubd, vpsubq, vpsubw, vpxor, vxorpd, vxorps] ymm ymm ymm | xmm xmm xmm", ports: 1*p015, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[vblendpd, vblendps, vpblendd] imd mem xmm xmm", ports: 1*p23+1*p015, latency: 7, from: [7, 7, 1, 1], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vblendpd, vblendps, vpblendd] imd mem ymm ymm", ports: 1*p23+1*p015, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vblendpd, vblendps, vpblendd] imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*p015, latency: 1, throughput: 0.333, uops: 1, slots: 1}
+  - {form: "[vblendvpd, vblendvps, vpblendvb] xmm mem xmm xmm", ports: 1*p23+2*p015, latency: 8, from: [2, 8, 2, 2], throughput: 1, uops: 3, slots: 3}
+  - {form: "[vblendvpd, vblendvps, vpblendvb] ymm mem ymm ymm", ports: 1*p23+2*p015, latency: 9, from: [2, 9, 2, 2], throughput: 1, uops: 3, slots: 3}
+  - {form: "[vblendvpd, vblendvps, vpblendvb] ymm ymm ymm ymm | xmm xmm xmm xmm", ports: 2*p015, latency: 2, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vbroadcastf128, vbroadcasti128, vbroadcastsd, vbroadcastss, vlddqu, vmovapd, vmovaps, vmovddup, vmovdqa, vmovdqu, vmovshdup, vmovsldup, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem ymm", ports: 1*p23, latency: 7, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vbroadcastsd, vbroadcastss, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm ymm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vcmppd, vcmpps, vcmpsd, vcmpss] imd mem xmm xmm", ports: 1*p01+1*p23, latency: 10, from: [10, 10, 4, 4], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vcmppd, vcmpps] imd mem ymm ymm", ports: 1*p01+1*p23, latency: 11, from: [11, 11, 4, 4], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vcmppd, vcmpps] imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*p01, latency: 4, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vcmpsd, vcmpss] imd xmm xmm xmm", ports: 1*p01, latency: 4, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd] mem ymm", ports: 1*p01+1*p23, latency: 12, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd] xmm ymm", ports: 1*p01+1*p5, latency: 7, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcvtdq2ps, vcvtps2dq, vcvttps2dq] mem ymm", ports: 1*p01+1*p23, latency: 11, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vcvtdq2ps, vcvtps2dq, vcvttps2dq] ymm ymm | xmm xmm", ports: 1*p01, latency: 4, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] m128 xmm", ports: 1*p01+1*p23+1*p5, latency: 11, throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] m256 xmm", ports: 1*p01+1*p23+1*p5, latency: 13, throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] ymm xmm", ports: 1*p01+1*p5, latency: 7, throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtps2ph imd xmm mem", ports: 1*p01+1*p4+1*p237, latency: 6, throughput: 1, uops: 3, slots: 2}
+  - {form: "vcvtps2ph imd xmm xmm", ports: 1*p01+1*p5, latency: 5, throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtps2ph imd ymm mem", ports: 1*p01+1*p23+1*p4, latency: 8, throughput: 1, uops: 3, slots: 3}
+  - {form: "vcvtps2ph imd ymm xmm", ports: 1*p01+1*p5, latency: 7, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vcvtsd2si, vcvtss2si, vcvttsd2si, vcvttss2si] mem r64 | mem r32", ports: 1*p0+1*p01+1*p23, latency: 12, throughput: 1, uops: 3, slots: 2}
+  - {form: "vcvtsd2ss mem xmm xmm", ports: 1*p01+1*p23+1*p5, latency: 11, from: [11, 5, 5], throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtsd2ss, vcvtss2sd] xmm xmm xmm", ports: 1*p01+1*p5, latency: 5, throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtsi2sd mem xmm xmm", ports: 1*p01+1*p23, latency: 11, from: [11, 6, 6], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "vcvtsi2sd r64 xmm xmm | r32 xmm xmm", ports: 1*p01+1*p5, latency: 6, from: [6, 4, 6], throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtsi2ss mem xmm xmm", ports: 1*p01+1*p23+1*p5, latency: 12, from: [12, 7, 7], throughput: 1, uops: 3, slots: 2}
+  - {form: "vcvtsi2ss r32 xmm xmm", ports: 1*p01+1*p5, latency: 6, from: [6, 4, 6], throughput: 1, uops: 2, slots: 2}
+  - {form: "vcvtsi2ss r64 xmm xmm", ports: 1*p01+2*p5, latency: 7, from: [7, 1, 7], throughput: 2, uops: 3, slots: 3}
+  - {form: "[vcvtss2sd, vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq] mem xmm xmm", ports: 1*p01+1*p23, latency: 11, from: [11, 5, 5], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vdivpd, vdivsd] mem xmm xmm", ports: 4*pFPDivider+1*p0+1*p23, latency: 20, from: [20, 14, 14], throughput: 4, uops: 2, slots: 1}
+  - {form: "vdivpd mem ymm ymm", ports: 8*pFPDivider+1*p0+1*p23, latency: 21, from: [21, 14, 14], throughput: 8, uops: 2, slots: 1}
+  - {form: "[vdivpd, vdivsd] xmm xmm xmm", ports: 4*pFPDivider+1*p0, latency: 14, throughput: 4, uops: 1, slots: 1}
+  - {form: "vdivpd ymm ymm ymm", ports: 8*pFPDivider+1*p0, latency: 14, throughput: 8, uops: 1, slots: 1}
+  - {form: "[vdivps, vdivss] mem xmm xmm", ports: 3*pFPDivider+1*p0+1*p23, latency: 17, from: [17, 11, 11], throughput: 3, uops: 2, slots: 1}
+  - {form: "vdivps mem ymm ymm", ports: 5*pFPDivider+1*p0+1*p23, latency: 18, from: [18, 11, 11], throughput: 5, uops: 2, slots: 1}
+  - {form: "[vdivps, vdivss] xmm xmm xmm", ports: 3*pFPDivider+1*p0, latency: 11, throughput: 3, uops: 1, slots: 1}
+  - {form: "vdivps ymm ymm ymm", ports: 5*pFPDivider+1*p0, latency: 11, throughput: 5, uops: 1, slots: 1}
+  - {form: "vdppd imd mem xmm xmm", ports: 2*p01+1*p23+1*p5, latency: 15, from: [15, 15, 9, 9], throughput: 1, uops: 4, slots: 4}
+  - {form: "vdppd imd xmm xmm xmm", ports: 2*p01+1*p5, latency: 9, throughput: 1, uops: 3, slots: 3}
+  - {form: "vdpps imd mem xmm xmm", ports: 3*p01+1*p23+1*p5+1*p06, latency: 19, from: [19, 19, 13, 13], throughput: 4, uops: 6, slots: 6}
+  - {form: "vdpps imd mem ymm ymm", ports: 3*p01+1*p23+1*p5+1*p06, latency: 20, from: [20, 20, 13, 13], throughput: 4, uops: 6, slots: 6}
+  - {form: "vdpps imd ymm ymm ymm | imd xmm xmm xmm", ports: 3*p01+1*p5, latency: 13, throughput: 1.5, uops: 4, slots: 4}
+  - {form: "verr mem", ports: 5*p0+6*p1+3*p5+9*p06, latency: 68, throughput: 68, uops: 23, slots: 14}
+  - {form: "verr r16", ports: 5*p0+6*p1+4*p5+9*p06, latency: 61, throughput: 64, uops: 24, slots: 14}
+  - {form: "verw mem", ports: 41*p0+43*p1+95*p23+68*p4+62*p5+107*p06, latency: 571, throughput: 571.5, uops: 416, slots: 285}
+  - {form: "verw r16", ports: 6*p0+7*p1+4*p5+10*p06, latency: 63, throughput: 67, uops: 27, slots: 13}
+  - {form: "[vextractf128, vextracti128] imd ymm mem", ports: 1*p23+1*p4, latency: 1, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vextractf128, vextracti128] imd ymm xmm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] xmm mem xmm", ports: 1*p0+2*p23+1*p5+1*p015, latency: 18, from: [12, 18, 12], throughput: 2.2, uops: 5, slots: 4}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] ymm mem ymm", ports: 1*p0+4*p23+1*p5+1*p015, latency: 20, from: [13, 20, 13], throughput: 4, uops: 7, slots: 4}
+  - {form: "[vgatherdps, vpgatherdd] xmm mem xmm", ports: 1*p0+4*p23+1*p5+1*p015, latency: 20, from: [14, 20, 14], throughput: 4, uops: 7, slots: 4}
+  - {form: "[vgatherdps, vpgatherdd] ymm mem ymm", ports: 1*p0+8*p23+1*p5+1*p015, latency: 22, from: [15, 22, 15], throughput: 5, uops: 11, slots: 4}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{vindex} xmm", ports: 1*p0+2*p23+1*p5+1*p015, latency: 18, from: [12, 18, 12], throughput: 2.2, uops: 5, slots: 4}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{yindex} xmm", ports: 1*p0+4*p23+1*p5+1*p015, latency: 20, from: [14, 20, 14], throughput: 4, uops: 7, slots: 4}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem xmm xmm", ports: 1*p01+1*p23+2*p5, latency: 12, from: [12, 6, 6], throughput: 2, uops: 4, slots: 4}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem ymm ymm", ports: 1*p01+1*p23+2*p5, latency: 13, from: [13, 6, 6], throughput: 2, uops: 4, slots: 4}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] ymm ymm ymm | xmm xmm xmm", ports: 1*p01+2*p5, latency: 6, throughput: 2, uops: 3, slots: 3}
+  - {form: "[vinsertf128, vinserti128] imd mem ymm ymm", ports: 1*p23+1*p015, latency: 9, from: [9, 9, 3, 3], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vinsertf128, vinserti128] imd xmm ymm ymm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vinsertps, vpalignr, vpblendw, vshufpd, vshufps] imd mem xmm xmm", ports: 1*p23+1*p5, latency: 7, from: [7, 7, 1, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "vinsertps imd xmm xmm xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] mem xmm xmm", ports: 1*p23+1*p015, latency: 7, from: [7, 1, 1], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] mem ymm ymm", ports: 1*p23+1*p015, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] ymm ymm mem | xmm xmm mem", ports: 1*p0+1*p23+1*p4, latency: 2, throughput: 1, uops: 3, slots: 3}
+  - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqu, vmovntdq, vmovntpd, vmovntps, vmovupd, vmovups] ymm mem | xmm mem", ports: 1*p4+1*p237, latency: 1, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqu, vmovupd, vmovups] ymm ymm | xmm xmm", ports: "", latency: 0, throughput: 0.25, uops: 0, slots: 1}
+  - {form: "vmovd r32 xmm", ports: 1*p5, latency: 2, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vmovddup, vmovshdup, vmovsldup] ymm ymm | xmm xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vmovhlps, vmovlhps, vmovsd, vmovss] xmm xmm xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vmovhpd, vmovhps, vmovlpd, vmovlps] mem xmm xmm", ports: 1*p23+1*p5, latency: 6, from: [6, 1, 1], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vmovmskpd, vmovmskps] ymm r32", ports: 1*p0, latency: 4, throughput: 1, uops: 1, slots: 1}
+  - {form: "vmovntdqa mem ymm", ports: 1*p23+1*p015, latency: 8, throughput: 0.5, uops: 2, slots: 2}
+  - {form: "vmovq r64 xmm", ports: 1*p5, latency: 2, throughput: 1, uops: 1, slots: 1}
+  - {form: "vmovq xmm r64", ports: 1*p0, latency: 2, throughput: 1, uops: 1, slots: 1}
+  - {form: "vmpsadbw imd mem xmm xmm", ports: 1*p23+2*p5, latency: 10, from: [10, 10, 4, 4], throughput: 2, uops: 3, slots: 3}
+  - {form: "vmpsadbw imd mem ymm ymm", ports: 1*p23+2*p5, latency: 11, from: [11, 11, 4, 4], throughput: 2, uops: 3, slots: 3}
+  - {form: "vmpsadbw imd ymm ymm ymm | imd xmm xmm xmm", ports: 2*p5, latency: 4, throughput: 2, uops: 2, slots: 2}
+  - {form: "[vpabsb, vpabsd, vpabsw] mem ymm", ports: 1*p01+1*p23, latency: 8, throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpabsb, vpabsd, vpabsw] ymm ymm | xmm xmm", ports: 1*p01, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem xmm xmm", ports: 1*p23+1*p5, latency: 7, from: [7, 1, 1], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem ymm ymm", ports: 1*p23+1*p5, latency: 8, from: [8, 1, 1], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpshufb, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] ymm ymm ymm | xmm xmm xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpsignb, vpsignd, vpsignw, vpsllvd, vpsllvq, vpsravd, vpsrlvd, vpsrlvq, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem xmm xmm", ports: 1*p01+1*p23, latency: 7, from: [7, 1, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpsignb, vpsignd, vpsignw, vpsllvd, vpsllvq, vpsravd, vpsrlvd, vpsrlvq, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem ymm ymm", ports: 1*p01+1*p23, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpsignb, vpsignd, vpsignw, vpsllvd, vpsllvq, vpsravd, vpsrlvd, vpsrlvq, vpsubsb, vpsubsw, vpsubusb, vpsubusw] ymm ymm ymm | xmm xmm xmm", ports: 1*p01, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpalignr, vpblendw, vshufpd, vshufps] imd mem ymm ymm", ports: 1*p23+1*p5, latency: 8, from: [8, 8, 1, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpalignr, vpblendw, vshufpd, vshufps] imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpbroadcastb, vpbroadcastw] mem ymm", ports: 1*p23+1*p5, latency: 9, throughput: 1, uops: 2, slots: 1}
+  - {form: "vpclmulqdq imd mem xmm xmm", ports: 1*p23+1*p5, latency: 13, from: [13, 13, 7, 7], throughput: 1, uops: 2, slots: 2}
+  - {form: "vpclmulqdq imd xmm xmm xmm", ports: 1*p5, latency: 7, throughput: 1, uops: 1, slots: 1}
+  - {form: "vpcmpestri imd mem xmm", ports: 3*p0+1*p1+1*p23+2*p5+1*p06, latency: 22, from: [22, 22, 16], throughput: 4, uops: 8, slots: 8}
+  - {form: "vpcmpestri imd xmm xmm", ports: 3*p0+1*p1+3*p5+1*p06, latency: 16, throughput: 4, uops: 8, slots: 8}
+  - {form: "vpcmpestrm imd mem xmm", ports: 3*p0+1*p1+1*p23+3*p5+1*p06, latency: 16, from: [16, 16, 16], throughput: 5, uops: 9, slots: 9}
+  - {form: "vpcmpestrm imd xmm xmm", ports: 3*p0+1*p1+4*p5+1*p06, latency: 16, throughput: 5, uops: 9, slots: 9}
+  - {form: "[vpcmpgtq, vpsadbw] mem xmm xmm", ports: 1*p23+1*p5, latency: 9, from: [9, 3, 3], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpcmpgtq, vpermd, vpermps, vpsadbw] mem ymm ymm", ports: 1*p23+1*p5, latency: 10, from: [10, 3, 3], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpcmpgtq, vpsadbw] ymm ymm ymm | xmm xmm xmm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "vpcmpistri imd mem xmm", ports: 3*p0+1*p23, latency: 17, from: [17, 17, 11], throughput: 3, uops: 4, slots: 4}
+  - {form: "[vpcmpistri, vpcmpistrm] imd xmm xmm", ports: 3*p0, latency: 11, throughput: 3, uops: 3, slots: 3}
+  - {form: "vpcmpistrm imd mem xmm", ports: 3*p0+1*p23, latency: 16, from: [16, 16, 11], throughput: 3, uops: 4, slots: 4}
+  - {form: "[vperm2f128, vperm2i128] imd mem ymm ymm", ports: 1*p23+1*p5, latency: 10, from: [10, 10, 3, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vperm2f128, vperm2i128] imd ymm ymm ymm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpermd, vpermps] ymm ymm ymm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw] imd mem ymm", ports: 1*p23+1*p5, latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpermilpd, vpermilps] imd ymm ymm | imd xmm xmm | ymm ymm ymm | xmm xmm xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpermilpd, vpermilps, vpshufb] mem xmm xmm", ports: 1*p23+1*p5, latency: 7, from: [7, 1, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpermilpd, vpermilps, vpshufb] mem ymm ymm", ports: 1*p23+1*p5, latency: 8, from: [8, 1, 1], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpermpd, vpermq] imd mem ymm", ports: 1*p23+1*p5, latency: 10, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpermpd, vpermq] imd ymm ymm", ports: 1*p5, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] mem xmm xmm", ports: 1*p23+2*p5+1*p015, latency: 9, from: [9, 3, 3], throughput: 2, uops: 4, slots: 4}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] mem ymm ymm", ports: 1*p23+2*p5+1*p015, latency: 10, from: [10, 3, 3], throughput: 2, uops: 4, slots: 4}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] ymm ymm ymm | xmm xmm xmm", ports: 2*p5+1*p015, latency: 3, throughput: 2, uops: 3, slots: 3}
+  - {form: "[vphaddsw, vphsubsw] mem xmm xmm", ports: 1*p01+1*p23+2*p5, latency: 9, from: [9, 3, 3], throughput: 2, uops: 4, slots: 4}
+  - {form: "[vphaddsw, vphsubsw] mem ymm ymm", ports: 1*p01+1*p23+2*p5, latency: 10, from: [10, 3, 3], throughput: 2, uops: 4, slots: 4}
+  - {form: "[vphaddsw, vphsubsw] ymm ymm ymm | xmm xmm xmm", ports: 1*p01+2*p5, latency: 3, throughput: 2, uops: 3, slots: 3}
+  - {form: "[vpinsrb, vpinsrd, vpinsrq, vpinsrw] imd mem xmm xmm", ports: 1*p23+1*p5, latency: 8, from: [8, 8, 3, 3], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpinsrb, vpinsrd, vpinsrw] imd r32 xmm xmm", ports: 2*p5, latency: 3, from: [3, 3, 1, 3], throughput: 2, uops: 2, slots: 2}
+  - {form: "vpinsrq imd r64 xmm xmm", ports: 2*p5, latency: 3, from: [3, 3, 1, 3], throughput: 2, uops: 2, slots: 2}
+  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq] mem ymm ymm", ports: 1*p01+1*p23, latency: 12, from: [12, 5, 5], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq] ymm ymm ymm | xmm xmm xmm", ports: 1*p01, latency: 5, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "vpmovmskb ymm r32", ports: 1*p0, latency: 3, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem ymm", ports: 1*p23+1*p5, latency: 10, throughput: 1, uops: 2, slots: 2}
+  - {form: "vpmulld mem xmm xmm", ports: 2*p01+1*p23, latency: 16, from: [16, 10, 10], throughput: 1, uops: 3, slots: 3}
+  - {form: "vpmulld mem ymm ymm", ports: 2*p01+1*p23, latency: 17, from: [17, 10, 10], throughput: 1, uops: 3, slots: 3}
+  - {form: "vpmulld ymm ymm ymm | xmm xmm xmm", ports: 2*p01, latency: 10, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpshufd, vpshufhw, vpshuflw, vpslldq, vpsrldq] imd ymm ymm | imd xmm xmm", ports: 1*p5, latency: 1, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] imd ymm ymm | imd xmm xmm", ports: 1*p01, latency: 1, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] mem xmm xmm", ports: 1*p01+1*p23, latency: 8, from: [8, 2, 2], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] mem ymm ymm", ports: 1*p01+1*p23, latency: 9, from: [9, 4, 4], throughput: 0.5, uops: 2, slots: 2}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] xmm xmm xmm", ports: 1*p01+1*p5, latency: 2, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] xmm ymm ymm", ports: 1*p01+1*p5, latency: 4, throughput: 1, uops: 2, slots: 2}
+  - {form: "vptest mem ymm", ports: 1*p0+1*p23+1*p5, latency: 12, from: [12, 5], throughput: 1, uops: 3, slots: 2}
+  - {form: "vptest ymm ymm", ports: 1*p0+1*p5, latency: 5, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vrcpps, vrsqrtps] mem ymm", ports: 1*p0+1*p23, latency: 11, throughput: 1, uops: 2, slots: 1}
+  - {form: "[vrcpps, vrsqrtps] ymm ymm | xmm xmm", ports: 1*p0, latency: 4, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vrcpss, vrsqrtss] mem xmm xmm", ports: 1*p0+1*p23, latency: 10, from: [10, 4, 4], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vroundpd, vroundps] imd mem ymm", ports: 2*p01+1*p23, latency: 15, throughput: 1, uops: 3, slots: 3}
+  - {form: "[vroundpd, vroundps] imd ymm ymm | imd xmm xmm", ports: 2*p01, latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "[vroundsd, vroundss] imd mem xmm xmm", ports: 2*p01+1*p23, latency: 14, from: [14, 14, 8, 8], throughput: 1, uops: 3, slots: 3}
+  - {form: "[vroundsd, vroundss] imd xmm xmm xmm", ports: 2*p01, latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "vsqrtpd mem ymm", ports: 9*pFPDivider+1*p0+1*p23, latency: 25, throughput: 9, uops: 2, slots: 1}
+  - {form: "vsqrtpd ymm ymm", ports: 9*pFPDivider+1*p0, latency: 18, throughput: 9, uops: 1, slots: 1}
+  - {form: "vsqrtps mem ymm", ports: 6*pFPDivider+1*p0+1*p23, latency: 19, throughput: 6, uops: 2, slots: 1}
+  - {form: "vsqrtps ymm ymm", ports: 6*pFPDivider+1*p0, latency: 12, throughput: 6, uops: 1, slots: 1}
+  - {form: "vsqrtsd mem xmm xmm", ports: 4.5*pFPDivider+1*p0+1*p23, latency: 24, from: [24, 18, 18], throughput: 4.5, uops: 2, slots: 1}
+  - {form: "vsqrtsd xmm xmm xmm", ports: 4.5*pFPDivider+1*p0, latency: 18, throughput: 4.5, uops: 1, slots: 1}
+  - {form: "vsqrtss mem xmm xmm", ports: 3*pFPDivider+1*p0+1*p23, latency: 18, from: [18, 12, 12], throughput: 3, uops: 2, slots: 1}
+  - {form: "vsqrtss xmm xmm xmm", ports: 3*pFPDivider+1*p0, latency: 12, throughput: 3, uops: 1, slots: 1}
+  - {form: "[vtestpd, vtestps] mem ymm", ports: 1*p0+1*p23, latency: 11, from: [11, 4], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vtestpd, vtestps] ymm ymm", ports: 1*p0, latency: 4, throughput: 1, uops: 1, slots: 1}
+  - {form: "vzeroall", ports: 1*p1+1*p5+4*p06+4*p0156, throughput: 12, uops: 10, slots: 34}
+  - {form: "vzeroupper", ports: "", throughput: 1, uops: 0, slots: 4}
+  - {form: "wbinvd", ports: 172146*p0+172260.984*p1+4*p01+147624.984*p23+175358*p4+193780.984*p5+270648*p06+49199*p237, throughput: 670078, uops: 1181030, slots: 639178}
+  - {form: "wrmsr", ports: 11*p0+12*p1+10*p01+1*p4+10*p5+21*p05+20*p15+65*p06, throughput: 135, uops: 150, slots: 112}
+  - {form: "xadd r64 mem | r32 mem | r16 mem | r8{low} mem", ports: 1*p23+1*p4+2*p0156+1*p237, latency: 7, from: [2, 7], throughput: 1, uops: 5, slots: 4}
+  - {form: "[xadd, xchg] r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: 3*p0156, latency: 2, throughput: 0.75, uops: 3, slots: 3}
+  - {form: "xadd r8{high} mem", ports: 1*p23+1*p4+2*p0156+1*p237, latency: 7, from: [2, 7], throughput: 1.3, uops: 5, slots: 4}
+  - {form: "xadd r8{low} r8{high} | r8{high} r8", ports: 3*p0156, latency: 2, throughput: 1, uops: 3, slots: 3}
+  - {form: "xchg r64 mem | r32 mem | r16 mem | r8 mem", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 12, from: [7, 12], throughput: 18, uops: 8, slots: 8}
+  - {form: "xchg r8{high} r8{high}", ports: 3*p0156, latency: 2, throughput: 0.94, uops: 3, slots: 3}
+  - {form: "xchg r8{low} r8{high} | r8{high} r8{low}", ports: 3*p0156, latency: 2, throughput: 1, uops: 3, slots: 3}
+  - {form: "xgetbv", ports: 2*p1+1*p5+3*p015+7*p06+2*p0156, latency: 2, throughput: 7, uops: 15, slots: 15}
+  - {form: "[xsave, xsave64] mem", ports: 7*p0+19*p1+21*p01+4*p4+10*p5+24*p05+54*p06, throughput: 61, uops: 139, slots: 137}
+  - {form: "[xsavec, xsavec64] mem", ports: 11*p0+22*p1+21*p01+5*p4+11*p5+24*p05+61*p06, throughput: 63, uops: 155, slots: 150}
+  - {form: "[xsaveopt, xsaveopt64] mem", ports: 9*p0+27*p1+21*p01+4*p4+10*p5+27*p05+60*p06, throughput: 66, uops: 158, slots: 154}
+  - {form: "[xsaves, xsaves64] mem", ports: 14*p0+34*p1+18*p01+5*p4+11*p5+32*p05+68*p06, throughput: 69, uops: 182, slots: 176}
+  - {form: "xsetbv", ports: 2*p1+2*p01+2*p5+1*p05+1*p15+18*p015+23*p06+2*p0156, throughput: 17, uops: 51, slots: 52}
+  - {form: "cvtsi2ss m32 xmm", ports: 1*p01+1*p23, latency: 11, from: [11, 6], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[div, idiv] m16", ports: 6*pDivider+2*p0+1*p23+4*p5+1*p15+1*p06+2*p0156, latency: 30, throughput: 6, uops: 11, slots: 11}
+  - {form: "[div, idiv] m32", ports: 6*pDivider+2*p0+1*p23+4*p5+1*p15+1*p06+2*p0156, latency: 34, throughput: 6, uops: 11, slots: 11}
+  - {form: "[div, idiv] m8", ports: 6*pDivider+2*p0+1*p23+4*p5+1*p15+1*p06+1*p0156, latency: 30, throughput: 6, uops: 10, slots: 10}
+  - {form: "[lock inc] m16 | m32", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 6, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock inc] m8", ports: 2*p23+1*p4+2*p06+4*p0156, latency: 6, throughput: 18, uops: 9, slots: 8}
+  - {form: "[lock neg] m32", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 6, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock neg] m8 | m16", ports: 2*p23+1*p4+2*p06+4*p0156, latency: 6, throughput: 18, uops: 9, slots: 8}
+  - {form: "[lock not] m32", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 18, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock not] m8 | m16", ports: 2*p23+1*p4+2*p06+4*p0156, latency: 18, throughput: 18, uops: 9, slots: 8}
+  - {form: "[lock sub] imd{wide} m16", ports: 2*p23+1*p4+2*p06+4*p0156, latency: 6, throughput: 18, uops: 9, slots: 8}
+  - {form: "[lock sub] imd{wide} m32", ports: 2*p23+1*p4+2*p06+3*p0156, latency: 6, throughput: 18, uops: 8, slots: 8}
+  - {form: "pop m16", ports: 1*p23+1*p4+1*p237, latency: 11, throughput: 1, uops: 3, slots: 2}
+  - {form: "rcl imd{notone} m16 | imd{notone} m32", ports: 2*p1+2*p23+1*p4+4*p06+2*p0156, latency: 11, throughput: 7, uops: 11, slots: 11}
+  - {form: "rcl imd{notone} m8", ports: 1*p1+2*p23+1*p4+1*p15+6*p06+1*p0156, latency: 11, throughput: 6, uops: 12, slots: 12}
+  - {form: "rcl r8 m16 | r8 m32", ports: 2*p1+2*p23+1*p4+4*p06+2*p0156, latency: 13, from: [8, 13], throughput: 7, uops: 11, slots: 11}
+  - {form: "rcl r8 m8", ports: 1*p1+2*p23+1*p4+1*p15+6*p06+1*p0156, latency: 11, from: [6, 11], throughput: 6, uops: 12, slots: 12}
+  - {form: "rcr imd{byte,wide,notone} m16 | imd{byte,wide,notone} m32", ports: 2*p1+2*p23+1*p4+4*p06+2*p0156, latency: 10, throughput: 6, uops: 11, slots: 11}
+  - {form: "rcr imd{byte,wide,notone} m8", ports: 2*p1+2*p23+1*p4+1*p15+5*p06+2*p0156, latency: 11, throughput: 6.5, uops: 13, slots: 13}
+  - {form: "rcr imd{zero} m16 | imd{zero} m32", ports: 2*p1+2*p23+1*p4+4*p06+2*p0156, latency: 11, throughput: 6, uops: 11, slots: 11}
+  - {form: "rcr imd{zero} m8", ports: 2*p1+2*p23+1*p4+1*p15+5*p06+2*p0156, latency: 13, throughput: 6.5, uops: 13, slots: 13}
+  - {form: "rcr r8 m16 | r8 m32", ports: 2*p1+2*p23+1*p4+4*p06+2*p0156, latency: 13, from: [8, 13], throughput: 6, uops: 11, slots: 11}
+  - {form: "rcr r8 m8", ports: 2*p1+2*p23+1*p4+1*p15+5*p06+2*p0156, latency: 14, from: [9, 14], throughput: 6.5, uops: 13, slots: 13}
+  - {form: "vcvtsi2ss m32 xmm xmm", ports: 1*p01+1*p23, latency: 11, from: [11, 6, 6], throughput: 0.5, uops: 2, slots: 1}

@@ -1,0 +1,539 @@
+# Made by `specbake import aida64`; correct it in a spec that extends it.
+# The measurements are from AIDA64, by FinalWire, as InstLatx64 collects its dumps.
+kind: instructions
+extends: designs/skymont
+origin: measured
+credit: AIDA64
+inferred_from: AIDA64's timings and the core's layout
+groups:
+  ALU0123: [ALU0, ALU1, ALU2, ALU3]
+  ALU01234567: [ALU0, ALU1, ALU2, ALU3, ALU4, ALU5, ALU6, ALU7]
+  ALU12: [ALU1, ALU2]
+  Address0123: [Address0, Address1, Address2, Address3]
+  Data01: [Data0, Data1]
+  Jump012: [Jump0, Jump1, Jump2]
+  Load012: [Load0, Load1, Load2]
+  V01: [V0, V1]
+  V0123: [V0, V1, V2, V3]
+corrections:
+  - {form: "[adc, sbb] imd{byte,wide} r64 | imd{byte,wide} r32 | imd{byte,wide} r16 | imd{byte,wide} r8{low}", ports: 1*pALU12, latency: 2, uops: 1, inferred: ports}
+  - {form: "[adc, sbb] mem r64 | mem r32 | mem r16 | mem r8{low}", ports: 1*pALU01234567+1*pLoad012, latency: 6, from: [6, 2], uops: 1, inferred: ports latency}
+  - {form: "[adc, sbb] r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: 1*pALU01234567, latency: 2, uops: 1, inferred: ports}
+  - {form: "[adcx, adox] mem r64 | mem r32", ports: 1*pALU0+1*pLoad012, latency: 6, from: [6, 2], throughput: 1, uops: 1, inferred: ports latency throughput}
+  - {form: "[adcx, adox] r64 r64 | r32 r32", ports: 1*pALU0, latency: 2, throughput: 1, uops: 1, inferred: ports}
+  - {form: "add imd{byte} m16", ports: 1*pData01+1*pALU01234567+1*pLoad012+1*pAddress0123, throughput: 0.55, uops: 1, inferred: ports}
+  - {form: "add imd{byte} m64", ports: 1*pData01+1*pLoad012+1*pAddress0123, throughput: 0.55, uops: 1, inferred: ports}
+  - {form: "add imd{wide} m64", ports: 1*pData01+1*pLoad012+1*pAddress0123, throughput: 0.56, uops: 1, inferred: ports}
+  - {form: "add imd{wide} r32", ports: 1*pALU01234567, latency: 1, throughput: 0.167, uops: 1, inferred: ports}
+  - {form: "add imd{wide} r64", ports: "", latency: 0, throughput: 0.23, uops: 1, inferred: ports}
+  - {form: "add imd{zero,byte} r32 | imd r16 | imd r8{low} | r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: 1*pALU01234567, latency: 1, throughput: 0.143, uops: 1, inferred: ports}
+  - {form: "add imd{zero,byte} r64", ports: "", latency: 0, throughput: 0.2, uops: 1, inferred: ports}
+  - {form: "add mem r64 | mem r32 | mem r16 | mem r8", ports: 1*pALU01234567+1*pLoad012, latency: 5, from: [5, 1], throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "add r64 mem", ports: 1*pData01+1*pALU01234567+1*pLoad012+1*pAddress0123, throughput: 0.57, uops: 1, inferred: ports}
+  - {form: "add r8{low} mem | r32 mem | r16 mem | imd m8 | imd{wide} m32 | imd{byte} m32 | imd{zero,wide} m16", ports: 1*pData01+1*pALU01234567+1*pLoad012+1*pAddress0123, throughput: 0.56, uops: 1, inferred: ports}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss, subpd, subps, subsd, subss] mem xmm", ports: 1*pLoad012+1*pV0123, latency: 8, from: [8, 2], throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss, subpd, subps, subsd, subss] xmm xmm", ports: 1*pV0123, latency: 2, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast] mem xmm", ports: 1*pV01+1*pLoad012, latency: 9, from: [9, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast] xmm xmm", ports: 1*pV01, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[aesimc, cvtdq2ps, cvtps2dq, cvttps2dq, vaesimc, vcvtdq2ps, vcvtps2dq, vcvttps2dq] mem xmm", ports: 1*pV01+1*pLoad012, latency: 9, between: {any -> own_domain: 9}, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[aesimc, cvtdq2ps, cvtps2dq, cvttps2dq, vaesimc, vcvtdq2ps, vcvtps2dq, vcvttps2dq] xmm xmm", ports: 1*pV01, latency: 3, between: {any -> own_domain: 3}, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[and, or, xor] mem r32 | mem r16 | mem r8 | mem r64", ports: 1*pALU01234567+1*pLoad012, latency: 5, from: [5, 1], throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "[and, or, sub, xor] r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: 1*pALU01234567, latency: 1, throughput: 0.143, uops: 1, inferred: ports}
+  - {form: "andn mem r64 r64 | mem r32 r32", ports: 1*pALU01234567+1*pLoad012, latency: 5, from: [5, 1, 5], throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "andn r64 r64 r64 | r32 r32 r32", ports: 1*pALU01234567, latency: 1, throughput: 0.143, uops: 1, inferred: ports}
+  - {form: "[andnpd, andnps, andpd, andps, orpd, orps, packusdw, pcmpeqq, pmaxsb, pmaxsd, pmaxud, pmaxuw, pminsb, pminsd, pminud, pminuw, punpckhqdq, punpcklqdq, unpckhpd, unpckhps, unpcklpd, unpcklps, xorpd, xorps] mem xmm", ports: 1*pLoad012+1*pV0123, latency: 7, from: [7, 1], throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "[andnpd, andnps, andpd, andps, movddup, movhlps, movsd, movshdup, movsldup, movss, orpd, orps, packusdw, pcmpeqq, pmaxsb, pmaxsd, pmaxud, pmaxuw, pminsb, pminsd, pminud, pminuw, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, punpckhqdq, punpcklqdq, unpckhpd, unpckhps, unpcklpd, unpcklps, vbroadcastss, vmovddup, vmovshdup, vmovsldup, vpabsb, vpabsd, vpabsw, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq, xorpd, xorps] xmm xmm", ports: 1*pV0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "bextr r64 mem r64 | r32 mem r32", ports: 1*pALU12+1*pLoad012, latency: 9, from: [5, 9, 9], throughput: 0.75, uops: 1, inferred: ports latency throughput}
+  - {form: "bextr r64 r64 r64 | r32 r32 r32", ports: 1*pALU12, latency: 5, throughput: 0.75, uops: 1, inferred: ports}
+  - {form: "[blendpd, blendps, insertps, pblendw, shufpd, shufps] imd mem xmm", ports: 1*pLoad012+1*pV0123, latency: 7, from: [7, 7, 1], throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "[blendpd, blendps, insertps, pblendw, pshufd, pshufhw, pshuflw, shufpd, shufps, vpshufd, vpshufhw, vpshuflw, vpslldq, vpsrldq] imd xmm xmm", ports: 1*pV0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[blsi, blsmsk, blsr] mem r64 | mem r32", ports: 1*pALU12+1*pLoad012, latency: 7, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[blsi, blsmsk, blsr] r64 r64 | r32 r32", ports: 1*pALU12, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[bsf, bsr] mem r64 | mem r32 | mem r16", ports: 1*pALU12+1*pLoad012, latency: 7, from: [7, 3], throughput: 0.59, uops: 1, inferred: ports latency throughput}
+  - {form: "[bsf, bsr, lzcnt, popcnt, tzcnt] r64 r64 | r32 r32 | r16 r16", ports: 1*pALU12, latency: 3, throughput: 0.59, uops: 1, inferred: ports}
+  - {form: "bswap r64 | r32", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "bt imd mem", ports: 1*pALU1+1*pLoad012, throughput: 1, uops: 1, inferred: ports throughput}
+  - {form: "bt r64 mem | r32 mem | r16 mem", ports: 1*pALU1+1*pLoad012, throughput: 1, uops: 7, inferred: ports throughput}
+  - {form: "bt r64 r64 | imd r64 | imd r32 | imd r16 | r32 r32 | r16 r16", ports: 1*pALU1, throughput: 1, uops: 1, inferred: ports}
+  - {form: "[btc, btr, bts] r64 r64 | imd r64 | imd r32 | imd r16 | r32 r32 | r16 r16", ports: 1*pALU1, latency: 1, throughput: 1, uops: 1, inferred: ports}
+  - {form: "bzhi r64 mem r64 | r32 mem r32", ports: 1*pALU12+1*pLoad012, latency: 7, from: [3, 7, 7], throughput: 0.59, uops: 1, inferred: ports latency throughput}
+  - {form: "bzhi r64 r64 r64 | r32 r32 r32", ports: 1*pALU12, latency: 3, throughput: 0.59, uops: 1, inferred: ports}
+  - {form: "[cbw, cdqe, cwde]", ports: 1*pV0123, latency: 1, uops: 1, inferred: ports}
+  - {form: "[cdq, cqo]", ports: 1*pALU0123, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "clc", ports: "", latency: 1, throughput: 1, uops: 1, inferred: ports}
+  - {form: "[cld, std]", ports: 1*pALU01234567, throughput: 0.125, uops: 1, inferred: ports}
+  - {form: "clflush mem", ports: 2*pALU01234567+1*pLoad012, throughput: 185, uops: 1, inferred: ports}
+  - {form: "clflushopt mem", ports: 1*pALU01234567+1*pLoad012, throughput: 9.5, uops: 1, inferred: ports}
+  - {form: "clwb mem", ports: 1*pALU01234567+1*pLoad012, throughput: 19, uops: 1, inferred: ports}
+  - {form: "cmc", ports: 1*pALU12, latency: 1, uops: 1, inferred: ports}
+  - {form: "cmovne mem r64 | mem r32 | mem r16", ports: 1*pALU0123+1*pLoad012, latency: 6, from: [6, 2], throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "cmovne r64 r64 | r32 r32 | r16 r16", ports: 1*pALU0123, latency: 2, throughput: 0.3, uops: 1, inferred: ports}
+  - {form: "cmp r16 r16 | r8 r8", ports: 1*pALU01234567, throughput: 0.13, uops: 1, inferred: ports}
+  - {form: "cmp r64 mem | r32 mem | r16 mem | r8{low} mem | mem r64 | mem r32 | mem r16 | mem r8", ports: 1*pALU01234567+1*pLoad012, throughput: 0.333, uops: 1, inferred: ports throughput}
+  - {form: "cmp r64 r64 | r32 r32", ports: 1*pALU01234567, throughput: 0.125, uops: 1, inferred: ports}
+  - {form: "[cmpbexadd, cmpbxadd, cmplexadd, cmplxadd, cmpnoxadd, cmpnpxadd, cmpnsxadd, cmpoxadd, cmppxadd, cmpsxadd] r64 r64 mem | r32 r32 mem", ports: 1*pData01+3*pALU01234567+1*pLoad012+1*pAddress0123, throughput: 17.5, uops: 3, inferred: ports}
+  - {form: "[cmppd, cmpps, cmpsd, cmpss] imd mem xmm", ports: 1*pLoad012+1*pV0123, latency: 8, from: [8, 8, 2], throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "[cmppd, cmpps, cmpsd, cmpss] imd xmm xmm", ports: 1*pV0123, latency: 2, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[cmpsb, cmpsl, cmpsq, cmpsw]", ports: 5*pALU01234567+2*pLoad012, latency: 3, uops: 6, inferred: ports}
+  - {form: "cmpxchg r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: 4*pALU0, latency: 6, uops: 5, inferred: ports}
+  - {form: "[comisd, comiss, ptest, ucomisd, ucomiss, vcomisd, vcomiss, vptest, vucomisd, vucomiss] mem xmm", ports: 1*pV01+1*pLoad012, throughput: 0.84, uops: 1, inferred: ports throughput}
+  - {form: "[comisd, comiss, ptest, ucomisd, ucomiss, vcomisd, vcomiss, vptest, vucomisd, vucomiss] xmm xmm", ports: 1*pV01, throughput: 0.84, uops: 1, inferred: ports}
+  - {form: "crc32 mem r32", ports: 1*pALU1+1*pLoad012, latency: 7, from: [7, 3], throughput: 1, uops: 1, inferred: ports latency throughput}
+  - {form: "crc32 r32 r32 | r16 r32 | r8 r64 | r8{low} r32", ports: 1*pALU1, latency: 3, throughput: 1, uops: 1, inferred: ports}
+  - {form: "[cvtdq2pd, cvtpd2dq, cvtpd2ps, cvtps2pd, cvttpd2dq, vcvtdq2pd, vcvtph2ps, vcvtps2pd] mem xmm", ports: 1*pLoad012+2*pV0123, latency: 9, between: {any -> own_domain: 9}, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[cvtdq2pd, cvtpd2dq, cvtpd2ps, cvtps2pd, cvttpd2dq, vcvtdq2pd, vcvtph2ps, vcvtps2pd] xmm xmm", ports: 2*pV0123, latency: 3, between: {any -> own_domain: 3}, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[cvtpd2pi, cvttpd2pi] mem mm", ports: 1*pLoad012+2*pV0123, throughput: 0.5, uops: 1, inferred: ports throughput}
+  - {form: "[cvtpd2pi, cvttpd2pi] xmm mm", ports: 2*pV0123, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "cvtpi2pd mm xmm", ports: 2*pV0123, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "cvtpi2ps mm xmm", ports: 1*pV01, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[cvtps2pi, cvttps2pi] mem mm", ports: 1*pV01+1*pLoad012, throughput: 0.5, uops: 1, inferred: ports throughput}
+  - {form: "[cvtps2pi, cvttps2pi] xmm mm", ports: 1*pV01, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[cvtsd2si, cvtss2si, cvttsd2si, cvttss2si, vcvtsd2si, vcvtss2si, vcvttsd2si, vcvttss2si] mem r64 | mem r32", ports: 1*pV01+1*pLoad012, throughput: 0.84, uops: 1, inferred: ports throughput}
+  - {form: "[cvtsd2si, cvtss2si, cvttsd2si, cvttss2si, vcvtsd2si, vcvtss2si, vcvttsd2si, vcvttss2si] xmm r64 | xmm r32", ports: 1*pV01, throughput: 0.84, uops: 1, inferred: ports}
+  - {form: "[cvtsd2ss, cvtss2sd] mem xmm", ports: 1*pLoad012+2*pV0123, latency: 9, from: [9, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[cvtsd2ss, cvtss2sd] xmm xmm", ports: 2*pV0123, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "cvtsi2sd mem xmm", ports: 1*pLoad012+2*pV0123, throughput: 0.55, uops: 1, inferred: ports throughput}
+  - {form: "[cvtsi2sd, cvtsi2ss] r64 xmm | r32 xmm", ports: 2*pV0123, throughput: 0.55, uops: 1, inferred: ports}
+  - {form: "cvtsi2ss m64 xmm | m32 xmm", ports: 1*pLoad012+2*pV0123, throughput: 0.55, uops: 1, inferred: ports throughput}
+  - {form: "cwd", ports: 2*pALU01234567, latency: 3, uops: 2, inferred: ports}
+  - {form: "[div, idiv] m64 | m32 | m16", ports: 1*pALU12+12.5*pDivider+1*pLoad012, latency: 37, throughput: 12.5, uops: 5, inferred: ports latency throughput}
+  - {form: "[div, idiv] r16", ports: 1*pALU12+4.5*pDivider, latency: 16, throughput: 4.5, uops: 4, inferred: ports}
+  - {form: "div r32", ports: 1*pALU12+7.5*pDivider, latency: 22, throughput: 7.5, uops: 4, inferred: ports}
+  - {form: "[div, idiv] r64", ports: 1*pALU12+12.5*pDivider, latency: 33, throughput: 12.5, uops: 4, inferred: ports}
+  - {form: "div r8", ports: 1*pALU12+4*pDivider, latency: 11, throughput: 4, uops: 1, inferred: ports}
+  - {form: "divpd mem xmm", ports: 1*pV01+8*pFPDivider+1*pLoad012, latency: 27, from: [27, 21], throughput: 8, uops: 1, inferred: ports latency throughput}
+  - {form: "divpd xmm xmm", ports: 1*pV01+8*pFPDivider, latency: 21, throughput: 8, uops: 1, inferred: ports}
+  - {form: "divps mem xmm", ports: 1*pV01+5*pFPDivider+1*pLoad012, latency: 21, from: [21, 15], throughput: 5, uops: 1, inferred: ports latency throughput}
+  - {form: "divps xmm xmm", ports: 1*pV01+5*pFPDivider, latency: 15, throughput: 5, uops: 1, inferred: ports}
+  - {form: "divsd mem xmm", ports: 1*pV01+4*pFPDivider+1*pLoad012, latency: 19, from: [19, 13], throughput: 4, uops: 1, inferred: ports latency throughput}
+  - {form: "divsd xmm xmm", ports: 1*pV01+4*pFPDivider, latency: 13, throughput: 4, uops: 1, inferred: ports}
+  - {form: "divss mem xmm", ports: 1*pV01+2.5*pFPDivider+1*pLoad012, latency: 16, from: [16, 10], throughput: 2.5, uops: 1, inferred: ports latency throughput}
+  - {form: "divss xmm xmm", ports: 1*pV01+2.5*pFPDivider, latency: 10, throughput: 2.5, uops: 1, inferred: ports}
+  - {form: "dppd imd mem xmm", ports: 3*pV01+1*pLoad012, latency: 20, from: [20, 20, 14], throughput: 2.5, uops: 5, inferred: ports latency throughput}
+  - {form: "dppd imd xmm xmm", ports: 3*pV01, latency: 14, throughput: 2.5, uops: 4, inferred: ports}
+  - {form: "dpps imd mem xmm", ports: 1*pALU01234567+1*pLoad012+5*pV0123, latency: 27, from: [27, 27, 21], throughput: 2.7, uops: 9, inferred: ports latency throughput}
+  - {form: "dpps imd xmm xmm", ports: 1*pALU01234567+5*pV0123, latency: 21, throughput: 2.7, uops: 8, inferred: ports}
+  - {form: "[emms, fabs, fchs]", ports: 1*pV0, latency: 1, throughput: 1, uops: 1, inferred: ports}
+  - {form: "[extractps, pextrb, pextrd, vextractps, vpextrb, vpextrd, vpextrw] imd xmm r32", ports: 1*pV01, throughput: 0.84, uops: 1, inferred: ports}
+  - {form: "[extractps, pextrb, vextractps, vpextrb, vpextrw] imd xmm r64", ports: 1*pV01+1*pV0123, throughput: 0.84, uops: 2, inferred: ports}
+  - {form: "fadd st st", ports: 1*pV0, latency: 4, throughput: 1, uops: 1, inferred: ports}
+  - {form: "fcmove st st", ports: 1*pV01, latency: 3, throughput: 2.5, uops: 1, inferred: ports}
+  - {form: "fcom st", ports: 1*pV0, throughput: 1, uops: 1, inferred: ports}
+  - {form: "fcomi st st", ports: 1*pV0, throughput: 1, uops: 1, inferred: ports}
+  - {form: "fdecstp", ports: 1*pV0123, throughput: 0.25, uops: 2, inferred: ports}
+  - {form: "[fincstp, fnop]", ports: 1*pV0123, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "fmul st st", ports: 1*pV01, latency: 5, throughput: 2, uops: 1, inferred: ports}
+  - {form: "[ftst, fxam]", ports: 1*pV0, throughput: 1, uops: 1, inferred: ports}
+  - {form: "fxch st", ports: 2*pV01+4*pALU01234567+3*pJump012+2*pV0123, latency: 1, throughput: 1, uops: 8, slots: 8, inferred: ports slots}
+  - {form: "[gf2p8affineinvqb, gf2p8affineqb] imd mem xmm", ports: 1*pV01+1*pLoad012, latency: 9, from: [9, 9, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[gf2p8affineinvqb, gf2p8affineqb] imd xmm xmm", ports: 1*pV01, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[gf2p8mulb, pcmpgtq] mem xmm", ports: 1*pV0+1*pLoad012, latency: 10, from: [10, 4], throughput: 1, uops: 1, inferred: ports latency throughput}
+  - {form: "[gf2p8mulb, pcmpgtq, phminposuw, vphminposuw] xmm xmm", ports: 1*pV0, latency: 4, throughput: 1, uops: 1, inferred: ports}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] mem xmm", ports: 3*pV01+1*pLoad012, latency: 14, from: [14, 8], throughput: 2.5, uops: 5, inferred: ports latency throughput}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] xmm xmm", ports: 3*pV01, latency: 8, throughput: 2.5, uops: 4, inferred: ports}
+  - {form: "idiv r32", ports: 1*pALU12+7*pDivider, latency: 21, throughput: 7, uops: 4, inferred: ports}
+  - {form: "idiv r8", ports: 1*pALU12+4*pDivider, latency: 10, throughput: 4, uops: 1, inferred: ports}
+  - {form: "imul imd mem r16", ports: 1*pALU12+1*pALU01234567+1*pLoad012, latency: 8, from: [8, 8, 4], throughput: 2.5, uops: 3, inferred: ports latency throughput}
+  - {form: "imul imd mem r32", ports: 1*pALU12+1*pLoad012, latency: 7, throughput: 0.59, uops: 1, inferred: ports latency throughput}
+  - {form: "imul imd mem r64", ports: 1*pALU12+1*pLoad012, latency: 8, throughput: 0.63, uops: 1, inferred: ports latency throughput}
+  - {form: "imul imd r16 r16", ports: 1*pALU12+1*pALU01234567, latency: 4, throughput: 2.5, uops: 2, inferred: ports}
+  - {form: "imul imd r32 r32 | r32 r32", ports: 1*pALU12, latency: 3, throughput: 0.59, uops: 1, inferred: ports}
+  - {form: "imul imd r64 r64 | r64 r64", ports: 1*pALU12, latency: 4, throughput: 0.63, uops: 1, inferred: ports}
+  - {form: "imul m64", ports: 1*pALU12+1*pLoad012+1*pV0123, latency: 9, throughput: 0.83, uops: 2, inferred: ports latency throughput}
+  - {form: "imul mem r16", ports: 1*pALU12+1*pLoad012, latency: 9, from: [9, 5], throughput: 2.5, uops: 3, inferred: ports latency throughput}
+  - {form: "imul mem r32", ports: 1*pALU12+1*pLoad012, latency: 7, from: [7, 3], throughput: 0.59, uops: 1, inferred: ports latency throughput}
+  - {form: "imul mem r64", ports: 1*pALU12+1*pLoad012, latency: 8, from: [8, 4], throughput: 0.63, uops: 1, inferred: ports latency throughput}
+  - {form: "imul r16", ports: 1*pALU12+3*pALU01234567, latency: 6, throughput: 1.6, uops: 4, inferred: ports}
+  - {form: "imul r16 r16", ports: 1*pALU12, latency: 5, throughput: 2.5, uops: 2, inferred: ports}
+  - {form: "[imul, mul] r32", ports: 1*pALU12+2*pALU01234567, latency: 4, throughput: 0.82, uops: 2, inferred: ports}
+  - {form: "imul r64", ports: 1*pALU12+1*pV0123, latency: 5, throughput: 0.83, uops: 2, inferred: ports}
+  - {form: "[imul, mul] r8{low}", ports: 1*pALU12, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "inc r32 | r16 | r8", ports: 1*pALU0, latency: 1, throughput: 1, uops: 1, inferred: ports}
+  - {form: "inc r64", ports: "", latency: 1, throughput: 1, uops: 1, inferred: ports}
+  - {form: "lahf", ports: 1*pALU0, latency: 1, uops: 1, inferred: ports}
+  - {form: "ldmxcsr mem", ports: 1*pV01+1*pALU01234567+1*pLoad012+1*pV0123, throughput: 8, uops: 5, inferred: ports}
+  - {form: "lea mem{base,vbase,index,windex,vindex,yindex,zindex,nooffset,scaled} r64 | mem{base,vbase,index,windex,vindex,yindex,zindex,nooffset,scaled} r32", ports: 1*pALU1, latency: 1, throughput: 1, uops: 1, inferred: ports}
+  - {form: "lea mem{base,vbase,index,windex,vindex,yindex,zindex,nooffset,unscaled} r64 | mem_simple{base,vbase} r64 | mem{base,vbase,index,windex,vindex,yindex,zindex,nooffset,unscaled} r32 | mem_simple{base,vbase} r32", ports: 1*pALU01234567, latency: 1, throughput: 0.143, uops: 1, inferred: ports}
+  - {form: "lea mem{base,vbase,index,windex,vindex,yindex,zindex,nooffset} r16 | mem_simple{base,vbase} r16", ports: 1*pALU12+1*pALU01234567, latency: 2, throughput: 2.5, uops: 3, inferred: ports}
+  - {form: "lea mem{base,vbase,index,windex,vindex,yindex,zindex,offset,symbol,scaled} r64 | mem{base,vbase,index,windex,vindex,yindex,zindex,offset,symbol,scaled} r32", ports: 1*pALU1, latency: 2, throughput: 1, uops: 1, inferred: ports}
+  - {form: "lea mem{base,vbase,index,windex,vindex,yindex,zindex,offset,symbol,unscaled} r64 | mem{base,vbase,index,windex,vindex,yindex,zindex,offset,symbol,unscaled} r32", ports: 1*pALU0123, latency: 2, throughput: 0.31, uops: 1, inferred: ports}
+  - {form: "lea mem{base,vbase,index,windex,vindex,yindex,zindex,offset,symbol} r16", ports: 1*pALU12+1*pALU01234567, latency: 3, throughput: 2.5, uops: 3, inferred: ports}
+  - {form: "lfence", ports: 1*pALU01234567, latency: 10, throughput: 10.5, uops: 3, inferred: ports}
+  - {form: "[lock add] r8 mem | r64 mem | r32 mem | r16 mem", ports: 1*pData01+1*pALU01234567+1*pLoad012+1*pAddress0123, throughput: 15, uops: 1, inferred: ports}
+  - {form: "[lodsb, lodsw, scasb, scasl, scasq, scasw]", ports: 3*pALU01234567+1*pLoad012, latency: 2, uops: 3, inferred: ports}
+  - {form: "[lodsl, lodsq]", ports: 2*pALU01234567+1*pLoad012, latency: 2, uops: 3, inferred: ports}
+  - {form: "[lzcnt, popcnt, tzcnt] mem r16", ports: 1*pALU12+1*pLoad012, latency: 7, from: [7, 3], throughput: 0.59, uops: 1, inferred: ports latency throughput}
+  - {form: "[lzcnt, popcnt, tzcnt] mem r64 | mem r32", ports: 1*pALU12+1*pLoad012, latency: 7, throughput: 0.59, uops: 1, inferred: ports latency throughput}
+  - {form: "[maskmovdqu, vmaskmovdqu] xmm xmm", ports: 1*pData01+1*pAddress0123, throughput: 16, uops: 3, inferred: ports}
+  - {form: "maskmovq mm mm", ports: 1*pData01+1*pV01+1*pAddress0123, throughput: 8, uops: 1, inferred: ports}
+  - {form: "mfence", ports: 1*pData01+1*pAddress0123, latency: 16, throughput: 15.5, uops: 3, inferred: ports}
+  - {form: "mov imd r16", ports: 1*pALU01234567, latency: 1, throughput: 0.13, uops: 1, inferred: ports}
+  - {form: "mov imd r32", ports: 1*pALU01234567, throughput: 0.13, uops: 1, inferred: ports}
+  - {form: "mov imd r8{low} | r16 r16 | r8{low} r8{low}", ports: 1*pALU01234567, latency: 1, throughput: 0.143, uops: 1, inferred: ports}
+  - {form: "mov mem r16 | mem r8", ports: 1*pALU01234567+1*pLoad012, latency: 5, from: [5, 1], throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "mov mem r64 | mem r32", ports: 1*pLoad012, latency: 4, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "mov r64 r64 | r32 r32", ports: "", latency: 0, throughput: 0.125, uops: 1, inferred: ports}
+  - {form: "mov r8{low} mem | r64 mem | r32 mem | r16 mem", ports: 1*pData01+1*pAddress0123, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "movabs imd r64", ports: 1*pALU01234567, throughput: 0.2, uops: 1, inferred: ports}
+  - {form: "[movapd, movaps, movdqa, movdqu, movntdqa, movsd, movss, movupd, movups, vmovapd, vmovaps, vmovd, vmovdqa, vmovdqu, vmovntdqa, vmovq, vmovsd, vmovss, vmovupd, vmovups] mem xmm", ports: 1*pLoad012, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "[movapd, movaps, movdqa, movdqu, movhpd, movhps, movlpd, movlps, movntdq, movntpd, movntps, movsd, movss, movupd, movups, vmovapd, vmovaps, vmovd, vmovdqa, vmovdqu, vmovhpd, vmovhps, vmovlpd, vmovlps, vmovntdq, vmovntpd, vmovntps, vmovq, vmovsd, vmovss, vmovupd, vmovups] xmm mem", ports: 1*pData01+1*pAddress0123, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[movapd, movaps, movdqa, movdqu, movupd, movups, vmovapd, vmovaps, vmovdqa, vmovdqu, vmovupd, vmovups] xmm xmm", ports: "", latency: 0, throughput: 0.125, uops: 1, inferred: ports}
+  - {form: "movbe mem r16", ports: 2*pALU01234567+1*pLoad012, latency: 5, from: [5, 1], throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "movbe mem r32", ports: 1*pALU0123+1*pLoad012, latency: 5, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "movbe mem r64", ports: 1*pALU0123+1*pALU01234567+1*pLoad012, latency: 5, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "movbe r16 mem", ports: 1*pData01+1*pALU01234567+1*pAddress0123, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "movbe r32 mem", ports: 1*pALU12+1*pData01+1*pAddress0123, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "movbe r64 mem", ports: 1*pALU12+1*pData01+1*pALU01234567+1*pAddress0123, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[movd, movq] mem mm | mem xmm", ports: 1*pLoad012, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "movd mm mem | xmm mem", ports: 1*pData01+1*pAddress0123, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "movd r32 xmm | r32 mm", ports: 1*pV01, throughput: 0.55, uops: 1, inferred: ports}
+  - {form: "movd xmm r32 | mm r32", ports: 1*pV01, throughput: 0.84, uops: 1, inferred: ports}
+  - {form: "movdir64b mem r64", ports: 1*pALU01234567+1*pLoad012, throughput: 48, uops: 17, inferred: ports}
+  - {form: "movdiri r64 mem | r32 mem", ports: 1*pData01+1*pAddress0123, throughput: 160.5, uops: 1, inferred: ports}
+  - {form: "movdq2q xmm mm", ports: 1*pV0123, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[movhpd, movhps, movlpd, movlps] mem xmm", ports: 1*pLoad012+1*pV0123, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "[movmskpd, movmskps, vmovd] xmm r32", ports: 1*pV01, throughput: 0.84, uops: 1, inferred: ports}
+  - {form: "movnti r64 mem | r32 mem", ports: 1*pData01+1*pAddress0123, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "movntq mm mem", ports: 1*pData01+1*pAddress0123, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "movq mm mm", ports: "", latency: 0, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[movq, vmovq] r64 xmm", ports: 1*pV01, throughput: 0.55, uops: 1, inferred: ports}
+  - {form: "movq xmm mem | mm mem", ports: 1*pData01+1*pAddress0123, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[movq, vmovq] xmm r64", ports: 1*pV01, throughput: 0.84, uops: 1, inferred: ports}
+  - {form: "movq2dq mm xmm", ports: 1*pV0123, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[movsb, movsl, movsq, movsw]", ports: 1*pData01+4*pALU01234567+1*pLoad012+1*pAddress0123, latency: 3, uops: 5, inferred: ports}
+  - {form: "movsx r16 r64 | r16 r32 | r8 r64 | r8 r32 | r8{low} r16", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "movsxd r32 r64", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "movzx r16 r32 | r8{low} r16", ports: 1*pALU01234567, latency: 1, throughput: 0.143, uops: 1, inferred: ports}
+  - {form: "movzx r16 r64", ports: 1*pALU01234567, latency: 1, throughput: 0.13, uops: 1, inferred: ports}
+  - {form: "movzx r8 r64 | r8{low} r32", ports: "", latency: 1, throughput: 0.125, uops: 1, inferred: ports}
+  - {form: "mpsadbw imd mem xmm", ports: 3*pV01+1*pLoad012, latency: 11, from: [11, 11, 5], throughput: 2.5, uops: 4, inferred: ports latency throughput}
+  - {form: "mpsadbw imd xmm xmm", ports: 3*pV01, latency: 5, throughput: 2.5, uops: 3, inferred: ports}
+  - {form: "mul m64", ports: 1*pALU12+1*pLoad012+1*pV0123, latency: 9, throughput: 0.82, uops: 2, inferred: ports latency throughput}
+  - {form: "mul r16", ports: 1*pALU12+3*pALU01234567, latency: 6, throughput: 1.8, uops: 4, inferred: ports}
+  - {form: "mul r64", ports: 1*pALU12+1*pV0123, latency: 5, throughput: 0.82, uops: 2, inferred: ports}
+  - {form: "[mulpd, mulps, mulsd, mulss, pmaddubsw, pmaddwd, pmuldq, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq, psadbw] mem xmm", ports: 1*pLoad012+1*pV0123, latency: 9, from: [9, 3], throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "[mulpd, mulps, mulsd, mulss, pmaddubsw, pmaddwd, pmuldq, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq, psadbw] xmm xmm", ports: 1*pV0123, latency: 3, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "mulx mem r32 r32", ports: 1*pALU12+2*pALU01234567+1*pLoad012, latency: 8, throughput: 1.1, uops: 2, inferred: ports latency throughput}
+  - {form: "mulx mem r64 r64", ports: 1*pALU12+1*pLoad012+1*pV0123, latency: 9, throughput: 1.1, uops: 2, inferred: ports latency throughput}
+  - {form: "mulx r32 r32 r32", ports: 1*pALU12+2*pALU01234567, latency: 4, throughput: 1.1, uops: 2, inferred: ports}
+  - {form: "mulx r64 r64 r64", ports: 1*pALU12+1*pV0123, latency: 5, throughput: 1.1, uops: 2, inferred: ports}
+  - {form: "[neg, not] r64 | r32 | r16 | r8{low}", ports: 1*pALU01234567, latency: 1, throughput: 0.143, uops: 1, inferred: ports}
+  - {form: "nop", ports: "", throughput: 0.125, uops: 1, inferred: ports}
+  - {form: "[pabsb, pabsd, pabsw] mem xmm | mem mm", ports: 1*pLoad012+1*pV0123, latency: 7, throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "[pabsb, pabsd, pabsw, packssdw, packsswb, packuswb, paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psignb, psignd, psignw, psubsb, psubsw, psubusb, psubusw] xmm xmm | mm mm", ports: 1*pV0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[packssdw, packsswb, packuswb, paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psignb, psignd, psignw, pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw, psubsb, psubsw, psubusb, psubusw] mem xmm | mem mm", ports: 1*pLoad012+1*pV0123, latency: 7, from: [7, 1], throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "[paddb, paddd, paddq, paddw, pand, pandn, por, psubb, psubd, psubq, psubw, punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd, pxor] mem mm | mem xmm", ports: 1*pLoad012+1*pV0123, latency: 7, from: [7, 1], throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "[paddb, paddd, paddq, paddw, pand, pandn, por, psubb, psubd, psubq, psubw, punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd, pxor] mm mm | xmm xmm", ports: 1*pV0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "palignr imd mem mm | imd mem xmm", ports: 1*pLoad012+1*pV0123, latency: 7, from: [7, 7, 1], throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "palignr imd xmm xmm | imd mm mm", ports: 1*pV0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "pause", ports: 1*pALU01234567+1*pV0123, throughput: 77, uops: 33, inferred: ports}
+  - {form: "[pclmulqdq, sha1rnds4] imd mem xmm", ports: 1*pV0+1*pLoad012, latency: 10, from: [10, 10, 4], throughput: 1, uops: 1, inferred: ports latency throughput}
+  - {form: "[pclmulqdq, sha1rnds4] imd xmm xmm", ports: 1*pV0, latency: 4, throughput: 1, uops: 1, inferred: ports}
+  - {form: "pcmpestri imd mem xmm", ports: 4*pV01+1*pALU01234567+1*pLoad012+3*pV0123, latency: 19, from: [19, 19, 13], throughput: 12.5, uops: 12, inferred: ports latency throughput}
+  - {form: "pcmpestri imd xmm xmm", ports: 4*pV01+1*pALU01234567+3*pV0123, latency: 13, throughput: 12.5, uops: 12, inferred: ports}
+  - {form: "pcmpestrm imd mem xmm", ports: 4*pV01+1*pALU01234567+1*pLoad012+4*pV0123, latency: 17, from: [17, 17, 11], throughput: 10.5, uops: 11, inferred: ports latency throughput}
+  - {form: "pcmpestrm imd xmm xmm", ports: 4*pV01+1*pALU01234567+4*pV0123, latency: 11, throughput: 10.5, uops: 11, inferred: ports}
+  - {form: "[pcmpistri, vpcmpistri] imd mem xmm", ports: 3*pV01+1*pLoad012, latency: 17, from: [17, 17, 11], throughput: 11.5, uops: 8, inferred: ports latency throughput}
+  - {form: "[pcmpistri, vpcmpistri] imd xmm xmm", ports: 3*pV01, latency: 11, throughput: 11.5, uops: 8, inferred: ports}
+  - {form: "[pcmpistrm, vpcmpistrm] imd mem xmm", ports: 3*pV01+1*pLoad012, latency: 15, from: [15, 15, 9], throughput: 9.5, uops: 7, inferred: ports latency throughput}
+  - {form: "[pcmpistrm, vpcmpistrm] imd xmm xmm", ports: 3*pV01, latency: 9, throughput: 9.5, uops: 7, inferred: ports}
+  - {form: "[pdep, pext] mem r64 r64 | mem r32 r32", ports: 1*pALU1+1*pLoad012, latency: 7, from: [7, 3, 7], throughput: 1, uops: 1, inferred: ports latency throughput}
+  - {form: "[pdep, pext] r64 r64 r64 | r32 r32 r32", ports: 1*pALU1, latency: 3, throughput: 1, uops: 1, inferred: ports}
+  - {form: "[pextrq, vpextrq] imd xmm r64", ports: 1*pV01, throughput: 0.84, uops: 1, inferred: ports}
+  - {form: "pextrw imd mm r32 | imd xmm r32", ports: 1*pV01, throughput: 0.84, uops: 1, inferred: ports}
+  - {form: "pextrw imd mm r64 | imd xmm r64", ports: 1*pV01+1*pV0123, throughput: 0.84, uops: 2, inferred: ports}
+  - {form: "[phaddd, phsubd] mem xmm | mem mm", ports: 1*pLoad012+3*pV0123, latency: 9, from: [9, 3], throughput: 2.5, uops: 4, inferred: ports latency throughput}
+  - {form: "[phaddd, phsubd] xmm xmm | mm mm", ports: 3*pV0123, latency: 3, throughput: 2.5, uops: 3, inferred: ports}
+  - {form: "[phaddsw, phsubsw] mem mm", ports: 1*pV01+1*pLoad012+2*pV0123, latency: 10, from: [10, 4], throughput: 2.5, uops: 6, inferred: ports latency throughput}
+  - {form: "[phaddsw, phaddw, phsubsw, phsubw] mem xmm", ports: 5*pV01+1*pLoad012, latency: 10, from: [10, 4], throughput: 2.5, uops: 8, inferred: ports latency throughput}
+  - {form: "[phaddsw, phsubsw] mm mm", ports: 1*pV01+2*pV0123, latency: 4, throughput: 2.5, uops: 5, inferred: ports}
+  - {form: "[phaddsw, phaddw, phsubsw, phsubw] xmm xmm", ports: 5*pV01, latency: 4, throughput: 2.5, uops: 7, inferred: ports}
+  - {form: "[phaddw, phsubw] mem mm", ports: 5*pV01+1*pLoad012, latency: 10, from: [10, 4], throughput: 2.5, uops: 6, inferred: ports latency throughput}
+  - {form: "[phaddw, phsubw] mm mm", ports: 5*pV01, latency: 4, throughput: 2.5, uops: 5, inferred: ports}
+  - {form: "[phminposuw, vphminposuw] mem xmm", ports: 1*pV0+1*pLoad012, latency: 10, throughput: 1, uops: 1, inferred: ports latency throughput}
+  - {form: "[pinsrb, pinsrd, pinsrw] imd r32 xmm", ports: 2*pV0123, throughput: 0.55, uops: 1, inferred: ports}
+  - {form: "pinsrq imd r64 xmm", ports: 2*pV0123, throughput: 0.55, uops: 1, inferred: ports}
+  - {form: "pinsrw imd r32 mm", ports: 2*pV0123, throughput: 0.69, uops: 1, inferred: ports}
+  - {form: "pinsrw imd r64 mm", ports: 2*pV0123, throughput: 0.69, uops: 2, inferred: ports}
+  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq, psadbw] mem mm", ports: 1*pLoad012+1*pV0123, latency: 9, from: [9, 3], throughput: 0.38, uops: 1, inferred: ports latency throughput}
+  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq, psadbw] mm mm", ports: 1*pV0123, latency: 3, throughput: 0.38, uops: 1, inferred: ports}
+  - {form: "pmovmskb xmm r64 | xmm r32 | mm r64 | mm r32", ports: 1*pV01, throughput: 0.84, uops: 1, inferred: ports}
+  - {form: "[pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, vpabsb, vpabsd, vpabsw, vpbroadcastb, vpbroadcastw, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem xmm", ports: 1*pLoad012+1*pV0123, latency: 7, throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "pmulld mem xmm", ports: 1*pLoad012+2*pV0123, latency: 10, from: [10, 4], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "pmulld xmm xmm", ports: 2*pV0123, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "pop mem", ports: 1*pData01+1*pLoad012+1*pAddress0123, throughput: 2.5, uops: 6, inferred: ports}
+  - {form: "pop r16", ports: 1*pALU01234567+1*pLoad012, throughput: 2.5, uops: 3, inferred: ports}
+  - {form: "pop r64", ports: 1*pLoad012, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "[prefetchnta, prefetcht0, prefetchw] mem", ports: 1*pLoad012, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "[prefetcht1, prefetcht2] mem", ports: 1*pLoad012, throughput: 0.67, uops: 1, inferred: ports}
+  - {form: "pshufb mem mm", ports: 1*pLoad012+1*pV0123, latency: 7, from: [7, 1], throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "pshufb mem xmm", ports: 1*pV01+1*pLoad012, latency: 7, from: [7, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "pshufb mm mm", ports: 1*pV0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "pshufb xmm xmm", ports: 1*pV01, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[pshufd, pshufhw, pshuflw, vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw] imd mem xmm", ports: 1*pLoad012+1*pV0123, latency: 7, throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "pshufw imd mem mm", ports: 1*pLoad012+1*pV0123, latency: 7, throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "pshufw imd mm mm", ports: 1*pV0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] xmm xmm | imd mm | mm mm | imd xmm", ports: 1*pV0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[pslldq, psrldq] imd xmm", ports: 1*pV0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "push mem", ports: 1*pData01+1*pLoad012+1*pAddress0123, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "push r64 | imd{zero,wide} | imd{byte} | r16", ports: 1*pData01+1*pAddress0123, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "pushf", ports: 1*pALU12+1*pData01+1*pALU01234567+1*pAddress0123, throughput: 2.7, uops: 5, inferred: ports}
+  - {form: "pushfq", ports: 1*pALU12+1*pData01+1*pALU01234567+1*pAddress0123, throughput: 3, uops: 5, inferred: ports}
+  - {form: "[rcl, rcr] imd{byte,wide,notone} r64 | imd{byte,wide,notone} r32 | imd{byte,wide,notone} r16 | imd{byte,wide,notone} r8{low}", ports: 10*pALU0, latency: 11, uops: 14, inferred: ports}
+  - {form: "[rcl, rcr] imd{byte,wide,one} r64 | imd{byte,wide,one} r32 | imd{byte,wide,one} r16 | imd{byte,wide,one} r8", ports: 3*pALU01234567, latency: 2, uops: 1, inferred: ports}
+  - {form: "[rcl, rcr] r8 r32", ports: 2*pALU12+5*pALU01234567, latency: 12, uops: 14, inferred: ports}
+  - {form: "[rcl, rcr] r8 r64 | r8 r16", ports: 2*pALU12+5*pALU01234567, latency: 11, uops: 14, inferred: ports}
+  - {form: "rcl r8 r8{low}", ports: 2*pALU12+7*pALU01234567, latency: 12, uops: 14, inferred: ports}
+  - {form: "[rcpps, vrcpps] mem xmm", ports: 1*pV0+1*pLoad012, latency: 11, between: {any -> own_domain: 11}, throughput: 1, uops: 1, inferred: ports latency throughput}
+  - {form: "[rcpps, vrcpps] xmm xmm", ports: 1*pV0, latency: 5, between: {any -> own_domain: 5}, throughput: 1, uops: 1, inferred: ports}
+  - {form: "[rcpss, rsqrtss] mem xmm", ports: 1*pV01+1*pLoad012, latency: 10, from: [10, 4], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[rcpss, rsqrtss] xmm xmm", ports: 1*pV01, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "rcr r8 r8{low}", ports: 3*pALU12+7*pALU01234567, latency: 12, uops: 14, inferred: ports}
+  - {form: "rdrand r16", ports: 7*pALU12+2*pV01+10*pALU01234567+1*pLoad012+5*pV0123, throughput: 1134, uops: 19, inferred: ports}
+  - {form: "rdrand r32", ports: "", throughput: 1147, uops: 19, inferred: ports}
+  - {form: "rdrand r64", ports: "", throughput: 1137.5, uops: 19, inferred: ports}
+  - {form: "rdseed r16", ports: 7*pALU12+2*pV01+8*pALU01234567+1*pLoad012+7*pV0123, throughput: 1140, uops: 19, inferred: ports}
+  - {form: "rdseed r32", ports: "", throughput: 1128, uops: 19, inferred: ports}
+  - {form: "rdseed r64", ports: "", throughput: 1130.5, uops: 19, inferred: ports}
+  - {form: "rdtsc", ports: 3*pALU12+11*pALU01234567+1*pV0123, throughput: 27.5, uops: 15, inferred: ports}
+  - {form: "[rol, ror] imd r64 | imd r32 | imd r16 | imd r8 | r8 r64 | r8 r32 | r8 r16 | r8 r8{low}", ports: 1*pALU0, latency: 1, throughput: 1, uops: 1, inferred: ports}
+  - {form: "rorx imd mem r64 | imd mem r32", ports: 1*pALU0123+1*pLoad012, latency: 5, throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "rorx imd r64 r64 | imd r32 r32", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[roundpd, roundps, vroundpd, vroundps] imd mem xmm", ports: 1*pLoad012+2*pV0123, latency: 9, between: {any -> own_domain: 9}, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[roundpd, roundps, vroundpd, vroundps] imd xmm xmm", ports: 2*pV0123, latency: 3, between: {any -> own_domain: 3}, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[roundsd, roundss] imd mem xmm", ports: 1*pLoad012+2*pV0123, latency: 9, from: [9, 9, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[roundsd, roundss] imd xmm xmm", ports: 2*pV0123, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[rsqrtps, vrsqrtps] mem xmm", ports: 1*pV0+1*pLoad012, latency: 11, throughput: 1, uops: 1, inferred: ports latency throughput}
+  - {form: "[rsqrtps, vrsqrtps] xmm xmm", ports: 1*pV0, latency: 5, throughput: 1, uops: 1, inferred: ports}
+  - {form: "[sahf, stc]", ports: 1*pALU0, latency: 1, throughput: 1, uops: 1, inferred: ports}
+  - {form: "[sar, shl, shr] imd r64 | imd r32 | imd r16 | imd r8{low}", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[sar, shl, shr] r8 r64 | r8 r32 | r8 r16 | r8 r8{low}", ports: 1*pALU0, latency: 1, throughput: 1, uops: 1, inferred: ports}
+  - {form: "[sarx, shlx, shrx] r64 mem r64 | r32 mem r32", ports: 1*pALU0123+1*pLoad012, latency: 6, from: [2, 6, 6], throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "[sarx, shlx, shrx] r64 r64 r64 | r32 r32 r32", ports: 1*pALU0123, latency: 2, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "serialize", ports: "", throughput: 45.5, uops: 5, inferred: ports}
+  - {form: "setb r8{low}", ports: 1*pALU01234567, latency: 1, throughput: 0.13, uops: 1, inferred: ports}
+  - {form: "sfence", ports: 1*pData01+1*pAddress0123, latency: 2, throughput: 2, uops: 1, inferred: ports}
+  - {form: "[sha1msg1, sha1msg2, sha1nexte, sha256msg1, sha256msg2] mem xmm", ports: 1*pV0+1*pLoad012, latency: 9, from: [9, 3], throughput: 1, uops: 1, inferred: ports latency throughput}
+  - {form: "[sha1msg1, sha1msg2, sha1nexte, sha256msg1, sha256msg2] xmm xmm", ports: 1*pV0, latency: 3, throughput: 1, uops: 1, inferred: ports}
+  - {form: "shld imd r16 r16", ports: 13*pALU1, latency: 14, throughput: 15, uops: 13, inferred: ports}
+  - {form: "[shld, shrd] imd r32 r32", ports: 1*pALU12, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "shld imd r64 r64", ports: 14*pALU1, latency: 13, throughput: 14, uops: 14, inferred: ports}
+  - {form: "shld r8 r16 r16", ports: 1*pALU12+2*pALU01234567, latency: 14, throughput: 14.5, uops: 13, inferred: ports}
+  - {form: "[shld, shrd] r8 r32 r32", ports: 1*pALU12+2*pALU01234567, latency: 2, throughput: 2.5, uops: 2, inferred: ports}
+  - {form: "shld r8 r64 r64", ports: 1*pALU12+2*pALU01234567, latency: 13, throughput: 14, uops: 14, inferred: ports}
+  - {form: "shrd imd r16 r16", ports: 11*pALU1, latency: 12, throughput: 12.5, uops: 12, inferred: ports}
+  - {form: "shrd imd r64 r64", ports: 14*pALU1, latency: 15, throughput: 16, uops: 15, inferred: ports}
+  - {form: "shrd r8 r16 r16", ports: 1*pALU12+2*pALU01234567, latency: 12, throughput: 12.5, uops: 12, inferred: ports}
+  - {form: "shrd r8 r64 r64", ports: 1*pALU12+2*pALU01234567, latency: 15, throughput: 16, uops: 15, inferred: ports}
+  - {form: "[sqrtpd, vsqrtpd] mem xmm", ports: 1*pV01+12*pFPDivider+1*pLoad012, latency: 35, throughput: 12, uops: 1, inferred: ports latency throughput}
+  - {form: "[sqrtpd, vsqrtpd] xmm xmm", ports: 1*pV01+12*pFPDivider, latency: 29, throughput: 12, uops: 1, inferred: ports}
+  - {form: "[sqrtps, vsqrtps] mem xmm", ports: 1*pV01+6*pFPDivider+1*pLoad012, latency: 23, throughput: 6, uops: 1, inferred: ports latency throughput}
+  - {form: "[sqrtps, sqrtsd, vsqrtps] xmm xmm", ports: 1*pV01+6*pFPDivider, latency: 17, throughput: 6, uops: 1, inferred: ports}
+  - {form: "sqrtsd mem xmm", ports: 1*pV01+6*pFPDivider+1*pLoad012, latency: 23, from: [23, 17], throughput: 6, uops: 1, inferred: ports latency throughput}
+  - {form: "sqrtss mem xmm", ports: 1*pV01+3*pFPDivider+1*pLoad012, latency: 17, from: [17, 11], throughput: 3, uops: 1, inferred: ports latency throughput}
+  - {form: "sqrtss xmm xmm", ports: 1*pV01+3*pFPDivider, latency: 11, throughput: 3, uops: 1, inferred: ports}
+  - {form: "stmxcsr mem", ports: 1*pData01+1*pV01+1*pALU01234567+1*pAddress0123, throughput: 2.5, uops: 3, inferred: ports}
+  - {form: "[stosb, stosl, stosq, stosw]", ports: 1*pData01+2*pALU01234567+1*pAddress0123, latency: 2, uops: 3, inferred: ports}
+  - {form: "sub mem r64 | mem r32 | mem r16 | mem r8", ports: 1*pALU01234567+1*pLoad012, latency: 5, from: [5, 1], throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "test mem r64 | mem r32 | mem r16 | mem r8", ports: 1*pALU01234567+1*pLoad012, throughput: 0.333, uops: 2, inferred: ports throughput}
+  - {form: "test r32 r32", ports: 1*pALU01234567, throughput: 0.13, uops: 1, inferred: ports}
+  - {form: "test r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*pALU01234567+1*pLoad012, throughput: 0.333, uops: 1, inferred: ports throughput}
+  - {form: "test r64 r64 | r16 r16 | r8 r8", ports: 1*pALU01234567, throughput: 0.125, uops: 1, inferred: ports}
+  - {form: "[vaddpd, vaddps, vaddsd, vaddss, vaddsubpd, vaddsubps, vmaxpd, vmaxps, vmaxsd, vmaxss, vminpd, vminps, vminsd, vminss, vsubpd, vsubps, vsubsd, vsubss] mem xmm xmm", ports: 1*pLoad012+1*pV0123, latency: 8, from: [8, 2, 2], between: {any -> own_domain: 8}, throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vmaxpd, vmaxps, vminpd, vminps, vsubpd, vsubps] mem ymm ymm", ports: 2*pLoad012+2*pV0123, latency: 9, from: [9, 2, 2], between: {any -> own_domain: 9}, throughput: 0.667, uops: 2, inferred: ports latency throughput}
+  - {form: "[vaddpd, vaddps, vaddsd, vaddss, vaddsubpd, vaddsubps, vmaxpd, vmaxps, vmaxsd, vmaxss, vminpd, vminps, vminsd, vminss, vsubpd, vsubps, vsubsd, vsubss] xmm xmm xmm", ports: 1*pV0123, latency: 2, between: {any -> own_domain: 2}, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vmaxpd, vmaxps, vminpd, vminps, vsubpd, vsubps] ymm ymm ymm", ports: 2*pV0123, latency: 2, between: {any -> own_domain: 2}, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] mem xmm xmm", ports: 1*pV01+1*pLoad012, latency: 9, from: [9, 3, 3], between: {any -> own_domain: 9}, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] mem ymm ymm", ports: 2*pV01+2*pLoad012, latency: 10, from: [10, 3, 3], between: {any -> own_domain: 10}, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] xmm xmm xmm", ports: 1*pV01, latency: 3, between: {any -> own_domain: 3}, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] ymm ymm ymm", ports: 2*pV01, latency: 3, between: {any -> own_domain: 3}, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpaddb, vpaddd, vpaddq, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpaddw, vpand, vpandn, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpermilpd, vpermilps, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpor, vpsignb, vpsignd, vpsignw, vpslld, vpsllq, vpsllvd, vpsllvq, vpsllw, vpsrad, vpsravd, vpsraw, vpsrld, vpsrlq, vpsrlvd, vpsrlvq, vpsrlw, vpsubb, vpsubd, vpsubq, vpsubsb, vpsubsw, vpsubusb, vpsubusw, vpsubw, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vpxor, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps, vxorpd, vxorps] mem xmm xmm", ports: 1*pLoad012+1*pV0123, latency: 7, from: [7, 1, 1], throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpaddb, vpaddd, vpaddq, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpaddw, vpand, vpandn, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpermilpd, vpermilps, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpor, vpsignb, vpsignd, vpsignw, vpsllvd, vpsllvq, vpsravd, vpsrlvd, vpsrlvq, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem ymm ymm", ports: 2*pLoad012+2*pV0123, latency: 8, from: [8, 1, 1], between: {any -> own_domain: 8}, throughput: 0.667, uops: 2, inferred: ports latency throughput}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vmovhlps, vmovsd, vmovss, vorpd, vorps, vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpaddb, vpaddd, vpaddq, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpaddw, vpand, vpandn, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpor, vpsignb, vpsignd, vpsignw, vpsllvd, vpsllvq, vpsravd, vpsrlvd, vpsrlvq, vpsubb, vpsubd, vpsubq, vpsubsb, vpsubsw, vpsubusb, vpsubusw, vpsubw, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vpxor, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps, vxorpd, vxorps] xmm xmm xmm", ports: 1*pV0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpaddb, vpaddd, vpaddq, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpaddw, vpand, vpandn, vpavgb, vpavgw, vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpor, vpsignb, vpsignd, vpsignw, vpsllvd, vpsllvq, vpsravd, vpsrlvd, vpsrlvq, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] ymm ymm ymm", ports: 2*pV0123, latency: 1, between: {any -> own_domain: 1}, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[vbcstnebf162ps, vbcstnesh2ps] mem ymm | mem xmm", ports: 1*pLoad012+1*pV0123, throughput: 0.333, uops: 2, inferred: ports}
+  - {form: "[vblendpd, vblendps, vinsertps, vpalignr, vpblendd, vpblendw, vshufpd, vshufps] imd mem xmm xmm", ports: 1*pLoad012+1*pV0123, latency: 7, from: [7, 7, 1, 1], throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "[vblendpd, vblendps, vpalignr, vpblendd, vpblendw, vshufpd, vshufps] imd mem ymm ymm", ports: 2*pLoad012+2*pV0123, latency: 8, from: [8, 8, 1, 1], between: {any -> own_domain: 8}, throughput: 0.667, uops: 2, inferred: ports latency throughput}
+  - {form: "[vblendpd, vblendps, vinsertps, vpalignr, vpblendd, vpblendw, vshufpd, vshufps] imd xmm xmm xmm", ports: 1*pV0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[vblendpd, vblendps, vpalignr, vpblendd, vpblendw, vshufpd, vshufps] imd ymm ymm ymm", ports: 2*pV0123, latency: 1, between: {any -> own_domain: 1}, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[vblendvpd, vblendvps, vpblendvb] xmm mem xmm xmm", ports: 3*pV01+1*pLoad012, latency: 9, from: [3, 9, 3, 3], throughput: 2.5, uops: 4, inferred: ports latency throughput}
+  - {form: "[vblendvpd, vblendvps, vpblendvb] xmm xmm xmm xmm", ports: 3*pV01, latency: 3, throughput: 2.5, uops: 4, inferred: ports}
+  - {form: "[vblendvpd, vblendvps, vpblendvb] ymm ymm ymm ymm", ports: 5*pV01, latency: 4, throughput: 2.5, uops: 8, inferred: ports}
+  - {form: "[vbroadcastf128, vbroadcasti128, vbroadcastsd, vbroadcastss] mem ymm", ports: 1*pLoad012, throughput: 0.333, uops: 2, inferred: ports}
+  - {form: "[vbroadcastsd, vbroadcastss, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm ymm", ports: 2*pV0123, latency: 1, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "vbroadcastss mem xmm", ports: 1*pLoad012, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vcmppd, vcmpps, vcmpsd, vcmpss] imd mem xmm xmm", ports: 1*pLoad012+1*pV0123, latency: 8, from: [8, 8, 2, 2], between: {any -> own_domain: 8}, throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "[vcmppd, vcmpps] imd mem ymm ymm", ports: 2*pLoad012+2*pV0123, latency: 9, from: [9, 9, 2, 2], between: {any -> own_domain: 9}, throughput: 0.667, uops: 2, inferred: ports latency throughput}
+  - {form: "[vcmppd, vcmpps, vcmpsd, vcmpss] imd xmm xmm xmm", ports: 1*pV0123, latency: 2, between: {any -> own_domain: 2}, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[vcmppd, vcmpps] imd ymm ymm ymm", ports: 2*pV0123, latency: 2, between: {any -> own_domain: 2}, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd] mem ymm", ports: 1*pLoad012+4*pV0123, latency: 10, between: {any -> own_domain: 10}, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd] xmm ymm", ports: 4*pV0123, latency: 3, between: {any -> own_domain: 3}, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vcvtdq2ps, vcvtps2dq, vcvttps2dq] mem ymm", ports: 2*pV01+2*pLoad012, latency: 10, between: {any -> own_domain: 10}, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vcvtdq2ps, vcvtps2dq, vcvttps2dq] ymm ymm", ports: 2*pV01, latency: 3, between: {any -> own_domain: 3}, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vcvtneebf162ps, vcvtneeph2ps, vcvtneobf162ps, vcvtneoph2ps] mem xmm", ports: 1*pLoad012+1*pV0123, throughput: 0.333, uops: 2, inferred: ports}
+  - {form: "[vcvtneebf162ps, vcvtneeph2ps, vcvtneobf162ps, vcvtneoph2ps] mem ymm", ports: 2*pLoad012+3*pV0123, throughput: 0.67, uops: 2, inferred: ports}
+  - {form: "vcvtneps2bf16 m256 xmm | m128 xmm", ports: 1*pLoad012+1*pV0123, latency: 7, throughput: 0.333, uops: 2, inferred: ports latency throughput}
+  - {form: "vcvtneps2bf16 ymm xmm | xmm xmm", ports: 1*pV0123, latency: 1, throughput: 0.25, uops: 2, inferred: ports}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] m128 xmm", ports: 1*pLoad012+2*pV0123, latency: 9, between: {any -> own_domain: 9}, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] m256 xmm", ports: 1*pLoad012+2*pV0123, latency: 9, between: {any -> own_domain: 9}, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] ymm xmm | xmm xmm", ports: 2*pV0123, latency: 3, between: {any -> own_domain: 3}, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vcvtps2ph imd ymm xmm | imd xmm xmm", ports: 2*pV0123, latency: 3, between: {any -> own_domain: 3}, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vcvtsd2ss, vcvtss2sd] mem xmm xmm", ports: 1*pLoad012+2*pV0123, latency: 9, from: [9, 3, 3], between: {any -> own_domain: 9}, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vcvtsd2ss, vcvtss2sd] xmm xmm xmm", ports: 2*pV0123, latency: 3, between: {any -> own_domain: 3}, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vcvtsi2sd mem xmm xmm", ports: 1*pLoad012+2*pV0123, throughput: 0.55, uops: 1, inferred: ports throughput}
+  - {form: "[vcvtsi2sd, vcvtsi2ss] r64 xmm xmm | r32 xmm xmm", ports: 2*pV0123, throughput: 0.55, uops: 1, inferred: ports}
+  - {form: "vcvtsi2ss m64 xmm xmm | m32 xmm xmm", ports: 1*pLoad012+2*pV0123, throughput: 0.55, uops: 1, inferred: ports throughput}
+  - {form: "vdivpd mem xmm xmm", ports: 1*pV01+8*pFPDivider+1*pLoad012, latency: 27, from: [27, 21, 21], throughput: 8, uops: 1, inferred: ports latency throughput}
+  - {form: "vdivpd mem ymm ymm", ports: 1*pV01+16*pFPDivider+2*pLoad012, latency: 28, from: [28, 21, 21], throughput: 16, uops: 2, inferred: ports latency throughput}
+  - {form: "vdivpd xmm xmm xmm", ports: 1*pV01+8*pFPDivider, latency: 21, throughput: 8, uops: 1, inferred: ports}
+  - {form: "vdivpd ymm ymm ymm", ports: 1*pV01+16*pFPDivider, latency: 21, throughput: 16, uops: 2, inferred: ports}
+  - {form: "vdivps mem xmm xmm", ports: 1*pV01+5*pFPDivider+1*pLoad012, latency: 21, from: [21, 15, 15], throughput: 5, uops: 1, inferred: ports latency throughput}
+  - {form: "vdivps mem ymm ymm", ports: 1*pV01+10*pFPDivider+2*pLoad012, latency: 22, from: [22, 15, 15], throughput: 10, uops: 2, inferred: ports latency throughput}
+  - {form: "vdivps xmm xmm xmm", ports: 1*pV01+5*pFPDivider, latency: 15, throughput: 5, uops: 1, inferred: ports}
+  - {form: "vdivps ymm ymm ymm", ports: 1*pV01+10*pFPDivider, latency: 15, throughput: 10, uops: 2, inferred: ports}
+  - {form: "vdivsd mem xmm xmm", ports: 1*pV01+4*pFPDivider+1*pLoad012, latency: 19, from: [19, 13, 13], throughput: 4, uops: 1, inferred: ports latency throughput}
+  - {form: "vdivsd xmm xmm xmm", ports: 1*pV01+4*pFPDivider, latency: 13, throughput: 4, uops: 1, inferred: ports}
+  - {form: "vdivss mem xmm xmm", ports: 1*pV01+2.5*pFPDivider+1*pLoad012, latency: 16, from: [16, 10, 10], throughput: 2.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vdivss xmm xmm xmm", ports: 1*pV01+2.5*pFPDivider, latency: 10, throughput: 2.5, uops: 1, inferred: ports}
+  - {form: "vdppd imd mem xmm xmm", ports: 3*pV0+1*pLoad012, latency: 20, from: [20, 20, 14, 14], between: {any -> own_domain: 20}, throughput: 3, uops: 5, inferred: ports latency throughput}
+  - {form: "vdppd imd xmm xmm xmm", ports: 3*pV0, latency: 14, between: {any -> own_domain: 14}, throughput: 2.7, uops: 4, inferred: ports}
+  - {form: "vdpps imd mem xmm xmm", ports: 1*pALU01234567+1*pLoad012+5*pV0123, latency: 27, from: [27, 27, 21, 21], between: {any -> own_domain: 27}, throughput: 2.7, uops: 9, inferred: ports latency throughput}
+  - {form: "vdpps imd mem ymm ymm", ports: 1*pALU01234567+2*pLoad012+10*pV0123, latency: 28, from: [28, 28, 21, 21], between: {any -> own_domain: 28}, throughput: 5, uops: 17, inferred: ports latency throughput}
+  - {form: "vdpps imd xmm xmm xmm", ports: 1*pALU01234567+5*pV0123, latency: 21, between: {any -> own_domain: 21}, throughput: 2.7, uops: 8, inferred: ports}
+  - {form: "vdpps imd ymm ymm ymm", ports: 1*pALU01234567+10*pV0123, latency: 21, between: {any -> own_domain: 21}, throughput: 5, uops: 15, inferred: ports}
+  - {form: "[vextractf128, vextracti128] imd ymm xmm", ports: 1*pV0123, latency: 1, between: {any -> own_domain: 1}, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd132sd, vfmadd132ss, vfmadd213pd, vfmadd213ps, vfmadd213sd, vfmadd213ss, vfmadd231pd, vfmadd231ps, vfmadd231sd, vfmadd231ss, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub132sd, vfmsub132ss, vfmsub213pd, vfmsub213ps, vfmsub213sd, vfmsub213ss, vfmsub231pd, vfmsub231ps, vfmsub231sd, vfmsub231ss, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd132sd, vfnmadd132ss, vfnmadd213pd, vfnmadd213ps, vfnmadd213sd, vfnmadd213ss, vfnmadd231pd, vfnmadd231ps, vfnmadd231sd, vfnmadd231ss, vfnmsub132pd, vfnmsub132ps, vfnmsub132sd, vfnmsub132ss, vfnmsub213pd, vfnmsub213ps, vfnmsub213sd, vfnmsub213ss, vfnmsub231pd, vfnmsub231ps, vfnmsub231sd, vfnmsub231ss, vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds, vpmadd52huq, vpmadd52luq] mem xmm xmm", ports: 1*pLoad012+1*pV0123, latency: 10, from: [10, 4, 4], throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps, vpdpbssd, vpdpbssds, vpdpbsud, vpdpbsuds, vpdpbuud, vpdpbuuds, vpdpwsud, vpdpwsuds, vpdpwusd, vpdpwusds, vpdpwuud, vpdpwuuds] mem ymm ymm", ports: 2*pLoad012+2*pV0123, latency: 11, from: [11, 4, 4], throughput: 0.667, uops: 2, inferred: ports latency throughput}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd132sd, vfmadd132ss, vfmadd213pd, vfmadd213ps, vfmadd213sd, vfmadd213ss, vfmadd231pd, vfmadd231ps, vfmadd231sd, vfmadd231ss, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub132sd, vfmsub132ss, vfmsub213pd, vfmsub213ps, vfmsub213sd, vfmsub213ss, vfmsub231pd, vfmsub231ps, vfmsub231sd, vfmsub231ss, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd132sd, vfnmadd132ss, vfnmadd213pd, vfnmadd213ps, vfnmadd213sd, vfnmadd213ss, vfnmadd231pd, vfnmadd231ps, vfnmadd231sd, vfnmadd231ss, vfnmsub132pd, vfnmsub132ps, vfnmsub132sd, vfnmsub132ss, vfnmsub213pd, vfnmsub213ps, vfnmsub213sd, vfnmsub213ss, vfnmsub231pd, vfnmsub231ps, vfnmsub231sd, vpdpbssd, vpdpbssds, vpdpbsud, vpdpbsuds, vpdpbusd, vpdpbusds, vpdpbuud, vpdpbuuds, vpdpwssd, vpdpwssds, vpdpwsud, vpdpwsuds, vpdpwusd, vpdpwusds, vpdpwuud, vpdpwuuds, vpmadd52huq, vpmadd52luq] xmm xmm xmm", ports: 1*pV0123, latency: 4, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] ymm ymm ymm", ports: 2*pV0123, latency: 4, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[vfmaddsub213pd, vfnmsub231ss] xmm xmm xmm", ports: 1*pV0123, latency: 4, throughput: 0.27, uops: 1, inferred: ports}
+  - {form: "[vgatherdpd, vpgatherdq] xmm mem xmm", ports: 1*pV01+2*pLoad012+2*pV0123, latency: 5, from: [1, 5, 1], throughput: 4.5, uops: 36, slots: 36, inferred: ports slots}
+  - {form: "[vgatherdpd, vpgatherdq] ymm mem ymm", ports: 2*pV01+4*pLoad012+6*pV0123, latency: 7, from: [1, 7, 1], throughput: 7, uops: 54, inferred: ports}
+  - {form: "[vgatherdps, vpgatherdd] xmm mem xmm", ports: 1*pV01+4*pLoad012+3*pV0123, latency: 6, from: [1, 6, 1], throughput: 5.5, uops: 40, inferred: ports}
+  - {form: "[vgatherdps, vpgatherdd] ymm mem ymm", ports: 2*pV01+8*pLoad012+6*pV0123, latency: 10, from: [3, 10, 3], throughput: 10, uops: 68, inferred: ports}
+  - {form: "[vgatherqpd, vpgatherqq] xmm mem xmm", ports: 1*pV01+2*pLoad012+2*pV0123, latency: 4, from: [1, 4, 1], throughput: 4, uops: 26, inferred: ports}
+  - {form: "[vgatherqpd, vpgatherqq] ymm mem ymm", ports: 2*pV01+4*pLoad012+6*pV0123, latency: 7, from: [1, 7, 1], throughput: 7, uops: 40, inferred: ports}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{vindex} xmm", ports: 1*pV01+2*pLoad012+2*pV0123, latency: 4, from: [1, 4, 1], throughput: 4.5, uops: 34, slots: 34, inferred: ports slots}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{yindex} xmm", ports: 1*pV01+4*pLoad012+3*pV0123, latency: 8, from: [2, 8, 2], throughput: 8, uops: 52, inferred: ports}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd mem xmm xmm", ports: 1*pV01+1*pLoad012, latency: 9, from: [9, 9, 3, 3], between: {any -> own_domain: 9}, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd mem ymm ymm", ports: 2*pV01+2*pLoad012, latency: 10, from: [10, 10, 3, 3], between: {any -> own_domain: 10}, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd xmm xmm xmm", ports: 1*pV01, latency: 3, between: {any -> own_domain: 3}, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd ymm ymm ymm", ports: 2*pV01, latency: 3, between: {any -> own_domain: 3}, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vgf2p8mulb, vpcmpgtq] mem xmm xmm", ports: 1*pV0+1*pLoad012, latency: 10, from: [10, 4, 4], throughput: 1, uops: 1, inferred: ports latency throughput}
+  - {form: "vgf2p8mulb mem ymm ymm", ports: 2*pV0+2*pLoad012, latency: 11, from: [11, 4, 4], between: {any -> own_domain: 11}, throughput: 2, uops: 2, inferred: ports latency throughput}
+  - {form: "[vgf2p8mulb, vpcmpgtq] xmm xmm xmm", ports: 1*pV0, latency: 4, throughput: 1, uops: 1, inferred: ports}
+  - {form: "vgf2p8mulb ymm ymm ymm", ports: 2*pV0, latency: 4, between: {any -> own_domain: 4}, throughput: 2, uops: 2, inferred: ports}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem xmm xmm", ports: 3*pV01+1*pLoad012, latency: 14, from: [14, 8, 8], throughput: 2.5, uops: 5, inferred: ports latency throughput}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem ymm ymm", ports: 5*pV01+2*pLoad012, latency: 15, from: [15, 8, 8], between: {any -> own_domain: 15}, throughput: 2.7, uops: 9, inferred: ports latency throughput}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] xmm xmm xmm", ports: 3*pV01, latency: 8, throughput: 2.5, uops: 4, inferred: ports}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] ymm ymm ymm", ports: 5*pV01, latency: 8, between: {any -> own_domain: 8}, throughput: 2.7, uops: 7, inferred: ports}
+  - {form: "[vinsertf128, vinserti128] imd mem ymm ymm", ports: 1*pLoad012+2*pV0123, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vinsertf128, vinserti128] imd xmm ymm ymm", ports: 2*pV0123, latency: 1, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqu, vmovntdqa, vmovupd, vmovups] mem ymm", ports: 2*pLoad012, throughput: 0.667, uops: 2, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqu, vmovntdq, vmovntpd, vmovntps, vmovupd, vmovups] ymm mem", ports: 2*pData01+2*pAddress0123, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqu, vmovupd, vmovups] ymm ymm", ports: "", latency: 1, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "vmovd r32 xmm", ports: 1*pV01, throughput: 0.55, uops: 1, inferred: ports}
+  - {form: "[vmovddup, vmovshdup, vmovsldup, vpabsb, vpabsd, vpabsw] ymm ymm", ports: 2*pV0123, latency: 1, between: {any -> own_domain: 1}, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[vmovhpd, vmovhps, vmovlpd, vmovlps] mem xmm xmm", ports: 1*pLoad012+1*pV0123, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "[vmovmskpd, vmovmskps] ymm r32 | xmm r32", ports: 1*pV01, throughput: 0.84, uops: 1, inferred: ports}
+  - {form: "vmpsadbw imd mem xmm xmm", ports: 3*pV01+1*pLoad012, latency: 11, from: [11, 11, 5, 5], throughput: 2.5, uops: 4, inferred: ports latency throughput}
+  - {form: "vmpsadbw imd mem ymm ymm", ports: 5*pV01+2*pLoad012, latency: 12, from: [12, 12, 5, 5], throughput: 2.5, uops: 8, inferred: ports latency throughput}
+  - {form: "vmpsadbw imd xmm xmm xmm", ports: 3*pV01, latency: 5, throughput: 2.5, uops: 3, inferred: ports}
+  - {form: "vmpsadbw imd ymm ymm ymm", ports: 5*pV01, latency: 5, throughput: 2.5, uops: 6, inferred: ports}
+  - {form: "[vmulpd, vmulps, vmulsd, vmulss] mem xmm xmm", ports: 1*pLoad012+1*pV0123, latency: 9, from: [9, 3, 3], between: {any -> own_domain: 9}, throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "[vmulpd, vmulps] mem ymm ymm", ports: 2*pLoad012+2*pV0123, latency: 10, from: [10, 3, 3], between: {any -> own_domain: 10}, throughput: 0.667, uops: 2, inferred: ports latency throughput}
+  - {form: "[vmulpd, vmulps, vmulsd, vmulss] xmm xmm xmm", ports: 1*pV0123, latency: 3, between: {any -> own_domain: 3}, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[vmulpd, vmulps] ymm ymm ymm", ports: 2*pV0123, latency: 3, between: {any -> own_domain: 3}, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[vpabsb, vpabsd, vpabsw] mem ymm", ports: 2*pLoad012+2*pV0123, latency: 8, between: {any -> own_domain: 8}, throughput: 0.667, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpbroadcastb, vpbroadcastw, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem ymm", ports: 1*pLoad012+2*pV0123, latency: 8, throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpclmulqdq, vsm3rnds2] imd mem xmm xmm", ports: 1*pV0+1*pLoad012, latency: 10, from: [10, 10, 4, 4], throughput: 1, uops: 1, inferred: ports latency throughput}
+  - {form: "vpclmulqdq imd mem ymm ymm", ports: 2*pV0+2*pLoad012, latency: 11, from: [11, 11, 4, 4], between: {any -> own_domain: 11}, throughput: 2, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpclmulqdq, vsm3rnds2] imd xmm xmm xmm", ports: 1*pV0, latency: 4, throughput: 1, uops: 1, inferred: ports}
+  - {form: "vpclmulqdq imd ymm ymm ymm", ports: 2*pV0, latency: 4, between: {any -> own_domain: 4}, throughput: 2, uops: 2, inferred: ports}
+  - {form: "vpcmpestri imd mem xmm", ports: 4*pV01+1*pALU01234567+1*pLoad012+3*pV0123, latency: 19, from: [19, 19, 13], throughput: 13, uops: 12, inferred: ports latency throughput}
+  - {form: "vpcmpestri imd xmm xmm", ports: 4*pV01+1*pALU01234567+3*pV0123, latency: 13, throughput: 13, uops: 12, inferred: ports}
+  - {form: "vpcmpestrm imd mem xmm", ports: 4*pV01+1*pALU01234567+1*pLoad012+4*pV0123, latency: 17, from: [17, 17, 11], throughput: 11, uops: 11, inferred: ports latency throughput}
+  - {form: "vpcmpestrm imd xmm xmm", ports: 4*pV01+1*pALU01234567+4*pV0123, latency: 11, throughput: 11, uops: 11, inferred: ports}
+  - {form: "[vpcmpgtb, vpcmpgtd, vpcmpgtw, vpsubb, vpsubd, vpsubq, vpsubsb, vpsubsw, vpsubusb, vpsubusw, vpsubw, vpxor, vxorpd, vxorps] mem ymm ymm", ports: 2*pLoad012+2*pV0123, latency: 8, from: [8, 1, 1], throughput: 0.667, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpcmpgtb, vpcmpgtd, vpcmpgtw, vpsubb, vpsubd, vpsubq, vpsubsb, vpsubsw, vpsubusb, vpsubusw, vpsubw, vpxor, vxorpd, vxorps] ymm ymm ymm", ports: 2*pV0123, latency: 1, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "vpcmpgtq mem ymm ymm", ports: 2*pV0+2*pLoad012, latency: 11, from: [11, 4, 4], throughput: 2, uops: 2, inferred: ports latency throughput}
+  - {form: "vpcmpgtq ymm ymm ymm", ports: 2*pV0, latency: 4, throughput: 2, uops: 2, inferred: ports}
+  - {form: "[vpdpbssd, vpdpbssds, vpdpbsud, vpdpbsuds, vpdpbuud, vpdpbuuds, vpdpwsud, vpdpwsuds, vpdpwusd, vpdpwusds, vpdpwuud, vpdpwuuds] mem xmm xmm", ports: 1*pLoad012+1*pV0123, latency: 10, from: [10, 4, 4], throughput: 0.333, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpdpbssd, vpdpbssds, vpdpbsud, vpdpbsuds, vpdpbuud, vpdpbuuds, vpdpwsud, vpdpwsuds, vpdpwusd, vpdpwusds, vpdpwuud, vpdpwuuds, vpmadd52huq, vpmadd52luq] ymm ymm ymm", ports: 2*pV0123, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds] mem ymm ymm", ports: 1*pV01+2*pLoad012, latency: 11, from: [11, 4, 4], throughput: 0.667, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds] ymm ymm ymm", ports: 1*pV01, latency: 4, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[vperm2f128, vperm2i128] imd mem ymm ymm", ports: 2*pV01+2*pLoad012, latency: 13, from: [13, 13, 6, 6], throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vperm2f128, vperm2i128] imd ymm ymm ymm", ports: 2*pV01, latency: 6, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vpermd, vpermps] mem ymm ymm", ports: 2*pV01+2*pLoad012, latency: 13, from: [13, 6, 6], throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpermd, vpermps] ymm ymm ymm", ports: 2*pV01, latency: 6, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw] imd mem ymm", ports: 2*pLoad012+2*pV0123, latency: 8, between: {any -> own_domain: 8}, throughput: 0.667, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpermilpd, vpermilps] imd xmm xmm | xmm xmm xmm", ports: 1*pV0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[vpermilpd, vpermilps] imd ymm ymm | ymm ymm ymm", ports: 2*pV0123, latency: 1, between: {any -> own_domain: 1}, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[vpermpd, vpermq] imd mem ymm", ports: 2*pV01+2*pLoad012, latency: 13, between: {any -> own_domain: 13}, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpermpd, vpermq] imd ymm ymm", ports: 2*pV01, latency: 6, between: {any -> own_domain: 6}, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vphaddd, vphsubd] mem xmm xmm", ports: 1*pLoad012+3*pV0123, latency: 9, from: [9, 3, 3], throughput: 2.5, uops: 4, inferred: ports latency throughput}
+  - {form: "[vphaddd, vphsubd] mem ymm ymm", ports: 5*pV01+2*pLoad012, latency: 10, from: [10, 3, 3], throughput: 2.5, uops: 8, inferred: ports latency throughput}
+  - {form: "[vphaddd, vphsubd] xmm xmm xmm", ports: 3*pV0123, latency: 3, throughput: 2.5, uops: 3, inferred: ports}
+  - {form: "[vphaddd, vphsubd] ymm ymm ymm", ports: 5*pV01, latency: 3, throughput: 2.5, uops: 6, inferred: ports}
+  - {form: "[vphaddsw, vphaddw, vphsubsw, vphsubw] mem xmm xmm", ports: 5*pV01+1*pLoad012, latency: 10, from: [10, 4, 4], throughput: 2.5, uops: 8, inferred: ports latency throughput}
+  - {form: "[vphaddsw, vphaddw, vphsubsw, vphsubw] mem ymm ymm", ports: 8*pV01+2*pLoad012, latency: 12, from: [12, 5, 5], throughput: 4, uops: 16, inferred: ports latency throughput}
+  - {form: "[vphaddsw, vphaddw, vphsubsw, vphsubw] xmm xmm xmm", ports: 5*pV01, latency: 4, throughput: 2.5, uops: 7, inferred: ports}
+  - {form: "[vphaddsw, vphaddw, vphsubsw, vphsubw] ymm ymm ymm", ports: 8*pV01, latency: 5, throughput: 4, uops: 14, inferred: ports}
+  - {form: "[vpinsrb, vpinsrd, vpinsrw] imd r32 xmm xmm", ports: 2*pV0123, throughput: 0.55, uops: 1, inferred: ports}
+  - {form: "vpinsrq imd r64 xmm xmm", ports: 2*pV0123, throughput: 0.55, uops: 1, inferred: ports}
+  - {form: "[vpmadd52huq, vpmadd52luq] mem ymm ymm", ports: 2*pLoad012+2*pV0123, latency: 11, from: [11, 4, 4], throughput: 0.667, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq, vpsadbw] mem xmm xmm", ports: 1*pLoad012+1*pV0123, latency: 9, from: [9, 3, 3], throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq, vpsadbw] mem ymm ymm", ports: 1*pV01+2*pLoad012, latency: 10, from: [10, 3, 3], between: {any -> own_domain: 10}, throughput: 0.667, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq, vpsadbw] xmm xmm xmm", ports: 1*pV0123, latency: 3, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpmuludq, vpsadbw] ymm ymm ymm", ports: 1*pV01, latency: 3, between: {any -> own_domain: 3}, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "vpmovmskb ymm r64 | ymm r32 | xmm r64 | xmm r32", ports: 1*pV01, throughput: 0.84, uops: 1, inferred: ports}
+  - {form: "vpmulld mem xmm xmm", ports: 1*pLoad012+2*pV0123, latency: 10, from: [10, 4, 4], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpmulld mem ymm ymm", ports: 2*pLoad012+4*pV0123, latency: 11, from: [11, 4, 4], between: {any -> own_domain: 11}, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "vpmulld xmm xmm xmm", ports: 2*pV0123, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vpmulld ymm ymm ymm", ports: 4*pV0123, latency: 4, between: {any -> own_domain: 4}, throughput: 1, uops: 2, inferred: ports}
+  - {form: "vpshufb mem xmm xmm", ports: 1*pV01+1*pLoad012, latency: 7, from: [7, 1, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpshufb mem ymm ymm", ports: 2*pV01+2*pLoad012, latency: 8, from: [8, 1, 1], throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "vpshufb xmm xmm xmm", ports: 1*pV01, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vpshufb ymm ymm ymm", ports: 2*pV01, latency: 1, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vpshufd, vpshufhw, vpshuflw, vpslld, vpslldq, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrldq, vpsrlq, vpsrlw] imd ymm ymm", ports: 2*pV0123, latency: 1, between: {any -> own_domain: 1}, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] mem ymm ymm", ports: 1*pLoad012+2*pV0123, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] xmm xmm xmm | imd xmm xmm", ports: 1*pV0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] xmm ymm ymm", ports: 2*pV0123, latency: 1, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "vrcpps mem ymm", ports: 2*pV0+2*pLoad012, latency: 12, between: {any -> own_domain: 12}, throughput: 2, uops: 2, inferred: ports latency throughput}
+  - {form: "vrcpps ymm ymm", ports: 2*pV0, latency: 5, between: {any -> own_domain: 5}, throughput: 2, uops: 2, inferred: ports}
+  - {form: "vrcpss mem xmm xmm", ports: 1*pV01+1*pLoad012, latency: 10, from: [10, 4, 4], between: {any -> own_domain: 10}, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vrcpss xmm xmm xmm", ports: 1*pV01, latency: 4, between: {any -> own_domain: 4}, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vroundpd, vroundps] imd mem ymm", ports: 2*pLoad012+4*pV0123, latency: 10, between: {any -> own_domain: 10}, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vroundpd, vroundps] imd ymm ymm", ports: 4*pV0123, latency: 3, between: {any -> own_domain: 3}, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vroundsd, vroundss] imd mem xmm xmm", ports: 1*pLoad012+2*pV0123, latency: 9, from: [9, 9, 3, 3], between: {any -> own_domain: 9}, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vroundsd, vroundss] imd xmm xmm xmm", ports: 2*pV0123, latency: 3, between: {any -> own_domain: 3}, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vrsqrtps mem ymm", ports: 2*pV0+2*pLoad012, latency: 12, throughput: 2, uops: 2, inferred: ports latency throughput}
+  - {form: "vrsqrtps ymm ymm", ports: 2*pV0, latency: 5, throughput: 2, uops: 2, inferred: ports}
+  - {form: "vrsqrtss mem xmm xmm", ports: 1*pV01+1*pLoad012, latency: 10, from: [10, 4, 4], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vrsqrtss xmm xmm xmm", ports: 1*pV01, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vsha512msg1 xmm ymm", ports: 2*pV0, latency: 4, throughput: 2, uops: 1, inferred: ports}
+  - {form: "vsha512msg2 ymm ymm", ports: 2*pV0, latency: 4, throughput: 2, uops: 1, inferred: ports}
+  - {form: "vsha512rnds2 xmm ymm ymm", ports: 2*pV0, latency: 6, throughput: 2, uops: 1, inferred: ports}
+  - {form: "[vsm3msg1, vsm3msg2] mem xmm xmm", ports: 1*pV0+1*pLoad012, latency: 9, from: [9, 3, 3], throughput: 1, uops: 1, inferred: ports latency throughput}
+  - {form: "[vsm3msg1, vsm3msg2] xmm xmm xmm", ports: 1*pV0, latency: 3, throughput: 1, uops: 1, inferred: ports}
+  - {form: "[vsm4key4, vsm4rnds4] mem xmm xmm", ports: 1*pV01+1*pLoad012, latency: 11, from: [11, 5, 5], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vsm4key4, vsm4rnds4] mem ymm ymm", ports: 2*pV01+2*pLoad012, latency: 12, from: [12, 5, 5], throughput: 1, uops: 1, inferred: ports latency throughput}
+  - {form: "[vsm4key4, vsm4rnds4] xmm xmm xmm", ports: 1*pV01, latency: 5, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vsm4key4, vsm4rnds4] ymm ymm ymm", ports: 2*pV01, latency: 5, throughput: 1, uops: 1, inferred: ports}
+  - {form: "vsqrtpd mem ymm", ports: 1*pV01+24*pFPDivider+2*pLoad012, latency: 36, throughput: 24, uops: 2, inferred: ports latency throughput}
+  - {form: "vsqrtpd ymm ymm", ports: 1*pV01+24*pFPDivider, latency: 29, throughput: 24, uops: 2, inferred: ports}
+  - {form: "vsqrtps mem ymm", ports: 1*pV01+12*pFPDivider+2*pLoad012, latency: 24, throughput: 12, uops: 2, inferred: ports latency throughput}
+  - {form: "vsqrtps ymm ymm", ports: 1*pV01+12*pFPDivider, latency: 17, throughput: 12, uops: 2, inferred: ports}
+  - {form: "vsqrtsd mem xmm xmm", ports: 1*pV01+6*pFPDivider+1*pLoad012, latency: 23, from: [23, 17, 17], throughput: 6, uops: 1, inferred: ports latency throughput}
+  - {form: "vsqrtsd xmm xmm xmm", ports: 1*pV01+6*pFPDivider, latency: 17, throughput: 6, uops: 1, inferred: ports}
+  - {form: "vsqrtss mem xmm xmm", ports: 1*pV01+3*pFPDivider+1*pLoad012, latency: 17, from: [17, 11, 11], throughput: 3, uops: 1, inferred: ports latency throughput}
+  - {form: "vsqrtss xmm xmm xmm", ports: 1*pV01+3*pFPDivider, latency: 11, throughput: 3, uops: 1, inferred: ports}
+  - {form: "vzeroall", ports: 2*pALU12, throughput: 1, uops: 1, inferred: ports}
+  - {form: "vzeroupper", ports: "", throughput: 1, uops: 1, inferred: ports}
+  - {form: "xadd r64 r64 | r32 r32 | r16 r16 | r8{low} r8", ports: 2*pALU0, latency: 2, throughput: 2.5, uops: 3, inferred: ports}
+  - {form: "xchg mem r64", ports: 2*pALU0+1*pData01+1*pLoad012+1*pAddress0123, latency: 15, from: [15, 11], throughput: 15, uops: 9, inferred: ports}
+  - {form: "xchg mem r8 | mem r32 | mem r16", ports: 2*pALU0+1*pData01+1*pLoad012+1*pAddress0123, latency: 15, from: [15, 11], throughput: 15, uops: 8, inferred: ports}
+  - {form: "xchg r64 r64 | r32 r32 | r16 r16 | r8 r8{low}", ports: 2*pALU0, latency: 2, throughput: 2.5, uops: 3, inferred: ports}
+  - {form: "crc32 m8 r32", ports: 1*pALU1+1*pLoad012, latency: 7, from: [7, 3], throughput: 1, uops: 1, inferred: ports latency throughput}
+  - {form: "pop m16", ports: 1*pData01+1*pLoad012+1*pAddress0123, throughput: 2.5, uops: 6, inferred: ports}
+  - {form: "push m16", ports: 1*pData01+1*pLoad012+1*pAddress0123, throughput: 0.5, uops: 2, inferred: ports}

@@ -1,0 +1,173 @@
+# Made by `specbake import uops-info`; correct it in a spec that extends it.
+# The measurements are from uops.info, by Andreas Abel and Jan Reineke.
+kind: instructions
+extends: published/sunny-cove
+origin: measured
+credit: uops.info
+inferred_from: uops.info's timings and the core's layout
+corrections:
+  - {form: "adc mem r64 | mem r32", ports: 1*p23+1*p06, latency: 6, from: [6, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "and r64 mem", ports: 1*p23+1*p0156+1*p78+1*p49, latency: 6, from: [1, 6], throughput: 0.5, uops: 4, slots: 2}
+  - {form: "cld", ports: 1*p06+1*p0156, throughput: 4, uops: 2, slots: 3}
+  - {form: "clflush mem", ports: 1*p06+1*p0156+1*p78+1*p49, throughput: 69, uops: 4, slots: 4}
+  - {form: "[clflushopt, clwb] mem", ports: 1*p0156+1*p78+1*p49, throughput: 4, uops: 3, slots: 3}
+  - {form: "cmpxchg16b mem", ports: 2*p0+1*p23+2*p5+2*p15+2*p015+7*p06+5*p0156+1*p78+1*p49, latency: 23, throughput: 15, uops: 23, slots: 23}
+  - {form: "cpuid", ports: 3*p0+5*p1+4*p5+12*p06+1*p78+1*p49, throughput: 106, uops: 26, slots: 23}
+  - {form: "cvtpi2pd mm xmm", ports: 1*p01+1*p5, latency: 5, throughput: 1, uops: 2, slots: 2}
+  - {form: "[div, idiv] m16", ports: 6*pDivider+2*p1+1*p23+1*p15+3*p0156, latency: 20, throughput: 6, uops: 7, slots: 7}
+  - {form: "idiv r16", ports: 6*pDivider+2*p1+1*p15+3*p0156, latency: 16, throughput: 6, uops: 6, slots: 6}
+  - {form: "in imd{byte,wide} r16", ports: 8*p0+15*p1+7*p5+1*p15+1*p015+21*p06+6*p0156+1*p78, throughput: 44269, uops: 60, slots: 63}
+  - {form: "in imd{byte,wide} r32", ports: 8*p0+15*p1+7*p5+1*p15+1*p015+21*p06+6*p0156+1*p78, throughput: 52028, uops: 60, slots: 63}
+  - {form: "in imd{byte,wide} r8", ports: 8*p0+15*p1+7*p5+1*p15+1*p015+21*p06+6*p0156+1*p78, throughput: 35335.5, uops: 60, slots: 63}
+  - {form: "in imd{zero} r16", ports: 8*p0+15*p1+7*p5+1*p15+1*p015+21*p06+6*p0156+1*p78, throughput: 63734, uops: 60, slots: 63}
+  - {form: "in imd{zero} r32", ports: 8*p0+15*p1+8*p5+1*p015+21*p06+6*p0156+1*p78, throughput: 18046.5, uops: 60, slots: 63}
+  - {form: "in imd{zero} r8", ports: 8*p0+15*p1+8*p5+2*p015+21*p06+5*p0156+1*p78, throughput: 63700.5, uops: 60, slots: 63}
+  - {form: "in r16 r16", ports: 9*p0+15*p1+8*p5+1*p015+21*p06+5*p0156+1*p78, throughput: 44266.5, uops: 60, slots: 63}
+  - {form: "in r16 r32", ports: 8*p0+15*p1+8*p5+1*p015+22*p06+23*p0156+1*p78, throughput: 52042, uops: 78, slots: 63}
+  - {form: "in r16 r8", ports: 8*p0+15*p1+8*p5+1*p015+22*p06+5*p0156+1*p78, throughput: 40450.5, uops: 60, slots: 63}
+  - {form: "insb", ports: 7*p0+13*p1+1*p23+8*p5+1*p15+1*p015+18*p06+6*p0156+2*p78+1*p49, throughput: 40488, uops: 58, slots: 61}
+  - {form: "insl", ports: 7*p0+13*p1+1*p23+8*p5+1*p15+1*p015+18*p06+6*p0156+2*p78+1*p49, throughput: 51957.5, uops: 58, slots: 61}
+  - {form: "insw", ports: 7*p0+13*p1+1*p23+8*p5+1*p15+1*p015+18*p06+6*p0156+2*p78+1*p49, throughput: 44247.5, uops: 58, slots: 61}
+  - {form: "invlpg mem", ports: 5*p0+6*p1+1*p23+6*p5+1*p015+13*p06+3*p0156+5*p78+5*p49, throughput: 257.5, uops: 45, slots: 46}
+  - {form: "lar mem r16", ports: 10*p0+12*p1+3*p23+3*p06, latency: 151, from: [151, 62], throughput: 152.5, uops: 70, slots: 58}
+  - {form: "lar mem r64 | mem r32", ports: 1*p0+3*p1+3*p23+4*p015+12*p06+2*p0156, latency: 68, from: [68, 62], throughput: 152.5, uops: 70, slots: 58}
+  - {form: "lar r16 r16", ports: 1*p0+3*p1+2*p23+5*p015+12*p06+1*p0156, latency: 62, throughput: 65.5, uops: 24, slots: 24}
+  - {form: "lar r64 r64 | r32 r32", ports: 1*p0+3*p1+2*p23+5*p015+12*p06+1*p0156, latency: 62, throughput: 65, uops: 24, slots: 24}
+  - {form: "lgdt mem", ports: 1*p0+3*p1+2*p23+4*p06+2*p0156+1*p78+1*p49, throughput: 130, uops: 14, slots: 15}
+  - {form: "lmsw mem", ports: 2*p0+3*p1+1*p23+3*p5+11*p06+3*p0156+2*p78+2*p49, throughput: 155, uops: 27, slots: 28}
+  - {form: "lmsw r16", ports: 1*p1+3*p5+1*p015+9*p06+4*p0156+2*p78+2*p49, throughput: 140, uops: 22, slots: 23}
+  - {form: "[lock adc, lock sbb] imd{wide} m16", ports: 1*p23+1*p06+5*p0156+1*p78+1*p49, latency: 14, throughput: 19, uops: 9, slots: 9}
+  - {form: "[lock adc, lock sbb] r64 mem | r32 mem | r16 mem | r8{low} mem", ports: 1*p23+2*p06+5*p0156+1*p78+1*p49, latency: 14, from: [9, 14], throughput: 19, uops: 10, slots: 9}
+  - {form: "[lock adc, lock sbb] r8{high} mem", ports: 1*p23+1*p06+3*p0156+1*p78+1*p49, latency: 16, from: [11, 16], throughput: 21, uops: 7, slots: 9}
+  - {form: "[lock add, lock and, lock or, lock sub, lock xor] imd mem", ports: 1*p23+1*p06+4*p0156+1*p78+1*p49, latency: 19, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock btc, lock btr, lock bts] imd mem", ports: 1*p23+2*p06+3*p0156+1*p78+1*p49, latency: 19, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock cmpxchg] r8{high} mem", ports: 1*p23+2*p06+7*p0156+1*p78+1*p49, latency: 13, from: [8, 13], throughput: 20, uops: 12, slots: 10}
+  - {form: "[lock cmpxchg16b] mem", ports: 2*p0+1*p01+1*p23+2*p5+2*p15+6*p015+6*p06+5*p0156+1*p78+1*p49, latency: 23, throughput: 30, uops: 27, slots: 24}
+  - {form: "[lock cmpxchg8b] mem", ports: 1*p23+2*p15+1*p015+6*p06+12*p0156+1*p78+1*p49, latency: 16, throughput: 20, uops: 24, slots: 19}
+  - {form: "[lock dec, lock inc, lock neg] mem", ports: 1*p23+1*p06+4*p0156+1*p78+1*p49, latency: 19, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock not] mem", ports: 1*p23+1*p06+4*p0156+1*p78+1*p49, latency: 20, throughput: 18, uops: 8, slots: 8}
+  - {form: "lsl mem r16", ports: 1*p0+3*p1+3*p23+6*p06, latency: 65, from: [65, 58], throughput: 32, uops: 13, slots: 15}
+  - {form: "lsl r16 r16", ports: 1*p0+3*p1+2*p23+1*p015+5*p06+3*p0156, latency: 58, throughput: 62.5, uops: 15, slots: 16}
+  - {form: "lsl r32 r32", ports: 1*p0+3*p1+2*p23+1*p015+5*p06+3*p0156, latency: 58, throughput: 62, uops: 15, slots: 16}
+  - {form: "[movntdq, vmovntdq, vmovntps] xmm mem", ports: 1*p78+1*p49, latency: 1, throughput: 4.5, uops: 2, slots: 1}
+  - {form: "movnti r32 mem", ports: 1*p78+1*p49, latency: 1, throughput: 4, uops: 2, slots: 2}
+  - {form: "movnti r64 mem", ports: 1*p78+1*p49, latency: 1, throughput: 4.5, uops: 2, slots: 2}
+  - {form: "[movntpd, movntps] xmm mem", ports: 1*p78+1*p49, latency: 1, throughput: 5, uops: 2, slots: 1}
+  - {form: "movntq mm mem", ports: 1*p78+1*p49, latency: 1, throughput: 4.5, uops: 2, slots: 1}
+  - {form: "nop", ports: "", throughput: 0.2, uops: 0, slots: 1}
+  - {form: "out r16 imd{byte,wide}", ports: 7*p0+12*p1+6*p5+1*p015+17*p06+6*p0156+1*p78+1*p49, throughput: 42825.5, uops: 51, slots: 53}
+  - {form: "out r16 imd{zero}", ports: 7*p0+12*p1+6*p5+1*p015+17*p06+6*p0156+1*p78+1*p49, throughput: 63719, uops: 51, slots: 53}
+  - {form: "out r16 r16", ports: 7*p0+12*p1+6*p5+1*p015+18*p06+5*p0156+1*p78+1*p49, throughput: 42679, uops: 51, slots: 53}
+  - {form: "out r32 imd{byte,wide}", ports: 7*p0+12*p1+6*p5+1*p015+17*p06+6*p0156+1*p78+1*p49, throughput: 48850.5, uops: 51, slots: 53}
+  - {form: "out r32 imd{zero}", ports: 7*p0+12*p1+6*p5+1*p015+17*p06+6*p0156+1*p78+1*p49, throughput: 63717, uops: 51, slots: 53}
+  - {form: "out r32 r16", ports: 7*p0+12*p1+6*p5+1*p015+18*p06+5*p0156+1*p78+1*p49, throughput: 48953, uops: 51, slots: 53}
+  - {form: "out r8 imd{byte,wide}", ports: 7*p0+12*p1+6*p5+1*p015+17*p06+6*p0156+1*p78+1*p49, throughput: 37495, uops: 51, slots: 53}
+  - {form: "out r8 imd{zero}", ports: 7*p0+12*p1+6*p5+1*p015+17*p06+6*p0156+1*p78+1*p49, throughput: 63721.5, uops: 51, slots: 53}
+  - {form: "out r8 r16", ports: 7*p0+11*p1+6*p5+1*p15+1*p015+18*p06+5*p0156+1*p78+1*p49, throughput: 40485, uops: 51, slots: 53}
+  - {form: "outsb", ports: 6*p0+12*p1+1*p23+7*p5+1*p15+1*p015+19*p06+6*p0156+1*p78+1*p49, throughput: 40471, uops: 55, slots: 57}
+  - {form: "outsl", ports: 6*p0+12*p1+1*p23+7*p5+1*p15+1*p015+19*p06+6*p0156+1*p78+1*p49, throughput: 48971, uops: 55, slots: 57}
+  - {form: "outsw", ports: 6*p0+12*p1+1*p23+7*p5+1*p15+1*p015+19*p06+6*p0156+1*p78+1*p49, throughput: 42757, uops: 55, slots: 57}
+  - {form: "[pcmpestri, vpcmpestri] imd mem xmm", ports: 3*p0+1*p1+1*p23+1*p5+1*p015+1*p06, latency: 21, from: [21, 21, 15], throughput: 4, uops: 8, slots: 8}
+  - {form: "[pcmpestri, vpcmpestri] imd xmm xmm", ports: 3*p0+1*p1+1*p5+2*p015+1*p06, latency: 15, throughput: 4, uops: 8, slots: 8}
+  - {form: "rcr imd{byte,wide,notone} m8", ports: 2*p1+1*p23+1*p15+4*p06+2*p0156+1*p78+1*p49, latency: 12, throughput: 6.5, uops: 12, slots: 12}
+  - {form: "rcr imd{byte,wide,notone} r8{low}", ports: 2*p1+1*p15+1*p015+4*p06+2*p0156, latency: 7, throughput: 6, uops: 10, slots: 10}
+  - {form: "rcr imd{zero} r8{low}", ports: 2*p1+1*p15+1*p015+4*p06+2*p0156, latency: 8, throughput: 6.5, uops: 10, slots: 10}
+  - {form: "rcr r8 r8{low}", ports: 2*p1+1*p15+1*p015+4*p06+2*p0156, latency: 9, throughput: 6, uops: 10, slots: 10}
+  - {form: "rdmsr", ports: 2*p1+1*p01+2*p5+1*p05+4*p15+14*p015+18*p06+4*p0156, throughput: 44, uops: 46, slots: 53}
+  - {form: "rdpmc", ports: 1*p5+5*p015+8*p06+3*p0156, throughput: 9, uops: 17, slots: 20}
+  - {form: "rdrand r16", ports: 5*p0+11*p1+1*p23+8*p5+5*p015+25*p06+2*p0156+12*p78+9*p49, latency: 13764, throughput: 13837.5, uops: 79, slots: 63}
+  - {form: "rdrand r32", ports: 5*p0+11*p1+1*p23+8*p5+5*p015+25*p06+2*p0156+12*p78+9*p49, throughput: 13809, uops: 79, slots: 63}
+  - {form: "rdrand r64", ports: 5*p0+11*p1+1*p23+8*p5+5*p015+25*p06+2*p0156+12*p78+9*p49, throughput: 12579, uops: 79, slots: 63}
+  - {form: "rdseed r16", ports: 5*p0+11*p1+1*p23+8*p5+5*p015+25*p06+3*p0156+12*p78+9*p49, latency: 13752, throughput: 13805.5, uops: 80, slots: 64}
+  - {form: "rdseed r32", ports: 5*p0+11*p1+1*p23+8*p5+5*p015+25*p06+3*p0156+12*p78+9*p49, throughput: 13864.5, uops: 80, slots: 64}
+  - {form: "rdseed r64", ports: 5*p0+11*p1+1*p23+8*p5+5*p015+25*p06+3*p0156+12*p78+9*p49, throughput: 13733, uops: 80, slots: 64}
+  - {form: "rdtscp", ports: 2*p0+5*p1+1*p01+2*p5+6*p06, throughput: 36, uops: 17, slots: 20}
+  - {form: "ret", ports: 4*p23+2*p78+2*p49, throughput: 31.5, uops: 8, slots: 2}
+  - {form: "ret imd", ports: 4*p23+3*p06+2*p78+2*p49, throughput: 33, uops: 11, slots: 4}
+  - {form: "roundss imd xmm xmm", ports: 2*p01, latency: 8, throughput: 1, uops: 2, slots: 2}
+  - {form: "sbb mem r32 | mem r16 | mem r8{low}", ports: 1*p23+1*p06, latency: 6, from: [6, 1], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "sha1msg2 mem xmm", ports: 2*p01+1*p23+2*p15+2*p015, latency: 11, from: [11, 5], throughput: 6, uops: 7, slots: 7}
+  - {form: "sha256msg1 mem xmm", ports: 3*p01+1*p23+1*p5+2*p015, latency: 11, from: [11, 5], throughput: 4, uops: 7, slots: 7}
+  - {form: "sha256msg1 xmm xmm", ports: 3*p01+1*p5+2*p015, latency: 5, throughput: 4, uops: 6, slots: 6}
+  - {form: "sha256msg2 mem xmm", ports: 6*p01+1*p23+2*p15+4*p015+1*p06, latency: 17, from: [17, 11], throughput: 7, uops: 14, slots: 14}
+  - {form: "std", ports: 1*p06+2*p0156, throughput: 4, uops: 3, slots: 3}
+  - {form: "test mem r64 | mem r32 | mem r16 | mem r8", ports: 1*p23+1*p0156, latency: 6, from: [6, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "[vbroadcastf32x2, vbroadcastf32x4, vbroadcastf64x2, vbroadcasti32x2, vbroadcasti32x4, vbroadcasti64x2, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8] mem zmm{nomask} | mem ymm{nomask}", ports: 1*p23, latency: 7, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vbroadcastf32x8, vbroadcastf64x4, vbroadcasti32x8, vbroadcasti64x4, vbroadcastsd, vbroadcastss, vmovapd, vmovaps, vmovddup, vmovshdup, vmovsldup, vmovupd, vmovups, vpbroadcastd, vpbroadcastq] mem zmm{nomask}", ports: 1*p23, latency: 7, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vbroadcasti32x2, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8] mem xmm{nomask}", ports: 1*p23, latency: 6, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] mem{bcst} ymm{m}", ports: 1*p0+1*p23+1*p5, latency: 14, from: [14, 7], throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] mem{bcst} ymm{nomask}", ports: 1*p0+1*p23+1*p5, latency: 14, throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] mem{bcst} ymm{z}", ports: 1*p0+1*p23+1*p5, latency: 7, throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] mem{nobcst} ymm{m}", ports: 1*p0+1*p23+1*p5, latency: 14, from: [14, 7], throughput: 1.1, uops: 3, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] mem{nobcst} ymm{nomask}", ports: 1*p0+1*p23+1*p5, latency: 14, throughput: 1.1, uops: 3, slots: 2}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] mem{nobcst} ymm{z}", ports: 1*p0+1*p23+1*p5, latency: 7, throughput: 1.1, uops: 3, slots: 2}
+  - {form: "vcvtph2ps mem zmm{m}", ports: 1*p0+1*p23+1*p5, latency: 13, from: [13, 7], throughput: 1.1, uops: 3, slots: 2}
+  - {form: "vcvtph2ps mem zmm{nomask}", ports: 1*p0+1*p23+1*p5, latency: 13, throughput: 1.1, uops: 3, slots: 2}
+  - {form: "vcvtph2ps mem zmm{z}", ports: 1*p0+1*p23+1*p5, latency: 5, throughput: 1.1, uops: 3, slots: 2}
+  - {form: "[vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq] mem{bcst} zmm{m}", ports: 1*p0+1*p23+1*p5, latency: 13, from: [13, 7], throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq] mem{bcst} zmm{nomask}", ports: 1*p0+1*p23+1*p5, latency: 13, throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq] mem{bcst} zmm{z}", ports: 1*p0+1*p23+1*p5, latency: 5, throughput: 1, uops: 3, slots: 2}
+  - {form: "[vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq] mem{nobcst} zmm{m}", ports: 1*p0+1*p23+1*p5, latency: 13, from: [13, 7], throughput: 1.1, uops: 3, slots: 2}
+  - {form: "[vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq] mem{nobcst} zmm{nomask}", ports: 1*p0+1*p23+1*p5, latency: 13, throughput: 1.1, uops: 3, slots: 2}
+  - {form: "[vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq] mem{nobcst} zmm{z}", ports: 1*p0+1*p23+1*p5, latency: 5, throughput: 1.1, uops: 3, slots: 2}
+  - {form: "vdpps imd mem xmm xmm", ports: 3*p01+1*p23+1*p5+1*p15+1*p06, latency: 20, from: [20, 20, 14, 14], throughput: 4, uops: 7, slots: 7}
+  - {form: "vdpps imd xmm xmm xmm", ports: 3*p01+1*p5+1*p15+1*p06, latency: 14, throughput: 4, uops: 6, slots: 6}
+  - {form: "verr mem", ports: 5*p0+6*p1+12*p23, latency: 78, throughput: 78, uops: 23, slots: 17}
+  - {form: "verr r16", ports: 5*p0+7*p1+11*p23, latency: 70, throughput: 72, uops: 23, slots: 15}
+  - {form: "verw mem", ports: 5*p0+7*p1+12*p23, latency: 75, throughput: 75, uops: 24, slots: 15}
+  - {form: "verw r16", ports: 5*p0+7*p1+13*p23, latency: 69, throughput: 72.5, uops: 25, slots: 13}
+  - {form: "vgf2p8affineinvqb imd mem xmm xmm{m}", ports: 1*p01+1*p23, latency: 14, from: [14, 14, 8, 8], throughput: 0.54, uops: 2, slots: 2}
+  - {form: "vgf2p8affineinvqb imd mem ymm ymm{m}", ports: 1*p01+1*p23, latency: 15, from: [15, 15, 8, 8], throughput: 0.54, uops: 2, slots: 2}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd mem zmm zmm{m}", ports: 1*p0+1*p23, latency: 15, from: [15, 15, 8, 8], throughput: 1, uops: 2, slots: 2}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd ymm ymm ymm{m} | imd xmm xmm xmm{m}", ports: 1*p01, latency: 8, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd zmm zmm zmm{m}", ports: 1*p0, latency: 8, throughput: 1, uops: 1, slots: 1}
+  - {form: "vgf2p8affineqb imd mem{bcst} xmm xmm{m}", ports: 1*p01+1*p23, latency: 14, from: [14, 14, 8, 8], throughput: 0.54, uops: 2, slots: 2}
+  - {form: "vgf2p8affineqb imd mem{nobcst} xmm xmm{m}", ports: 1*p01+1*p23, latency: 14, from: [14, 14, 8, 8], throughput: 0.55, uops: 2, slots: 2}
+  - {form: "vgf2p8affineqb imd mem{nobcst} ymm ymm{m} | imd mem{bcst} ymm ymm{m}", ports: 1*p01+1*p23, latency: 15, from: [15, 15, 8, 8], throughput: 0.55, uops: 2, slots: 2}
+  - {form: "vgf2p8mulb mem xmm xmm{m}", ports: 1*p01+1*p23, latency: 14, from: [14, 8, 8], throughput: 0.54, uops: 2, slots: 2}
+  - {form: "vgf2p8mulb mem ymm ymm{m}", ports: 1*p01+1*p23, latency: 15, from: [15, 8, 8], throughput: 0.55, uops: 2, slots: 2}
+  - {form: "vgf2p8mulb mem zmm zmm{m}", ports: 1*p0+1*p23, latency: 15, from: [15, 8, 8], throughput: 1, uops: 2, slots: 2}
+  - {form: "vgf2p8mulb ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 1*p01, latency: 8, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "vgf2p8mulb zmm zmm zmm{m}", ports: 1*p0, latency: 8, throughput: 1, uops: 1, slots: 1}
+  - {form: "[vmovntdq, vmovntps] ymm mem", ports: 1*p78+1*p49, latency: 1, throughput: 4, uops: 2, slots: 1}
+  - {form: "[vmovntdq, vmovntpd, vmovntps] zmm mem", ports: 1*p78+1*p49, latency: 1, throughput: 6.5, uops: 2, slots: 1}
+  - {form: "vmovntpd ymm mem | xmm mem", ports: 1*p78+1*p49, latency: 1, throughput: 4.5, uops: 2, slots: 1}
+  - {form: "vpcompressb ymm mem", ports: 1*p0+2*p5+1*p06+1*p78+1*p49, latency: 10, throughput: 4, uops: 6, slots: 6}
+  - {form: "vpcompressw zmm mem | ymm mem | xmm mem", ports: 1*p0+2*p5+1*p06+1*p78+1*p49, latency: 10, throughput: 4, uops: 6, slots: 6}
+  - {form: "vpconflictd mem xmm{nomask}", ports: 5*p01+1*p23+5*p5+4*p015, latency: 17, throughput: 6, uops: 15, slots: 15}
+  - {form: "vpconflictd xmm xmm{m}", ports: 5*p01+5*p5+5*p015, latency: 12, from: [12, 3], throughput: 6, uops: 15, slots: 15}
+  - {form: "vpconflictq mem ymm{z}", ports: 5*p01+1*p23+5*p5+4*p015, latency: 7, throughput: 6, uops: 15, slots: 15}
+  - {form: "vpermt2w ymm ymm ymm{k} | xmm xmm xmm{m}", ports: 2*p5+1*p015, latency: 9, throughput: 2, uops: 3, slots: 3}
+  - {form: "[vpmaddubsw, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] mem xmm xmm{m}", ports: 1*p01+1*p23, latency: 13, from: [13, 7, 7], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpmaddubsw, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] mem ymm ymm{m}", ports: 1*p01+1*p23, latency: 14, from: [14, 7, 7], throughput: 0.5, uops: 2, slots: 1}
+  - {form: "[vpmaddubsw, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] mem zmm zmm{m}", ports: 1*p0+1*p23, latency: 14, from: [14, 7, 7], throughput: 1, uops: 2, slots: 1}
+  - {form: "[vpmaddubsw, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 1*p01, latency: 7, throughput: 0.5, uops: 1, slots: 1}
+  - {form: "[vpmaddubsw, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw] zmm zmm zmm{m}", ports: 1*p0, latency: 7, throughput: 1, uops: 1, slots: 1}
+  - {form: "vpscatterqq zmm mem", ports: 2*p0+1*p015+8*p78+8*p49, latency: 7, throughput: 7, uops: 19, slots: 20}
+  - {form: "[vpshldd, vpshldq] imd mem{bcst} zmm zmm{z} | imd mem zmm zmm{m}", ports: 1*p0+1*p23+1*p05, latency: 9, from: [9, 9, 2, 2], throughput: 1, uops: 3, slots: 3}
+  - {form: "vpshrdd imd mem{nobcst} zmm zmm{z} | imd mem zmm zmm{m}", ports: 1*p0+1*p23+1*p05, latency: 9, from: [9, 9, 2, 2], throughput: 1, uops: 3, slots: 3}
+  - {form: "vpshrdq imd mem{bcst} zmm zmm{z} | imd mem{nobcst} zmm zmm{z} | imd mem{bcst} zmm zmm{m}", ports: 1*p0+1*p23+1*p05, latency: 9, from: [9, 9, 2, 2], throughput: 1, uops: 3, slots: 3}
+  - {form: "vscatterqps ymm mem", ports: 2*p0+1*p015+8*p78+8*p49, latency: 7, throughput: 7, uops: 19, slots: 20}
+  - {form: "vsqrtpd mem zmm{m}", ports: 18*pFPDivider+2*p0+1*p23+1*p05, latency: 30, from: [30, 23], throughput: 18, uops: 4, slots: 4}
+  - {form: "vsqrtpd mem zmm{nomask}", ports: 18*pFPDivider+2*p0+1*p23+1*p05, latency: 34, throughput: 18, uops: 4, slots: 4}
+  - {form: "vsqrtpd mem zmm{z}", ports: 18*pFPDivider+2*p0+1*p23+1*p05, latency: 30, throughput: 18, uops: 4, slots: 4}
+  - {form: "vsqrtpd zmm zmm{k}", ports: 18*pFPDivider+2*p0+1*p05, latency: 23, throughput: 18, uops: 3, slots: 3}
+  - {form: "vsqrtpd zmm zmm{nomask}", ports: 18*pFPDivider+2*p0+1*p05, latency: 27, throughput: 18, uops: 3, slots: 3}
+  - {form: "wbinvd", ports: 204202*p0+566326*p1+243200*p5+585297*p06+422879*p78+431837*p49, throughput: 1865835, uops: 2453741, slots: 1892667}
+  - {form: "wrmsr", ports: 14*p0+12*p1+12*p01+14*p5+13*p05+11*p15+72*p06+1*p78+1*p49, throughput: 145, uops: 150, slots: 123}
+  - {form: "wrpkru", ports: 2*p1+1*p5+2*p06+1*p0156, throughput: 34, uops: 6, slots: 10}
+  - {form: "xor r32 mem", ports: 1*p23+1*p0156+1*p78+1*p49, latency: 6, from: [1, 6], throughput: 0.54, uops: 4, slots: 2}
+  - {form: "[xsave, xsave64] mem", ports: 14*p1+23*p01+4*p23+2*p5+26*p05+43*p06+1*p78+1*p49, throughput: 55, uops: 114, slots: 110}
+  - {form: "[xsavec, xsavec64] mem", ports: 13*p1+23*p01+4*p23+2*p5+26*p05+42*p06+2*p78+2*p49, throughput: 53, uops: 114, slots: 111}
+  - {form: "xsaveopt mem", ports: 19*p1+23*p01+4*p23+2*p5+35*p05+48*p06+1*p78+1*p49, throughput: 59, uops: 133, slots: 122}
+  - {form: "xsaveopt64 mem", ports: 20*p1+22*p01+4*p23+2*p5+35*p05+48*p06+1*p78+1*p49, throughput: 59, uops: 133, slots: 122}
+  - {form: "[xsaves, xsaves64] mem", ports: 20*p1+22*p01+4*p23+2*p5+33*p05+47*p06+2*p78+2*p49, throughput: 55, uops: 132, slots: 125}
+  - {form: "xsetbv", ports: 2*p1+2*p5+1*p05+1*p15+13*p015+17*p06+7*p0156, throughput: 15, uops: 43, slots: 47}
+  - {form: "[lock add, lock and, lock or, lock sub, lock xor] imd m32 | imd m8", ports: 1*p23+1*p06+4*p0156+1*p78+1*p49, latency: 19, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock add, lock and, lock or, lock sub, lock xor] imd{wide} m16", ports: 1*p23+1*p06+3*p0156+1*p78+1*p49, latency: 6, throughput: 18, uops: 7, slots: 8}
+  - {form: "[lock add, lock and, lock or, lock sub] imd{zero,byte} m16", ports: 1*p23+1*p06+4*p0156+1*p78+1*p49, latency: 6, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock btc, lock btr, lock bts] imd m16", ports: 1*p23+2*p06+3*p0156+1*p78+1*p49, latency: 6, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock btc, lock btr, lock bts] imd m32", ports: 1*p23+2*p06+3*p0156+1*p78+1*p49, latency: 19, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock dec, lock inc, lock neg] m16", ports: 1*p23+1*p06+4*p0156+1*p78+1*p49, latency: 6, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock dec, lock inc, lock neg] m32 | m8", ports: 1*p23+1*p06+4*p0156+1*p78+1*p49, latency: 19, throughput: 18, uops: 8, slots: 8}
+  - {form: "[lock xor] imd{zero} m16 | imd{byte} m16", ports: 1*p23+1*p06+4*p0156+1*p78+1*p49, latency: 6, throughput: 18, uops: 8, slots: 8}

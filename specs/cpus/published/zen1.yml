@@ -1,0 +1,703 @@
+# Made by `specbake import uops-info`; correct it in a spec that extends it.
+# The measurements are from uops.info, by Andreas Abel and Jan Reineke.
+kind: instructions
+extends: designs/zen1
+origin: measured
+credit: uops.info
+inferred_from: uops.info's timings and the core's layout
+groups:
+  AGU01: [AGU0, AGU1]
+  ALU0123: [ALU0, ALU1, ALU2, ALU3]
+  ALU03: [ALU0, ALU3]
+  FPU01: [FPU0, FPU1]
+  FPU0123: [FPU0, FPU1, FPU2, FPU3]
+  FPU013: [FPU0, FPU1, FPU3]
+  FPU03: [FPU0, FPU3]
+  FPU12: [FPU1, FPU2]
+  FPU13: [FPU1, FPU3]
+  FPU23: [FPU2, FPU3]
+corrections:
+  - {form: "[adc, sbb] imd{wide} mem", ports: 1*pAGU01+1*pALU0123+1*pStore, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adc, sbb] imd{wide} r32", ports: 1*pALU0123, latency: 1, throughput: 0.6, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adc, sbb] imd{wide} r64", ports: 1*pALU0123, latency: 1, throughput: 0.63, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adc, sbb] imd{zero,byte} mem", ports: 1*pAGU01+1*pALU03+1*pStore, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adc, sbb] imd{zero,byte} r64 | imd{zero,byte} r32 | imd r16 | imd r8 | r64 r64 | r32 r32 | r16 r16 | r8 r8", ports: 1*pALU03, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adc, sbb] mem r64 | mem r32 | mem r16 | mem r8", ports: 1*pAGU01+1*pALU03, latency: 5, from: [5, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adc, sbb] r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*pAGU01+1*pALU03+1*pStore, latency: 5, from: [1, 5], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "adcx mem r64 | mem r32", ports: 1*pAGU01+1*pALU0123, latency: 5, from: [5, 1], throughput: 0.6, uops: 1, slots: 1, inferred: ports}
+  - {form: "adcx r64 r64 | r32 r32", ports: 1*pALU0123, latency: 1, throughput: 0.58, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, or, sub, xor] imd mem", ports: 1*pAGU01+1*pALU0123+1*pStore, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, or, sub, xor] imd{wide} r16", ports: 1*pALU0123, latency: 1, throughput: 0.36, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, or, sub, xor] imd{wide} r32 | r8{low} r8{high}", ports: 1*pALU0123, latency: 1, throughput: 0.4, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, or, sub, xor] imd{wide} r64", ports: 1*pALU0123, latency: 1, throughput: 0.43, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, or, sub, xor] imd{zero,byte} r16", ports: 1*pALU0123, latency: 1, throughput: 0.28, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, or, sub, xor] imd{zero,byte} r64 | imd{zero,byte} r32 | imd r8 | r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, cmp, or, sub, xor] mem r64 | mem r32 | mem r16 | mem r8", ports: 1*pAGU01+1*pALU0123, latency: 5, from: [5, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, or, sub, xor] r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*pAGU01+1*pALU0123+1*pStore, latency: 5, from: [1, 5], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, or, sub, xor] r8{high} r8{high}", ports: 1*pALU0123, latency: 1, throughput: 0.38, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, or, sub, xor] r8{high} r8{low}", ports: 1*pALU0123, latency: 1, throughput: 0.37, uops: 1, slots: 1, inferred: ports}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, subpd, subps, subsd, subss] mem xmm", ports: 1*pAGU01+1*pFPU23, latency: 10, from: [10, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, subpd, subps, subsd, subss] xmm xmm", ports: 1*pFPU23, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "adox mem r64 | mem r32", ports: 1*pAGU01+1*pALU03, latency: 5, from: [5, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "adox r64 r64 | r32 r32", ports: 1*pALU03, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast, mulpd, mulsd] mem xmm", ports: 1*pAGU01+1*pFPU01, latency: 11, from: [11, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast, aesimc, mulpd, mulsd, vaesimc] xmm xmm", ports: 1*pFPU01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[aesimc, vaesimc] mem xmm", ports: 1*pAGU01+1*pFPU01, latency: 11, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[aeskeygenassist, vaeskeygenassist] imd mem xmm", ports: 1*pAGU01+1*pFPU01, latency: 11, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[aeskeygenassist, vaeskeygenassist] imd xmm xmm", ports: 1*pFPU01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "andn mem r64 r64 | mem r32 r32", ports: 1*pAGU01+1*pALU0123, latency: 5, from: [5, 1, 5], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[andn, bextr, bzhi, sarx, shlx, shrx] r64 r64 r64 | r32 r32 r32", ports: 1*pALU0123, latency: 1, throughput: 0.31, uops: 1, slots: 1, inferred: ports}
+  - {form: "[andnpd, andnps, andpd, andps, movlpd, movlps, orpd, orps, xorpd, xorps] mem xmm", ports: 1*pAGU01+1*pFPU0123, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[andnpd, andnps, andpd, andps, movsd, movss, orpd, orps, vmovq, xorpd, xorps] xmm xmm", ports: 1*pFPU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[bextr, bzhi, sarx, shlx, shrx] r64 mem r64 | r32 mem r32", ports: 1*pAGU01+1*pALU0123, latency: 5, from: [1, 5, 5], throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[blendpd, blendps, cmppd, cmpps, cmpsd, cmpss] imd mem xmm", ports: 1*pAGU01+1*pFPU01, latency: 8, from: [8, 8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[blendpd, blendps, cmppd, cmpps, cmpsd, cmpss] imd xmm xmm", ports: 1*pFPU01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[blendvpd, blendvps, maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss] mem xmm", ports: 1*pAGU01+1*pFPU01, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[blendvpd, blendvps, maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss] xmm xmm", ports: 1*pFPU01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[blsi, blsmsk, blsr] mem r64 | mem r32", ports: 1*pAGU01+2*pALU0123, latency: 5, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[blsi, blsmsk, blsr] r64 r64 | r32 r32", ports: 2*pALU0123, latency: 1, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "bsf mem r64 | mem r32 | mem r16", ports: 1*pAGU01+12*pALU0123, latency: 7, from: [7, 3], throughput: 4, uops: 8, slots: 8, inferred: ports}
+  - {form: "bsf r64 r64 | r32 r32 | r16 r16", ports: 12*pALU0123, latency: 3, throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "bsr mem r64 | mem r32 | mem r16", ports: 1*pAGU01+16*pALU0123, latency: 8, from: [8, 4], throughput: 5, uops: 8, slots: 8, inferred: ports}
+  - {form: "bsr r64 r64 | r32 r32 | r16 r16", ports: 16*pALU0123, latency: 4, throughput: 4, uops: 6, slots: 6, inferred: ports}
+  - {form: "bswap r64 | r32", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[bt, cmp, test] imd mem", ports: 1*pAGU01+1*pALU0123, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[bt, test] imd r16", ports: 1*pALU0123, latency: 1, throughput: 0.38, uops: 1, slots: 1, inferred: ports}
+  - {form: "bt imd r64 | imd r32 | r16 r16", ports: 1*pALU0123, latency: 1, throughput: 0.31, uops: 1, slots: 1, inferred: ports}
+  - {form: "bt r64 mem | r32 mem | r16 mem", ports: 1*pAGU01+1*pALU0123, latency: 8, from: [1, 8], throughput: 3, uops: 5, slots: 5, inferred: ports}
+  - {form: "[bt, cmovae, cmovb, cmove, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] r64 r64 | r32 r32", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[btc, btr, bts] imd mem", ports: 1*pAGU01+2*pALU0123+1*pStore, latency: 5, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[btc, btr, bts] imd r64 | imd r32 | imd r16 | r64 r64 | r32 r32 | r16 r16", ports: 2*pALU0123, latency: 1, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[btc, btr, bts] r64 mem | r32 mem | r16 mem", ports: 1*pAGU01+2*pALU0123+1*pStore, latency: 5, from: [1, 5], throughput: 3, uops: 8, slots: 8, inferred: ports}
+  - {form: "call identifier", ports: 1*pALU1, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "call mem", ports: 3*pALU1, throughput: 3, uops: 5, slots: 5, inferred: ports}
+  - {form: "call r64", ports: 2*pALU1, throughput: 2.1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cbw, cdqe, cmc, cwde]", ports: 1*pALU03, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cdq, cqo]", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[clc, stc]", ports: 1*pALU0123, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "cld", ports: 1*pALU0123, throughput: 3, uops: 2, slots: 2, inferred: ports}
+  - {form: "[clflush, clflushopt] mem", ports: 1*pAGU01, throughput: 1.4, uops: 1, slots: 1, inferred: ports}
+  - {form: "cli", ports: "", throughput: 8, uops: 6, slots: 6, inferred: ports}
+  - {form: "clts", ports: "", throughput: 4, uops: 10, slots: 10, inferred: ports}
+  - {form: "clzero", ports: 1*pAGU01, throughput: 1.8, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmova, cmovbe] mem r64 | mem r32 | mem r16", ports: 1*pAGU01+1*pALU1, latency: 5, from: [5, 1], throughput: 1.1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cmova, cmovbe] r64 r64 | r32 r32 | r16 r16", ports: 1*pALU1, latency: 1, throughput: 1.1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cmovae, cmovb, cmove, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] mem r64 | mem r32 | mem r16", ports: 1*pAGU01+1*pALU0123, latency: 5, from: [5, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmovae, cmovb, cmove, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] r16 r16", ports: 1*pALU0123, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmovg, cmovge, cmovl, cmovle] mem r64 | mem r32 | mem r16", ports: 1*pAGU01+1*pALU0123, latency: 5, from: [5, 1], throughput: 0.67, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cmovg, cmovge, cmovl, cmovle] r64 r64 | r32 r32 | r16 r16", ports: 1*pALU0123, latency: 1, throughput: 0.67, uops: 2, slots: 2, inferred: ports}
+  - {form: "cmp imd{wide} r16", ports: 1*pALU0123, latency: 1, throughput: 0.38, uops: 1, slots: 1, inferred: ports}
+  - {form: "cmp imd{wide} r64 | imd{wide} r32", ports: 1*pALU0123, latency: 1, throughput: 0.44, uops: 1, slots: 1, inferred: ports}
+  - {form: "cmp imd{zero,byte} r16", ports: 1*pALU0123, latency: 1, throughput: 0.31, uops: 1, slots: 1, inferred: ports}
+  - {form: "cmp imd{zero,byte} r64 | imd{zero,byte} r32 | imd r8 | r64 r64 | r32 r32 | r16 r16 | r8 r8", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmp, test] r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*pAGU01+1*pALU0123, latency: 5, from: [1, 5], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmpsb, cmpsl, cmpsq, cmpsw]", ports: "", latency: 7, throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "cmpxchg r64 mem | r32 mem | r16 mem", ports: 1*pAGU01+3*pALU1+1*pStore, latency: 5, from: [1, 5], throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "cmpxchg r64 r64 | r32 r32 | r16 r16", ports: 3*pALU1, latency: 1, throughput: 3, uops: 5, slots: 5, inferred: ports}
+  - {form: "cmpxchg r8 mem", ports: 1*pAGU01+2*pALU1+1*pStore, latency: 5, from: [1, 5], throughput: 3, uops: 5, slots: 5, inferred: ports}
+  - {form: "cmpxchg r8 r8", ports: 2*pALU1, latency: 1, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "cmpxchg16b mem", ports: 1*pAGU01+1*pStore, latency: 28, throughput: 9, uops: 27, slots: 27, inferred: ports}
+  - {form: "cmpxchg8b mem", ports: 1*pAGU01+1*pALU0123+1*pStore, latency: 1, throughput: 6, uops: 18, slots: 18, inferred: ports}
+  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] mem xmm", ports: 1*pAGU01+1*pFPU01+1*pFPU2, latency: 12, from: [12, 5], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] xmm xmm", ports: 1*pFPU01+1*pFPU2, latency: 5, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "cpuid", ports: "", throughput: 121.5, uops: 68, slots: 68, inferred: ports}
+  - {form: "crc32 mem r64 | mem r32", ports: 1*pAGU01+3*pFPU0, latency: 7, from: [7, 3], throughput: 3, uops: 4, slots: 4, inferred: ports}
+  - {form: "crc32 r64 r64 | r32 r32 | r16 r32 | r8 r64 | r8 r32", ports: 3*pFPU0, latency: 3, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "[cvtdq2pd, cvtpd2dq, cvttpd2dq, vcvtdq2pd] mem xmm", ports: 1*pAGU01+1*pFPU12+1*pFPU3, latency: 14, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cvtdq2pd, cvtpd2dq, cvttpd2dq, vcvtdq2pd, vcvtpd2dq, vcvttpd2dq] xmm xmm", ports: 1*pFPU12+1*pFPU3, latency: 7, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cvtdq2ps, cvtps2dq, cvttps2dq, vcvtdq2ps, vcvtps2dq, vcvttps2dq] mem xmm", ports: 1*pAGU01+1*pFPU3, latency: 11, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtdq2ps, cvtps2dq, cvtsd2ss, cvtss2sd, cvttps2dq, vcvtdq2ps, vcvtps2dq, vcvttps2dq] xmm xmm", ports: 1*pFPU3, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtpd2pi, cvttpd2pi] mem mm", ports: 1*pAGU01+1*pFPU3, latency: 14, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cvtpd2pi, cvttpd2pi] xmm mm", ports: 1*pFPU3, latency: 7, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cvtpd2ps, cvtps2pd, vcvtps2pd] mem xmm", ports: 1*pAGU01+1*pFPU3, latency: 10, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtpd2ps, cvtps2pd, vcvtpd2ps, vcvtps2pd] xmm xmm", ports: 1*pFPU3, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "cvtpi2pd mem xmm", ports: 1*pAGU01+1*pFPU3, latency: 12, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "cvtpi2pd mm xmm", ports: 1*pFPU3, latency: 7, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "cvtpi2ps mem xmm", ports: 1*pAGU01+1*pFPU3, latency: 12, from: [12, 5], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "cvtpi2ps mm xmm", ports: 1*pFPU3, latency: 5, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cvtps2pi, cvttps2pi] mem mm", ports: 1*pAGU01+1*pFPU3, latency: 12, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtps2pi, cvttps2pi] xmm mm", ports: 1*pFPU3, latency: 6, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtsd2si, cvttsd2si, vcvtsd2si, vcvttsd2si] mem r64 | mem r32", ports: 1*pAGU01+1*pFPU2+1*pFPU3, latency: 13, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cvtsd2si, cvttsd2si, vcvtsd2si, vcvttsd2si] xmm r64 | xmm r32", ports: 1*pFPU2+1*pFPU3, latency: 8, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cvtsd2ss, cvtss2sd] mem xmm", ports: 1*pAGU01+1*pFPU3, latency: 11, from: [11, 4], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtsi2sd, cvtsi2ss] mem xmm", ports: 1*pAGU01+1*pFPU3, latency: 12, from: [12, 8], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "cvtsi2sd r64 xmm | r32 xmm", ports: 1*pFPU3+1*pFPU013, latency: 8, from: [8, 4], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "cvtsi2ss r64 xmm | r32 xmm", ports: 1*pFPU3, latency: 8, from: [8, 4], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvttss2si] mem r64 | mem r32", ports: 1*pAGU01+1*pFPU12+1*pFPU3, latency: 13, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvttss2si] xmm r64 | xmm r32", ports: 1*pFPU12+1*pFPU3, latency: 8, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "cwd", ports: 1*pALU1, latency: 2, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[dec, inc, neg] mem", ports: 1*pAGU01+1*pALU0123+1*pStore, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[dec, inc, neg, not] r64 | r32 | r16 | r8", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[div, idiv] m16", ports: 1*pAGU01+1*pALU2+14*pDivider, latency: 21, throughput: 14, uops: 2, slots: 2, inferred: ports}
+  - {form: "[div, idiv] m32", ports: 1*pAGU01+1*pALU2+14*pDivider, latency: 29, throughput: 14, uops: 2, slots: 2, inferred: ports}
+  - {form: "[div, idiv] m64", ports: 1*pAGU01+1*pALU2+14*pDivider, latency: 45, throughput: 14, uops: 2, slots: 2, inferred: ports}
+  - {form: "[div, idiv] m8", ports: 1*pAGU01+1*pALU2+13*pDivider, latency: 16, throughput: 13, uops: 1, slots: 1, inferred: ports}
+  - {form: "[div, idiv] r16", ports: 1*pALU2+14*pDivider, latency: 17, throughput: 14, uops: 2, slots: 2, inferred: ports}
+  - {form: "[div, idiv] r32", ports: 1*pALU2+14*pDivider, latency: 25, throughput: 14, uops: 2, slots: 2, inferred: ports}
+  - {form: "[div, idiv] r64", ports: 1*pALU2+14*pDivider, latency: 41, throughput: 14, uops: 2, slots: 2, inferred: ports}
+  - {form: "[div, idiv] r8", ports: 1*pALU2+13*pDivider, latency: 12, throughput: 13, uops: 1, slots: 1, inferred: ports}
+  - {form: "[divpd, divsd] mem xmm", ports: 1*pAGU01+1*pFPU3+4*pFPDivider, latency: 20, from: [20, 13], throughput: 4, uops: 1, slots: 1, inferred: ports}
+  - {form: "[divpd, divsd] xmm xmm", ports: 1*pFPU3+4*pFPDivider, latency: 13, throughput: 4, uops: 1, slots: 1, inferred: ports}
+  - {form: "[divps, divss] mem xmm", ports: 1*pAGU01+1*pFPU3+3*pFPDivider, latency: 17, from: [17, 10], throughput: 3, uops: 1, slots: 1, inferred: ports}
+  - {form: "[divps, divss] xmm xmm", ports: 1*pFPU3+3*pFPDivider, latency: 10, throughput: 3, uops: 1, slots: 1, inferred: ports}
+  - {form: "dppd imd mem xmm", ports: 1*pAGU01, latency: 18, from: [18, 18, 11], throughput: 4, uops: 5, slots: 5, inferred: ports}
+  - {form: "dppd imd xmm xmm", ports: "", latency: 10, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "dpps imd mem xmm", ports: 1*pAGU01, latency: 23, from: [23, 23, 16], throughput: 5, uops: 10, slots: 10, inferred: ports}
+  - {form: "dpps imd xmm xmm", ports: "", latency: 15, throughput: 4, uops: 8, slots: 8, inferred: ports}
+  - {form: "emms", ports: 1*pFPU0123, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "enter imd imd", ports: "", latency: 27, throughput: 21, uops: 17, slots: 17, inferred: ports}
+  - {form: "[extractps, pextrb, pextrd, pextrq, pextrw, vextractps, vpextrb, vpextrd, vpextrq, vpextrw] imd xmm mem", ports: 1*pAGU01+1*pFPU2+1*pFPU12+1*pStore, latency: 5, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[extractps, pextrb, pextrd, pextrw, vextractps, vpextrb, vpextrd, vpextrw] imd xmm r32", ports: 1*pFPU2+1*pFPU12, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "extrq imd imd xmm", ports: 1*pFPU2+1*pFPU12, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[extrq, insertq, phminposuw, vphminposuw] xmm xmm", ports: 1*pFPU01, latency: 3, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "[fxsave, fxsave64] mem", ports: 1*pAGU01+1*pStore, throughput: 96, uops: 87, slots: 87, inferred: ports}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] mem xmm", ports: 1*pAGU01, latency: 14, from: [14, 7], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] xmm xmm", ports: "", latency: 7, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "imul imd mem r16", ports: 1*pAGU01+1*pALU1+1*pMultiplier, latency: 8, from: [8, 8, 4], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "imul imd mem r32 | imd mem r64", ports: 1*pAGU01+1*pALU1, latency: 7, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "imul imd r16 r16", ports: 1*pALU1+1*pMultiplier, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[imul, mul] m16", ports: 1*pAGU01+1*pALU1+1*pMultiplier, latency: 7, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[imul, mul] m32", ports: 1*pAGU01+1*pALU1+1*pMultiplier, latency: 7, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[imul, mul] m64", ports: 1*pAGU01+1*pALU1+1*pMultiplier, latency: 8, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[imul, mul] m8", ports: 1*pAGU01+1*pALU1, latency: 7, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "imul mem r64 | mem r32 | mem r16", ports: 1*pAGU01+1*pALU1, latency: 7, from: [7, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[imul, mul] r16", ports: 1*pALU1+1*pMultiplier, latency: 3, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[imul, mul] r32", ports: 1*pALU1+1*pMultiplier, latency: 3, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[imul, mul] r64", ports: 1*pALU1+1*pMultiplier, latency: 4, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "imul r8 | imd r64 r64 | r64 r64 | imd r32 r32 | r32 r32 | r16 r16", ports: 1*pALU1, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "in imd{byte,wide} r32", ports: "", throughput: 10527, uops: 52, slots: 52, inferred: ports}
+  - {form: "in imd{byte,wide} r8", ports: "", throughput: 9572.5, uops: 52, slots: 52, inferred: ports}
+  - {form: "in imd{zero} r32 | imd r16 | imd{zero} r8 | r16 r16 | r16 r8", ports: "", throughput: 9571, uops: 52, slots: 52, inferred: ports}
+  - {form: "in r16 r32", ports: "", throughput: 11299.5, uops: 52, slots: 52, inferred: ports}
+  - {form: "[insb, insw]", ports: "", throughput: 9571, uops: 28, slots: 28, inferred: ports}
+  - {form: "[insertps, shufpd, shufps] imd mem xmm", ports: 1*pAGU01+1*pFPU12, latency: 8, from: [8, 8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[insertps, pshufd, pshufhw, pshuflw, shufpd, shufps, vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw, vpslldq, vpsrldq] imd xmm xmm", ports: 1*pFPU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "insertq imd imd xmm xmm", ports: 1*pFPU1+1*pFPU03, latency: 3, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "insl", ports: "", throughput: 11291, uops: 28, slots: 28, inferred: ports}
+  - {form: "invlpg mem", ports: 1*pAGU01, throughput: 126, uops: 24, slots: 24, inferred: ports}
+  - {form: "[ja, jae, jb, jbe, je, jg, jge, jl, jle, jne, jno, jnp, jns, jo, jp, jrcxz, js] identifier", ports: 1*pALU03, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "jmp identifier", ports: 1*pALU0123, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "jmp mem", ports: 1*pAGU01+1*pALU0123, throughput: 2.3, uops: 1, slots: 1, inferred: ports}
+  - {form: "jmp r64", ports: 1*pALU0123, throughput: 2.1, uops: 1, slots: 1, inferred: ports}
+  - {form: "lahf", ports: "", latency: 3, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "lar mem r16", ports: 1*pAGU01, latency: 98, from: [98, 94], throughput: 99.5, uops: 32, slots: 32, inferred: ports}
+  - {form: "lar mem r64 | mem r32", ports: 1*pAGU01, latency: 98, from: [98, 94], throughput: 99, uops: 32, slots: 32, inferred: ports}
+  - {form: "[lar, lsl] r16 r16", ports: "", latency: 91, throughput: 96.5, uops: 32, slots: 32, inferred: ports}
+  - {form: "lar r64 r64 | r32 r32", ports: "", latency: 91, throughput: 96, uops: 32, slots: 32, inferred: ports}
+  - {form: "[lddqu, movapd, movaps, movdqa, movdqu, movntdqa, movsd, movss, movupd, movups, vlddqu, vmovapd, vmovaps, vmovd, vmovdqa, vmovdqu, vmovntdqa, vmovq, vmovsd, vmovss, vmovupd, vmovups] mem xmm", ports: 1*pAGU01, latency: 7, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[ldmxcsr, vldmxcsr] mem", ports: 1*pAGU01+1*pFPU3, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "lea mem_simple{base,vbase} r16 | mem{base,vbase,index,windex,vindex,yindex,zindex,nooffset,unscaled} r16", ports: 2*pALU0123, latency: 1, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "lea mem_simple{base,vbase} r64 | mem{base,vbase,index,windex,vindex,yindex,zindex,nooffset,unscaled} r64 | mem_simple{base,vbase} r32 | mem{base,vbase,index,windex,vindex,yindex,zindex,nooffset,unscaled} r32", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "lea mem_simple{nobase} r16 | mem{base,vbase,index,windex,vindex,yindex,zindex,offset,symbol,unscaled} r16 | mem{base,vbase,index,windex,vindex,yindex,zindex,scaled} r16", ports: 1*pALU0123, latency: 1, throughput: 0.75, uops: 2, slots: 2, inferred: ports}
+  - {form: "lea mem_simple{nobase} r32", ports: 1*pALU03, throughput: 0.47, uops: 1, slots: 1, inferred: ports}
+  - {form: "lea mem_simple{nobase} r64", ports: 1*pALU03, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "lea mem{base,vbase,index,windex,vindex,yindex,zindex,nooffset,scaled} r32", ports: 1*pALU03, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "lea mem{nobase,index,windex,vindex,yindex,zindex,scaled} r64 | mem{base,vbase,index,windex,vindex,yindex,zindex,offset,symbol,unscaled} r64 | mem{base,vbase,index,windex,vindex,yindex,zindex,scaled} r64 | mem{nobase,index,windex,vindex,yindex,zindex,scaled} r32 | mem{base,vbase,index,windex,vindex,yindex,zindex,offset,symbol} r32", ports: 1*pALU03, latency: 2, throughput: 0.54, uops: 1, slots: 1, inferred: ports}
+  - {form: "lea mem{nobase,index,windex,vindex,yindex,zindex,unscaled} r64 | mem{nobase,index,windex,vindex,yindex,zindex,unscaled} r32", ports: 1*pALU03, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "lea mem{nobase,index,windex,vindex,yindex,zindex} r16", ports: 1*pALU1, latency: 1, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "lea mem{rip} r16", ports: 1*pALU0123, throughput: 0.73, uops: 2, slots: 2, inferred: ports}
+  - {form: "lea mem{rip} r64 | mem{rip} r32", ports: 1*pALU03, throughput: 0.54, uops: 1, slots: 1, inferred: ports}
+  - {form: "leave", ports: 1*pAGU01+1*pALU0123, latency: 4, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "lfence", ports: 1*pAGU01, throughput: 17, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lgdt, lidt] mem", ports: 1*pAGU01, throughput: 84, uops: 27, slots: 27, inferred: ports}
+  - {form: "lldt mem", ports: 1*pAGU01, throughput: 214, uops: 62, slots: 62, inferred: ports}
+  - {form: "lldt r16", ports: "", throughput: 215, uops: 62, slots: 62, inferred: ports}
+  - {form: "lmsw mem", ports: 1*pAGU01, throughput: 5, uops: 16, slots: 16, inferred: ports}
+  - {form: "lmsw r16", ports: "", throughput: 5, uops: 15, slots: 15, inferred: ports}
+  - {form: "[lock adc, lock sbb] imd{wide} mem", ports: 1*pAGU01+1*pALU0123+1*pStore, latency: 21, throughput: 22.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock adc, lock sbb] imd{zero,byte} mem", ports: 1*pAGU01+1*pALU03+1*pStore, latency: 21, throughput: 22.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock adc, lock sbb] r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*pAGU01+1*pALU03+1*pStore, latency: 21, from: [1, 21], throughput: 22.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock add, lock and, lock or, lock sub, lock xor] imd mem", ports: 1*pAGU01+1*pALU0123+1*pStore, latency: 21, throughput: 22.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock add, lock and, lock or, lock sub, lock xor] r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*pAGU01+1*pALU0123+1*pStore, latency: 21, from: [1, 21], throughput: 22.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock btc, lock btr, lock bts] imd mem", ports: 1*pAGU01+2*pALU0123+1*pStore, latency: 27, throughput: 28.5, uops: 4, slots: 4, inferred: ports}
+  - {form: "[lock btc, lock btr, lock bts] r64 mem | r32 mem | r16 mem", ports: 1*pAGU01+2*pALU0123+1*pStore, latency: 5, from: [1, 5], throughput: 27.5, uops: 8, slots: 8, inferred: ports}
+  - {form: "[lock cmpxchg] r64 mem | r32 mem | r16 mem", ports: 1*pAGU01+3*pALU1+1*pStore, latency: 27, from: [1, 27], throughput: 28, uops: 6, slots: 6, inferred: ports}
+  - {form: "[lock cmpxchg] r8 mem", ports: 1*pAGU01+2*pALU1+1*pStore, latency: 27, from: [1, 27], throughput: 28, uops: 5, slots: 5, inferred: ports}
+  - {form: "[lock cmpxchg16b] mem", ports: 1*pAGU01+1*pStore, latency: 28, throughput: 26, uops: 27, slots: 27, inferred: ports}
+  - {form: "[lock cmpxchg8b] mem", ports: 1*pAGU01+1*pALU0123+1*pStore, latency: 25, throughput: 26.5, uops: 18, slots: 18, inferred: ports}
+  - {form: "[lock dec, lock inc, lock neg] mem", ports: 1*pAGU01+1*pALU0123+1*pStore, latency: 21, throughput: 22.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock not] mem", ports: 1*pAGU01+1*pALU0123+1*pStore, latency: 7, throughput: 22.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock xadd] r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*pAGU01+1*pStore, latency: 27, from: [23, 27], throughput: 28.5, uops: 4, slots: 4, inferred: ports}
+  - {form: "[lodsb, lodsw, scasb, scasl, scasq, scasw]", ports: "", latency: 7, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "[lodsl, lodsq]", ports: "", latency: 6, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "[loop, loope, loopne] identifier", ports: 1*pALU03, latency: 1, throughput: 0.56, uops: 1, slots: 1, inferred: ports}
+  - {form: "lsl mem r64 | mem r32 | mem r16", ports: 1*pAGU01, latency: 98, from: [98, 94], throughput: 61, uops: 11, slots: 11, inferred: ports}
+  - {form: "lsl r32 r32", ports: "", latency: 91, throughput: 96, uops: 32, slots: 32, inferred: ports}
+  - {form: "[lzcnt, mov, movbe, popcnt] mem r16", ports: 1*pAGU01+1*pALU0123, latency: 5, from: [5, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lzcnt, movbe, popcnt] mem r64 | mem r32", ports: 1*pAGU01+1*pALU0123, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lzcnt, popcnt] r16 r16", ports: 1*pALU0123, latency: 1, throughput: 0.4, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lzcnt, popcnt] r64 r64 | r32 r32", ports: 1*pALU0123, latency: 1, throughput: 0.31, uops: 1, slots: 1, inferred: ports}
+  - {form: "[maskmovdqu, vmaskmovdqu] xmm xmm", ports: "", latency: 13, throughput: 18, uops: 60, slots: 60, inferred: ports}
+  - {form: "maskmovq mm mm", ports: "", latency: 15, throughput: 9, uops: 30, slots: 30, inferred: ports}
+  - {form: "mfence", ports: 1*pAGU01, throughput: 77, uops: 7, slots: 7, inferred: ports}
+  - {form: "mov imd mem | r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*pAGU01+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov imd r16", ports: 1*pALU0123, latency: 1, throughput: 0.28, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov imd r32", ports: 1*pALU0123, throughput: 0.36, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov imd r64", ports: 1*pALU0123, throughput: 0.44, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov imd r8 | r16 r16 | r8{low} r8{low}", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[mov, movzx] mem r64 | mem r32", ports: 1*pAGU01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov mem r8", ports: 1*pAGU01, latency: 4, from: [4, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov r64 r64 | r32 r32", ports: "", latency: 0, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov r8{high} r8", ports: 1*pALU0123, latency: 1, throughput: 0.37, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov r8{low} r8{high}", ports: 1*pALU0123, latency: 1, throughput: 0.38, uops: 1, slots: 1, inferred: ports}
+  - {form: "movabs imd r64", ports: 1*pALU1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movapd, movaps, movdqa, movdqu, movlpd, movlps, movntdq, movntpd, movntps, movsd, movss, movupd, movups, vmovapd, vmovaps, vmovd, vmovdqa, vmovdqu, vmovlpd, vmovlps, vmovntdq, vmovntpd, vmovntps, vmovq, vmovsd, vmovss, vmovupd, vmovups] xmm mem", ports: 1*pAGU01+1*pFPU2+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movapd, movaps, movdqa, movdqu, movupd, movups, vmovapd, vmovaps, vmovdqa, vmovdqu, vmovupd, vmovups] xmm xmm", ports: "", latency: 0, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "movbe r64 mem | r32 mem | r16 mem", ports: 1*pAGU01+1*pALU0123+1*pStore, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movd, movq] mem xmm | mem mm", ports: 1*pAGU01, latency: 7, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movd, pmovmskb] mm r32", ports: 1*pFPU2, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "movd r32 mm", ports: 1*pFPU2, latency: 4, throughput: 1.2, uops: 2, slots: 2, inferred: ports}
+  - {form: "movd r32 xmm | xmm r32", ports: 1*pFPU2, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movd, movq] xmm mem | mm mem", ports: 1*pAGU01+1*pFPU2+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movddup, movshdup, movsldup, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, vbroadcastss, vmovddup, vmovshdup, vmovsldup, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem xmm", ports: 1*pAGU01+1*pFPU12, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movddup, movhlps, movlhps, movshdup, movsldup, packusdw, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, punpckhqdq, punpcklqdq, sha1msg2, unpckhpd, unpckhps, unpcklpd, unpcklps, vbroadcastss, vmovddup, vmovshdup, vmovsldup, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm xmm", ports: 1*pFPU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "movdq2q xmm mm", ports: 1*pFPU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movhpd, movhps, packusdw, punpckhqdq, punpcklqdq, sha1msg2, unpckhpd, unpckhps, unpcklpd, unpcklps] mem xmm", ports: 1*pAGU01+1*pFPU12, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movhpd, movhps, vmovhpd, vmovhps] xmm mem", ports: 1*pAGU01+1*pStore, latency: 1, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[movmskpd, movmskps, pmovmskb] xmm r32", ports: 1*pFPU2, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "movnti r64 mem | r32 mem", ports: 1*pAGU01+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "movntq mm mem", ports: 1*pAGU01+1*pFPU2+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movntsd, movntss] xmm mem", ports: 1*pAGU01+1*pFPU2+1*pStore, latency: 8, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "movq mm r64", ports: 1*pFPU2, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "movq r64 mm", ports: 1*pFPU2, latency: 4, throughput: 1.2, uops: 2, slots: 2, inferred: ports}
+  - {form: "movq r64 xmm | xmm r64", ports: 1*pFPU2, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movq, pand, pandn, por, pxor] xmm xmm | mm mm", ports: 1*pFPU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "movq2dq mm xmm", ports: 1*pFPU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movsb, movsw]", ports: "", latency: 5, throughput: 3, uops: 5, slots: 5, inferred: ports}
+  - {form: "[movsl, movsq]", ports: "", latency: 4, throughput: 3, uops: 5, slots: 5, inferred: ports}
+  - {form: "[movsx, movzx] mem r16", ports: 1*pAGU01, latency: 4, from: [4, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "movsx mem r64 | mem r32", ports: 1*pAGU01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movsx, movzx] r16 r64 | r16 r32 | r8 r64 | r8 r32", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movsx, movzx] r8{high} r16", ports: 1*pALU0123, latency: 1, throughput: 0.3, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movsx, movzx] r8{low} r16", ports: 1*pALU0123, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "movsxd mem r64", ports: 1*pAGU01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "movsxd r32 r64", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "mpsadbw imd mem xmm", ports: 1*pAGU01, latency: 12, from: [12, 12, 5], throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "[mpsadbw, pclmulqdq] imd xmm xmm", ports: "", latency: 4, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "mul r8", ports: 1*pALU1, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[mulps, mulss] mem xmm", ports: 1*pAGU01+1*pFPU01, latency: 10, from: [10, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[mulps, mulss] xmm xmm", ports: 1*pFPU01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "mulx mem r32 r32", ports: 1*pAGU01+1*pALU1+2*pMultiplier, latency: 7, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "mulx mem r64 r64", ports: 1*pAGU01+1*pALU1+2*pMultiplier, latency: 8, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "mulx r32 r32 r32", ports: 1*pALU1+2*pMultiplier, latency: 3, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "mulx r64 r64 r64", ports: 1*pALU1+2*pMultiplier, latency: 4, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "nop r16", ports: "", throughput: 0.31, uops: 1, slots: 1, inferred: ports}
+  - {form: "nop r64 | r32 | | mem", ports: "", throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "not mem", ports: 1*pAGU01+1*pALU0123+1*pStore, latency: 7, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "out r16 imd{byte,wide}", ports: "", throughput: 9606.5, uops: 52, slots: 52, inferred: ports}
+  - {form: "out r16 imd{zero}", ports: "", throughput: 9596, uops: 52, slots: 52, inferred: ports}
+  - {form: "out r32 imd{byte,wide}", ports: "", throughput: 12423.5, uops: 52, slots: 52, inferred: ports}
+  - {form: "out r32 imd{zero} | r16 r16 | r8 imd", ports: "", throughput: 9602, uops: 52, slots: 52, inferred: ports}
+  - {form: "out r32 r16", ports: "", throughput: 12438.5, uops: 52, slots: 52, inferred: ports}
+  - {form: "out r8 r16", ports: "", throughput: 9603.5, uops: 52, slots: 52, inferred: ports}
+  - {form: "outsb", ports: "", throughput: 9602, uops: 31, slots: 31, inferred: ports}
+  - {form: "outsl", ports: "", throughput: 12400, uops: 31, slots: 31, inferred: ports}
+  - {form: "outsw", ports: "", throughput: 9603.5, uops: 31, slots: 31, inferred: ports}
+  - {form: "[pabsb, pabsd, pabsw] mem xmm | mem mm", ports: 1*pAGU01+1*pFPU03, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pabsb, pabsd, pabsw, paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, psignb, psignd, psignw, psubsb, psubsw, psubusb, psubusw] xmm xmm | mm mm", ports: 1*pFPU03, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[packssdw, packsswb, packuswb, pshufb, punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mem xmm | mem mm", ports: 1*pAGU01+1*pFPU12, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[packssdw, packsswb, packuswb, pshufb, punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] xmm xmm | mm mm", ports: 1*pFPU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[paddb, paddd, paddq, paddw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psubb, psubd, psubq, psubw] mem xmm | mem mm", ports: 1*pAGU01+1*pFPU013, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[paddb, paddd, paddq, paddw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psubb, psubd, psubq, psubw] xmm xmm | mm mm", ports: 1*pFPU013, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, psignb, psignd, psignw, psubsb, psubsw, psubusb, psubusw] mem xmm | mem mm", ports: 1*pAGU01+1*pFPU03, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "palignr imd mem xmm | imd mem mm", ports: 1*pAGU01+1*pFPU12, latency: 8, from: [8, 8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "palignr imd xmm xmm | imd mm mm", ports: 1*pFPU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pand, pandn, por, pxor] mem xmm | mem mm", ports: 1*pAGU01+1*pFPU0123, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pause", ports: "", throughput: 3, uops: 8, slots: 8, inferred: ports}
+  - {form: "[pblendvb, pcmpgtq] mem xmm", ports: 1*pAGU01+1*pFPU0, latency: 8, from: [8, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pblendvb, pcmpgtq] xmm xmm", ports: 1*pFPU0, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "pblendw imd mem xmm", ports: 1*pAGU01+1*pFPU013, latency: 8, from: [8, 8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pblendw imd xmm xmm", ports: 1*pFPU013, latency: 1, throughput: 0.38, uops: 1, slots: 1, inferred: ports}
+  - {form: "pclmulqdq imd mem xmm", ports: 1*pAGU01, latency: 12, from: [12, 12, 5], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "pcmpeqq mem xmm", ports: 1*pAGU01+1*pFPU03, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pcmpeqq, vpabsb, vpabsd, vpabsw] xmm xmm", ports: 1*pFPU03, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pcmpestri, vpcmpestri] imd mem xmm", ports: 1*pAGU01, latency: 25, from: [25, 25, 18], throughput: 4, uops: 12, slots: 12, inferred: ports}
+  - {form: "[pcmpestri, vpcmpestri] imd xmm xmm", ports: "", latency: 13, throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "[pcmpestrm, vpcmpestrm] imd mem xmm", ports: 1*pAGU01, latency: 15, from: [15, 15, 8], throughput: 4, uops: 12, slots: 12, inferred: ports}
+  - {form: "[pcmpestrm, vpcmpestrm] imd xmm xmm", ports: "", latency: 12, throughput: 3, uops: 7, slots: 7, inferred: ports}
+  - {form: "[pcmpistri, vpcmpistri] imd mem xmm", ports: 1*pAGU01, latency: 25, from: [25, 25, 18], throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[pcmpistri, vpcmpistri] imd xmm xmm", ports: "", latency: 8, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[pcmpistrm, vpcmpistrm] imd mem xmm", ports: 1*pAGU01, latency: 15, from: [15, 15, 8], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[pcmpistrm, vpcmpistrm] imd xmm xmm", ports: "", latency: 8, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "pdep mem r32 r32", ports: 1*pAGU01, latency: 23, from: [23, 19, 23], throughput: 36, uops: 63, slots: 63, inferred: ports}
+  - {form: "pdep mem r64 r64", ports: 1*pAGU01, latency: 23, from: [23, 19, 23], throughput: 45, uops: 119, slots: 119, inferred: ports}
+  - {form: "pdep r64 r64 r64 | r32 r32 r32", ports: "", latency: 17, throughput: 18, uops: 6, slots: 6, inferred: ports}
+  - {form: "pext mem r32 r32", ports: 1*pAGU01, latency: 23, from: [23, 19, 23], throughput: 40, uops: 70, slots: 70, inferred: ports}
+  - {form: "pext mem r64 r64", ports: 1*pAGU01, latency: 23, from: [23, 19, 23], throughput: 51.5, uops: 133, slots: 133, inferred: ports}
+  - {form: "pext r64 r64 r64 | r32 r32 r32", ports: "", latency: 17, throughput: 18, uops: 7, slots: 7, inferred: ports}
+  - {form: "[pextrq, vpextrq] imd xmm r64", ports: 1*pFPU2+1*pFPU12, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "pextrw imd mm r32", ports: 1*pFPU2+1*pFPU12, latency: 5, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[phaddd, phaddsw, phaddw, phsubd, phsubsw, phsubw] mem xmm | mem mm", ports: 1*pAGU01, latency: 10, from: [10, 3], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] mm mm", ports: "", latency: 3, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[phaddd, phaddsw, phaddw, phsubd, phsubsw, phsubw, sha256msg2] xmm xmm", ports: "", latency: 3, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[phaddsw, phsubsw] mm mm", ports: "", latency: 2, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[phminposuw, vphminposuw] mem xmm", ports: 1*pAGU01+1*pFPU01, latency: 10, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pinsrb, pinsrd, pinsrq] imd mem xmm", ports: 1*pAGU01+1*pFPU12, latency: 9, from: [9, 9, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pinsrb, pinsrd] imd r32 xmm", ports: 1*pFPU0123, latency: 4, from: [4, 4, 1], throughput: 1.3, uops: 2, slots: 2, inferred: ports}
+  - {form: "pinsrq imd r64 xmm", ports: 1*pFPU0123, latency: 4, from: [4, 4, 1], throughput: 1.3, uops: 2, slots: 2, inferred: ports}
+  - {form: "pinsrw imd mem xmm | imd mem mm", ports: 1*pAGU01+1*pFPU12, latency: 9, from: [9, 9, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pinsrw imd r32 xmm | imd r32 mm", ports: 1*pFPU0123, latency: 4, from: [4, 4, 1], throughput: 1.3, uops: 2, slots: 2, inferred: ports}
+  - {form: "[pmaddubsw, pmulhrsw] mem xmm | mem mm", ports: 1*pAGU01+1*pFPU0, latency: 11, from: [11, 4], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pmaddubsw, pmulhrsw] xmm xmm | mm mm", ports: 1*pFPU0, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pmaddwd, pmulhuw, pmulhw, pmullw, pmuludq, psadbw] mem xmm | mem mm", ports: 1*pAGU01+1*pFPU0, latency: 10, from: [10, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pmaddwd, pmulhuw, pmulhw, pmullw, pmuludq, psadbw] xmm xmm | mm mm", ports: 1*pFPU0, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pmaxsb, pmaxsd, pmaxud, pmaxuw, pminsb, pminsd, pminud, pminuw] mem xmm", ports: 1*pAGU01+1*pFPU013, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pmaxsb, pmaxsd, pmaxud, pmaxuw, pminsb, pminsd, pminud, pminuw] xmm xmm", ports: 1*pFPU013, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "pmuldq mem xmm", ports: 1*pAGU01+1*pFPU0, latency: 10, from: [10, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "pmuldq xmm xmm", ports: 1*pFPU0, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "pmulld mem xmm", ports: 1*pAGU01+1*pFPU0, latency: 11, from: [11, 4], throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "pmulld xmm xmm", ports: 1*pFPU0, latency: 4, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "pop mem", ports: 2*pAGU01, latency: 8, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "pop r16", ports: 1*pAGU01, latency: 4, from: [1], throughput: 1.2, uops: 2, slots: 2, inferred: ports}
+  - {form: "pop r64", ports: 1*pAGU01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "popf", ports: 26*pAGU01, throughput: 13, uops: 34, slots: 34, inferred: ports}
+  - {form: "popfq", ports: 28*pAGU01, throughput: 14, uops: 35, slots: 35, inferred: ports}
+  - {form: "[prefetchnta, prefetcht0, prefetcht1, prefetcht2, prefetchw] mem", ports: 1*pAGU01, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pshufd, pshufhw, pshuflw, vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw] imd mem xmm", ports: 1*pAGU01+1*pFPU12, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pshufw imd mem mm", ports: 1*pAGU01+1*pFPU12, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pshufw imd mm mm", ports: 1*pFPU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] imd xmm | imd mm | xmm xmm | mm mm", ports: 1*pFPU2, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] mem xmm | mem mm", ports: 1*pAGU01+1*pFPU2, latency: 8, from: [8, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pslldq, psrldq] imd xmm", ports: 1*pFPU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[ptest, vptest, vtestpd, vtestps] mem xmm", ports: 1*pAGU01+1*pFPU2, latency: 10, from: [10, 3], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[ptest, vptest, vtestpd, vtestps] xmm xmm", ports: 1*pFPU2, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "push imd | r64", ports: 1*pAGU0, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "push mem", ports: 2*pAGU01, latency: 5, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "push r16", ports: 2*pAGU01, latency: 1, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[pushf, pushfq]", ports: 8*pAGU01, latency: 11, throughput: 4, uops: 9, slots: 9, inferred: ports}
+  - {form: "rcl imd{notone} mem", ports: 1*pAGU01+1*pStore, latency: 11, throughput: 4, uops: 11, slots: 11, inferred: ports}
+  - {form: "rcl imd{notone} r64 | imd{notone} r32 | imd{notone} r16 | imd{notone} r8 | r8 r64 | r8 r32 | r8 r16 | r8 r8", ports: 4*pALU1, latency: 2, throughput: 4, uops: 9, slots: 9, inferred: ports}
+  - {form: "[rcl, rcr] imd{one} mem", ports: 1*pAGU01+1*pStore, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rcl, rcr] imd{one} r64 | imd{one} r32 | imd{one} r16 | imd{one} r8", ports: 1*pALU03, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "rcl r8 mem", ports: 1*pAGU01+1*pStore, latency: 11, from: [7, 11], throughput: 4, uops: 11, slots: 11, inferred: ports}
+  - {form: "[rcpps, rsqrtps, vrcpps, vrsqrtps] mem xmm", ports: 1*pAGU01+1*pFPU01, latency: 12, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rcpps, rcpss, rsqrtps, rsqrtss, vrcpps, vrsqrtps] xmm xmm", ports: 1*pFPU01, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rcpss, rsqrtss] mem xmm", ports: 1*pAGU01+1*pFPU01, latency: 12, from: [12, 5], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "rcr imd{notone} mem", ports: 1*pAGU01+1*pStore, latency: 11, throughput: 4, uops: 10, slots: 10, inferred: ports}
+  - {form: "rcr imd{notone} r64 | imd{notone} r32 | imd{notone} r16 | imd{notone} r8 | r8 r64 | r8 r32 | r8 r16 | r8 r8", ports: 3*pALU1, latency: 2, throughput: 3, uops: 7, slots: 7, inferred: ports}
+  - {form: "rcr r8 mem", ports: 1*pAGU01+1*pStore, latency: 11, from: [7, 11], throughput: 4, uops: 9, slots: 9, inferred: ports}
+  - {form: "rdmsr", ports: "", throughput: 148, uops: 99, slots: 99, inferred: ports}
+  - {form: "rdpmc", ports: "", throughput: 20, uops: 17, slots: 17, inferred: ports}
+  - {form: "rdrand r16", ports: "", latency: 1298, throughput: 1291.5, uops: 13, slots: 13, inferred: ports}
+  - {form: "rdrand r32", ports: "", throughput: 1291.5, uops: 13, slots: 13, inferred: ports}
+  - {form: "[rdrand, rdseed] r64", ports: "", throughput: 2536, uops: 19, slots: 19, inferred: ports}
+  - {form: "rdseed r16", ports: "", latency: 1298, throughput: 1292.5, uops: 13, slots: 13, inferred: ports}
+  - {form: "rdseed r32", ports: "", throughput: 1292.5, uops: 13, slots: 13, inferred: ports}
+  - {form: "rdtsc", ports: "", throughput: 37, uops: 37, slots: 37, inferred: ports}
+  - {form: "rdtscp", ports: "", throughput: 65, uops: 37, slots: 37, inferred: ports}
+  - {form: "ret", ports: 1*pALU03, throughput: 31, uops: 1, slots: 1, inferred: ports}
+  - {form: "ret imd", ports: 1*pAGU01+1*pALU0123, throughput: 31, uops: 2, slots: 2, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] imd r64 | imd r32 | imd{one} r16 | imd r8 | r8 r64 | r8 r32 | r8 r16 | r8 r8{low}", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] imd{byte,wide} mem", ports: 1*pAGU01+1*pALU0123+1*pStore, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] imd{notone} r16", ports: 1*pALU0123, latency: 1, throughput: 0.28, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] imd{zero} mem", ports: 1*pAGU01+1*pALU0123+1*pStore, latency: 7, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] r8 mem", ports: 1*pAGU01+1*pALU0123+1*pStore, latency: 30, from: [1, 30], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] r8 r8{high}", ports: 1*pALU0123, latency: 1, throughput: 0.4, uops: 1, slots: 1, inferred: ports}
+  - {form: "rorx imd mem r64 | imd mem r32", ports: 1*pAGU01+1*pALU0123, latency: 5, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "rorx imd r64 r64 | imd r32 r32", ports: 1*pALU0123, latency: 1, throughput: 0.38, uops: 1, slots: 1, inferred: ports}
+  - {form: "[roundpd, roundps, vroundpd, vroundps] imd mem xmm", ports: 1*pAGU01+1*pFPU3, latency: 11, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[roundpd, roundps, roundsd, roundss, vroundpd, vroundps] imd xmm xmm", ports: 1*pFPU3, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[roundsd, roundss] imd mem xmm", ports: 1*pAGU01+1*pFPU3, latency: 11, from: [11, 11, 4], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "sahf", ports: 2*pALU0123, latency: 2, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[seta, setbe, setg, setge, setl, setle] mem", ports: 1*pAGU01+1*pALU0123+1*pStore, latency: 1, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[seta, setae, setb, setbe, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] r8", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[setae, setb, sete, setne, setno, setnp, setns, seto, setp, sets] mem", ports: 1*pAGU01+1*pALU0123+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "sfence", ports: 1*pAGU01, throughput: 23, uops: 4, slots: 4, inferred: ports}
+  - {form: "[sgdt, sidt] mem", ports: 1*pAGU01+1*pStore, latency: 1, throughput: 4, uops: 9, slots: 9, inferred: ports}
+  - {form: "sha1msg1 mem xmm", ports: 1*pAGU01+1*pFPU12, latency: 9, from: [9, 2], throughput: 0.6, uops: 2, slots: 2, inferred: ports}
+  - {form: "[sha1msg1, sha256msg1] xmm xmm", ports: 1*pFPU12, latency: 2, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "sha1nexte mem xmm", ports: 1*pAGU01+1*pFPU01, latency: 8, from: [8, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "sha1nexte xmm xmm", ports: 1*pFPU01, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "sha1rnds4 imd mem xmm", ports: 1*pAGU01+1*pFPU01, latency: 13, from: [13, 13, 6], throughput: 4, uops: 1, slots: 1, inferred: ports}
+  - {form: "sha1rnds4 imd xmm xmm", ports: 1*pFPU01, latency: 6, throughput: 4, uops: 1, slots: 1, inferred: ports}
+  - {form: "sha256msg1 mem xmm", ports: 1*pAGU01+1*pFPU12, latency: 9, from: [9, 2], throughput: 0.56, uops: 2, slots: 2, inferred: ports}
+  - {form: "sha256msg2 mem xmm", ports: 1*pAGU01, latency: 11, from: [11, 4], throughput: 3, uops: 5, slots: 5, inferred: ports}
+  - {form: "sha256rnds2 mem xmm", ports: 1*pAGU01+1*pFPU01, latency: 11, from: [11, 4], throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "sha256rnds2 xmm xmm", ports: 1*pFPU01, latency: 4, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "[shld, shrd] imd{byte,wide} r64 mem | imd{byte,wide} r32 mem | imd{byte,wide} r16 mem", ports: 1*pAGU01+3*pALU1+1*pStore, latency: 5, from: [5, 1, 5], throughput: 3, uops: 8, slots: 8, inferred: ports}
+  - {form: "[shld, shrd] imd{byte,wide} r64 r64 | imd{byte,wide} r32 r32 | imd{byte,wide} r16 r16", ports: 3*pALU1, latency: 1, throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "[shld, shrd] imd{zero} r16 mem", ports: 1*pAGU01+3*pALU1+1*pStore, latency: 9, from: [9, 5, 9], throughput: 3, uops: 8, slots: 8, inferred: ports}
+  - {form: "[shld, shrd] imd{zero} r64 mem | imd{zero} r32 mem", ports: 1*pAGU01+3*pALU1+1*pStore, latency: 6, from: [6, 2, 6], throughput: 3, uops: 8, slots: 8, inferred: ports}
+  - {form: "[shld, shrd] imd{zero} r64 r64 | imd{zero} r32 r32 | imd{zero} r16 r16", ports: 3*pALU1, latency: 2, throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "[shld, shrd] r8 r64 mem | r8 r32 mem | r8 r16 mem", ports: 1*pAGU01+1*pStore, latency: 37, from: [33, 33, 37], throughput: 3, uops: 8, slots: 8, inferred: ports}
+  - {form: "[shld, shrd] r8 r64 r64 | r8 r32 r32 | r8 r16 r16", ports: "", latency: 16, throughput: 3, uops: 7, slots: 7, inferred: ports}
+  - {form: "[sldt, smsw, str] mem", ports: 1*pAGU01+1*pStore, latency: 1, throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "[sldt, smsw, str] r16", ports: "", latency: 1, throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "[sldt, smsw, str] r64 | r32", ports: "", throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "[sqrtpd, vsqrtpd] mem xmm", ports: 1*pAGU01+1*pFPU3+4*pFPDivider, latency: 27, throughput: 4, uops: 1, slots: 1, inferred: ports}
+  - {form: "[sqrtpd, sqrtsd, vsqrtpd] xmm xmm", ports: 1*pFPU3+4*pFPDivider, latency: 20, throughput: 4, uops: 1, slots: 1, inferred: ports}
+  - {form: "[sqrtps, vsqrtps] mem xmm", ports: 1*pAGU01+1*pFPU3+4*pFPDivider, latency: 21, throughput: 4, uops: 1, slots: 1, inferred: ports}
+  - {form: "[sqrtps, sqrtss, vsqrtps] xmm xmm", ports: 1*pFPU3+4*pFPDivider, latency: 14, throughput: 4, uops: 1, slots: 1, inferred: ports}
+  - {form: "sqrtsd mem xmm", ports: 1*pAGU01+1*pFPU3+4*pFPDivider, latency: 27, from: [27, 20], throughput: 4, uops: 1, slots: 1, inferred: ports}
+  - {form: "sqrtss mem xmm", ports: 1*pAGU01+1*pFPU3+4*pFPDivider, latency: 21, from: [21, 14], throughput: 4, uops: 1, slots: 1, inferred: ports}
+  - {form: "std", ports: 1*pALU0123, throughput: 4, uops: 2, slots: 2, inferred: ports}
+  - {form: "sti", ports: "", throughput: 45, uops: 14, slots: 14, inferred: ports}
+  - {form: "[stmxcsr, vstmxcsr] mem", ports: 1*pAGU01+1*pStore, latency: 1, throughput: 15, uops: 2, slots: 2, inferred: ports}
+  - {form: "[stosb, stosw]", ports: "", latency: 5, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "[stosl, stosq]", ports: "", latency: 4, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "test imd r64 | imd r32", ports: 1*pALU0123, latency: 1, throughput: 0.44, uops: 1, slots: 1, inferred: ports}
+  - {form: "test imd r8 | r64 r64 | r32 r32 | r16 r16 | r8 r8", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "test mem r64 | mem r32 | mem r16 | mem r8", ports: 1*pAGU01+1*pALU0123, latency: 5, from: [5, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "tzcnt mem r16", ports: 1*pAGU01+2*pALU0123, latency: 5, from: [5, 1], throughput: 0.54, uops: 2, slots: 2, inferred: ports}
+  - {form: "tzcnt mem r64 | mem r32", ports: 1*pAGU01+2*pALU0123, latency: 6, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "tzcnt r16 r16", ports: 2*pALU0123, latency: 1, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "tzcnt r64 r64 | r32 r32", ports: 2*pALU0123, latency: 2, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vaddpd, vaddps, vaddsd, vaddss, vaddsubpd, vaddsubps, vsubpd, vsubps, vsubsd, vsubss] mem xmm xmm", ports: 1*pAGU01+1*pFPU23, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vsubpd, vsubps] mem ymm ymm", ports: 2*pAGU01+2*pFPU23, latency: 10, from: [10, 3, 3], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vaddpd, vaddps, vaddsd, vaddss, vaddsubpd, vaddsubps, vsubpd, vsubps, vsubsd, vsubss] xmm xmm xmm", ports: 1*pFPU23, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vsubpd, vsubps] ymm ymm ymm", ports: 2*pFPU23, latency: 3, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast, vmulpd, vmulsd] mem xmm xmm", ports: 1*pAGU01+1*pFPU01, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast, vmulpd, vmulsd] xmm xmm xmm", ports: 1*pFPU01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vmovlpd, vmovlps, vorpd, vorps, vpand, vpandn, vpor, vpxor, vxorpd, vxorps] mem xmm xmm", ports: 1*pAGU01+1*pFPU0123, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpand, vpandn, vpor, vpxor, vxorpd, vxorps] mem ymm ymm", ports: 2*pAGU01+2*pFPU0123, latency: 8, from: [8, 1, 1], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vmovsd, vmovss, vorpd, vorps, vpand, vpandn, vpor, vpxor, vxorpd, vxorps] xmm xmm xmm", ports: 1*pFPU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpand, vpandn, vpor, vpxor, vxorpd, vxorps] ymm ymm ymm", ports: 2*pFPU0123, latency: 1, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vblendpd, vblendps, vcmppd, vcmpps, vcmpsd, vcmpss] imd mem xmm xmm", ports: 1*pAGU01+1*pFPU01, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vblendpd, vblendps, vcmppd, vcmpps] imd mem ymm ymm", ports: 2*pAGU01+2*pFPU01, latency: 8, from: [8, 8, 1, 1], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vblendpd, vblendps, vcmppd, vcmpps, vcmpsd, vcmpss] imd xmm xmm xmm", ports: 1*pFPU01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vblendpd, vblendps, vcmppd, vcmpps] imd ymm ymm ymm", ports: 2*pFPU01, latency: 1, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vblendvpd, vblendvps] xmm mem xmm xmm", ports: 1*pAGU01+1*pFPU01, latency: 8, from: [1, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vblendvpd, vblendvps] xmm xmm xmm xmm", ports: 1*pFPU01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vblendvpd, vblendvps] ymm mem ymm ymm", ports: 2*pAGU01+2*pFPU01, latency: 8, from: [1, 8, 1, 1], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vblendvpd, vblendvps] ymm ymm ymm ymm", ports: 2*pFPU01, latency: 1, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vbroadcastf128, vbroadcasti128] mem ymm", ports: 1*pAGU01+1*pFPU13, latency: 8, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vbroadcastsd, vbroadcastss, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw] mem ymm", ports: 1*pAGU01+1*pFPU12, latency: 8, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vbroadcastsd, vbroadcastss, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw] xmm ymm", ports: 2*pFPU12, latency: 1, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtdq2pd mem ymm", ports: 1*pAGU01+1*pFPU12+1*pFPU3, latency: 14, throughput: 3, uops: 7, slots: 7, inferred: ports}
+  - {form: "vcvtdq2pd xmm ymm", ports: 1*pFPU12+1*pFPU3, latency: 7, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vcvtdq2ps, vcvtps2dq, vcvttps2dq] mem ymm", ports: 2*pAGU01+2*pFPU3, latency: 11, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtdq2ps, vcvtps2dq, vcvttps2dq] ymm ymm", ports: 2*pFPU3, latency: 4, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtpd2dq, vcvttpd2dq] mem xmm", ports: 2*pAGU01+1*pFPU12+1*pFPU3, latency: 14, throughput: 1.1, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vcvtpd2dq, vcvttpd2dq] ymm xmm", ports: 1*pFPU12+1*pFPU3, latency: 7, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "vcvtpd2ps m128 xmm", ports: 1*pAGU01+1*pFPU3, latency: 10, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vcvtpd2ps m256 xmm", ports: 2*pAGU01+2*pFPU3, latency: 13, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtpd2ps ymm xmm", ports: 2*pFPU3, latency: 6, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtph2ps mem xmm", ports: 1*pAGU01, latency: 14, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "vcvtph2ps mem ymm", ports: 1*pAGU01, latency: 14, throughput: 3, uops: 8, slots: 8, inferred: ports}
+  - {form: "vcvtph2ps xmm xmm", ports: "", latency: 7, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtph2ps xmm ymm", ports: "", latency: 7, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "vcvtps2pd mem ymm", ports: 1*pAGU01+2*pFPU3, latency: 11, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtps2pd xmm ymm", ports: 2*pFPU3, latency: 4, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtps2ph imd xmm xmm", ports: "", latency: 7, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtps2ph imd ymm mem | imd xmm mem", ports: 1*pAGU01+1*pStore, latency: 1, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "vcvtps2ph imd ymm xmm", ports: "", latency: 7, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vcvtsd2ss, vcvtss2sd] mem xmm xmm", ports: 1*pAGU01+1*pFPU3, latency: 11, from: [11, 4, 4], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtsd2ss, vcvtss2sd] xmm xmm xmm", ports: 1*pFPU3, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtsi2sd, vcvtsi2ss] mem xmm xmm", ports: 1*pAGU01+1*pFPU3, latency: 12, from: [12, 8, 8], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vcvtsi2sd r64 xmm xmm | r32 xmm xmm", ports: 1*pFPU3+1*pFPU013, latency: 8, from: [8, 0, 8], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtsi2ss r64 xmm xmm | r32 xmm xmm", ports: 1*pFPU3, latency: 8, from: [8, 0, 8], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vdivpd, vdivsd] mem xmm xmm", ports: 1*pAGU01+1*pFPU3+4*pFPDivider, latency: 20, from: [20, 13, 13], throughput: 4, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivpd mem ymm ymm", ports: 2*pAGU01+1*pFPU3+8*pFPDivider, latency: 18, from: [18, 11, 11], throughput: 8, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vdivpd, vdivsd] xmm xmm xmm", ports: 1*pFPU3+4*pFPDivider, latency: 13, throughput: 4, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivpd ymm ymm ymm", ports: 1*pFPU3+8*pFPDivider, latency: 11, throughput: 8, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vdivps, vdivss] mem xmm xmm", ports: 1*pAGU01+1*pFPU3+3*pFPDivider, latency: 17, from: [17, 10, 10], throughput: 3, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivps mem ymm ymm", ports: 2*pAGU01+1*pFPU3+6*pFPDivider, latency: 17, from: [17, 10, 10], throughput: 6, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vdivps, vdivss] xmm xmm xmm", ports: 1*pFPU3+3*pFPDivider, latency: 10, throughput: 3, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivps ymm ymm ymm", ports: 1*pFPU3+6*pFPDivider, latency: 10, throughput: 6, uops: 2, slots: 2, inferred: ports}
+  - {form: "vdppd imd mem xmm xmm", ports: 1*pAGU01, latency: 18, from: [18, 18, 11, 11], throughput: 4, uops: 5, slots: 5, inferred: ports}
+  - {form: "vdppd imd xmm xmm xmm", ports: "", latency: 10, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "vdpps imd mem xmm xmm", ports: 1*pAGU01, latency: 23, from: [23, 23, 16, 16], throughput: 5, uops: 10, slots: 10, inferred: ports}
+  - {form: "vdpps imd mem ymm ymm", ports: 2*pAGU01, latency: 24, from: [24, 24, 17, 17], throughput: 5, uops: 14, slots: 14, inferred: ports}
+  - {form: "vdpps imd xmm xmm xmm", ports: "", latency: 15, throughput: 4, uops: 8, slots: 8, inferred: ports}
+  - {form: "vdpps imd ymm ymm ymm", ports: "", latency: 16, throughput: 5, uops: 13, slots: 13, inferred: ports}
+  - {form: "[verr, verw] mem", ports: 1*pAGU01, latency: 98, throughput: 99, uops: 32, slots: 32, inferred: ports}
+  - {form: "[verr, verw] r16", ports: "", latency: 91, throughput: 96, uops: 32, slots: 32, inferred: ports}
+  - {form: "[vextractf128, vextracti128] imd ymm mem", ports: 1*pAGU01+1*pFPU013+1*pStore, latency: 8, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vextractf128 imd ymm xmm", ports: 1*pFPU013, latency: 3, throughput: 0.37, uops: 1, slots: 1, inferred: ports}
+  - {form: "vextracti128 imd ymm xmm", ports: 1*pFPU013, latency: 1, throughput: 0.37, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsubadd132pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub231pd] mem xmm xmm", ports: 1*pAGU01+1*pFPU01, latency: 12, from: [12, 5, 5], throughput: 0.54, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] mem ymm ymm", ports: 2*pAGU01+2*pFPU01, latency: 12, from: [12, 5, 5], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd132sd, vfmadd132ss, vfmadd213pd, vfmadd213ps, vfmadd213sd, vfmadd213ss, vfmadd231pd, vfmadd231ps, vfmadd231sd, vfmadd231ss, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub132sd, vfmsub132ss, vfmsub213pd, vfmsub213ps, vfmsub213sd, vfmsub213ss, vfmsub231pd, vfmsub231ps, vfmsub231sd, vfmsub231ss, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd132sd, vfnmadd132ss, vfnmadd213pd, vfnmadd213ps, vfnmadd213sd, vfnmadd213ss, vfnmadd231pd, vfnmadd231ps, vfnmadd231sd, vfnmadd231ss, vfnmsub132pd, vfnmsub132ps, vfnmsub132sd, vfnmsub132ss, vfnmsub213pd, vfnmsub213ps, vfnmsub213sd, vfnmsub213ss, vfnmsub231pd, vfnmsub231ps, vfnmsub231sd, vfnmsub231ss] xmm xmm xmm", ports: 1*pFPU01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] ymm ymm ymm", ports: 2*pFPU01, latency: 5, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231ps, vfmadd231sd, vfmadd231ss, vfmaddsub231ps, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231pd, vfmsub231ps, vfmsub231sd, vfmsub231ss, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfnmadd132ps, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213ps, vfnmsub213sd, vfnmsub213ss, vfnmsub231ps, vfnmsub231sd, vfnmsub231ss] mem xmm xmm", ports: 1*pAGU01+1*pFPU01, latency: 12, from: [12, 5, 5], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] xmm mem xmm", ports: "", latency: 15, from: [8, 15, 8], throughput: 9, uops: 23, slots: 23, inferred: ports}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] ymm mem ymm", ports: "", latency: 16, from: [9, 16, 9], throughput: 12, uops: 34, slots: 34, inferred: ports}
+  - {form: "[vgatherdps, vpgatherdd] xmm mem xmm", ports: "", latency: 18, from: [11, 18, 11], throughput: 13, uops: 38, slots: 38, inferred: ports}
+  - {form: "vgatherdps ymm mem ymm", ports: "", latency: 24, from: [17, 24, 17], throughput: 20, uops: 65, slots: 65, inferred: ports}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{noindex,index,windex,yindex,zindex} xmm", ports: "", latency: 17, from: [10, 17, 10], throughput: 12, uops: 36, slots: 36, inferred: ports}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{vindex} xmm", ports: "", latency: 19, from: [12, 19, 12], throughput: 9, uops: 24, slots: 24, inferred: ports}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem xmm xmm", ports: 1*pAGU01, latency: 13, from: [13, 6, 6], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vhaddpd, vhsubpd, vhsubps] mem ymm ymm", ports: 2*pAGU01, latency: 13, from: [13, 6, 6], throughput: 4, uops: 10, slots: 10, inferred: ports}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] xmm xmm xmm", ports: "", latency: 6, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] ymm ymm ymm", ports: "", latency: 7, throughput: 3, uops: 8, slots: 8, inferred: ports}
+  - {form: "vhaddps mem ymm ymm", ports: 2*pAGU01, latency: 13, from: [13, 6, 6], throughput: 4, uops: 11, slots: 11, inferred: ports}
+  - {form: "vinsertf128 imd mem ymm ymm", ports: 1*pAGU01+2*pFPU013, latency: 9, from: [9, 9, 3, 3], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vinsertf128 imd xmm ymm ymm", ports: 2*pFPU013, latency: 3, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "vinserti128 imd mem ymm ymm", ports: 1*pAGU01+2*pFPU013, latency: 8, from: [8, 8, 1, 1], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vinserti128 imd xmm ymm ymm", ports: 2*pFPU013, latency: 1, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vinsertps, vpalignr, vshufpd, vshufps] imd mem xmm xmm", ports: 1*pAGU01+1*pFPU12, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vinsertps, vpalignr, vshufpd, vshufps] imd xmm xmm xmm", ports: 1*pFPU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vlddqu, vmovapd, vmovaps, vmovdqa, vmovdqu, vmovntdqa, vmovupd, vmovups] mem ymm", ports: 2*pAGU01, latency: 8, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vmaskmovpd mem xmm xmm", ports: 1*pAGU01+1*pFPU01, latency: 14, from: [14, 7, 7], throughput: 4, uops: 12, slots: 12, inferred: ports}
+  - {form: "vmaskmovpd mem ymm ymm", ports: 2*pAGU01+2*pFPU01, latency: 17, from: [17, 10, 10], throughput: 7, uops: 24, slots: 24, inferred: ports}
+  - {form: "vmaskmovpd xmm xmm mem", ports: 1*pAGU01+1*pFPU01+1*pStore, latency: 3, throughput: 4, uops: 10, slots: 10, inferred: ports}
+  - {form: "vmaskmovpd ymm ymm mem", ports: 2*pAGU01+2*pFPU01+2*pStore, latency: 3, throughput: 6, uops: 18, slots: 18, inferred: ports}
+  - {form: "vmaskmovps mem xmm xmm", ports: 1*pAGU01+1*pFPU01, latency: 16, from: [16, 9, 9], throughput: 6, uops: 20, slots: 20, inferred: ports}
+  - {form: "vmaskmovps mem ymm ymm", ports: 2*pAGU01+2*pFPU01, latency: 20, from: [20, 13, 13], throughput: 10, uops: 36, slots: 36, inferred: ports}
+  - {form: "vmaskmovps xmm xmm mem", ports: 1*pAGU01+1*pFPU01+1*pStore, latency: 3, throughput: 6, uops: 19, slots: 19, inferred: ports}
+  - {form: "vmaskmovps ymm ymm mem", ports: 2*pAGU01+2*pFPU01+2*pStore, latency: 5, throughput: 12, uops: 42, slots: 42, inferred: ports}
+  - {form: "[vmaxpd, vmaxps, vmaxsd, vmaxss, vminpd, vminps, vminsd, vminss] mem xmm xmm", ports: 1*pAGU01+1*pFPU01, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmaxpd, vmaxps, vminpd, vminps, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpcmpeqq, vpsignb, vpsignd, vpsignw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem ymm ymm", ports: 2*pAGU01+2*pFPU01, latency: 8, from: [8, 1, 1], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vmaxpd, vmaxps, vmaxsd, vmaxss, vminpd, vminps, vminsd, vminss] xmm xmm xmm", ports: 1*pFPU01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmaxpd, vmaxps, vminpd, vminps, vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpcmpeqq, vpsignb, vpsignd, vpsignw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] ymm ymm ymm", ports: 2*pFPU01, latency: 1, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqu, vmovntdq, vmovntpd, vmovntps, vmovupd, vmovups] ymm mem", ports: 2*pAGU01+2*pStore, latency: 1, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovupd, vmovups] ymm ymm", ports: 2*pFPU0123, latency: 1, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "vmovd xmm r32 | r32 xmm", ports: 1*pFPU2, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovddup, vmovshdup, vmovsldup] mem ymm", ports: 2*pAGU01+2*pFPU12, latency: 8, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vmovddup, vmovshdup, vmovsldup] ymm ymm", ports: 2*pFPU12, latency: 3, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vmovdqa, vmovdqu] ymm ymm", ports: 2*pFPU0123, latency: 3, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vmovhlps, vmovlhps, vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpshufb, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] xmm xmm xmm", ports: 1*pFPU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovhpd, vmovhps, vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpshufb, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem xmm xmm", ports: 1*pAGU01+1*pFPU12, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovmskpd, vmovmskps, vpmovmskb] ymm r32 | xmm r32", ports: 1*pFPU2, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vmovq xmm r64 | r64 xmm", ports: 1*pFPU2, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vmpsadbw imd mem xmm xmm", ports: 1*pAGU01, latency: 12, from: [12, 12, 5, 5], throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "vmpsadbw imd mem ymm ymm", ports: 2*pAGU01, latency: 12, from: [12, 12, 5, 5], throughput: 4, uops: 12, slots: 12, inferred: ports}
+  - {form: "[vmpsadbw, vpclmulqdq] imd xmm xmm xmm", ports: "", latency: 4, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "vmpsadbw imd ymm ymm ymm", ports: "", latency: 4, throughput: 3, uops: 8, slots: 8, inferred: ports}
+  - {form: "vmulpd mem ymm ymm", ports: 2*pAGU01+2*pFPU01, latency: 11, from: [11, 4, 4], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vmulpd ymm ymm ymm", ports: 2*pFPU01, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vmulps, vmulss] mem xmm xmm", ports: 1*pAGU01+1*pFPU01, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vmulps mem ymm ymm", ports: 2*pAGU01+2*pFPU01, latency: 10, from: [10, 3, 3], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vmulps, vmulss] xmm xmm xmm", ports: 1*pFPU01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vmulps ymm ymm ymm", ports: 2*pFPU01, latency: 3, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpabsb, vpabsd, vpabsw] mem xmm", ports: 1*pAGU01+1*pFPU03, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpabsb, vpabsd, vpabsw] mem ymm", ports: 2*pAGU01+2*pFPU01, latency: 8, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpabsb, vpabsd, vpabsw] ymm ymm", ports: 2*pFPU01, latency: 1, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpshufb, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd] mem ymm ymm", ports: 2*pAGU01+2*pFPU12, latency: 8, from: [8, 1, 1], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpshufb, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd] ymm ymm ymm", ports: 2*pFPU12, latency: 1, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpaddb, vpaddd, vpaddq, vpaddw, vpcmpeqb, vpcmpeqd, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpsubb, vpsubd, vpsubq, vpsubw] mem xmm xmm", ports: 1*pAGU01+1*pFPU013, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpaddb, vpaddd, vpaddq, vpaddw, vpcmpeqb, vpcmpeqd, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpsubb, vpsubd, vpsubq, vpsubw] mem ymm ymm", ports: 2*pAGU01+2*pFPU013, latency: 8, from: [8, 1, 1], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpaddb, vpaddd, vpaddq, vpaddw, vpcmpeqb, vpcmpeqd, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpsubb, vpsubd, vpsubq, vpsubw] xmm xmm xmm", ports: 1*pFPU013, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpaddb, vpaddd, vpaddq, vpaddw, vpcmpeqb, vpcmpeqd, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpsubb, vpsubd, vpsubq, vpsubw] ymm ymm ymm", ports: 2*pFPU013, latency: 1, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpcmpeqq, vpsignb, vpsignd, vpsignw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem xmm xmm", ports: 1*pAGU01+1*pFPU03, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpcmpeqq, vpsignb, vpsignd, vpsignw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] xmm xmm xmm", ports: 1*pFPU03, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpalignr imd mem ymm ymm", ports: 2*pAGU01+2*pFPU12, latency: 8, from: [8, 8, 1, 1], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpalignr imd ymm ymm ymm", ports: 2*pFPU12, latency: 1, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpblendd, vpblendw] imd mem xmm xmm", ports: 1*pAGU01+1*pFPU013, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpblendd imd mem ymm ymm", ports: 2*pAGU01+1*pFPU01, latency: 8, from: [8, 8, 1, 1], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpblendd, vpblendw] imd xmm xmm xmm", ports: 1*pFPU013, latency: 1, throughput: 0.37, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpblendd imd ymm ymm ymm", ports: 1*pFPU01, latency: 1, throughput: 0.67, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpblendvb xmm mem xmm xmm", ports: 1*pAGU01+1*pFPU0, latency: 8, from: [1, 8, 1, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpblendvb xmm xmm xmm xmm", ports: 1*pFPU0, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpblendvb ymm mem ymm ymm", ports: 2*pAGU01+2*pFPU0, latency: 8, from: [1, 8, 1, 1], throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpblendvb ymm ymm ymm ymm", ports: 2*pFPU0, latency: 1, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpblendw imd mem ymm ymm", ports: 2*pAGU01+2*pFPU013, latency: 8, from: [8, 8, 1, 1], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpblendw imd ymm ymm ymm", ports: 2*pFPU013, latency: 1, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpclmulqdq imd mem xmm xmm", ports: 1*pAGU01, latency: 12, from: [12, 12, 5, 5], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "vpcmpgtq mem xmm xmm", ports: 1*pAGU01+1*pFPU0, latency: 8, from: [8, 1, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpcmpgtq mem ymm ymm", ports: 2*pAGU01+2*pFPU3, latency: 8, from: [8, 1, 1], throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpcmpgtq xmm xmm xmm", ports: 1*pFPU0, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpcmpgtq ymm ymm ymm", ports: 2*pFPU3, latency: 1, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "vperm2f128 imd mem ymm ymm", ports: 2*pAGU01+3*pFPU0+3*pFPU12, latency: 11, from: [11, 11, 4, 4], throughput: 4, uops: 12, slots: 12, inferred: ports}
+  - {form: "vperm2f128 imd ymm ymm ymm", ports: 3*pFPU0+3*pFPU12, latency: 4, throughput: 3, uops: 8, slots: 8, inferred: ports}
+  - {form: "vperm2i128 imd mem ymm ymm", ports: 2*pAGU01+3*pFPU0+3*pFPU12, latency: 9, from: [9, 9, 2, 2], throughput: 4, uops: 12, slots: 12, inferred: ports}
+  - {form: "vperm2i128 imd ymm ymm ymm", ports: 3*pFPU0+3*pFPU12, latency: 2, throughput: 3, uops: 8, slots: 8, inferred: ports}
+  - {form: "[vpermd, vpermps] mem ymm ymm", ports: 2*pAGU01+2*pFPU12, latency: 11, from: [11, 4, 4], throughput: 4, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vpermd, vpermps] ymm ymm ymm", ports: 2*pFPU12, latency: 4, throughput: 4, uops: 3, slots: 3, inferred: ports}
+  - {form: "[vpermilpd, vpermilps] imd mem ymm", ports: 2*pAGU01+2*pFPU12, latency: 10, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpermilpd, vpermilps] imd ymm ymm", ports: 2*pFPU12, latency: 3, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpermilpd, vpermilps, vpsllvd, vpsllvq, vpsravd, vpsrlvd, vpsrlvq] mem xmm xmm", ports: 1*pAGU01+1*pFPU01, latency: 10, from: [10, 3, 3], throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermilpd, vpermilps] mem ymm ymm", ports: 2*pAGU01+2*pFPU12, latency: 12, from: [12, 5, 5], throughput: 4, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpermilpd, vpermilps, vpsllvd, vpsllvq, vpsravd, vpsrlvd, vpsrlvq] xmm xmm xmm", ports: 1*pFPU01, latency: 3, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermilpd, vpermilps] ymm ymm ymm", ports: 2*pFPU12, latency: 5, throughput: 4, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpermpd, vpermq] imd mem ymm", ports: 2*pAGU01+2*pFPU2, latency: 8, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vpermpd, vpermq] imd ymm ymm", ports: 2*pFPU2, latency: 1, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "vpgatherdd ymm mem ymm", ports: "", latency: 23, from: [16, 23, 16], throughput: 20, uops: 65, slots: 65, inferred: ports}
+  - {form: "[vphaddd, vphaddsw, vphaddw, vphsubd, vphsubsw, vphsubw] mem xmm xmm", ports: 1*pAGU01, latency: 10, from: [10, 3, 3], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vphaddd, vphaddsw, vphaddw, vphsubd, vphsubsw, vphsubw] mem ymm ymm", ports: 2*pAGU01, latency: 10, from: [10, 3, 3], throughput: 4, uops: 10, slots: 10, inferred: ports}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] xmm xmm xmm", ports: "", latency: 3, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vphaddd, vphaddsw, vphaddw, vphsubd, vphsubsw, vphsubw] ymm ymm ymm", ports: "", latency: 3, throughput: 3, uops: 8, slots: 8, inferred: ports}
+  - {form: "[vphaddsw, vphsubsw] xmm xmm xmm", ports: "", latency: 2, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vpinsrb, vpinsrd, vpinsrq, vpinsrw] imd mem xmm xmm", ports: 1*pAGU01+1*pFPU12, latency: 9, from: [9, 9, 4, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpinsrb, vpinsrd, vpinsrw] imd r32 xmm xmm", ports: 1*pFPU0123, latency: 4, from: [4, 4, 1, 4], throughput: 1.2, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpinsrq imd r64 xmm xmm", ports: 1*pFPU0123, latency: 4, from: [4, 4, 1, 4], throughput: 1.2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpmaddubsw, vpmulhrsw] mem xmm xmm", ports: 1*pAGU01+1*pFPU0, latency: 11, from: [11, 4, 4], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpmaddubsw mem ymm ymm", ports: 2*pAGU01+2*pFPU0, latency: 12, from: [12, 5, 5], throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpmaddubsw, vpmulhrsw] xmm xmm xmm", ports: 1*pFPU0, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpmaddubsw ymm ymm ymm", ports: 2*pFPU0, latency: 5, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpmaddwd, vpmuldq, vpmulhuw, vpmulhw, vpmullw, vpmuludq, vpsadbw] mem xmm xmm", ports: 1*pAGU01+1*pFPU0, latency: 10, from: [10, 3, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmuludq, vpsadbw] mem ymm ymm", ports: 2*pAGU01+2*pFPU0, latency: 11, from: [11, 4, 4], throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpmaddwd, vpmuldq, vpmulhuw, vpmulhw, vpmullw, vpmuludq, vpsadbw] xmm xmm xmm", ports: 1*pFPU0, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmuludq, vpsadbw] ymm ymm ymm", ports: 2*pFPU0, latency: 4, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpmaskmovd mem xmm xmm", ports: 1*pAGU01, latency: 16, from: [16, 9, 9], throughput: 6, uops: 20, slots: 20, inferred: ports}
+  - {form: "vpmaskmovd mem ymm ymm", ports: 2*pAGU01, latency: 20, from: [20, 13, 13], throughput: 10, uops: 36, slots: 36, inferred: ports}
+  - {form: "vpmaskmovd xmm xmm mem", ports: 1*pAGU01+1*pStore, latency: 1, throughput: 6, uops: 19, slots: 19, inferred: ports}
+  - {form: "vpmaskmovd ymm ymm mem", ports: 2*pAGU01+2*pStore, latency: 1, throughput: 12, uops: 42, slots: 42, inferred: ports}
+  - {form: "vpmaskmovq mem xmm xmm", ports: 1*pAGU01+2*pFPU01, latency: 14, from: [14, 7, 7], throughput: 4, uops: 12, slots: 12, inferred: ports}
+  - {form: "vpmaskmovq mem ymm ymm", ports: 2*pAGU01+3*pFPU01, latency: 17, from: [17, 10, 10], throughput: 7, uops: 24, slots: 24, inferred: ports}
+  - {form: "vpmaskmovq xmm xmm mem", ports: 1*pAGU01+1*pStore, latency: 1, throughput: 4, uops: 10, slots: 10, inferred: ports}
+  - {form: "vpmaskmovq ymm ymm mem", ports: 2*pAGU01+2*pStore, latency: 1, throughput: 6, uops: 18, slots: 18, inferred: ports}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbw, vpmovzxdq, vpmovzxwd] mem ymm", ports: 1*pAGU01+4*pFPU12, latency: 8, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbw, vpmovzxdq, vpmovzxwd] xmm ymm", ports: 4*pFPU12, latency: 1, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[vpmovzxbq, vpmovzxwq] mem ymm", ports: 1*pAGU01+4*pFPU12, latency: 9, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vpmovzxbq, vpmovzxwq] xmm ymm", ports: 4*pFPU12, latency: 2, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[vpmulhw, vpmullw] mem ymm ymm", ports: 2*pAGU01+2*pFPU0, latency: 10, from: [10, 3, 3], throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpmulhw, vpmullw] ymm ymm ymm", ports: 2*pFPU0, latency: 3, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpmulld mem xmm xmm", ports: 1*pAGU01+1*pFPU0, latency: 11, from: [11, 4, 4], throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpmulld mem ymm ymm", ports: 2*pAGU01+4*pFPU0, latency: 11, from: [11, 4, 4], throughput: 4, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpmulld xmm xmm xmm", ports: 1*pFPU0, latency: 4, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpmulld ymm ymm ymm", ports: 4*pFPU0, latency: 4, throughput: 4, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpshufd, vpshufhw, vpshuflw] imd mem ymm", ports: 2*pAGU01+2*pFPU12, latency: 8, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpshufd, vpshufhw, vpshuflw, vpslldq, vpsrldq] imd ymm ymm", ports: 2*pFPU12, latency: 1, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] imd xmm xmm | xmm xmm xmm", ports: 1*pFPU2, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] imd ymm ymm", ports: 2*pFPU2, latency: 2, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] mem xmm xmm", ports: 1*pAGU01+1*pFPU2, latency: 8, from: [8, 1, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] mem ymm ymm", ports: 1*pAGU01+2*pFPU2, latency: 8, from: [8, 1, 1], throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] xmm ymm ymm", ports: 2*pFPU2, latency: 1, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpsllvd, vpsllvq, vpsravd, vpsrlvd, vpsrlvq] mem ymm ymm", ports: 2*pAGU01+4*pFPU1, latency: 11, from: [11, 4, 4], throughput: 4, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpsllvd, vpsllvq, vpsravd, vpsrlvd, vpsrlvq] ymm ymm ymm", ports: 4*pFPU1, latency: 4, throughput: 4, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vptest, vtestpd, vtestps] mem ymm", ports: 2*pAGU01+4*pFPU12, latency: 11, from: [11, 4], throughput: 3, uops: 5, slots: 5, inferred: ports}
+  - {form: "[vptest, vtestpd, vtestps] ymm ymm", ports: 4*pFPU12, latency: 4, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[vrcpps, vrsqrtps] mem ymm", ports: 2*pAGU01+2*pFPU0, latency: 12, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vrcpps, vrsqrtps] ymm ymm", ports: 2*pFPU0, latency: 5, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vrcpss, vrsqrtss] mem xmm xmm", ports: 1*pAGU01+1*pFPU01, latency: 12, from: [12, 5, 5], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrcpss, vrsqrtss] xmm xmm xmm", ports: 1*pFPU01, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vroundpd, vroundps] imd mem ymm", ports: 2*pAGU01+2*pFPU3, latency: 11, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vroundpd, vroundps] imd ymm ymm", ports: 2*pFPU3, latency: 4, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vroundsd, vroundss] imd mem xmm xmm", ports: 1*pAGU01+1*pFPU3, latency: 11, from: [11, 11, 4, 4], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vroundsd, vroundss] imd xmm xmm xmm", ports: 1*pFPU3, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vshufpd, vshufps] imd mem ymm ymm", ports: 2*pAGU01+2*pFPU12, latency: 10, from: [10, 10, 3, 3], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vshufpd, vshufps] imd ymm ymm ymm", ports: 2*pFPU12, latency: 3, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vsqrtpd mem ymm", ports: 2*pAGU01+1*pFPU3+8*pFPDivider, latency: 27, throughput: 8, uops: 2, slots: 2, inferred: ports}
+  - {form: "vsqrtpd ymm ymm", ports: 1*pFPU3+8*pFPDivider, latency: 20, throughput: 8, uops: 2, slots: 2, inferred: ports}
+  - {form: "vsqrtps mem ymm", ports: 2*pAGU01+1*pFPU3+8*pFPDivider, latency: 21, throughput: 8, uops: 2, slots: 2, inferred: ports}
+  - {form: "vsqrtps ymm ymm", ports: 1*pFPU3+8*pFPDivider, latency: 14, throughput: 8, uops: 2, slots: 2, inferred: ports}
+  - {form: "vsqrtsd mem xmm xmm", ports: 1*pAGU01+1*pFPU3+4*pFPDivider, latency: 27, from: [27, 20, 20], throughput: 4, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtsd xmm xmm xmm", ports: 1*pFPU3+4*pFPDivider, latency: 20, throughput: 4, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtss mem xmm xmm", ports: 1*pAGU01+1*pFPU3+4*pFPDivider, latency: 21, from: [21, 14, 14], throughput: 4, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtss xmm xmm xmm", ports: 1*pFPU3+4*pFPDivider, latency: 14, throughput: 4, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem ymm ymm", ports: 2*pAGU01+2*pFPU12, latency: 10, from: [10, 3, 3], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] ymm ymm ymm", ports: 2*pFPU12, latency: 3, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vzeroall", ports: "", throughput: 11, uops: 33, slots: 33, inferred: ports}
+  - {form: "vzeroupper", ports: "", throughput: 6, uops: 17, slots: 17, inferred: ports}
+  - {form: "wbinvd", ports: "", throughput: 69497, uops: 111, slots: 111, inferred: ports}
+  - {form: "wrmsr", ports: "", throughput: 240, uops: 105, slots: 105, inferred: ports}
+  - {form: "xadd r16 mem | r8 mem", ports: 1*pAGU01+1*pStore, latency: 12, from: [8, 12], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[xadd, xchg] r16 r16 | r8 r8", ports: 2*pALU0123, latency: 1, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "xadd r64 mem | r32 mem", ports: 1*pAGU01+1*pStore, latency: 11, from: [7, 11], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "xadd r64 r64 | r32 r32", ports: 1*pALU0123, latency: 1, throughput: 0.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "xchg r16 mem | r8{high} mem", ports: 1*pAGU01+2*pALU0123+1*pStore, latency: 5, from: [1, 5], throughput: 29.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "xchg r64 mem | r32 mem", ports: 1*pAGU01+1*pStore, latency: 11, from: [1, 11], throughput: 29.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "xchg r64 r64 | r32 r32", ports: "", latency: 0, throughput: 0.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "xchg r8{low} mem", ports: 1*pAGU01+2*pALU0123+1*pStore, latency: 10, from: [1, 10], throughput: 29.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "xgetbv", ports: "", latency: 48, throughput: 45.5, uops: 28, slots: 28, inferred: ports}
+  - {form: "[xsave, xsave64, xsaveopt, xsaveopt64] mem", ports: 1*pAGU01+1*pStore, throughput: 124, uops: 90, slots: 90, inferred: ports}
+  - {form: "[xsavec, xsavec64, xsaves, xsaves64] mem", ports: 1*pAGU01+1*pStore, throughput: 143, uops: 88, slots: 88, inferred: ports}
+  - {form: "xsetbv", ports: "", throughput: 161.5, uops: 31, slots: 31, inferred: ports}
+  - {form: "[adc, sbb] imd{wide} m16", ports: 1*pAGU01+1*pALU03+1*pStore, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adc, sbb] imd{wide} m32", ports: 1*pAGU01+1*pALU0123+1*pStore, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock adc, lock sbb] imd{wide} m16", ports: 1*pAGU01+1*pALU03+1*pStore, latency: 21, throughput: 22.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock adc, lock sbb] imd{wide} m32", ports: 1*pAGU01+1*pALU0123+1*pStore, latency: 21, throughput: 22.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "nop m16", ports: "", throughput: 0.31, uops: 1, slots: 1, inferred: ports}
+  - {form: "nop m32", ports: "", throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "pop m16", ports: 2*pAGU0, latency: 8, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "push m16", ports: 2*pAGU0, latency: 5, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "rcl imd{notone} m32", ports: 1*pAGU01+1*pStore, latency: 11, throughput: 4, uops: 11, slots: 11, inferred: ports}
+  - {form: "rcl imd{notone} m8 | imd{notone} m16", ports: 1*pAGU01+1*pStore, latency: 12, throughput: 4, uops: 11, slots: 11, inferred: ports}
+  - {form: "rcl r8 m32", ports: 1*pAGU01+1*pStore, latency: 11, from: [7, 11], throughput: 4, uops: 11, slots: 11, inferred: ports}
+  - {form: "rcl r8 m8 | r8 m16", ports: 1*pAGU01+1*pStore, latency: 12, from: [8, 12], throughput: 4, uops: 11, slots: 11, inferred: ports}
+  - {form: "rcr imd{notone} m32", ports: 1*pAGU01+1*pStore, latency: 11, throughput: 4, uops: 10, slots: 10, inferred: ports}
+  - {form: "rcr imd{notone} m8 | imd{notone} m16", ports: 1*pAGU01+1*pStore, latency: 12, throughput: 4, uops: 10, slots: 10, inferred: ports}
+  - {form: "rcr r8 m32", ports: 1*pAGU01+1*pStore, latency: 11, from: [7, 11], throughput: 4, uops: 9, slots: 9, inferred: ports}
+  - {form: "rcr r8 m8 | r8 m16", ports: 1*pAGU01+1*pStore, latency: 12, from: [8, 12], throughput: 4, uops: 9, slots: 9, inferred: ports}
+  - {form: "[vcvtpd2dq, vcvttpd2dq] m128 xmm", ports: 1*pAGU01+1*pFPU12+1*pFPU3, latency: 14, throughput: 1, uops: 2, slots: 2, inferred: ports}

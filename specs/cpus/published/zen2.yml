@@ -1,0 +1,666 @@
+# Made by `specbake import uops-info`; correct it in a spec that extends it.
+# The measurements are from uops.info, by Andreas Abel and Jan Reineke.
+kind: instructions
+extends: designs/zen2
+origin: measured
+credit: uops.info
+inferred_from: uops.info's timings and the core's layout
+groups:
+  AGU012: [AGU0, AGU1, AGU2]
+  ALU0123: [ALU0, ALU1, ALU2, ALU3]
+  ALU03: [ALU0, ALU3]
+  FPU01: [FPU0, FPU1]
+  FPU0123: [FPU0, FPU1, FPU2, FPU3]
+  FPU013: [FPU0, FPU1, FPU3]
+  FPU03: [FPU0, FPU3]
+  FPU12: [FPU1, FPU2]
+  FPU13: [FPU1, FPU3]
+  FPU23: [FPU2, FPU3]
+  Load01: [Load0, Load1]
+corrections:
+  - {form: "[adc, sbb] imd{wide} mem", ports: 1*pAGU012+1*pALU0123+1*pLoad01+1*pStore, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adc, sbb] imd{wide} r32", ports: 1*pALU0123, latency: 1, throughput: 0.6, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adc, sbb] imd{wide} r64", ports: 1*pALU0123, latency: 1, throughput: 0.62, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adc, sbb] imd{zero,byte} mem", ports: 1*pAGU012+1*pALU03+1*pLoad01+1*pStore, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adc, sbb] imd{zero,byte} r64 | imd{zero,byte} r32 | imd r16 | imd r8 | r64 r64 | r32 r32 | r16 r16 | r8 r8", ports: 1*pALU03, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adc, sbb] mem r64 | mem r32 | mem r16 | mem r8", ports: 1*pAGU012+1*pALU03+1*pLoad01, latency: 5, from: [5, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adc, sbb] r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*pAGU012+1*pALU03+1*pLoad01+1*pStore, latency: 5, from: [1, 5], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adcx, adox] mem r64 | mem r32", ports: 1*pAGU012+1*pALU03+1*pLoad01, latency: 5, from: [5, 1], throughput: 0.6, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adcx, adox] r64 r64 | r32 r32", ports: 1*pALU03, latency: 1, throughput: 0.56, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, or, sub, xor] imd mem", ports: 1*pAGU012+1*pALU0123+1*pLoad01+1*pStore, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, or, sub, xor] imd{wide} r16", ports: 1*pALU0123, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, or, sub, xor] imd{wide} r32 | r8{high} r8", ports: 1*pALU0123, latency: 1, throughput: 0.4, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, or, sub, xor] imd{wide} r64", ports: 1*pALU0123, latency: 1, throughput: 0.44, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, or, sub, xor] imd{zero,byte} r16", ports: 1*pALU0123, latency: 1, throughput: 0.28, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, or, sub, xor] imd{zero,byte} r64 | imd{zero,byte} r32 | imd r8 | r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, cmp, or, sub, xor] mem r64 | mem r32 | mem r16 | mem r8", ports: 1*pAGU012+1*pALU0123+1*pLoad01, latency: 5, from: [5, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, or, sub, xor] r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*pAGU012+1*pALU0123+1*pLoad01+1*pStore, latency: 5, from: [1, 5], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, or, sub, xor] r8{low} r8{high}", ports: 1*pALU0123, latency: 1, throughput: 0.38, uops: 1, slots: 1, inferred: ports}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, subpd, subps, subsd, subss] mem xmm", ports: 1*pAGU012+1*pFPU23+1*pLoad01, latency: 10, from: [10, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, subpd, subps, subsd, subss] xmm xmm", ports: 1*pFPU23, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast] mem xmm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 11, from: [11, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast, aesimc, vaesimc] xmm xmm", ports: 1*pFPU01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[aesimc, vaesimc] mem xmm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 11, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[aeskeygenassist, vaeskeygenassist] imd mem xmm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 11, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[aeskeygenassist, vaeskeygenassist] imd xmm xmm", ports: 1*pFPU01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "andn mem r64 r64 | mem r32 r32", ports: 1*pAGU012+1*pALU0123+1*pLoad01, latency: 5, from: [5, 1, 5], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[andn, bextr, bzhi, sarx, shlx, shrx] r64 r64 r64 | r32 r32 r32", ports: 1*pALU0123, latency: 1, throughput: 0.31, uops: 1, slots: 1, inferred: ports}
+  - {form: "[andnpd, andnps, andpd, andps, movlpd, movlps, orpd, orps, xorpd, xorps] mem xmm", ports: 1*pAGU012+1*pFPU0123+1*pLoad01, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[andnpd, andnps, andpd, andps, movsd, movss, orpd, orps, vmovq, xorpd, xorps] xmm xmm", ports: 1*pFPU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[bextr, bzhi, sarx, shlx, shrx] r64 mem r64 | r32 mem r32", ports: 1*pAGU012+1*pALU0123+1*pLoad01, latency: 5, from: [1, 5, 5], throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[blendpd, cmppd, cmpps, cmpsd, cmpss] imd mem xmm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 8, from: [8, 8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[blendpd, cmppd, cmpps, cmpsd, cmpss] imd xmm xmm", ports: 1*pFPU01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[blendps, pblendw] imd mem xmm", ports: 1*pAGU012+1*pFPU013+1*pLoad01, latency: 8, from: [8, 8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[blendps, pblendw] imd xmm xmm", ports: 1*pFPU013, latency: 1, throughput: 0.38, uops: 1, slots: 1, inferred: ports}
+  - {form: "[blendvpd, blendvps, maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss] mem xmm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[blendvpd, blendvps, maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss] xmm xmm", ports: 1*pFPU01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[blsi, blsmsk, blsr] mem r64 | mem r32", ports: 1*pAGU012+2*pALU0123+1*pLoad01, latency: 5, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[blsi, blsmsk, blsr] r64 r64 | r32 r32", ports: 2*pALU0123, latency: 1, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "bsf mem r64 | mem r32 | mem r16", ports: 1*pAGU012+12*pALU0123+1*pLoad01, latency: 7, from: [7, 3], throughput: 4, uops: 8, slots: 8, inferred: ports}
+  - {form: "bsf r64 r64 | r32 r32 | r16 r16", ports: 12*pALU0123, latency: 3, throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "bsr mem r64 | mem r32 | mem r16", ports: 1*pAGU012+16*pALU0123+1*pLoad01, latency: 8, from: [8, 4], throughput: 5, uops: 8, slots: 8, inferred: ports}
+  - {form: "bsr r64 r64 | r32 r32 | r16 r16", ports: 16*pALU0123, latency: 4, throughput: 4, uops: 6, slots: 6, inferred: ports}
+  - {form: "bswap r64 | r32", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[bt, cmp, test] imd mem", ports: 1*pAGU012+1*pALU0123+1*pLoad01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[bt, test] imd r16", ports: 1*pALU0123, latency: 1, throughput: 0.38, uops: 1, slots: 1, inferred: ports}
+  - {form: "bt imd r64 | imd r32 | r16 r16", ports: 1*pALU0123, latency: 1, throughput: 0.31, uops: 1, slots: 1, inferred: ports}
+  - {form: "bt r16 mem", ports: 1*pAGU012+1*pALU0123+1*pLoad01, latency: 8, from: [1, 8], throughput: 3, uops: 5, slots: 5, inferred: ports}
+  - {form: "bt r64 mem | r32 mem", ports: 1*pAGU012+1*pALU0123+1*pLoad01, latency: 8, from: [4, 8], throughput: 3, uops: 5, slots: 5, inferred: ports}
+  - {form: "[bt, cmovae, cmovb, cmove, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] r64 r64 | r32 r32", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[btc, btr, bts] imd mem", ports: 1*pAGU012+2*pALU0123+1*pLoad01+1*pStore, latency: 5, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[btc, btr, bts] imd r64 | imd r32 | imd r16 | r64 r64 | r32 r32 | r16 r16", ports: 2*pALU0123, latency: 1, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[btc, btr, bts] r16 mem", ports: 1*pAGU012+2*pALU0123+1*pLoad01+1*pStore, latency: 5, from: [1, 5], throughput: 3, uops: 8, slots: 8, inferred: ports}
+  - {form: "[btc, btr, bts] r64 mem | r32 mem", ports: 1*pAGU012+2*pALU0123+1*pLoad01+1*pStore, latency: 7, from: [3, 7], throughput: 3, uops: 8, slots: 8, inferred: ports}
+  - {form: "call identifier", ports: 1*pALU1, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "call mem", ports: 3*pALU1, throughput: 3, uops: 5, slots: 5, inferred: ports}
+  - {form: "call r64", ports: 2*pALU1, throughput: 2.1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cbw, cdqe, cmc, cwde]", ports: 1*pALU03, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cdq, cqo]", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[clc, stc, vzeroupper]", ports: 1*pALU0123, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "cld", ports: 1*pALU0123, throughput: 3, uops: 1, slots: 1, inferred: ports}
+  - {form: "[clflush, clflushopt, clwb] mem", ports: 1*pAGU012+1*pLoad01, throughput: 19.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "cli", ports: "", throughput: 8, uops: 6, slots: 6, inferred: ports}
+  - {form: "clts", ports: "", throughput: 4, uops: 10, slots: 10, inferred: ports}
+  - {form: "clzero", ports: 1*pAGU012, throughput: 48, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmova, cmovbe] mem r64 | mem r32 | mem r16", ports: 1*pAGU012+1*pALU1+1*pLoad01, latency: 5, from: [5, 1], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cmova, cmovbe] r64 r64 | r32 r32 | r16 r16", ports: 1*pALU1, latency: 1, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cmovae, cmovb, cmove, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] mem r64 | mem r32 | mem r16", ports: 1*pAGU012+1*pALU0123+1*pLoad01, latency: 5, from: [5, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmovae, cmovb, cmove, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] r16 r16", ports: 1*pALU0123, latency: 1, throughput: 0.31, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmovg, cmovge, cmovl, cmovle] mem r64 | mem r32 | mem r16", ports: 1*pAGU012+1*pALU0123+1*pLoad01, latency: 5, from: [5, 1], throughput: 0.65, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cmovg, cmovge, cmovl, cmovle] r64 r64 | r32 r32 | r16 r16", ports: 1*pALU0123, latency: 1, throughput: 0.65, uops: 2, slots: 2, inferred: ports}
+  - {form: "cmp imd{wide} r16", ports: 1*pALU0123, latency: 1, throughput: 0.38, uops: 1, slots: 1, inferred: ports}
+  - {form: "cmp imd{wide} r64 | imd{wide} r32", ports: 1*pALU0123, latency: 1, throughput: 0.44, uops: 1, slots: 1, inferred: ports}
+  - {form: "cmp imd{zero,byte} r16", ports: 1*pALU0123, latency: 1, throughput: 0.31, uops: 1, slots: 1, inferred: ports}
+  - {form: "cmp imd{zero,byte} r64 | imd{zero,byte} r32 | imd r8 | r64 r64 | r32 r32 | r16 r16 | r8 r8", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmp, test] r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*pAGU012+1*pALU0123+1*pLoad01, latency: 5, from: [1, 5], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmpsb, cmpsw]", ports: "", latency: 7, throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "[cmpsl, cmpsq]", ports: "", latency: 8, throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "cmpxchg r64 mem | r32 mem | r16 mem", ports: 1*pAGU012+3*pALU1+1*pLoad01+1*pStore, latency: 6, from: [2, 6], throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "cmpxchg r64 r64 | r32 r32 | r16 r16", ports: 3*pALU1, latency: 2, throughput: 3, uops: 5, slots: 5, inferred: ports}
+  - {form: "cmpxchg r8 mem", ports: 1*pAGU012+2*pALU1+1*pLoad01+1*pStore, latency: 7, from: [3, 7], throughput: 3, uops: 5, slots: 5, inferred: ports}
+  - {form: "cmpxchg r8 r8", ports: 2*pALU1, latency: 3, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "cmpxchg16b mem", ports: 1*pAGU012+1*pLoad01+1*pStore, latency: 25, throughput: 9, uops: 27, slots: 27, inferred: ports}
+  - {form: "cmpxchg8b mem", ports: 1*pAGU012+1*pALU0123+1*pLoad01+1*pStore, latency: 1, throughput: 6, uops: 18, slots: 18, inferred: ports}
+  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] mem xmm", ports: 1*pAGU012+1*pFPU01+1*pFPU2+1*pLoad01, latency: 12, from: [12, 5], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] xmm xmm", ports: 1*pFPU01+1*pFPU2, latency: 5, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "cpuid", ports: "", throughput: 125.5, uops: 77, slots: 77, inferred: ports}
+  - {form: "crc32 mem r64 | mem r32", ports: 1*pAGU012+1*pFPU0+1*pLoad01, latency: 7, from: [7, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "crc32 r64 r64 | r32 r32 | r16 r32 | r8 r64 | r8 r32", ports: 1*pFPU0, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtdq2pd, cvtdq2ps, cvtpd2dq, cvtpd2ps, cvtps2dq, cvtps2pd, cvttpd2dq, cvttps2dq, vcvtdq2pd, vcvtps2pd] mem xmm", ports: 1*pAGU012+1*pFPU3+1*pLoad01, latency: 10, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtdq2pd, cvtdq2ps, cvtpd2dq, cvtpd2ps, cvtps2dq, cvtps2pd, cvtsd2ss, cvtss2sd, cvttpd2dq, cvttps2dq, vcvtdq2pd, vcvtpd2dq, vcvtpd2ps, vcvtph2ps, vcvtps2pd, vcvttpd2dq] xmm xmm", ports: 1*pFPU3, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtpd2pi, cvttpd2pi] mem mm", ports: 1*pAGU012+1*pFPU3+1*pLoad01, latency: 13, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cvtpd2pi, cvttpd2pi] xmm mm", ports: 1*pFPU3, latency: 6, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "cvtpi2pd mem xmm", ports: 1*pAGU012+1*pFPU3+1*pLoad01, latency: 12, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "cvtpi2pd mm xmm", ports: 1*pFPU3, latency: 6, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "cvtpi2ps mem xmm", ports: 1*pAGU012+1*pFPU3+1*pLoad01, latency: 11, from: [11, 4], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "cvtpi2ps mm xmm", ports: 1*pFPU3, latency: 5, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cvtps2pi, cvttps2pi] mem mm", ports: 1*pAGU012+1*pFPU3+1*pLoad01, latency: 11, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtps2pi, cvttps2pi] xmm mm", ports: 1*pFPU3, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtsd2si, cvttsd2si, vcvtsd2si, vcvttsd2si] mem r64 | mem r32", ports: 1*pAGU012+1*pFPU2+1*pFPU3+1*pLoad01, latency: 12, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cvtsd2si, cvttsd2si, vcvtsd2si, vcvttsd2si] xmm r64 | xmm r32", ports: 1*pFPU2+1*pFPU3, latency: 7, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cvtsd2ss, cvtss2sd] mem xmm", ports: 1*pAGU012+1*pFPU3+1*pLoad01, latency: 10, from: [10, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtsi2sd, cvtsi2ss] mem xmm", ports: 1*pAGU012+1*pFPU3+1*pLoad01, latency: 11, from: [11, 7], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "cvtsi2sd r64 xmm | r32 xmm", ports: 1*pFPU3+1*pFPU013, latency: 7, from: [7, 3], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "cvtsi2ss r64 xmm | r32 xmm", ports: 1*pFPU3, latency: 7, from: [7, 3], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvttss2si] mem r64 | mem r32", ports: 1*pAGU012+1*pFPU12+1*pFPU3+1*pLoad01, latency: 12, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cvtss2si, cvttss2si, vcvtss2si, vcvttss2si] xmm r64 | xmm r32", ports: 1*pFPU12+1*pFPU3, latency: 7, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "cwd", ports: 1*pALU1, latency: 2, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[dec, inc, neg] mem", ports: 1*pAGU012+1*pALU0123+1*pLoad01+1*pStore, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[dec, inc, neg, not] r64 | r32 | r16 | r8", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[div, idiv] m16", ports: 1*pAGU012+1*pALU2+14*pDivider+1*pLoad01, latency: 21, throughput: 14, uops: 2, slots: 2, inferred: ports}
+  - {form: "[div, idiv] m32", ports: 1*pAGU012+1*pALU2+14*pDivider+1*pLoad01, latency: 29, throughput: 14, uops: 2, slots: 2, inferred: ports}
+  - {form: "[div, idiv] m64", ports: 1*pAGU012+1*pALU2+14*pDivider+1*pLoad01, latency: 45, throughput: 14, uops: 2, slots: 2, inferred: ports}
+  - {form: "[div, idiv] m8", ports: 1*pAGU012+1*pALU2+13*pDivider+1*pLoad01, latency: 16, throughput: 13, uops: 1, slots: 1, inferred: ports}
+  - {form: "[div, idiv] r16", ports: 1*pALU2+14*pDivider, latency: 17, throughput: 14, uops: 2, slots: 2, inferred: ports}
+  - {form: "[div, idiv] r32", ports: 1*pALU2+14*pDivider, latency: 25, throughput: 14, uops: 2, slots: 2, inferred: ports}
+  - {form: "[div, idiv] r64", ports: 1*pALU2+14*pDivider, latency: 41, throughput: 14, uops: 2, slots: 2, inferred: ports}
+  - {form: "[div, idiv] r8", ports: 1*pALU2+13*pDivider, latency: 12, throughput: 13, uops: 1, slots: 1, inferred: ports}
+  - {form: "[divpd, divsd] mem xmm", ports: 1*pAGU012+1*pFPU3+5*pFPDivider+1*pLoad01, latency: 20, from: [20, 13], throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[divpd, divsd] xmm xmm", ports: 1*pFPU3+5*pFPDivider, latency: 13, throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[divps, divss] mem xmm", ports: 1*pAGU012+1*pFPU3+3.5*pFPDivider+1*pLoad01, latency: 17, from: [17, 10], throughput: 3.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[divps, divss] xmm xmm", ports: 1*pFPU3+3.5*pFPDivider, latency: 10, throughput: 3.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "dppd imd mem xmm", ports: 1*pAGU012+1*pLoad01, latency: 17, from: [17, 17, 10], throughput: 5, uops: 8, slots: 8, inferred: ports}
+  - {form: "dppd imd xmm xmm", ports: "", latency: 9, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "dpps imd mem xmm", ports: 1*pAGU012+1*pLoad01, latency: 19, from: [19, 19, 12], throughput: 6, uops: 10, slots: 10, inferred: ports}
+  - {form: "dpps imd xmm xmm", ports: "", latency: 15, throughput: 4, uops: 8, slots: 8, inferred: ports}
+  - {form: "emms", ports: 1*pFPU0123, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "enter imd imd", ports: "", latency: 24, throughput: 22, uops: 17, slots: 17, inferred: ports}
+  - {form: "[extractps, pextrb, pextrd, pextrq, pextrw, vextractps, vpextrb, vpextrd, vpextrq, vpextrw] imd xmm mem", ports: 1*pAGU012+1*pFPU2+1*pFPU12+1*pStore, latency: 5, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[extractps, pextrb, pextrd, pextrw, vextractps, vpextrb, vpextrd, vpextrw] imd xmm r32", ports: 1*pFPU2+1*pFPU12, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "extrq imd imd xmm", ports: 1*pFPU2+1*pFPU12, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[extrq, insertq, phminposuw, vphminposuw] xmm xmm", ports: 1*pFPU01, latency: 3, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "[fxsave, fxsave64] mem", ports: 1*pAGU012+1*pStore, throughput: 85, uops: 93, slots: 93, inferred: ports}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] mem xmm", ports: 1*pAGU012+1*pLoad01, latency: 14, from: [14, 7], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] xmm xmm", ports: "", latency: 7, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "imul imd mem r16", ports: 1*pAGU012+1*pALU1+1*pMultiplier+1*pLoad01, latency: 8, from: [8, 8, 4], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "imul imd mem r64 | imd mem r32", ports: 1*pAGU012+1*pALU1+1*pLoad01, latency: 7, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "imul imd r16 r16 | r64", ports: 1*pALU1+1*pMultiplier, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[imul, mul] m16", ports: 1*pAGU012+1*pALU1+1*pMultiplier+1*pLoad01, latency: 7, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[imul, mul] m64 | m32", ports: 1*pAGU012+1*pALU1+1*pMultiplier+1*pLoad01, latency: 8, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[imul, mul] m8", ports: 1*pAGU012+1*pALU1+1*pLoad01, latency: 7, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "imul mem r64 | mem r32 | mem r16", ports: 1*pAGU012+1*pALU1+1*pLoad01, latency: 7, from: [7, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[imul, mul] r16", ports: 1*pALU1+1*pMultiplier, latency: 3, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[imul, mul] r32", ports: 1*pALU1+1*pMultiplier, latency: 3, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "imul r8 | imd r64 r64 | r64 r64 | imd r32 r32 | r32 r32 | r16 r16", ports: 1*pALU1, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "in imd{byte,wide} r16", ports: "", throughput: 9481.5, uops: 50, slots: 50, inferred: ports}
+  - {form: "in imd{byte,wide} r32", ports: "", throughput: 14996, uops: 50, slots: 50, inferred: ports}
+  - {form: "in imd{byte,wide} r8 | r16 r8", ports: "", throughput: 6746, uops: 50, slots: 50, inferred: ports}
+  - {form: "in imd{zero} r16", ports: "", throughput: 5241.5, uops: 50, slots: 50, inferred: ports}
+  - {form: "in imd{zero} r32", ports: "", throughput: 5187.5, uops: 50, slots: 50, inferred: ports}
+  - {form: "in imd{zero} r8", ports: "", throughput: 5227, uops: 50, slots: 50, inferred: ports}
+  - {form: "in r16 r16", ports: "", throughput: 9544.5, uops: 50, slots: 50, inferred: ports}
+  - {form: "in r16 r32", ports: "", throughput: 14915.5, uops: 50, slots: 50, inferred: ports}
+  - {form: "insb", ports: "", throughput: 6739.5, uops: 26, slots: 26, inferred: ports}
+  - {form: "[insertps, shufpd, shufps] imd mem xmm", ports: 1*pAGU012+1*pFPU12+1*pLoad01, latency: 8, from: [8, 8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[insertps, pshufd, pshufhw, pshuflw, shufpd, shufps, vpermilpd, vpermilps] imd xmm xmm", ports: 1*pFPU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "insertq imd imd xmm xmm", ports: 1*pFPU1+1*pFPU03, latency: 3, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "insl", ports: "", throughput: 14948.5, uops: 26, slots: 26, inferred: ports}
+  - {form: "insw", ports: "", throughput: 9558, uops: 26, slots: 26, inferred: ports}
+  - {form: "invlpg mem", ports: 1*pAGU012+1*pLoad01, throughput: 126, uops: 24, slots: 24, inferred: ports}
+  - {form: "[ja, jae, jb, jbe, je, jg, jge, jl, jle, jne, jno, jnp, jns, jo, jp, jrcxz, js] identifier", ports: 1*pALU03, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "jmp identifier", ports: 1*pALU0123, throughput: 1.4, uops: 1, slots: 1, inferred: ports}
+  - {form: "jmp mem", ports: 1*pAGU012+1*pALU0123+1*pLoad01, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "jmp r64", ports: 1*pALU0123, throughput: 1.7, uops: 1, slots: 1, inferred: ports}
+  - {form: "lahf", ports: "", latency: 3, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "lar mem r16", ports: 1*pAGU012+1*pLoad01, latency: 98, from: [98, 94], throughput: 99.5, uops: 28, slots: 28, inferred: ports}
+  - {form: "lar mem r64 | mem r32", ports: 1*pAGU012+1*pLoad01, latency: 98, from: [98, 94], throughput: 99, uops: 28, slots: 28, inferred: ports}
+  - {form: "[lar, lsl] r16 r16", ports: "", latency: 90, throughput: 96.5, uops: 28, slots: 28, inferred: ports}
+  - {form: "lar r64 r64 | r32 r32", ports: "", latency: 90, throughput: 96, uops: 28, slots: 28, inferred: ports}
+  - {form: "[lddqu, movapd, movaps, movdqa, movdqu, movntdqa, movsd, movss, movupd, movups, vmovd, vmovq, vmovsd, vmovss] mem xmm", ports: 1*pAGU012+1*pLoad01, latency: 7, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[ldmxcsr, vldmxcsr] mem", ports: 1*pAGU012+1*pFPU3+1*pLoad01, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "lea mem_simple{base,vbase} r16 | mem{base,vbase,index,windex,vindex,yindex,zindex,nooffset,unscaled} r16", ports: 2*pALU0123, latency: 1, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "lea mem_simple{base,vbase} r64 | mem{base,rip,vbase,index,windex,vindex,yindex,zindex,nooffset,unscaled} r64 | mem_simple{base,vbase} r32 | mem{base,vbase,index,windex,vindex,yindex,zindex,nooffset,unscaled} r32", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "lea mem_simple{nobase,rip} r64 | mem{rip} r32", ports: 1*pALU03, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "lea mem_simple{nobase} r16", ports: 1*pALU0123, latency: 1, throughput: 0.72, uops: 2, slots: 2, inferred: ports}
+  - {form: "lea mem_simple{nobase} r32", ports: 1*pALU03, throughput: 0.47, uops: 1, slots: 1, inferred: ports}
+  - {form: "lea mem{base,rip,vbase,index,windex,vindex,yindex,zindex,offset,symbol,unscaled} r64 | mem{index,windex,vindex,yindex,zindex,scaled} r64 | mem{nobase,index,windex,vindex,yindex,zindex,scaled} r32 | mem{base,vbase,index,windex,vindex,yindex,zindex,offset,symbol,unscaled} r32 | mem{base,vbase,index,windex,vindex,yindex,zindex,scaled} r32", ports: 1*pALU03, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "lea mem{base,vbase,index,windex,vindex,yindex,zindex,offset,symbol,unscaled} r16 | mem{base,vbase,index,windex,vindex,yindex,zindex,scaled} r16", ports: 1*pALU0123, latency: 1, throughput: 0.7, uops: 2, slots: 2, inferred: ports}
+  - {form: "lea mem{nobase,index,windex,vindex,yindex,zindex,unscaled} r64 | mem{nobase,index,windex,vindex,yindex,zindex,unscaled} r32", ports: 1*pALU03, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "lea mem{nobase,index,windex,vindex,yindex,zindex} r16", ports: 1*pALU1, latency: 1, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "lea mem{rip} r16", ports: 1*pALU0123, throughput: 0.7, uops: 2, slots: 2, inferred: ports}
+  - {form: "leave", ports: 1*pAGU012+1*pALU0123, latency: 4, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "lfence", ports: 1*pAGU012, throughput: 11, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lgdt, lidt] mem", ports: 1*pAGU012+1*pLoad01, throughput: 85, uops: 27, slots: 27, inferred: ports}
+  - {form: "lldt mem", ports: 1*pAGU012+1*pLoad01, throughput: 211, uops: 58, slots: 58, inferred: ports}
+  - {form: "lldt r16", ports: "", throughput: 211, uops: 58, slots: 58, inferred: ports}
+  - {form: "lmsw mem", ports: 1*pAGU012+1*pLoad01, throughput: 5, uops: 16, slots: 16, inferred: ports}
+  - {form: "lmsw r16", ports: "", throughput: 5, uops: 15, slots: 15, inferred: ports}
+  - {form: "[lock adc, lock sbb] imd{wide} mem", ports: 1*pAGU012+1*pALU0123+1*pLoad01+1*pStore, latency: 16, throughput: 17.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock adc, lock sbb] imd{zero,byte} mem", ports: 1*pAGU012+1*pALU03+1*pLoad01+1*pStore, latency: 16, throughput: 17.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock adc, lock sbb] r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*pAGU012+1*pALU03+1*pLoad01+1*pStore, latency: 16, from: [1, 16], throughput: 17.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock add, lock and, lock or, lock sub, lock xor] imd mem", ports: 1*pAGU012+1*pALU0123+1*pLoad01+1*pStore, latency: 16, throughput: 17.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock add, lock and, lock or, lock sub, lock xor] r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*pAGU012+1*pALU0123+1*pLoad01+1*pStore, latency: 16, from: [1, 16], throughput: 17.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock btc, lock btr, lock bts] imd mem", ports: 1*pAGU012+2*pALU0123+1*pLoad01+1*pStore, latency: 16, throughput: 17.5, uops: 4, slots: 4, inferred: ports}
+  - {form: "[lock btc, lock btr, lock bts] r64 mem | r32 mem | r16 mem", ports: 1*pAGU012+2*pALU0123+1*pLoad01+1*pStore, latency: 5, from: [1, 5], throughput: 17, uops: 8, slots: 8, inferred: ports}
+  - {form: "[lock cmpxchg] r64 mem | r32 mem | r16 mem", ports: 1*pAGU012+3*pALU1+1*pLoad01+1*pStore, latency: 16, from: [2, 16], throughput: 17.5, uops: 6, slots: 6, inferred: ports}
+  - {form: "[lock cmpxchg] r8{high} mem", ports: 1*pAGU012+2*pALU1+1*pLoad01+1*pStore, latency: 7, from: [3, 7], throughput: 17.5, uops: 5, slots: 5, inferred: ports}
+  - {form: "[lock cmpxchg] r8{low} mem", ports: 1*pAGU012+2*pALU1+1*pLoad01+1*pStore, latency: 16, from: [3, 16], throughput: 17.5, uops: 5, slots: 5, inferred: ports}
+  - {form: "[lock cmpxchg16b] mem", ports: 1*pAGU012+1*pLoad01+1*pStore, latency: 24, throughput: 14, uops: 27, slots: 27, inferred: ports}
+  - {form: "[lock cmpxchg8b] mem", ports: 1*pAGU012+1*pALU0123+1*pLoad01+1*pStore, latency: 1, throughput: 17.5, uops: 18, slots: 18, inferred: ports}
+  - {form: "[lock dec, lock inc, lock neg] mem", ports: 1*pAGU012+1*pALU0123+1*pLoad01+1*pStore, latency: 16, throughput: 17.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock not] mem", ports: 1*pAGU012+1*pALU0123+1*pLoad01+1*pStore, latency: 8, throughput: 17.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock xadd] r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*pAGU012+1*pLoad01+1*pStore, latency: 16, from: [12, 16], throughput: 17.5, uops: 4, slots: 4, inferred: ports}
+  - {form: "[lodsb, lodsl, lodsq, lodsw, scasb, scasw]", ports: "", latency: 7, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "[loop, loope, loopne] identifier", ports: 1*pALU03, latency: 1, throughput: 0.56, uops: 1, slots: 1, inferred: ports}
+  - {form: "lsl mem r64 | mem r32 | mem r16", ports: 1*pAGU012+1*pLoad01, latency: 98, from: [98, 94], throughput: 59, uops: 11, slots: 11, inferred: ports}
+  - {form: "lsl r32 r32", ports: "", latency: 90, throughput: 96, uops: 28, slots: 28, inferred: ports}
+  - {form: "[lzcnt, mov, movbe, popcnt] mem r16", ports: 1*pAGU012+1*pALU0123+1*pLoad01, latency: 5, from: [5, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lzcnt, movbe, popcnt] mem r64 | mem r32", ports: 1*pAGU012+1*pALU0123+1*pLoad01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lzcnt, popcnt] r16 r16", ports: 1*pALU0123, latency: 1, throughput: 0.37, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lzcnt, popcnt] r64 r64 | r32 r32", ports: 1*pALU0123, latency: 1, throughput: 0.31, uops: 1, slots: 1, inferred: ports}
+  - {form: "[maskmovdqu, vmaskmovdqu] xmm xmm", ports: "", latency: 13, throughput: 18, uops: 60, slots: 60, inferred: ports}
+  - {form: "maskmovq mm mm", ports: "", latency: 16, throughput: 9, uops: 30, slots: 30, inferred: ports}
+  - {form: "mfence", ports: 1*pAGU012, throughput: 78, uops: 7, slots: 7, inferred: ports}
+  - {form: "mov imd mem | r16 mem | r8 mem", ports: 1*pAGU012+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov imd r16", ports: 1*pALU0123, latency: 1, throughput: 0.28, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov imd r32", ports: 1*pALU0123, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov imd r64", ports: 1*pALU0123, throughput: 0.44, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov imd r8 | r16 r16 | r8{low} r8{low}", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[mov, movzx] mem r64 | mem r32", ports: 1*pAGU012+1*pLoad01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov mem r8", ports: 1*pAGU012+1*pLoad01, latency: 4, from: [4, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov r64 mem | r32 mem", ports: 1*pAGU012+1*pStore, latency: 0, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov r64 r64 | r32 r32", ports: "", latency: 0, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov r8{low} r8{high} | r8{high} r8", ports: 1*pALU0123, latency: 1, throughput: 0.4, uops: 1, slots: 1, inferred: ports}
+  - {form: "movabs imd r64", ports: 1*pALU1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movapd, movaps, movdqa, movdqu, movlpd, movlps, movntdq, movntpd, movntps, movsd, movss, movupd, movups, vmovd, vmovlpd, vmovlps, vmovq, vmovsd, vmovss] xmm mem", ports: 1*pAGU012+1*pFPU2+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movapd, movaps, movdqa, movdqu, movupd, movups] xmm xmm", ports: "", latency: 0, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "movbe r16 mem", ports: 1*pAGU012+1*pALU0123+1*pStore, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "movbe r64 mem | r32 mem", ports: 1*pAGU012+1*pALU0123+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movd, movq] mem xmm | mem mm", ports: 1*pAGU012+1*pLoad01, latency: 7, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movd, pmovmskb] mm r32", ports: 1*pFPU2, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "movd r32 mm", ports: 1*pFPU2, latency: 4, throughput: 1.3, uops: 2, slots: 2, inferred: ports}
+  - {form: "movd r32 xmm | xmm r32", ports: 1*pFPU2, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movd, movq] xmm mem | mm mem", ports: 1*pAGU012+1*pFPU2+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movddup, movshdup, movsldup, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem xmm", ports: 1*pAGU012+1*pFPU12+1*pLoad01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movddup, movhlps, movlhps, movshdup, movsldup, packusdw, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, punpckhqdq, punpcklqdq, sha1msg2, unpckhpd, unpckhps, unpcklpd, unpcklps, vbroadcastss, vmovddup, vmovshdup, vmovsldup, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm xmm", ports: 1*pFPU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "movdq2q xmm mm", ports: 1*pFPU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movhpd, movhps, packusdw, punpckhqdq, punpcklqdq, sha1msg2, unpckhpd, unpckhps, unpcklpd, unpcklps] mem xmm", ports: 1*pAGU012+1*pFPU12+1*pLoad01, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movhpd, movhps, vmovhpd, vmovhps] xmm mem", ports: 1*pAGU012+1*pStore, latency: 1, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[movmskpd, movmskps, pmovmskb, vmovmskpd, vmovmskps, vpmovmskb] xmm r32", ports: 1*pFPU2, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "movnti r64 mem | r32 mem", ports: 1*pAGU012+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "movntq mm mem", ports: 1*pAGU012+1*pFPU2+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movntsd, movntss] xmm mem", ports: 1*pAGU012+1*pFPU2+1*pStore, latency: 8, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "movq mm r64", ports: 1*pFPU2, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "movq r64 mm", ports: 1*pFPU2, latency: 4, throughput: 1.3, uops: 2, slots: 2, inferred: ports}
+  - {form: "movq r64 xmm | xmm r64", ports: 1*pFPU2, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movq, pand, pandn, por, pxor] xmm xmm | mm mm", ports: 1*pFPU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "movq2dq mm xmm", ports: 1*pFPU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movsb, movsl, movsq, movsw]", ports: "", latency: 5, throughput: 3, uops: 5, slots: 5, inferred: ports}
+  - {form: "[movsx, movzx] mem r16", ports: 1*pAGU012+1*pLoad01, latency: 4, from: [4, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "movsx mem r64 | mem r32", ports: 1*pAGU012+1*pLoad01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movsx, movzx] r16 r64 | r16 r32 | r8 r64 | r8 r32", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movsx, movzx] r8{high} r16", ports: 1*pALU0123, latency: 1, throughput: 0.29, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movsx, movzx] r8{low} r16", ports: 1*pALU0123, latency: 1, throughput: 0.31, uops: 1, slots: 1, inferred: ports}
+  - {form: "movsxd mem r64", ports: 1*pAGU012+1*pLoad01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "movsxd r32 r64", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "mpsadbw imd mem xmm", ports: 1*pAGU012+1*pLoad01, latency: 12, from: [12, 12, 5], throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "[mpsadbw, pclmulqdq] imd xmm xmm", ports: "", latency: 4, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "mul r64", ports: 1*pALU1+1*pMultiplier, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "mul r8", ports: 1*pALU1, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[mulpd, mulps, mulsd, mulss] mem xmm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 10, from: [10, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[mulpd, mulps, mulsd, mulss] xmm xmm", ports: 1*pFPU01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "mulx mem r64 r64 | mem r32 r32", ports: 1*pAGU012+1*pALU1+1*pMultiplier+1*pLoad01, latency: 8, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "mulx r32 r32 r32", ports: 1*pALU1+1*pMultiplier, latency: 3, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "mulx r64 r64 r64", ports: 1*pALU1+1*pMultiplier, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "nop r16", ports: "", throughput: 0.31, uops: 1, slots: 1, inferred: ports}
+  - {form: "nop r64 | r32 | | mem", ports: "", throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "not mem", ports: 1*pAGU012+1*pALU0123+1*pLoad01+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "out r16 imd{byte,wide}", ports: "", throughput: 10152.5, uops: 50, slots: 50, inferred: ports}
+  - {form: "out r16 imd{zero}", ports: "", throughput: 5406.5, uops: 50, slots: 50, inferred: ports}
+  - {form: "out r16 r16", ports: "", throughput: 10216, uops: 50, slots: 50, inferred: ports}
+  - {form: "out r32 imd{byte,wide}", ports: "", throughput: 16441, uops: 50, slots: 50, inferred: ports}
+  - {form: "out r32 imd{zero}", ports: "", throughput: 5373.5, uops: 50, slots: 50, inferred: ports}
+  - {form: "out r32 r16", ports: "", throughput: 16444, uops: 50, slots: 50, inferred: ports}
+  - {form: "out r8 imd{byte,wide}", ports: "", throughput: 7228, uops: 50, slots: 50, inferred: ports}
+  - {form: "out r8 imd{zero}", ports: "", throughput: 5403.5, uops: 50, slots: 50, inferred: ports}
+  - {form: "out r8 r16", ports: "", throughput: 7214.5, uops: 50, slots: 50, inferred: ports}
+  - {form: "outsb", ports: "", throughput: 7131.5, uops: 29, slots: 29, inferred: ports}
+  - {form: "outsl", ports: "", throughput: 16274.5, uops: 29, slots: 29, inferred: ports}
+  - {form: "outsw", ports: "", throughput: 10159.5, uops: 29, slots: 29, inferred: ports}
+  - {form: "[pabsb, pabsd, pabsw] mem xmm | mem mm", ports: 1*pAGU012+1*pFPU03+1*pLoad01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pabsb, pabsd, pabsw, paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, psignb, psignd, psignw, psubsb, psubsw, psubusb, psubusw] xmm xmm | mm mm", ports: 1*pFPU03, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[packssdw, packsswb, packuswb, pshufb, punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mem xmm | mem mm", ports: 1*pAGU012+1*pFPU12+1*pLoad01, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[packssdw, packsswb, packuswb, pshufb, punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] xmm xmm | mm mm", ports: 1*pFPU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[paddb, paddd, paddq, paddw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psubb, psubd, psubq, psubw] mem xmm | mem mm", ports: 1*pAGU012+1*pFPU013+1*pLoad01, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[paddb, paddd, paddq, paddw, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, psubb, psubd, psubq, psubw] xmm xmm | mm mm", ports: 1*pFPU013, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, psignb, psignd, psignw, psubsb, psubsw, psubusb, psubusw] mem xmm | mem mm", ports: 1*pAGU012+1*pFPU03+1*pLoad01, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "palignr imd mem xmm | imd mem mm", ports: 1*pAGU012+1*pFPU12+1*pLoad01, latency: 8, from: [8, 8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "palignr imd xmm xmm | imd mm mm", ports: 1*pFPU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pand, pandn, por, pxor] mem xmm | mem mm", ports: 1*pAGU012+1*pFPU0123+1*pLoad01, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pause", ports: "", throughput: 65, uops: 8, slots: 8, inferred: ports}
+  - {form: "[pblendvb, pcmpgtq] mem xmm", ports: 1*pAGU012+1*pFPU0+1*pLoad01, latency: 8, from: [8, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pblendvb, pcmpgtq] xmm xmm", ports: 1*pFPU0, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "pclmulqdq imd mem xmm", ports: 1*pAGU012+1*pLoad01, latency: 12, from: [12, 12, 5], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "pcmpeqq mem xmm", ports: 1*pAGU012+1*pFPU03+1*pLoad01, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pcmpeqq xmm xmm", ports: 1*pFPU03, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pcmpestri, vpcmpestri] imd mem xmm", ports: 1*pAGU012+1*pLoad01, latency: 23, from: [23, 23, 16], throughput: 4, uops: 12, slots: 12, inferred: ports}
+  - {form: "[pcmpestri, vpcmpestri] imd xmm xmm", ports: "", latency: 13, throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "[pcmpestrm, vpcmpestrm] imd mem xmm", ports: 1*pAGU012+1*pLoad01, latency: 15, from: [15, 15, 8], throughput: 4, uops: 12, slots: 12, inferred: ports}
+  - {form: "[pcmpestrm, vpcmpestrm] imd xmm xmm", ports: "", latency: 12, throughput: 3, uops: 7, slots: 7, inferred: ports}
+  - {form: "[pcmpistri, vpcmpistri] imd mem xmm", ports: 1*pAGU012+1*pLoad01, latency: 23, from: [23, 23, 16], throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[pcmpistri, vpcmpistri] imd xmm xmm", ports: "", latency: 8, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[pcmpistrm, vpcmpistrm] imd mem xmm", ports: 1*pAGU012+1*pLoad01, latency: 15, from: [15, 15, 8], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[pcmpistrm, vpcmpistrm] imd xmm xmm", ports: "", latency: 8, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "pdep mem r32 r32", ports: 1*pAGU012+1*pLoad01, latency: 25, from: [25, 21, 25], throughput: 37.5, uops: 63, slots: 63, inferred: ports}
+  - {form: "pdep mem r64 r64", ports: 1*pAGU012+1*pLoad01, latency: 25, from: [25, 21, 25], throughput: 45, uops: 119, slots: 119, inferred: ports}
+  - {form: "pdep r64 r64 r64 | r32 r32 r32", ports: "", latency: 18, throughput: 19, uops: 6, slots: 6, inferred: ports}
+  - {form: "pext mem r32 r32", ports: 1*pAGU012+1*pLoad01, latency: 25, from: [25, 21, 25], throughput: 41.5, uops: 70, slots: 70, inferred: ports}
+  - {form: "pext mem r64 r64", ports: 1*pAGU012+1*pLoad01, latency: 25, from: [25, 21, 25], throughput: 52.5, uops: 133, slots: 133, inferred: ports}
+  - {form: "pext r64 r64 r64 | r32 r32 r32", ports: "", latency: 18, throughput: 19, uops: 7, slots: 7, inferred: ports}
+  - {form: "[pextrq, vpextrq] imd xmm r64", ports: 1*pFPU2+1*pFPU12, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "pextrw imd mm r32", ports: 1*pFPU2+1*pFPU12, latency: 5, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[phaddd, phaddsw, phaddw, phsubd, phsubsw, phsubw] mem xmm | mem mm", ports: 1*pAGU012+1*pLoad01, latency: 10, from: [10, 3], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] mm mm", ports: "", latency: 3, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[phaddd, phaddw, phsubd, phsubsw, phsubw] xmm xmm", ports: "", latency: 2, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[phaddsw, phsubsw] mm mm", ports: "", latency: 2, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[phaddsw, sha256msg2] xmm xmm", ports: "", latency: 3, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[phminposuw, vphminposuw] mem xmm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 10, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pinsrb, pinsrd, pinsrq] imd mem xmm", ports: 1*pAGU012+1*pFPU12+1*pLoad01, latency: 9, from: [9, 9, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pinsrb imd r32 xmm", ports: 1*pFPU0123, latency: 4, from: [4, 4, 1], throughput: 1.3, uops: 2, slots: 2, inferred: ports}
+  - {form: "[pinsrd, pinsrw] imd r32 xmm", ports: 1*pFPU0123, latency: 4, from: [4, 4, 0], throughput: 1.3, uops: 2, slots: 2, inferred: ports}
+  - {form: "pinsrq imd r64 xmm", ports: 1*pFPU0123, latency: 4, from: [4, 4, 0], throughput: 1.3, uops: 2, slots: 2, inferred: ports}
+  - {form: "pinsrw imd mem xmm | imd mem mm", ports: 1*pAGU012+1*pFPU12+1*pLoad01, latency: 9, from: [9, 9, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pinsrw imd r32 mm", ports: 1*pFPU0123, latency: 4, from: [4, 4, 1], throughput: 1.3, uops: 2, slots: 2, inferred: ports}
+  - {form: "[pmaddubsw, pmulhrsw] mem xmm | mem mm", ports: 1*pAGU012+1*pFPU0+1*pLoad01, latency: 11, from: [11, 4], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pmaddubsw, pmulhrsw] xmm xmm | mm mm", ports: 1*pFPU0, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pmaddwd, pmulhuw, pmulhw, pmullw, pmuludq, psadbw] mem xmm | mem mm", ports: 1*pAGU012+1*pFPU0+1*pLoad01, latency: 10, from: [10, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pmaddwd, pmulhuw, pmulhw, pmullw, pmuludq, psadbw] xmm xmm | mm mm", ports: 1*pFPU0, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pmaxsb, pmaxsd, pmaxud, pmaxuw, pminsb, pminsd, pminud, pminuw] mem xmm", ports: 1*pAGU012+1*pFPU013+1*pLoad01, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pmaxsb, pmaxsd, pmaxud, pmaxuw, pminsb, pminsd, pminud, pminuw] xmm xmm", ports: 1*pFPU013, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "pmuldq mem xmm", ports: 1*pAGU012+1*pFPU0+1*pLoad01, latency: 10, from: [10, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "pmuldq xmm xmm", ports: 1*pFPU0, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "pmulld mem xmm", ports: 1*pAGU012+1*pFPU0+1*pLoad01, latency: 11, from: [11, 4], throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "pmulld xmm xmm", ports: 1*pFPU0, latency: 4, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "pop mem", ports: 1*pAGU0, latency: 8, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "pop r16", ports: 1*pAGU012, latency: 4, from: [1], throughput: 1.2, uops: 2, slots: 2, inferred: ports}
+  - {form: "pop r64", ports: 1*pAGU012, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "popf", ports: 13*pAGU0, throughput: 13, uops: 34, slots: 34, inferred: ports}
+  - {form: "popfq", ports: 14*pAGU0, throughput: 14, uops: 35, slots: 35, inferred: ports}
+  - {form: "[prefetchnta, prefetcht0, prefetcht1, prefetcht2, prefetchw] mem", ports: 1*pAGU012+1*pLoad01, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pshufd, pshufhw, pshuflw, vpermilpd, vpermilps] imd mem xmm", ports: 1*pAGU012+1*pFPU12+1*pLoad01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pshufw imd mem mm", ports: 1*pAGU012+1*pFPU12+1*pLoad01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pshufw imd mm mm", ports: 1*pFPU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] imd xmm | imd mm | xmm xmm | mm mm", ports: 1*pFPU2, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] mem xmm | mem mm", ports: 1*pAGU012+1*pFPU2+1*pLoad01, latency: 8, from: [8, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pslldq, psrldq] imd xmm", ports: 1*pFPU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[ptest, vptest, vtestpd, vtestps] mem xmm", ports: 1*pAGU012+1*pFPU2+1*pLoad01, latency: 10, from: [10, 3], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[ptest, vptest, vtestpd, vtestps] xmm xmm", ports: 1*pFPU2, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "push imd | r64", ports: 1*pAGU0, latency: 0, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "push mem", ports: 1*pAGU0, latency: 0, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "push r16", ports: 1*pAGU0, latency: 1, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[pushf, pushfq]", ports: 4*pAGU0, latency: 11, throughput: 4, uops: 9, slots: 9, inferred: ports}
+  - {form: "rcl imd{notone} mem", ports: 1*pAGU012+1*pLoad01+1*pStore, latency: 16, throughput: 4, uops: 11, slots: 11, inferred: ports}
+  - {form: "rcl imd{notone} r64 | imd{notone} r32 | imd{notone} r16 | imd{notone} r8 | r8 r64 | r8 r32 | r8 r16 | r8 r8", ports: 4*pALU1, latency: 2, throughput: 4, uops: 9, slots: 9, inferred: ports}
+  - {form: "[rcl, rcr] imd{one} mem", ports: 1*pAGU012+1*pLoad01+1*pStore, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rcl, rcr] imd{one} r64 | imd{one} r32 | imd{one} r16 | imd{one} r8", ports: 1*pALU03, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "rcl r8 mem", ports: 1*pAGU012+1*pLoad01+1*pStore, latency: 16, from: [12, 16], throughput: 4, uops: 11, slots: 11, inferred: ports}
+  - {form: "[rcpps, rsqrtps, vrcpps, vrsqrtps] mem xmm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 12, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rcpps, rcpss, rsqrtps, rsqrtss, vrcpps, vrsqrtps] xmm xmm", ports: 1*pFPU01, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rcpss, rsqrtss] mem xmm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 12, from: [12, 5], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "rcr imd{notone} mem", ports: 1*pAGU012+1*pLoad01+1*pStore, latency: 16, throughput: 4, uops: 10, slots: 10, inferred: ports}
+  - {form: "rcr imd{notone} r64 | imd{notone} r32 | imd{notone} r16 | imd{notone} r8 | r8 r64 | r8 r32 | r8 r16 | r8 r8", ports: 3*pALU1, latency: 2, throughput: 3, uops: 7, slots: 7, inferred: ports}
+  - {form: "rcr r8 mem", ports: 1*pAGU012+1*pLoad01+1*pStore, latency: 16, from: [12, 16], throughput: 4, uops: 9, slots: 9, inferred: ports}
+  - {form: "rdmsr", ports: "", throughput: 149, uops: 98, slots: 98, inferred: ports}
+  - {form: "rdpid r64", ports: "", throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "rdpmc", ports: "", throughput: 21, uops: 16, slots: 16, inferred: ports}
+  - {form: "rdrand r16", ports: "", latency: 1838, throughput: 1802, uops: 11, slots: 11, inferred: ports}
+  - {form: "rdrand r32", ports: "", throughput: 1814, uops: 11, slots: 11, inferred: ports}
+  - {form: "rdrand r64", ports: "", throughput: 3622, uops: 17, slots: 17, inferred: ports}
+  - {form: "rdseed r16", ports: "", latency: 1838, throughput: 1814, uops: 14, slots: 14, inferred: ports}
+  - {form: "rdseed r32", ports: "", throughput: 1813.5, uops: 14, slots: 14, inferred: ports}
+  - {form: "rdseed r64", ports: "", throughput: 3620, uops: 20, slots: 20, inferred: ports}
+  - {form: "rdtsc", ports: "", throughput: 37.5, uops: 37, slots: 37, inferred: ports}
+  - {form: "rdtscp", ports: "", throughput: 68, uops: 37, slots: 37, inferred: ports}
+  - {form: "ret", ports: 1*pALU03, throughput: 21.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "ret imd", ports: 1*pAGU012+1*pALU0123, throughput: 21.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] imd r64 | imd r32 | imd{one} r16 | imd r8 | r8 r64 | r8 r32 | r8 r16 | r8 r8{low}", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] imd{byte,wide} mem", ports: 1*pAGU012+1*pALU0123+1*pLoad01+1*pStore, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] imd{notone} r16", ports: 1*pALU0123, latency: 1, throughput: 0.28, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] imd{zero} mem", ports: 1*pAGU012+1*pALU0123+1*pLoad01+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] r8 mem", ports: 1*pAGU012+1*pALU0123+1*pLoad01+1*pStore, latency: 30, from: [1, 30], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] r8 r8{high}", ports: 1*pALU0123, latency: 1, throughput: 0.4, uops: 1, slots: 1, inferred: ports}
+  - {form: "rorx imd mem r64 | imd mem r32", ports: 1*pAGU012+1*pALU0123+1*pLoad01, latency: 5, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "rorx imd r64 r64 | imd r32 r32", ports: 1*pALU0123, latency: 1, throughput: 0.38, uops: 1, slots: 1, inferred: ports}
+  - {form: "[roundpd, roundps] imd mem xmm", ports: 1*pAGU012+1*pFPU3+1*pLoad01, latency: 10, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[roundpd, roundps, roundsd, roundss, vcvtps2ph] imd xmm xmm", ports: 1*pFPU3, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[roundsd, roundss] imd mem xmm", ports: 1*pAGU012+1*pFPU3+1*pLoad01, latency: 10, from: [10, 10, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "sahf", ports: 2*pALU0123, latency: 2, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[scasl, scasq]", ports: "", latency: 8, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "[seta, setbe, setg, setge, setl, setle] mem", ports: 1*pAGU012+1*pALU0123+1*pStore, latency: 1, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[seta, setae, setb, setbe, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] r8", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[setae, setb, sete, setne, setno, setnp, setns, seto, setp, sets] mem", ports: 1*pAGU012+1*pALU0123+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "sfence", ports: 1*pAGU0, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[sgdt, sidt] mem", ports: 1*pAGU012+1*pStore, latency: 1, throughput: 5, uops: 13, slots: 13, inferred: ports}
+  - {form: "sha1msg1 mem xmm", ports: 1*pAGU012+1*pFPU12+1*pLoad01, latency: 9, from: [9, 2], throughput: 0.6, uops: 2, slots: 2, inferred: ports}
+  - {form: "[sha1msg1, sha256msg1] xmm xmm", ports: 1*pFPU12, latency: 2, throughput: 0.6, uops: 2, slots: 2, inferred: ports}
+  - {form: "sha1nexte mem xmm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 8, from: [8, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "sha1nexte xmm xmm", ports: 1*pFPU01, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "sha1rnds4 imd mem xmm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 13, from: [13, 13, 6], throughput: 4, uops: 1, slots: 1, inferred: ports}
+  - {form: "sha1rnds4 imd xmm xmm", ports: 1*pFPU01, latency: 6, throughput: 4, uops: 1, slots: 1, inferred: ports}
+  - {form: "sha256msg1 mem xmm", ports: 1*pAGU012+1*pFPU12+1*pLoad01, latency: 9, from: [9, 2], throughput: 0.58, uops: 2, slots: 2, inferred: ports}
+  - {form: "sha256msg2 mem xmm", ports: 1*pAGU012+1*pLoad01, latency: 11, from: [11, 4], throughput: 3, uops: 5, slots: 5, inferred: ports}
+  - {form: "sha256rnds2 mem xmm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 11, from: [11, 4], throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "sha256rnds2 xmm xmm", ports: 1*pFPU01, latency: 4, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "[shld, shrd] imd{byte,wide} r64 mem | imd{byte,wide} r32 mem | imd{byte,wide} r16 mem", ports: 1*pAGU012+3*pALU1+1*pLoad01+1*pStore, latency: 5, from: [5, 1, 5], throughput: 3, uops: 8, slots: 8, inferred: ports}
+  - {form: "[shld, shrd] imd{byte,wide} r64 r64 | imd{byte,wide} r32 r32 | imd{byte,wide} r16 r16", ports: 3*pALU1, latency: 1, throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "[shld, shrd] imd{zero} r64 mem | imd{zero} r32 mem | imd{zero} r16 mem", ports: 1*pAGU012+3*pALU1+1*pLoad01+1*pStore, latency: 9, from: [9, 5, 9], throughput: 3, uops: 8, slots: 8, inferred: ports}
+  - {form: "[shld, shrd] imd{zero} r64 r64 | imd{zero} r32 r32 | imd{zero} r16 r16", ports: 3*pALU1, latency: 2, throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "[shld, shrd] r8 r64 mem | r8 r32 mem | r8 r16 mem", ports: 1*pAGU012+1*pLoad01+1*pStore, latency: 38, from: [34, 34, 38], throughput: 3, uops: 8, slots: 8, inferred: ports}
+  - {form: "[shld, shrd] r8 r64 r64 | r8 r32 r32 | r8 r16 r16", ports: "", latency: 16, throughput: 3, uops: 7, slots: 7, inferred: ports}
+  - {form: "[sldt, smsw, str] mem", ports: 1*pAGU012+1*pStore, latency: 1, throughput: 4, uops: 10, slots: 10, inferred: ports}
+  - {form: "[sldt, smsw, str] r16", ports: "", latency: 1, throughput: 4, uops: 10, slots: 10, inferred: ports}
+  - {form: "[sldt, smsw, str] r64 | r32", ports: "", throughput: 4, uops: 10, slots: 10, inferred: ports}
+  - {form: "sqrtpd mem xmm", ports: 1*pAGU012+1*pFPU3+8.5*pFPDivider+1*pLoad01, latency: 27, throughput: 8.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[sqrtpd, sqrtsd] xmm xmm", ports: 1*pFPU3+8.5*pFPDivider, latency: 20, throughput: 8.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "sqrtps mem xmm", ports: 1*pAGU012+1*pFPU3+5.5*pFPDivider+1*pLoad01, latency: 21, throughput: 5.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[sqrtps, sqrtss] xmm xmm", ports: 1*pFPU3+5.5*pFPDivider, latency: 14, throughput: 5.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "sqrtsd mem xmm", ports: 1*pAGU012+1*pFPU3+8.5*pFPDivider+1*pLoad01, latency: 27, from: [27, 20], throughput: 8.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "sqrtss mem xmm", ports: 1*pAGU012+1*pFPU3+5.5*pFPDivider+1*pLoad01, latency: 21, from: [21, 14], throughput: 5.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "std", ports: 1*pALU0123, throughput: 4, uops: 1, slots: 1, inferred: ports}
+  - {form: "sti", ports: "", throughput: 47, uops: 14, slots: 14, inferred: ports}
+  - {form: "[stmxcsr, vstmxcsr] mem", ports: 1*pAGU012+1*pStore, latency: 1, throughput: 16, uops: 2, slots: 2, inferred: ports}
+  - {form: "[stosb, stosl, stosq, stosw]", ports: "", latency: 5, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "test imd r64 | imd r32", ports: 1*pALU0123, latency: 1, throughput: 0.44, uops: 1, slots: 1, inferred: ports}
+  - {form: "test imd r8 | r64 r64 | r32 r32 | r16 r16 | r8 r8", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "test mem r64 | mem r32 | mem r16 | mem r8", ports: 1*pAGU012+1*pALU0123+1*pLoad01, latency: 5, from: [5, 1], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "tzcnt mem r16", ports: 1*pAGU012+2*pALU0123+1*pLoad01, latency: 5, from: [5, 1], throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "tzcnt mem r64 | mem r32", ports: 1*pAGU012+2*pALU0123+1*pLoad01, latency: 6, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "tzcnt r16 r16", ports: 2*pALU0123, latency: 1, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "tzcnt r64 r64 | r32 r32", ports: 2*pALU0123, latency: 2, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vsubpd, vsubps] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFPU23+1*pLoad01, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vsubpd, vsubps] ymm ymm ymm | xmm xmm xmm", ports: 1*pFPU23, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vaddsd, vaddss, vsubsd, vsubss] mem xmm xmm", ports: 1*pAGU012+1*pFPU23+1*pLoad01, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vaddsd, vaddss, vsubsd, vsubss] xmm xmm xmm", ports: 1*pFPU23, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] mem xmm xmm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] xmm xmm xmm", ports: 1*pFPU01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpand, vpandn, vpor, vpxor, vxorpd, vxorps] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFPU0123+1*pLoad01, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpand, vpandn, vpor, vpxor, vxorpd, vxorps] ymm ymm ymm | xmm xmm xmm", ports: 1*pFPU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vblendpd, vcmppd, vcmpps] imd mem ymm ymm | imd mem xmm xmm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vblendpd, vcmppd, vcmpps] imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*pFPU01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vblendps imd mem xmm xmm", ports: 1*pAGU012+1*pFPU013+1*pLoad01, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vblendps imd mem ymm ymm", ports: 1*pAGU012+1*pFPU013+1*pLoad01, latency: 10, from: [10, 10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vblendps imd xmm xmm xmm", ports: 1*pFPU013, latency: 1, throughput: 0.38, uops: 1, slots: 1, inferred: ports}
+  - {form: "vblendps imd ymm ymm ymm", ports: 1*pFPU013, latency: 3, throughput: 0.38, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vblendvpd, vblendvps] ymm mem ymm ymm | xmm mem xmm xmm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 8, from: [1, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vblendvpd, vblendvps] ymm ymm ymm ymm | xmm xmm xmm xmm", ports: 1*pFPU01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vbroadcastf128, vbroadcasti128] mem ymm", ports: 1*pAGU012+1*pFPU13+1*pLoad01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vbroadcastsd mem ymm", ports: 1*pAGU012+1*pFPU12+1*pLoad01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vbroadcastsd, vpbroadcastq] xmm ymm", ports: 1*pFPU2, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vbroadcastss, vmovddup, vmovshdup, vmovsldup, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw] mem ymm | mem xmm", ports: 1*pAGU012+1*pFPU12+1*pLoad01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vbroadcastss, vpbroadcastb, vpbroadcastd, vpbroadcastw] xmm ymm", ports: 2*pFPU12, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcmpsd, vcmpss] imd mem xmm xmm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcmpsd, vcmpss] imd xmm xmm xmm", ports: 1*pFPU01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtdq2pd, vcvtps2pd] mem ymm", ports: 1*pAGU012+1*pFPU3+1*pLoad01, latency: 11, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vcvtdq2pd xmm ymm", ports: 1*pFPU12+1*pFPU3, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtdq2ps, vcvtps2dq, vcvttps2dq] mem ymm | mem xmm", ports: 1*pAGU012+1*pFPU3+1*pLoad01, latency: 10, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtdq2ps, vcvtps2dq, vcvttps2dq] ymm ymm | xmm xmm", ports: 1*pFPU3, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtpd2dq, vcvttpd2dq] mem xmm", ports: 1*pAGU012+1*pFPU12+1*pFPU3+1*pLoad01, latency: 13, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtpd2dq, vcvttpd2dq] ymm xmm", ports: 1*pFPU12+1*pFPU3, latency: 6, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtpd2ps mem xmm", ports: 1*pAGU012+1*pFPU3+1*pLoad01, latency: 13, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtpd2ps ymm xmm", ports: 1*pFPU3, latency: 6, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtph2ps mem ymm | mem xmm", ports: 1*pAGU012+1*pFPU3+1*pLoad01, latency: 7, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vcvtph2ps xmm ymm", ports: "", latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtps2pd xmm ymm", ports: 1*pFPU3, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtps2ph imd xmm mem", ports: 1*pAGU012+1*pStore, latency: 1, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtps2ph imd ymm mem", ports: 1*pAGU012+1*pStore, latency: 1, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "vcvtps2ph imd ymm xmm", ports: "", latency: 6, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtsd2ss, vcvtss2sd] mem xmm xmm", ports: 1*pAGU012+1*pFPU3+1*pLoad01, latency: 10, from: [10, 3, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtsd2ss, vcvtss2sd] xmm xmm xmm", ports: 1*pFPU3, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtsi2sd, vcvtsi2ss] mem xmm xmm", ports: 1*pAGU012+1*pFPU3+1*pLoad01, latency: 11, from: [11, 7, 7], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vcvtsi2sd r64 xmm xmm | r32 xmm xmm", ports: 1*pFPU3+1*pFPU013, latency: 7, from: [7, 0, 7], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtsi2ss r64 xmm xmm | r32 xmm xmm", ports: 1*pFPU3, latency: 7, from: [7, 0, 7], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vdivpd mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFPU3+5*pFPDivider+1*pLoad01, latency: 20, from: [20, 13, 13], throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivpd ymm ymm ymm | xmm xmm xmm", ports: 1*pFPU3+5*pFPDivider, latency: 13, throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivps mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFPU3+3.5*pFPDivider+1*pLoad01, latency: 17, from: [17, 10, 10], throughput: 3.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivps ymm ymm ymm | xmm xmm xmm", ports: 1*pFPU3+3.5*pFPDivider, latency: 10, throughput: 3.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivsd mem xmm xmm", ports: 1*pAGU012+1*pFPU3+5*pFPDivider+1*pLoad01, latency: 20, from: [20, 13, 13], throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivsd xmm xmm xmm", ports: 1*pFPU3+5*pFPDivider, latency: 13, throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivss mem xmm xmm", ports: 1*pAGU012+1*pFPU3+3.5*pFPDivider+1*pLoad01, latency: 17, from: [17, 10, 10], throughput: 3.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivss xmm xmm xmm", ports: 1*pFPU3+3.5*pFPDivider, latency: 10, throughput: 3.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdppd imd mem xmm xmm", ports: 1*pAGU012+1*pLoad01, latency: 17, from: [17, 17, 10, 10], throughput: 4, uops: 5, slots: 5, inferred: ports}
+  - {form: "vdppd imd xmm xmm xmm", ports: "", latency: 9, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "vdpps imd mem xmm xmm", ports: 1*pAGU012+1*pLoad01, latency: 19, from: [19, 19, 12, 12], throughput: 5, uops: 10, slots: 10, inferred: ports}
+  - {form: "vdpps imd mem ymm ymm", ports: 1*pAGU012+1*pLoad01, latency: 23, from: [23, 23, 16, 16], throughput: 4, uops: 8, slots: 8, inferred: ports}
+  - {form: "vdpps imd xmm xmm xmm", ports: "", latency: 15, throughput: 4, uops: 8, slots: 8, inferred: ports}
+  - {form: "vdpps imd ymm ymm ymm", ports: "", latency: 15, throughput: 4, uops: 7, slots: 7, inferred: ports}
+  - {form: "[verr, verw] mem", ports: 1*pAGU012+1*pLoad01, latency: 98, throughput: 99, uops: 28, slots: 28, inferred: ports}
+  - {form: "[verr, verw] r16", ports: "", latency: 90, throughput: 96, uops: 28, slots: 28, inferred: ports}
+  - {form: "[vextractf128, vextracti128] imd ymm mem", ports: 1*pAGU012+1*pFPU2+1*pStore, latency: 8, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vextractf128, vextracti128] imd ymm xmm", ports: 1*pFPU2, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] mem xmm xmm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 12, from: [12, 5, 5], throughput: 0.54, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] mem ymm ymm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 12, from: [12, 5, 5], throughput: 0.62, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] ymm ymm ymm | xmm xmm xmm", ports: 1*pFPU01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfmsub231ss, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss] mem xmm xmm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 12, from: [12, 5, 5], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfmsub231ss, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss] xmm xmm xmm", ports: 1*pFPU01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] xmm mem xmm", ports: "", latency: 16, from: [9, 16, 9], throughput: 6, uops: 19, slots: 19, inferred: ports}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] ymm mem ymm", ports: "", latency: 18, from: [11, 18, 11], throughput: 9, uops: 32, slots: 32, inferred: ports}
+  - {form: "[vgatherdps, vpgatherdd] xmm mem xmm", ports: "", latency: 18, from: [11, 18, 11], throughput: 9, uops: 32, slots: 32, inferred: ports}
+  - {form: "[vgatherdps, vpgatherdd] ymm mem ymm", ports: "", latency: 22, from: [15, 22, 15], throughput: 16, uops: 60, slots: 60, inferred: ports}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{noindex,index,windex,yindex,zindex} xmm", ports: "", latency: 18, from: [11, 18, 11], throughput: 9, uops: 32, slots: 32, inferred: ports}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{vindex} xmm", ports: "", latency: 18, from: [11, 18, 11], throughput: 6, uops: 20, slots: 20, inferred: ports}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pLoad01, latency: 13, from: [13, 6, 6], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] xmm xmm xmm", ports: "", latency: 6, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] ymm ymm ymm", ports: "", latency: 6, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[vinsertf128, vinserti128] imd mem ymm ymm", ports: 1*pAGU012+1*pFPU2+1*pLoad01, latency: 8, from: [8, 8, 1, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vinsertf128, vinserti128] imd xmm ymm ymm", ports: 1*pFPU2, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vinsertps, vshufpd, vshufps] imd mem xmm xmm", ports: 1*pAGU012+1*pFPU12+1*pLoad01, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vinsertps, vshufpd, vshufps] imd xmm xmm xmm", ports: 1*pFPU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vlddqu, vmovapd, vmovaps, vmovdqa, vmovdqu, vmovntdqa, vmovupd, vmovups] mem ymm | mem xmm", ports: 1*pAGU012+1*pLoad01, latency: 7, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmaskmovpd, vmaskmovps, vmaxpd, vmaxps, vminpd, vminps, vpmaskmovq] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vmaskmovpd xmm xmm mem", ports: 1*pAGU012+1*pFPU01+1*pStore, latency: 4, throughput: 4, uops: 10, slots: 10, inferred: ports}
+  - {form: "vmaskmovpd ymm ymm mem", ports: 1*pAGU012+2*pFPU01+1*pStore, latency: 4, throughput: 6, uops: 19, slots: 19, inferred: ports}
+  - {form: "vmaskmovps xmm xmm mem", ports: 1*pAGU012+1*pFPU01+1*pStore, latency: 4, throughput: 6, uops: 19, slots: 19, inferred: ports}
+  - {form: "vmaskmovps ymm ymm mem", ports: 1*pAGU012+2*pFPU01+1*pStore, latency: 4, throughput: 12, uops: 44, slots: 44, inferred: ports}
+  - {form: "[vmaxpd, vmaxps, vminpd, vminps] ymm ymm ymm | xmm xmm xmm", ports: 1*pFPU01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmaxsd, vmaxss, vminsd, vminss] mem xmm xmm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmaxsd, vmaxss, vminsd, vminss] xmm xmm xmm", ports: 1*pFPU01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqu, vmovntdq, vmovntpd, vmovntps, vmovupd, vmovups] ymm mem | xmm mem", ports: 1*pAGU012+1*pFPU2+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqu, vmovupd, vmovups] ymm ymm | xmm xmm", ports: "", latency: 0, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "vmovd xmm r32 | r32 xmm", ports: 1*pFPU2, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovddup, vmovshdup, vmovsldup] ymm ymm", ports: 1*pFPU12, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovhlps, vmovlhps, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] xmm xmm xmm", ports: 1*pFPU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovhpd, vmovhps, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem xmm xmm", ports: 1*pAGU012+1*pFPU12+1*pLoad01, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovlpd, vmovlps] mem xmm xmm", ports: 1*pAGU012+1*pFPU0123+1*pLoad01, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovmskpd, vmovmskps, vpmovmskb] ymm r32", ports: 1*pFPU2, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vmovq xmm r64 | r64 xmm", ports: 1*pFPU2, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovsd, vmovss] xmm xmm xmm", ports: 1*pFPU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "vmpsadbw imd mem xmm xmm", ports: 1*pAGU012+1*pLoad01, latency: 12, from: [12, 12, 5, 5], throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "vmpsadbw imd mem ymm ymm", ports: 1*pAGU012+1*pLoad01, latency: 12, from: [12, 12, 5, 5], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vmpsadbw, vpclmulqdq] imd xmm xmm xmm", ports: "", latency: 4, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "vmpsadbw imd ymm ymm ymm", ports: "", latency: 4, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[vmulpd, vmulps] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmulpd, vmulps] ymm ymm ymm | xmm xmm xmm", ports: 1*pFPU01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmulsd, vmulss] mem xmm xmm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmulsd, vmulss] xmm xmm xmm", ports: 1*pFPU01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpabsb, vpabsd, vpabsw] mem ymm | mem xmm", ports: 1*pAGU012+1*pFPU03+1*pLoad01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpabsb, vpabsd, vpabsw] ymm ymm | xmm xmm", ports: 1*pFPU03, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpshufb, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFPU12+1*pLoad01, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpshufb, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd] ymm ymm ymm | xmm xmm xmm", ports: 1*pFPU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpaddb, vpaddd, vpaddq, vpaddw, vpcmpeqb, vpcmpeqd, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpsubb, vpsubd, vpsubq, vpsubw] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFPU013+1*pLoad01, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpaddb, vpaddd, vpaddq, vpaddw, vpcmpeqb, vpcmpeqd, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpsubb, vpsubd, vpsubq, vpsubw] ymm ymm ymm | xmm xmm xmm", ports: 1*pFPU013, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpcmpeqq, vpsignb, vpsignd, vpsignw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFPU03+1*pLoad01, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpcmpeqq, vpsignb, vpsignd, vpsignw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] ymm ymm ymm | xmm xmm xmm", ports: 1*pFPU03, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpalignr imd mem ymm ymm | imd mem xmm xmm", ports: 1*pAGU012+1*pFPU12+1*pLoad01, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpalignr imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*pFPU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpblendd, vpblendw] imd mem ymm ymm | imd mem xmm xmm", ports: 1*pAGU012+1*pFPU013+1*pLoad01, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpblendd, vpblendw] imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*pFPU013, latency: 1, throughput: 0.38, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpblendvb ymm mem ymm ymm | xmm mem xmm xmm", ports: 1*pAGU012+1*pFPU0+1*pLoad01, latency: 8, from: [1, 8, 1, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpblendvb ymm ymm ymm ymm | xmm xmm xmm xmm", ports: 1*pFPU0, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpclmulqdq imd mem xmm xmm", ports: 1*pAGU012+1*pLoad01, latency: 12, from: [12, 12, 5, 5], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "vpcmpgtq mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFPU0+1*pLoad01, latency: 8, from: [8, 1, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpcmpgtq ymm ymm ymm | xmm xmm xmm", ports: 1*pFPU0, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vperm2f128, vperm2i128] imd mem ymm ymm", ports: 1*pAGU012+1*pFPU2+1*pLoad01, latency: 10, from: [10, 10, 3, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vperm2f128, vperm2i128] imd ymm ymm ymm", ports: 1*pFPU2, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermd, vpermps] mem ymm ymm", ports: 1*pAGU012+2*pFPU2+1*pLoad01, latency: 15, from: [15, 8, 8], throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[vpermd, vpermps] ymm ymm ymm", ports: 2*pFPU2, latency: 8, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpermilpd, vpermilps] imd mem ymm", ports: 1*pAGU012+1*pFPU12+1*pLoad01, latency: 10, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermilpd, vpermilps] imd ymm ymm", ports: 1*pFPU12, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermilpd, vpermilps] mem xmm xmm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 10, from: [10, 3, 3], throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermilpd, vpermilps] mem ymm ymm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 12, from: [12, 5, 5], throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermilpd, vpermilps] xmm xmm xmm", ports: 1*pFPU01, latency: 3, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermilpd, vpermilps] ymm ymm ymm", ports: 1*pFPU01, latency: 5, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermpd, vpermq] imd mem ymm", ports: 1*pAGU012+1*pFPU12+1*pLoad01, latency: 13, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[vpermpd, vpermq] imd ymm ymm", ports: 1*pFPU12, latency: 6, throughput: 1.3, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vphaddd, vphaddsw, vphaddw, vphsubd, vphsubsw, vphsubw] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pLoad01, latency: 10, from: [10, 3, 3], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vphaddd, vphaddsw, vphaddw, vphsubd, vphsubsw, vphsubw] xmm xmm xmm", ports: "", latency: 2, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vphaddd, vphsubw] ymm ymm ymm", ports: "", latency: 2, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[vphaddsw, vphaddw, vphsubsw] ymm ymm ymm", ports: "", latency: 1, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "vphsubd ymm ymm ymm", ports: "", latency: 3, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[vpinsrb, vpinsrd, vpinsrq, vpinsrw] imd mem xmm xmm", ports: 1*pAGU012+1*pFPU12+1*pLoad01, latency: 9, from: [9, 9, 4, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpinsrb, vpinsrd, vpinsrw] imd r32 xmm xmm", ports: 1*pFPU0123, latency: 4, from: [4, 4, 1, 4], throughput: 1.2, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpinsrq imd r64 xmm xmm", ports: 1*pFPU0123, latency: 4, from: [4, 4, 1, 4], throughput: 1.2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpmaddubsw, vpmulhrsw] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFPU0+1*pLoad01, latency: 11, from: [11, 4, 4], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmaddubsw, vpmulhrsw] ymm ymm ymm | xmm xmm xmm", ports: 1*pFPU0, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmaddwd, vpmuldq, vpmulhuw, vpmulhw, vpmullw, vpmuludq, vpsadbw] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFPU0+1*pLoad01, latency: 10, from: [10, 3, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmaddwd, vpmuldq, vpmulhuw, vpmulhw, vpmullw, vpmuludq, vpsadbw] ymm ymm ymm | xmm xmm xmm", ports: 1*pFPU0, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpmaskmovd mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 7, from: [7, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpmaskmovd xmm xmm mem", ports: 1*pAGU012+1*pStore, latency: 1, throughput: 6, uops: 19, slots: 19, inferred: ports}
+  - {form: "vpmaskmovd ymm ymm mem", ports: 1*pAGU012+1*pStore, latency: 1, throughput: 12, uops: 44, slots: 44, inferred: ports}
+  - {form: "vpmaskmovq xmm xmm mem", ports: 1*pAGU012+1*pStore, latency: 1, throughput: 4, uops: 10, slots: 10, inferred: ports}
+  - {form: "vpmaskmovq ymm ymm mem", ports: 1*pAGU012+1*pStore, latency: 1, throughput: 6, uops: 19, slots: 19, inferred: ports}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem ymm", ports: 1*pAGU012+1*pFPU12+1*pLoad01, latency: 9, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm ymm", ports: 1*pFPU12, latency: 4, throughput: 1.2, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpmulld mem xmm xmm", ports: 1*pAGU012+1*pFPU0+1*pLoad01, latency: 11, from: [11, 4, 4], throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpmulld mem ymm ymm", ports: 1*pAGU012+2*pFPU0+1*pLoad01, latency: 11, from: [11, 4, 4], throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpmulld xmm xmm xmm", ports: 1*pFPU0, latency: 4, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpmulld ymm ymm ymm", ports: 2*pFPU0, latency: 4, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpshufd, vpshufhw, vpshuflw] imd mem ymm | imd mem xmm", ports: 1*pAGU012+1*pFPU12+1*pLoad01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpshufd, vpshufhw, vpshuflw, vpslldq, vpsrldq] imd ymm ymm | imd xmm xmm", ports: 1*pFPU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] imd ymm ymm | imd xmm xmm | xmm ymm ymm | xmm xmm xmm", ports: 1*pFPU2, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFPU2+1*pLoad01, latency: 8, from: [8, 1, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpsllvd, vpsllvq, vpsravd, vpsrlvd, vpsrlvq] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 10, from: [10, 3, 3], throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpsllvd, vpsllvq, vpsravd, vpsrlvd, vpsrlvq] ymm ymm ymm | xmm xmm xmm", ports: 1*pFPU01, latency: 3, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vptest, vtestpd, vtestps] mem ymm", ports: 1*pAGU012+1*pFPU2+1*pLoad01, latency: 12, from: [12, 5], throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vptest, vtestpd, vtestps] ymm ymm", ports: 1*pFPU2, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrcpps, vrsqrtps] mem ymm", ports: 1*pAGU012+2*pFPU01+1*pLoad01, latency: 12, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrcpps, vrsqrtps] ymm ymm", ports: 2*pFPU01, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrcpss, vrsqrtss] mem xmm xmm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 12, from: [12, 5, 5], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrcpss, vrsqrtss] xmm xmm xmm", ports: 1*pFPU01, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vroundpd, vroundps] imd mem ymm | imd mem xmm", ports: 1*pAGU012+1*pFPU3+1*pLoad01, latency: 10, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vroundpd, vroundps] imd ymm ymm | imd xmm xmm", ports: 1*pFPU3, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vroundsd, vroundss] imd mem xmm xmm", ports: 1*pAGU012+1*pFPU3+1*pLoad01, latency: 10, from: [10, 10, 3, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vroundsd, vroundss] imd xmm xmm xmm", ports: 1*pFPU3, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vshufpd, vshufps] imd mem ymm ymm", ports: 1*pAGU012+1*pFPU12+1*pLoad01, latency: 10, from: [10, 10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vshufpd, vshufps] imd ymm ymm ymm", ports: 1*pFPU12, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtpd mem ymm | mem xmm", ports: 1*pAGU012+1*pFPU3+8.5*pFPDivider+1*pLoad01, latency: 27, throughput: 8.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtpd ymm ymm | xmm xmm", ports: 1*pFPU3+8.5*pFPDivider, latency: 20, throughput: 8.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtps mem ymm | mem xmm", ports: 1*pAGU012+1*pFPU3+5.5*pFPDivider+1*pLoad01, latency: 21, throughput: 5.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtps ymm ymm | xmm xmm", ports: 1*pFPU3+5.5*pFPDivider, latency: 14, throughput: 5.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtsd mem xmm xmm", ports: 1*pAGU012+1*pFPU3+8.5*pFPDivider+1*pLoad01, latency: 27, from: [27, 20, 20], throughput: 8.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtsd xmm xmm xmm", ports: 1*pFPU3+8.5*pFPDivider, latency: 20, throughput: 8.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtss mem xmm xmm", ports: 1*pAGU012+1*pFPU3+5.5*pFPDivider+1*pLoad01, latency: 21, from: [21, 14, 14], throughput: 5.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtss xmm xmm xmm", ports: 1*pFPU3+5.5*pFPDivider, latency: 14, throughput: 5.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem ymm ymm", ports: 1*pAGU012+1*pFPU12+1*pLoad01, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] ymm ymm ymm", ports: 1*pFPU12, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vzeroall", ports: "", throughput: 6, uops: 18, slots: 18, inferred: ports}
+  - {form: "wbinvd", ports: "", throughput: 3037, uops: 126, slots: 126, inferred: ports}
+  - {form: "wrmsr", ports: "", throughput: 234, uops: 104, slots: 104, inferred: ports}
+  - {form: "[xadd, xchg] r16 r16 | r8 r8", ports: 2*pALU0123, latency: 1, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "xadd r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*pAGU012+1*pLoad01+1*pStore, latency: 16, from: [12, 16], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "xadd r64 r64 | r32 r32", ports: 1*pALU0123, latency: 1, throughput: 0.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "xchg r16 mem | r8 mem", ports: 1*pAGU012+2*pALU0123+1*pLoad01+1*pStore, latency: 5, from: [1, 5], throughput: 17.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "xchg r64 mem | r32 mem", ports: 1*pAGU012+1*pLoad01+1*pStore, latency: 4, from: [1, 4], throughput: 17.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "xchg r64 r64 | r32 r32", ports: "", latency: 0, throughput: 0.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "xgetbv", ports: "", latency: 51, throughput: 48.5, uops: 38, slots: 38, inferred: ports}
+  - {form: "[xsave, xsave64, xsaveopt, xsaveopt64] mem", ports: 1*pAGU012+1*pLoad01+1*pStore, throughput: 103, uops: 112, slots: 112, inferred: ports}
+  - {form: "[xsavec, xsavec64, xsaves, xsaves64] mem", ports: 1*pAGU012+1*pStore, throughput: 112, uops: 115, slots: 115, inferred: ports}
+  - {form: "xsetbv", ports: "", throughput: 50, uops: 32, slots: 32, inferred: ports}
+  - {form: "[adc, sbb] imd{wide} m16", ports: 1*pAGU012+1*pALU03+1*pLoad01+1*pStore, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adc, sbb] imd{wide} m32", ports: 1*pAGU012+1*pALU0123+1*pLoad01+1*pStore, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock adc, lock sbb] imd{wide} m16", ports: 1*pAGU012+1*pALU03+1*pLoad01+1*pStore, latency: 16, throughput: 17.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock adc, lock sbb] imd{wide} m32", ports: 1*pAGU012+1*pALU0123+1*pLoad01+1*pStore, latency: 16, throughput: 17.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock not] m32", ports: 1*pAGU012+1*pALU0123+1*pLoad01+1*pStore, latency: 8, throughput: 17.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock not] m8 | m16", ports: 1*pAGU012+1*pALU0123+1*pLoad01+1*pStore, latency: 7, throughput: 17.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov imd m16", ports: 1*pAGU012+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov imd m32 | imd m64", ports: 1*pAGU012+1*pStore, latency: 0, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "nop m16", ports: "", throughput: 0.31, uops: 1, slots: 1, inferred: ports}
+  - {form: "nop m32", ports: "", throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "not m32", ports: 1*pAGU012+1*pALU0123+1*pLoad01+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "not m8 | m16", ports: 1*pAGU012+1*pALU0123+1*pLoad01+1*pStore, latency: 7, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "pop m16", ports: 2*pAGU0, latency: 8, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "push m16", ports: 2*pAGU0, latency: 5, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[rcl, rcr] imd{one} m32", ports: 1*pAGU012+1*pLoad01+1*pStore, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rcl, rcr] imd{one} m8 | imd{one} m16", ports: 1*pAGU012+1*pLoad01+1*pStore, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] imd{zero} m32", ports: 1*pAGU012+1*pALU0123+1*pLoad01+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] imd{zero} m8 | imd{zero} m16", ports: 1*pAGU012+1*pALU0123+1*pLoad01+1*pStore, latency: 7, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] m128 xmm", ports: 1*pAGU012+1*pFPU3+1*pLoad01, latency: 10, throughput: 1, uops: 1, slots: 1, inferred: ports}

@@ -1,0 +1,644 @@
+# Made by `specbake import uops-info`; correct it in a spec that extends it.
+# The measurements are from uops.info, by Andreas Abel and Jan Reineke.
+kind: instructions
+extends: designs/zen3
+origin: measured
+credit: uops.info
+inferred_from: uops.info's timings and the core's layout
+groups:
+  AGU012: [AGU0, AGU1, AGU2]
+  ALU0123: [ALU0, ALU1, ALU2, ALU3]
+  ALU03: [ALU0, ALU3]
+  ALU12: [ALU1, ALU2]
+  FP01: [FP0, FP1]
+  FP0123: [FP0, FP1, FP2, FP3]
+  FP03: [FP0, FP3]
+  FP12: [FP1, FP2]
+  FP23: [FP2, FP3]
+  FP45: [FP45.0, FP45.1]
+  LSU: [LSU.0, LSU.1, LSU.2]
+  Load: [Load.0, Load.1, Load.2]
+  Load.01: [Load.0, Load.1]
+  Store: [Store.0, Store.1]
+corrections:
+  - {form: "[adc, sbb] imd r64 | imd r32 | imd r16 | imd r8 | r64 r64 | r32 r32 | r16 r16 | r8 r8", ports: 2*pALU0123, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adc, sbb] imd{byte} mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.56, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adc, sbb] imd{wide} mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.55, uops: 1, slots: 1, inferred: ports}
+  - {form: "adc imd{zero} mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adc, sbb] mem r64 | mem r32 | mem r16 | mem r8", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad, latency: 5, from: [5, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "adc r16 mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 0.56, uops: 1, slots: 1, inferred: ports}
+  - {form: "adc r32 mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 0.54, uops: 1, slots: 1, inferred: ports}
+  - {form: "adc r64 mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 0.55, uops: 1, slots: 1, inferred: ports}
+  - {form: "adc r8 mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 0.6, uops: 1, slots: 1, inferred: ports}
+  - {form: "adcx mem r64 | mem r32", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad, latency: 5, from: [5, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "adcx r64 r64 | r32 r32", ports: 2*pALU0123, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "add imd mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.56, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, or, sub, xor] imd r64 | imd r32 | imd r16 | imd r8 | r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, cmp, or, sub, xor] mem r64 | mem r32 | mem r16 | mem r8", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad, latency: 5, from: [5, 1], throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, or, sub, xor] r16 mem | r8 mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 0.67, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, or, sub, xor] r64 mem | r32 mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 0.56, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, mov, or, sub, xor] r8{low} r8{high} | r8{high} r8", ports: 1*pALU0123, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, cvtpi2ps, cvtsd2ss, cvtss2sd, subpd, subps, subsd, subss] mem xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, cvtdq2pd, cvtdq2ps, cvtpd2dq, cvtpd2ps, cvtps2dq, cvtps2pd, cvtsd2ss, cvtss2sd, cvttpd2dq, cvttps2dq, subpd, subps, subsd, subss, vcvtdq2pd, vcvtpd2dq, vcvtpd2ps, vcvtph2ps, vcvtps2pd, vcvttpd2dq] xmm xmm", ports: 1*pFP23, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "adox mem r64 | mem r32", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad, latency: 5, from: [5, 1], throughput: 0.38, uops: 1, slots: 1, inferred: ports}
+  - {form: "adox r64 r64 | r32 r32", ports: 1*pALU0123, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast] mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 11, from: [11, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast, aesimc, vaesimc] xmm xmm", ports: 1*pFP01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[aesimc, vaesimc] mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 11, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[aeskeygenassist, vaeskeygenassist] imd mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 11, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[aeskeygenassist, vaeskeygenassist] imd xmm xmm", ports: 1*pFP01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[and, or, sub, xor] imd{wide} mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[and, or, sub, xor] imd{zero,byte} mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.56, uops: 1, slots: 1, inferred: ports}
+  - {form: "andn mem r64 r64 | mem r32 r32", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad, latency: 5, from: [5, 1, 5], throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "andn r64 r64 r64 | r32 r32 r32", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[andnpd, andnps, andpd, andps, movlpd, movlps, orpd, orps, pcmpgtq, pmaxsb, pmaxsd, pmaxud, pmaxuw, pminsb, pminsd, pminud, pminuw, xorpd, xorps] mem xmm", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[andnpd, andnps, andpd, andps, movsd, movss, orpd, orps, pcmpgtq, pmaxsb, pmaxsd, pmaxud, pmaxuw, pminsb, pminsd, pminud, pminuw, vmovq, xorpd, xorps] xmm xmm", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[bextr, bzhi, sarx, shlx, shrx] r64 mem r64 | r32 mem r32", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad, latency: 5, from: [1, 5, 5], throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[bextr, bzhi, sarx, shlx, shrx] r64 r64 r64 | r32 r32 r32", ports: 1*pALU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[blendpd, blendps, pblendw] imd mem xmm", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[blendpd, blendps, pblendw] imd xmm xmm", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[blendvpd, blendvps, pblendvb, pcmpeqq, sha1nexte] mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[blendvpd, blendvps, pblendvb, pcmpeqq, sha1nexte] xmm xmm", ports: 1*pFP01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[blsi, blsmsk, blsr] mem r64 | mem r32", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad, latency: 5, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[blsi, blsmsk, blsr] r64 r64 | r32 r32", ports: 2*pALU0123, latency: 1, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "bsf mem r64 | mem r32 | mem r16", ports: 1*pAGU012+3*pALU1+1*pLSU+1*pLoad, latency: 7, from: [7, 3], throughput: 4, uops: 8, slots: 8, inferred: ports}
+  - {form: "bsf r64 r64 | r32 r32 | r16 r16", ports: 3*pALU1, latency: 3, throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "bsr mem r64 | mem r32 | mem r16", ports: 1*pAGU012+4*pALU1+1*pLSU+1*pLoad, latency: 8, from: [8, 4], throughput: 5, uops: 8, slots: 8, inferred: ports}
+  - {form: "bsr r64 r64 | r32 r32 | r16 r16", ports: 4*pALU1, latency: 4, throughput: 4, uops: 6, slots: 6, inferred: ports}
+  - {form: "bswap r64 | r32", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "bt imd mem", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad, latency: 5, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "bt imd r64 | imd r32 | imd r16 | r64 r64 | r32 r32 | r16 r16", ports: 1*pALU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "bt r64 mem | r32 mem | r16 mem", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad, latency: 8, from: [1, 8], throughput: 3, uops: 7, slots: 7, inferred: ports}
+  - {form: "[btc, btr, bts] imd mem", ports: 1*pAGU012+2*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 12, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[btc, btr, bts] imd r64 | imd r32 | imd r16 | r64 r64 | r32 r32 | r16 r16", ports: 2*pALU12, latency: 1, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "btc r64 mem | r32 mem | r16 mem", ports: 1*pAGU012+2*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 3, uops: 9, slots: 9, inferred: ports}
+  - {form: "[btr, bts] r64 mem | r32 mem | r16 mem", ports: 1*pAGU012+2*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 6, from: [2, 6], throughput: 3, uops: 9, slots: 9, inferred: ports}
+  - {form: "call identifier", ports: "2*pALU0,BRU1", throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "call mem", ports: "5*pALU0,BRU1", throughput: 2.3, uops: 6, slots: 6, inferred: ports}
+  - {form: "call r64", ports: 2*pALU0, throughput: 2.2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cbw, cdqe, cwde]", ports: 1*pALU0123, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cdq, cmc, cqo]", ports: 1*pALU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "clc", ports: 1*pALU0123, throughput: 0.167, uops: 1, slots: 1, inferred: ports}
+  - {form: "cld", ports: 1*pALU0123, throughput: 3, uops: 1, slots: 1, inferred: ports}
+  - {form: "[clflush, clflushopt, clwb] mem", ports: 1*pAGU012+1*pLSU+1*pLoad, throughput: 1.4, uops: 1, slots: 1, inferred: ports}
+  - {form: "cli", ports: "", throughput: 8.5, uops: 7, slots: 7, inferred: ports}
+  - {form: "clts", ports: "", throughput: 4, uops: 11, slots: 11, inferred: ports}
+  - {form: "clzero", ports: 1*pAGU012+1*pLSU+1*pLoad, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmova, cmovae, cmovb, cmovbe, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] mem r64 | mem r32 | mem r16", ports: 1*pAGU012+1*pALU03+1*pLSU+1*pLoad, latency: 5, from: [5, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmova, cmovae, cmovb, cmovbe, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] r64 r64 | r32 r32 | r16 r16", ports: 1*pALU03, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmp, test] imd mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad, latency: 5, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmp, test] imd r64 | imd r32 | imd r16 | imd r8 | r64 r64 | r32 r32 | r16 r16 | r8 r8", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmp, test] r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad, latency: 5, from: [1, 5], throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmppd, cmpps, cmpsd, cmpss] imd mem xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 8, from: [8, 8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmppd, cmpps, cmpsd, cmpss] imd xmm xmm", ports: 1*pFP23, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmpsb, cmpsw]", ports: "", latency: 7, throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "[cmpsl, cmpsq]", ports: "", latency: 6, throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "cmpxchg r64 mem | r32 mem | r16 mem", ports: 1*pAGU012+12*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 12, from: [2, 12], throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "cmpxchg r64 r64 | r32 r32 | r16 r16", ports: 12*pALU0123, latency: 2, throughput: 3, uops: 5, slots: 5, inferred: ports}
+  - {form: "cmpxchg r8 mem", ports: 1*pAGU012+8*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 12, from: [3, 12], throughput: 3, uops: 5, slots: 5, inferred: ports}
+  - {form: "cmpxchg r8 r8", ports: 8*pALU0123, latency: 3, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[cmpxchg16b, lock cmpxchg16b] mem", ports: 1*pAGU012+2*pFP1+1*pFP01+2*pFP12+3*pFP0123+4*pFP45+1*pLSU+1*pLoad+1*pStore, latency: 4, throughput: 10, uops: 28, slots: 28, inferred: ports}
+  - {form: "cmpxchg8b mem", ports: 1*pAGU012+24*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 3, throughput: 6, uops: 19, slots: 19, inferred: ports}
+  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] mem xmm", ports: 1*pAGU012+1*pFP23+1*pFP45+1*pLSU+1*pLoad.01, latency: 11, from: [11, 5], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vucomisd, vucomiss] xmm xmm", ports: 1*pFP23+1*pFP45, latency: 5, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "cpuid", ports: "", throughput: 128.5, uops: 82, slots: 82, inferred: ports}
+  - {form: "crc32 mem r64 | mem r32", ports: 1*pAGU012+1*pALU1+1*pLSU+1*pLoad, latency: 7, from: [7, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "crc32 r64 r64 | r32 r32 | r16 r32 | r8 r64 | r8 r32", ports: 1*pALU1, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtdq2pd, cvtdq2ps, cvtpd2dq, cvtpd2ps, cvtps2dq, cvtps2pd, cvttpd2dq, cvttps2dq, vcvtdq2pd, vcvtph2ps, vcvtps2pd] mem xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "cvtpd2pi mem mm", ports: 1*pAGU012+1*pFP12+1*pFP23+1*pLSU+1*pLoad.01, latency: 14, throughput: 0.78, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cvtpd2pi, cvttpd2pi] xmm mm", ports: 1*pFP12+1*pFP23, latency: 7, throughput: 0.77, uops: 2, slots: 2, inferred: ports}
+  - {form: "cvtpi2pd mem xmm", ports: 1*pAGU012+1*pFP12+1*pFP23+1*pLSU+1*pLoad.01, latency: 2, throughput: 0.75, uops: 2, slots: 2, inferred: ports}
+  - {form: "cvtpi2pd mm xmm", ports: 1*pFP12+1*pFP23, latency: 6, throughput: 0.75, uops: 2, slots: 2, inferred: ports}
+  - {form: "cvtpi2ps mm xmm", ports: 1*pFP23+1*pFP0123, latency: 3, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cvtps2pi, cvttps2pi] mem mm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 11, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtps2pi, cvttps2pi] xmm mm", ports: 1*pFP23, latency: 6, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtsd2si, cvtss2si, cvttsd2si, cvttss2si, vcvtsd2si, vcvtss2si, vcvttsd2si, vcvttss2si] mem r64 | mem r32", ports: 1*pAGU012+1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 12, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cvtsd2si, cvtss2si, cvttsd2si, cvttss2si, vcvtsd2si, vcvtss2si, vcvttsd2si, vcvttss2si] xmm r64 | xmm r32", ports: 1*pFP23+1*pFP45, latency: 7, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cvtsi2sd, cvtsi2ss] mem xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 11, from: [11, 7], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtsi2sd, cvtsi2ss] r64 xmm | r32 xmm", ports: 1*pFP23, latency: 7, from: [7, 3], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "cvttpd2pi mem mm", ports: 1*pAGU012+1*pFP12+1*pFP23+1*pLSU+1*pLoad.01, latency: 14, throughput: 0.77, uops: 2, slots: 2, inferred: ports}
+  - {form: "cwd", ports: 2*pALU12, latency: 2, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[dec, inc, neg] mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.56, uops: 1, slots: 1, inferred: ports}
+  - {form: "[dec, inc, neg, not] r64 | r32 | r16 | r8", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[div, idiv] m16", ports: 1*pAGU012+1*pALU0+1*pLSU+1*pLoad+4*pDivider, latency: 15, throughput: 4, uops: 3, slots: 3, inferred: ports}
+  - {form: "[div, idiv] m32", ports: 1*pAGU012+1*pALU0+1*pLSU+1*pLoad+6*pDivider, latency: 17, throughput: 6, uops: 3, slots: 3, inferred: ports}
+  - {form: "[div, idiv] m64", ports: 1*pAGU012+1*pALU0+1*pLSU+1*pLoad+7*pDivider, latency: 22, throughput: 7, uops: 3, slots: 3, inferred: ports}
+  - {form: "[div, idiv] m8", ports: 1*pAGU012+1*pALU0+1*pLSU+1*pLoad+4*pDivider, latency: 14, throughput: 4, uops: 3, slots: 3, inferred: ports}
+  - {form: "[div, idiv] r16", ports: 1*pALU0+4*pDivider, latency: 12, throughput: 4, uops: 2, slots: 2, inferred: ports}
+  - {form: "[div, idiv] r32", ports: 1*pALU0+6*pDivider, latency: 14, throughput: 6, uops: 2, slots: 2, inferred: ports}
+  - {form: "[div, idiv] r64", ports: 1*pALU0+7*pDivider, latency: 19, throughput: 7, uops: 2, slots: 2, inferred: ports}
+  - {form: "[div, idiv] r8", ports: 1*pALU0+4*pDivider, latency: 10, throughput: 4, uops: 2, slots: 2, inferred: ports}
+  - {form: "[divpd, divsd] mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+4.5*pFPDivider, latency: 20, from: [20, 13], throughput: 4.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[divpd, divsd] xmm xmm", ports: 1*pFP01+4.5*pFPDivider, latency: 13, throughput: 4.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[divps, divss] mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+3.5*pFPDivider, latency: 17, from: [17, 10], throughput: 3.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[divps, divss] xmm xmm", ports: 1*pFP01+3.5*pFPDivider, latency: 10, throughput: 3.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "dppd imd mem xmm", ports: 1*pAGU012+1*pFP1+1*pFP23+2*pFP0123+1*pLSU+1*pLoad.01, latency: 16, from: [16, 16, 9], throughput: 4, uops: 5, slots: 5, inferred: ports}
+  - {form: "dppd imd xmm xmm", ports: 1*pFP1+1*pFP23+1*pFP0123, latency: 9, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "dpps imd mem xmm", ports: 1*pAGU012+2*pFP1+2*pFP23+2*pFP0123+1*pLSU+1*pLoad.01, latency: 22, from: [22, 22, 15], throughput: 5, uops: 10, slots: 10, inferred: ports}
+  - {form: "dpps imd xmm xmm", ports: 2*pFP1+2*pFP23+1*pFP0123, latency: 15, throughput: 4, uops: 8, slots: 8, inferred: ports}
+  - {form: "[emms, stc]", ports: 1*pALU0123, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "enter imd imd", ports: "", latency: 32, throughput: 22, uops: 17, slots: 17, inferred: ports}
+  - {form: "[extractps, pextrb, pextrd, pextrq, pextrw, vextractps, vpextrb, vpextrd, vpextrq, vpextrw] imd xmm mem", ports: 1*pAGU012+1*pFP12+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 2, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[extractps, pextrb, pextrd, pextrw, vextractps, vpextrb, vpextrd, vpextrw] imd xmm r32", ports: 1*pFP12+1*pFP45, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "extrq imd imd xmm", ports: 1*pFP01+1*pFP0123, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[extrq, insertq, mulpd, mulps, mulsd, mulss, phminposuw, rcpps, rcpss, rsqrtps, rsqrtss, vphminposuw] xmm xmm", ports: 1*pFP01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[fxsave, fxsave64] mem", ports: 1*pAGU012+6*pFP1+8*pFP01+7*pFP03+37*pFP45+1*pLSU+1*pStore, throughput: 85, uops: 104, slots: 104, inferred: ports}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] mem xmm", ports: 1*pAGU012+1*pFP1+1*pFP12+1*pFP23+1*pLSU+1*pLoad.01, latency: 13, from: [13, 6], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] xmm xmm", ports: 2*pFP12+1*pFP23, latency: 6, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "imul imd mem r16", ports: 1*pAGU012+1*pALU1+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 4], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[imul, mul] m16", ports: 1*pAGU012+2*pALU1+1*pLSU+1*pLoad, latency: 7, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[imul, mul] m32", ports: 1*pAGU012+1*pALU1+1*pLSU+1*pLoad, latency: 7, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[imul, mul] m64", ports: 1*pAGU012+1*pALU1+1*pLSU+1*pLoad, latency: 8, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "imul m8 | imd mem r64 | imd mem r32", ports: 1*pAGU012+1*pALU1+1*pLSU+1*pLoad, latency: 7, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "imul mem r64 | mem r32 | mem r16", ports: 1*pAGU012+1*pALU1+1*pLSU+1*pLoad, latency: 7, from: [7, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[imul, mul] r16", ports: 2*pALU1, latency: 3, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[imul, mul] r32", ports: 1*pALU1, latency: 3, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "imul r64 | imd r16 r16", ports: 1*pALU1, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "imul r8 | imd r64 r64 | imd r32 r32 | r64 r64 | r32 r32 | r16 r16", ports: 1*pALU1, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "in imd{byte,wide} r16", ports: "", throughput: 10351.5, uops: 52, slots: 52, inferred: ports}
+  - {form: "in imd{byte,wide} r32", ports: "", throughput: 16271.5, uops: 52, slots: 52, inferred: ports}
+  - {form: "in imd{byte,wide} r8", ports: "", throughput: 9083, uops: 52, slots: 52, inferred: ports}
+  - {form: "in imd{zero} r16", ports: "", throughput: 7293.5, uops: 52, slots: 52, inferred: ports}
+  - {form: "in imd{zero} r32", ports: "", throughput: 5559.5, uops: 52, slots: 52, inferred: ports}
+  - {form: "in imd{zero} r8", ports: "", throughput: 7264.5, uops: 52, slots: 52, inferred: ports}
+  - {form: "in r16 r16", ports: "", throughput: 11949, uops: 52, slots: 52, inferred: ports}
+  - {form: "in r16 r32", ports: "", throughput: 16239, uops: 52, slots: 52, inferred: ports}
+  - {form: "in r16 r8", ports: "", throughput: 8955.5, uops: 52, slots: 52, inferred: ports}
+  - {form: "insb", ports: "", throughput: 9297, uops: 26, slots: 26, inferred: ports}
+  - {form: "[insertps, shufpd, shufps] imd mem xmm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, from: [8, 8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[insertps, pshufd, pshufhw, pshuflw, shufpd, shufps, vpermilpd, vpermilps] imd xmm xmm", ports: 1*pFP12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "insertq imd imd xmm xmm", ports: 1*pFP01+1*pFP0123, latency: 3, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "insl", ports: "", throughput: 18004, uops: 26, slots: 26, inferred: ports}
+  - {form: "insw", ports: "", throughput: 12222.5, uops: 26, slots: 26, inferred: ports}
+  - {form: "invlpg mem", ports: 1*pAGU012+1*pLSU+1*pLoad, throughput: 118, uops: 26, slots: 26, inferred: ports}
+  - {form: "[ja, jae, jb, jbe, je, jg, jge, jl, jle, jne, jno, jnp, jns, jo, jp, jrcxz, js] identifier", ports: "1*pALU0,BRU1", throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "jmp identifier", ports: "1*pALU0,BRU1", throughput: 3, uops: 1, slots: 1, inferred: ports}
+  - {form: "jmp mem", ports: "1*pAGU012+1*pALU0,BRU1+1*pLSU+1*pLoad", throughput: 1.2, uops: 1, slots: 1, inferred: ports}
+  - {form: "jmp r64", ports: "1*pALU0,BRU1", throughput: 1.2, uops: 1, slots: 1, inferred: ports}
+  - {form: "lahf", ports: 1*pALU3, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "lar mem r16", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 115, from: [115, 111], throughput: 115.5, uops: 27, slots: 27, inferred: ports}
+  - {form: "lar mem r64 | mem r32", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 114, from: [114, 110], throughput: 115, uops: 27, slots: 27, inferred: ports}
+  - {form: "lar r16 r16", ports: "", latency: 106, throughput: 112.5, uops: 27, slots: 27, inferred: ports}
+  - {form: "lar r64 r64 | r32 r32", ports: "", latency: 106, throughput: 112, uops: 27, slots: 27, inferred: ports}
+  - {form: "[lddqu, movapd, movaps, movdqa, movdqu, movntdqa, movsd, movss, movupd, movups, vmovd, vmovq, vmovsd, vmovss] mem xmm", ports: 1*pAGU012+1*pLSU+1*pLoad.01, latency: 7, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[ldmxcsr, vldmxcsr] mem", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad, throughput: 1.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "lea mem_complex{base,rip,vbase,index,offset,symbol,scaled} r64 | mem_complex{base,rip,vbase,index,offset,unscaled} r64 | mem_complex{base,rip,vbase,index,offset,symbol,scaled} r32 | mem_complex{base,rip,vbase,index,offset,unscaled} r32 | mem{nobase,index,windex,vindex,yindex,zindex} r16 | mem_simple{base,vbase,offset,symbol} r16 | mem{base,vbase,index,windex,vindex,yindex,zindex,nooffset} r16", ports: 2*pALU0123, latency: 2, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "lea mem_complex{index,nooffset,symbol,unscaled} r64 | mem_simple{base,vbase,offset,symbol} r64 | mem_complex{index,nooffset,symbol,unscaled} r32 | mem_simple{base,vbase,offset,symbol} r32", ports: 1*pAGU012, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "lea mem_complex{nobase,index,scaled} r64 | mem_complex{base,rip,vbase,index,nooffset,scaled} r64 | mem_complex{nobase,index,offset,unscaled} r64 | mem_complex{nobase,index,scaled} r32 | mem_complex{base,rip,vbase,index,nooffset,scaled} r32 | mem_complex{nobase,index,offset,unscaled} r32", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "lea mem_simple{base,vbase,nooffset} r16", ports: 1*pALU0123, latency: 1, throughput: 0.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "lea mem_simple{base,vbase,nooffset} r64 | mem_simple{base,vbase,nooffset} r32", ports: "", latency: 0, throughput: 0.167, uops: 1, slots: 1, inferred: ports}
+  - {form: "lea mem_simple{nobase,rip} r64 | mem_simple{nobase,rip} r32", ports: 1*pAGU012, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "lea mem_simple{nobase} r16", ports: 2*pALU0123, latency: 1, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "lea mem{base,vbase,index,windex,vindex,yindex,zindex,offset,symbol} r16", ports: 4*pALU12, latency: 3, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "lea mem{rip} r16", ports: 2*pALU0123, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "leave", ports: 2*pALU0123, latency: 4, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "lfence", ports: 30*pLSU, throughput: 10, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lgdt, lidt] mem", ports: 1*pAGU012+1*pLSU+1*pLoad, throughput: 72, uops: 28, slots: 28, inferred: ports}
+  - {form: "lldt mem", ports: 1*pAGU012+1*pLSU+1*pLoad, throughput: 222.5, uops: 57, slots: 57, inferred: ports}
+  - {form: "lldt r16", ports: "", throughput: 222.5, uops: 57, slots: 57, inferred: ports}
+  - {form: "lmsw mem", ports: 1*pAGU012+1*pLSU+1*pLoad, throughput: 6, uops: 20, slots: 20, inferred: ports}
+  - {form: "lmsw r16", ports: "", throughput: 6, uops: 19, slots: 19, inferred: ports}
+  - {form: "[lock adc] imd mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 6, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock adc, lock sbb] r8 mem | r64 mem | r32 mem | r16 mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 6, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock add, lock and, lock or, lock sub, lock xor] imd mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 7.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock add, lock and, lock or, lock sub, lock xor] r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 7.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock btc, lock btr] imd{byte,wide} mem", ports: 1*pAGU012+2*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 12, throughput: 7.5, uops: 4, slots: 4, inferred: ports}
+  - {form: "[lock btc, lock btr] imd{zero} mem", ports: 1*pAGU012+2*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 12, throughput: 8, uops: 4, slots: 4, inferred: ports}
+  - {form: "[lock btc] r64 mem | r32 mem | r16 mem", ports: 1*pAGU012+2*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 7.5, uops: 9, slots: 9, inferred: ports}
+  - {form: "[lock btr, lock bts] r32 mem | r16 mem", ports: 1*pAGU012+2*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 6, from: [2, 6], throughput: 7.5, uops: 9, slots: 9, inferred: ports}
+  - {form: "[lock btr, lock bts] r64 mem", ports: 1*pAGU012+2*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 6, from: [2, 6], throughput: 8, uops: 9, slots: 9, inferred: ports}
+  - {form: "[lock bts] imd{zero} mem | imd{byte,wide} mem", ports: 1*pAGU012+2*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 12, throughput: 7.5, uops: 4, slots: 4, inferred: ports}
+  - {form: "[lock cmpxchg] r32 mem", ports: 1*pAGU012+12*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 12, from: [2, 12], throughput: 8, uops: 6, slots: 6, inferred: ports}
+  - {form: "[lock cmpxchg] r64 mem | r16 mem", ports: 1*pAGU012+12*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 12, from: [2, 12], throughput: 7.5, uops: 6, slots: 6, inferred: ports}
+  - {form: "[lock cmpxchg] r8 mem", ports: 1*pAGU012+8*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 12, from: [3, 12], throughput: 8, uops: 5, slots: 5, inferred: ports}
+  - {form: "[lock cmpxchg8b] mem", ports: 1*pAGU012+24*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 3, throughput: 7.5, uops: 19, slots: 19, inferred: ports}
+  - {form: "[lock dec, lock inc, lock neg] mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 7.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock not] mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 7, throughput: 7.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock sbb] imd{byte,wide} mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 6, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock sbb] imd{zero} mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 6.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock xadd] r16 mem | r8{low} mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 7.5, uops: 4, slots: 4, inferred: ports}
+  - {form: "[lock xadd] r32 mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 7.5, uops: 4, slots: 4, inferred: ports}
+  - {form: "[lock xadd] r64 mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 8, uops: 4, slots: 4, inferred: ports}
+  - {form: "[lock xadd] r8{high} mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 8, uops: 4, slots: 4, inferred: ports}
+  - {form: "[lodsb, lodsl, lodsq, lodsw, scasb, scasl, scasq, scasw]", ports: "", latency: 6, throughput: 3, uops: 4, slots: 4, inferred: ports}
+  - {form: "[loop, loope, loopne] identifier", ports: "1*pALU0,BRU1", latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "lsl mem r16", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 115, from: [115, 111], throughput: 59, uops: 12, slots: 12, inferred: ports}
+  - {form: "lsl mem r64 | mem r32", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 114, from: [114, 110], throughput: 59, uops: 12, slots: 12, inferred: ports}
+  - {form: "lsl r32 r32 | r16 r16", ports: "", latency: 106, throughput: 113.5, uops: 27, slots: 27, inferred: ports}
+  - {form: "[lzcnt, popcnt] mem r16", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad, latency: 5, from: [5, 1], throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lzcnt, movbe, popcnt] mem r64 | mem r32", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad, latency: 5, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lzcnt, popcnt] r64 r64 | r32 r32 | r16 r16", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[maskmovdqu, vmaskmovdqu] xmm xmm", ports: 4*pFP1+2*pFP12+2*pFP0123+4*pFP45, latency: 20, throughput: 18, uops: 75, slots: 75, inferred: ports}
+  - {form: "maskmovq mm mm", ports: 2*pFP1+1*pFP12+3*pFP0123+2*pFP45, latency: 18, throughput: 9, uops: 40, slots: 40, inferred: ports}
+  - {form: "[maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss] mem xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss] xmm xmm", ports: 1*pFP23, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "mfence", ports: 100*pALU0123, throughput: 60, uops: 6, slots: 6, inferred: ports}
+  - {form: "mov imd mem | r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*pAGU012+1*pLSU+1*pStore, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov imd r16 | imd r8 | r16 r16 | r8{low} r8{low}", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov imd r64 | imd r32", ports: 1*pALU0123, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov mem r16 | mem r8", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 4, from: [4, 1], throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[mov, movzx] mem r64 | mem r32", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 4, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov r64 r64 | r32 r32", ports: "", latency: 0, throughput: 0.167, uops: 1, slots: 1, inferred: ports}
+  - {form: "movabs imd r64", ports: 1*pALU0123, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movapd, movaps, movdqa, movdqu, movlpd, movlps, movntdq, movntpd, movntps, movntsd, movntss, movsd, movss, movupd, movups, vmovd, vmovlpd, vmovlps, vmovq, vmovsd, vmovss] xmm mem", ports: 1*pAGU012+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movapd, movaps, movdqa, movdqu, movupd, movups] xmm xmm", ports: "", latency: 0, throughput: 0.167, uops: 1, slots: 1, inferred: ports}
+  - {form: "movbe mem r16", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad, latency: 4, from: [4, 1], throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "movbe r64 mem | r32 mem | r16 mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pStore, latency: 1, throughput: 0.55, uops: 2, slots: 2, inferred: ports}
+  - {form: "[movd, movq] mem xmm | mem mm", ports: 1*pAGU012+1*pLSU+1*pLoad.01, latency: 7, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movd, pmovmskb] mm r32", ports: 1*pFP45, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "movd r32 mm", ports: 1*pFP0123, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[movd, vmovd] r32 xmm", ports: 2*pFP45, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movd, movq] xmm mem | mm mem", ports: 1*pAGU012+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movd, movmskpd, movmskps, pmovmskb, vmovd, vmovmskpd, vmovmskps, vpmovmskb] xmm r32", ports: 1*pFP45, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movddup, movshdup, movsldup, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, vbroadcastss, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem xmm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movddup, movhlps, movlhps, movshdup, movsldup, packusdw, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, punpckhqdq, punpcklqdq, sha1msg2, unpckhpd, unpckhps, unpcklpd, unpcklps, vbroadcastss, vmovddup, vmovshdup, vmovsldup, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm xmm", ports: 1*pFP12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "movdq2q xmm mm", ports: 1*pFP0123, latency: 2, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movhpd, movhps, packusdw, punpckhqdq, punpcklqdq, sha1msg2, unpckhpd, unpckhps, unpcklpd, unpcklps] mem xmm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movhpd, movhps, vmovhpd, vmovhps] xmm mem", ports: 1*pAGU012+1*pFP12+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 2, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "movnti r64 mem | r32 mem", ports: 1*pAGU012+1*pLSU+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "movntq mm mem", ports: 1*pAGU012+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "movq mm r64", ports: 1*pFP45, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "movq r64 mm", ports: 1*pFP0123, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[movq, vmovq] r64 xmm", ports: 2*pFP45, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movq, vmovq] xmm r64", ports: 1*pFP45, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movq, paddb, paddd, paddq, paddw, pand, pandn, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, por, psubb, psubd, psubq, psubw, pxor] xmm xmm | mm mm", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "movq2dq mm xmm", ports: 2*pFP0123, latency: 2, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[movsb, movsw]", ports: "", latency: 5, throughput: 3, uops: 5, slots: 5, inferred: ports}
+  - {form: "[movsl, movsq]", ports: "", latency: 4, throughput: 3, uops: 5, slots: 5, inferred: ports}
+  - {form: "[movsx, movzx] mem r16", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 4, from: [4, 1], throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "movsx mem r64 | mem r32", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movsx, movzx] r16 r64 | r16 r32 | r8 r64 | r8 r32 | r8 r16", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "movsxd mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "movsxd r32 r64", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "mpsadbw imd mem xmm", ports: 1*pAGU012+1*pFP1+1*pFP12+1*pFP03+1*pFP23+1*pLSU+1*pLoad.01, latency: 11, from: [11, 11, 4], throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "mpsadbw imd xmm xmm", ports: 1*pFP1+1*pFP12+1*pFP03+1*pFP23, latency: 4, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "mul m8", ports: 1*pAGU012+1*pALU1+1*pLSU+1*pLoad, latency: 7, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "mul r64", ports: 1*pALU1, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "mul r8", ports: 1*pALU1, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[mulpd, mulps, mulsd, mulss, rcpss, rsqrtss] mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "mulx mem r64 r64 | mem r32 r32", ports: 1*pAGU012+1*pALU1+1*pLSU+1*pLoad, latency: 8, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "mulx r64 r64 r64 | r32 r32 r32", ports: 1*pALU1, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "nop mem | r64 | r32 | r16 |", ports: 1*pALU0123, throughput: 0.167, uops: 1, slots: 1, inferred: ports}
+  - {form: "not mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 7, throughput: 0.56, uops: 1, slots: 1, inferred: ports}
+  - {form: "out r16 imd{byte,wide}", ports: "", throughput: 12835.5, uops: 51, slots: 51, inferred: ports}
+  - {form: "out r16 imd{zero}", ports: "", throughput: 5805.5, uops: 51, slots: 51, inferred: ports}
+  - {form: "out r16 r16", ports: "", throughput: 12652.5, uops: 51, slots: 51, inferred: ports}
+  - {form: "out r32 imd{byte,wide}", ports: "", throughput: 19626, uops: 51, slots: 51, inferred: ports}
+  - {form: "out r32 imd{zero}", ports: "", throughput: 5819.5, uops: 51, slots: 51, inferred: ports}
+  - {form: "out r32 r16", ports: "", throughput: 19772, uops: 51, slots: 51, inferred: ports}
+  - {form: "out r8 imd{byte,wide}", ports: "", throughput: 9448, uops: 51, slots: 51, inferred: ports}
+  - {form: "out r8 imd{zero}", ports: "", throughput: 5783.5, uops: 51, slots: 51, inferred: ports}
+  - {form: "out r8 r16", ports: "", throughput: 7583, uops: 51, slots: 51, inferred: ports}
+  - {form: "outsb", ports: "", throughput: 9432.5, uops: 30, slots: 30, inferred: ports}
+  - {form: "outsl", ports: "", throughput: 19613.5, uops: 30, slots: 30, inferred: ports}
+  - {form: "outsw", ports: "", throughput: 10652.5, uops: 30, slots: 30, inferred: ports}
+  - {form: "[pabsb, pabsd, pabsw] mem xmm | mem mm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pabsb, pabsd, pabsw, paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, psignb, psignd, psignw, psubsb, psubsw, psubusb, psubusw] xmm xmm | mm mm", ports: 1*pFP01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[packssdw, packsswb, packuswb, pshufb, pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw, punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mem xmm | mem mm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[packssdw, packsswb, packuswb, pshufb, punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] xmm xmm | mm mm", ports: 1*pFP12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[paddb, paddd, paddq, paddw, pand, pandn, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, por, psubb, psubd, psubq, psubw, pxor] mem xmm | mem mm", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[paddsb, paddsw, paddusb, paddusw, pavgb, pavgw, psignb, psignd, psignw, psubsb, psubsw, psubusb, psubusw] mem xmm | mem mm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "palignr imd mem xmm | imd mem mm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, from: [8, 8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "palignr imd xmm xmm | imd mm mm", ports: 1*pFP12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pause", ports: 1*pALU0123, throughput: 65, uops: 9, slots: 9, inferred: ports}
+  - {form: "pclmulqdq imd mem xmm", ports: 1*pAGU012+1*pFP01+2*pFP12+1*pLSU+1*pLoad.01, latency: 11, from: [11, 11, 4], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "pclmulqdq imd xmm xmm", ports: 1*pFP1+1*pFP12+1*pFP0123, latency: 4, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "pcmpestri imd mem xmm", ports: 1*pAGU012+1*pFP1+2*pFP0123+2*pFP45+1*pLSU+1*pLoad.01, latency: 21, from: [21, 21, 14], throughput: 4, uops: 12, slots: 12, inferred: ports}
+  - {form: "pcmpestri imd xmm xmm", ports: 1*pFP1+2*pFP0123+2*pFP45, latency: 14, throughput: 3, uops: 8, slots: 8, inferred: ports}
+  - {form: "pcmpestrm imd mem xmm", ports: 1*pAGU012+1*pFP1+3*pFP0123+1*pFP45+1*pLSU+1*pLoad.01, latency: 14, from: [14, 14, 13], throughput: 4, uops: 12, slots: 12, inferred: ports}
+  - {form: "[pcmpestrm, vpcmpestrm] imd xmm xmm", ports: 1*pFP1+3*pFP0123+1*pFP45, latency: 13, throughput: 3, uops: 7, slots: 7, inferred: ports}
+  - {form: "[pcmpistri, vpcmpistri] imd mem xmm", ports: 1*pAGU012+1*pFP1+2*pFP45+1*pLSU+1*pLoad.01, latency: 15, from: [15, 15, 8], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[pcmpistri, vpcmpistri] imd xmm xmm", ports: 1*pFP01+2*pFP45, latency: 8, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[pcmpistrm, vpcmpistrm] imd mem xmm", ports: 1*pAGU012+1*pFP01+1*pFP12+1*pFP45+1*pLSU+1*pLoad.01, latency: 14, from: [14, 14, 8], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[pcmpistrm, vpcmpistrm] imd xmm xmm", ports: 1*pFP01+1*pFP12+1*pFP45, latency: 8, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[pdep, pext] mem r64 r64 | mem r32 r32", ports: 1*pAGU012+1*pALU1+1*pLSU+1*pLoad, latency: 7, from: [7, 3, 7], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pdep, pext] r64 r64 r64 | r32 r32 r32", ports: 1*pALU1, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pextrq, vpextrq] imd xmm r64", ports: 1*pFP12+1*pFP45, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "pextrw imd mm r32", ports: 1*pFP12+1*pFP45, latency: 5, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] mem xmm | mem mm", ports: 1*pAGU012+1*pFP1+1*pFP12+1*pFP0123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] mm mm", ports: 1*pFP1+1*pFP12+1*pFP0123, latency: 2, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] xmm xmm", ports: 1*pFP1+1*pFP12+1*pFP0123, latency: 2, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[phaddsw, phsubsw] mem xmm | mem mm", ports: 1*pAGU012+1*pFP01+2*pFP12+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[phaddsw, phsubsw] mm mm", ports: 1*pFP1+1*pFP01+1*pFP12, latency: 2, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[phaddsw, phsubsw] xmm xmm", ports: 1*pFP1+1*pFP01+1*pFP12, latency: 2, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[phminposuw, rcpps, rsqrtps, vphminposuw] mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 10, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pinsrb, pinsrd, pinsrq] imd mem xmm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 7, from: [7, 7, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pinsrb, pinsrd] imd r32 xmm", ports: 1*pFP1, latency: 4, from: [4, 4, 1], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "pinsrq imd r64 xmm", ports: 1*pFP1, latency: 4, from: [4, 4, 1], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "pinsrw imd mem xmm | imd mem mm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 7, from: [7, 7, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pinsrw imd r32 xmm | imd r32 mm", ports: 1*pFP1, latency: 4, from: [4, 4, 1], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq, psadbw] mem xmm | mem mm", ports: 1*pAGU012+1*pFP03+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq, psadbw] xmm xmm | mm mm", ports: 1*pFP03, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pmuldq, pmulld] mem xmm", ports: 1*pAGU012+1*pFP03+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pmuldq, pmulld] xmm xmm", ports: 1*pFP03, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pop mem", ports: 2*pAGU012+3*pLSU+1*pLoad+2*pStore, latency: 8, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "pop r16", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, from: [1], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "pop r64", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 4, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "popf", ports: 1*pAGU012+1*pLSU+1*pLoad, throughput: 13.5, uops: 36, slots: 36, inferred: ports}
+  - {form: "popfq", ports: 1*pAGU012+1*pLSU+1*pLoad, throughput: 13.5, uops: 37, slots: 37, inferred: ports}
+  - {form: "[prefetchnta, prefetcht0, prefetcht1, prefetcht2, prefetchw] mem", ports: 1*pAGU012+1*pLSU+1*pLoad, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pshufd, pshufhw, vpermilpd, vpermilps] imd mem xmm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pshuflw imd mem xmm", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 8, throughput: 0.42, uops: 1, slots: 1, inferred: ports}
+  - {form: "pshufw imd mem mm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pshufw imd mm mm", ports: 1*pFP12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] imd xmm | imd mm | xmm xmm | mm mm", ports: 1*pFP12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pslldq, psrldq] imd xmm", ports: 1*pFP12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[ptest, vptest, vtestpd, vtestps] mem xmm", ports: 1*pAGU012+1*pFP12+1*pFP45+1*pLSU+1*pLoad.01, latency: 10, from: [10, 4], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[ptest, vptest, vtestpd, vtestps] xmm xmm", ports: 1*pFP12+1*pFP45, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "push imd", ports: 1*pAGU012+1*pLSU+1*pStore, latency: 1, throughput: 0.56, uops: 1, slots: 1, inferred: ports}
+  - {form: "push mem", ports: 2*pAGU012+3*pLSU+1*pLoad+2*pStore, latency: 5, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "push r16", ports: 1*pAGU012+2*pLSU+2*pStore, latency: 1, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "push r64", ports: 1*pAGU012+1*pLSU+1*pStore, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pushf", ports: 1*pAGU012+2*pLSU+2*pStore, latency: 11, throughput: 4, uops: 11, slots: 11, inferred: ports}
+  - {form: "pushfq", ports: 1*pAGU012+2*pLSU+2*pStore, latency: 10, throughput: 4, uops: 11, slots: 11, inferred: ports}
+  - {form: "rcl imd{notone} r64 | imd{notone} r32 | imd{notone} r16 | imd{notone} r8", ports: 8*pALU12, latency: 2, throughput: 4, uops: 9, slots: 9, inferred: ports}
+  - {form: "[rcl, rcr] imd{one} mem", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[rcl, rcr] imd{one} r64 | imd{one} r32 | imd{one} r16 | imd{one} r8", ports: 1*pALU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "rcl imd{zero,notone} mem | imd{byte,wide,notone} mem", ports: 1*pAGU012+8*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 6, throughput: 4, uops: 11, slots: 11, inferred: ports}
+  - {form: "rcl r8 mem", ports: 1*pAGU012+8*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 7, from: [3, 7], throughput: 4, uops: 11, slots: 11, inferred: ports}
+  - {form: "rcl r8 r64 | r8 r32 | r8 r16 | r8 r8", ports: 8*pALU12, latency: 3, throughput: 4, uops: 9, slots: 9, inferred: ports}
+  - {form: "rcr imd{notone} r64 | imd{notone} r32 | imd{notone} r16 | imd{notone} r8", ports: 6*pALU12, latency: 2, throughput: 3, uops: 7, slots: 7, inferred: ports}
+  - {form: "rcr imd{zero,notone} mem | imd{byte,wide,notone} mem", ports: 1*pAGU012+6*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 6, throughput: 4, uops: 10, slots: 10, inferred: ports}
+  - {form: "rcr r8 mem", ports: 1*pAGU012+6*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 7, from: [3, 7], throughput: 4, uops: 9, slots: 9, inferred: ports}
+  - {form: "rcr r8 r64 | r8 r32 | r8 r16 | r8 r8", ports: 6*pALU12, latency: 3, throughput: 3, uops: 7, slots: 7, inferred: ports}
+  - {form: "rdmsr", ports: "", throughput: 172, uops: 120, slots: 120, inferred: ports}
+  - {form: "rdpid r64", ports: "", throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "rdpkru", ports: "", throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "rdpmc", ports: "", throughput: 20, uops: 17, slots: 17, inferred: ports}
+  - {form: "rdrand r16", ports: "", latency: 2940, throughput: 1980.5, uops: 44, slots: 44, inferred: ports}
+  - {form: "rdrand r32", ports: "", throughput: 1996, uops: 44, slots: 44, inferred: ports}
+  - {form: "rdrand r64", ports: "", throughput: 3971.5, uops: 52, slots: 52, inferred: ports}
+  - {form: "rdseed r16", ports: "", latency: 2939, throughput: 1983, uops: 23, slots: 23, inferred: ports}
+  - {form: "rdseed r32", ports: "", throughput: 1983, uops: 23, slots: 23, inferred: ports}
+  - {form: "rdseed r64", ports: "", throughput: 3950, uops: 31, slots: 31, inferred: ports}
+  - {form: "rdtsc", ports: "", throughput: 36, uops: 44, slots: 44, inferred: ports}
+  - {form: "rdtscp", ports: "", throughput: 69, uops: 44, slots: 44, inferred: ports}
+  - {form: "ret", ports: "1*pAGU012+1*pALU0,BRU1+1*pLSU+1*pLoad", throughput: 15.5, uops: 3, slots: 3, inferred: ports}
+  - {form: "ret imd", ports: "1*pAGU012+1*pALU0,BRU1+1*pLSU+1*pLoad", throughput: 29.5, uops: 6, slots: 6, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] imd r64 | imd r32 | imd r16 | imd r8 | r8 r64 | r8 r32 | r8 r16 | r8 r8", ports: 1*pALU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] imd{byte,wide} mem", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] imd{zero} mem", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 6, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] r8 mem", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 35, from: [1, 35], throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "rorx imd mem r64 | imd mem r32", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad, latency: 5, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "rorx imd r64 r64 | imd r32 r32", ports: 1*pALU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[roundpd, roundps] imd mem xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[roundpd, roundps, roundsd, roundss, vcvtps2ph] imd xmm xmm", ports: 1*pFP23, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[roundsd, roundss] imd mem xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, from: [10, 10, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "sahf", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "sbb imd{zero} mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.58, uops: 1, slots: 1, inferred: ports}
+  - {form: "sbb r16 mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "sbb r32 mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 0.55, uops: 1, slots: 1, inferred: ports}
+  - {form: "sbb r64 mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 0.54, uops: 1, slots: 1, inferred: ports}
+  - {form: "sbb r8{high} mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 0.58, uops: 1, slots: 1, inferred: ports}
+  - {form: "sbb r8{low} mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 0.6, uops: 1, slots: 1, inferred: ports}
+  - {form: "[seta, setae, setb, setbe, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] mem", ports: 1*pAGU012+1*pALU03+1*pLSU+1*pStore, latency: 2, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[seta, setae, setb, setbe, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] r8", ports: 1*pALU03, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "sfence", ports: 1*pLSU.0, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[sgdt, sidt] mem", ports: 1*pAGU012+1*pLSU+1*pStore, latency: 1, throughput: 6, uops: 17, slots: 17, inferred: ports}
+  - {form: "[sha1msg1, sha256msg1] mem xmm", ports: 1*pAGU012+1*pFP12+1*pFP0123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2], throughput: 0.6, uops: 2, slots: 2, inferred: ports}
+  - {form: "[sha1msg1, sha256msg1] xmm xmm", ports: 1*pFP12+1*pFP0123, latency: 2, throughput: 0.6, uops: 2, slots: 2, inferred: ports}
+  - {form: "sha1rnds4 imd mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 13, from: [13, 13, 6], throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "sha1rnds4 imd xmm xmm", ports: 1*pFP01, latency: 6, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "sha256msg2 mem xmm", ports: 1*pAGU012+1*pFP1+1*pFP12+1*pFP23+1*pFP0123+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3], throughput: 3, uops: 5, slots: 5, inferred: ports}
+  - {form: "sha256msg2 xmm xmm", ports: 1*pFP1+1*pFP12+1*pFP23+1*pFP0123, latency: 3, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "sha256rnds2 mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 11, from: [11, 4], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "sha256rnds2 xmm xmm", ports: 1*pFP01, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[shld, shrd] imd r64 mem | imd r32 mem | imd r16 mem", ports: 1*pAGU012+3*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 6, from: [6, 2, 6], throughput: 2, uops: 6, slots: 6, inferred: ports}
+  - {form: "[shld, shrd] imd r64 r64 | imd r32 r32 | imd r16 r16", ports: 3*pALU12, latency: 2, throughput: 1.5, uops: 4, slots: 4, inferred: ports}
+  - {form: "[shld, shrd] r8 r64 mem | r8 r32 mem | r8 r16 mem", ports: 1*pAGU012+3*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 37, from: [2, 2, 37], throughput: 2, uops: 6, slots: 6, inferred: ports}
+  - {form: "[shld, shrd] r8 r64 r64 | r8 r32 r32 | r8 r16 r16", ports: 3*pALU12, latency: 2, throughput: 1.5, uops: 5, slots: 5, inferred: ports}
+  - {form: "[sldt, smsw, str] mem", ports: 1*pAGU012+1*pLSU+1*pStore, latency: 1, throughput: 5, uops: 13, slots: 13, inferred: ports}
+  - {form: "[sldt, smsw, str] r16", ports: "", latency: 1, throughput: 4, uops: 12, slots: 12, inferred: ports}
+  - {form: "[sldt, smsw, str] r64 | r32", ports: "", throughput: 4, uops: 12, slots: 12, inferred: ports}
+  - {form: "sqrtpd mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+8.5*pFPDivider, latency: 27, throughput: 8.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[sqrtpd, sqrtsd] xmm xmm", ports: 1*pFP01+8.5*pFPDivider, latency: 20, throughput: 8.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "sqrtps mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+5*pFPDivider, latency: 21, throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[sqrtps, sqrtss] xmm xmm", ports: 1*pFP01+5*pFPDivider, latency: 14, throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "sqrtsd mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+8.5*pFPDivider, latency: 27, from: [27, 20], throughput: 8.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "sqrtss mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+5*pFPDivider, latency: 21, from: [21, 14], throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "std", ports: 1*pALU0123, throughput: 4, uops: 1, slots: 1, inferred: ports}
+  - {form: "sti", ports: "", throughput: 48, uops: 16, slots: 16, inferred: ports}
+  - {form: "[stmxcsr, vstmxcsr] mem", ports: 1*pAGU012+1*pFP01+1*pFP45+1*pLSU+1*pStore, latency: 2, throughput: 15, uops: 2, slots: 2, inferred: ports}
+  - {form: "[stosb, stosw]", ports: "", latency: 5, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "[stosl, stosq]", ports: "", latency: 4, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "test mem r64 | mem r32 | mem r16 | mem r8", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad, latency: 5, from: [5, 1], throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "tzcnt mem r16", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad, latency: 5, from: [5, 1], throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "tzcnt mem r64 | mem r32", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad, latency: 6, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "tzcnt r16 r16", ports: 2*pALU0123, latency: 1, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "tzcnt r64 r64 | r32 r32", ports: 1*pALU12, latency: 2, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vsubpd, vsubps] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vsubpd, vsubps] ymm ymm ymm | xmm xmm xmm", ports: 1*pFP23, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vaddsd, vaddss, vcvtsd2ss, vcvtss2sd, vsubsd, vsubss] mem xmm xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vaddsd, vaddss, vcvtsd2ss, vcvtss2sd, vsubsd, vsubss] xmm xmm xmm", ports: 1*pFP23, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast, vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast, vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps] ymm ymm ymm | xmm xmm xmm", ports: 1*pFP01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddb, vpaddd, vpaddw, vpand, vpandn, vpcmpeqb, vpcmpeqd, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpor, vpsubb, vpsubd, vpsubq, vpsubw, vpxor, vxorpd, vxorps] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddw, vpand, vpandn, vpcmpeqb, vpcmpeqd, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpor, vpsubb, vpsubd, vpsubq, vpsubw, vpxor, vxorpd, vxorps] ymm ymm ymm | xmm xmm xmm", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vblendpd, vpblendd, vpblendw] imd mem ymm ymm | imd mem xmm xmm", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vblendpd, vpblendd, vpblendw] imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "vblendps imd mem xmm xmm", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vblendps imd mem ymm ymm", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 10, from: [10, 10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vblendps imd xmm xmm xmm", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "vblendps imd ymm ymm ymm", ports: 1*pFP0123, latency: 3, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vblendvpd, vblendvps, vpblendvb] ymm mem ymm ymm | xmm mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 8, from: [1, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vblendvpd, vblendvps, vpblendvb] ymm ymm ymm ymm | xmm xmm xmm xmm", ports: 1*pFP01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vbroadcastf128, vbroadcasti128] mem ymm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vbroadcastsd, vbroadcastss, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw] mem ymm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vbroadcastsd, vbroadcastss, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw] xmm ymm", ports: 2*pFP01, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcmppd, vcmpps] imd mem ymm ymm | imd mem xmm xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcmppd, vcmpps] imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*pFP23, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcmpsd, vcmpss] imd mem xmm xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcmpsd, vcmpss] imd xmm xmm xmm", ports: 1*pFP23, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd] mem ymm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 11, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd] xmm ymm", ports: 2*pFP01+2*pFP23, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtdq2ps, vcvtps2dq, vcvttps2dq] mem ymm | mem xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtdq2ps, vcvtps2dq, vcvttps2dq] ymm ymm | xmm xmm", ports: 1*pFP23, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] m128 xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] m256 xmm", ports: 1*pAGU012+2*pFP01+2*pFP23+1*pLSU+1*pLoad.01, latency: 13, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] ymm xmm", ports: 2*pFP01+2*pFP23, latency: 6, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtps2ph imd xmm mem", ports: 1*pAGU012+1*pFP23+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtps2ph imd ymm mem", ports: 1*pAGU012+1*pFP1+1*pFP23+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 7, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "vcvtps2ph imd ymm xmm", ports: 2*pFP01+2*pFP23, latency: 6, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtsi2sd, vcvtsi2ss] mem xmm xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 11, from: [11, 7, 7], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtsi2sd, vcvtsi2ss] r64 xmm xmm | r32 xmm xmm", ports: 1*pFP3, latency: 7, from: [7, 0, 7], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vdivpd mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+4.5*pFPDivider, latency: 20, from: [20, 13, 13], throughput: 4.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivpd ymm ymm ymm | xmm xmm xmm", ports: 1*pFP01+4.5*pFPDivider, latency: 13, throughput: 4.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivps mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+3.5*pFPDivider, latency: 17, from: [17, 10, 10], throughput: 3.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivps ymm ymm ymm | xmm xmm xmm", ports: 1*pFP01+3.5*pFPDivider, latency: 10, throughput: 3.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivsd mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+4.5*pFPDivider, latency: 20, from: [20, 13, 13], throughput: 4.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivsd xmm xmm xmm", ports: 1*pFP01+4.5*pFPDivider, latency: 13, throughput: 4.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivss mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+3.5*pFPDivider, latency: 17, from: [17, 10, 10], throughput: 3.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivss xmm xmm xmm", ports: 1*pFP01+3.5*pFPDivider, latency: 10, throughput: 3.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdppd imd mem xmm xmm", ports: 1*pAGU012+1*pFP1+1*pFP23+1*pFP0123+1*pLSU+1*pLoad.01, latency: 16, from: [16, 16, 9, 9], throughput: 4, uops: 5, slots: 5, inferred: ports}
+  - {form: "vdppd imd xmm xmm xmm", ports: 1*pFP1+1*pFP23+1*pFP0123, latency: 9, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "vdpps imd mem xmm xmm", ports: 1*pAGU012+2*pFP1+2*pFP23+1*pFP0123+1*pLSU+1*pLoad.01, latency: 22, from: [22, 22, 15, 15], throughput: 5, uops: 10, slots: 10, inferred: ports}
+  - {form: "vdpps imd mem ymm ymm", ports: 1*pAGU012+1*pFP1+1*pFP12+1*pFP3+1*pFP23+1*pFP0123+1*pLSU+1*pLoad.01, latency: 22, from: [22, 22, 15, 15], throughput: 4, uops: 8, slots: 8, inferred: ports}
+  - {form: "vdpps imd xmm xmm xmm", ports: 2*pFP1+2*pFP23+1*pFP0123, latency: 15, throughput: 4, uops: 8, slots: 8, inferred: ports}
+  - {form: "vdpps imd ymm ymm ymm", ports: 1*pFP1+1*pFP12+1*pFP3+1*pFP23+1*pFP0123, latency: 15, throughput: 4, uops: 7, slots: 7, inferred: ports}
+  - {form: "[verr, verw] mem", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 115, throughput: 115.5, uops: 27, slots: 27, inferred: ports}
+  - {form: "[verr, verw] r16", ports: "", latency: 131, throughput: 112.5, uops: 27, slots: 27, inferred: ports}
+  - {form: "[vextractf128, vextracti128] imd ymm mem", ports: 1*pAGU012+1*pFP01+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 11, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vextractf128, vextracti128] imd ymm xmm", ports: 2*pFP01, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfmsub231ss, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss] mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfmsub231ss, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss] xmm xmm xmm", ports: 1*pFP01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vfmaddsub213pd mem xmm xmm", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 11, from: [11, 4, 4], throughput: 0.42, uops: 1, slots: 1, inferred: ports}
+  - {form: "vfmaddsub213pd mem ymm ymm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] xmm mem xmm", ports: 1*pFP1+1*pFP01+1*pFP0123+3*pFP45, latency: 14, from: [7, 14, 7], throughput: 3, uops: 15, slots: 15, inferred: ports}
+  - {form: "[vgatherdpd, vpgatherdq] ymm mem ymm", ports: 3*pFP1+1*pFP01+3*pFP0123+5*pFP45, latency: 16, from: [9, 16, 9], throughput: 4, uops: 23, slots: 23, inferred: ports}
+  - {form: "[vgatherdps, vpgatherdd] xmm mem xmm", ports: 3*pFP1+1*pFP01+3*pFP0123+5*pFP45, latency: 16, from: [9, 16, 9], throughput: 4, uops: 23, slots: 23, inferred: ports}
+  - {form: "[vgatherdps, vpgatherdd] ymm mem ymm", ports: 7*pFP1+1*pFP01+7*pFP0123+9*pFP45, latency: 28, from: [21, 28, 21], throughput: 8, uops: 39, slots: 39, inferred: ports}
+  - {form: "[vgatherqpd, vpgatherqq] ymm mem ymm", ports: 2*pFP1+2*pFP01+1*pFP12+2*pFP0123+5*pFP45, latency: 18, from: [11, 18, 11], throughput: 4, uops: 23, slots: 23, inferred: ports}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{noindex,index,windex,yindex,zindex} xmm", ports: 2*pFP1+2*pFP01+1*pFP12+2*pFP0123+5*pFP45, latency: 18, from: [11, 18, 11], throughput: 4, uops: 23, slots: 23, inferred: ports}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{vindex} xmm", ports: 2*pFP1+2*pFP0123+3*pFP45, latency: 20, from: [13, 20, 13], throughput: 3, uops: 15, slots: 15, inferred: ports}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP1+1*pFP12+1*pFP3+1*pLSU+1*pLoad.01, latency: 13, from: [13, 6, 6], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] xmm xmm xmm", ports: 1*pFP1+1*pFP12+1*pFP23, latency: 6, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] ymm ymm ymm", ports: 2*pFP1+2*pFP12+2*pFP23, latency: 6, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[vinsertf128, vinserti128] imd mem ymm ymm", ports: 1*pAGU012+2*pFP01+1*pLSU+1*pLoad.01, latency: 8, from: [8, 8, 1, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vinsertf128, vinserti128] imd xmm ymm ymm", ports: 2*pFP01, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vinsertps, vshufpd, vshufps] imd mem xmm xmm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vinsertps, vshufpd, vshufps] imd xmm xmm xmm", ports: 1*pFP12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vlddqu, vmovapd, vmovaps, vmovdqa, vmovdqu, vmovntdqa, vmovupd, vmovups] mem ymm | mem xmm", ports: 1*pAGU012+1*pLSU+1*pLoad.01, latency: 7, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 7, from: [7, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmaskmovpd, vpmaskmovq] xmm xmm mem", ports: 1*pAGU012+1*pFP1+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 1, throughput: 4, uops: 10, slots: 10, inferred: ports}
+  - {form: "[vmaskmovpd, vpmaskmovq] ymm ymm mem", ports: 1*pAGU012+3*pFP1+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 1, throughput: 6, uops: 18, slots: 18, inferred: ports}
+  - {form: "[vmaskmovps, vpmaskmovd] xmm xmm mem", ports: 1*pAGU012+3*pFP1+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 1, throughput: 6, uops: 18, slots: 18, inferred: ports}
+  - {form: "[vmaskmovps, vpmaskmovd] ymm ymm mem", ports: 1*pAGU012+4*pFP1+2*pFP12+1*pFP0123+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 1, throughput: 12, uops: 42, slots: 42, inferred: ports}
+  - {form: "[vmaxpd, vmaxps, vminpd, vminps] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmaxpd, vmaxps, vminpd, vminps] ymm ymm ymm | xmm xmm xmm", ports: 1*pFP23, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmaxsd, vmaxss, vminsd, vminss] mem xmm xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmaxsd, vmaxss, vminsd, vminss] xmm xmm xmm", ports: 1*pFP23, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqu, vmovntdq, vmovntpd, vmovntps, vmovupd, vmovups] ymm mem | xmm mem", ports: 1*pAGU012+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqu, vmovupd, vmovups] ymm ymm | xmm xmm", ports: "", latency: 0, throughput: 0.167, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovddup, vmovshdup, vmovsldup] mem ymm | mem xmm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovddup, vmovshdup, vmovsldup] ymm ymm", ports: 1*pFP12, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovhlps, vmovlhps, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] xmm xmm xmm", ports: 1*pFP12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovhpd, vmovhps, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem xmm xmm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovlpd, vmovlps, vpaddq] mem xmm xmm", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovmskpd, vmovmskps, vpmovmskb] ymm r32", ports: 2*pFP45, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovsd, vmovss] xmm xmm xmm", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "vmpsadbw imd mem xmm xmm", ports: 1*pAGU012+1*pFP1+1*pFP12+1*pFP3+1*pLSU+1*pLoad.01, latency: 11, from: [11, 11, 4, 4], throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "vmpsadbw imd mem ymm ymm", ports: 1*pAGU012+2*pFP12+1*pFP3+1*pLSU+1*pLoad.01, latency: 11, from: [11, 11, 4, 4], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "vmpsadbw imd xmm xmm xmm", ports: 1*pFP1+1*pFP12+1*pFP03+1*pFP23, latency: 4, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "vmpsadbw imd ymm ymm ymm", ports: 2*pFP1+2*pFP12+2*pFP03, latency: 4, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[vmulpd, vmulps] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmulpd, vmulps] ymm ymm ymm | xmm xmm xmm", ports: 1*pFP01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmulsd, vmulss, vpermilpd, vpermilps, vrcpss, vrsqrtss] mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmulsd, vmulss, vpermilpd, vpermilps, vrcpss, vrsqrtss] xmm xmm xmm", ports: 1*pFP01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpabsb, vpabsd, vpabsw] mem ymm | mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpabsb, vpabsd, vpabsw] ymm ymm | xmm xmm", ports: 1*pFP01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpshufb, vpslld, vpsllq, vpsllvd, vpsllvq, vpsllw, vpsrad, vpsravd, vpsraw, vpsrld, vpsrlq, vpsrlvd, vpsrlvq, vpsrlw, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpshufb, vpsllvd, vpsllvq, vpsravd, vpsrlvd, vpsrlvq, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd] ymm ymm ymm | xmm xmm xmm", ports: 1*pFP12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpaddq, vpaddusb] mem ymm ymm", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1, 1], throughput: 0.42, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpaddsb, vpaddsw, vpaddusw, vpavgb, vpavgw, vpcmpeqq, vpsignb, vpsignd, vpsignw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpavgb, vpavgw, vpcmpeqq, vpsignb, vpsignd, vpsignw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] ymm ymm ymm | xmm xmm xmm", ports: 1*pFP01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpaddusb mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpalignr imd mem ymm ymm | imd mem xmm xmm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpalignr imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*pFP12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpclmulqdq imd mem ymm ymm | imd mem xmm xmm", ports: 1*pAGU012+1*pFP01+2*pFP12+1*pLSU+1*pLoad.01, latency: 11, from: [11, 11, 4, 4], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "vpclmulqdq imd xmm xmm xmm", ports: 1*pFP1+1*pFP12+1*pFP0123, latency: 4, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "vpclmulqdq imd ymm ymm ymm", ports: 2*pFP1+2*pFP12+2*pFP0123, latency: 4, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "vpcmpestri imd mem xmm", ports: 1*pAGU012+1*pFP1+1*pFP3+1*pFP0123+2*pFP45+1*pLSU+1*pLoad.01, latency: 21, from: [21, 21, 14], throughput: 4, uops: 12, slots: 12, inferred: ports}
+  - {form: "vpcmpestri imd xmm xmm", ports: 1*pFP1+1*pFP3+1*pFP0123+2*pFP45, latency: 14, throughput: 3, uops: 8, slots: 8, inferred: ports}
+  - {form: "vpcmpestrm imd mem xmm", ports: 1*pAGU012+1*pFP1+1*pFP3+2*pFP0123+1*pFP45+1*pLSU+1*pLoad.01, latency: 14, from: [14, 14, 13], throughput: 4, uops: 12, slots: 12, inferred: ports}
+  - {form: "[vperm2f128, vperm2i128] imd mem ymm ymm", ports: 1*pAGU012+2*pFP01+1*pLSU+1*pLoad.01, latency: 10, from: [10, 10, 3, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vperm2f128, vperm2i128] imd ymm ymm ymm", ports: 2*pFP01, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermd, vpermps] mem ymm ymm", ports: 1*pAGU012+1*pFP1+1*pFP01+1*pLSU+1*pLoad.01, latency: 15, from: [15, 8, 8], throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "vpermd ymm ymm ymm", ports: 2*pFP01, latency: 8, throughput: 1.2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpermilpd, vpermilps] imd mem ymm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 10, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermilpd, vpermilps] imd ymm ymm", ports: 1*pFP12, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermilpd, vpermilps] mem ymm ymm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 12, from: [12, 5, 5], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermilpd, vpermilps] ymm ymm ymm", ports: 1*pFP01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermpd, vpermq] imd mem ymm", ports: 1*pAGU012+1*pFP1+1*pFP0123+1*pLSU+1*pLoad.01, latency: 13, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "vpermpd imd ymm ymm", ports: 2*pFP01+2*pFP12, latency: 6, throughput: 1.3, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpermps ymm ymm ymm", ports: 2*pFP01, latency: 8, throughput: 1.3, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpermq imd ymm ymm", ports: 2*pFP01+2*pFP12, latency: 6, throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] mem xmm xmm", ports: 1*pAGU012+1*pFP1+1*pFP12+1*pFP0123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2, 2], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] mem ymm ymm", ports: 1*pAGU012+2*pFP1+2*pFP12+2*pFP0123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2, 2], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] xmm xmm xmm", ports: 1*pFP1+1*pFP12+1*pFP0123, latency: 2, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] ymm ymm ymm", ports: 2*pFP1+2*pFP12+2*pFP0123, latency: 2, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[vphaddsw, vphsubsw] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP01+2*pFP12+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3, 3], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vphaddsw, vphsubsw] xmm xmm xmm", ports: 1*pFP1+1*pFP12+1*pFP0123, latency: 3, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vphaddsw, vphsubsw] ymm ymm ymm", ports: 2*pFP1+2*pFP12+2*pFP0123, latency: 3, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[vpinsrb, vpinsrd, vpinsrq, vpinsrw] imd mem xmm xmm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 7, from: [7, 7, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpinsrb, vpinsrd, vpinsrw] imd r32 xmm xmm", ports: 1*pFP1, latency: 4, from: [4, 4, 1, 4], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpinsrq imd r64 xmm xmm", ports: 1*pFP1, latency: 4, from: [4, 4, 1, 4], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmulld, vpmullw, vpmuludq, vpsadbw] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP03+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmulld, vpmullw, vpmuludq, vpsadbw] ymm ymm ymm | xmm xmm xmm", ports: 1*pFP03, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem ymm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 9, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm ymm", ports: 2*pFP01+2*pFP12, latency: 4, throughput: 1.3, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpshufd, vpshufhw, vpshuflw] imd mem ymm | imd mem xmm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpshufd, vpshufhw, vpshuflw, vpslldq, vpsrldq] imd ymm ymm | imd xmm xmm", ports: 1*pFP12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] imd ymm ymm | imd xmm xmm | xmm ymm ymm | xmm xmm xmm", ports: 1*pFP12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vptest, vtestpd, vtestps] mem ymm", ports: 1*pAGU012+2*pFP12+2*pFP45+1*pLSU+1*pLoad.01, latency: 12, from: [12, 6], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vptest, vtestpd, vtestps] ymm ymm", ports: 2*pFP12+2*pFP45, latency: 6, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vrcpps, vrsqrtps] mem ymm | mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 10, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrcpps, vrsqrtps] ymm ymm | xmm xmm", ports: 1*pFP01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vroundpd, vroundps] imd mem ymm | imd mem xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vroundpd, vroundps] imd ymm ymm | imd xmm xmm", ports: 1*pFP23, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vroundsd, vroundss] imd mem xmm xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, from: [10, 10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vroundsd, vroundss] imd xmm xmm xmm", ports: 1*pFP23, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vshufpd, vshufps] imd mem ymm ymm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 10, from: [10, 10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vshufpd, vshufps] imd ymm ymm ymm", ports: 1*pFP12, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtpd mem ymm | mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+8.5*pFPDivider, latency: 27, throughput: 8.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtpd ymm ymm | xmm xmm", ports: 1*pFP01+8.5*pFPDivider, latency: 20, throughput: 8.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtps mem ymm | mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+5*pFPDivider, latency: 21, throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtps ymm ymm | xmm xmm", ports: 1*pFP01+5*pFPDivider, latency: 14, throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtsd mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+8.5*pFPDivider, latency: 27, from: [27, 20, 20], throughput: 8.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtsd xmm xmm xmm", ports: 1*pFP01+8.5*pFPDivider, latency: 20, throughput: 8.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtss mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+5*pFPDivider, latency: 21, from: [21, 14, 14], throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtss xmm xmm xmm", ports: 1*pFP01+5*pFPDivider, latency: 14, throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vunpckhpd mem ymm ymm", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3, 3], throughput: 0.43, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] ymm ymm ymm", ports: 1*pFP12, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vunpckhps, vunpcklpd, vunpcklps] mem ymm ymm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vzeroall", ports: 24*pFP0123, throughput: 6, uops: 18, slots: 18, inferred: ports}
+  - {form: "vzeroupper", ports: 1*pFP0123, throughput: 0.167, uops: 1, slots: 1, inferred: ports}
+  - {form: "wbinvd", ports: "", throughput: 3282.5, uops: 613, slots: 613, inferred: ports}
+  - {form: "wrmsr", ports: "", throughput: 231, uops: 120, slots: 120, inferred: ports}
+  - {form: "wrpkru", ports: "", throughput: 40, uops: 7, slots: 7, inferred: ports}
+  - {form: "xadd r16 mem | r8{low} mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[xadd, xchg] r16 r16 | r8 r8", ports: 2*pALU0123, latency: 1, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "xadd r64 mem | r32 mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "xadd r64 r64 | r32 r32", ports: 1*pALU0123, latency: 1, throughput: 0.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "xadd r8{high} mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 2.3, uops: 4, slots: 4, inferred: ports}
+  - {form: "xchg r16 mem | r8 mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 8, uops: 5, slots: 5, inferred: ports}
+  - {form: "xchg r64 mem | r32 mem", ports: 1*pAGU012+1*pLSU+1*pLoad+1*pStore, latency: 4, from: [1, 4], throughput: 7.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "xchg r64 r64 | r32 r32", ports: "", latency: 0, throughput: 0.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "xgetbv", ports: 2*pFP01+1*pFP03+2*pFP45, latency: 50, throughput: 48, uops: 39, slots: 39, inferred: ports}
+  - {form: "[xsave, xsave64, xsaveopt, xsaveopt64] mem", ports: 1*pAGU012+1*pFP01+2*pFP45+1*pLSU+1*pLoad+1*pStore, throughput: 102, uops: 132, slots: 132, inferred: ports}
+  - {form: "[xsavec, xsavec64] mem", ports: 1*pAGU012+2*pFP01+3*pFP45+1*pLSU+1*pStore, throughput: 118, uops: 136, slots: 136, inferred: ports}
+  - {form: "[xsaves, xsaves64] mem", ports: 1*pAGU012+2*pFP01+3*pFP45+1*pLSU+1*pStore, throughput: 100, uops: 136, slots: 136, inferred: ports}
+  - {form: "xsetbv", ports: "", throughput: 30, uops: 34, slots: 34, inferred: ports}
+  - {form: "adc imd{byte} m16", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.58, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adc, sbb] imd{byte} m8 | imd{wide} m32", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.55, uops: 1, slots: 1, inferred: ports}
+  - {form: "adc imd{zero} m16 | imd{zero} m32 | imd{byte} m32 | imd{wide} m16", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.6, uops: 1, slots: 1, inferred: ports}
+  - {form: "adc imd{zero} m8", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, or, sub, xor] imd m8 | imd m16", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.67, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, or, sub, xor] imd{wide} m32", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, or, sub, xor] imd{zero,byte} m32", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.56, uops: 1, slots: 1, inferred: ports}
+  - {form: "[dec, inc, neg] m32", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.56, uops: 1, slots: 1, inferred: ports}
+  - {form: "[dec, inc, neg] m8 | m16", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.67, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock add, lock and, lock or, lock sub, lock xor] imd m16", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 7, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock add, lock and, lock or, lock sub, lock xor] imd m8 | imd m32", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 7.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lock btc] imd{byte,wide} m32", ports: 1*pAGU012+2*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 12, throughput: 8, uops: 4, slots: 4, inferred: ports}
+  - {form: "[lock btc] imd{zero} m16 | imd{zero} m32 | imd{byte,wide} m16", ports: 1*pAGU012+2*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 12, throughput: 7.5, uops: 4, slots: 4, inferred: ports}
+  - {form: "[lock btr] imd{zero} m16", ports: 1*pAGU012+2*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 12, throughput: 7.5, uops: 4, slots: 4, inferred: ports}
+  - {form: "[lock btr] imd{zero} m32 | imd{byte,wide} m16 | imd{byte,wide} m32", ports: 1*pAGU012+2*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 12, throughput: 8, uops: 4, slots: 4, inferred: ports}
+  - {form: "[lock bts] imd{byte,wide} m16 | imd{byte,wide} m32", ports: 1*pAGU012+2*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 12, throughput: 8, uops: 4, slots: 4, inferred: ports}
+  - {form: "[lock sbb] imd{zero} m8 | imd{zero} m16 | imd{zero} m32", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 6, uops: 1, slots: 1, inferred: ports}
+  - {form: "not m32", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 7, throughput: 0.56, uops: 1, slots: 1, inferred: ports}
+  - {form: "not m8 | m16", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 7, throughput: 0.67, uops: 1, slots: 1, inferred: ports}
+  - {form: "pop m16", ports: 2*pAGU012+3*pLSU+1*pLoad+2*pStore, latency: 9, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "push m16", ports: 2*pAGU012+3*pLSU+1*pLoad+2*pStore, latency: 5, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "rcl imd{one} m16", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.54, uops: 2, slots: 2, inferred: ports}
+  - {form: "[rcl, rcr] imd{one} m32", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "rcl imd{one} m8", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.55, uops: 2, slots: 2, inferred: ports}
+  - {form: "rcl imd{zero,notone} m32", ports: 1*pAGU012+8*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 6, throughput: 4, uops: 11, slots: 11, inferred: ports}
+  - {form: "rcl imd{zero,notone} m8 | imd{zero,notone} m16", ports: 1*pAGU012+8*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 9, throughput: 4, uops: 11, slots: 11, inferred: ports}
+  - {form: "rcr imd{one} m8 | imd{one} m16", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.55, uops: 2, slots: 2, inferred: ports}
+  - {form: "rcr imd{zero,notone} m32", ports: 1*pAGU012+6*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 6, throughput: 4, uops: 10, slots: 10, inferred: ports}
+  - {form: "rcr imd{zero,notone} m8 | imd{zero,notone} m16", ports: 1*pAGU012+6*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 9, throughput: 4, uops: 10, slots: 10, inferred: ports}
+  - {form: "rol imd{zero} m32", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 7, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "rol imd{zero} m8 | imd{zero} m16", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 6, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "sbb imd{byte} m16 | imd{wide} m16", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.6, uops: 1, slots: 1, inferred: ports}
+  - {form: "sbb imd{zero} m32", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "sbb imd{zero} m8 | imd{zero} m16 | imd{byte} m32", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.58, uops: 1, slots: 1, inferred: ports}

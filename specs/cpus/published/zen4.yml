@@ -1,0 +1,1346 @@
+# Made by `specbake import uops-info`; correct it in a spec that extends it.
+# The measurements are from uops.info, by Andreas Abel and Jan Reineke.
+# Chains are from AIDA64, by FinalWire, as InstLatx64 collects its dumps.
+kind: instructions
+extends: designs/zen4
+origin: measured
+credit: uops.info and AIDA64
+inferred_from: uops.info's timings and the core's layout
+groups:
+  AGU012: [AGU0, AGU1, AGU2]
+  ALU0123: [ALU0, ALU1, ALU2, ALU3]
+  ALU03: [ALU0, ALU3]
+  ALU12: [ALU1, ALU2]
+  FP01: [FP0, FP1]
+  FP0123: [FP0, FP1, FP2, FP3]
+  FP12: [FP1, FP2]
+  FP123: [FP1, FP2, FP3]
+  FP23: [FP2, FP3]
+  FP45: [FP45.0, FP45.1]
+  LSU: [LSU.0, LSU.1, LSU.2]
+  Load: [Load.0, Load.1, Load.2]
+  Load.01: [Load.0, Load.1]
+  Store: [Store.0, Store.1]
+corrections:
+  - {form: "[adc, sbb] imd mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[adc, sbb] imd r64 | imd r32 | imd r16 | imd r8 | r64 r64 | r32 r32 | r16 r16 | r8 r8", ports: 2*pALU0123, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adc, sbb] mem r64 | mem r32 | mem r16 | mem r8", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad, latency: 5, from: [5, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[adc, sbb] r64 mem | r32 mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[adc, sbb] r8 mem | r16 mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 0.6, uops: 2, slots: 2, inferred: ports}
+  - {form: "adcx mem r64 | mem r32", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad, latency: 5, from: [5, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "adcx r64 r64 | r32 r32", ports: 2*pALU0123, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, or, sub, xor] imd mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.56, uops: 2, slots: 2, inferred: ports}
+  - {form: "[add, and, or, sub, xor] imd r64 | imd r32 | imd r16 | imd r8 | r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, cmp, or, sub, xor] mem r64 | mem r32 | mem r16 | mem r8", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad, latency: 5, from: [5, 1], throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[add, and, or, sub, xor] r16 mem | r8{high} mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[add, and, or, sub, xor] r64 mem | r32 mem | r8{low} mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 0.56, uops: 2, slots: 2, inferred: ports}
+  - {form: "[add, and, mov, or, sub, xor] r8{low} r8{high} | r8{high} r8", ports: 1*pALU0123, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, cvtpi2ps, cvtsd2ss, cvtss2sd, subpd, subps, subsd, subss] mem xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, cvtdq2pd, cvtdq2ps, cvtpd2dq, cvtpd2ps, cvtps2dq, cvtps2pd, cvtsd2ss, cvtss2sd, cvttpd2dq, cvttps2dq, subpd, subps, subsd, subss, vcvtdq2pd, vcvtneps2bf16, vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtph2ps, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd, vcvtuqq2ps] xmm xmm", ports: 1*pFP23, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "adox mem r64 | mem r32", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad, latency: 5, from: [5, 1], throughput: 0.37, uops: 1, slots: 1, inferred: ports}
+  - {form: "adox r64 r64 | r32 r32", ports: 1*pALU0123, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast, rcpss, rsqrtss] mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 11, from: [11, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast, aesimc, rcpps, rcpss, rsqrtps, rsqrtss, vaesimc] xmm xmm", ports: 1*pFP01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[aesimc, rcpps, rsqrtps, vaesimc] mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 11, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[aeskeygenassist, vaeskeygenassist] imd mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 11, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[aeskeygenassist, vaeskeygenassist] imd xmm xmm", ports: 1*pFP01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "andn mem r64 r64 | mem r32 r32", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad, latency: 5, from: [5, 1, 5], throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "andn r64 r64 r64 | r32 r32 r32", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[andnpd, andnps, andpd, andps, movlpd, movlps, orpd, orps, pmaxsb, pmaxsd, pmaxud, pmaxuw, pminsb, pminsd, pminud, pminuw, xorpd, xorps] mem xmm", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[andnpd, andnps, andpd, andps, movsd, movss, orpd, orps, pmaxsb, pmaxsd, pmaxud, pmaxuw, pminsb, pminsd, pminud, pminuw, vmovq, xorpd, xorps] xmm xmm", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[bextr, bzhi, sarx, shlx, shrx] r64 mem r64 | r32 mem r32", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad, latency: 5, from: [1, 5, 5], throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[bextr, bzhi, sarx, shlx, shrx] r64 r64 r64 | r32 r32 r32", ports: 1*pALU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "blendpd imd mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 8, from: [8, 8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "blendpd imd xmm xmm", ports: 1*pFP01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[blendps, pblendw] imd mem xmm", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[blendps, pblendw] imd xmm xmm", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[blendvpd, blendvps] mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[blendvpd, blendvps] xmm xmm", ports: 1*pFP01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[blsi, blsmsk, blsr, lzcnt, movbe, popcnt, tzcnt] mem r64 | mem r32", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad, latency: 5, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[blsi, blsmsk, blsr] r64 r64 | r32 r32", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[bsf, bsr] mem r64 | mem r32 | mem r16", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad, latency: 5, from: [5, 1], throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[bsf, bsr, tzcnt] r64 r64 | r32 r32 | r16 r16", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "bswap r64 | r32", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "bt imd mem", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad, latency: 5, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "bt imd r64 | imd r32 | imd r16 | r64 r64 | r32 r32 | r16 r16", ports: 1*pALU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "bt r16 mem", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad, latency: 8, from: [1, 8], throughput: 3, uops: 7, slots: 7, inferred: ports}
+  - {form: "bt r64 mem | r32 mem", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad, latency: 8, from: [4, 8], throughput: 3, uops: 7, slots: 7, inferred: ports}
+  - {form: "[btc, btr, bts] imd mem", ports: 1*pAGU012+2*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 12, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[btc, btr, bts] imd{byte,wide} r64 | imd{byte,wide} r32 | imd{byte,wide} r16 | r64 r64 | r32 r32 | r16 r16", ports: 2*pALU12, latency: 2, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[btc, btr, bts] imd{zero} r64 | imd{zero} r32 | imd{zero} r16", ports: 2*pALU12, latency: 1, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[btc, btr, bts] r64 mem | r32 mem | r16 mem", ports: 1*pAGU012+2*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 6, from: [2, 6], throughput: 3, uops: 9, slots: 9, inferred: ports}
+  - {form: "call identifier", ports: "1*pALU0,BRU1", throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "call mem", ports: "4*pALU0,BRU1", throughput: 2.2, uops: 4, slots: 4, inferred: ports}
+  - {form: "call r64", ports: 2*pALU0, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cbw, cdqe, cwde]", ports: 1*pALU0123, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cdq, cmc, cqo]", ports: 1*pALU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "clc", ports: 1*pALU0123, throughput: 0.167, uops: 1, slots: 1, inferred: ports}
+  - {form: "cld", ports: 1*pALU0123, throughput: 3, uops: 1, slots: 1, inferred: ports}
+  - {form: "[clflush, clwb] mem", ports: 1*pAGU012+1*pLSU+1*pLoad, throughput: 237, uops: 1, slots: 1, inferred: ports}
+  - {form: "clflushopt mem", ports: 1*pAGU012+1*pLSU+1*pLoad, throughput: 236.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "cli", ports: "", throughput: 7, uops: 7, slots: 7, inferred: ports}
+  - {form: "clts", ports: "", throughput: 4, uops: 11, slots: 11, inferred: ports}
+  - {form: "clzero", ports: 1*pAGU012+1*pLSU+1*pLoad, throughput: 289, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmova, cmovae, cmovb, cmovbe, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] mem r64 | mem r32 | mem r16", ports: 1*pAGU012+1*pALU03+1*pLSU+1*pLoad, latency: 5, from: [5, 1], throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cmova, cmovae, cmovb, cmovbe, cmove, cmovg, cmovge, cmovl, cmovle, cmovne, cmovno, cmovnp, cmovns, cmovo, cmovp, cmovs] r64 r64 | r32 r32 | r16 r16", ports: 1*pALU03, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmp, test] imd mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad, latency: 5, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmp, test] imd r64 | imd r32 | imd r16 | imd r8 | r64 r64 | r32 r32 | r16 r16 | r8 r8", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmp, test] r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad, latency: 5, from: [1, 5], throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmppd, cmpps, cmpsd, cmpss] imd mem xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 9, from: [9, 9, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmppd, cmpps, cmpsd, cmpss] imd xmm xmm", ports: 1*pFP23, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cmpsb, cmpsw]", ports: "", latency: 6, throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "[cmpsl, cmpsq]", ports: "", latency: 7, throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "cmpxchg r64 mem | r32 mem | r16 mem", ports: 1*pAGU012+12*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 12, from: [2, 12], throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "cmpxchg r64 r64 | r32 r32 | r16 r16", ports: 12*pALU0123, latency: 2, throughput: 3, uops: 5, slots: 5, inferred: ports}
+  - {form: "cmpxchg r8 mem", ports: 1*pAGU012+8*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 12, from: [3, 12], throughput: 3, uops: 5, slots: 5, inferred: ports}
+  - {form: "cmpxchg r8 r8", ports: 8*pALU0123, latency: 3, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "cmpxchg16b mem", ports: 1*pAGU012+3*pFP01+2*pFP23+2*pFP123+1*pFP0123+4*pFP45+1*pLSU+1*pLoad+1*pStore, latency: 2, throughput: 10, uops: 26, slots: 26, inferred: ports}
+  - {form: "cmpxchg8b mem", ports: 1*pAGU012+20*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 3, throughput: 5, uops: 15, slots: 15, inferred: ports}
+  - {form: "[comisd, comiss, ucomisd, ucomiss] mem xmm", ports: 1*pAGU012+1*pFP23+1*pFP45+1*pLSU+1*pLoad.01, latency: 12, from: [12, 5], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[comisd, comiss, ucomisd, ucomiss] xmm xmm", ports: 1*pFP23+1*pFP45, latency: 5, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "cpuid", ports: "", throughput: 145.5, uops: 88, slots: 88, inferred: ports}
+  - {form: "crc32 mem r64 | mem r32", ports: 1*pAGU012+1*pALU1+1*pLSU+1*pLoad, latency: 7, from: [7, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "crc32 r64 r64 | r32 r32 | r16 r32 | r8 r64 | r8 r32", ports: 1*pALU1, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtdq2pd, cvtdq2ps, cvtpd2dq, cvtpd2ps, cvtpi2pd, cvtps2dq, cvtps2pd, cvttpd2dq, cvttps2dq] mem xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtpd2pi, cvtps2pi, cvttpd2pi, cvttps2pi] mem mm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 11, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtpd2pi, cvtps2pi, cvttpd2pi, cvttps2pi] xmm mm", ports: 1*pFP23, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "cvtpi2pd mm xmm", ports: 1*pFP23+1*pFP0123, latency: 4, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "cvtpi2ps mm xmm", ports: 1*pFP23+1*pFP0123, latency: 3, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cvtsd2si, cvtss2si, cvttsd2si, cvttss2si, vcvtsd2si, vcvtsd2usi, vcvtss2si, vcvtss2usi, vcvttsd2si, vcvttsd2usi, vcvttss2si, vcvttss2usi] mem r64 | mem r32", ports: 1*pAGU012+1*pFP23+1*pFP45+1*pLSU+1*pLoad, latency: 12, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cvtsd2si, cvtss2si, cvttsd2si, cvttss2si] xmm r64 | xmm r32", ports: 1*pFP23+1*pFP45, latency: 7, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[cvtsi2sd, cvtsi2ss] mem xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 11, from: [11, 6], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[cvtsi2sd, cvtsi2ss] r64 xmm | r32 xmm", ports: 1*pFP23, latency: 6, from: [6, 3], throughput: 1.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "cwd", ports: 2*pALU12, latency: 2, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[dec, inc, neg] mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.56, uops: 2, slots: 2, inferred: ports}
+  - {form: "[dec, inc, neg, not] r64 | r32 | r16 | r8", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[div, idiv] m16", ports: 1*pAGU012+1*pALU0+1*pLSU+1*pLoad+4*pDivider, latency: 15, throughput: 4, uops: 3, slots: 3, inferred: ports}
+  - {form: "[div, idiv] m32", ports: 1*pAGU012+1*pALU0+1*pLSU+1*pLoad+6*pDivider, latency: 17, throughput: 6, uops: 3, slots: 3, inferred: ports}
+  - {form: "[div, idiv] m64", ports: 1*pAGU012+1*pALU0+1*pLSU+1*pLoad+7*pDivider, latency: 22, throughput: 7, uops: 3, slots: 3, inferred: ports}
+  - {form: "[div, idiv] m8", ports: 1*pAGU012+1*pALU0+1*pLSU+1*pLoad+4*pDivider, latency: 14, throughput: 4, uops: 3, slots: 3, inferred: ports}
+  - {form: "[div, idiv] r16", ports: 1*pALU0+4*pDivider, latency: 12, throughput: 4, uops: 2, slots: 2, inferred: ports}
+  - {form: "[div, idiv] r32", ports: 1*pALU0+6*pDivider, latency: 14, throughput: 6, uops: 2, slots: 2, inferred: ports}
+  - {form: "[div, idiv] r64", ports: 1*pALU0+7*pDivider, latency: 19, throughput: 7, uops: 2, slots: 2, inferred: ports}
+  - {form: "[div, idiv] r8", ports: 1*pALU0+4*pDivider, latency: 10, throughput: 4, uops: 2, slots: 2, inferred: ports}
+  - {form: "[divpd, divsd] mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+5*pFPDivider, latency: 20, from: [20, 13], throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[divpd, divsd] xmm xmm", ports: 1*pFP01+5*pFPDivider, latency: 13, throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[divps, divss] mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+3*pFPDivider, latency: 18, from: [18, 11], throughput: 3, uops: 1, slots: 1, inferred: ports}
+  - {form: "[divps, divss] xmm xmm", ports: 1*pFP01+3*pFPDivider, latency: 11, throughput: 3, uops: 1, slots: 1, inferred: ports}
+  - {form: "dppd imd mem xmm", ports: 1*pAGU012+1*pFP01+1*pFP23+1*pFP123+1*pFP0123+1*pLSU+1*pLoad.01, latency: 14, from: [14, 14, 7], throughput: 4, uops: 5, slots: 5, inferred: ports}
+  - {form: "dppd imd xmm xmm", ports: 1*pFP01+1*pFP23+1*pFP123, latency: 7, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "dpps imd mem xmm", ports: 1*pAGU012+1*pFP01+2*pFP23+2*pFP123+1*pFP0123+1*pLSU+1*pLoad.01, latency: 18, from: [18, 18, 11], throughput: 5, uops: 10, slots: 10, inferred: ports}
+  - {form: "dpps imd xmm xmm", ports: 1*pFP01+3*pFP23+1*pFP123, latency: 11, throughput: 4, uops: 8, slots: 8, inferred: ports}
+  - {form: "[emms, stc]", ports: 1*pALU0123, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "enter imd imd", ports: "", latency: 27, throughput: 22, uops: 17, slots: 17, inferred: ports}
+  - {form: "[extractps, pextrd, pextrq, pextrw, vextractps, vpextrd, vpextrq, vpextrw] imd xmm mem", ports: 1*pAGU012+1*pFP123+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 2, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[extractps, pextrd] imd xmm r32", ports: 1*pFP123+1*pFP45, latency: 5, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "extrq imd imd xmm", ports: 1*pFP12+1*pFP0123, throughput: 0.62, uops: 2, slots: 2, inferred: ports}
+  - {form: "[extrq, insertq, phminposuw, vphminposuw] xmm xmm", ports: 1*pFP12, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "fxsave mem", ports: 1*pAGU012+14*pFP01+6*pFP12+37*pFP45+1*pLSU+1*pStore, throughput: 84, uops: 118, slots: 118, inferred: ports}
+  - {form: "fxsave64 mem", ports: 1*pAGU012+6*pFP1+8*pFP01+1*pFP0123+37*pFP45+1*pLSU+1*pStore, throughput: 84, uops: 118, slots: 118, inferred: ports}
+  - {form: "[gf2p8affineinvqb, gf2p8affineqb] imd mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 10, from: [10, 10, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[gf2p8affineinvqb, gf2p8affineqb] imd xmm xmm", ports: 1*pFP01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[gf2p8mulb, mulpd, mulps, mulsd, mulss, pmuldq, pmulld] mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[gf2p8mulb, mulpd, mulps, mulsd, mulss, pmuldq, pmulld] xmm xmm", ports: 1*pFP01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] mem xmm", ports: 1*pAGU012+1*pFP1+2*pFP23+1*pLSU+1*pLoad.01, latency: 11, from: [11, 4], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] xmm xmm", ports: 2*pFP23+1*pFP123, latency: 4, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "imul imd mem r16", ports: 1*pAGU012+1*pALU1+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 4], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[imul, mul] m16", ports: 1*pAGU012+2*pALU1+1*pLSU+1*pLoad, latency: 7, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[imul, mul] m32", ports: 1*pAGU012+1*pALU1+1*pLSU+1*pLoad, latency: 7, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[imul, mul] m64", ports: 1*pAGU012+1*pALU1+1*pLSU+1*pLoad, latency: 8, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "imul m8 | imd mem r64 | imd mem r32", ports: 1*pAGU012+1*pALU1+1*pLSU+1*pLoad, latency: 7, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "imul mem r64 | mem r32 | mem r16", ports: 1*pAGU012+1*pALU1+1*pLSU+1*pLoad, latency: 7, from: [7, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[imul, mul] r16", ports: 2*pALU1, latency: 3, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[imul, mul] r32", ports: 1*pALU1, latency: 3, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "imul r64 | imd r16 r16", ports: 1*pALU1, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "imul r8 | imd r64 r64 | imd r32 r32 | r64 r64 | r32 r32 | r16 r16", ports: 1*pALU1, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "in imd{byte,wide} r16", ports: "", throughput: 14126.5, uops: 52, slots: 52, inferred: ports}
+  - {form: "in imd{byte,wide} r32", ports: "", throughput: 16334.5, uops: 52, slots: 52, inferred: ports}
+  - {form: "in imd{byte,wide} r8", ports: "", throughput: 13064, uops: 52, slots: 52, inferred: ports}
+  - {form: "in imd{zero} r16", ports: "", throughput: 5706, uops: 52, slots: 52, inferred: ports}
+  - {form: "in imd{zero} r32", ports: "", throughput: 5831, uops: 52, slots: 52, inferred: ports}
+  - {form: "in imd{zero} r8", ports: "", throughput: 5705.5, uops: 52, slots: 52, inferred: ports}
+  - {form: "in r16 r16", ports: "", throughput: 14153, uops: 52, slots: 52, inferred: ports}
+  - {form: "in r16 r32", ports: "", throughput: 16334, uops: 52, slots: 52, inferred: ports}
+  - {form: "in r16 r8", ports: "", throughput: 13065, uops: 52, slots: 52, inferred: ports}
+  - {form: "insb", ports: "", throughput: 13108, uops: 26, slots: 26, inferred: ports}
+  - {form: "[insertps, shufpd, shufps] imd mem xmm", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[insertps, pshufd, pshufhw, pshuflw] imd xmm xmm", ports: 1*pFP123, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "insertq imd imd xmm xmm", ports: 1*pFP12+1*pFP0123, latency: 3, throughput: 0.62, uops: 2, slots: 2, inferred: ports}
+  - {form: "insl", ports: "", throughput: 16344, uops: 26, slots: 26, inferred: ports}
+  - {form: "insw", ports: "", throughput: 14206.5, uops: 26, slots: 26, inferred: ports}
+  - {form: "invlpg mem", ports: 1*pAGU012+1*pLSU+1*pLoad, throughput: 118, uops: 26, slots: 26, inferred: ports}
+  - {form: "[ja, jae, jb, jbe, je, jg, jge, jl, jle, jne, jno, jnp, jns, jo, jp, jrcxz, js] identifier", ports: "1*pALU0,BRU1", throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "jmp identifier | r64", ports: 1*pALU0, throughput: 1.1, uops: 1, slots: 1, inferred: ports}
+  - {form: "jmp mem", ports: 1*pAGU012+1*pALU0+1*pLSU+1*pLoad, throughput: 1.1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[kaddb, kaddd, kaddw, kandb, kandd, kandnb, kandnd, kandnw, kandw, korb, kord, korw, kunpckbw, kunpckwd, kxnorb, kxnord, kxnorw, kxorb, kxord, kxorw] k k k", ports: 1*pFP23, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[kaddq, kandnq, kandq, korq, kunpckdq, kxnorq, kxorq] k k k", ports: 1*pFP23, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[kmovb, kmovd, kmovw, knotb, knotd, knotw] k k", ports: 1*pFP23, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[kmovb, kmovd, kmovw] k mem", ports: 1*pAGU012+1*pFP45+1*pLSU+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[kmovb, kmovd, kmovw] k r32", ports: 1*pFP45, latency: 8, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[kmovb, kmovd, kmovw] mem k", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[kmovb, kmovd, kmovw] r32 k", ports: 1*pFP1, latency: 8, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[kmovq, knotq] k k", ports: 1*pFP23, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "kmovq k mem", ports: 1*pAGU012+1*pFP45+1*pLSU+1*pStore, latency: 1, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "kmovq k r64", ports: 1*pFP45, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "kmovq mem k", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "kmovq r64 k", ports: 1*pFP01, throughput: 1.3, uops: 2, slots: 2, inferred: ports}
+  - {form: "[kortestb, kortestd, kortestw, ktestb, ktestd, ktestw] k k", ports: 1*pFP23+1*pFP45, throughput: 1.2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[kortestq, ktestq] k k", ports: 1*pFP23+1*pFP45, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[kshiftlb, kshiftld, kshiftlw, kshiftrb, kshiftrd, kshiftrw] imd k k", ports: 1*pFP23, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "kshiftlq imd k k", ports: 1*pFP23, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "kshiftrq imd k k", ports: 1*pFP23, latency: 2, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "lahf", ports: 1*pALU3, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "lar mem r32", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 102, from: [102, 98], throughput: 101.5, uops: 27, slots: 27, inferred: ports}
+  - {form: "lar mem r64 | mem r16", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 101, from: [101, 97], throughput: 101.5, uops: 27, slots: 27, inferred: ports}
+  - {form: "lar r64 r64 | r32 r32 | r16 r16", ports: "", latency: 93, throughput: 98.5, uops: 27, slots: 27, inferred: ports}
+  - {form: "[lddqu, movapd, movaps, movdqa, movdqu, movntdqa, movsd, movss, movupd, movups, vmovd, vmovq] mem xmm", ports: 1*pAGU012+1*pLSU+1*pLoad.01, latency: 7, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[ldmxcsr, vldmxcsr] mem", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "lea mem_complex{base,rip,vbase,index,offset,symbol,scaled} r64 | mem_complex{base,rip,vbase,index,offset,unscaled} r64 | mem_complex{base,rip,vbase,index,offset,symbol,scaled} r32 | mem_complex{base,rip,vbase,index,offset,unscaled} r32 | mem{nobase,index,windex,vindex,yindex,zindex} r16 | mem_simple{base,vbase,offset,symbol} r16 | mem{base,vbase,index,windex,vindex,yindex,zindex,nooffset} r16", ports: 2*pALU0123, latency: 2, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "lea mem_complex{index,nooffset,symbol,unscaled} r64 | mem_simple{base,vbase,offset,symbol} r64 | mem_complex{index,nooffset,symbol,unscaled} r32 | mem_simple{base,vbase,offset,symbol} r32", ports: 1*pAGU012, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "lea mem_complex{nobase,index,scaled} r64 | mem_complex{base,rip,vbase,index,nooffset,scaled} r64 | mem_complex{nobase,index,offset,unscaled} r64 | mem_complex{nobase,index,scaled} r32 | mem_complex{base,rip,vbase,index,nooffset,scaled} r32 | mem_complex{nobase,index,offset,unscaled} r32", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "lea mem_simple{base,vbase,nooffset} r16", ports: 1*pALU0123, latency: 1, throughput: 0.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "lea mem_simple{base,vbase,nooffset} r64 | mem_simple{base,vbase,nooffset} r32", ports: "", latency: 0, throughput: 0.167, uops: 1, slots: 1, inferred: ports}
+  - {form: "lea mem_simple{nobase,rip} r64 | mem_simple{nobase,rip} r32", ports: 1*pAGU012, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "lea mem_simple{nobase} r16", ports: 2*pALU0123, latency: 1, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "lea mem{base,vbase,index,windex,vindex,yindex,zindex,offset,symbol} r16", ports: 4*pALU12, latency: 3, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "lea mem{rip} r16", ports: 2*pALU0123, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "leave", ports: 2*pALU0123, latency: 4, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "lfence", ports: 30*pLSU, throughput: 10, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lgdt, lidt] mem", ports: 1*pAGU012+1*pLSU+1*pLoad, throughput: 70, uops: 28, slots: 28, inferred: ports}
+  - {form: "lldt mem", ports: 1*pAGU012+1*pLSU+1*pLoad, throughput: 204.5, uops: 57, slots: 57, inferred: ports}
+  - {form: "lldt r16", ports: "", throughput: 205.5, uops: 57, slots: 57, inferred: ports}
+  - {form: "lmsw mem", ports: 1*pAGU012+1*pLSU+1*pLoad, throughput: 6, uops: 20, slots: 20, inferred: ports}
+  - {form: "lmsw r16", ports: "", throughput: 6, uops: 19, slots: 19, inferred: ports}
+  - {form: "[lock adc, lock sbb] imd mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 6, uops: 2, slots: 2, inferred: ports}
+  - {form: "[lock adc, lock sbb] r8 mem | r64 mem | r32 mem | r16 mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 6, uops: 2, slots: 2, inferred: ports}
+  - {form: "[lock add, lock and, lock or, lock xor] imd mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 7.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[lock add, lock and, lock or, lock sub, lock xor] r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 7.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[lock btc, lock btr, lock bts] imd mem", ports: 1*pAGU012+2*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 12, throughput: 7.5, uops: 4, slots: 4, inferred: ports}
+  - {form: "[lock btc, lock btr, lock bts] r64 mem | r32 mem | r16 mem", ports: 1*pAGU012+2*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 6, from: [2, 6], throughput: 7.5, uops: 9, slots: 9, inferred: ports}
+  - {form: "[lock cmpxchg] r64 mem | r32 mem | r16 mem", ports: 1*pAGU012+12*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 12, from: [2, 12], throughput: 8, uops: 6, slots: 6, inferred: ports}
+  - {form: "[lock cmpxchg] r8 mem", ports: 1*pAGU012+8*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 12, from: [3, 12], throughput: 8, uops: 5, slots: 5, inferred: ports}
+  - {form: "[lock cmpxchg16b] mem", ports: 1*pAGU012+3*pFP01+2*pFP23+3*pFP123+4*pFP45+1*pLSU+1*pLoad+1*pStore, latency: 2, throughput: 10, uops: 26, slots: 26, inferred: ports}
+  - {form: "[lock cmpxchg8b] mem", ports: 1*pAGU012+20*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 3, throughput: 8, uops: 15, slots: 15, inferred: ports}
+  - {form: "[lock dec, lock inc, lock neg] mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 7.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[lock not] mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 7, throughput: 7.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[lock sub] imd{zero} mem | imd{byte,wide} mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 7.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[lock xadd] r16 mem | r8 mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 8, uops: 4, slots: 4, inferred: ports}
+  - {form: "[lock xadd] r64 mem | r32 mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 8, uops: 4, slots: 4, inferred: ports}
+  - {form: "[lodsb, lodsw, scasb, scasw]", ports: "", latency: 6, throughput: 3, uops: 4, slots: 4, inferred: ports}
+  - {form: "[lodsl, lodsq, scasl, scasq]", ports: "", latency: 7, throughput: 3, uops: 4, slots: 4, inferred: ports}
+  - {form: "[loop, loope, loopne] identifier", ports: "1*pALU0,BRU1", latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "lsl mem r32 | mem r16", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 100, from: [100, 96], throughput: 59, uops: 12, slots: 12, inferred: ports}
+  - {form: "lsl mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 101, from: [101, 97], throughput: 59, uops: 12, slots: 12, inferred: ports}
+  - {form: "lsl r16 r16", ports: "", latency: 92, throughput: 98, uops: 27, slots: 27, inferred: ports}
+  - {form: "lsl r32 r32", ports: "", latency: 92, throughput: 97.5, uops: 27, slots: 27, inferred: ports}
+  - {form: "[lzcnt, movbe, popcnt, tzcnt] mem r16", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad, latency: 5, from: [5, 1], throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[lzcnt, popcnt] r16 r16 | r64 r64 | r32 r32", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "maskmovdqu xmm xmm", ports: 4*pFP1+2*pFP23+2*pFP123+4*pFP45, latency: 20, throughput: 18, uops: 75, slots: 75, inferred: ports}
+  - {form: "maskmovq mm mm", ports: 1*pFP12+1*pFP23+3*pFP123+1*pFP0123+2*pFP45, latency: 18, throughput: 9, uops: 40, slots: 40, inferred: ports}
+  - {form: "[maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss] mem xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss] xmm xmm", ports: 1*pFP23, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "mfence", ports: 100*pALU0123, throughput: 58, uops: 6, slots: 6, inferred: ports}
+  - {form: "mov imd mem | r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*pAGU012+1*pLSU+1*pStore, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov imd r16 | imd r8 | r16 r16 | r8{low} r8{low}", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov imd r64 | imd r32", ports: 1*pALU0123, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov mem r16 | mem r8", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 4, from: [4, 1], throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[mov, movzx] mem r64 | mem r32", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 4, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov r64 r64 | r32 r32", ports: "", latency: 0, throughput: 0.167, uops: 1, slots: 1, inferred: ports}
+  - {form: "movabs imd r64", ports: 1*pALU0123, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movapd, movaps, movdqa, movdqu, movlpd, movlps, movntdq, movntpd, movntps, movntsd, movntss, movsd, movss, movupd, movups, vmovd, vmovlpd, vmovlps, vmovq, vmovsd, vmovss] xmm mem", ports: 1*pAGU012+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movapd, movaps, movdqa, movdqu, movupd, movups] xmm xmm", ports: "", latency: 0, throughput: 0.167, uops: 1, slots: 1, inferred: ports}
+  - {form: "movbe r64 mem | r32 mem | r16 mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pStore, latency: 1, throughput: 0.56, uops: 2, slots: 2, inferred: ports}
+  - {form: "[movd, movq] mem xmm | mem mm", ports: 1*pAGU012+1*pLSU+1*pLoad.01, latency: 7, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "movd r32 xmm | r32 mm", ports: 1*pFP0123, latency: 4, throughput: 1.2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[movd, movq] xmm mem | mm mem", ports: 1*pAGU012+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movd, pmovmskb] xmm r32 | mm r32", ports: 1*pFP45, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movddup, movshdup, movsldup] mem xmm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movddup, movshdup, movsldup] xmm xmm", ports: 1*pFP123, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "movdq2q xmm mm", ports: 1*pFP0123, latency: 2, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movhlps, movlhps] xmm xmm", ports: 1*pFP123, latency: 1, throughput: 0.37, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movhpd, movhps, punpckhqdq, punpcklqdq, unpckhpd, unpckhps, unpcklpd, unpcklps] mem xmm", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "movhpd xmm mem", ports: 1*pAGU012+1*pFP23+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 2, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[movhps, vmovhpd, vmovhps] xmm mem", ports: 1*pAGU012+1*pFP123+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 2, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[movmskpd, movmskps] xmm r32", ports: 1*pFP45, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "movnti r64 mem | r32 mem", ports: 1*pAGU012+1*pLSU+1*pStore, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "movntq mm mem", ports: 1*pAGU012+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "movq r64 xmm | r64 mm", ports: 1*pFP0123, latency: 4, throughput: 1.2, uops: 2, slots: 2, inferred: ports}
+  - {form: "movq xmm r64 | mm r64", ports: 1*pFP45, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movq, paddb, paddd, paddq, paddw, pand, pandn, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, por, psubb, psubd, psubq, psubw, pxor] xmm xmm | mm mm", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "movq2dq mm xmm", ports: 1*pFP123+1*pFP0123, latency: 2, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[movsb, movsl, movsq, movsw]", ports: "", latency: 5, throughput: 3, uops: 5, slots: 5, inferred: ports}
+  - {form: "[movsx, movzx] mem r16", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 4, from: [4, 1], throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "movsx mem r64 | mem r32", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[movsx, movzx] r16 r64 | r16 r32 | r8 r64 | r8 r32 | r8 r16", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "movsxd mem r64", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "movsxd r32 r64", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "mpsadbw imd mem xmm", ports: 1*pAGU012+1*pFP1+1*pFP12+1*pFP0123+1*pLSU+1*pLoad.01, latency: 12, from: [12, 12, 5], throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "mpsadbw imd xmm xmm", ports: 1*pFP01+2*pFP12, latency: 5, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "mul m8", ports: 1*pAGU012+1*pALU1+1*pLSU+1*pLoad, latency: 7, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "mul r64", ports: 1*pALU1, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "mul r8", ports: 1*pALU1, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "mulx mem r64 r64 | mem r32 r32", ports: 1*pAGU012+1*pALU1+1*pLSU+1*pLoad, latency: 8, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "mulx r64 r64 r64 | r32 r32 r32", ports: 1*pALU1, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "nop mem | r64 | r32 |", ports: 1*pALU0123, throughput: 0.091, uops: 0, slots: 0, inferred: ports}
+  - {form: "nop r16", ports: 1*pALU0123, throughput: 0.1, uops: 0, slots: 0, inferred: ports}
+  - {form: "not mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 1, throughput: 0.56, uops: 2, slots: 2, inferred: ports}
+  - {form: "out r16 imd{byte,wide} | r16 r16", ports: "", throughput: 14234, uops: 51, slots: 51, inferred: ports}
+  - {form: "out r16 imd{zero}", ports: "", throughput: 6057.5, uops: 51, slots: 51, inferred: ports}
+  - {form: "out r32 imd{byte,wide}", ports: "", throughput: 16413, uops: 51, slots: 51, inferred: ports}
+  - {form: "out r32 imd{zero}", ports: "", throughput: 6059, uops: 51, slots: 51, inferred: ports}
+  - {form: "out r32 r16", ports: "", throughput: 16414, uops: 51, slots: 51, inferred: ports}
+  - {form: "out r8 imd{byte,wide}", ports: "", throughput: 13144, uops: 51, slots: 51, inferred: ports}
+  - {form: "out r8 imd{zero}", ports: "", throughput: 6058.5, uops: 51, slots: 51, inferred: ports}
+  - {form: "out r8 r16", ports: "", throughput: 13143.5, uops: 51, slots: 51, inferred: ports}
+  - {form: "outsb", ports: "", throughput: 13108.5, uops: 30, slots: 30, inferred: ports}
+  - {form: "outsl", ports: "", throughput: 16414, uops: 30, slots: 30, inferred: ports}
+  - {form: "outsw", ports: "", throughput: 14189.5, uops: 30, slots: 30, inferred: ports}
+  - {form: "[pabsb, pabsd, pabsw] mem xmm | mem mm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 9, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pabsb, pabsd, pabsw, paddsb, paddsw, paddusb, paddusw, psignb, psignd, psignw, pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw, psubsb, psubsw, psubusb, psubusw] mm mm | xmm xmm", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[packssdw, packsswb, packuswb, pshufb] mem xmm | mem mm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[packssdw, packsswb, packuswb, pshufb] xmm xmm | mm mm", ports: 1*pFP12, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[packusdw, sha1msg2] mem xmm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[packusdw, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, sha1msg2, vbroadcasti32x2, vpmovdb, vpmovdw, vpmovqb, vpmovqd, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqd, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqd, vpmovusqw, vpmovuswb, vpmovwb] xmm xmm", ports: 1*pFP12, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[paddb, paddd, paddq, paddw, pand, pandn, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, por, psubb, psubd, psubq, psubw, pxor] mem xmm | mem mm", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[paddsb, paddsw, paddusb, paddusw, psignb, psignd, psignw, pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw, psubsb, psubsw, psubusb, psubusw] mem xmm | mem mm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "palignr imd mem xmm | imd mem mm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 9, from: [9, 9, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "palignr imd xmm xmm | imd mm mm", ports: 1*pFP12, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pause", ports: 1*pALU0123, throughput: 65, uops: 8, slots: 8, inferred: ports}
+  - {form: "[pavgb, pavgw] mem xmm | mem mm", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pavgb, pavgw] mm mm", ports: 1*pFP0123, latency: 2, throughput: 0.29, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pavgb, pavgw] xmm xmm", ports: 1*pFP0123, latency: 2, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "pblendvb mem xmm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pblendvb xmm xmm", ports: 1*pFP12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pclmulqdq imd mem xmm", ports: 1*pAGU012+1*pFP01+1*pFP23+1*pFP123+1*pLSU+1*pLoad.01, latency: 11, from: [11, 11, 4], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "pclmulqdq imd xmm xmm", ports: 1*pFP01+1*pFP23+1*pFP123, latency: 4, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[pcmpeqq, pcmpgtq, sha1nexte] mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pcmpeqq, pcmpgtq, sha1nexte, vpconflictd, vpconflictq] xmm xmm", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pcmpestri, vpcmpestri] imd mem xmm", ports: 1*pAGU012+2*pFP1+1*pFP01+2*pFP45+1*pLSU+1*pLoad.01, latency: 22, from: [22, 22, 15], throughput: 4, uops: 12, slots: 12, inferred: ports}
+  - {form: "[pcmpestri, vpcmpestri] imd xmm xmm", ports: 2*pFP1+1*pFP01+2*pFP45, latency: 15, throughput: 3, uops: 8, slots: 8, inferred: ports}
+  - {form: "pcmpestrm imd mem xmm", ports: 1*pAGU012+1*pFP1+2*pFP01+1*pFP0123+1*pFP45+1*pLSU+1*pLoad.01, latency: 16, from: [16, 16, 14], between: {any -> own_domain: 5}, throughput: 4, uops: 12, slots: 12, inferred: ports}
+  - {form: "[pcmpestrm, vpcmpestrm] imd xmm xmm", ports: 1*pFP1+2*pFP01+1*pFP0123+1*pFP45, latency: 14, between: {any -> own_domain: 3}, throughput: 3, uops: 7, slots: 7, inferred: ports}
+  - {form: "pcmpistri imd mem xmm", ports: 1*pAGU012+1*pFP1+2*pFP45+1*pLSU+1*pLoad.01, latency: 16, from: [16, 16, 9], throughput: 3, uops: 4, slots: 4, inferred: ports}
+  - {form: "pcmpistri imd xmm xmm", ports: 1*pFP01+2*pFP45, latency: 9, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "pcmpistrm imd mem xmm", ports: 1*pAGU012+2*pFP1+1*pFP45+1*pLSU+1*pLoad.01, latency: 15, from: [15, 15, 9], between: {any -> own_domain: 8}, throughput: 3, uops: 4, slots: 4, inferred: ports}
+  - {form: "pcmpistrm imd xmm xmm", ports: 1*pFP01+1*pFP12+1*pFP45, latency: 9, between: {any -> own_domain: 2}, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[pdep, pext] mem r64 r64 | mem r32 r32", ports: 1*pAGU012+1*pALU1+1*pLSU+1*pLoad, latency: 7, from: [7, 3, 7], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pdep, pext] r64 r64 r64 | r32 r32 r32", ports: 1*pALU1, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pextrb, vpextrb] imd xmm mem", ports: 1*pAGU012+1*pFP12+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 2, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "pextrb imd xmm r32", ports: 1*pFP12+1*pFP45, latency: 6, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "pextrq imd xmm r64", ports: 1*pFP123+1*pFP45, latency: 5, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "pextrw imd xmm r32 | imd mm r32", ports: 1*pFP123+1*pFP45, latency: 5, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] mem xmm | mem mm", ports: 1*pAGU012+1*pFP23+1*pFP123+1*pFP0123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] mm mm", ports: 1*pFP23+1*pFP123+1*pFP0123, latency: 2, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] xmm xmm", ports: 1*pFP23+1*pFP123+1*pFP0123, latency: 2, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[phaddsw, phsubsw] mem xmm | mem mm", ports: 1*pAGU012+1*pFP01+1*pFP23+1*pFP123+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[phaddsw, phsubsw] mm mm", ports: 1*pFP01+1*pFP23+1*pFP123, latency: 3, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[phaddsw, phsubsw] xmm xmm", ports: 1*pFP01+1*pFP23+1*pFP123, latency: 3, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[phminposuw, vphminposuw] mem xmm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 10, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pinsrb imd mem xmm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 7, from: [7, 7, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pinsrb imd r32 xmm", ports: 1*pFP12, latency: 5, from: [5, 5, 2], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[pinsrd, pinsrq] imd mem xmm", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 7, from: [7, 7, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pinsrd, pinsrw] imd r32 xmm", ports: 1*pFP1, latency: 4, from: [4, 4, 1], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "pinsrq imd r64 xmm", ports: 1*pFP1, latency: 4, from: [4, 4, 1], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "pinsrw imd mem xmm | imd mem mm", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 7, from: [7, 7, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pinsrw imd r32 mm", ports: 1*pFP123, latency: 4, from: [4, 4, 1], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq, psadbw] mem xmm | mem mm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhuw, pmulhw, pmullw, pmuludq, psadbw] xmm xmm | mm mm", ports: 1*pFP01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq] mem xmm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 9, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pop mem", ports: 2*pAGU012+2*pLSU+1*pLoad+1*pStore, latency: 8, throughput: 0.72, uops: 2, slots: 2, inferred: ports}
+  - {form: "pop r16", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 5, from: [1], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "pop r64", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 4, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "popf", ports: 1*pAGU012+1*pLSU+1*pLoad, throughput: 13, uops: 35, slots: 35, inferred: ports}
+  - {form: "popfq", ports: 1*pAGU012+1*pLSU+1*pLoad, throughput: 13, uops: 36, slots: 36, inferred: ports}
+  - {form: "[prefetchnta, prefetcht0, prefetchw] mem", ports: 1*pAGU012+1*pLSU+1*pLoad, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[prefetcht1, prefetcht2] mem", ports: 1*pAGU012+1*pLSU+1*pLoad, throughput: 0.64, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pshufd, pshufhw, pshuflw] imd mem xmm", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pshufw imd mem mm", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "pshufw imd mm mm", ports: 1*pFP123, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] imd xmm | imd mm", ports: 1*pFP23, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pslldq, psrldq] imd xmm", ports: 1*pFP12, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "ptest mem xmm", ports: 1*pAGU012+1*pFP12+1*pFP45+1*pLSU+1*pLoad.01, latency: 11, from: [11, 6], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "ptest xmm xmm", ports: 1*pFP12+1*pFP45, latency: 6, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd] mem xmm | mem mm", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[punpckhbw, punpcklbw] mm mm", ports: 1*pFP123, latency: 1, throughput: 0.43, uops: 1, slots: 1, inferred: ports}
+  - {form: "[punpckhbw, punpckhqdq, punpcklbw, punpcklqdq, punpcklwd, unpckhpd, unpckhps, unpcklpd, unpcklps] xmm xmm", ports: 1*pFP123, latency: 1, throughput: 0.4, uops: 1, slots: 1, inferred: ports}
+  - {form: "[punpckhdq, punpckhwd, punpckldq] xmm xmm | mm mm", ports: 1*pFP123, latency: 1, throughput: 0.4, uops: 1, slots: 1, inferred: ports}
+  - {form: "punpcklwd mm mm", ports: 1*pFP123, latency: 1, throughput: 0.42, uops: 1, slots: 1, inferred: ports}
+  - {form: "push imd", ports: 1*pAGU012+1*pLSU+1*pStore, latency: 1, throughput: 0.56, uops: 1, slots: 1, inferred: ports}
+  - {form: "push mem", ports: 2*pAGU012+2*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.72, uops: 2, slots: 2, inferred: ports}
+  - {form: "push r16", ports: 1*pAGU012+2*pLSU+2*pStore, latency: 1, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "push r64", ports: 1*pAGU012+1*pLSU+1*pStore, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[pushf, pushfq]", ports: 1*pAGU012+2*pLSU+2*pStore, latency: 10, throughput: 4, uops: 11, slots: 11, inferred: ports}
+  - {form: "rcl imd{byte,wide,notone} mem", ports: 1*pAGU012+8*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 6, throughput: 4, uops: 11, slots: 11, inferred: ports}
+  - {form: "[rcl, rcr] imd{byte,wide,one} mem", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "rcl imd{notone} r64 | imd{notone} r32 | imd{notone} r16 | imd{notone} r8", ports: 8*pALU12, latency: 2, throughput: 4, uops: 9, slots: 9, inferred: ports}
+  - {form: "[rcl, rcr] imd{one} r64 | imd{one} r32 | imd{one} r16 | imd{one} r8", ports: 1*pALU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "rcl imd{zero} mem", ports: 1*pAGU012+8*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 8, throughput: 4, uops: 11, slots: 11, inferred: ports}
+  - {form: "rcl r8 mem", ports: 1*pAGU012+8*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 7, from: [3, 7], throughput: 4, uops: 11, slots: 11, inferred: ports}
+  - {form: "rcl r8 r64 | r8 r32 | r8 r16 | r8 r8", ports: 8*pALU12, latency: 3, throughput: 4, uops: 9, slots: 9, inferred: ports}
+  - {form: "rcr imd{byte,wide,notone} mem", ports: 1*pAGU012+6*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 6, throughput: 4, uops: 10, slots: 10, inferred: ports}
+  - {form: "rcr imd{notone} r64 | imd{notone} r32 | imd{notone} r16 | imd{notone} r8", ports: 6*pALU12, latency: 2, throughput: 3, uops: 7, slots: 7, inferred: ports}
+  - {form: "rcr imd{zero} mem", ports: 1*pAGU012+6*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 9, throughput: 4, uops: 10, slots: 10, inferred: ports}
+  - {form: "rcr r8 mem", ports: 1*pAGU012+6*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 7, from: [3, 7], throughput: 4, uops: 9, slots: 9, inferred: ports}
+  - {form: "rcr r8 r64 | r8 r32 | r8 r16 | r8 r8", ports: 6*pALU12, latency: 3, throughput: 3, uops: 7, slots: 7, inferred: ports}
+  - {form: "rdmsr", ports: "", throughput: 151.5, uops: 114, slots: 114, inferred: ports}
+  - {form: "rdpid r64", ports: "", throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "rdpkru", ports: "", throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "rdpmc", ports: "", throughput: 22, uops: 24, slots: 24, inferred: ports}
+  - {form: "rdrand r16", ports: 14*pFP01+8*pFP12+1*pFP23+2*pFP45, latency: 26, throughput: 65, uops: 58, slots: 58, inferred: ports}
+  - {form: "rdrand r64 | r32", ports: 14*pFP01+8*pFP12+1*pFP23+2*pFP45, throughput: 65, uops: 58, slots: 58, inferred: ports}
+  - {form: "rdseed r16", ports: "", latency: 41761, throughput: 41865.5, uops: 23, slots: 23, inferred: ports}
+  - {form: "rdseed r32", ports: "", throughput: 41862, uops: 23, slots: 23, inferred: ports}
+  - {form: "rdseed r64", ports: "", throughput: 83720, uops: 30, slots: 30, inferred: ports}
+  - {form: "rdtsc", ports: "", throughput: 35, uops: 46, slots: 46, inferred: ports}
+  - {form: "rdtscp", ports: "", throughput: 65, uops: 46, slots: 46, inferred: ports}
+  - {form: "ret", ports: "1*pAGU012+1*pALU0,BRU1+1*pLSU+1*pLoad", throughput: 15, uops: 3, slots: 3, inferred: ports}
+  - {form: "ret imd", ports: "1*pAGU012+1*pALU0,BRU1+1*pLSU+1*pLoad", throughput: 26.5, uops: 4, slots: 4, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] imd r64 | imd r32 | imd r16 | imd r8 | r8 r64 | r8 r32 | r8 r16 | r8 r8", ports: 1*pALU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] imd{byte,wide} mem", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] imd{zero} mem", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 1, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] r8 mem", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 36, from: [1, 36], throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "rorx imd mem r64 | imd mem r32", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad, latency: 5, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "rorx imd r64 r64 | imd r32 r32", ports: 1*pALU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[roundpd, roundps] imd mem xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[roundpd, roundps, roundsd, roundss, vcvtps2ph] imd xmm xmm", ports: 1*pFP23, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[roundsd, roundss] imd mem xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, from: [10, 10, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "sahf", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[seta, setae, setb, setbe, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] mem", ports: 1*pAGU012+1*pALU03+1*pLSU+1*pStore, latency: 2, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[seta, setae, setb, setbe, sete, setg, setge, setl, setle, setne, setno, setnp, setns, seto, setp, sets] r8", ports: 1*pALU03, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "sfence", ports: 1*pLSU.0, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[sgdt, sidt] mem", ports: 1*pAGU012+1*pLSU+1*pStore, latency: 1, throughput: 5, uops: 17, slots: 17, inferred: ports}
+  - {form: "sha1msg1 mem xmm", ports: 1*pAGU012+1*pFP123+1*pFP0123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2], throughput: 0.55, uops: 2, slots: 2, inferred: ports}
+  - {form: "sha1msg1 xmm xmm", ports: 1*pFP123+1*pFP0123, latency: 2, throughput: 0.57, uops: 2, slots: 2, inferred: ports}
+  - {form: "sha1rnds4 imd mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 13, from: [13, 13, 6], throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "sha1rnds4 imd xmm xmm", ports: 1*pFP01, latency: 6, throughput: 2, uops: 1, slots: 1, inferred: ports}
+  - {form: "sha256msg1 mem xmm", ports: 1*pAGU012+1*pFP12+1*pFP0123+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3], throughput: 0.62, uops: 2, slots: 2, inferred: ports}
+  - {form: "sha256msg1 xmm xmm", ports: 1*pFP12+1*pFP0123, latency: 3, throughput: 0.6, uops: 2, slots: 2, inferred: ports}
+  - {form: "sha256msg2 mem xmm", ports: 1*pAGU012+1*pFP1+1*pFP123+2*pFP0123+1*pLSU+1*pLoad.01, latency: 12, from: [12, 5], throughput: 3, uops: 5, slots: 5, inferred: ports}
+  - {form: "sha256msg2 xmm xmm", ports: 1*pFP01+1*pFP12+1*pFP123+1*pFP0123, latency: 5, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "sha256rnds2 mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 11, from: [11, 4], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "sha256rnds2 xmm xmm", ports: 1*pFP01, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[shld, shrd] imd r64 mem | imd r32 mem | imd r16 mem", ports: 1*pAGU012+3*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 6, from: [6, 2, 6], throughput: 2, uops: 6, slots: 6, inferred: ports}
+  - {form: "[shld, shrd] imd r64 r64 | imd r32 r32 | imd r16 r16", ports: 3*pALU12, latency: 2, throughput: 1.5, uops: 4, slots: 4, inferred: ports}
+  - {form: "[shld, shrd] r8 r64 mem | r8 r32 mem | r8 r16 mem", ports: 1*pAGU012+3*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 38, from: [2, 2, 38], throughput: 2, uops: 6, slots: 6, inferred: ports}
+  - {form: "[shld, shrd] r8 r64 r64 | r8 r32 r32 | r8 r16 r16", ports: 3*pALU12, latency: 2, throughput: 1.5, uops: 5, slots: 5, inferred: ports}
+  - {form: "shufpd imd xmm xmm", ports: 1*pFP123, latency: 1, throughput: 0.37, uops: 1, slots: 1, inferred: ports}
+  - {form: "shufps imd xmm xmm", ports: 1*pFP123, latency: 1, throughput: 0.36, uops: 1, slots: 1, inferred: ports}
+  - {form: "[sldt, smsw, str] mem", ports: 1*pAGU012+1*pLSU+1*pStore, latency: 1, throughput: 4, uops: 13, slots: 13, inferred: ports}
+  - {form: "[sldt, smsw, str] r16", ports: "", latency: 1, throughput: 4, uops: 12, slots: 12, inferred: ports}
+  - {form: "[sldt, smsw, str] r64 | r32", ports: "", throughput: 4, uops: 12, slots: 12, inferred: ports}
+  - {form: "sqrtpd mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+8.5*pFPDivider, latency: 28, throughput: 8.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[sqrtpd, sqrtsd] xmm xmm", ports: 1*pFP01+8.5*pFPDivider, latency: 21, throughput: 8.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "sqrtps mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+5*pFPDivider, latency: 22, throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[sqrtps, sqrtss] xmm xmm", ports: 1*pFP01+5*pFPDivider, latency: 15, throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "sqrtsd mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+8.5*pFPDivider, latency: 28, from: [28, 21], throughput: 8.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "sqrtss mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+5*pFPDivider, latency: 22, from: [22, 15], throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "std", ports: 1*pALU0123, throughput: 4, uops: 1, slots: 1, inferred: ports}
+  - {form: "sti", ports: "", throughput: 47, uops: 16, slots: 16, inferred: ports}
+  - {form: "[stmxcsr, vstmxcsr] mem", ports: 1*pAGU012+1*pFP01+1*pFP45+1*pLSU+1*pStore, latency: 2, throughput: 15, uops: 2, slots: 2, inferred: ports}
+  - {form: "[stosb, stosl, stosq, stosw]", ports: "", latency: 5, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "test mem r64 | mem r32 | mem r16 | mem r8", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad, latency: 5, from: [5, 1], throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vsubpd, vsubps] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vaddpd, vaddps, vsubpd, vsubps] mem{bcst} zmm zmm", ports: 1*pAGU012+2*pFP23+1*pLSU+1*pLoad.01, latency: 11, from: [11, 3, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vaddpd, vaddps, vsubpd, vsubps] mem{nobcst} zmm zmm", ports: 1*pAGU012+2*pFP23+2*pLSU+2*pLoad.01, latency: 11, from: [11, 3, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vaddpd, vaddps, vaddsubpd, vaddsubps, vsubpd, vsubps] ymm ymm ymm | xmm xmm xmm", ports: 1*pFP23, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vaddpd, vaddps, vsubpd, vsubps] zmm zmm zmm", ports: 2*pFP23, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vaddsd, vaddss, vcvtne2ps2bf16, vcvtsd2ss, vcvtss2sd, vgetexpsd, vgetexpss, vsubsd, vsubss] mem xmm xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vaddsd, vaddss, vcvtne2ps2bf16, vcvtsd2ss, vcvtss2sd, vgetexpsd, vgetexpss, vsubsd, vsubss] xmm xmm xmm", ports: 1*pFP23, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast, vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps, vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds, vpmadd52huq, vpmadd52luq] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] mem zmm zmm", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 12, from: [12, 4, 4], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast, vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps, vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds, vpmadd52huq, vpmadd52luq] ymm ymm ymm | xmm xmm xmm", ports: 1*pFP01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast, vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps, vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds, vpmadd52huq, vpmadd52luq] zmm zmm zmm", ports: 2*pFP01, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[valignd, valignq] imd mem xmm xmm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 9, from: [9, 9, 2, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "valignd imd mem ymm ymm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 11, from: [11, 11, 4, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "valignd imd mem{bcst} zmm zmm{k}", ports: 1*pAGU012+2*pFP12+1*pLSU+1*pLoad.01, latency: 13, from: [13, 13, 5, 5], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "valignd imd mem{bcst} zmm zmm{nomask}", ports: 1*pAGU012+2*pFP12+1*pLSU+1*pLoad.01, latency: 13, from: [13, 13, 6, 6], between: {any -> own_domain: 12}, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "valignd imd mem{nobcst} zmm zmm{k}", ports: 1*pAGU012+2*pFP12+2*pLSU+2*pLoad.01, latency: 13, from: [13, 13, 5, 5], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "valignd imd mem{nobcst} zmm zmm{nomask}", ports: 1*pAGU012+2*pFP12+2*pLSU+2*pLoad.01, latency: 14, from: [14, 14, 6, 6], between: {any -> own_domain: 13}, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[valignd, valignq] imd xmm xmm xmm{nomask} | imd xmm xmm xmm{k}", ports: 1*pFP12, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "valignd imd ymm ymm ymm{nomask} | imd ymm ymm ymm{k}", ports: 1*pFP12, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "valignd imd zmm zmm zmm{k}", ports: 2*pFP12, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "valignd imd zmm zmm zmm{nomask}", ports: 2*pFP12, latency: 6, between: {any -> own_domain: 5}, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[valignq, vperm2f128, vperm2i128] imd mem ymm ymm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 10, from: [10, 10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[valignq, vshuff32x4, vshuff64x2, vshufi32x4, vshufi64x2] imd mem{bcst} zmm zmm", ports: 1*pAGU012+2*pFP12+1*pLSU+1*pLoad.01, latency: 12, from: [12, 12, 4, 4], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[valignq, vshuff32x4, vshuff64x2, vshufi32x4, vshufi64x2] imd mem{nobcst} zmm zmm", ports: 1*pAGU012+2*pFP12+2*pLSU+2*pLoad.01, latency: 12, from: [12, 12, 4, 4], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "valignq imd ymm ymm ymm{nomask} | imd ymm ymm ymm{k}", ports: 1*pFP12, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "valignq imd zmm zmm zmm{nomask} | imd zmm zmm zmm{k}", ports: 2*pFP12, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vblendmpd, vblendmps, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddw, vpand, vpandd, vpandn, vpandnd, vpandnq, vpandq, vpblendmb, vpblendmd, vpblendmq, vpblendmw, vpcmpeqb, vpcmpeqd, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpor, vpord, vporq, vpsubb, vpsubd, vpsubq, vpsubw, vpxor, vpxord, vpxorq, vxorpd, vxorps] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vandnpd, vandps, vorps, vpminsd, vpord] mem{bcst} zmm zmm{m}", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 1, 1], throughput: 0.58, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddd, vpaddq, vpandd, vpandnd, vpandnq, vpandq, vpmaxsd, vpmaxud, vpminsd, vpminud, vpord, vporq, vpsubd, vpsubq, vpxord, vpxorq, vxorpd, vxorps] mem{bcst} zmm zmm{nomask,z}", ports: 1*pAGU012+2*pFP0123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vandnpd, vandps, vorps, vpminsd, vpord] mem{nobcst} zmm zmm{m}", ports: 1*pAGU012+1*pFP0123+2*pLSU+2*pLoad.01, latency: 9, from: [9, 1, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vandnpd, vandps, vorps, vpminsd, vpord] mem{nobcst} zmm zmm{nomask,z}", ports: 1*pAGU012+2*pFP0123+2*pLSU+2*pLoad.01, latency: 9, from: [9, 1, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddw, vpandd, vpandnd, vpandnq, vpandq, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpord, vporq, vpsubb, vpsubd, vpsubq, vpsubw, vpxord, vpxorq, vxorpd, vxorps] ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 1*pFP0123, latency: 1, throughput: 0.27, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vblendmpd, vblendmps, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddw, vpandd, vpandnd, vpandnq, vpandq, vpblendmb, vpblendmd, vpblendmq, vpblendmw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpord, vporq, vpsubb, vpsubd, vpsubq, vpsubw, vpxord, vpxorq, vxorpd, vxorps] ymm ymm ymm{nomask,z} | xmm xmm xmm{nomask,z}", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vandnpd, vpaddw] zmm zmm zmm{m}", ports: 1*pFP0123, latency: 1, throughput: 0.58, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vblendmpd, vblendmps, vorpd, vorps, vpaddb, vpaddd, vpaddq, vpaddw, vpandd, vpandnd, vpandnq, vpandq, vpblendmb, vpblendmd, vpblendmq, vpblendmw, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsb, vpminsd, vpminsw, vpminub, vpminud, vpminuw, vpord, vporq, vpxord, vpxorq, vxorpd, vxorps] zmm zmm zmm{nomask,z}", ports: 2*pFP0123, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vandnps, vandpd, vorpd, vpaddd, vpaddq, vpandd, vpandnd, vpandnq, vpandq, vpmaxsd, vpmaxud, vpminud, vporq, vpsubd, vpsubq, vpxord, vpxorq, vxorpd, vxorps] mem{bcst} zmm zmm{m}", ports: 1*pAGU012+2*pFP0123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 1, 1], throughput: 0.58, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vandnps, vandpd, vblendmpd, vblendmps, vorpd, vpaddd, vpaddq, vpandd, vpandnd, vpandnq, vpandq, vpblendmd, vpblendmq, vpmaxsd, vpmaxud, vpminud, vporq, vpsubd, vpsubq, vpxord, vpxorq, vxorpd, vxorps] mem{nobcst} zmm zmm", ports: 1*pAGU012+2*pFP0123+2*pLSU+2*pLoad.01, latency: 9, from: [9, 1, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vandnps, vpaddb, vpaddd, vpaddq, vpandd, vpandnd, vpmaxsb, vpmaxsd, vpmaxub, vpmaxud, vpminuw, vporq, vpsubb, vpsubq, vxorps] zmm zmm zmm{m}", ports: 2*pFP0123, latency: 1, throughput: 0.56, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vandpd, vorpd, vpandnq, vpandq, vpmaxuw, vpminsw, vpminub, vpminud, vpsubd, vpsubw, vpxord, vpxorq, vxorpd] zmm zmm zmm{m}", ports: 2*pFP0123, latency: 1, throughput: 0.57, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vandps, vorps, vpmaxsw, vpminsb, vpminsd, vpord] zmm zmm zmm{m}", ports: 1*pFP0123, latency: 1, throughput: 0.6, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vblendmpd, vblendmps, vpblendmd, vpblendmq] mem{bcst} zmm zmm", ports: 1*pAGU012+2*pFP0123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vblendmpd, vblendmps, vpblendmb, vpblendmd, vpblendmq, vpblendmw] ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 1*pFP0123, latency: 1, from: [1, 1, 0], throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vblendmpd, vblendmps, vpblendmb, vpblendmd, vpblendmq, vpblendmw] zmm zmm zmm{m}", ports: 2*pFP0123, latency: 1, from: [1, 1, 0], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vblendpd imd mem ymm ymm | imd mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vblendpd imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*pFP01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vblendps, vpblendw, vpternlogq] imd mem ymm ymm | imd mem xmm xmm", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vblendps, vpblendd, vpblendw, vpternlogd, vpternlogq] imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vblendvpd, vblendvps] ymm mem ymm ymm | xmm mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 8, from: [1, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vblendvpd, vblendvps] ymm ymm ymm ymm | xmm xmm xmm xmm", ports: 1*pFP01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vbroadcastf128, vbroadcasti128] mem ymm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vbroadcastf32x2, vbroadcastf32x4, vbroadcastf64x2, vbroadcasti32x2, vbroadcasti32x4, vbroadcasti64x2, vbroadcastsd] mem ymm{m}", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vbroadcastf32x2, vbroadcastf32x4, vbroadcastf64x2, vbroadcasti32x2, vbroadcasti32x4, vbroadcasti64x2, vbroadcastsd, vbroadcastss] mem ymm{nomask}", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vbroadcastf32x2, vbroadcastf32x4, vbroadcastf64x2, vbroadcasti32x2, vbroadcasti32x4, vbroadcasti64x2, vbroadcastsd] mem ymm{z}", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vbroadcastf32x2, vbroadcasti32x2, vbroadcastsd, vbroadcastss, vpbroadcastb, vpbroadcastw] mem zmm{m}", ports: 1*pAGU012+2*pFP12+1*pLSU+1*pLoad.01, latency: 9, from: [9, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vbroadcastf32x2, vbroadcasti32x2, vbroadcastsd, vbroadcastss] mem zmm{nomask}", ports: 1*pAGU012+2*pFP12+1*pLSU+1*pLoad.01, latency: 9, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vbroadcastf32x2, vbroadcasti32x2, vbroadcastsd, vbroadcastss, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw] mem zmm{z}", ports: 1*pAGU012+2*pFP12+1*pLSU+1*pLoad.01, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vbroadcastf32x2, vbroadcasti32x2, vbroadcastsd] xmm ymm", ports: 1*pFP12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vbroadcastf32x2, vbroadcasti32x2, vbroadcastsd, vbroadcastss, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw] xmm zmm", ports: 2*pFP12, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vbroadcastf32x4, vbroadcastf32x8, vbroadcastf64x2, vbroadcastf64x4, vbroadcasti32x4, vbroadcasti32x8, vbroadcasti64x2, vbroadcasti64x4] mem zmm{m}", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vbroadcastf32x4, vbroadcastf32x8, vbroadcastf64x2, vbroadcastf64x4, vbroadcasti32x4, vbroadcasti32x8, vbroadcasti64x2, vbroadcasti64x4] mem zmm{nomask}", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vbroadcastf32x4, vbroadcastf32x8, vbroadcastf64x2, vbroadcastf64x4, vbroadcasti32x4, vbroadcasti32x8, vbroadcasti64x2, vbroadcasti64x4] mem zmm{z}", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vbroadcasti32x2 mem xmm{m}", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vbroadcasti32x2 mem xmm{nomask}", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 9, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vbroadcasti32x2 mem xmm{z}", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vbroadcastss, vpbroadcastb, vpbroadcastw] mem xmm{nomask}", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vbroadcastss, vmovddup, vpbroadcastb, vpbroadcastw] mem ymm{m} | mem xmm{m}", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vbroadcastss, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw] mem ymm{z} | mem xmm{z}", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vbroadcastss, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw] xmm xmm{nomask}", ports: 1*pFP123, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vbroadcastss, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw] xmm ymm | xmm xmm{k}", ports: 1*pFP12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcmppd, vcmpps, vcmpsd, vcmpss, vpcmpb, vpcmpd, vpcmpq, vpcmpub, vpcmpud, vpcmpuq, vpcmpuw, vpcmpw] imd mem xmm k{k}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 4, from: [4, 4, 3, 4], throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcmppd, vcmpps, vcmpsd, vcmpss, vpcmpb, vpcmpd, vpcmpq, vpcmpub, vpcmpud, vpcmpuq, vpcmpuw, vpcmpw] imd mem xmm k{nomask}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 3, from: [3, 3, 3, 3], throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcmppd, vcmpps, vpcmpb, vpcmpd, vpcmpq, vpcmpub, vpcmpud, vpcmpuq, vpcmpuw, vpcmpw] imd mem ymm k{k}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 5, from: [5, 5, 4, 5], throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcmppd, vcmpps, vpcmpb, vpcmpq, vpcmpub, vpcmpud, vpcmpuq, vpcmpuw, vpcmpw] imd mem ymm k{nomask}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 4, from: [4, 4, 4, 4], throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcmppd, vcmpps, vrangepd, vrangeps] imd mem ymm ymm | imd mem xmm xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 9, from: [9, 9, 2, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcmppd, vcmpps, vpcmpd, vpcmpq, vpcmpud, vpcmpuq] imd mem{bcst} zmm k{k}", ports: 1*pAGU012+2*pFP01+1*pLSU+1*pLoad.01, latency: 6, from: [6, 6, 5, 6], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcmppd, vcmpps, vpcmpd, vpcmpq, vpcmpud, vpcmpuq] imd mem{bcst} zmm k{nomask}", ports: 1*pAGU012+2*pFP01+1*pLSU+1*pLoad.01, latency: 5, from: [5, 5, 5, 5], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcmppd, vcmpps, vpcmpd, vpcmpq, vpcmpud, vpcmpuq] imd mem{nobcst} zmm k{k}", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 6, from: [6, 6, 5, 6], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcmppd imd mem{nobcst} zmm k{nomask}", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 5, from: [5, 5, 5, 5], throughput: 0.94, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcmppd, vcmpps, vcmpsd, vcmpss, vpcmpb, vpcmpd, vpcmpq, vpcmpub, vpcmpud, vpcmpuq, vpcmpuw, vpcmpw] imd xmm xmm k", ports: 1*pFP01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcmppd, vcmpps] imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*pFP23, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcmppd, vcmpps, vpcmpb, vpcmpd, vpcmpq, vpcmpub, vpcmpud, vpcmpuq, vpcmpuw, vpcmpw] imd ymm ymm k", ports: 1*pFP01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcmppd, vcmpps, vpcmpb, vpcmpd, vpcmpq, vpcmpub, vpcmpud, vpcmpuq, vpcmpuw, vpcmpw] imd zmm zmm k", ports: 2*pFP01, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcmpps, vpcmpd, vpcmpq, vpcmpud, vpcmpuq] imd mem{nobcst} zmm k{nomask}", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 5, from: [5, 5, 5, 5], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcmpsd, vcmpss, vrangesd, vrangess] imd mem xmm xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 9, from: [9, 9, 2, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcmpsd, vcmpss, vrangesd, vrangess] imd xmm xmm xmm", ports: 1*pFP23, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcomisd, vcomiss, vucomisd, vucomiss] mem xmm", ports: 1*pAGU012+1*pFP23+1*pFP45+1*pLSU+1*pLoad.01, latency: 11, from: [11, 4], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcomisd, vcomiss, vucomisd, vucomiss] xmm xmm", ports: 1*pFP23+1*pFP45, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcompresspd, vpcompressq] xmm mem", ports: 1*pAGU012+1*pFP1+2*pFP23+1*pFP0123+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 8, throughput: 42, uops: 46, slots: 46, inferred: ports}
+  - {form: "[vcompresspd, vexpandps] xmm xmm{m}", ports: 1*pFP01+1*pFP12, latency: 2, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcompresspd, vpexpandw] xmm xmm{nomask}", ports: 1*pFP01+1*pFP12, latency: 2, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcompresspd, vpexpandb] xmm xmm{z}", ports: 1*pFP01+1*pFP12, latency: 2, throughput: 0.75, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcompresspd, vpcompressq] ymm mem", ports: 1*pAGU012+1*pFP1+2*pFP23+1*pFP0123+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 8, throughput: 46, uops: 60, slots: 60, inferred: ports}
+  - {form: "[vcompresspd, vexpandps, vpcompressw, vpexpandd, vpexpandq] ymm ymm", ports: 1*pFP01+1*pFP12, latency: 4, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcompresspd, vpcompressq] zmm mem", ports: 2*pAGU012+1*pFP1+2*pFP23+1*pFP0123+2*pFP45+2*pFPSt+2*pLSU+2*pStore, latency: 8, throughput: 54, uops: 88, slots: 88, inferred: ports}
+  - {form: "[vcompresspd, vcompressps, vexpandpd, vexpandps, vpcompressb, vpcompressd, vpcompressq, vpcompressw, vpexpandb, vpexpandd, vpexpandq, vpexpandw] zmm zmm{m}", ports: 2*pFP01+2*pFP12, latency: 5, throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcompresspd, vexpandpd, vexpandps, vpcompressd, vpcompressq, vpcompressw, vpexpandb, vpexpandd, vpexpandq, vpexpandw] zmm zmm{nomask,z}", ports: 2*pFP01+2*pFP12, latency: 8, between: {any -> own_domain: 5}, throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcompressps, vpcompressd] xmm mem", ports: 1*pAGU012+1*pFP1+2*pFP23+1*pFP0123+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 8, throughput: 46, uops: 60, slots: 60, inferred: ports}
+  - {form: "[vcompressps, vpcompressq, vpcompressw, vpexpandd] xmm xmm{m}", ports: 1*pFP01+1*pFP12, latency: 2, throughput: 0.75, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcompressps, vexpandps] xmm xmm{nomask,z}", ports: 1*pFP01+1*pFP12, latency: 2, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcompressps, vpcompressd] ymm mem", ports: 1*pAGU012+1*pFP1+2*pFP23+1*pFP0123+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 8, throughput: 54, uops: 88, slots: 88, inferred: ports}
+  - {form: "vcompressps ymm ymm", ports: 1*pFP01+1*pFP12, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcompressps, vpcompressd] zmm mem", ports: 2*pAGU012+1*pFP01+1*pFP12+2*pFP23+2*pFP45+2*pFPSt+2*pLSU+2*pStore, latency: 8, throughput: 72.5, uops: 144, slots: 144, inferred: ports}
+  - {form: "vcompressps zmm zmm{nomask}", ports: 1*pFP01+1*pFP12, latency: 8, between: {any -> own_domain: 5}, throughput: 1.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcompressps zmm zmm{z}", ports: 2*pFP01+2*pFP12, latency: 8, between: {any -> own_domain: 5}, throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] mem xmm{m}", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] mem xmm{nomask}", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] mem ymm{m}", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 11, from: [11, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] mem ymm{nomask}", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 11, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtdq2pd, vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtph2ps, vcvtps2dq, vcvtps2pd, vcvtps2qq, vcvtps2udq, vcvtps2uqq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttps2dq, vcvttps2qq, vcvttps2udq, vcvttps2uqq, vcvtudq2pd, vcvtudq2ps, vcvtuqq2pd, vgetexppd, vgetexpps] mem ymm{z} | mem xmm{z}", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] mem zmm{m}", ports: 1*pAGU012+2*pFP12+2*pFP23+1*pLSU+1*pLoad.01, latency: 14, from: [14, 6], throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] mem zmm{nomask}", ports: 1*pAGU012+2*pFP12+2*pFP23+1*pLSU+1*pLoad.01, latency: 14, throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] mem zmm{z}", ports: 1*pAGU012+2*pFP12+2*pFP23+1*pLSU+1*pLoad.01, latency: 3, throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtdq2pd, vcvttps2uqq, vcvtudq2pd] xmm ymm{m}", ports: 1*pFP12+1*pFP23, latency: 4, from: [4, 3], throughput: 0.71, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] xmm ymm{nomask,z}", ports: 1*pFP12+1*pFP23, latency: 4, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] ymm zmm{m}", ports: 2*pFP12+2*pFP23, latency: 6, from: [6, 3], throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] ymm zmm{nomask,z}", ports: 2*pFP12+2*pFP23, latency: 6, throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2udq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttps2dq, vcvttps2udq, vcvtudq2ps, vcvtuqq2pd, vgetexppd, vgetexpps] mem ymm{m} | mem xmm{m}", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2udq, vcvtqq2pd, vcvttpd2qq, vcvttps2dq, vcvttps2udq, vcvtudq2ps, vcvtuqq2pd, vgetexppd, vgetexpps] mem ymm{nomask} | mem xmm{nomask}", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2udq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttps2dq, vcvttps2udq, vcvtudq2ps, vcvtuqq2pd, vgetexppd, vgetexpps] mem{bcst} zmm{m}", ports: 1*pAGU012+2*pFP23+1*pLSU+1*pLoad.01, latency: 11, from: [11, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2udq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttps2dq, vcvttps2udq, vcvtudq2ps, vcvtuqq2pd, vgetexppd, vgetexpps] mem{bcst} zmm{nomask}", ports: 1*pAGU012+2*pFP23+1*pLSU+1*pLoad.01, latency: 11, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2udq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttps2dq, vcvttps2udq, vcvtudq2ps, vcvtuqq2pd, vgetexppd, vgetexpps] mem{bcst} zmm{z}", ports: 1*pAGU012+2*pFP23+1*pLSU+1*pLoad.01, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2udq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttps2dq, vcvttps2udq, vcvtudq2ps, vcvtuqq2pd, vgetexppd, vgetexpps] mem{nobcst} zmm{m}", ports: 1*pAGU012+2*pFP23+2*pLSU+2*pLoad.01, latency: 11, from: [11, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2udq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttps2dq, vcvttps2udq, vcvtudq2ps, vcvtuqq2pd, vgetexppd, vgetexpps] mem{nobcst} zmm{nomask}", ports: 1*pAGU012+2*pFP23+2*pLSU+2*pLoad.01, latency: 11, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2udq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttps2dq, vcvttps2udq, vcvtudq2ps, vcvtuqq2pd, vgetexppd] mem{nobcst} zmm{z}", ports: 1*pAGU012+2*pFP23+2*pLSU+2*pLoad.01, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2udq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttps2dq, vcvttps2udq, vcvtudq2ps, vcvtuqq2pd, vgetexppd, vgetexpps] ymm ymm | xmm xmm", ports: 1*pFP23, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2udq, vcvtqq2pd, vcvttpd2qq, vcvttpd2uqq, vcvttps2dq, vcvttps2udq, vcvtudq2ps, vcvtuqq2pd, vgetexppd, vgetexpps] zmm zmm", ports: 2*pFP23, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vcvtne2ps2bf16 mem ymm ymm{m}", ports: 1*pAGU012+1*pFP12+1*pFP23+1*pLSU+1*pLoad.01, latency: 13, from: [13, 6, 6], throughput: 0.83, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtne2ps2bf16 mem{bcst} ymm ymm{nomask}", ports: 1*pAGU012+1*pFP12+1*pFP23+1*pLSU+1*pLoad.01, latency: 13, from: [13, 6, 6], throughput: 0.82, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtne2ps2bf16 mem{bcst} zmm zmm", ports: 1*pAGU012+2*pFP12+2*pFP23+1*pLSU+1*pLoad.01, latency: 15, from: [15, 7, 7], throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtne2ps2bf16 mem{nobcst} ymm ymm{nomask} | mem ymm ymm{z}", ports: 1*pAGU012+1*pFP12+1*pFP23+1*pLSU+1*pLoad.01, latency: 13, from: [13, 6, 6], throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtne2ps2bf16 mem{nobcst} zmm zmm", ports: 1*pAGU012+2*pFP12+2*pFP23+2*pLSU+2*pLoad.01, latency: 15, from: [15, 7, 7], throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtne2ps2bf16 ymm ymm ymm{m}", ports: 1*pFP12+1*pFP23, latency: 6, from: [6, 6, 3], throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtne2ps2bf16 ymm ymm ymm{nomask,z}", ports: 1*pFP12+1*pFP23, latency: 6, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtne2ps2bf16 zmm zmm zmm{m}", ports: 2*pFP12+2*pFP23, latency: 7, from: [7, 7, 4], throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtne2ps2bf16 zmm zmm zmm{nomask,z}", ports: 2*pFP12+2*pFP23, latency: 7, throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtneps2bf16, vcvtpd2udq] m256{nobcst} xmm{m}", ports: 1*pAGU012+1*pFP12+1*pFP23+1*pLSU+1*pLoad.01, latency: 13, from: [13, 6], throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtneps2bf16, vcvtpd2udq, vcvttpd2dq] m256{nobcst} xmm{nomask}", ports: 1*pAGU012+1*pFP12+1*pFP23+1*pLSU+1*pLoad.01, latency: 13, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtneps2bf16 m256{nobcst} xmm{z}", ports: 1*pAGU012+1*pFP12+1*pFP23+1*pLSU+1*pLoad.01, latency: 3, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtneps2bf16, vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvttpd2dq, vcvttpd2udq] mem{bcst} xmm{m} | m128{nobcst} xmm{m}", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtneps2bf16, vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvttpd2dq, vcvttpd2udq] mem{bcst} xmm{nomask} | m128{nobcst} xmm{nomask}", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtneps2bf16, vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvttpd2dq, vcvttpd2udq] mem{bcst} xmm{z} | m128{nobcst} xmm{z}", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtneps2bf16, vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] mem{bcst} ymm{m}", ports: 1*pAGU012+2*pFP12+2*pFP23+1*pLSU+1*pLoad.01, latency: 14, from: [14, 7], throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtneps2bf16, vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] mem{bcst} ymm{nomask}", ports: 1*pAGU012+2*pFP12+2*pFP23+1*pLSU+1*pLoad.01, latency: 14, throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtneps2bf16 mem{bcst} ymm{z}", ports: 1*pAGU012+2*pFP12+2*pFP23+1*pLSU+1*pLoad.01, latency: 4, throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtneps2bf16, vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] mem{nobcst} ymm{m}", ports: 1*pAGU012+2*pFP12+2*pFP23+2*pLSU+2*pLoad.01, latency: 14, from: [14, 7], throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtneps2bf16, vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] mem{nobcst} ymm{nomask}", ports: 1*pAGU012+2*pFP12+2*pFP23+2*pLSU+2*pLoad.01, latency: 14, throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtneps2bf16 mem{nobcst} ymm{z}", ports: 1*pAGU012+2*pFP12+2*pFP23+2*pLSU+2*pLoad.01, latency: 4, throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtneps2bf16, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] ymm xmm{m}", ports: 1*pFP12+1*pFP23, latency: 6, from: [6, 3], throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtneps2bf16, vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] ymm xmm{nomask,z}", ports: 1*pFP12+1*pFP23, latency: 6, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtneps2bf16, vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] zmm ymm{m}", ports: 2*pFP12+2*pFP23, latency: 7, from: [7, 4], throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtneps2bf16, vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] zmm ymm{nomask,z}", ports: 2*pFP12+2*pFP23, latency: 7, throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtpd2dq, vcvtpd2ps] m256{nobcst} xmm{m}", ports: 1*pAGU012+1*pFP12+1*pFP23+1*pLSU+1*pLoad.01, latency: 13, from: [13, 6], throughput: 0.83, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtpd2dq, vcvtpd2ps] m256{nobcst} xmm{nomask}", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 13, throughput: 0.4, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvttpd2dq, vcvttpd2udq] m256{nobcst} xmm{z}", ports: 1*pAGU012+1*pFP12+1*pFP23+1*pLSU+1*pLoad.01, latency: 6, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] mem{bcst} ymm{z}", ports: 1*pAGU012+2*pFP12+2*pFP23+1*pLSU+1*pLoad.01, latency: 7, throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] mem{nobcst} ymm{z}", ports: 1*pAGU012+2*pFP12+2*pFP23+2*pLSU+2*pLoad.01, latency: 7, throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtpd2dq ymm xmm{m}", ports: 1*pFP12+1*pFP23, latency: 6, from: [6, 3], throughput: 0.83, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtph2ps, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq] xmm ymm{m}", ports: 1*pFP12+1*pFP23, latency: 4, from: [4, 3], throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtps2ph imd xmm mem", ports: 1*pAGU012+1*pFP23+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtps2ph imd ymm mem{nomask}", ports: 1*pAGU012+1*pFP12+1*pFP23+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 7, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "vcvtps2ph imd ymm xmm{m}", ports: 1*pFP12+1*pFP23, latency: 6, from: [6, 6, 3], throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtps2ph imd ymm xmm{nomask}", ports: 1*pFP12+1*pFP23, latency: 6, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtps2ph imd ymm xmm{z}", ports: 1*pFP12, latency: 6, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtps2ph imd zmm mem | imd ymm mem{k}", ports: 1*pAGU012+1*pFP12+1*pFP23+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 7, throughput: 1.5, uops: 3, slots: 3, inferred: ports}
+  - {form: "vcvtps2ph imd zmm ymm{m}", ports: 2*pFP12+2*pFP23, latency: 7, from: [7, 7, 4], throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtps2ph imd zmm ymm{nomask,z}", ports: 2*pFP12+2*pFP23, latency: 7, throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtqq2ps, vcvtuqq2ps] mem{bcst} xmm{m}", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtqq2ps, vcvtuqq2ps] mem{bcst} xmm{nomask}", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtqq2ps, vcvtuqq2ps] mem{bcst} xmm{z}", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vcvtqq2ps mem{nobcst} xmm{m}", ports: 1*pAGU012+1*pFP12+1*pFP23+1*pLSU+1*pLoad.01, latency: 13, from: [13, 6], throughput: 0.72, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtqq2ps, vcvtuqq2ps] mem{nobcst} xmm{nomask}", ports: 1*pAGU012+1*pFP12+1*pFP23+1*pLSU+1*pLoad.01, latency: 13, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtqq2ps mem{nobcst} xmm{z}", ports: 1*pAGU012+1*pFP12+1*pFP23+1*pLSU+1*pLoad.01, latency: 6, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtsd2si, vcvtsd2usi, vcvtss2si, vcvtss2usi, vcvttsd2si, vcvttsd2usi, vcvttss2si, vcvttss2usi] xmm r64 | xmm r32", ports: 1*pFP23+1*pFP45, latency: 6, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtsi2sd, vcvtsi2ss, vcvtusi2sd, vcvtusi2ss] mem xmm xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 11, from: [11, 6, 6], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtsi2sd, vcvtsi2ss] r64 xmm xmm | r32 xmm xmm", ports: 1*pFP23, latency: 6, from: [6, 0, 6], throughput: 1.3, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvttpd2dq, vcvttpd2udq] m256{nobcst} xmm{m}", ports: 1*pAGU012+1*pFP12+1*pFP23+1*pLSU+1*pLoad.01, latency: 13, from: [13, 6], throughput: 0.9, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvttpd2udq m256{nobcst} xmm{nomask}", ports: 1*pAGU012+1*pFP12+1*pFP23+1*pLSU+1*pLoad.01, latency: 13, throughput: 0.82, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvttpd2uqq mem ymm{nomask} | mem{bcst} xmm{nomask}", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vcvttpd2uqq mem{nobcst} xmm{nomask}", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 10, throughput: 0.44, uops: 1, slots: 1, inferred: ports}
+  - {form: "vcvtuqq2ps mem{nobcst} xmm{m}", ports: 1*pAGU012+1*pFP12+1*pFP23+1*pLSU+1*pLoad.01, latency: 13, from: [13, 6], throughput: 0.83, uops: 2, slots: 2, inferred: ports}
+  - {form: "vcvtuqq2ps mem{nobcst} xmm{z}", ports: 1*pAGU012+1*pFP12+1*pFP23+1*pLSU+1*pLoad.01, latency: 6, throughput: 0.82, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtusi2sd, vcvtusi2ss] r64 xmm xmm | r32 xmm xmm", ports: 1*pFP23, latency: 6, from: [6, 3, 6], throughput: 1.3, uops: 2, slots: 2, inferred: ports}
+  - {form: "vdbpsadbw imd mem ymm ymm{m} | imd mem xmm xmm{m}", ports: 1*pAGU012+1*pFP01+1*pFP23+1*pLSU+1*pLoad.01, latency: 11, from: [11, 11, 4, 4], throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "vdbpsadbw imd mem ymm ymm{nomask,z} | imd mem xmm xmm{nomask,z}", ports: 1*pAGU012+1*pFP01+1*pFP123+1*pLSU+1*pLoad.01, latency: 11, from: [11, 11, 4, 4], throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "vdbpsadbw imd mem zmm zmm", ports: 1*pAGU012+2*pFP01+2*pFP123+2*pLSU+2*pLoad.01, latency: 12, from: [12, 12, 4, 4], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vdbpsadbw imd ymm ymm ymm{m} | imd xmm xmm xmm{m}", ports: 1*pFP01+1*pFP23, latency: 4, from: [4, 4, 4, 3], throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "vdbpsadbw imd ymm ymm ymm{nomask,z} | imd xmm xmm xmm{nomask,z}", ports: 1*pFP01+1*pFP123, latency: 4, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "vdbpsadbw imd zmm zmm zmm{m}", ports: 2*pFP01+2*pFP123, latency: 4, from: [4, 4, 4, 3], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vdbpsadbw imd zmm zmm zmm{nomask,z}", ports: 2*pFP01+2*pFP123, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vdivpd mem ymm ymm{m} | mem xmm xmm{m}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+4.5*pFPDivider, latency: 20, from: [20, 13, 13], throughput: 4.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivpd mem ymm ymm{nomask,z} | mem xmm xmm{nomask,z}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+5*pFPDivider, latency: 20, from: [20, 13, 13], throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivpd mem{bcst} zmm zmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+9*pFPDivider, latency: 21, from: [21, 13, 13], throughput: 9, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivpd mem{nobcst} zmm zmm", ports: 1*pAGU012+1*pFP01+2*pLSU+2*pLoad.01+9*pFPDivider, latency: 21, from: [21, 13, 13], throughput: 9, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivpd ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 1*pFP01+4.5*pFPDivider, latency: 13, throughput: 4.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivpd ymm ymm ymm{nomask,z} | xmm xmm xmm{nomask,z}", ports: 1*pFP01+5*pFPDivider, latency: 13, throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivpd zmm zmm zmm", ports: 1*pFP01+9*pFPDivider, latency: 13, throughput: 9, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivps mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+3*pFPDivider, latency: 18, from: [18, 11, 11], throughput: 3, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivps mem{bcst} zmm zmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+6*pFPDivider, latency: 19, from: [19, 11, 11], throughput: 6, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivps mem{nobcst} zmm zmm", ports: 1*pAGU012+1*pFP01+2*pLSU+2*pLoad.01+6*pFPDivider, latency: 19, from: [19, 11, 11], throughput: 6, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivps ymm ymm ymm | xmm xmm xmm", ports: 1*pFP01+3*pFPDivider, latency: 11, throughput: 3, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivps zmm zmm zmm", ports: 1*pFP01+6*pFPDivider, latency: 11, throughput: 6, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivsd mem xmm xmm{m}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+4.5*pFPDivider, latency: 20, from: [20, 13, 13], throughput: 4.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivsd mem xmm xmm{nomask,z}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+5*pFPDivider, latency: 20, from: [20, 13, 13], throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivsd xmm xmm xmm{m}", ports: 1*pFP01+4.5*pFPDivider, latency: 13, throughput: 4.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivsd xmm xmm xmm{nomask,z}", ports: 1*pFP01+5*pFPDivider, latency: 13, throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivss mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+3*pFPDivider, latency: 18, from: [18, 11, 11], throughput: 3, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdivss xmm xmm xmm", ports: 1*pFP01+3*pFPDivider, latency: 11, throughput: 3, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdpbf16ps mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 13, from: [13, 6, 6], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdpbf16ps mem{bcst} zmm zmm", ports: 1*pAGU012+2*pFP01+1*pLSU+1*pLoad.01, latency: 14, from: [14, 6, 6], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdpbf16ps mem{nobcst} zmm zmm", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 14, from: [14, 6, 6], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdpbf16ps ymm ymm ymm | xmm xmm xmm", ports: 1*pFP01, latency: 6, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdpbf16ps zmm zmm zmm", ports: 2*pFP01, latency: 6, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vdppd imd mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pFP23+1*pFP123+1*pLSU+1*pLoad.01, latency: 14, from: [14, 14, 7, 7], throughput: 4, uops: 5, slots: 5, inferred: ports}
+  - {form: "vdppd imd xmm xmm xmm", ports: 1*pFP01+1*pFP23+1*pFP123, latency: 7, throughput: 3, uops: 3, slots: 3, inferred: ports}
+  - {form: "vdpps imd mem xmm xmm", ports: 1*pAGU012+1*pFP01+3*pFP23+1*pFP123+1*pLSU+1*pLoad.01, latency: 18, from: [18, 18, 11, 11], throughput: 5, uops: 10, slots: 10, inferred: ports}
+  - {form: "vdpps imd mem ymm ymm", ports: 1*pAGU012+1*pFP1+3*pFP23+1*pFP0123+1*pLSU+1*pLoad.01, latency: 18, from: [18, 18, 11, 11], throughput: 4, uops: 8, slots: 8, inferred: ports}
+  - {form: "vdpps imd xmm xmm xmm", ports: 2*pFP1+3*pFP23, latency: 11, throughput: 4, uops: 8, slots: 8, inferred: ports}
+  - {form: "vdpps imd ymm ymm ymm", ports: 1*pFP01+3*pFP23+1*pFP123, latency: 11, throughput: 4, uops: 7, slots: 7, inferred: ports}
+  - {form: "[verr, verw] mem", ports: 1*pAGU012+1*pLSU+1*pLoad, latency: 103, throughput: 101, uops: 27, slots: 27, inferred: ports}
+  - {form: "[verr, verw] r16", ports: "", latency: 114, throughput: 100, uops: 27, slots: 27, inferred: ports}
+  - {form: "[vexpandpd, vpexpandq] mem xmm{m}", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2], throughput: 0.37, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vexpandpd, vpexpandw] mem xmm{nomask}", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 9, throughput: 0.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vexpandpd, vpexpandb, vpexpandd] mem xmm{z}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 6, throughput: 0.55, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vexpandpd, vexpandps, vpexpandb, vpexpandd] mem ymm{m}", ports: 1*pAGU012+1*pFP01+1*pFP12+1*pLSU+1*pLoad.01, latency: 11, from: [11, 4], throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vexpandpd, vexpandps, vpexpandb, vpexpandd, vpexpandq, vpexpandw] mem ymm{nomask}", ports: 1*pAGU012+1*pFP01+1*pFP12+1*pLSU+1*pLoad.01, latency: 11, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vexpandpd, vexpandps, vpexpandb, vpexpandd, vpexpandw] mem ymm{z}", ports: 1*pAGU012+1*pFP01+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vexpandpd, vpexpandb, vpexpandd, vpexpandq, vpexpandw] mem zmm{m}", ports: 1*pAGU012+2*pFP01+2*pFP12+2*pLSU+2*pLoad.01, latency: 13, from: [13, 5], throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vexpandpd, vexpandps, vpexpandb, vpexpandd, vpexpandq] mem zmm{nomask}", ports: 1*pAGU012+2*pFP01+2*pFP12+2*pLSU+2*pLoad.01, latency: 16, between: {any -> own_domain: 13}, throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vexpandpd, vexpandps, vpexpandb, vpexpandd, vpexpandq, vpexpandw] mem zmm{z}", ports: 1*pAGU012+2*pFP01+2*pFP12+2*pLSU+2*pLoad.01, latency: 9, between: {any -> own_domain: 6}, throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "vexpandpd xmm xmm{nomask,m}", ports: 1*pFP01+1*pFP12, latency: 2, throughput: 0.75, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vexpandpd, vpexpandd, vpexpandq] xmm xmm{z}", ports: 1*pFP01+1*pFP12, latency: 2, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vexpandpd, vpcompressb] ymm ymm{nomask,m}", ports: 1*pFP01+1*pFP12, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vexpandpd, vpcompressb] ymm ymm{z}", ports: 1*pFP01+1*pFP12, latency: 4, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vexpandps, vpexpandb, vpexpandd, vpexpandw] mem xmm{m}", ports: 1*pAGU012+1*pFP01+1*pFP12+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2], throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "vexpandps mem xmm{nomask}", ports: 1*pAGU012+1*pFP01+1*pFP12+1*pLSU+1*pLoad.01, latency: 9, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "vexpandps mem xmm{z}", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 6, throughput: 0.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "vexpandps mem zmm{m}", ports: 1*pAGU012+1*pFP01+1*pFP12+2*pLSU+1*pLoad.01, latency: 13, from: [13, 5], throughput: 0.8, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vextractf128, vextracti128] imd ymm mem", ports: 1*pAGU012+1*pFP0123+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 11, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vextractf128, vextractf32x4, vextractf64x2, vextracti128, vextracti32x4, vextracti64x2] imd ymm xmm", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vextractf32x4, vextractf64x2, vextracti32x4, vextracti64x2] imd ymm mem", ports: 1*pAGU012+1*pFP0123+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 1, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vextractf32x4, vextractf64x2, vextracti32x4, vextracti64x2] imd zmm mem", ports: 1*pAGU012+1*pFP12+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 1, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vextractf32x4, vextractf64x2, vextracti32x4, vextracti64x2] imd zmm xmm", ports: 2*pFP12, latency: 4, between: {any -> own_domain: 1}, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vextractf32x8, vextractf64x4, vextracti32x8, vextracti64x4] imd zmm mem", ports: 1*pAGU012+1*pFP0123+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 1, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vextractf32x8, vextractf64x4, vextracti32x8, vextracti64x4] imd zmm ymm", ports: 2*pFP0123, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vextractps, vpextrd, vpextrw] imd xmm r32", ports: 1*pFP123+1*pFP45, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vfixupimmpd, vfixupimmps, vpshldq, vpshldw, vpshrdd, vpshrdq, vpshrdw] imd mem ymm ymm | imd mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 9, from: [9, 9, 2, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vfixupimmpd, vfixupimmps, vpshldd, vpshldq, vpshrdd, vpshrdq] imd mem{bcst} zmm zmm", ports: 1*pAGU012+2*pFP01+1*pLSU+1*pLoad.01, latency: 10, from: [10, 10, 2, 2], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vfixupimmpd, vfixupimmps, vpshldd, vpshldq, vpshrdd, vpshrdq] imd mem{nobcst} zmm zmm", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 10, from: [10, 10, 2, 2], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vfixupimmpd, vfixupimmps, vpshldd, vpshldq, vpshldw, vpshrdd, vpshrdq, vpshrdw] imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vfixupimmpd, vfixupimmps] imd zmm zmm zmm{nomask} | imd zmm zmm zmm{k}", ports: 2*pFP01, latency: 2, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vfixupimmsd, vfixupimmss] imd mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 9, from: [9, 9, 2, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vfixupimmsd, vfixupimmss] imd xmm xmm xmm{nomask} | imd xmm xmm xmm{k}", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps, vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds, vpmadd52huq, vpmadd52luq] mem{bcst} zmm zmm", ports: 1*pAGU012+2*pFP01+1*pLSU+1*pLoad.01, latency: 12, from: [12, 4, 4], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213pd, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps, vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds, vpmadd52huq, vpmadd52luq] mem{nobcst} zmm zmm", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 12, from: [12, 4, 4], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfmsub231ss, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss, vrcpss, vrsqrtss] mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss, vrcpss, vrsqrtss] xmm xmm xmm", ports: 1*pFP01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vfmsub213ps mem ymm ymm | mem{nobcst} xmm xmm{k} | mem{bcst} xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vfmsub213ps mem{nobcst} xmm xmm{nomask}", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 11, from: [11, 4, 4], throughput: 0.43, uops: 1, slots: 1, inferred: ports}
+  - {form: "vfmsub231ss xmm xmm xmm{z} | xmm xmm xmm{nomask,m}", ports: 1*pFP01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vfmsubadd213ps mem ymm ymm | mem{nobcst} xmm xmm{nomask,z} | mem{bcst} xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vfmsubadd213ps mem{nobcst} xmm xmm{m}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 11, from: [11, 4, 4], throughput: 0.45, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vfpclasspd, vfpclassps] imd m256{nobcst} k{k}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad, latency: 5, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vfpclasspd, vfpclassps] imd m512{nobcst} k{k}", ports: 1*pAGU012+2*pFP01+1*pLSU+1*pLoad, latency: 6, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vfpclasspd, vfpclassps] imd m512{nobcst} k{nomask}", ports: 1*pAGU012+2*pFP01+1*pLSU+1*pLoad, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vfpclasspd imd mem{bcst} k{m} | imd m128{nobcst} k{k}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad, latency: 4, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "vfpclasspd imd mem{bcst} k{nomask} | imd m256{nobcst} k{nomask} | imd m128{nobcst} k{nomask}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vfpclasspd, vfpclassps, vfpclasssd, vfpclassss] imd xmm k", ports: 1*pFP01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vfpclasspd, vfpclassps] imd ymm k", ports: 1*pFP01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vfpclasspd, vfpclassps] imd zmm k", ports: 2*pFP01, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vfpclassps imd m128{nobcst} k{k}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad, latency: 4, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "vfpclassps imd m256{nobcst} k{nomask} | imd m128{nobcst} k{nomask}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "vfpclassps imd mem{bcst} k{m}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad, latency: 6, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vfpclassps imd mem{bcst} k{nomask}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vfpclasssd, vfpclassss] imd mem k{k}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad, latency: 4, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vfpclasssd, vfpclassss] imd mem k{nomask}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] mem xmm", ports: 1*pFP123+2*pFP0123+4*pFP45, latency: 12, from: [12, 5], throughput: 4, uops: 17, slots: 17, inferred: ports}
+  - {form: "[vgatherdpd, vpgatherdq] mem ymm", ports: 2*pFP123+3*pFP0123+6*pFP45, latency: 15, from: [15, 8], throughput: 4, uops: 24, slots: 24, inferred: ports}
+  - {form: "[vgatherdpd, vpgatherdq] mem zmm", ports: 2*pFP12+1*pFP23+5*pFP123+5*pFP0123+10*pFP45, latency: 23, from: [23, 15], throughput: 8, uops: 46, slots: 46, inferred: ports}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] xmm mem xmm", ports: 2*pFP01+1*pFP123+1*pFP0123+3*pFP45, latency: 13, from: [6, 13, 6], throughput: 3, uops: 18, slots: 18, inferred: ports}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq] ymm mem ymm", ports: 4*pFP01+1*pFP23+2*pFP123+1*pFP0123+5*pFP45, latency: 15, from: [8, 15, 8], throughput: 4, uops: 24, slots: 24, inferred: ports}
+  - {form: "[vgatherdps, vpgatherdd] mem xmm", ports: 2*pFP123+3*pFP0123+6*pFP45, latency: 15, from: [15, 8], throughput: 5, uops: 24, slots: 24, inferred: ports}
+  - {form: "[vgatherdps, vpgatherdd] mem ymm", ports: 4*pFP123+5*pFP0123+10*pFP45, latency: 20, from: [20, 13], throughput: 8.5, uops: 41, slots: 41, inferred: ports}
+  - {form: "vgatherdps mem zmm", ports: 2*pFP01+6*pFP12+4*pFP23+16*pFP123+16*pFP0123+36*pFP45, latency: 34, from: [34, 26], throughput: 16.5, uops: 81, slots: 81, inferred: ports}
+  - {form: "[vgatherdps, vpgatherdd] xmm mem xmm", ports: 4*pFP01+1*pFP23+2*pFP123+1*pFP0123+5*pFP45, latency: 15, from: [8, 15, 8], throughput: 4, uops: 24, slots: 24, inferred: ports}
+  - {form: "[vgatherdps, vpgatherdd] ymm mem ymm", ports: 16*pFP01+2*pFP12+4*pFP23+12*pFP123+18*pFP45, latency: 19, from: [12, 19, 12], throughput: 8, uops: 42, slots: 42, inferred: ports}
+  - {form: "[vgatherqpd, vpgatherqq] mem ymm", ports: 2*pFP123+3*pFP0123+6*pFP45, latency: 16, from: [16, 9], throughput: 4, uops: 24, slots: 24, inferred: ports}
+  - {form: "vgatherqpd mem zmm", ports: 6*pFP12+2*pFP23+10*pFP123+10*pFP0123+20*pFP45, latency: 23, from: [23, 15], throughput: 9, uops: 48, slots: 48, inferred: ports}
+  - {form: "[vgatherqps, vpgatherqd] mem ymm", ports: 2*pFP12+6*pFP123+4*pFP0123+10*pFP45, latency: 23, from: [23, 16], throughput: 8.5, uops: 46, slots: 46, inferred: ports}
+  - {form: "vgatherqps mem{noindex,index,windex,yindex,zindex} xmm", ports: 2*pFP123+3*pFP0123+6*pFP45, latency: 17, from: [17, 10], throughput: 4, uops: 24, slots: 24, inferred: ports}
+  - {form: "[vgatherqps, vpgatherqd] mem{vindex} xmm", ports: 2*pFP123+2*pFP0123+4*pFP45, latency: 13, from: [13, 6], throughput: 4, uops: 18, slots: 18, inferred: ports}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{noindex,index,windex,yindex,zindex} xmm", ports: 4*pFP01+1*pFP23+2*pFP123+1*pFP0123+5*pFP45, latency: 15, from: [8, 15, 8], throughput: 4, uops: 24, slots: 24, inferred: ports}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{vindex} xmm", ports: 2*pFP01+1*pFP23+1*pFP123+1*pFP0123+3*pFP45, latency: 14, from: [7, 14, 7], throughput: 3, uops: 18, slots: 18, inferred: ports}
+  - {form: "vgetexpps mem{nobcst} zmm{z}", ports: 1*pAGU012+2*pFP23+2*pLSU+2*pLoad.01, latency: 3, throughput: 0.94, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vgetmantpd, vgetmantps, vrndscalepd, vrndscaleps] imd mem ymm{m} | imd mem xmm{m}", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, from: [10, 10, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vgetmantpd, vgetmantps, vrndscalepd, vrndscaleps] imd mem ymm{nomask} | imd mem xmm{nomask}", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vgetmantpd, vgetmantps, vrndscalepd] imd mem ymm{z} | imd mem xmm{z}", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vgetmantpd, vgetmantps, vrndscalepd, vrndscaleps] imd mem{bcst} zmm{m}", ports: 1*pAGU012+2*pFP23+1*pLSU+1*pLoad.01, latency: 11, from: [11, 11, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vgetmantpd, vgetmantps, vrndscalepd, vrndscaleps] imd mem{bcst} zmm{nomask}", ports: 1*pAGU012+2*pFP23+1*pLSU+1*pLoad.01, latency: 11, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vgetmantpd, vgetmantps, vrndscalepd, vrndscaleps] imd mem{bcst} zmm{z}", ports: 1*pAGU012+2*pFP23+1*pLSU+1*pLoad.01, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vgetmantpd, vgetmantps, vrndscalepd, vrndscaleps] imd mem{nobcst} zmm{m}", ports: 1*pAGU012+2*pFP23+2*pLSU+2*pLoad.01, latency: 11, from: [11, 11, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vgetmantpd, vgetmantps, vrndscalepd, vrndscaleps] imd mem{nobcst} zmm{nomask}", ports: 1*pAGU012+2*pFP23+2*pLSU+2*pLoad.01, latency: 11, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vgetmantpd, vgetmantps, vrndscalepd, vrndscaleps] imd mem{nobcst} zmm{z}", ports: 1*pAGU012+2*pFP23+2*pLSU+2*pLoad.01, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vgetmantpd, vgetmantps, vrndscalepd, vrndscaleps, vroundpd, vroundps] imd ymm ymm | imd xmm xmm", ports: 1*pFP23, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vgetmantpd, vgetmantps, vrndscalepd, vrndscaleps] imd zmm zmm", ports: 2*pFP23, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vgetmantsd, vgetmantss, vrndscalesd, vrndscaless, vroundsd, vroundss] imd mem xmm xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, from: [10, 10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vgetmantsd, vgetmantss, vrndscalesd, vrndscaless, vroundsd, vroundss] imd xmm xmm xmm", ports: 1*pFP23, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd mem ymm ymm | imd mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 10, from: [10, 10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd mem{bcst} zmm zmm", ports: 1*pAGU012+2*pFP01+1*pLSU+1*pLoad.01, latency: 11, from: [11, 11, 3, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd mem{nobcst} zmm zmm", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 11, from: [11, 11, 3, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*pFP01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd zmm zmm zmm", ports: 2*pFP01, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vgf2p8mulb, vmulpd, vmulps, vpmaddubsw, vpmaddwd, vpmulhrsw, vpmulhuw, vpmulhw, vpmulld, vpmullq, vpmullw, vpmultishiftqb, vpmuludq, vpsadbw] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vgf2p8mulb, vpmaddubsw, vpmaddwd, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpsadbw] mem zmm zmm", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 11, from: [11, 3, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vgf2p8mulb, vmulpd, vmulps, vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmulld, vpmullq, vpmullw, vpmultishiftqb, vpmuludq, vpsadbw] ymm ymm ymm | xmm xmm xmm", ports: 1*pFP01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vgf2p8mulb, vmulpd, vmulps, vpmaddubsw, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmulld, vpmullq, vpmullw, vpmultishiftqb, vpmuludq, vpsadbw] zmm zmm zmm", ports: 2*pFP01, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vhaddpd, vhsubpd] mem xmm xmm", ports: 1*pAGU012+2*pFP23+1*pFP123+1*pLSU+1*pLoad.01, latency: 11, from: [11, 4, 4], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "vhaddpd mem ymm ymm", ports: 1*pAGU012+1*pFP1+2*pFP23+1*pLSU+1*pLoad.01, latency: 11, from: [11, 4, 4], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] xmm xmm xmm", ports: 2*pFP23+1*pFP123, latency: 4, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] ymm ymm ymm", ports: 4*pFP23+2*pFP123, latency: 4, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[vhaddps, vhsubps] mem xmm xmm", ports: 1*pAGU012+1*pFP1+2*pFP23+1*pLSU+1*pLoad.01, latency: 11, from: [11, 4, 4], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vhaddps, vhsubpd, vhsubps] mem ymm ymm", ports: 1*pAGU012+4*pFP23+2*pFP123+1*pLSU+1*pLoad.01, latency: 11, from: [11, 4, 4], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vinsertf128, vinsertf32x4, vinsertf64x2, vinserti128, vinserti32x4, vinserti64x2] imd mem ymm ymm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vinsertf128, vinsertf32x4, vinsertf64x2, vinserti128, vinserti32x4, vinserti64x2] imd xmm ymm ymm", ports: 1*pFP12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vinsertf32x4, vinsertf32x8, vinsertf64x2, vinsertf64x4, vinserti32x4, vinserti32x8, vinserti64x2, vinserti64x4] imd mem zmm zmm", ports: 1*pAGU012+2*pFP12+1*pLSU+1*pLoad.01, latency: 9, from: [9, 9, 1, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vinsertf32x4, vinsertf64x2, vinserti32x4, vinserti64x2] imd xmm zmm zmm", ports: 2*pFP12, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vinsertf32x8, vinsertf64x4, vinserti32x8, vinserti64x4] imd ymm zmm zmm", ports: 2*pFP12, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vinsertps imd mem xmm xmm", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vinsertps imd xmm xmm xmm", ports: 1*pFP123, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vlddqu, vmovdqa, vmovdqu, vmovntdqa] mem ymm | mem xmm", ports: 1*pAGU012+1*pLSU+1*pLoad.01, latency: 7, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vmaskmovdqu xmm xmm", ports: 2*pFP12+3*pFP23+3*pFP123+4*pFP45, latency: 20, throughput: 18, uops: 75, slots: 75, inferred: ports}
+  - {form: "[vmaskmovpd, vmaskmovps, vpmaskmovd, vpmaskmovq] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 7, from: [7, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vmaskmovpd xmm xmm mem", ports: 1*pAGU012+1*pFP23+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 1, throughput: 4, uops: 10, slots: 10, inferred: ports}
+  - {form: "[vmaskmovpd, vpmaskmovq] ymm ymm mem", ports: 1*pAGU012+3*pFP1+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 1, throughput: 6, uops: 18, slots: 18, inferred: ports}
+  - {form: "[vmaskmovps, vpmaskmovd] xmm xmm mem", ports: 1*pAGU012+2*pFP23+1*pFP123+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 1, throughput: 6, uops: 18, slots: 18, inferred: ports}
+  - {form: "[vmaskmovps, vpmaskmovd] ymm ymm mem", ports: 1*pAGU012+4*pFP1+2*pFP23+1*pFP123+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 1, throughput: 12, uops: 42, slots: 42, inferred: ports}
+  - {form: "[vmaxpd, vmaxps, vminpd, vminps] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmaxpd, vmaxps, vminpd, vminps] mem{bcst} zmm zmm", ports: 1*pAGU012+2*pFP23+1*pLSU+1*pLoad.01, latency: 10, from: [10, 2, 2], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmaxpd, vmaxps, vminpd, vminps] mem{nobcst} zmm zmm", ports: 1*pAGU012+2*pFP23+2*pLSU+2*pLoad.01, latency: 10, from: [10, 2, 2], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmaxpd, vminpd] ymm ymm ymm{nomask} | xmm xmm xmm{nomask} | ymm ymm ymm{k} | xmm xmm xmm{k}", ports: 1*pFP23, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmaxpd, vmaxps, vminpd, vminps] zmm zmm zmm", ports: 2*pFP23, latency: 2, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmaxps, vminps] ymm ymm ymm | xmm xmm xmm", ports: 1*pFP23, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmaxsd, vmaxss, vminsd, vminss] mem xmm xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmaxsd, vmaxss, vminsd, vminss] xmm xmm xmm", ports: 1*pFP23, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovupd, vmovups] mem ymm{m} | mem xmm{m}", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 7, from: [7, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovupd, vmovups] mem ymm{nomask} | mem xmm{nomask}", ports: 1*pAGU012+1*pLSU+1*pLoad.01, latency: 7, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovupd, vmovups] mem ymm{z} | mem xmm{z}", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovupd, vmovups] mem zmm{m}", ports: 1*pAGU012+1*pFP0123+2*pLSU+2*pLoad.01, latency: 8, from: [8, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovupd, vmovups] mem zmm{nomask}", ports: 1*pAGU012+2*pLSU+2*pLoad.01, latency: 8, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovupd, vmovups] mem zmm{z}", ports: 1*pAGU012+1*pFP0123+2*pLSU+2*pLoad.01, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqa32, vmovdqa64, vmovdqu, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovntdq, vmovntpd, vmovntps, vmovupd, vmovups] ymm mem | xmm mem", ports: 1*pAGU012+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovupd, vmovups] ymm ymm{k} | xmm xmm{k}", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovntdq, vmovntpd, vmovntps, vmovupd, vmovups] zmm mem", ports: 2*pAGU012+2*pFP45+2*pFPSt+2*pLSU+2*pStore, latency: 1, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovupd, vmovups] zmm zmm{k}", ports: 2*pFP0123, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovupd, vmovups] zmm zmm{nomask} | ymm ymm{nomask} | xmm xmm{nomask}", ports: "", latency: 0, throughput: 0.167, uops: 1, slots: 1, inferred: ports}
+  - {form: "vmovd r32 xmm", ports: 2*pFP45, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovd, vmovmskpd, vmovmskps, vpmovmskb] xmm r32", ports: 1*pFP45, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovddup, vmovshdup, vmovsldup] mem ymm{nomask} | mem xmm{nomask}", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovddup, vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem ymm{z} | mem xmm{z}", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vmovddup mem zmm{m}", ports: 1*pAGU012+1*pFP12+2*pLSU+2*pLoad.01, latency: 8, from: [8, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vmovddup mem zmm{nomask}", ports: 1*pAGU012+1*pFP12+2*pLSU+2*pLoad.01, latency: 8, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vmovddup mem zmm{z}", ports: 1*pAGU012+1*pFP12+2*pLSU+2*pLoad.01, latency: 2, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vmovddup ymm ymm{k} | xmm xmm{k}", ports: 1*pFP12, latency: 2, between: {any -> own_domain: 1}, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vmovddup ymm ymm{nomask} | xmm xmm{nomask}", ports: 1*pFP123, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "vmovddup zmm zmm", ports: 2*pFP12, latency: 2, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovdqa, vmovdqu] ymm ymm | xmm xmm", ports: "", latency: 0, throughput: 0.167, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovhlps, vmovlhps] xmm xmm xmm", ports: 1*pFP123, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovhpd, vmovhps] mem xmm xmm", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovlpd, vmovlps] mem xmm xmm", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovmskpd, vmovmskps, vpmovmskb] ymm r32", ports: 2*pFP45, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vmovntdqa mem zmm", ports: 1*pAGU012+2*pLSU+2*pLoad.01, latency: 8, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vmovq r64 xmm", ports: 2*pFP45, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vmovq xmm r64", ports: 1*pFP45, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovsd, vmovss] mem xmm{m}", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 7, from: [7, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovsd, vmovss] mem xmm{nomask}", ports: 1*pAGU012+1*pLSU+1*pLoad.01, latency: 7, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovsd, vmovss] mem xmm{z}", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovsd, vmovss] xmm xmm xmm", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovshdup, vmovsldup] mem ymm{m} | mem xmm{m}", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovshdup, vmovsldup] mem ymm{z} | mem xmm{z}", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovshdup, vmovsldup] mem zmm{m}", ports: 1*pAGU012+1*pFP123+2*pLSU+2*pLoad.01, latency: 8, from: [8, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovshdup, vmovsldup] mem zmm{nomask}", ports: 1*pAGU012+1*pFP123+2*pLSU+2*pLoad.01, latency: 8, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovshdup, vmovsldup] mem zmm{z}", ports: 1*pAGU012+1*pFP123+2*pLSU+2*pLoad.01, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovshdup, vmovsldup] ymm ymm | xmm xmm", ports: 1*pFP123, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmovshdup, vmovsldup] zmm zmm", ports: 2*pFP123, latency: 1, throughput: 0.667, uops: 1, slots: 1, inferred: ports}
+  - {form: "vmpsadbw imd mem xmm xmm", ports: 1*pAGU012+2*pFP1+1*pFP0123+1*pLSU+1*pLoad.01, latency: 12, from: [12, 12, 5, 5], throughput: 3, uops: 6, slots: 6, inferred: ports}
+  - {form: "vmpsadbw imd mem ymm ymm", ports: 1*pAGU012+2*pFP01+4*pFP12+1*pLSU+1*pLoad.01, latency: 12, from: [12, 12, 5, 5], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "vmpsadbw imd xmm xmm xmm", ports: 1*pFP01+2*pFP12, latency: 5, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "vmpsadbw imd ymm ymm ymm", ports: 2*pFP01+4*pFP12, latency: 5, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[vmulpd, vmulps, vpmuldq, vpmulld, vpmullq, vpmultishiftqb, vpmuludq] mem{bcst} zmm zmm", ports: 1*pAGU012+2*pFP01+1*pLSU+1*pLoad.01, latency: 11, from: [11, 3, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmulpd, vmulps, vpmuldq, vpmulld, vpmullq, vpmultishiftqb, vpmuludq] mem{nobcst} zmm zmm", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 11, from: [11, 3, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmulsd, vmulss] mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vmulsd, vmulss] xmm xmm xmm", ports: 1*pFP01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpabsb, vpabsd, vpabsq, vpabsw, vplzcntd, vplzcntq, vpopcntb, vpopcntd, vpopcntq, vpopcntw] mem ymm{m} | mem xmm{m}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpabsb, vpabsd, vpabsq, vpabsw, vplzcntd, vplzcntq, vpopcntb, vpopcntd, vpopcntq, vpopcntw] mem ymm{nomask} | mem xmm{nomask}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 9, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpabsb, vpabsd, vpabsq, vpabsw, vplzcntd, vplzcntq, vpopcntb, vpopcntd, vpopcntq, vpopcntw] mem ymm{z} | mem xmm{z}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpabsb, vpabsw, vpopcntb, vpopcntw] mem zmm{m}", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 10, from: [10, 2], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpabsb, vpabsw, vpopcntb, vpopcntw] mem zmm{nomask}", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 10, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpabsb, vpabsw, vpopcntb, vpopcntw] mem zmm{z}", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 2, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpabsb, vpabsd, vpabsw] ymm ymm{nomask} | ymm ymm{k} | xmm xmm", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpabsb, vpabsd, vpabsq, vpabsw, vplzcntd, vplzcntq, vpopcntb, vpopcntd, vpopcntq, vpopcntw] zmm zmm", ports: 2*pFP01, latency: 2, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpabsd, vpabsq, vplzcntd, vplzcntq, vpopcntd, vpopcntq] mem{bcst} zmm{m}", ports: 1*pAGU012+2*pFP01+1*pLSU+1*pLoad.01, latency: 10, from: [10, 2], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpabsd, vpabsq, vplzcntd, vplzcntq, vpopcntd, vpopcntq] mem{bcst} zmm{nomask}", ports: 1*pAGU012+2*pFP01+1*pLSU+1*pLoad.01, latency: 10, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpabsd, vpabsq, vplzcntd, vplzcntq, vpopcntd, vpopcntq] mem{bcst} zmm{z}", ports: 1*pAGU012+2*pFP01+1*pLSU+1*pLoad.01, latency: 2, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpabsd, vpabsq, vplzcntd, vplzcntq, vpopcntd, vpopcntq] mem{nobcst} zmm{m}", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 10, from: [10, 2], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpabsd, vpabsq, vplzcntd, vplzcntq, vpopcntd, vpopcntq] mem{nobcst} zmm{nomask}", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 10, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpabsd, vpabsq, vplzcntd, vplzcntq, vpopcntd, vpopcntq] mem{nobcst} zmm{z}", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 2, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpabsq, vplzcntd, vplzcntq, vpopcntb, vpopcntd, vpopcntq, vpopcntw] ymm ymm | xmm xmm", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpackssdw, vpackusdw, vpermilpd, vpermilps] mem{bcst} zmm zmm", ports: 1*pAGU012+2*pFP12+1*pLSU+1*pLoad.01, latency: 10, from: [10, 2, 2], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpackssdw mem{nobcst} ymm ymm{m}", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2, 2], throughput: 0.46, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpackssdw mem{nobcst} ymm ymm{nomask,z} | mem{bcst} ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpackssdw, vpackusdw, vpermilpd, vpermilps] mem{nobcst} zmm zmm", ports: 1*pAGU012+2*pFP12+2*pLSU+2*pLoad.01, latency: 10, from: [10, 2, 2], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb] ymm ymm ymm | xmm xmm xmm", ports: 1*pFP12, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb, vpermilpd, vpermilps, vpshufb] zmm zmm zmm", ports: 2*pFP12, latency: 2, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpacksswb, vpackusdw, vpackuswb, vpermilpd, vpermilps, vpshufb] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpacksswb, vpackuswb, vpshufb] mem zmm zmm", ports: 1*pAGU012+2*pFP12+2*pLSU+2*pLoad.01, latency: 10, from: [10, 2, 2], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpaddb, vpblendmb, vpblendmw, vpmaxsb, vpmaxub, vpmaxuw, vpminsw, vpminub, vpminuw, vpsubb, vpsubw] mem zmm zmm", ports: 1*pAGU012+2*pFP0123+2*pLSU+2*pLoad.01, latency: 9, from: [9, 1, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpcmpeqq, vpcmpgtq, vpmaxsq, vpmaxuq, vpminsq, vpminuq, vprolvd, vprolvq, vpshldvq, vpshldvw, vpshrdvd, vpshrdvq, vpshrdvw, vpsignb, vpsignw, vpslld, vpsllq, vpsrad, vpsraq, vpsraw, vpsrld, vpsrlq, vpsrlw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpshldvw, vpshrdvw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem zmm zmm", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 10, from: [10, 2, 2], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] ymm ymm ymm{nomask} | ymm ymm ymm{k} | xmm xmm xmm", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpmaxsq, vpmaxuq, vpminsq, vpminuq, vprolvd, vprolvq, vprorvd, vprorvq, vpsubsb, vpsubsw, vpsubusb, vpsubusw] zmm zmm zmm", ports: 2*pFP01, latency: 2, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpaddw, vpmaxsw, vpminsb] mem zmm zmm{m}", ports: 1*pAGU012+1*pFP0123+2*pLSU+2*pLoad.01, latency: 9, from: [9, 1, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpaddw, vpmaxsw, vpminsb] mem zmm zmm{nomask,z}", ports: 1*pAGU012+2*pFP0123+2*pLSU+2*pLoad.01, latency: 9, from: [9, 1, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpalignr imd mem ymm ymm | imd mem xmm xmm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 9, from: [9, 9, 2, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpalignr imd mem zmm zmm", ports: 1*pAGU012+2*pFP12+2*pLSU+2*pLoad.01, latency: 10, from: [10, 10, 2, 2], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpalignr imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*pFP12, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpalignr imd zmm zmm zmm", ports: 2*pFP12, latency: 2, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpand, vpandn, vpcmpeqb, vpcmpeqd, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpor, vpxor] ymm ymm ymm | xmm xmm xmm", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpavgb, vpavgw] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpavgb, vpavgw] mem zmm zmm{m}", ports: 1*pAGU012+1*pFP0123+2*pLSU+2*pLoad.01, latency: 10, from: [10, 2, 2], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpavgb, vpavgw] mem zmm zmm{nomask,z}", ports: 1*pAGU012+2*pFP0123+2*pLSU+2*pLoad.01, latency: 10, from: [10, 2, 2], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpavgb, vpavgw] ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 1*pFP0123, latency: 2, throughput: 0.27, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpavgb, vpavgw] ymm ymm ymm{nomask} | ymm ymm ymm{z} | xmm xmm xmm{nomask,z}", ports: 1*pFP0123, latency: 2, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpavgb, vpavgw] zmm zmm zmm{m}", ports: 1*pFP0123, latency: 2, throughput: 0.58, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpavgb, vpavgw] zmm zmm zmm{nomask,z}", ports: 2*pFP0123, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpblendd imd mem xmm xmm", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 8, 1, 1], throughput: 0.42, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpblendd imd mem ymm ymm", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpblendvb ymm mem ymm ymm | xmm mem xmm xmm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, from: [1, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpblendvb ymm ymm ymm ymm | xmm xmm xmm xmm", ports: 1*pFP12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpbroadcastb, vpbroadcastw] mem zmm{nomask} | mem ymm{nomask}", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpbroadcastb, vpbroadcastd] r32 ymm{m} | r32 xmm{m}", ports: 1*pFP1, latency: 4, from: [4, 1], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpbroadcastb r32 ymm{z} | r32 xmm{nomask,z}", ports: 1*pFP1, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpbroadcastb, vpbroadcastd, vpbroadcastw] r32 zmm{m}", ports: 2*pFP12, latency: 4, from: [4, 1], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpbroadcastb r32 zmm{nomask,z} | r32 ymm{nomask}", ports: 2*pFP12, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpbroadcastd, vpbroadcastq] mem ymm{m} | mem xmm{m}", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 9, from: [9, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpbroadcastd, vpbroadcastq] mem zmm{m}", ports: 1*pAGU012+2*pFP12+1*pLSU+1*pLoad.01, latency: 9, from: [9, 4], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpbroadcastd, vpbroadcastq] mem zmm{nomask} | mem ymm{nomask} | mem xmm{nomask}", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpbroadcastd, vpbroadcastw] r32 ymm{nomask,z} | r32 xmm{nomask,z}", ports: 1*pFP1, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpbroadcastd, vpbroadcastw] r32 zmm{nomask,z}", ports: 2*pFP12, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpbroadcastmb2q, vpbroadcastmw2d] k ymm | k xmm", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpbroadcastmb2q, vpbroadcastmw2d] k zmm", ports: 2*pFP01, latency: 2, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpbroadcastq r64 ymm{m} | r64 xmm{m}", ports: 1*pFP1, latency: 4, from: [4, 1], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpbroadcastq r64 ymm{nomask,z} | r64 xmm{nomask,z}", ports: 1*pFP1, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpbroadcastq r64 zmm{m}", ports: 2*pFP12, latency: 4, from: [4, 1], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpbroadcastq r64 zmm{nomask,z}", ports: 2*pFP12, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpbroadcastw r32 xmm{m}", ports: 1*pFP12, latency: 4, from: [4, 1], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpbroadcastw r32 ymm{m}", ports: 1*pFP1, latency: 4, from: [4, 1], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpclmulqdq imd mem ymm ymm | imd mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pFP23+1*pFP123+1*pLSU+1*pLoad.01, latency: 11, from: [11, 11, 4, 4], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "vpclmulqdq imd mem zmm zmm", ports: 1*pAGU012+1*pFP01+1*pFP23+1*pFP123+2*pLSU+2*pLoad.01, latency: 13, from: [13, 13, 5, 5], between: {any -> own_domain: 12}, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "vpclmulqdq imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*pFP01+1*pFP23+1*pFP123, latency: 4, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "vpclmulqdq imd zmm zmm zmm", ports: 1*pFP01+1*pFP23+1*pFP123, latency: 5, between: {any -> own_domain: 4}, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vpcmpb, vpcmpub, vpcmpuw, vpcmpw] imd mem zmm k{k}", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 6, from: [6, 6, 5, 6], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpcmpb, vpcmpub, vpcmpuw, vpcmpw] imd mem zmm k{nomask}", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 5, from: [5, 5, 5, 5], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpcmpd imd mem{bcst} ymm k{nomask}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 4, from: [4, 4, 4, 4], throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpcmpd imd mem{nobcst} ymm k{nomask}", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 4, from: [4, 4, 4, 4], throughput: 0.43, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw, vpshufbitqmb, vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] mem xmm k{k}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 4, from: [4, 3, 4], throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpshufbitqmb, vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] mem xmm k{nomask}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 3, from: [3, 3, 3], throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw, vpshufbitqmb, vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] mem ymm k{k}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 5, from: [5, 4, 5], throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpshufbitqmb, vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] mem ymm k{nomask}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 4, from: [4, 4, 4], throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpcmpeqb, vpcmpeqw, vpcmpgtb, vpcmpgtw, vptestmw, vptestnmw] mem zmm k{k}", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 6, from: [6, 5, 6], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpcmpeqb, vpcmpeqw, vptestmw, vptestnmw] mem zmm k{nomask}", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 5, from: [5, 5, 5], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpshufbitqmb] xmm xmm k", ports: 1*pFP01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw, vpshufbitqmb, vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] ymm ymm k", ports: 1*pFP01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqq, vpcmpeqw] zmm zmm k", ports: 2*pFP01, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpcmpeqd, vpcmpeqq, vpcmpgtd, vpcmpgtq, vptestmd, vptestmq, vptestnmd, vptestnmq] mem{bcst} zmm k{k}", ports: 1*pAGU012+2*pFP01+1*pLSU+1*pLoad.01, latency: 6, from: [6, 5, 6], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpcmpeqd, vpcmpeqq, vptestmd, vptestmq, vptestnmd, vptestnmq] mem{bcst} zmm k{nomask}", ports: 1*pAGU012+2*pFP01+1*pLSU+1*pLoad.01, latency: 5, from: [5, 5, 5], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpcmpeqd, vpcmpeqq, vpcmpgtd, vpcmpgtq, vptestmd, vptestmq, vptestnmd, vptestnmq] mem{nobcst} zmm k{k}", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 6, from: [6, 5, 6], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpcmpeqd, vpcmpeqq, vptestmd, vptestmq, vptestnmd, vptestnmq] mem{nobcst} zmm k{nomask}", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 5, from: [5, 5, 5], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpcmpeqq, vpcmpgtq, vpmaxsq, vpmaxuq, vpminsq, vpminuq, vprolvd, vprolvq, vprorvd, vprorvq, vpsignb, vpsignd, vpsignw] ymm ymm ymm | xmm xmm xmm", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpcmpestrm imd mem xmm", ports: 1*pAGU012+3*pFP01+1*pFP12+1*pFP45+1*pLSU+1*pLoad.01, latency: 16, from: [16, 16, 14], between: {any -> own_domain: 5}, throughput: 4, uops: 12, slots: 12, inferred: ports}
+  - {form: "[vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw] mem xmm k{nomask}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 3, from: [3, 1, 3], throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw] mem ymm k{nomask}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 4, from: [4, 1, 4], throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpcmpgtb, vpcmpgtw] mem zmm k{nomask}", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 5, from: [5, 1, 5], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw] xmm xmm k{k}", ports: 1*pFP01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw] ymm ymm k{k}", ports: 1*pFP01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw] ymm ymm k{nomask} | xmm xmm k{nomask}", ports: 1*pFP01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw] zmm zmm k{m}", ports: 2*pFP01, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpcmpgtb, vpcmpgtd, vpcmpgtq, vpcmpgtw] zmm zmm k{nomask}", ports: 2*pFP01, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpcmpgtd, vpcmpgtq] mem{bcst} zmm k{nomask}", ports: 1*pAGU012+2*pFP01+1*pLSU+1*pLoad.01, latency: 5, from: [5, 1, 5], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpcmpgtd, vpcmpgtq] mem{nobcst} zmm k{nomask}", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 5, from: [5, 1, 5], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpcmpistri imd mem xmm", ports: 1*pAGU012+1*pFP1+2*pFP45+1*pLSU+1*pLoad.01, latency: 15, from: [15, 15, 8], throughput: 3, uops: 4, slots: 4, inferred: ports}
+  - {form: "vpcmpistri imd xmm xmm", ports: 1*pFP01+2*pFP45, latency: 8, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "vpcmpistrm imd mem xmm", ports: 1*pAGU012+1*pFP01+1*pFP12+1*pFP45+1*pLSU+1*pLoad.01, latency: 15, from: [15, 15, 8], between: {any -> own_domain: 9}, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "vpcmpistrm imd xmm xmm", ports: 1*pFP01+1*pFP12+1*pFP45, latency: 8, between: {any -> own_domain: 2}, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "vpcompressb xmm mem", ports: 1*pAGU012+1*pFP01+1*pFP12+2*pFP23+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 8, throughput: 72, uops: 144, slots: 144, inferred: ports}
+  - {form: "[vpcompressb, vpexpandw] xmm xmm{k}", ports: 1*pFP01+1*pFP12, latency: 2, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpcompressb xmm xmm{nomask}", ports: 1*pFP01+1*pFP12, latency: 2, throughput: 0.75, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpcompressb ymm mem", ports: 1*pAGU012+1*pFP01+1*pFP12+2*pFP23+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 8, throughput: 103.5, uops: 256, slots: 256, inferred: ports}
+  - {form: "vpcompressb zmm mem", ports: 2*pAGU012+1*pFP01+1*pFP12+2*pFP23+2*pFP45+2*pFPSt+2*pLSU+2*pStore, latency: 8, throughput: 167.5, uops: 480, slots: 480, inferred: ports}
+  - {form: "vpcompressb zmm zmm{nomask}", ports: 2*pFP01+2*pFP12, latency: 8, between: {any -> own_domain: 5}, throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpcompressb zmm zmm{z}", ports: 2*pFP01+2*pFP12, latency: 9, between: {any -> own_domain: 5}, throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpcompressd xmm xmm", ports: 1*pFP01+1*pFP12, latency: 2, throughput: 0.75, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpcompressd, vpcompressq, vpexpandw] ymm ymm{m}", ports: 1*pFP01+1*pFP12, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpcompressd, vpcompressq, vpexpandw] ymm ymm{nomask,z}", ports: 1*pFP01+1*pFP12, latency: 4, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpcompressq, vpcompressw] xmm xmm{nomask,z}", ports: 1*pFP01+1*pFP12, latency: 2, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpcompressw xmm mem", ports: 1*pAGU012+1*pFP1+2*pFP23+1*pFP0123+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 8, throughput: 54, uops: 88, slots: 88, inferred: ports}
+  - {form: "vpcompressw ymm mem", ports: 1*pAGU012+1*pFP01+1*pFP12+2*pFP23+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 8, throughput: 72, uops: 144, slots: 144, inferred: ports}
+  - {form: "vpcompressw zmm mem", ports: 2*pAGU012+1*pFP01+1*pFP12+2*pFP23+2*pFP45+2*pFPSt+2*pLSU+2*pStore, latency: 8, throughput: 103.5, uops: 256, slots: 256, inferred: ports}
+  - {form: "[vpconflictd, vpconflictq] mem xmm{m}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpconflictd, vpconflictq] mem xmm{nomask}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 9, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpconflictd, vpconflictq] mem xmm{z}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpconflictd, vpconflictq] mem{bcst} ymm{k}", ports: 1*pAGU012+1*pFP01+1*pFP12+1*pLSU+1*pLoad.01, latency: 2, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpconflictd, vpconflictq] mem{bcst} ymm{nomask}", ports: 1*pAGU012+1*pFP01+1*pFP12+1*pLSU+1*pLoad.01, latency: 0, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpconflictd, vpconflictq] mem{bcst} zmm{k}", ports: 1*pAGU012+2*pFP01+2*pFP12+1*pLSU+1*pLoad.01, latency: 2, throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpconflictd, vpconflictq] mem{bcst} zmm{nomask}", ports: 1*pAGU012+2*pFP01+2*pFP12+1*pLSU+1*pLoad.01, latency: 0, between: {any -> own_domain: 0}, throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpconflictd, vpconflictq] mem{nobcst} ymm{m}", ports: 1*pAGU012+1*pFP01+1*pFP12+1*pFP23+1*pLSU+1*pLoad.01, latency: 13, from: [13, 6], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vpconflictd, vpconflictq] mem{nobcst} ymm{nomask}", ports: 1*pAGU012+1*pFP01+1*pFP12+1*pFP23+1*pLSU+1*pLoad.01, latency: 13, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vpconflictd, vpconflictq] mem{nobcst} ymm{z}", ports: 1*pAGU012+1*pFP01+1*pFP12+1*pFP23+1*pLSU+1*pLoad.01, latency: 3, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vpconflictd, vpconflictq] mem{nobcst} zmm{m}", ports: 1*pAGU012+1*pFP01+1*pFP12+1*pFP23+2*pLSU+2*pLoad.01, latency: 14, from: [14, 6], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vpconflictd, vpconflictq] mem{nobcst} zmm{nomask}", ports: 1*pAGU012+1*pFP01+1*pFP12+1*pFP23+2*pLSU+2*pLoad.01, latency: 15, between: {any -> own_domain: 14}, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vpconflictd, vpconflictq] mem{nobcst} zmm{z}", ports: 1*pAGU012+1*pFP01+1*pFP12+1*pFP23+2*pLSU+2*pLoad.01, latency: 3, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vpconflictd, vpconflictq] ymm ymm{m}", ports: 1*pFP01+1*pFP12, latency: 6, from: [6, 2], throughput: 0.72, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpconflictd, vpconflictq] ymm ymm{nomask,z}", ports: 1*pFP01+1*pFP12, latency: 6, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpconflictd, vpconflictq] zmm zmm{m}", ports: 2*pFP01+2*pFP12, latency: 6, from: [6, 2], throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpconflictd, vpconflictq] zmm zmm{nomask}", ports: 2*pFP01+2*pFP12, latency: 7, between: {any -> own_domain: 6}, throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpconflictd, vpconflictq] zmm zmm{z}", ports: 2*pFP01+2*pFP12, latency: 6, throughput: 1.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vperm2f128, vperm2i128] imd ymm ymm ymm", ports: 1*pFP12, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermb, vpermw] mem xmm xmm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermb, vpermi2b, vpermi2d, vpermi2ps, vpermi2q, vpermi2w, vpermpd, vpermq, vpermt2b, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q, vpermt2w, vpermw] mem ymm ymm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermb, vpermw] mem zmm zmm{k}", ports: 1*pAGU012+2*pFP12+2*pLSU+2*pLoad.01, latency: 13, from: [13, 5, 5], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermb, vpermw] mem zmm zmm{nomask}", ports: 1*pAGU012+2*pFP12+2*pLSU+2*pLoad.01, latency: 14, from: [14, 6, 6], between: {any -> own_domain: 13}, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermb, vpermw] xmm xmm xmm", ports: 1*pFP12, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermb, vpermi2b, vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermi2w, vpermt2b, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q, vpermt2w, vpermw] ymm ymm ymm", ports: 1*pFP12, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermb, vpermd, vpermpd, vpermps, vpermq, vpermw] zmm zmm zmm{k}", ports: 2*pFP12, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermb, vpermd, vpermpd, vpermps, vpermq, vpermw] zmm zmm zmm{nomask}", ports: 2*pFP12, latency: 6, between: {any -> own_domain: 5}, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermd, vpermpd, vpermps, vpermq] mem{bcst} zmm zmm{k}", ports: 1*pAGU012+2*pFP12+1*pLSU+1*pLoad.01, latency: 13, from: [13, 5, 5], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermd, vpermpd, vpermps, vpermq] mem{bcst} zmm zmm{nomask}", ports: 1*pAGU012+2*pFP12+1*pLSU+1*pLoad.01, latency: 13, from: [13, 6, 6], between: {any -> own_domain: 12}, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpermd mem{nobcst} ymm ymm{nomask} | mem{bcst} ymm ymm | mem{nobcst} ymm ymm{k}", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermd, vpermpd, vpermps, vpermq] mem{nobcst} zmm zmm{k}", ports: 1*pAGU012+2*pFP12+2*pLSU+2*pLoad.01, latency: 13, from: [13, 5, 5], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermd, vpermpd, vpermps, vpermq] mem{nobcst} zmm zmm{nomask}", ports: 1*pAGU012+2*pFP12+2*pLSU+2*pLoad.01, latency: 14, from: [14, 6, 6], between: {any -> own_domain: 13}, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermd, vpermps] ymm ymm ymm{nomask} | ymm ymm ymm{k}", ports: 1*pFP12, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermi2b, vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermi2w, vpermt2b, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q, vpermt2w] mem xmm xmm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermi2b, vpermi2w, vpermt2b, vpermt2w] mem zmm zmm", ports: 1*pAGU012+2*pFP12+2*pLSU+2*pLoad.01, latency: 13, from: [13, 5, 5], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermi2b, vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermi2w, vpermt2b, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q, vpermt2w] xmm xmm xmm", ports: 1*pFP12, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermi2b, vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermi2w, vpermt2b, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q, vpermt2w] zmm zmm zmm", ports: 2*pFP12, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q] mem{bcst} zmm zmm", ports: 1*pAGU012+2*pFP12+1*pLSU+1*pLoad.01, latency: 13, from: [13, 5, 5], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q] mem{nobcst} zmm zmm", ports: 1*pAGU012+2*pFP12+2*pLSU+2*pLoad.01, latency: 13, from: [13, 5, 5], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpermi2pd mem{nobcst} ymm ymm{k} | mem{bcst} ymm ymm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpermi2pd mem{nobcst} ymm ymm{nomask}", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 11, from: [11, 4, 4], throughput: 0.47, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw] imd mem ymm{m} | imd mem xmm{m}", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw] imd mem ymm{nomask} | imd mem xmm{nomask}", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpermilpd imd mem ymm{z} | imd mem{bcst} xmm{z}", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpermilpd imd mem{bcst} zmm{m}", ports: 1*pAGU012+2*pFP123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 9, 1], throughput: 0.77, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermilpd, vpermilps, vpshufd] imd mem{bcst} zmm{nomask}", ports: 1*pAGU012+2*pFP123+1*pLSU+1*pLoad.01, latency: 9, throughput: 0.667, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermilpd, vpermilps, vpshufd] imd mem{bcst} zmm{z}", ports: 1*pAGU012+2*pFP123+1*pLSU+1*pLoad.01, latency: 1, throughput: 0.667, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpermilpd imd mem{nobcst} xmm{z}", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 1, throughput: 0.43, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermilpd, vpermilps, vpshufd] imd mem{nobcst} zmm{m}", ports: 1*pAGU012+2*pFP123+2*pLSU+2*pLoad.01, latency: 9, from: [9, 9, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermilpd, vpermilps, vpshufd] imd mem{nobcst} zmm{nomask}", ports: 1*pAGU012+2*pFP123+2*pLSU+2*pLoad.01, latency: 9, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermilpd, vpermilps, vpshufd] imd mem{nobcst} zmm{z}", ports: 1*pAGU012+2*pFP123+2*pLSU+2*pLoad.01, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw] imd ymm ymm | imd xmm xmm", ports: 1*pFP123, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw] imd zmm zmm", ports: 2*pFP123, latency: 1, throughput: 0.667, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermilpd, vpermilps, vpshufb] xmm xmm xmm{nomask} | ymm ymm ymm | xmm xmm xmm{k}", ports: 1*pFP12, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermilps, vpshufd, vpshufhw, vpshuflw] imd mem ymm{z} | imd mem xmm{z}", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpermilps imd mem{bcst} zmm{m}", ports: 1*pAGU012+2*pFP123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 9, 1], throughput: 0.75, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermpd, vpermq] imd mem{bcst} ymm{m} | imd mem{nobcst} ymm{m}", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 11, from: [11, 11, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermpd, vpermq] imd mem{bcst} ymm{z} | imd mem{nobcst} ymm{z}", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermpd, vpermq] imd mem{bcst} zmm{m}", ports: 1*pAGU012+2*pFP12+1*pLSU+1*pLoad.01, latency: 12, from: [12, 12, 4], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermpd, vpermq] imd mem{bcst} zmm{nomask}", ports: 1*pAGU012+2*pFP12+1*pLSU+1*pLoad.01, latency: 12, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermpd, vpermq] imd mem{bcst} zmm{z}", ports: 1*pAGU012+2*pFP12+1*pLSU+1*pLoad.01, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpermpd imd mem{nobcst} ymm{nomask} | imd mem{bcst} ymm{nomask}", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 11, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermpd, vpermq] imd mem{nobcst} zmm{m}", ports: 1*pAGU012+2*pFP12+2*pLSU+2*pLoad.01, latency: 12, from: [12, 12, 4], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermpd, vpermq] imd mem{nobcst} zmm{nomask}", ports: 1*pAGU012+2*pFP12+2*pLSU+2*pLoad.01, latency: 12, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermpd, vpermq] imd mem{nobcst} zmm{z}", ports: 1*pAGU012+2*pFP12+2*pLSU+2*pLoad.01, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpermpd imd ymm ymm{nomask} | imd ymm ymm{k} | ymm ymm ymm", ports: 1*pFP12, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpermpd, vpermq] imd zmm zmm", ports: 2*pFP12, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpermps mem{bcst} ymm ymm | mem{nobcst} ymm ymm{k} | mem{nobcst} ymm ymm{nomask}", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpermq imd mem{bcst} ymm{nomask} | imd mem{nobcst} ymm{nomask}", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 11, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpermq imd ymm ymm{k} | imd ymm ymm{nomask} | ymm ymm ymm", ports: 1*pFP12, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpexpandb, vpexpandd] mem xmm{nomask}", ports: 1*pAGU012+1*pFP01+1*pFP12+1*pLSU+1*pLoad.01, latency: 9, throughput: 0.75, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpexpandb, vpexpandq] xmm xmm{nomask,m}", ports: 1*pFP01+1*pFP12, latency: 2, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpexpandb ymm ymm{m}", ports: 1*pFP01+1*pFP12, latency: 4, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpexpandb ymm ymm{nomask,z}", ports: 1*pFP01+1*pFP12, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpexpandd xmm xmm{nomask}", ports: 1*pFP01+1*pFP12, latency: 2, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpexpandq mem xmm{nomask}", ports: 1*pAGU012+1*pFP01+1*pFP12+1*pLSU+1*pLoad.01, latency: 9, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpexpandq mem xmm{z}", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 6, throughput: 0.37, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpexpandq, vpexpandw] mem ymm{m}", ports: 1*pAGU012+1*pFP01+1*pFP12+1*pLSU+1*pLoad.01, latency: 11, from: [11, 4], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpexpandq mem ymm{z}", ports: 1*pAGU012+1*pFP01+1*pFP12+1*pLSU+1*pLoad.01, latency: 8, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpexpandw mem xmm{z}", ports: 1*pAGU012+1*pFP01+1*pFP12+1*pLSU+1*pLoad.01, latency: 6, throughput: 0.667, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpexpandw mem zmm{nomask}", ports: 1*pAGU012+2*pFP01+1*pFP12+2*pLSU+2*pLoad.01, latency: 16, between: {any -> own_domain: 13}, throughput: 0.94, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpextrb imd xmm r32", ports: 1*pFP12+1*pFP45, latency: 5, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpextrq imd xmm r64", ports: 1*pFP123+1*pFP45, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpgatherdd mem zmm", ports: 2*pFP01+6*pFP12+4*pFP23+18*pFP123+14*pFP0123+36*pFP45, latency: 34, from: [34, 26], throughput: 16.5, uops: 81, slots: 81, inferred: ports}
+  - {form: "vpgatherqd mem{noindex,index,windex,yindex,zindex} xmm", ports: 2*pFP123+3*pFP0123+6*pFP45, latency: 16, from: [16, 9], throughput: 4, uops: 24, slots: 24, inferred: ports}
+  - {form: "vpgatherqq mem zmm", ports: 6*pFP12+2*pFP23+12*pFP123+8*pFP0123+20*pFP45, latency: 23, from: [23, 15], throughput: 9, uops: 48, slots: 48, inferred: ports}
+  - {form: "vpgatherqq ymm mem ymm", ports: 4*pFP01+1*pFP23+3*pFP123+5*pFP45, latency: 15, from: [8, 15, 8], throughput: 4, uops: 24, slots: 24, inferred: ports}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP23+1*pFP123+1*pFP0123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2, 2], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] xmm xmm xmm", ports: 1*pFP23+1*pFP123+1*pFP0123, latency: 2, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] ymm ymm ymm", ports: 1*pFP23+1*pFP123+1*pFP0123, latency: 2, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[vphaddsw, vphsubsw] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pFP23+1*pFP123+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3, 3], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vphaddsw, vphsubsw] xmm xmm xmm", ports: 1*pFP01+1*pFP23+1*pFP123, latency: 3, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vphaddsw, vphsubsw] ymm ymm ymm", ports: 1*pFP01+1*pFP23+1*pFP123, latency: 3, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "vpinsrb imd mem xmm xmm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 7, from: [7, 7, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpinsrb imd r32 xmm xmm", ports: 1*pFP1, latency: 5, from: [5, 5, 2, 5], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpinsrd, vpinsrq, vpinsrw] imd mem xmm xmm", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 7, from: [7, 7, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpinsrd imd r32 xmm xmm", ports: 1*pFP1, latency: 4, from: [4, 4, 1, 4], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpinsrq imd r64 xmm xmm", ports: 1*pFP1, latency: 4, from: [4, 4, 1, 4], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpinsrw imd r32 xmm xmm", ports: 1*pFP123, latency: 4, from: [4, 4, 1, 4], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpmaskmovq xmm xmm mem", ports: 1*pAGU012+1*pFP1+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 1, throughput: 4, uops: 10, slots: 10, inferred: ports}
+  - {form: "vpmaxsb mem xmm xmm{z}", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1, 1], throughput: 0.43, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpmaxsb mem ymm ymm | mem xmm xmm{nomask,m}", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmaxsq, vpmaxuq, vpminsq, vpminuq, vprolvd, vprolvq, vprorvd, vprorvq, vpshldvd, vpshldvq, vpshrdvd, vpshrdvq] mem{bcst} zmm zmm", ports: 1*pAGU012+2*pFP01+1*pLSU+1*pLoad.01, latency: 10, from: [10, 2, 2], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmaxsq, vpmaxuq, vpminsq, vpminuq, vprolvd, vprolvq, vprorvd, vprorvq, vpshldvd, vpshldvq, vpshrdvd, vpshrdvq] mem{nobcst} zmm zmm", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 10, from: [10, 2, 2], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpminsb mem xmm xmm{k}", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1, 1], throughput: 0.43, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpminsb mem ymm ymm | mem xmm xmm{nomask}", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmovb2m, vpmovd2m, vpmovq2m, vpmovw2m] xmm k", ports: 1*pFP01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmovb2m, vpmovd2m, vpmovq2m, vpmovw2m] ymm k", ports: 1*pFP01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpmovb2m zmm k", ports: 2*pFP01, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmovd2m, vpmovq2m, vpmovw2m] zmm k", ports: 2*pFP01, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmovdb, vpmovdw, vpmovqb, vpmovqd, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqd, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqd, vpmovusqw, vpmovuswb, vpmovwb] ymm xmm", ports: 1*pFP12, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmovdb, vpmovdw, vpmovqb, vpmovqd, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqd, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqd, vpmovusqw, vpmovuswb, vpmovwb] zmm mem | ymm mem | xmm mem", ports: 1*pAGU012+1*pFP12+1*pFP45+1*pFPSt+1*pLSU+1*pStore, latency: 11, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpmovdb, vpmovqb, vpmovqw, vpmovsdb, vpmovsqb, vpmovsqw, vpmovusdb, vpmovusqb, vpmovusqw] zmm xmm", ports: 2*pFP12, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmovdw, vpmovqd, vpmovsdw, vpmovsqd, vpmovswb, vpmovusdw, vpmovusqd, vpmovuswb, vpmovwb] zmm ymm", ports: 2*pFP12, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmovm2b, vpmovm2d, vpmovm2q, vpmovm2w] k ymm | k xmm", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmovm2b, vpmovm2d, vpmovm2q, vpmovm2w] k zmm", ports: 2*pFP0123, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem ymm{m} | mem xmm{m}", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem ymm{nomask} | mem xmm{nomask}", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 9, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem zmm{m}", ports: 1*pAGU012+2*pFP12+1*pLSU+1*pLoad.01, latency: 12, from: [12, 4], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem zmm{nomask}", ports: 1*pAGU012+2*pFP12+1*pLSU+1*pLoad.01, latency: 12, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem zmm{z}", ports: 1*pAGU012+2*pFP12+1*pLSU+1*pLoad.01, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm ymm | xmm xmm", ports: 1*pFP12, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxwq] xmm zmm", ports: 2*pFP12, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovzxbw, vpmovzxdq, vpmovzxwd] ymm zmm", ports: 2*pFP12, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpmuldq mem{nobcst} ymm ymm{k} | mem{bcst} ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpmuldq mem{nobcst} ymm ymm{nomask}", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3, 3], throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vprold, vprolq, vprord, vprorq] imd mem ymm{m} | imd mem xmm{m}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 9, from: [9, 9, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vprold, vprolq, vprord, vprorq] imd mem ymm{nomask} | imd mem xmm{nomask}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 9, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vprold, vprolq, vprord, vprorq] imd mem ymm{z} | imd mem xmm{z}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vprold, vprolq, vprord, vprorq] imd mem{bcst} zmm{m}", ports: 1*pAGU012+2*pFP01+1*pLSU+1*pLoad.01, latency: 10, from: [10, 10, 2], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vprold, vprolq, vprord, vprorq] imd mem{bcst} zmm{nomask}", ports: 1*pAGU012+2*pFP01+1*pLSU+1*pLoad.01, latency: 10, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vprold, vprolq, vprord, vprorq] imd mem{bcst} zmm{z}", ports: 1*pAGU012+2*pFP01+1*pLSU+1*pLoad.01, latency: 2, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vprold, vprolq, vprord, vprorq] imd mem{nobcst} zmm{m}", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 10, from: [10, 10, 2], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vprold, vprolq, vprord, vprorq] imd mem{nobcst} zmm{nomask}", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 10, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vprold, vprolq, vprord, vprorq] imd mem{nobcst} zmm{z}", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 2, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vprold, vprolq, vprord, vprorq] imd ymm ymm | imd xmm xmm", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vprold, vprolq, vprord, vprorq] imd zmm zmm", ports: 2*pFP01, latency: 2, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vprorvd, vprorvq] mem{nobcst} ymm ymm{nomask,m} | mem{bcst} ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vprorvd mem{nobcst} ymm ymm{z}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2, 2], throughput: 0.46, uops: 1, slots: 1, inferred: ports}
+  - {form: "vprorvq mem{nobcst} ymm ymm{z}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2, 2], throughput: 0.47, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpscatterdd, vscatterdps] xmm mem", ports: 1*pFP23+2*pFP123+10*pFP45, latency: 2, throughput: 7, uops: 27, slots: 27, inferred: ports}
+  - {form: "vpscatterdd ymm mem", ports: 1*pFP12+3*pFP23+3*pFP123+18*pFP45, latency: 2, throughput: 13, uops: 48, slots: 48, inferred: ports}
+  - {form: "vpscatterdd zmm mem", ports: 2*pFP01+4*pFP12+4*pFP23+8*pFP123+34*pFP45, latency: 7, throughput: 22, uops: 89, slots: 89, inferred: ports}
+  - {form: "[vpscatterdq, vpscatterqq, vscatterdpd, vscatterqpd] xmm mem", ports: 1*pFP123+6*pFP45, latency: 1, throughput: 4, uops: 17, slots: 17, inferred: ports}
+  - {form: "vpscatterdq ymm mem", ports: 1*pFP12+1*pFP23+1*pFP123+10*pFP45, latency: 3, throughput: 5, uops: 28, slots: 28, inferred: ports}
+  - {form: "[vpscatterdq, vscatterdpd] zmm mem", ports: 3*pFP12+2*pFP23+2*pFP123+18*pFP45, latency: 3, throughput: 11, uops: 48, slots: 48, inferred: ports}
+  - {form: "[vpscatterqd, vscatterqps] xmm mem{noindex,index,windex,yindex,zindex}", ports: 1*pFP23+2*pFP123+10*pFP45, latency: 2, throughput: 6.5, uops: 27, slots: 27, inferred: ports}
+  - {form: "[vpscatterqd, vscatterqps] xmm mem{vindex}", ports: 1*pFP123+6*pFP45, latency: 1, throughput: 4, uops: 17, slots: 17, inferred: ports}
+  - {form: "[vpscatterqd, vscatterqps] ymm mem", ports: 2*pFP12+3*pFP23+3*pFP123+18*pFP45, latency: 3, throughput: 12, uops: 48, slots: 48, inferred: ports}
+  - {form: "[vpscatterqq, vscatterqpd] ymm mem", ports: 1*pFP12+1*pFP23+1*pFP123+10*pFP45, latency: 3, throughput: 6.5, uops: 27, slots: 27, inferred: ports}
+  - {form: "vpscatterqq zmm mem", ports: 4*pFP12+3*pFP23+1*pFP123+18*pFP45, latency: 2, throughput: 12, uops: 48, slots: 48, inferred: ports}
+  - {form: "vpshldd imd mem{nobcst} ymm ymm{k} | imd mem{bcst} ymm ymm | imd mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 9, from: [9, 9, 2, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpshldd imd mem{nobcst} ymm ymm{nomask}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 9, from: [9, 9, 2, 2], throughput: 0.46, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpshldd, vpshldq, vpshldw, vpshrdd, vpshrdq, vpshrdw] imd zmm zmm zmm", ports: 2*pFP01, latency: 2, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpshldvd mem ymm ymm | mem{nobcst} xmm xmm{nomask,z} | mem{bcst} xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpshldvd mem{nobcst} xmm xmm{m}", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2, 2], throughput: 0.43, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpshldvd, vpshldvq, vpshldvw, vpshrdvd, vpshrdvq, vpshrdvw] ymm ymm ymm{nomask} | xmm xmm xmm{nomask} | ymm ymm ymm{k} | xmm xmm xmm{k}", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpshldvd, vpshldvq, vpshldvw, vpshrdvd, vpshrdvq, vpshrdvw] zmm zmm zmm{nomask} | zmm zmm zmm{k}", ports: 2*pFP01, latency: 2, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpshldw, vpshrdw] imd mem zmm zmm", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 10, from: [10, 10, 2, 2], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpshufbitqmb, vptestmb, vptestnmb] mem zmm k{k}", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 5, from: [5, 4, 5], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vpshufbitqmb, vptestmb, vptestnmb] mem zmm k{nomask}", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 4, from: [4, 4, 4], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vpshufbitqmb zmm zmm k", ports: 2*pFP01, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpshufd imd mem{bcst} zmm{m}", ports: 1*pAGU012+2*pFP123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 9, 1], throughput: 0.667, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpshufhw, vpshuflw] imd mem zmm{m}", ports: 1*pAGU012+2*pFP123+2*pLSU+2*pLoad.01, latency: 9, from: [9, 9, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpshufhw, vpshuflw] imd mem zmm{nomask}", ports: 1*pAGU012+2*pFP123+2*pLSU+2*pLoad.01, latency: 9, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpshufhw, vpshuflw] imd mem zmm{z}", ports: 1*pAGU012+2*pFP123+2*pLSU+2*pLoad.01, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpsignd mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpsignd mem ymm ymm", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2, 2], throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraq, vpsraw, vpsrld, vpsrlq, vpsrlw] imd mem ymm{m} | imd mem xmm{m}", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 8, from: [8, 8, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraq, vpsraw, vpsrld, vpsrlq, vpsrlw] imd mem ymm{nomask} | imd mem xmm{nomask}", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsrad, vpsraq, vpsraw, vpsrld, vpsrlq, vpsrlw] imd mem ymm{z} | imd mem xmm{z}", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] imd mem{bcst} zmm{m}", ports: 1*pAGU012+2*pFP23+1*pLSU+1*pLoad.01, latency: 9, from: [9, 9, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] imd mem{bcst} zmm{nomask}", ports: 1*pAGU012+2*pFP23+1*pLSU+1*pLoad.01, latency: 9, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] imd mem{bcst} zmm{z}", ports: 1*pAGU012+2*pFP23+1*pLSU+1*pLoad.01, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] imd mem{nobcst} zmm{m}", ports: 1*pAGU012+2*pFP23+2*pLSU+2*pLoad.01, latency: 9, from: [9, 9, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] imd mem{nobcst} zmm{nomask}", ports: 1*pAGU012+2*pFP23+2*pLSU+2*pLoad.01, latency: 9, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] imd mem{nobcst} zmm{z}", ports: 1*pAGU012+2*pFP23+2*pLSU+2*pLoad.01, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] imd ymm ymm{nomask} | imd xmm xmm{nomask} | imd ymm ymm{k} | imd xmm xmm{k}", ports: 1*pFP23, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraq, vpsraw, vpsrld, vpsrlq, vpsrlw] imd zmm zmm", ports: 2*pFP23, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraq, vpsraw, vpsrld, vpsrlq, vpsrlw] mem zmm zmm", ports: 1*pAGU012+2*pFP01+1*pLSU+1*pLoad.01, latency: 10, from: [10, 2, 2], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraq, vpsraw, vpsrld, vpsrlq, vpsrlw] xmm ymm ymm | xmm xmm xmm", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraq, vpsraw, vpsrld, vpsrlq, vpsrlw] xmm zmm zmm", ports: 2*pFP01, latency: 2, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpslldq, vpsrldq] imd mem ymm | imd mem xmm", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 9, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpslldq, vpsrldq] imd mem zmm", ports: 1*pAGU012+2*pFP12+2*pLSU+2*pLoad.01, latency: 10, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpslldq, vpsrldq] imd ymm ymm | imd xmm xmm", ports: 1*pFP12, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpslldq, vpsrldq] imd zmm zmm", ports: 2*pFP12, latency: 2, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpsllvd, vpsllvq, vpsllvw, vpsravd, vpsravw, vpsrlvd, vpsrlvq, vpsrlvw] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpsllvd, vpsllvq, vpsravd, vpsravq, vpsrlvd, vpsrlvq] mem{bcst} zmm zmm", ports: 1*pAGU012+2*pFP23+1*pLSU+1*pLoad.01, latency: 9, from: [9, 1, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpsllvd, vpsllvq, vpsravd, vpsravq, vpsrlvd, vpsrlvq] mem{nobcst} zmm zmm", ports: 1*pAGU012+2*pFP23+2*pLSU+2*pLoad.01, latency: 9, from: [9, 1, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpsllvd, vpsllvq, vpsllvw, vpsravd, vpsravq, vpsravw, vpsrlvd, vpsrlvq, vpsrlvw] ymm ymm ymm | xmm xmm xmm", ports: 1*pFP23, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpsllvd, vpsllvq, vpsllvw, vpsravd, vpsravq, vpsravw, vpsrlvd, vpsrlvq, vpsrlvw] zmm zmm zmm", ports: 2*pFP23, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpsllvw, vpsravw, vpsrlvw] mem zmm zmm", ports: 1*pAGU012+2*pFP23+2*pLSU+2*pLoad.01, latency: 9, from: [9, 1, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpsllw imd mem xmm{z}", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpsllw imd mem ymm{z}", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 1, throughput: 0.46, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpsllw, vpsraw, vpsrlw] imd mem zmm{m}", ports: 1*pAGU012+2*pFP23+2*pLSU+2*pLoad.01, latency: 9, from: [9, 9, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpsllw, vpsraw, vpsrlw] imd mem zmm{nomask}", ports: 1*pAGU012+2*pFP23+2*pLSU+2*pLoad.01, latency: 9, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpsllw, vpsraw, vpsrlw] imd mem zmm{z}", ports: 1*pAGU012+2*pFP23+2*pLSU+2*pLoad.01, latency: 1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpsllw mem xmm xmm{m}", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2, 2], throughput: 0.43, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpsllw mem ymm ymm | mem xmm xmm{nomask,z}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpsraq imd ymm ymm | imd xmm xmm", ports: 1*pFP23, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpsravq mem ymm ymm | mem{nobcst} xmm xmm{nomask,z} | mem{bcst} xmm xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpsravq mem{nobcst} xmm xmm{m}", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1, 1], throughput: 0.44, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpsubb, vpsubd, vpsubq, vpsubw] zmm zmm zmm{z} | zmm zmm zmm{nomask}", ports: 2*pFP0123, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpternlogd imd mem ymm ymm | imd mem{nobcst} xmm xmm{nomask,z} | imd mem{bcst} xmm xmm", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpternlogd imd mem{bcst} zmm zmm{k}", ports: 1*pAGU012+2*pFP0123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 9, 1, 1], throughput: 0.58, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpternlogd imd mem{bcst} zmm zmm{nomask}", ports: 1*pAGU012+2*pFP0123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 9, 1, 1], throughput: 0.57, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpternlogd imd mem{nobcst} xmm xmm{m}", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 8, 1, 1], throughput: 0.43, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpternlogd imd mem{nobcst} zmm zmm", ports: 1*pAGU012+2*pFP0123+2*pLSU+2*pLoad.01, latency: 9, from: [9, 9, 1, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpternlogd imd zmm zmm zmm{m}", ports: 2*pFP0123, latency: 1, throughput: 0.57, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpternlogd imd zmm zmm zmm{nomask,z}", ports: 2*pFP0123, latency: 1, throughput: 0.56, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpternlogq imd mem{bcst} zmm zmm{m}", ports: 1*pAGU012+1*pFP0123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 9, 1, 1], throughput: 0.58, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpternlogq imd mem{bcst} zmm zmm{nomask,z}", ports: 1*pAGU012+2*pFP0123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 9, 1, 1], throughput: 0.58, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpternlogq imd mem{nobcst} zmm zmm{m}", ports: 1*pAGU012+1*pFP0123+2*pLSU+2*pLoad.01, latency: 9, from: [9, 9, 1, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpternlogq imd mem{nobcst} zmm zmm{nomask,z}", ports: 1*pAGU012+2*pFP0123+2*pLSU+2*pLoad.01, latency: 9, from: [9, 9, 1, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpternlogq imd zmm zmm zmm{m}", ports: 1*pFP0123, latency: 1, throughput: 0.6, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpternlogq imd zmm zmm zmm{nomask,z}", ports: 2*pFP0123, latency: 1, throughput: 0.57, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vptest, vtestpd, vtestps] mem xmm", ports: 1*pAGU012+1*pFP12+1*pFP45+1*pLSU+1*pLoad.01, latency: 11, from: [11, 5], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vptest, vtestpd, vtestps] mem ymm", ports: 1*pAGU012+2*pFP12+2*pFP45+1*pLSU+1*pLoad.01, latency: 13, from: [13, 7], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vptest, vtestpd, vtestps] xmm xmm", ports: 1*pFP12+1*pFP45, latency: 5, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vptest, vtestpd, vtestps] ymm ymm", ports: 2*pFP12+2*pFP45, latency: 7, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vptestmb, vptestmd, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] xmm xmm k{nomask} | xmm xmm k{m}", ports: 1*pFP01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vptestmb, vptestnmb] zmm zmm k{nomask} | zmm zmm k{m}", ports: 2*pFP01, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vptestmd, vptestmq, vptestmw, vptestnmd, vptestnmq, vptestnmw] zmm zmm k{nomask} | zmm zmm k{m}", ports: 2*pFP01, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] mem zmm zmm{m}", ports: 1*pAGU012+1*pFP123+2*pLSU+2*pLoad.01, latency: 9, from: [9, 1, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] mem zmm zmm{nomask,z}", ports: 1*pAGU012+2*pFP123+2*pLSU+2*pLoad.01, latency: 9, from: [9, 1, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklps] ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 1*pFP123, latency: 1, throughput: 0.4, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] ymm ymm ymm{nomask,z} | xmm xmm xmm{nomask,z}", ports: 1*pFP123, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd] zmm zmm zmm{m}", ports: 1*pFP123, latency: 1, throughput: 0.85, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] zmm zmm zmm{nomask,z}", ports: 2*pFP123, latency: 1, throughput: 0.667, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpunpckhdq, vpunpckldq, vunpckhps, vunpcklpd] mem{bcst} zmm zmm{m}", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 1, 1], throughput: 0.85, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpunpckhdq, vpunpckhqdq, vpunpckldq, vpunpcklqdq, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem{bcst} zmm zmm{nomask,z}", ports: 1*pAGU012+2*pFP123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 1, 1], throughput: 0.667, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpunpckhdq, vpunpckhqdq, vpunpckldq, vpunpcklqdq, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem{nobcst} zmm zmm{m}", ports: 1*pAGU012+1*pFP123+2*pLSU+2*pLoad.01, latency: 9, from: [9, 1, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpunpckhdq, vpunpckhqdq, vpunpckldq, vpunpcklqdq, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] mem{nobcst} zmm zmm{nomask,z}", ports: 1*pAGU012+2*pFP123+2*pLSU+2*pLoad.01, latency: 9, from: [9, 1, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpunpckhqdq, vpunpcklqdq, vunpckhpd] mem{bcst} zmm zmm{m}", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 1, 1], throughput: 0.89, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpunpcklbw, vpunpcklqdq, vunpcklpd] xmm xmm xmm{m}", ports: 1*pFP123, latency: 1, throughput: 0.42, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vpunpcklbw, vpunpcklqdq, vunpcklpd] ymm ymm ymm{m}", ports: 1*pFP123, latency: 1, throughput: 0.4, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpunpcklbw zmm zmm zmm{m}", ports: 1*pFP123, latency: 1, throughput: 0.83, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpunpckldq xmm xmm xmm{m}", ports: 1*pFP123, latency: 1, throughput: 0.4, uops: 1, slots: 1, inferred: ports}
+  - {form: "vpunpckldq ymm ymm ymm{m}", ports: 1*pFP123, latency: 1, throughput: 0.42, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrangepd, vrangeps] imd mem{bcst} zmm zmm", ports: 1*pAGU012+2*pFP23+1*pLSU+1*pLoad.01, latency: 10, from: [10, 10, 2, 2], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrangepd, vrangeps] imd mem{nobcst} zmm zmm", ports: 1*pAGU012+2*pFP23+2*pLSU+2*pLoad.01, latency: 10, from: [10, 10, 2, 2], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrangepd, vrangeps] imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*pFP23, latency: 2, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrangepd, vrangeps] imd zmm zmm zmm", ports: 2*pFP23, latency: 2, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrcp14pd, vrcp14ps] mem ymm{m} | mem xmm{m}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 12, from: [12, 5], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrcp14pd, vrcp14ps] mem ymm{nomask} | mem xmm{nomask}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 12, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrcp14pd, vrcp14ps] mem ymm{z} | mem xmm{z}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrcp14pd, vrcp14ps, vrsqrt14pd, vrsqrt14ps] mem{bcst} zmm{m}", ports: 1*pAGU012+2*pFP01+1*pLSU+1*pLoad.01, latency: 13, from: [13, 5], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrcp14pd, vrcp14ps] mem{bcst} zmm{nomask}", ports: 1*pAGU012+2*pFP01+1*pLSU+1*pLoad.01, latency: 13, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrcp14pd, vrcp14ps] mem{bcst} zmm{z}", ports: 1*pAGU012+2*pFP01+1*pLSU+1*pLoad.01, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrcp14pd, vrcp14ps, vrsqrt14pd, vrsqrt14ps] mem{nobcst} zmm{m}", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 13, from: [13, 5], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrcp14pd, vrcp14ps] mem{nobcst} zmm{nomask}", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 13, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrcp14pd, vrcp14ps] mem{nobcst} zmm{z}", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrcp14pd, vrcp14ps] ymm ymm | xmm xmm", ports: 1*pFP01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrcp14pd, vrcp14ps, vrsqrt14pd, vrsqrt14ps] zmm zmm", ports: 2*pFP01, latency: 5, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrcp14sd, vrcp14ss] mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 12, from: [12, 5, 5], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrcp14sd, vrcp14ss] xmm xmm xmm", ports: 1*pFP01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrcpps, vrsqrtps] mem ymm | mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 11, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrcpps, vrsqrtps] ymm ymm | xmm xmm", ports: 1*pFP01, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vreducepd, vreduceps] imd mem ymm{m} | imd mem xmm{m}", ports: 1*pAGU012+3*pFP23+1*pLSU+1*pLoad.01, latency: 13, from: [13, 13, 6], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vreducepd, vreduceps] imd mem ymm{nomask} | imd mem xmm{nomask}", ports: 1*pAGU012+3*pFP23+1*pLSU+1*pLoad.01, latency: 13, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vreducepd, vreduceps] imd mem ymm{z} | imd mem xmm{z}", ports: 1*pAGU012+3*pFP23+1*pLSU+1*pLoad.01, latency: 7, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vreducepd, vreduceps] imd mem{bcst} zmm{m}", ports: 1*pAGU012+3*pFP23+1*pLSU+1*pLoad.01, latency: 14, from: [14, 14, 6], throughput: 2.5, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vreducepd, vreduceps] imd mem{bcst} zmm{nomask}", ports: 1*pAGU012+3*pFP23+1*pLSU+1*pLoad.01, latency: 14, throughput: 2.5, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vreducepd, vreduceps] imd mem{bcst} zmm{z}", ports: 1*pAGU012+3*pFP23+1*pLSU+1*pLoad.01, latency: 7, throughput: 2.5, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vreducepd, vreduceps] imd mem{nobcst} zmm{m}", ports: 1*pAGU012+3*pFP23+2*pLSU+2*pLoad.01, latency: 14, from: [14, 14, 6], throughput: 2.5, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vreducepd, vreduceps] imd mem{nobcst} zmm{nomask}", ports: 1*pAGU012+3*pFP23+2*pLSU+2*pLoad.01, latency: 14, throughput: 2.5, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vreducepd, vreduceps] imd mem{nobcst} zmm{z}", ports: 1*pAGU012+3*pFP23+2*pLSU+2*pLoad.01, latency: 7, throughput: 2.5, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vreducepd, vreduceps] imd ymm ymm{m} | imd xmm xmm{m}", ports: 2*pFP23, latency: 6, from: [6, 6, 3], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vreducepd, vreduceps] imd ymm ymm{nomask,z} | imd xmm xmm{nomask,z}", ports: 2*pFP23, latency: 6, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vreducepd, vreduceps] imd zmm zmm{m}", ports: 4*pFP23, latency: 6, from: [6, 6, 3], throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vreducepd, vreduceps] imd zmm zmm{nomask,z}", ports: 4*pFP23, latency: 6, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vreducesd, vreducess] imd mem xmm xmm", ports: 1*pAGU012+3*pFP23+1*pLSU+1*pLoad.01, latency: 13, from: [13, 13, 6, 6], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[vreducesd, vreducess] imd xmm xmm xmm{m}", ports: 2*pFP23, latency: 6, from: [6, 6, 6, 3], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vreducesd, vreducess] imd xmm xmm xmm{nomask,z}", ports: 2*pFP23, latency: 6, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vrndscaleps imd mem{bcst} ymm{z} | imd mem xmm{z}", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vrndscaleps imd mem{nobcst} ymm{z}", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 3, throughput: 0.47, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vroundpd, vroundps] imd mem ymm | imd mem xmm", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrsqrt14pd, vrsqrt14ps] mem ymm{m} | mem xmm{m}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 12, from: [12, 5], throughput: 0.62, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrsqrt14pd, vrsqrt14ps] mem ymm{nomask,z} | mem xmm{nomask,z}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 12, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrsqrt14pd, vrsqrt14ps] mem{bcst} zmm{nomask,z}", ports: 1*pAGU012+2*pFP01+1*pLSU+1*pLoad.01, latency: 13, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrsqrt14pd, vrsqrt14ps] mem{nobcst} zmm{nomask,z}", ports: 1*pAGU012+2*pFP01+2*pLSU+2*pLoad.01, latency: 13, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrsqrt14pd, vrsqrt14ps] ymm ymm{m} | xmm xmm{m}", ports: 1*pFP01, latency: 5, throughput: 0.62, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrsqrt14pd, vrsqrt14ps] ymm ymm{nomask,z} | xmm xmm{nomask,z}", ports: 1*pFP01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrsqrt14sd, vrsqrt14ss] mem xmm xmm{m}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 12, from: [12, 5, 5], throughput: 0.62, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrsqrt14sd, vrsqrt14ss] mem xmm xmm{nomask,z}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 12, from: [12, 5, 5], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrsqrt14sd, vrsqrt14ss] xmm xmm xmm{m}", ports: 1*pFP01, latency: 5, throughput: 0.62, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vrsqrt14sd, vrsqrt14ss] xmm xmm xmm{nomask,z}", ports: 1*pFP01, latency: 5, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vscalefpd, vscalefps] mem ymm ymm | mem xmm xmm", ports: 1*pAGU012+2*pFP23+1*pLSU+1*pLoad.01, latency: 13, from: [13, 6, 6], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vscalefpd, vscalefps] mem{bcst} zmm zmm", ports: 1*pAGU012+4*pFP23+1*pLSU+1*pLoad.01, latency: 14, from: [14, 6, 6], throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vscalefpd, vscalefps] mem{nobcst} zmm zmm", ports: 1*pAGU012+4*pFP23+2*pLSU+2*pLoad.01, latency: 14, from: [14, 6, 6], throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vscalefpd, vscalefps] ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 2*pFP23, latency: 6, from: [6, 6, 3], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vscalefpd, vscalefps] ymm ymm ymm{nomask,z} | xmm xmm xmm{nomask,z}", ports: 2*pFP23, latency: 6, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vscalefpd, vscalefps] zmm zmm zmm{m}", ports: 4*pFP23, latency: 6, from: [6, 6, 3], throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vscalefpd, vscalefps] zmm zmm zmm{nomask,z}", ports: 4*pFP23, latency: 6, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vscalefsd, vscalefss] mem xmm xmm", ports: 1*pAGU012+2*pFP23+1*pLSU+1*pLoad.01, latency: 13, from: [13, 6, 6], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vscalefsd, vscalefss] xmm xmm xmm{m}", ports: 2*pFP23, latency: 6, from: [6, 6, 3], throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vscalefsd, vscalefss] xmm xmm xmm{nomask,z}", ports: 2*pFP23, latency: 6, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "vscatterdpd ymm mem", ports: 2*pFP1+1*pFP23+10*pFP45, latency: 3, throughput: 5, uops: 28, slots: 28, inferred: ports}
+  - {form: "vscatterdps ymm mem", ports: 1*pFP12+3*pFP23+3*pFP123+18*pFP45, latency: 3, throughput: 13, uops: 48, slots: 48, inferred: ports}
+  - {form: "vscatterdps zmm mem", ports: 2*pFP01+5*pFP12+4*pFP23+7*pFP123+34*pFP45, latency: 7, throughput: 21.5, uops: 89, slots: 89, inferred: ports}
+  - {form: "vscatterqpd zmm mem", ports: 4*pFP12+3*pFP23+1*pFP123+18*pFP45, latency: 1, throughput: 12, uops: 48, slots: 48, inferred: ports}
+  - {form: "[vshuff32x4, vshufi32x4] imd mem ymm ymm{k}", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 10, from: [10, 10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vshuff32x4, vshufi32x4] imd mem ymm ymm{nomask}", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vshuff32x4, vshufi32x4] imd ymm ymm ymm{k}", ports: 1*pFP12, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vshuff32x4, vshufi32x4] imd ymm ymm ymm{nomask}", ports: 1*pFP123, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vshuff32x4, vshuff64x2, vshufi32x4, vshufi64x2] imd zmm zmm zmm", ports: 2*pFP12, latency: 4, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vshuff64x2, vshufi64x2] imd mem ymm ymm{m}", ports: 1*pAGU012+1*pFP12+1*pLSU+1*pLoad.01, latency: 10, from: [10, 10, 3, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vshuff64x2, vshufi64x2] imd mem ymm ymm{nomask,z}", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vshuff64x2, vshufi64x2] imd ymm ymm ymm{m}", ports: 1*pFP12, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vshuff64x2, vshufi64x2] imd ymm ymm ymm{nomask,z}", ports: 1*pFP123, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vshufpd, vshufps] imd mem ymm ymm | imd mem xmm xmm", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vshufpd imd mem{bcst} zmm zmm{m}", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 9, 1, 1], throughput: 0.84, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vshufpd, vshufps] imd mem{bcst} zmm zmm{nomask,z}", ports: 1*pAGU012+2*pFP123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 9, 1, 1], throughput: 0.667, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vshufpd, vshufps] imd mem{nobcst} zmm zmm{m}", ports: 1*pAGU012+1*pFP123+2*pLSU+2*pLoad.01, latency: 9, from: [9, 9, 1, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vshufpd, vshufps] imd mem{nobcst} zmm zmm{nomask,z}", ports: 1*pAGU012+2*pFP123+2*pLSU+2*pLoad.01, latency: 9, from: [9, 9, 1, 1], throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "vshufpd imd ymm ymm ymm{m} | imd xmm xmm xmm{m}", ports: 1*pFP123, latency: 1, throughput: 0.4, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vshufpd, vshufps] imd ymm ymm ymm{nomask,z} | imd xmm xmm xmm{nomask,z}", ports: 1*pFP123, latency: 1, throughput: 0.333, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vshufpd, vshufps] imd zmm zmm zmm{m}", ports: 1*pFP123, latency: 1, throughput: 0.83, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vshufpd, vshufps] imd zmm zmm zmm{nomask,z}", ports: 2*pFP123, latency: 1, throughput: 0.667, uops: 1, slots: 1, inferred: ports}
+  - {form: "vshufps imd mem{bcst} zmm zmm{m}", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 9, 1, 1], throughput: 0.85, uops: 1, slots: 1, inferred: ports}
+  - {form: "vshufps imd xmm xmm xmm{m}", ports: 1*pFP123, latency: 1, throughput: 0.4, uops: 1, slots: 1, inferred: ports}
+  - {form: "vshufps imd ymm ymm ymm{m}", ports: 1*pFP123, latency: 1, throughput: 0.42, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtpd mem{bcst} ymm{m} | mem{nobcst} ymm{m} | mem{bcst} xmm{m} | mem{nobcst} xmm{m}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+8.5*pFPDivider, latency: 28, from: [28, 21], throughput: 8.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtpd mem{bcst} ymm{nomask,z} | mem{nobcst} ymm{z} | mem{nobcst} ymm{nomask} | mem{bcst} xmm{nomask,z} | mem{nobcst} xmm{z} | mem{nobcst} xmm{nomask}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+8.5*pFPDivider, latency: 28, throughput: 8.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtpd mem{bcst} zmm{m}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+16*pFPDivider, latency: 29, from: [29, 21], throughput: 16, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtpd mem{bcst} zmm{nomask,z}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+16*pFPDivider, latency: 29, throughput: 16, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtpd mem{nobcst} zmm{m}", ports: 1*pAGU012+1*pFP01+2*pLSU+2*pLoad.01+16*pFPDivider, latency: 29, from: [29, 21], throughput: 16, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtpd mem{nobcst} zmm{nomask,z}", ports: 1*pAGU012+1*pFP01+2*pLSU+2*pLoad.01+16*pFPDivider, latency: 29, throughput: 16, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtpd ymm ymm | xmm xmm", ports: 1*pFP01+8.5*pFPDivider, latency: 21, throughput: 8.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtpd zmm zmm", ports: 1*pFP01+16*pFPDivider, latency: 21, throughput: 16, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtps mem{bcst} ymm{m} | mem{nobcst} ymm{m} | mem{bcst} xmm{m} | mem{nobcst} xmm{m}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+5*pFPDivider, latency: 22, from: [22, 15], throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtps mem{bcst} ymm{nomask,z} | mem{nobcst} ymm{z} | mem{nobcst} ymm{nomask} | mem{bcst} xmm{nomask,z} | mem{nobcst} xmm{z} | mem{nobcst} xmm{nomask}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+5*pFPDivider, latency: 22, throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtps mem{bcst} zmm{m}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+10*pFPDivider, latency: 23, from: [23, 15], throughput: 10, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtps mem{bcst} zmm{nomask,z}", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+10*pFPDivider, latency: 23, throughput: 10, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtps mem{nobcst} zmm{m}", ports: 1*pAGU012+1*pFP01+2*pLSU+2*pLoad.01+10*pFPDivider, latency: 23, from: [23, 15], throughput: 10, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtps mem{nobcst} zmm{nomask,z}", ports: 1*pAGU012+1*pFP01+2*pLSU+2*pLoad.01+10*pFPDivider, latency: 23, throughput: 10, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtps ymm ymm | xmm xmm", ports: 1*pFP01+5*pFPDivider, latency: 15, throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtps zmm zmm", ports: 1*pFP01+10*pFPDivider, latency: 15, throughput: 10, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtsd mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+8.5*pFPDivider, latency: 28, from: [28, 21, 21], throughput: 8.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtsd xmm xmm xmm", ports: 1*pFP01+8.5*pFPDivider, latency: 21, throughput: 8.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtss mem xmm xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01+5*pFPDivider, latency: 22, from: [22, 15, 15], throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vsqrtss xmm xmm xmm", ports: 1*pFP01+5*pFPDivider, latency: 15, throughput: 5, uops: 1, slots: 1, inferred: ports}
+  - {form: "vunpcklps mem{bcst} zmm zmm{m}", ports: 1*pAGU012+1*pFP123+1*pLSU+1*pLoad.01, latency: 9, from: [9, 1, 1], throughput: 0.91, uops: 1, slots: 1, inferred: ports}
+  - {form: "vunpcklps zmm zmm zmm{m}", ports: 1*pFP123, latency: 1, throughput: 0.9, uops: 1, slots: 1, inferred: ports}
+  - {form: "vzeroall", ports: 24*pFP0123, throughput: 6, uops: 18, slots: 18, inferred: ports}
+  - {form: "vzeroupper", ports: 1*pFP1, throughput: 1, uops: 1, slots: 1, inferred: ports}
+  - {form: "wbinvd", ports: "", throughput: 3779.5, uops: 606, slots: 606, inferred: ports}
+  - {form: "wrmsr", ports: "", throughput: 208, uops: 114, slots: 114, inferred: ports}
+  - {form: "wrpkru", ports: "", throughput: 40, uops: 7, slots: 7, inferred: ports}
+  - {form: "xadd r16 mem | r8 mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "[xadd, xchg] r16 r16 | r8 r8", ports: 2*pALU0123, latency: 1, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "xadd r64 mem | r32 mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "xadd r64 r64 | r32 r32", ports: 1*pALU0123, latency: 1, throughput: 0.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "xchg r16 mem | r8 mem", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, from: [1, 5], throughput: 7.5, uops: 5, slots: 5, inferred: ports}
+  - {form: "xchg r64 mem | r32 mem", ports: 1*pAGU012+1*pLSU+1*pLoad+1*pStore, latency: 4, from: [1, 4], throughput: 7.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "xchg r64 r64 | r32 r32", ports: "", latency: 0, throughput: 0.333, uops: 2, slots: 2, inferred: ports}
+  - {form: "xgetbv", ports: 2*pFP01+2*pFP45, latency: 50, throughput: 48, uops: 56, slots: 56, inferred: ports}
+  - {form: "[xsave, xsave64, xsaveopt, xsaveopt64] mem", ports: 1*pAGU012+1*pFP01+2*pFP45+1*pLSU+1*pLoad+1*pStore, throughput: 105, uops: 177, slots: 177, inferred: ports}
+  - {form: "[xsavec, xsavec64] mem", ports: 1*pAGU012+2*pFP01+3*pFP45+1*pLSU+1*pStore, throughput: 122, uops: 181, slots: 181, inferred: ports}
+  - {form: "[xsaves, xsaves64] mem", ports: 1*pAGU012+2*pFP01+3*pFP45+1*pLSU+1*pStore, throughput: 113, uops: 181, slots: 181, inferred: ports}
+  - {form: "xsetbv", ports: "", throughput: 33, uops: 45, slots: 45, inferred: ports}
+  - {form: "[adc, sbb] imd m32", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[adc, sbb] imd m8 | imd m16", ports: 1*pAGU012+2*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.6, uops: 2, slots: 2, inferred: ports}
+  - {form: "[add, or, sub, xor] imd m16", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[add, and, or, sub, xor] imd m32", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.56, uops: 2, slots: 2, inferred: ports}
+  - {form: "[add, or, sub, xor] imd m8", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.54, uops: 2, slots: 2, inferred: ports}
+  - {form: "and imd{byte,wide} m8 | imd m16", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "and imd{zero} m8", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.54, uops: 2, slots: 2, inferred: ports}
+  - {form: "[dec, inc, neg] m16", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[dec, inc, neg] m8 | m32", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.56, uops: 2, slots: 2, inferred: ports}
+  - {form: "[lock not] m32", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 7, throughput: 7.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[lock not] m8 | m16", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 6, throughput: 7.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[lock sub] imd{zero} m16 | imd{zero} m32", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 7.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[lock sub] imd{zero} m8", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 7, uops: 2, slots: 2, inferred: ports}
+  - {form: "mov imd m16", ports: 1*pAGU012+1*pLSU+1*pStore, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "mov imd m32 | imd m64", ports: 1*pAGU012+1*pLSU+1*pStore, latency: 1, throughput: 0.56, uops: 1, slots: 1, inferred: ports}
+  - {form: "nop m16", ports: 1*pALU0123, throughput: 0.1, uops: 0, slots: 0, inferred: ports}
+  - {form: "nop m32", ports: 1*pALU0123, throughput: 0.091, uops: 0, slots: 0, inferred: ports}
+  - {form: "not m16", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 6, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "not m32", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 1, throughput: 0.56, uops: 2, slots: 2, inferred: ports}
+  - {form: "not m8", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 6, throughput: 0.56, uops: 2, slots: 2, inferred: ports}
+  - {form: "pop m16", ports: 2*pAGU012+3*pLSU+1*pLoad+2*pStore, latency: 9, throughput: 2, uops: 4, slots: 4, inferred: ports}
+  - {form: "push m16", ports: 2*pAGU012+3*pLSU+1*pLoad+2*pStore, latency: 5, throughput: 2, uops: 3, slots: 3, inferred: ports}
+  - {form: "[rcl, rcr] imd{byte,wide,one} m32", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[rcl, rcr] imd{byte,wide,one} m8 | imd{byte,wide,one} m16", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.57, uops: 2, slots: 2, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] imd{byte,wide} m16", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.57, uops: 2, slots: 2, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] imd{byte,wide} m32", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] imd{byte,wide} m8", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 0.56, uops: 2, slots: 2, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] imd{zero} m16", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 6, throughput: 0.57, uops: 2, slots: 2, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] imd{zero} m32", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 1, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] imd{zero} m8", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 6, throughput: 0.56, uops: 2, slots: 2, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] r8 m32", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 36, from: [1, 36], throughput: 0.5, uops: 2, slots: 2, inferred: ports}
+  - {form: "[rol, shr] r8 m8 | r8 m16", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 36, from: [1, 36], throughput: 0.56, uops: 2, slots: 2, inferred: ports}
+  - {form: "[ror, sar, shl] r8 m16", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 36, from: [1, 36], throughput: 0.57, uops: 2, slots: 2, inferred: ports}
+  - {form: "[ror, sar, shl] r8 m8", ports: 1*pAGU012+1*pALU12+1*pLSU+1*pLoad+1*pStore, latency: 36, from: [1, 36], throughput: 0.56, uops: 2, slots: 2, inferred: ports}
+  - {form: "[vcvtqq2ps, vcvtuqq2ps] m128{nobcst} xmm{m}", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtqq2ps, vcvtuqq2ps] m128{nobcst} xmm{nomask}", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 10, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[vcvtqq2ps, vcvtuqq2ps] m128{nobcst} xmm{z}", ports: 1*pAGU012+1*pFP23+1*pLSU+1*pLoad.01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}

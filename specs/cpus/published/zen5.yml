@@ -1,0 +1,943 @@
+# Made by `specbake import aida64`; correct it in a spec that extends it.
+# The measurements are from AIDA64, by FinalWire, as InstLatx64 collects its dumps.
+kind: instructions
+extends: designs/zen5
+origin: measured
+credit: AIDA64
+inferred_from: AIDA64's timings and the core's layout
+groups:
+  AGU0123: [AGU0, AGU1, AGU2, AGU3]
+  ALU012: [ALU0, ALU1, ALU2]
+  ALU012345: [ALU0, ALU1, ALU2, ALU3, ALU4, ALU5]
+  ALU345: [ALU3, ALU4, ALU5]
+  FP01: [FP0, FP1]
+  FP0123: [FP0, FP1, FP2, FP3]
+  FP12: [FP1, FP2]
+  FP123: [FP1, FP2, FP3]
+  FP23: [FP2, FP3]
+  FP45: [FP45.0, FP45.1]
+  LSU: [LSU.0, LSU.1, LSU.2, LSU.3]
+  Load: [Load.0, Load.1, Load.2, Load.3]
+  Load.01: [Load.0, Load.1]
+  Store: [Store.0, Store.1]
+corrections:
+  - {form: "[adc, sbb] imd r64 | imd r32 | imd r16 | imd r8 | r64 r64 | r32 r32 | r16 r16 | r8 r8", ports: 2*pALU012345, latency: 1, uops: 1, inferred: ports}
+  - {form: "[adc, sbb] mem r64 | mem r32 | mem r16 | mem r8", ports: 2*pALU012345+1*pAGU0123+1*pLSU+1*pLoad, latency: 5, from: [5, 1], uops: 1, inferred: ports latency}
+  - {form: "adcx mem r64 | mem r32", ports: 2*pALU012345+1*pAGU0123+1*pLSU+1*pLoad, latency: 5, from: [5, 1], uops: 1, inferred: ports latency}
+  - {form: "adcx r64 r64 | r32 r32", ports: 2*pALU012345, latency: 1, uops: 1, inferred: ports}
+  - {form: "add imd r64 | imd{zero,byte} r32 | imd r16 | imd r8", ports: 1*pALU012345, latency: 1, throughput: 0.2, uops: 1, inferred: ports}
+  - {form: "add imd{wide} r32", ports: 1*pALU012345, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "add mem r64 | mem r32 | mem r16 | mem r8", ports: 1*pALU012345+1*pAGU0123+1*pLSU+1*pLoad, latency: 5, from: [5, 1], throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "add r64 mem | r32 mem | r16 mem | r8{low} mem | imd mem", ports: 1*pStore+1*pALU012345+1*pAGU0123+1*pLSU+1*pLoad, throughput: 0.74, uops: 2, inferred: ports}
+  - {form: "[add, and, or, sub, xor] r64 r64 | r32 r32 | r16 r16 | r8{low} r8{low}", ports: 1*pALU012345, latency: 1, throughput: 0.19, uops: 1, inferred: ports}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss, subpd, subps, subsd, subss] mem xmm", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[addpd, addps, addsd, addss, addsubpd, addsubps, maxpd, maxps, maxsd, maxss, minpd, minps, minsd, minss, subpd, subps, subsd, subss] xmm xmm", ports: 1*pFP23, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "adox mem r64 | mem r32", ports: 1*pALU012345+1*pAGU0123+1*pLSU+1*pLoad, latency: 5, from: [5, 1], uops: 1, inferred: ports latency}
+  - {form: "adox r64 r64 | r32 r32", ports: 1*pALU012345, latency: 1, uops: 1, inferred: ports}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast, rcpss, rsqrtss] mem xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, from: [11, 4], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[aesdec, aesdeclast, aesenc, aesenclast, aesimc, rcpps, rcpss, rsqrtps, rsqrtss, vaesimc] xmm xmm", ports: 1*pFP01, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[aesimc, rcpps, rsqrtps, vaesimc] mem xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[and, or, sub, xor] mem r64 | mem r32 | mem r16 | mem r8", ports: 1*pALU012345+1*pAGU0123+1*pLSU+1*pLoad, latency: 5, from: [5, 1], throughput: 0.25, uops: 1, inferred: ports latency throughput}
+  - {form: "andn mem r64 r64 | mem r32 r32", ports: 1*pALU012345+1*pAGU0123+1*pLSU+1*pLoad, latency: 5, from: [5, 1, 5], throughput: 0.25, uops: 1, inferred: ports latency throughput}
+  - {form: "andn r64 r64 r64 | r32 r32 r32", ports: 1*pALU012345, latency: 1, throughput: 0.2, uops: 1, inferred: ports}
+  - {form: "[andnpd, andnps, andpd, andps, orpd, orps, pmaxsb, pmaxsd, pmaxud, pmaxuw, pminsb, pminsd, pminud, pminuw, punpckhqdq, punpcklqdq, unpckhpd, unpckhps, unpcklpd, unpcklps, xorpd, xorps] mem xmm", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[andnpd, andnps, andpd, andps, movddup, movhlps, movshdup, movsldup, orpd, orps, pmaxsb, pmaxsd, pmaxud, pmaxuw, pminsb, pminsd, pminud, pminuw, punpckhqdq, punpcklqdq, unpckhpd, unpckhps, unpcklpd, unpcklps, vmovq, xorpd, xorps] xmm xmm", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[bextr, bzhi, sarx, shlx, shrx] r64 mem r64 | r32 mem r32", ports: 1*pALU345+1*pAGU0123+1*pLSU+1*pLoad, latency: 5, from: [1, 5, 5], throughput: 0.333, uops: 2, inferred: ports latency throughput}
+  - {form: "[bextr, bzhi, sarx, shlx, shrx] r64 r64 r64 | r32 r32 r32", ports: 1*pALU345, latency: 1, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "blendpd imd mem xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 8, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "blendpd imd xmm xmm", ports: 1*pFP01, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[blendps, insertps, pblendw, shufpd, shufps] imd mem xmm", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 8, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[blendps, insertps, pblendw, pshufd, pshufhw, pshuflw, shufpd, shufps] imd xmm xmm", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[blsi, blsmsk, blsr] mem r32", ports: 1*pALU012345+1*pAGU0123+1*pLSU+1*pLoad, latency: 5, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[blsi, blsmsk, blsr] mem r64", ports: 1*pALU012345+1*pAGU0123+1*pLSU+1*pLoad, latency: 5, throughput: 0.46, uops: 1, inferred: ports latency throughput}
+  - {form: "[blsi, blsmsk, blsr] r32 r32", ports: 1*pALU012345, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[blsi, blsmsk, blsr] r64 r64", ports: 1*pALU012345, latency: 1, throughput: 0.46, uops: 1, inferred: ports}
+  - {form: "[bsf, bsr] mem r64 | mem r32 | mem r16", ports: 1*pALU345+1*pAGU0123+1*pLSU+1*pLoad, latency: 5, from: [5, 1], throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "[bsf, bsr, tzcnt] r64 r64 | r32 r32 | r16 r16", ports: 1*pALU345, latency: 1, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "bswap r64 | r32", ports: 1*pALU012345, latency: 1, throughput: 0.2, uops: 1, inferred: ports}
+  - {form: "bt imd mem", ports: 1*pALU345+1*pAGU0123+1*pLSU+1*pLoad, throughput: 0.333, uops: 2, inferred: ports throughput}
+  - {form: "bt imd r64 | imd r32 | imd r16 | r64 r64 | r32 r32 | r16 r16", ports: 1*pALU345, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "bt r64 mem | r32 mem | r16 mem", ports: 1*pALU345+1*pAGU0123+1*pLSU+1*pLoad, throughput: 0.333, uops: 7, inferred: ports throughput}
+  - {form: "[btc, btr, bts] imd{byte,wide} r64 | imd{byte,wide} r32 | imd{byte,wide} r16 | r64 r64 | r32 r32 | r16 r16", ports: 1*pALU3, latency: 2, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[cbw, cdqe, cwde]", ports: 1*pALU012345, latency: 1, uops: 1, inferred: ports}
+  - {form: "[cdq, cqo]", ports: 1*pALU345, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "clc", ports: 1*pALU012345, throughput: 0.125, uops: 1, inferred: ports}
+  - {form: "cld", ports: 1*pALU012345, latency: 3, throughput: 3, uops: 1, inferred: ports}
+  - {form: "[clflush, clflushopt] mem", ports: 1*pAGU0123+1*pLSU+1*pLoad, throughput: 22.5, uops: 1, inferred: ports}
+  - {form: "clwb mem", ports: 1*pAGU0123+1*pLSU+1*pLoad, throughput: 44.5, uops: 1, inferred: ports}
+  - {form: "cmc", ports: 1*pALU345, latency: 1, uops: 1, inferred: ports}
+  - {form: "cmovne mem r64 | mem r32 | mem r16", ports: 1*pALU012345+1*pAGU0123+1*pLSU+1*pLoad, latency: 5, from: [5, 1], throughput: 0.25, uops: 2, inferred: ports latency throughput}
+  - {form: "cmovne r64 r64 | r32 r32 | r16 r16", ports: 1*pALU012345, latency: 1, throughput: 0.2, uops: 1, inferred: ports}
+  - {form: "[cmp, test] r64 mem | r32 mem | r16 mem | r8 mem | mem r64 | mem r32 | mem r16 | mem r8", ports: 1*pALU012345+1*pAGU0123+1*pLSU+1*pLoad, throughput: 0.25, uops: 1, inferred: ports throughput}
+  - {form: "[cmp, test] r64 r64 | r32 r32 | r16 r16 | r8 r8", ports: 1*pALU012345, throughput: 0.167, uops: 1, inferred: ports}
+  - {form: "[cmppd, cmpps, cmpsd, cmpss] imd mem xmm", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 9, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[cmppd, cmpps, cmpsd, cmpss] imd xmm xmm", ports: 1*pFP23, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[cmpsb, cmpsl, cmpsq, cmpsw]", ports: "", latency: 3, uops: 6, inferred: ports}
+  - {form: "cmpxchg r64 r64 | r32 r32 | r16 r16", ports: 12*pALU012345, latency: 3, uops: 5, inferred: ports}
+  - {form: "cmpxchg r8 r8", ports: 8*pALU012345, latency: 3, uops: 3, inferred: ports}
+  - {form: "cmpxchg16b mem", ports: 3*pFP01+2*pFP23+2*pFP123+1*pFP0123+1*pStore+1*pAGU0123+1*pLSU+1*pLoad, throughput: 19.5, uops: 26, inferred: ports}
+  - {form: "cmpxchg8b mem", ports: 1*pStore+20*pALU012345+1*pAGU0123+1*pLSU+1*pLoad, throughput: 5, uops: 15, inferred: ports}
+  - {form: "[comisd, comiss, ucomisd, ucomiss, vcomisd, vcomiss, vucomiss] xmm xmm", ports: 1*pFP23+1*pFP45, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "crc32 mem r32", ports: 1*pALU012+1*pAGU0123+1*pLSU+1*pLoad, latency: 7, from: [7, 3], throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "crc32 r32 r32 | r16 r32 | r8 r64 | r8 r32", ports: 1*pALU012, latency: 3, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "[cvtdq2pd, cvtdq2ps, cvtpd2dq, cvtpd2ps, cvtps2dq, cvtps2pd, cvttps2dq] mem xmm", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[cvtdq2pd, cvtdq2ps, cvtpd2dq, cvtpd2ps, cvtps2dq, cvtps2pd, cvtsd2ss, cvtss2sd, cvttps2dq, vcvtdq2pd, vcvtneps2bf16, vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtph2ps, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvttps2qq, vcvttps2uqq, vcvtuqq2ps] xmm xmm", ports: 1*pFP23, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[cvtpd2pi, cvtps2pi, cvttpd2pi, cvttps2pi] mem mm", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 1, inferred: ports throughput}
+  - {form: "[cvtpd2pi, cvtps2pi, cvttpd2pi, cvttps2pi] xmm mm", ports: 1*pFP23, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[cvtpi2pd, cvtpi2ps] mm xmm", ports: 1*pFP23+1*pFP0123, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[cvtsd2si, cvtss2si, cvttsd2si, cvttss2si, vcvtsd2si, vcvtsd2usi, vcvtss2si, vcvtss2usi, vcvttsd2si, vcvttsd2usi, vcvttss2si, vcvttss2usi] xmm r64 | xmm r32", ports: 1*pFP23+1*pFP45, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[cvtsd2ss, cvtss2sd] mem xmm", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[cvtsi2sd, cvtsi2ss] mem xmm", ports: 2*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 1, uops: 1, inferred: ports throughput}
+  - {form: "[cvtsi2sd, cvtsi2ss] r64 xmm | r32 xmm", ports: 2*pFP23, throughput: 1, uops: 2, inferred: ports}
+  - {form: "cvttpd2dq mem xmm", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, throughput: 0.54, uops: 1, inferred: ports latency throughput}
+  - {form: "[cvttpd2dq, vcvtudq2pd] xmm xmm", ports: 1*pFP23, latency: 3, throughput: 0.54, uops: 1, inferred: ports}
+  - {form: "cwd", ports: 2*pALU345, latency: 1, uops: 2, inferred: ports}
+  - {form: "div m64", ports: 1*pALU3+13*pDivider+1*pAGU0123+1*pLSU+1*pLoad, latency: 23, throughput: 13, uops: 3, inferred: ports latency throughput}
+  - {form: "[div, idiv] r16", ports: 1*pALU3+4*pDivider, latency: 11, throughput: 4, uops: 2, inferred: ports}
+  - {form: "[div, idiv] r32", ports: 1*pALU3+6*pDivider, latency: 13, throughput: 6, uops: 2, inferred: ports}
+  - {form: "div r64", ports: 1*pALU3+13*pDivider, latency: 19, throughput: 13, uops: 2, inferred: ports}
+  - {form: "[div, idiv] r8", ports: 1*pALU3+4*pDivider, latency: 10, throughput: 4, uops: 2, inferred: ports}
+  - {form: "[divpd, divsd] mem xmm", ports: 1*pFP01+1*pLoad.01+4*pFPDivider+1*pAGU0123+1*pLSU, latency: 20, from: [20, 13], throughput: 4, uops: 1, inferred: ports latency throughput}
+  - {form: "[divpd, divsd] xmm xmm", ports: 1*pFP01+4*pFPDivider, latency: 13, throughput: 4, uops: 1, inferred: ports}
+  - {form: "[divps, divss] mem xmm", ports: 1*pFP01+1*pLoad.01+2.5*pFPDivider+1*pAGU0123+1*pLSU, latency: 17, from: [17, 10], throughput: 2.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[divps, divss] xmm xmm", ports: 1*pFP01+2.5*pFPDivider, latency: 10, throughput: 2.5, uops: 1, inferred: ports}
+  - {form: "dppd imd xmm xmm", ports: 1*pFP01+1*pFP23+1*pFP123, latency: 8, throughput: 3, uops: 3, inferred: ports}
+  - {form: "dpps imd xmm xmm", ports: 1*pFP01+3*pFP23+1*pFP123, latency: 13, throughput: 4, uops: 8, inferred: ports}
+  - {form: "[emms, fnop]", ports: 1*pALU012345, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[extractps, pextrd, vextractps, vpextrd, vpextrw] imd xmm r32", ports: 1*pFP123+1*pFP45, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[extractps, pextrb, vextractps, vpextrb, vpextrw] imd xmm r64", ports: 1*pFP45, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "extrq imd imd xmm", ports: 1*pFP12+1*pFP0123, latency: 3, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[extrq, insertq, phminposuw, vphminposuw] xmm xmm", ports: 1*pFP12, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[fabs, fchs]", ports: 2*pFP01, latency: 1, throughput: 2, uops: 1, inferred: ports}
+  - {form: "fadd st st", ports: 1*pFP2, latency: 6, throughput: 1, uops: 1, inferred: ports}
+  - {form: "fcmove st st", ports: 18*pALU012345, latency: 3, throughput: 3, uops: 7, inferred: ports}
+  - {form: "fcom st", ports: 2*pFP01, throughput: 1, uops: 1, inferred: ports}
+  - {form: "fcomi st st", ports: 2*pFP01, throughput: 1, uops: 1, inferred: ports}
+  - {form: "[fdecstp, fincstp]", ports: "", throughput: 0.5, inferred: ports}
+  - {form: "fmul st st", ports: 1*pFP1, latency: 6, throughput: 1, uops: 1, inferred: ports}
+  - {form: "ftst", ports: 2*pFP01, throughput: 1, uops: 1, inferred: ports}
+  - {form: "fxam", ports: 1*pFP12, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "fxch st", ports: 3*pALU012345, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "gf2p8affineinvqb imd mem xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 10, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "gf2p8affineinvqb imd xmm xmm", ports: 1*pFP01, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "gf2p8affineqb imd mem xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 10, 3], throughput: 1.3, uops: 1, inferred: ports latency throughput}
+  - {form: "gf2p8affineqb imd xmm xmm", ports: 1*pFP01, latency: 3, throughput: 1.3, uops: 1, inferred: ports}
+  - {form: "[gf2p8mulb, mulpd, mulps, mulsd, mulss, pmuldq, pmulld] mem xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[gf2p8mulb, mulpd, mulps, mulsd, mulss, pmuldq, pmulld, vpconflictd, vpconflictq] xmm xmm", ports: 1*pFP01, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[haddpd, haddps, hsubpd, hsubps] xmm xmm", ports: 2*pFP23+1*pFP123, latency: 5, throughput: 2, uops: 4, inferred: ports}
+  - {form: "idiv m64", ports: 1*pALU3+13*pDivider+1*pAGU0123+1*pLSU+1*pLoad, latency: 22, throughput: 13, uops: 3, inferred: ports latency throughput}
+  - {form: "idiv r64", ports: 1*pALU3+13*pDivider, latency: 18, throughput: 13, uops: 2, inferred: ports}
+  - {form: "imul imd mem r16", ports: 1*pALU012+1*pAGU0123+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 4], throughput: 0.47, uops: 2, inferred: ports latency throughput}
+  - {form: "imul imd mem r64 | imd mem r32", ports: 1*pALU012+1*pAGU0123+1*pLSU+1*pLoad, latency: 7, throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "imul imd r16 r16", ports: 1*pALU012, latency: 4, throughput: 0.47, uops: 2, inferred: ports}
+  - {form: "imul imd r64 r64 | imd r32 r32 | r64 r64 | r32 r32 | r16 r16", ports: 1*pALU012, latency: 3, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "[imul, mul] m64 | m32", ports: 2*pALU012+1*pAGU0123+1*pLSU+1*pLoad, latency: 8, throughput: 0.667, uops: 2, inferred: ports latency throughput}
+  - {form: "[imul, mul] m8", ports: 2*pALU012+1*pAGU0123+1*pLSU+1*pLoad, latency: 8, throughput: 0.667, uops: 1, inferred: ports latency throughput}
+  - {form: "imul mem r64 | mem r32 | mem r16", ports: 1*pALU012+1*pAGU0123+1*pLSU+1*pLoad, latency: 7, from: [7, 3], throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "[imul, mul] r16", ports: 2*pALU0, latency: 5, throughput: 2, uops: 3, inferred: ports}
+  - {form: "[imul, mul] r64 | r32", ports: 2*pALU012, latency: 4, throughput: 0.667, uops: 2, inferred: ports}
+  - {form: "[imul, mul] r8", ports: 1*pALU012, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[inc, neg] r64 | r32 | r16 | r8", ports: 1*pALU012345, latency: 1, throughput: 0.2, uops: 1, inferred: ports}
+  - {form: "insertq imd imd xmm xmm", ports: 1*pFP12+1*pFP0123, latency: 3, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[kaddb, kaddd, kaddq, kaddw, kandb, kandd, kandnb, kandnd, kandnq, kandnw, kandq, kandw, korb, kord, korq, korw, kunpckbw, kunpckdq, kxnorb, kxnord, kxnorq, kxnorw, kxorb, kxord, kxorq, kxorw] k k k", ports: 1*pFP23, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[kmovb, kmovd, kmovq, kmovw, knotb, knotd, knotq, knotw] k k", ports: 1*pFP23, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[kmovb, kmovd, kmovq, kmovw] k mem", ports: 1*pStore+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[kmovb, kmovd, kmovw] k r32", ports: 1*pFP45, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[kmovb, kmovd, kmovq, kmovw] mem k", ports: 1*pFP01+1*pAGU0123+1*pLSU+1*pLoad, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[kmovb, kmovd, kmovw] r32 k", ports: 1*pFP1, throughput: 1, uops: 2, inferred: ports}
+  - {form: "kmovq k r64", ports: 1*pFP45, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "kmovq r64 k", ports: 2*pFP01, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[kortestb, kortestd, kortestq, kortestw, ktestb, ktestd, ktestq, ktestw] k k", ports: 1*pFP23+1*pFP45, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[kshiftlb, kshiftld, kshiftlq, kshiftlw, kshiftrb, kshiftrd, kshiftrq, kshiftrw] imd k k", ports: 1*pFP23, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "kunpckwd k k k", ports: 1*pFP23, latency: 1, throughput: 0.58, uops: 1, inferred: ports}
+  - {form: "lahf", ports: 1*pALU3, latency: 1, uops: 1, inferred: ports}
+  - {form: "ldmxcsr mem", ports: 1*pFP01+1*pAGU0123+1*pLSU+1*pLoad, throughput: 52, uops: 1, inferred: ports}
+  - {form: "lea mem_complex{base,rip,vbase,index,nooffset,scaled} r64 | mem_complex{base,rip,vbase,index,nooffset,scaled} r32", ports: 1*pALU012345, latency: 1, throughput: 0.2, uops: 1, inferred: ports}
+  - {form: "lea mem_complex{base,rip,vbase,index,offset,symbol,scaled} r64 | mem_complex{base,rip,vbase,index,offset,unscaled} r64 | mem_complex{base,rip,vbase,index,offset,symbol,scaled} r32 | mem_complex{base,rip,vbase,index,offset,unscaled} r32", ports: 2*pALU012345, latency: 2, throughput: 0.45, uops: 2, inferred: ports}
+  - {form: "lea mem_complex{index,nooffset,symbol,unscaled} r64 | mem_simple{base,vbase,offset,symbol} r64 | mem_complex{index,nooffset,symbol,unscaled} r32 | mem_simple{base,vbase,offset,symbol} r32", ports: 1*pAGU0123, latency: 1, throughput: 0.2, uops: 1, inferred: ports}
+  - {form: "lea mem_simple{base,vbase,nooffset} r16", ports: 2*pALU012345, latency: 1, throughput: 0.333, uops: 2, inferred: ports}
+  - {form: "lea mem_simple{base,vbase,nooffset} r32", ports: "", throughput: 0.15, uops: 1, inferred: ports}
+  - {form: "lea mem_simple{base,vbase,nooffset} r64", ports: "", throughput: 0.143, uops: 1, inferred: ports}
+  - {form: "lea mem{base,vbase,index,windex,vindex,yindex,zindex,nooffset} r16 | mem_simple{base,vbase,offset,symbol} r16", ports: 2*pALU012345, latency: 2, throughput: 0.46, uops: 2, inferred: ports}
+  - {form: "lea mem{base,vbase,index,windex,vindex,yindex,zindex,offset,symbol} r16", ports: 2*pALU3, latency: 3, throughput: 2, uops: 4, inferred: ports}
+  - {form: "lfence", ports: 30*pLSU, latency: 11, throughput: 11, uops: 1, inferred: ports}
+  - {form: "[lock add] r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*pStore+1*pALU012345+1*pAGU0123+1*pLSU+1*pLoad, throughput: 19.5, uops: 2, inferred: ports}
+  - {form: "[lodsb, lodsl, lodsq, lodsw, scasb, scasl, scasq, scasw]", ports: "", latency: 3, uops: 4, inferred: ports}
+  - {form: "[lzcnt, popcnt] mem r16", ports: 1*pALU012345+1*pAGU0123+1*pLSU+1*pLoad, latency: 5, from: [5, 1], throughput: 0.25, uops: 1, inferred: ports latency throughput}
+  - {form: "[lzcnt, popcnt] mem r64 | mem r32", ports: 1*pALU012345+1*pAGU0123+1*pLSU+1*pLoad, latency: 5, throughput: 0.25, uops: 1, inferred: ports latency throughput}
+  - {form: "[lzcnt, popcnt] r16 r16 | r64 r64 | r32 r32", ports: 1*pALU012345, latency: 1, throughput: 0.2, uops: 1, inferred: ports}
+  - {form: "maskmovdqu xmm xmm", ports: 4*pFP1+2*pFP23+2*pFP123+4*pFP45, throughput: 17, uops: 75, inferred: ports}
+  - {form: "maskmovq mm mm", ports: 1*pFP12+1*pFP23+3*pFP123+1*pFP0123+2*pFP45, throughput: 9, uops: 40, inferred: ports}
+  - {form: "mfence", ports: 100*pALU012345, latency: 82, throughput: 83.5, uops: 6, inferred: ports}
+  - {form: "mov imd r16 | imd r8", ports: 1*pALU012345, latency: 1, throughput: 0.2, uops: 1, inferred: ports}
+  - {form: "mov imd r32", ports: 1*pALU012345, throughput: 0.167, uops: 1, inferred: ports}
+  - {form: "mov mem r16 | mem r8", ports: 1*pAGU0123+1*pLSU+1*pLoad, latency: 5, from: [5, 1], throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "mov mem r64 | mem r32", ports: 1*pAGU0123+1*pLSU+1*pLoad, latency: 4, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "mov r16 r16 | r8{low} r8{low}", ports: 1*pALU012345, latency: 1, throughput: 0.19, uops: 1, inferred: ports}
+  - {form: "mov r64 mem | r32 mem | r16 mem | r8 mem", ports: 1*pStore+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "mov r64 r64 | r32 r32", ports: "", latency: 0, throughput: 0.143, uops: 1, inferred: ports}
+  - {form: "movabs imd r64", ports: 1*pALU345, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "[movapd, movaps, movdqa, movdqu, movntdqa, movsd, movss, movupd, movups, vmovd, vmovq] mem xmm", ports: 1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[movapd, movaps, movdqa, movdqu, movlpd, movlps, movntdq, movntpd, movntps, movntsd, movntss, movsd, movss, movupd, movups, vmovd, vmovlpd, vmovlps, vmovq, vmovsd, vmovss] xmm mem", ports: 1*pFP45+1*pStore+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[movapd, movaps, movdqa, movdqu, movupd, movups] xmm xmm", ports: "", latency: 0, throughput: 0.167, uops: 1, inferred: ports}
+  - {form: "movbe mem r16", ports: 1*pALU012345+1*pAGU0123+1*pLSU+1*pLoad, latency: 5, from: [5, 1], throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "movbe mem r64 | mem r32", ports: 1*pALU012345+1*pAGU0123+1*pLSU+1*pLoad, latency: 5, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "movbe r64 mem | r32 mem | r16 mem", ports: 1*pStore+2*pALU012345+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[movd, movq] mem xmm | mem mm", ports: 1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "movd r32 xmm | r32 mm", ports: 2*pFP01, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[movd, movq] xmm mem | mm mem", ports: 1*pFP45+1*pStore+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[movd, pmovmskb] xmm r32 | mm r32", ports: 1*pFP45, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "movdir64b mem r64", ports: 1*pAGU0123+1*pLSU+1*pLoad, throughput: 87, uops: 1, inferred: ports}
+  - {form: "movdiri r64 mem | r32 mem", ports: 1*pStore+1*pAGU0123+1*pLSU, throughput: 403, uops: 1, inferred: ports}
+  - {form: "movdq2q xmm mm", ports: 1*pFP0123, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[movhpd, movhps] mem xmm", ports: 1*pFP123+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "movhpd xmm mem", ports: 1*pFP23+1*pFP45+1*pStore+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[movhps, vmovhpd] xmm mem", ports: 1*pFP123+1*pFP45+1*pStore+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[movlpd, movlps] mem xmm", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[movmskpd, movmskps, vmovd] xmm r32", ports: 1*pFP45, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "movnti r64 mem | r32 mem", ports: 1*pStore+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "movntq mm mem", ports: 1*pFP45+1*pStore+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "movq mm mm", ports: "", latency: 0, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "movq r64 xmm", ports: 2*pFP01, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[movq, vmovq] xmm r64", ports: 1*pFP45, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "movq2dq mm xmm", ports: 1*pFP123+1*pFP0123, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[movsb, movsl, movsq, movsw]", ports: "", latency: 3, uops: 5, inferred: ports}
+  - {form: "[movsd, movss] xmm xmm", ports: 1*pFP0123, latency: 2, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[movsx, movzx] r16 r64 | r16 r32 | r8 r64 | r8 r32 | r8 r16", ports: 1*pALU012345, latency: 1, throughput: 0.2, uops: 1, inferred: ports}
+  - {form: "movsxd r32 r64", ports: 1*pALU012345, latency: 1, throughput: 0.2, uops: 1, inferred: ports}
+  - {form: "mpsadbw imd xmm xmm", ports: 1*pFP01+2*pFP12, latency: 5, throughput: 2, uops: 4, inferred: ports}
+  - {form: "nop", ports: 1*pALU012345, throughput: 0.125, uops: 0, inferred: ports}
+  - {form: "not r32 | r8", ports: 1*pALU012345, latency: 1, throughput: 0.19, uops: 1, inferred: ports}
+  - {form: "not r64 | r16", ports: 1*pALU012345, latency: 1, throughput: 0.2, uops: 1, inferred: ports}
+  - {form: "[pabsb, pabsd, pabsw] mem xmm | mem mm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[pabsb, pabsd, pabsw, paddsb, paddsw, paddusb, paddusw, psignb, psignd, psignw, pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw, psubsb, psubsw, psubusb, psubusw] mm mm | xmm xmm", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[packssdw, packsswb, packuswb, pshufb] mem xmm | mem mm", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[packssdw, packsswb, packuswb, pshufb] xmm xmm | mm mm", ports: 1*pFP12, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[packusdw, sha1msg2] mem xmm", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[packusdw, pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq, sha1msg2, vbroadcasti32x2, vpmovdb, vpmovdw, vpmovqb, vpmovqd, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqb, vpmovsqd, vpmovsqw, vpmovswb, vpmovusdb, vpmovusdw, vpmovusqb, vpmovusqd, vpmovusqw, vpmovuswb, vpmovwb] xmm xmm", ports: 1*pFP12, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[paddb, paddd, paddq, paddw, pand, pandn, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, por, psubb, psubd, psubq, psubw, punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd, pxor] mem xmm | mem mm", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[paddb, paddd, paddq, paddw, pand, pandn, pcmpeqb, pcmpeqd, pcmpeqw, pcmpgtb, pcmpgtd, pcmpgtw, pmaxsw, pmaxub, pminsw, pminub, por, psubb, psubd, psubq, psubw, punpckhbw, punpckhdq, punpckhwd, punpcklbw, punpckldq, punpcklwd, pxor] xmm xmm | mm mm", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[paddsb, paddsw, paddusb, paddusw, psignb, psignd, psignw, pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw, psubsb, psubsw, psubusb, psubusw] mem xmm | mem mm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "palignr imd mem xmm | imd mem mm", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 9, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "palignr imd xmm xmm | imd mm mm", ports: 1*pFP12, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "pause", ports: 1*pALU012345, throughput: 64.5, uops: 8, inferred: ports}
+  - {form: "[pavgb, pavgw] mem xmm | mem mm", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[pavgb, pavgw] mm mm | xmm xmm", ports: 1*pFP0123, latency: 2, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "pclmulqdq imd mem xmm", ports: 1*pFP01+1*pFP23+1*pFP123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 12, from: [12, 12, 5], throughput: 2, uops: 4, inferred: ports latency throughput}
+  - {form: "pclmulqdq imd xmm xmm", ports: 1*pFP01+1*pFP23+1*pFP123, latency: 5, throughput: 2, uops: 4, inferred: ports}
+  - {form: "[pcmpeqq, pcmpgtq, sha1nexte] mem xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[pcmpeqq, pcmpgtq, sha1nexte] xmm xmm", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[pcmpestri, vpcmpestri] imd xmm xmm", ports: 2*pFP1+1*pFP01+2*pFP45, latency: 3, throughput: 3, uops: 8, inferred: ports}
+  - {form: "[pcmpestrm, vpcmpestrm] imd xmm xmm", ports: 1*pFP1+2*pFP01+1*pFP0123+1*pFP45, latency: 3, between: {any -> own_domain: 3}, throughput: 3, uops: 7, inferred: ports}
+  - {form: "[pcmpistri, vpcmpistri] imd xmm xmm", ports: 1*pFP01+2*pFP45, latency: 2, throughput: 2, uops: 4, inferred: ports}
+  - {form: "[pcmpistrm, vpcmpistrm] imd xmm xmm", ports: 1*pFP01+1*pFP12+1*pFP45, latency: 2, between: {any -> own_domain: 2}, throughput: 2, uops: 3, inferred: ports}
+  - {form: "[pdep, pext] mem r64 r64 | mem r32 r32", ports: 1*pALU012+1*pAGU0123+1*pLSU+1*pLoad, latency: 7, from: [7, 3, 7], throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "[pdep, pext] r64 r64 r64 | r32 r32 r32", ports: 1*pALU012, latency: 3, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "[pextrb, vpextrb] imd xmm r32", ports: 1*pFP12+1*pFP45, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[pextrq, vpextrq] imd xmm r64", ports: 1*pFP123+1*pFP45, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "pextrw imd xmm r32 | imd mm r32", ports: 1*pFP123+1*pFP45, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "pextrw imd xmm r64 | imd mm r64", ports: 1*pFP45, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] mem mm", ports: 1*pFP23+1*pFP123+1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2], throughput: 2, uops: 4, inferred: ports latency throughput}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] mem xmm", ports: 1*pFP23+1*pFP123+1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, from: [11, 4], throughput: 2, uops: 4, inferred: ports latency throughput}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] mm mm", ports: 1*pFP23+1*pFP123+1*pFP0123, latency: 2, throughput: 2, uops: 3, inferred: ports}
+  - {form: "[phaddd, phaddw, phsubd, phsubw] xmm xmm", ports: 1*pFP23+1*pFP123+1*pFP0123, latency: 4, throughput: 2, uops: 4, inferred: ports}
+  - {form: "[phaddsw, phsubsw] mem xmm | mem mm", ports: 1*pFP01+1*pFP23+1*pFP123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, from: [11, 4], throughput: 2, uops: 4, inferred: ports latency throughput}
+  - {form: "[phaddsw, phsubsw] mm mm", ports: 1*pFP01+1*pFP23+1*pFP123, latency: 4, throughput: 2, uops: 3, inferred: ports}
+  - {form: "[phaddsw, phsubsw] xmm xmm", ports: 1*pFP01+1*pFP23+1*pFP123, latency: 4, throughput: 2, uops: 4, inferred: ports}
+  - {form: "[phminposuw, vphminposuw] mem xmm", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "pinsrb imd mem xmm", ports: 2*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 1, uops: 1, inferred: ports throughput}
+  - {form: "pinsrb imd r32 xmm", ports: 2*pFP12, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[pinsrd, pinsrw] imd r32 xmm", ports: 1*pFP1, throughput: 1, uops: 2, inferred: ports}
+  - {form: "pinsrq imd r64 xmm", ports: 1*pFP1, throughput: 1, uops: 2, inferred: ports}
+  - {form: "pinsrw imd r32 mm", ports: 2*pFP23, throughput: 1, uops: 2, inferred: ports}
+  - {form: "pinsrw imd r64 mm", ports: 2*pFP45, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhw, pmullw, pmuludq, psadbw] mem xmm | mem mm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[pmaddubsw, pmaddwd, pmulhrsw, pmulhw, pmullw, pmuludq, psadbw] xmm xmm | mm mm", ports: 1*pFP01, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "pmovmskb xmm r64 | mm r64", ports: 1*pFP23, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[pmovsxbd, pmovsxbq, pmovsxbw, pmovsxdq, pmovsxwd, pmovsxwq, pmovzxbd, pmovzxbq, pmovzxbw, pmovzxdq, pmovzxwd, pmovzxwq] mem xmm", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "pmulhuw mem mm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "pmulhuw mem xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 3], throughput: 0.53, uops: 1, inferred: ports latency throughput}
+  - {form: "pmulhuw mm mm", ports: 1*pFP01, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "pmulhuw xmm xmm", ports: 1*pFP01, latency: 3, throughput: 0.53, uops: 1, inferred: ports}
+  - {form: "[pop, push] mem", ports: 1*pStore+2*pAGU0123+2*pLSU+1*pLoad, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "pop r16", ports: 1*pAGU0123+1*pLSU+1*pLoad, throughput: 1, uops: 4, inferred: ports}
+  - {form: "pop r64", ports: 1*pAGU0123+1*pLSU+1*pLoad, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[prefetchnta, prefetcht0, prefetcht1, prefetcht2, prefetchw] mem", ports: 1*pAGU0123+1*pLSU+1*pLoad, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[pshufd, pshufhw, pshuflw] imd mem xmm", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "pshufw imd mem mm", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "pshufw imd mm mm", ports: 1*pFP0123, latency: 2, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[pslld, psllq, psllw, psrad, psraw, psrld, psrlq, psrlw] imd xmm | imd mm", ports: 1*pFP23, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[pslldq, psrldq] imd xmm", ports: 1*pFP12, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[ptest, vptest, vtestps] xmm xmm", ports: 1*pFP12+1*pFP45, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "push imd | r64", ports: 1*pStore+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "push r16", ports: 2*pStore+1*pAGU0123+2*pLSU, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[pushf, pushfq]", ports: 2*pStore+1*pAGU0123+2*pLSU, throughput: 4, uops: 11, inferred: ports}
+  - {form: "rcl imd{notone} r64 | imd{notone} r32 | imd{notone} r16 | imd{notone} r8 | r8 r64 | r8 r32 | r8 r16 | r8 r8", ports: 8*pALU345, latency: 4, uops: 9, inferred: ports}
+  - {form: "[rcl, rcr] imd{one} r64 | imd{one} r32 | imd{one} r16 | imd{one} r8", ports: 1*pALU345, latency: 1, uops: 1, inferred: ports}
+  - {form: "rcr imd{notone} r64 | imd{notone} r32 | imd{notone} r16 | imd{notone} r8 | r8 r64 | r8 r32 | r8 r16 | r8 r8", ports: 6*pALU345, latency: 3, uops: 7, inferred: ports}
+  - {form: "rdpid r64", ports: "", throughput: 2, uops: 1, inferred: ports}
+  - {form: "rdrand r64 | r32 | r16", ports: 14*pFP01+8*pFP12+1*pFP23+2*pFP45, throughput: 66.5, uops: 58, inferred: ports}
+  - {form: "rdseed r16", ports: "", throughput: 44603, uops: 23, inferred: ports}
+  - {form: "rdseed r32", ports: "", throughput: 37168, uops: 23, inferred: ports}
+  - {form: "rdseed r64", ports: "", throughput: 56860, uops: 30, inferred: ports}
+  - {form: "rdtsc", ports: "", throughput: 38, uops: 46, inferred: ports}
+  - {form: "[rol, ror, sar, shl, shr] imd r64 | imd r32 | imd r16 | imd r8 | r8 r64 | r8 r32 | r8 r16 | r8 r8", ports: 1*pALU345, latency: 1, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "rorx imd mem r64 | imd mem r32", ports: 1*pALU345+1*pAGU0123+1*pLSU+1*pLoad, latency: 5, throughput: 0.333, uops: 2, inferred: ports latency throughput}
+  - {form: "rorx imd r64 r64 | imd r32 r32", ports: 1*pALU345, latency: 1, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "[roundpd, roundps] imd mem xmm", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[roundpd, roundps, roundsd, roundss, vcvtps2ph, vgetmantps] imd xmm xmm", ports: 1*pFP23, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[roundsd, roundss] imd mem xmm", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 10, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[sahf, stc]", ports: 1*pALU012345, throughput: 0.167, uops: 1, inferred: ports}
+  - {form: "setb r8", ports: 1*pALU012345, latency: 1, throughput: 0.2, uops: 1, inferred: ports}
+  - {form: "sfence", ports: 1*pLSU.0, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "sha1msg1 mem xmm", ports: 1*pFP123+1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, from: [11, 4], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "sha1msg1 xmm xmm", ports: 1*pFP123+1*pFP0123, latency: 4, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "sha1rnds4 imd mem xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 13, from: [13, 13, 6], throughput: 2, uops: 1, inferred: ports latency throughput}
+  - {form: "sha1rnds4 imd xmm xmm", ports: 1*pFP01, latency: 6, throughput: 2, uops: 1, inferred: ports}
+  - {form: "sha256msg1 mem xmm", ports: 1*pFP12+1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, from: [11, 4], throughput: 0.56, uops: 2, inferred: ports latency throughput}
+  - {form: "sha256msg1 xmm xmm", ports: 1*pFP12+1*pFP0123, latency: 4, throughput: 0.56, uops: 2, inferred: ports}
+  - {form: "sha256msg2 xmm xmm", ports: 1*pFP01+1*pFP12+1*pFP123+1*pFP0123, latency: 6, throughput: 2, uops: 4, inferred: ports}
+  - {form: "[shld, shrd] imd r64 r64 | imd r32 r32 | imd r16 r16", ports: 3*pALU345, latency: 2, throughput: 1, uops: 4, inferred: ports}
+  - {form: "[shld, shrd] r8 r64 r64 | r8 r32 r32 | r8 r16 r16", ports: 3*pALU345, latency: 2, throughput: 1, uops: 5, inferred: ports}
+  - {form: "sqrtpd mem xmm", ports: 1*pFP01+1*pLoad.01+7.5*pFPDivider+1*pAGU0123+1*pLSU, latency: 27, throughput: 7.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[sqrtpd, sqrtsd] xmm xmm", ports: 1*pFP01+7.5*pFPDivider, latency: 20, throughput: 7.5, uops: 1, inferred: ports}
+  - {form: "sqrtps mem xmm", ports: 1*pFP01+1*pLoad.01+4.5*pFPDivider+1*pAGU0123+1*pLSU, latency: 21, throughput: 4.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[sqrtps, sqrtss] xmm xmm", ports: 1*pFP01+4.5*pFPDivider, latency: 14, throughput: 4.5, uops: 1, inferred: ports}
+  - {form: "sqrtsd mem xmm", ports: 1*pFP01+1*pLoad.01+7.5*pFPDivider+1*pAGU0123+1*pLSU, latency: 27, from: [27, 20], throughput: 7.5, uops: 1, inferred: ports latency throughput}
+  - {form: "sqrtss mem xmm", ports: 1*pFP01+1*pLoad.01+4.5*pFPDivider+1*pAGU0123+1*pLSU, latency: 21, from: [21, 14], throughput: 4.5, uops: 1, inferred: ports latency throughput}
+  - {form: "std", ports: 1*pALU012345, latency: 4, throughput: 4, uops: 1, inferred: ports}
+  - {form: "stmxcsr mem", ports: 1*pFP01+1*pStore+1*pAGU0123+1*pLSU, throughput: 14, uops: 2, inferred: ports}
+  - {form: "[stosb, stosl, stosq, stosw]", ports: "", latency: 3, uops: 3, inferred: ports}
+  - {form: "tzcnt mem r16", ports: 1*pALU345+1*pAGU0123+1*pLSU+1*pLoad, latency: 5, from: [5, 1], throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "tzcnt mem r64 | mem r32", ports: 1*pALU345+1*pAGU0123+1*pLSU+1*pLoad, latency: 5, throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "[vaddpd, vaddps, vmaxpd, vmaxps, vminpd, vminps, vsubpd, vsubps] mem{nobcst} zmm zmm | mem{bcst} zmm zmm | mem ymm ymm | mem xmm xmm", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vaddpd, vaddps, vmaxps, vminps, vsubpd, vsubps] zmm zmm zmm | ymm ymm ymm | xmm xmm xmm", ports: 1*pFP23, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vaddsd, vaddss, vmaxsd, vmaxss, vminsd, vminss, vsubsd, vsubss] mem xmm xmm", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vaddsd, vaddss, vmaxsd, vmaxss, vminsd, vminss, vsubsd, vsubss] xmm xmm xmm", ports: 1*pFP23, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vaddsubpd, vaddsubps] mem ymm ymm | mem xmm xmm", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vaddsubpd, vaddsubps] ymm ymm ymm | xmm xmm xmm", ports: 1*pFP23, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast] mem zmm zmm | mem ymm ymm | mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vaesdec, vaesdeclast, vaesenc, vaesenclast, vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub213ps, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd213ps, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps, vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds, vpmadd52luq] zmm zmm zmm | ymm ymm ymm | xmm xmm xmm", ports: 1*pFP01, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[valignd, valignq] imd mem xmm xmm", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "valignd imd mem ymm ymm", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, from: [11, 11, 4, 4], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "valignd imd mem{bcst} zmm zmm{nomask} | imd mem{nobcst} zmm zmm{nomask}", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 12, from: [12, 12, 5, 5], between: {any -> own_domain: 12}, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "valignd imd mem{nobcst} zmm zmm{k} | imd mem{bcst} zmm zmm{k}", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 12, from: [12, 12, 5, 5], between: {any -> own_domain: 5}, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[valignd, valignq] imd xmm xmm xmm{k}", ports: 1*pFP12, latency: 2, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[valignd, valignq] imd xmm xmm xmm{nomask}", ports: 1*pFP12, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "valignd imd ymm ymm ymm{k}", ports: 1*pFP12, latency: 4, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "valignd imd ymm ymm ymm{nomask}", ports: 1*pFP12, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "valignd imd zmm zmm zmm{k}", ports: 1*pFP12, latency: 5, between: {any -> own_domain: 5}, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "valignd imd zmm zmm zmm{nomask}", ports: 1*pFP12, latency: 5, between: {any -> own_domain: 5}, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[valignq, vperm2f128, vperm2i128] imd mem ymm ymm", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 10, 3, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "valignq imd mem{nobcst} zmm zmm | imd mem{bcst} zmm zmm", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 12, from: [12, 12, 5, 5], throughput: 0.54, uops: 1, inferred: ports latency throughput}
+  - {form: "valignq imd ymm ymm ymm{k}", ports: 1*pFP12, latency: 3, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "valignq imd ymm ymm ymm{nomask}", ports: 1*pFP12, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "valignq imd zmm zmm zmm{k}", ports: 1*pFP12, latency: 5, throughput: 0.54, uops: 1, inferred: ports latency throughput}
+  - {form: "valignq imd zmm zmm zmm{nomask}", ports: 1*pFP12, latency: 5, throughput: 0.54, uops: 1, inferred: ports}
+  - {form: "[vandnpd, vandps, vorps, vpminsd, vpord, vpunpckhdq, vpunpckldq, vunpckhps, vunpcklpd] mem{bcst} zmm zmm{nomask,z} | mem{nobcst} zmm zmm{nomask,z} | mem ymm ymm | mem xmm xmm", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vandnpd, vandps, vorps, vpmaxsw, vpminsb, vpminsd, vpminuw, vpord, vporq, vpsubw, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vunpckhpd, vunpckhps, vunpcklpd, vunpcklps] ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports latency throughput}
+  - {form: "[vandnpd, vandnps, vandpd, vandps, vorpd, vorps, vpandd, vpandnq, vpandq, vpmaxsb, vpmaxsd, vpmaxsw, vpmaxub, vpmaxud, vpmaxuw, vpminsd, vpminub, vpminud, vpunpckhbw, vpunpckhdq, vpunpckhqdq, vpunpckhwd, vpunpcklbw, vpunpckldq, vpunpcklqdq, vpunpcklwd, vpxorq, vunpckhpd, vunpcklpd, vunpcklps, vxorpd, vxorps] zmm zmm zmm{nomask,z} | ymm ymm ymm{nomask,z} | xmm xmm xmm{nomask,z}", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[vandnps, vandpd, vorpd, vpaddd, vpaddq, vpandd, vpandnd, vpandnq, vpandq, vpmaxsd, vpmaxud, vpminud, vporq, vpsubd, vpsubq, vpxorq, vxorpd, vxorps] mem{bcst} zmm zmm{m} | mem{nobcst} zmm zmm | mem{bcst} zmm zmm{nomask,z} | mem ymm ymm | mem xmm xmm", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vandnps, vandpd, vorpd, vpandd, vpandnq, vpandq, vpmaxsb, vpmaxsd, vpmaxub, vpmaxud, vpmaxuw, vpminub, vpminud, vpxorq, vxorpd, vxorps] zmm zmm zmm{m} | ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports latency throughput}
+  - {form: "[vblendmpd, vblendmps, vpblendmb, vpblendmd, vpblendmq, vpblendmw] zmm zmm zmm{m} | ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 1*pFP0123, latency: 1, from: [1, 1, 1], throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "vblendpd imd mem ymm ymm | imd mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vblendpd imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*pFP01, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vblendps, vpblendd, vpblendw, vshufps] imd mem ymm ymm | imd mem xmm xmm", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vblendps, vpblendd, vpblendw] imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[vblendvpd, vblendvps] ymm mem ymm ymm | xmm mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [1, 8, 1, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vblendvpd, vblendvps] ymm ymm ymm ymm | xmm xmm xmm xmm", ports: 1*pFP01, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vbroadcastf128, vbroadcasti128] mem ymm", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vbroadcastf32x2 mem ymm{m}", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vbroadcastf32x2 mem ymm{z}", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vbroadcastf32x2, vbroadcastf32x4, vbroadcastf64x2, vbroadcasti32x4, vbroadcasti64x2] mem zmm{nomask} | mem ymm{nomask}", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vbroadcastf32x2 xmm ymm", ports: 1*pFP12, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vbroadcastf32x8, vbroadcastf64x4, vbroadcasti32x8, vbroadcasti64x4] mem zmm{nomask}", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vbroadcasti32x2 mem xmm{m}", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vbroadcasti32x2 mem xmm{z} | mem xmm{nomask}", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vbroadcasti32x2, vbroadcastsd, vbroadcastss, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw] mem zmm{m} | mem ymm{m}", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vbroadcasti32x2 mem zmm{z} | mem zmm{nomask} | mem ymm{z} | mem ymm{nomask}", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vbroadcasti32x2, vbroadcastsd, vbroadcastss, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw] xmm zmm | xmm ymm", ports: 1*pFP12, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vbroadcastsd, vbroadcastss] mem ymm{nomask} | mem zmm{nomask}", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vbroadcastsd, vbroadcastss] mem zmm{z} | mem ymm{z}", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vbroadcastss mem xmm{nomask}", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vbroadcastss, vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw] xmm xmm{nomask}", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "vcmppd imd mem ymm k{nomask} | imd mem ymm k{k} | imd mem xmm k{nomask} | imd mem xmm k{k}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 2, inferred: ports throughput}
+  - {form: "vcmppd imd mem ymm ymm | imd mem xmm xmm", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vcmppd imd mem{bcst} zmm k{nomask} | imd mem{nobcst} zmm k{nomask} | imd mem{nobcst} zmm k{k} | imd mem{bcst} zmm k{k}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.54, uops: 2, inferred: ports throughput}
+  - {form: "vcmppd imd xmm xmm xmm | imd ymm ymm ymm", ports: 1*pFP23, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vcmppd imd ymm ymm k | imd xmm xmm k", ports: 1*pFP01, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vcmppd imd zmm zmm k", ports: 1*pFP01, throughput: 0.54, uops: 1, inferred: ports}
+  - {form: "[vcmpps, vcmpsd, vcmpss, vrangesd, vrangess] imd mem xmm xmm", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vcmpps imd mem ymm ymm", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 9, 2, 2], throughput: 0.53, uops: 1, inferred: ports latency throughput}
+  - {form: "[vcmpps, vpcmpq, vpcmpud, vpcmpuq] imd mem{bcst} zmm k{nomask} | imd mem{nobcst} zmm k{nomask} | imd mem{nobcst} zmm k{k} | imd mem{bcst} zmm k{k} | imd mem ymm k{nomask} | imd mem ymm k{k} | imd mem xmm k{nomask} | imd mem xmm k{k}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 2, inferred: ports throughput}
+  - {form: "[vcmpps, vcmpsd, vcmpss, vrangesd, vrangess] imd xmm xmm xmm", ports: 1*pFP23, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vcmpps imd ymm ymm ymm", ports: 1*pFP23, latency: 2, throughput: 0.53, uops: 1, inferred: ports}
+  - {form: "[vcmpps, vpcmpb, vpcmpd, vpcmpq, vpcmpub, vpcmpud, vpcmpuq, vpcmpuw, vpcmpw] imd zmm zmm k | imd ymm ymm k | imd xmm xmm k", ports: 1*pFP01, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vcmpsd, vcmpss] imd mem xmm k{nomask} | imd mem xmm k{k}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 2, inferred: ports throughput}
+  - {form: "[vcmpsd, vcmpss] imd xmm xmm k", ports: 1*pFP01, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vcompresspd, vpexpandd] xmm xmm{nomask} | xmm xmm{m}", ports: 1*pFP01+1*pFP12, latency: 2, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vcompresspd, vexpandpd, vpexpandb, vpexpandd, vpexpandq] xmm xmm{z}", ports: 1*pFP01+1*pFP12, latency: 2, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vcompresspd, vcompressps, vexpandps, vpcompressw, vpexpandd, vpexpandq] ymm ymm", ports: 1*pFP01+1*pFP12, latency: 4, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vcompresspd, vcompressps, vexpandpd, vexpandps, vpcompressb, vpcompressd, vpcompressq, vpcompressw, vpexpandb, vpexpandd, vpexpandq, vpexpandw] zmm zmm{m}", ports: 2*pFP01+1*pFP12, latency: 5, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vcompresspd, vexpandpd, vexpandps, vpcompressd, vpcompressq, vpcompressw, vpexpandb, vpexpandd, vpexpandq, vpexpandw] zmm zmm{nomask,z}", ports: 2*pFP01+1*pFP12, latency: 5, between: {any -> own_domain: 5}, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vcompressps, vexpandps, vpcompressq, vpcompressw] xmm xmm{nomask,z} | xmm xmm{m}", ports: 1*pFP01+1*pFP12, latency: 2, throughput: 1, uops: 2, inferred: ports}
+  - {form: "vcompressps zmm zmm{nomask}", ports: 1*pFP01+1*pFP12, latency: 5, between: {any -> own_domain: 5}, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq] mem xmm{m}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd, vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq] mem xmm{z} | mem xmm{nomask}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] mem zmm{m}", ports: 1*pFP12+1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 13, from: [13, 6], throughput: 0.8, uops: 2, inferred: ports latency throughput}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] mem zmm{z} | mem zmm{nomask}", ports: 1*pFP12+1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 13, throughput: 0.8, uops: 2, inferred: ports latency throughput}
+  - {form: "[vcvtdq2pd, vcvtph2ps] xmm ymm{m}", ports: 1*pFP12+1*pFP23, latency: 5, throughput: 0.84, uops: 2, inferred: ports latency throughput}
+  - {form: "[vcvtdq2pd, vcvtph2ps] xmm ymm{nomask,z}", ports: 1*pFP12+1*pFP23, latency: 5, throughput: 0.84, uops: 2, inferred: ports}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] ymm zmm{m}", ports: 1*pFP12+1*pFP23, latency: 6, throughput: 0.8, uops: 2, inferred: ports latency throughput}
+  - {form: "[vcvtdq2pd, vcvtph2ps, vcvtps2pd, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] ymm zmm{nomask,z}", ports: 1*pFP12+1*pFP23, latency: 6, throughput: 0.8, uops: 2, inferred: ports}
+  - {form: "[vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2udq, vcvttpd2qq, vcvttps2dq, vcvttps2udq, vcvtudq2ps, vcvtuqq2pd, vgetexppd] mem{bcst} zmm{z} | mem{bcst} zmm{nomask} | mem{nobcst} zmm{z} | mem{nobcst} zmm{nomask} | mem ymm{nomask} | mem ymm{z} | mem xmm{nomask} | mem xmm{z}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2udq, vcvttpd2qq, vcvttps2dq, vcvttps2udq, vcvtudq2ps, vcvtuqq2pd, vgetexppd] mem{nobcst} zmm{m} | mem{bcst} zmm{m} | mem ymm{m} | mem xmm{m}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vcvtdq2ps, vcvtpd2qq, vcvtpd2uqq, vcvtps2dq, vcvtps2udq, vcvttpd2qq, vcvttps2dq, vcvttps2udq, vcvtudq2ps, vcvtuqq2pd, vgetexppd] zmm zmm | ymm ymm | xmm xmm", ports: 1*pFP23, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vcvtne2ps2bf16, vcvtsd2ss, vcvtss2sd, vgetexpsd, vgetexpss] mem xmm xmm", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vcvtne2ps2bf16 mem{bcst} ymm ymm{z} | mem{nobcst} ymm ymm{z} | mem{nobcst} ymm ymm{nomask} | mem{bcst} ymm ymm{nomask} | mem ymm ymm{m}", ports: 1*pFP12+1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 13, from: [13, 6, 6], throughput: 0.8, uops: 2, inferred: ports latency throughput}
+  - {form: "vcvtne2ps2bf16 mem{nobcst} zmm zmm | mem{bcst} zmm zmm", ports: 1*pFP12+1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 14, from: [14, 7, 7], throughput: 0.8, uops: 2, inferred: ports latency throughput}
+  - {form: "[vcvtne2ps2bf16, vcvtsd2ss, vcvtss2sd, vgetexpsd, vgetexpss] xmm xmm xmm", ports: 1*pFP23, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vcvtne2ps2bf16 ymm ymm ymm{m}", ports: 1*pFP12+1*pFP23, latency: 6, throughput: 0.8, uops: 2, inferred: ports latency throughput}
+  - {form: "vcvtne2ps2bf16 ymm ymm ymm{nomask,z}", ports: 1*pFP12+1*pFP23, latency: 6, throughput: 0.8, uops: 2, inferred: ports}
+  - {form: "vcvtne2ps2bf16 zmm zmm zmm{m}", ports: 1*pFP12+1*pFP23, latency: 7, throughput: 0.8, uops: 2, inferred: ports latency throughput}
+  - {form: "vcvtne2ps2bf16 zmm zmm zmm{nomask,z}", ports: 1*pFP12+1*pFP23, latency: 7, throughput: 0.8, uops: 2, inferred: ports}
+  - {form: "[vcvtneps2bf16, vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvttpd2dq, vcvttpd2udq] mem{bcst} xmm{m} | m128{nobcst} xmm{m}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vcvtneps2bf16, vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] mem{bcst} xmm{z} | mem{bcst} xmm{nomask} | m128{nobcst} xmm{z} | m128{nobcst} xmm{nomask}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vcvtneps2bf16, vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] mem{bcst} ymm{z} | mem{bcst} ymm{nomask} | mem{nobcst} ymm{z} | mem{nobcst} ymm{nomask}", ports: 1*pFP12+1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 14, throughput: 0.8, uops: 2, inferred: ports latency throughput}
+  - {form: "[vcvtneps2bf16, vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] mem{nobcst} ymm{m} | mem{bcst} ymm{m}", ports: 1*pFP12+1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 14, from: [14, 7], throughput: 0.8, uops: 2, inferred: ports latency throughput}
+  - {form: "[vcvtneps2bf16, vcvtpd2udq, vcvtqq2ps, vcvttpd2udq] ymm xmm{m}", ports: 1*pFP12+1*pFP23, latency: 6, throughput: 0.8, uops: 2, inferred: ports latency throughput}
+  - {form: "[vcvtneps2bf16, vcvtpd2udq, vcvtqq2ps, vcvttpd2udq] ymm xmm{nomask,z}", ports: 1*pFP12+1*pFP23, latency: 6, throughput: 0.8, uops: 2, inferred: ports}
+  - {form: "[vcvtneps2bf16, vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] zmm ymm{m}", ports: 1*pFP12+1*pFP23, latency: 7, throughput: 0.8, uops: 2, inferred: ports latency throughput}
+  - {form: "[vcvtneps2bf16, vcvtpd2dq, vcvtpd2ps, vcvtpd2udq, vcvtqq2ps, vcvttpd2dq, vcvttpd2udq, vcvtuqq2ps] zmm ymm{nomask,z}", ports: 1*pFP12+1*pFP23, latency: 7, throughput: 0.8, uops: 2, inferred: ports}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] ymm xmm{m}", ports: 1*pFP12+1*pFP23, latency: 6, throughput: 0.85, uops: 2, inferred: ports latency throughput}
+  - {form: "[vcvtpd2dq, vcvtpd2ps, vcvttpd2dq] ymm xmm{nomask,z}", ports: 1*pFP12+1*pFP23, latency: 6, throughput: 0.85, uops: 2, inferred: ports}
+  - {form: "vcvtps2pd xmm ymm{m}", ports: 1*pFP12+1*pFP23, latency: 5, throughput: 0.86, uops: 2, inferred: ports latency throughput}
+  - {form: "vcvtps2pd xmm ymm{nomask,z}", ports: 1*pFP12+1*pFP23, latency: 5, throughput: 0.86, uops: 2, inferred: ports}
+  - {form: "vcvtps2ph imd ymm xmm{m}", ports: 1*pFP12+1*pFP23, latency: 6, throughput: 0.85, uops: 2, inferred: ports latency throughput}
+  - {form: "vcvtps2ph imd ymm xmm{nomask}", ports: 1*pFP12+1*pFP23, latency: 6, throughput: 0.85, uops: 2, inferred: ports}
+  - {form: "vcvtps2ph imd zmm ymm{m}", ports: 1*pFP12+1*pFP23, latency: 7, throughput: 0.8, uops: 2, inferred: ports latency throughput}
+  - {form: "vcvtps2ph imd zmm ymm{nomask,z}", ports: 1*pFP12+1*pFP23, latency: 7, throughput: 0.8, uops: 2, inferred: ports}
+  - {form: "vcvtps2qq mem zmm{m}", ports: 1*pFP12+1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 13, from: [13, 6], throughput: 0.78, uops: 2, inferred: ports latency throughput}
+  - {form: "vcvtps2qq mem zmm{z} | mem zmm{nomask}", ports: 1*pFP12+1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 13, throughput: 0.78, uops: 2, inferred: ports latency throughput}
+  - {form: "[vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] xmm ymm{m}", ports: 1*pFP12+1*pFP23, latency: 5, throughput: 0.8, uops: 2, inferred: ports latency throughput}
+  - {form: "[vcvtps2qq, vcvtps2uqq, vcvttps2qq, vcvttps2uqq, vcvtudq2pd] xmm ymm{nomask,z}", ports: 1*pFP12+1*pFP23, latency: 5, throughput: 0.8, uops: 2, inferred: ports}
+  - {form: "vcvtps2qq ymm zmm{m}", ports: 1*pFP12+1*pFP23, latency: 6, throughput: 0.78, uops: 2, inferred: ports latency throughput}
+  - {form: "vcvtps2qq ymm zmm{nomask,z}", ports: 1*pFP12+1*pFP23, latency: 6, throughput: 0.78, uops: 2, inferred: ports}
+  - {form: "[vcvtqq2pd, vcvttpd2uqq, vgetexpps] mem ymm{m}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 3], throughput: 0.54, uops: 1, inferred: ports latency throughput}
+  - {form: "[vcvtqq2pd, vcvttpd2uqq, vgetexpps] mem ymm{nomask} | mem ymm{z}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, throughput: 0.54, uops: 1, inferred: ports latency throughput}
+  - {form: "[vcvtqq2pd, vgetexpps] mem{bcst} zmm{z} | mem{bcst} zmm{nomask} | mem{nobcst} zmm{z} | mem{nobcst} zmm{nomask} | mem xmm{nomask} | mem xmm{z}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vcvtqq2pd, vcvttpd2uqq, vgetexpps] mem{nobcst} zmm{m} | mem{bcst} zmm{m} | mem xmm{m}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vcvtqq2pd, vcvttpd2uqq, vgetexpps] ymm ymm", ports: 1*pFP23, latency: 3, throughput: 0.54, uops: 1, inferred: ports}
+  - {form: "[vcvtqq2pd, vcvttpd2uqq, vgetexpps] zmm zmm | xmm xmm", ports: 1*pFP23, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vcvtqq2ps, vcvtuqq2ps] m128{nobcst} xmm{m} | mem{bcst} xmm{m}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vcvtsi2sd, vcvtsi2ss, vcvtusi2sd, vcvtusi2ss] mem xmm xmm", ports: 2*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 1, uops: 1, inferred: ports throughput}
+  - {form: "[vcvtsi2sd, vcvtsi2ss, vcvtusi2sd, vcvtusi2ss] r64 xmm xmm | r32 xmm xmm", ports: 2*pFP23, throughput: 1, uops: 2, inferred: ports}
+  - {form: "vcvttpd2uqq mem{bcst} zmm{z} | mem{bcst} zmm{nomask} | mem{nobcst} zmm{z} | mem{nobcst} zmm{nomask} | mem{bcst} xmm{nomask} | mem xmm{z}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vcvtudq2pd mem xmm{m}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 3], throughput: 0.54, uops: 1, inferred: ports latency throughput}
+  - {form: "vcvtudq2pd mem xmm{z} | mem xmm{nomask}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, throughput: 0.54, uops: 1, inferred: ports latency throughput}
+  - {form: "vcvtuqq2ps ymm xmm{m}", ports: 1*pFP12+1*pFP23, latency: 6, throughput: 0.79, uops: 2, inferred: ports latency throughput}
+  - {form: "vcvtuqq2ps ymm xmm{nomask,z}", ports: 1*pFP12+1*pFP23, latency: 6, throughput: 0.79, uops: 2, inferred: ports}
+  - {form: "vdbpsadbw imd mem zmm zmm | imd mem ymm ymm{nomask,z} | imd mem xmm xmm{nomask,z}", ports: 1*pFP01+1*pFP123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 12, from: [12, 12, 5, 5], throughput: 0.5, uops: 2, inferred: ports latency throughput}
+  - {form: "vdbpsadbw imd xmm xmm xmm{m}", ports: 1*pFP01+1*pFP23, latency: 5, from: [5, 5, 5, 5], throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "vdbpsadbw imd ymm ymm ymm{m}", ports: 1*pFP01+1*pFP23, latency: 5, from: [5, 5, 5, 5], throughput: 0.58, uops: 2, inferred: ports}
+  - {form: "vdbpsadbw imd ymm ymm{k} ymm{nomask,z}", ports: 1*pFP01+1*pFP123, latency: 5, throughput: 0.59, uops: 2, inferred: ports}
+  - {form: "vdbpsadbw imd zmm zmm zmm{m}", ports: 1*pFP01+1*pFP123, latency: 5, from: [5, 5, 5, 5], throughput: 0.58, uops: 2, inferred: ports}
+  - {form: "vdbpsadbw imd zmm zmm{k} zmm{nomask,z} | imd xmm xmm{k} xmm{nomask,z}", ports: 1*pFP01+1*pFP123, latency: 5, throughput: 0.58, uops: 2, inferred: ports}
+  - {form: "vdbpsadbw imd zmm zmm{nomask} zmm{nomask,z} | imd ymm ymm{nomask} ymm{nomask,z} | imd xmm xmm{nomask} xmm{nomask,z}", ports: 1*pFP01+1*pFP123, latency: 5, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "vdivpd mem{nobcst} zmm zmm | mem{bcst} zmm zmm | mem ymm ymm{nomask,z} | mem xmm xmm{nomask,z}", ports: 1*pFP01+1*pLoad.01+4*pFPDivider+1*pAGU0123+1*pLSU, latency: 20, from: [20, 13, 13], throughput: 4, uops: 1, inferred: ports latency throughput}
+  - {form: "vdivpd zmm zmm zmm | ymm ymm ymm{nomask,z} | xmm xmm xmm{nomask,z}", ports: 1*pFP01+4*pFPDivider, latency: 13, throughput: 4, uops: 1, inferred: ports}
+  - {form: "vdivps mem{nobcst} zmm zmm | mem{bcst} zmm zmm | mem ymm ymm | mem xmm xmm", ports: 1*pFP01+1*pLoad.01+2.5*pFPDivider+1*pAGU0123+1*pLSU, latency: 17, from: [17, 10, 10], throughput: 2.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vdivps zmm zmm zmm | ymm ymm ymm | xmm xmm xmm", ports: 1*pFP01+2.5*pFPDivider, latency: 10, throughput: 2.5, uops: 1, inferred: ports}
+  - {form: "vdivsd mem xmm xmm{nomask,z}", ports: 1*pFP01+1*pLoad.01+4*pFPDivider+1*pAGU0123+1*pLSU, latency: 20, from: [20, 13, 13], throughput: 4, uops: 1, inferred: ports latency throughput}
+  - {form: "vdivsd xmm xmm xmm{nomask,z}", ports: 1*pFP01+4*pFPDivider, latency: 13, throughput: 4, uops: 1, inferred: ports}
+  - {form: "vdivss mem xmm xmm", ports: 1*pFP01+1*pLoad.01+2.5*pFPDivider+1*pAGU0123+1*pLSU, latency: 17, from: [17, 10, 10], throughput: 2.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vdivss xmm xmm xmm", ports: 1*pFP01+2.5*pFPDivider, latency: 10, throughput: 2.5, uops: 1, inferred: ports}
+  - {form: "vdpbf16ps mem{nobcst} zmm zmm | mem{bcst} zmm zmm | mem ymm ymm | mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 13, from: [13, 6, 6], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vdpbf16ps zmm zmm zmm | ymm ymm ymm | xmm xmm xmm", ports: 1*pFP01, latency: 6, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vdppd imd mem xmm xmm", ports: 1*pFP01+1*pFP23+1*pFP123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 15, from: [15, 15, 8, 8], throughput: 3, uops: 5, inferred: ports latency throughput}
+  - {form: "vdppd imd xmm xmm xmm", ports: 1*pFP01+1*pFP23+1*pFP123, latency: 8, throughput: 3, uops: 3, inferred: ports}
+  - {form: "vdpps imd xmm xmm xmm", ports: 2*pFP1+3*pFP23, latency: 13, throughput: 4, uops: 8, inferred: ports}
+  - {form: "vdpps imd ymm ymm ymm", ports: 1*pFP01+3*pFP23+1*pFP123, latency: 13, throughput: 4, uops: 7, inferred: ports}
+  - {form: "[vexpandpd, vexpandps, vpexpandb, vpexpandd, vpexpandq, vpexpandw] mem ymm{m}", ports: 1*pFP01+1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, from: [11, 4], throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vexpandpd, vexpandps, vpexpandb, vpexpandd, vpexpandq, vpexpandw] mem ymm{z} | mem ymm{nomask}", ports: 1*pFP01+1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vexpandpd, vpexpandb, vpexpandd, vpexpandq, vpexpandw] mem zmm{m}", ports: 2*pFP01+1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 12, from: [12, 5], between: {any -> own_domain: 5}, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vexpandpd, vexpandps, vpexpandb, vpexpandd, vpexpandq] mem zmm{z} | mem zmm{nomask}", ports: 2*pFP01+1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 12, between: {any -> own_domain: 12}, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vexpandpd, vpexpandb, vpexpandq] xmm xmm{nomask,m}", ports: 1*pFP01+1*pFP12, latency: 2, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vexpandpd, vpcompressb] ymm ymm{nomask,m}", ports: 1*pFP01+1*pFP12, latency: 4, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vexpandpd, vpcompressb] ymm ymm{z}", ports: 1*pFP01+1*pFP12, latency: 4, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vexpandps, vpexpandb, vpexpandd, vpexpandw] mem xmm{m}", ports: 1*pFP01+1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2], throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vexpandps, vpexpandb, vpexpandd, vpexpandq] mem xmm{nomask}", ports: 1*pFP01+1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "vextractf128 imd ymm xmm", ports: 1*pFP0123, latency: 2, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[vextractf32x4, vextractf64x2, vextracti32x4, vextracti64x2] imd ymm mem", ports: 2*pFP0123+1*pFP45+1*pStore+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[vextractf32x4, vextractf64x2, vextracti128, vextracti32x4, vextracti64x2] imd ymm xmm", ports: 2*pFP0123, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vextractf32x4, vextractf64x2, vextracti32x4, vextracti64x2] imd zmm mem", ports: 1*pFP12+1*pFP45+1*pStore+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[vextractf32x4, vextractf64x2, vextracti32x4, vextracti64x2] imd zmm xmm", ports: 1*pFP12, latency: 5, between: {any -> own_domain: 5}, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vextractf32x8, vextractf64x4, vextracti32x8, vextracti64x4] imd zmm mem", ports: 2*pFP0123+1*pFP45+1*pStore+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[vextractf32x8, vextractf64x4, vextracti32x8] imd zmm ymm", ports: 2*pFP0123, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vextracti64x4 imd zmm ymm", ports: 2*pFP0123, latency: 4, throughput: 0.55, uops: 1, inferred: ports}
+  - {form: "vextractps imd xmm mem", ports: 1*pFP123+1*pFP45+1*pStore+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "[vfixupimmpd, vfixupimmps, vpshldq, vpshrdd, vpshrdq] imd mem{nobcst} zmm zmm | imd mem{bcst} zmm zmm | imd mem ymm ymm | imd mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vfixupimmpd, vfixupimmps] imd zmm zmm zmm{k}", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vfixupimmpd, vfixupimmps] imd zmm zmm zmm{nomask} | imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vfixupimmsd, vfixupimmss] imd mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vfixupimmsd, vfixupimmss] imd xmm xmm xmm{k}", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vfixupimmsd, vfixupimmss] imd xmm xmm xmm{nomask}", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vfmadd132pd, vfmadd132ps, vfmadd213pd, vfmadd213ps, vfmadd231pd, vfmadd231ps, vfmaddsub132pd, vfmaddsub132ps, vfmaddsub213pd, vfmaddsub213ps, vfmaddsub231pd, vfmaddsub231ps, vfmsub132pd, vfmsub132ps, vfmsub213pd, vfmsub231pd, vfmsub231ps, vfmsubadd132pd, vfmsubadd132ps, vfmsubadd213pd, vfmsubadd231pd, vfmsubadd231ps, vfnmadd132pd, vfnmadd132ps, vfnmadd213pd, vfnmadd213ps, vfnmadd231pd, vfnmadd231ps, vfnmsub132pd, vfnmsub132ps, vfnmsub213ps, vfnmsub231pd, vfnmsub231ps, vpdpbusd, vpdpbusds, vpdpwssd, vpdpwssds, vpmadd52luq] mem{nobcst} zmm zmm | mem{bcst} zmm zmm | mem ymm ymm | mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfmsub231ss, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss, vrcpss, vrsqrtss] mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vfmadd132sd, vfmadd132ss, vfmadd213sd, vfmadd213ss, vfmadd231sd, vfmadd231ss, vfmsub132sd, vfmsub132ss, vfmsub213sd, vfmsub213ss, vfmsub231sd, vfnmadd132sd, vfnmadd132ss, vfnmadd213sd, vfnmadd213ss, vfnmadd231sd, vfnmadd231ss, vfnmsub132sd, vfnmsub132ss, vfnmsub213sd, vfnmsub213ss, vfnmsub231sd, vfnmsub231ss, vrcpss, vrsqrtss] xmm xmm xmm", ports: 1*pFP01, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vfmsub213ps mem{nobcst} zmm zmm | mem{bcst} zmm zmm | mem ymm ymm | mem{bcst} xmm xmm | mem{nobcst} xmm xmm{k}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vfmsub231ss xmm xmm xmm{nomask,m}", ports: 1*pFP01, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vfmsub231ss xmm xmm xmm{z}", ports: 1*pFP01, latency: 4, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vfmsubadd213ps mem{nobcst} zmm zmm | mem{bcst} zmm zmm | mem ymm ymm | mem{nobcst} xmm xmm{m} | mem{bcst} xmm xmm | mem{nobcst} xmm xmm{nomask,z}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vfnmsub213pd mem ymm ymm | mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vfnmsub213pd mem{nobcst} zmm zmm | mem{bcst} zmm zmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, from: [11, 4, 4], throughput: 0.54, uops: 1, inferred: ports latency throughput}
+  - {form: "vfnmsub213pd ymm ymm ymm | xmm xmm xmm", ports: 1*pFP01, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vfnmsub213pd zmm zmm zmm", ports: 1*pFP01, latency: 4, throughput: 0.54, uops: 1, inferred: ports}
+  - {form: "[vfpclasspd, vfpclassps] imd mem{bcst} k{m} | imd mem{bcst} k{nomask} | imd m256{nobcst} k{nomask} | imd m256{nobcst} k{k} | imd m128{nobcst} k{nomask} | imd m128{nobcst} k{k}", ports: 1*pFP01+1*pAGU0123+1*pLSU+1*pLoad, throughput: 0.5, uops: 2, inferred: ports throughput}
+  - {form: "[vfpclasspd, vfpclassps] imd zmm k | imd ymm k | imd xmm k", ports: 1*pFP01, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vfpclasssd imd mem k{nomask} | imd mem k{k}", ports: 1*pFP01+1*pAGU0123+1*pLSU+1*pLoad, throughput: 0.53, uops: 2, inferred: ports throughput}
+  - {form: "vfpclasssd imd xmm k", ports: 1*pFP01, throughput: 0.53, uops: 1, inferred: ports}
+  - {form: "vfpclassss imd mem k{nomask} | imd mem k{k}", ports: 1*pFP01+1*pAGU0123+1*pLSU+1*pLoad, throughput: 0.5, uops: 2, inferred: ports throughput}
+  - {form: "vfpclassss imd xmm k", ports: 1*pFP01, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] mem xmm", ports: 1*pFP123+2*pFP0123+4*pFP45, latency: 16, from: [16, 9], throughput: 3, uops: 17, inferred: ports}
+  - {form: "[vgatherdpd, vpgatherdq] mem ymm", ports: 2*pFP123+3*pFP0123+6*pFP45, latency: 17, from: [17, 10], throughput: 4, uops: 24, inferred: ports}
+  - {form: "[vgatherdpd, vpgatherdq] mem zmm", ports: 2*pFP12+1*pFP23+5*pFP123+5*pFP0123+10*pFP45, latency: 22, from: [22, 15], throughput: 7, uops: 46, inferred: ports}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq, vpgatherqq] xmm mem xmm", ports: 2*pFP01+1*pFP123+1*pFP0123+3*pFP45, latency: 15, from: [8, 15, 8], throughput: 3, uops: 18, inferred: ports}
+  - {form: "[vgatherdpd, vgatherqpd, vpgatherdq] ymm mem ymm", ports: 4*pFP01+1*pFP23+2*pFP123+1*pFP0123+5*pFP45, latency: 16, from: [9, 16, 9], throughput: 4, uops: 24, inferred: ports}
+  - {form: "[vgatherdps, vpgatherdd] mem xmm", ports: 2*pFP123+3*pFP0123+6*pFP45, latency: 17, from: [17, 10], throughput: 4, uops: 24, inferred: ports}
+  - {form: "[vgatherdps, vpgatherdd] mem ymm", ports: 4*pFP123+5*pFP0123+10*pFP45, latency: 22, from: [22, 15], throughput: 6, uops: 41, inferred: ports}
+  - {form: "vgatherdps mem zmm", ports: 2*pFP01+6*pFP12+4*pFP23+16*pFP123+16*pFP0123+25*pFP45, latency: 30, from: [30, 23], throughput: 12.5, uops: 81, inferred: ports}
+  - {form: "[vgatherdps, vpgatherdd] xmm mem xmm", ports: 4*pFP01+1*pFP23+2*pFP123+1*pFP0123+5*pFP45, latency: 17, from: [10, 17, 10], throughput: 4, uops: 24, inferred: ports}
+  - {form: "[vgatherdps, vpgatherdd] ymm mem ymm", ports: 10*pFP01+2*pFP12+4*pFP23+9*pFP123+11*pFP45, latency: 22, from: [15, 22, 15], throughput: 5.5, uops: 42, inferred: ports}
+  - {form: "[vgatherqpd, vpgatherqq] mem ymm", ports: 2*pFP123+3*pFP0123+6*pFP45, latency: 18, from: [18, 11], throughput: 4, uops: 24, inferred: ports}
+  - {form: "vgatherqpd mem zmm", ports: 6*pFP12+2*pFP23+10*pFP123+10*pFP0123+14*pFP45, latency: 24, from: [24, 17], throughput: 7, uops: 48, inferred: ports}
+  - {form: "[vgatherqps, vpgatherqd] mem ymm", ports: 2*pFP12+6*pFP123+4*pFP0123+10*pFP45, latency: 25, from: [25, 18], throughput: 6.5, uops: 46, inferred: ports}
+  - {form: "[vgatherqps, vpgatherqd] mem{noindex,index,windex,yindex,zindex} xmm", ports: 2*pFP123+3*pFP0123+6*pFP45, latency: 18, from: [18, 11], throughput: 4, uops: 24, inferred: ports}
+  - {form: "[vgatherqps, vpgatherqd] mem{vindex} xmm", ports: 2*pFP123+2*pFP0123+4*pFP45, latency: 16, from: [16, 9], throughput: 3, uops: 18, inferred: ports}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{noindex,index,windex,yindex,zindex} xmm", ports: 4*pFP01+1*pFP23+2*pFP123+1*pFP0123+5*pFP45, latency: 17, from: [10, 17, 10], throughput: 4, uops: 24, inferred: ports}
+  - {form: "[vgatherqps, vpgatherqd] xmm mem{vindex} xmm", ports: 2*pFP01+1*pFP23+1*pFP123+1*pFP0123+3*pFP45, latency: 17, from: [10, 17, 10], throughput: 3, uops: 18, inferred: ports}
+  - {form: "[vgetmantpd, vrndscalepd] imd mem{bcst} zmm{z} | imd mem{bcst} zmm{nomask} | imd mem{nobcst} zmm{z} | imd mem{nobcst} zmm{nomask} | imd mem ymm{z} | imd mem ymm{nomask} | imd mem xmm{z} | imd mem xmm{nomask}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vgetmantpd, vrndscalepd, vrndscaleps] imd mem{nobcst} zmm{m} | imd mem{bcst} zmm{m} | imd mem ymm{m} | imd mem xmm{m}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 10, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vgetmantpd, vrndscalepd, vrndscaleps] imd zmm zmm | imd ymm ymm | imd xmm xmm", ports: 1*pFP23, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vgetmantps imd mem xmm{m}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 10, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vgetmantps imd mem xmm{z} | imd mem xmm{nomask}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vgetmantps imd mem ymm{m}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 10, 3], throughput: 0.54, uops: 1, inferred: ports latency throughput}
+  - {form: "vgetmantps imd mem ymm{z} | imd mem ymm{nomask}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, throughput: 0.54, uops: 1, inferred: ports latency throughput}
+  - {form: "vgetmantps imd mem{bcst} zmm{z} | imd mem{bcst} zmm{nomask} | imd mem{nobcst} zmm{z} | imd mem{nobcst} zmm{nomask}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, throughput: 0.62, uops: 1, inferred: ports latency throughput}
+  - {form: "vgetmantps imd mem{nobcst} zmm{m} | imd mem{bcst} zmm{m}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 10, 3], throughput: 0.62, uops: 1, inferred: ports latency throughput}
+  - {form: "vgetmantps imd ymm ymm", ports: 1*pFP23, latency: 3, throughput: 0.54, uops: 1, inferred: ports}
+  - {form: "vgetmantps imd zmm zmm", ports: 1*pFP23, latency: 3, throughput: 0.62, uops: 1, inferred: ports}
+  - {form: "[vgetmantsd, vgetmantss, vrndscalesd, vrndscaless, vroundsd, vroundss] imd mem xmm xmm", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 10, 3, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vgetmantsd, vgetmantss, vrndscalesd, vrndscaless, vroundsd, vroundss] imd xmm xmm xmm", ports: 1*pFP23, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vgf2p8affineinvqb, vgf2p8affineqb] imd mem{nobcst} zmm zmm | imd mem{bcst} zmm zmm | imd mem ymm ymm | imd mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 10, 3, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vgf2p8affineinvqb imd zmm zmm zmm | imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*pFP01, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vgf2p8affineqb imd xmm xmm xmm{m}", ports: 1*pFP01, latency: 3, throughput: 0.58, uops: 1, inferred: ports}
+  - {form: "vgf2p8affineqb imd xmm xmm xmm{z}", ports: 1*pFP01, latency: 3, throughput: 0.54, uops: 1, inferred: ports}
+  - {form: "vgf2p8affineqb imd ymm ymm ymm{k}", ports: 1*pFP01, latency: 3, throughput: 0.57, uops: 1, inferred: ports}
+  - {form: "vgf2p8affineqb imd zmm zmm zmm | imd ymm ymm ymm{nomask} | imd xmm xmm xmm{nomask}", ports: 1*pFP01, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vgf2p8mulb mem ymm ymm | mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vgf2p8mulb mem zmm zmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 3, 3], throughput: 0.54, uops: 1, inferred: ports latency throughput}
+  - {form: "vgf2p8mulb ymm ymm ymm | xmm xmm xmm", ports: 1*pFP01, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vgf2p8mulb zmm zmm zmm", ports: 1*pFP01, latency: 3, throughput: 0.54, uops: 1, inferred: ports}
+  - {form: "[vhaddpd, vhsubpd] mem xmm xmm", ports: 2*pFP23+1*pFP123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 12, from: [12, 5, 5], throughput: 2, uops: 4, inferred: ports latency throughput}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] xmm xmm xmm", ports: 2*pFP23+1*pFP123, latency: 5, throughput: 2, uops: 4, inferred: ports}
+  - {form: "[vhaddpd, vhaddps, vhsubpd, vhsubps] ymm ymm ymm", ports: 4*pFP23+2*pFP123, latency: 5, throughput: 2, uops: 3, inferred: ports}
+  - {form: "[vhaddps, vhsubpd, vhsubps] mem ymm ymm", ports: 4*pFP23+2*pFP123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 12, from: [12, 5, 5], throughput: 2, uops: 4, inferred: ports latency throughput}
+  - {form: "[vinsertf128, vinserti128] imd mem ymm ymm", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vinsertf128, vinserti128] imd xmm ymm ymm", ports: 1*pFP12, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vinsertf32x4, vinsertf64x2, vinserti32x4, vinserti64x2] imd mem zmm zmm | imd mem ymm ymm", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vinsertf32x4, vinsertf64x2, vinserti32x4, vinserti64x2] imd xmm zmm zmm | imd xmm ymm ymm", ports: 1*pFP12, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vinsertf32x8, vinsertf64x4, vinserti32x8, vinserti64x4] imd mem zmm zmm", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vinsertf32x8, vinserti32x8, vinserti64x4] imd ymm zmm zmm", ports: 1*pFP12, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vinsertf64x4 imd ymm zmm zmm", ports: 1*pFP12, latency: 1, throughput: 0.54, uops: 1, inferred: ports}
+  - {form: "vinsertps imd mem xmm xmm", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vinsertps imd xmm xmm xmm", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "vmaskmovdqu xmm xmm", ports: 2*pFP12+3*pFP23+3*pFP123+4*pFP45, throughput: 17, uops: 75, inferred: ports}
+  - {form: "[vmaxpd, vminpd] ymm ymm ymm{k} | xmm xmm xmm{k}", ports: 1*pFP23, latency: 2, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vmaxpd, vminpd] ymm ymm ymm{nomask} | xmm xmm xmm{nomask} | zmm zmm zmm", ports: 1*pFP23, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovupd, vmovups] mem zmm{nomask} | mem ymm{nomask} | mem xmm{nomask}", ports: 1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovdqa, vmovdqa32, vmovdqa64, vmovdqu, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovntdq, vmovntpd, vmovntps, vmovupd, vmovups] ymm mem | xmm mem", ports: 1*pFP45+1*pStore+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqa64, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovupd, vmovups] zmm mem", ports: 1*pFP45+2*pStore+1*pAGU0123+1*pLSU, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vmovapd, vmovaps, vmovdqa32, vmovdqu16, vmovdqu32, vmovdqu64, vmovdqu8, vmovupd] zmm zmm{nomask} | ymm ymm{nomask} | xmm xmm{nomask}", ports: "", latency: 0, throughput: 0.167, uops: 1, inferred: ports}
+  - {form: "vmovd r32 xmm", ports: 2*pFP45, throughput: 1, uops: 1, inferred: ports}
+  - {form: "vmovddup ymm ymm{nomask} | xmm xmm{nomask}", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "vmovddup zmm zmm", ports: 1*pFP12, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vmovdqa, vmovdqu] mem ymm | mem xmm", ports: 1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vmovdqa, vmovdqu] ymm ymm | xmm xmm", ports: "", latency: 0, throughput: 0.167, uops: 1, inferred: ports}
+  - {form: "vmovdqa64 xmm xmm{nomask}", ports: "", latency: 0, throughput: 0.2, uops: 1, inferred: ports}
+  - {form: "[vmovdqa64, vmovups] zmm zmm{nomask} | ymm ymm{nomask}", ports: "", latency: 0, throughput: 0.167, uops: 1, inferred: ports}
+  - {form: "[vmovhlps, vmovlhps, vmovss] xmm xmm xmm", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[vmovhpd, vmovhps] mem xmm xmm", ports: 1*pFP123+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vmovhps xmm mem", ports: 1*pFP123+1*pFP45+1*pStore+1*pAGU0123+1*pLSU, throughput: 0.53, uops: 2, inferred: ports}
+  - {form: "[vmovlpd, vmovlps] mem xmm xmm", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vmovmskpd, vpmovmskb] ymm r32 | xmm r32", ports: 1*pFP45, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vmovmskps xmm r32", ports: 1*pFP45, throughput: 0.54, uops: 1, inferred: ports}
+  - {form: "vmovmskps ymm r32", ports: 1*pFP45, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vmovntdq, vmovntpd, vmovntps] zmm mem", ports: 1*pFP45+2*pStore+1*pAGU0123+1*pLSU, throughput: 13.5, uops: 2, inferred: ports}
+  - {form: "vmovntdqa mem zmm | mem ymm | mem xmm", ports: 1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vmovq r64 xmm", ports: 2*pFP45, throughput: 1, uops: 1, inferred: ports}
+  - {form: "[vmovsd, vmovss] mem xmm{nomask}", ports: 1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vmovsd xmm xmm xmm", ports: 1*pFP0123, latency: 2, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "vmovshdup zmm zmm | ymm ymm | xmm xmm", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "vmovsldup ymm ymm | xmm xmm", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "vmovsldup zmm zmm", ports: 1*pFP123, latency: 1, throughput: 0.3, uops: 1, inferred: ports}
+  - {form: "vmovups xmm xmm{nomask}", ports: "", latency: 0, throughput: 0.21, uops: 1, inferred: ports}
+  - {form: "vmpsadbw imd mem ymm ymm", ports: 2*pFP01+4*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 12, from: [12, 12, 5, 5], throughput: 2, uops: 4, inferred: ports latency throughput}
+  - {form: "vmpsadbw imd xmm xmm xmm", ports: 1*pFP01+2*pFP12, latency: 5, throughput: 2, uops: 4, inferred: ports}
+  - {form: "vmpsadbw imd ymm ymm ymm", ports: 2*pFP01+4*pFP12, latency: 5, throughput: 2, uops: 3, inferred: ports}
+  - {form: "[vmulpd, vmulps, vpmulld, vpmullq, vpmultishiftqb, vpmuludq] mem{nobcst} zmm zmm | mem{bcst} zmm zmm | mem ymm ymm | mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vmulpd, vmulps, vpmaddwd, vpmuldq, vpmulhrsw, vpmulhuw, vpmulhw, vpmulld, vpmullq, vpmullw, vpmultishiftqb, vpmuludq, vpsadbw] zmm zmm zmm | ymm ymm ymm | xmm xmm xmm", ports: 1*pFP01, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vmulsd mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vmulsd xmm xmm xmm", ports: 1*pFP01, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vmulss mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 3, 3], throughput: 0.58, uops: 1, inferred: ports latency throughput}
+  - {form: "vmulss xmm xmm xmm", ports: 1*pFP01, latency: 3, throughput: 0.58, uops: 1, inferred: ports}
+  - {form: "[vpabsb, vpabsw, vpopcntw] mem zmm{m} | mem ymm{m} | mem xmm{m}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpabsb, vpabsw, vpopcntw] mem zmm{z} | mem zmm{nomask} | mem ymm{z} | mem ymm{nomask} | mem xmm{z} | mem xmm{nomask}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpabsb, vpabsd, vpabsw] ymm ymm{k}", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpabsb, vpabsd, vpabsw] zmm zmm | ymm ymm{nomask} | xmm xmm", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpabsd, vpabsq, vplzcntd, vplzcntq, vpopcntd, vpopcntq] mem{bcst} zmm{z} | mem{bcst} zmm{nomask} | mem{nobcst} zmm{z} | mem{nobcst} zmm{nomask} | mem ymm{z} | mem ymm{nomask} | mem xmm{z} | mem xmm{nomask}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpabsd, vpabsq, vplzcntd, vplzcntq, vpopcntd, vpopcntq] mem{nobcst} zmm{m} | mem{bcst} zmm{m} | mem ymm{m} | mem xmm{m}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpabsq, vpopcntd, vpopcntq, vpopcntw] ymm ymm | zmm zmm | xmm xmm", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vpackssdw mem{nobcst} zmm zmm | mem{bcst} zmm zmm | mem{nobcst} ymm ymm{nomask,z} | mem{bcst} ymm ymm | mem{nobcst} ymm ymm{m} | mem xmm xmm", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpackssdw, vpacksswb, vpackusdw, vpackuswb] zmm zmm zmm | ymm ymm ymm | xmm xmm xmm", ports: 1*pFP12, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpacksswb, vpackuswb, vpshufb] mem zmm zmm | mem ymm ymm | mem xmm xmm", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpackusdw, vpermilpd, vpermilps] mem{nobcst} zmm zmm | mem{bcst} zmm zmm | mem ymm ymm | mem xmm xmm", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpaddb, vpmaxub, vpmaxuw, vpminsw, vpminub, vpsubb, vpsubw] mem zmm zmm | mem ymm ymm | mem xmm xmm", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpaddb xmm xmm xmm{m}", ports: 1*pFP01, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vpaddb xmm xmm xmm{z}", ports: 1*pFP123, latency: 1, throughput: 0.37, uops: 1, inferred: ports}
+  - {form: "vpaddb ymm ymm ymm{z}", ports: 1*pFP0123, latency: 1, throughput: 0.39, uops: 1, inferred: ports}
+  - {form: "vpaddb zmm zmm zmm{m}", ports: 2*pFP0123, latency: 1, throughput: 0.45, uops: 1, inferred: ports}
+  - {form: "[vpaddb, vpaddd, vpaddq, vpaddw] zmm zmm zmm{nomask} | ymm ymm ymm{nomask} | xmm xmm xmm{nomask}", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[vpaddb, vpaddw] zmm zmm zmm{z} | ymm ymm ymm{m}", ports: 1*pFP123, latency: 1, throughput: 0.36, uops: 1, inferred: ports}
+  - {form: "vpaddd xmm xmm xmm{z}", ports: 1*pFP01, latency: 1, throughput: 0.45, uops: 1, inferred: ports}
+  - {form: "vpaddd zmm zmm zmm{m} | ymm ymm ymm{z} | ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 1*pFP123, latency: 1, throughput: 0.36, uops: 1, inferred: ports}
+  - {form: "vpaddd zmm zmm zmm{z}", ports: 2*pFP0123, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vpaddq xmm xmm xmm{z}", ports: 1*pFP01, latency: 1, throughput: 0.53, uops: 1, inferred: ports}
+  - {form: "vpaddq ymm ymm ymm{m}", ports: 2*pFP0123, latency: 1, throughput: 0.45, uops: 1, inferred: ports}
+  - {form: "vpaddq ymm ymm ymm{z}", ports: 1*pFP0123, latency: 1, throughput: 0.43, uops: 1, inferred: ports}
+  - {form: "vpaddq zmm zmm zmm{m} | xmm xmm xmm{m}", ports: 1*pFP123, latency: 1, throughput: 0.36, uops: 1, inferred: ports}
+  - {form: "vpaddq zmm zmm zmm{z}", ports: 1*pFP123, latency: 1, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpshldvw, vpshrdvw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] mem zmm zmm | mem ymm ymm | mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] ymm ymm ymm{k}", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpaddsb, vpaddsw, vpaddusb, vpaddusw, vpsubsb, vpsubsw, vpsubusb, vpsubusw] ymm ymm ymm{nomask} | xmm xmm xmm | zmm zmm zmm", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpaddw, vpmaxsw, vpunpckhbw, vpunpckhwd, vpunpcklbw, vpunpcklwd] mem zmm zmm{nomask,z} | mem ymm ymm | mem xmm xmm", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpaddw xmm xmm xmm{z}", ports: 1*pFP0123, latency: 1, throughput: 0.43, uops: 1, inferred: ports}
+  - {form: "vpaddw ymm ymm ymm{z}", ports: 1*pFP123, latency: 1, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "vpaddw zmm zmm zmm{m} | xmm xmm xmm{m}", ports: 1*pFP0123, latency: 1, throughput: 0.44, uops: 1, inferred: ports}
+  - {form: "vpalignr imd mem zmm zmm | imd mem ymm ymm | imd mem xmm xmm", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpalignr imd zmm zmm zmm | imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*pFP12, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpand, vpandn, vpcmpeqb, vpcmpeqd, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpminuw, vpor, vpxor] mem ymm ymm | mem xmm xmm", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpand, vpandn, vpcmpeqb, vpcmpeqd, vpcmpeqw, vpcmpgtb, vpcmpgtd, vpcmpgtw, vpor, vpxor] ymm ymm ymm | xmm xmm xmm", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "vpandnd ymm ymm ymm{m}", ports: 1*pFP0123, latency: 1, throughput: 0.29, uops: 1, inferred: ports latency throughput}
+  - {form: "vpandnd ymm ymm ymm{nomask,z}", ports: 1*pFP0123, latency: 1, throughput: 0.29, uops: 1, inferred: ports}
+  - {form: "vpandnd zmm zmm zmm{m} | xmm xmm xmm{m}", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports latency throughput}
+  - {form: "vpandnd zmm zmm zmm{nomask,z} | xmm xmm xmm{nomask,z}", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[vpavgb, vpavgw] mem zmm zmm{nomask,z} | mem ymm ymm | mem xmm xmm", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpavgb, vpavgw] ymm ymm ymm{nomask} | xmm xmm xmm{nomask,z} | zmm zmm zmm{nomask,z}", ports: 1*pFP0123, latency: 2, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[vpavgb, vpavgw] ymm ymm ymm{z} | ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 1*pFP0123, latency: 2, throughput: 0.25, uops: 1, inferred: ports latency throughput}
+  - {form: "vpblendvb ymm mem ymm ymm | xmm mem xmm xmm", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [1, 8, 1, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpblendvb ymm ymm ymm ymm | xmm xmm xmm xmm", ports: 1*pFP12, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpbroadcastb, vpbroadcastw] mem xmm{nomask}", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpbroadcastb, vpbroadcastd, vpbroadcastq, vpbroadcastw] mem zmm{z} | mem ymm{z} | mem ymm{nomask}", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpbroadcastb r32 xmm{m}", ports: 1*pFP1, throughput: 1, uops: 2, inferred: ports throughput}
+  - {form: "vpbroadcastb r32 xmm{nomask,z}", ports: 1*pFP1, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vpbroadcastb, vpbroadcastd, vpbroadcastw] r32 zmm{m}", ports: 2*pFP12, throughput: 1, uops: 2, inferred: ports throughput}
+  - {form: "vpbroadcastb r32 zmm{nomask,z} | r32 ymm{nomask}", ports: 2*pFP12, throughput: 1, uops: 2, inferred: ports}
+  - {form: "vpbroadcastd r32 ymm{m} | r32 xmm{m}", ports: 1*pFP1, throughput: 1, uops: 2, inferred: ports throughput}
+  - {form: "[vpbroadcastd, vpbroadcastw] r32 ymm{nomask,z} | r32 xmm{nomask,z}", ports: 1*pFP1, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vpbroadcastd, vpbroadcastw] r32 zmm{nomask,z}", ports: 2*pFP12, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vpbroadcastmb2q, vpbroadcastmw2d] k zmm | k ymm | k xmm", ports: 1*pFP01, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vpbroadcastq r64 ymm{m} | r64 xmm{m}", ports: 1*pFP1, throughput: 1, uops: 2, inferred: ports throughput}
+  - {form: "vpbroadcastq r64 ymm{nomask,z} | r64 xmm{nomask,z}", ports: 1*pFP1, throughput: 1, uops: 2, inferred: ports}
+  - {form: "vpbroadcastq r64 zmm{m}", ports: 2*pFP12, throughput: 1, uops: 2, inferred: ports throughput}
+  - {form: "vpbroadcastq r64 zmm{nomask,z}", ports: 2*pFP12, throughput: 1, uops: 2, inferred: ports}
+  - {form: "vpbroadcastw r32 ymm{m}", ports: 1*pFP1, throughput: 1, uops: 2, inferred: ports throughput}
+  - {form: "vpclmulqdq imd mem ymm ymm | imd mem xmm xmm", ports: 1*pFP01+1*pFP23+1*pFP123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 12, from: [12, 12, 5, 5], throughput: 2, uops: 4, inferred: ports latency throughput}
+  - {form: "vpclmulqdq imd mem zmm zmm", ports: 1*pFP01+1*pFP23+1*pFP123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 12, from: [12, 12, 5, 5], between: {any -> own_domain: 12}, throughput: 2, uops: 4, inferred: ports latency throughput}
+  - {form: "vpclmulqdq imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*pFP01+1*pFP23+1*pFP123, latency: 5, throughput: 2, uops: 4, inferred: ports}
+  - {form: "vpclmulqdq imd zmm zmm zmm", ports: 1*pFP01+1*pFP23+1*pFP123, latency: 5, between: {any -> own_domain: 5}, throughput: 2, uops: 4, inferred: ports}
+  - {form: "[vpcmpb, vpcmpub, vpcmpuw, vpcmpw] imd mem zmm k{nomask} | imd mem zmm k{k} | imd mem ymm k{nomask} | imd mem ymm k{k} | imd mem xmm k{nomask} | imd mem xmm k{k}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 2, inferred: ports throughput}
+  - {form: "vpcmpd imd mem{bcst} zmm k{nomask} | imd mem{nobcst} zmm k{nomask} | imd mem{nobcst} zmm k{k} | imd mem{bcst} zmm k{k} | imd mem{bcst} ymm k{nomask} | imd mem ymm k{k} | imd mem xmm k{nomask} | imd mem xmm k{k}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 2, inferred: ports throughput}
+  - {form: "[vpcmpeqb, vpcmpeqw] mem ymm k{nomask} | mem ymm k{k} | mem xmm k{nomask} | mem xmm k{k} | mem zmm k{nomask} | mem zmm k{k}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 2, inferred: ports throughput}
+  - {form: "[vpcmpeqb, vpcmpeqd, vpcmpeqw] ymm ymm k | xmm xmm k | zmm zmm k", ports: 1*pFP01, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpcmpeqd, vpcmpeqq] mem ymm k{nomask} | mem ymm k{k} | mem xmm k{nomask} | mem xmm k{k} | mem{bcst} zmm k{nomask} | mem{nobcst} zmm k{nomask} | mem{nobcst} zmm k{k} | mem{bcst} zmm k{k}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 2, inferred: ports throughput}
+  - {form: "[vpcmpeqq, vpcmpgtq, vpsignb] mem ymm ymm | mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpcmpeqq, vpcmpgtq, vpsignb, vpsignd] ymm ymm ymm | xmm xmm xmm", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpcmpeqq, vpshufbitqmb] zmm zmm k | ymm ymm k | xmm xmm k", ports: 1*pFP01, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpcmpgtb, vpcmpgtw] mem ymm k{nomask} | mem ymm k{k} | mem xmm k{nomask} | mem xmm k{k} | mem zmm k{nomask} | mem zmm k{k}", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 2, inferred: ports throughput}
+  - {form: "[vpcmpgtb, vpcmpgtd] zmm zmm k{m} | ymm ymm k{k} | xmm xmm k{k}", ports: 1*pFP0123, throughput: 0.167, uops: 1, inferred: ports throughput}
+  - {form: "[vpcmpgtb, vpcmpgtd] zmm zmm k{nomask} | ymm ymm k{nomask} | xmm xmm k{nomask}", ports: 1*pFP0123, throughput: 0.167, uops: 1, inferred: ports}
+  - {form: "[vpcmpgtd, vpcmpgtq] mem ymm k{nomask} | mem ymm k{k} | mem xmm k{nomask} | mem xmm k{k} | mem{bcst} zmm k{nomask} | mem{nobcst} zmm k{nomask} | mem{nobcst} zmm k{k} | mem{bcst} zmm k{k}", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 2, inferred: ports throughput}
+  - {form: "vpcmpgtq ymm ymm k{k} | xmm xmm k{k}", ports: 1*pFP0123, throughput: 0.167, uops: 1, inferred: ports throughput}
+  - {form: "vpcmpgtq ymm ymm k{nomask} | xmm xmm k{nomask}", ports: 1*pFP0123, throughput: 0.167, uops: 1, inferred: ports}
+  - {form: "vpcmpgtq zmm zmm k{m}", ports: 1*pFP0123, throughput: 0.18, uops: 1, inferred: ports throughput}
+  - {form: "vpcmpgtq zmm zmm k{nomask}", ports: 1*pFP0123, throughput: 0.18, uops: 1, inferred: ports}
+  - {form: "vpcmpgtw ymm ymm k{k}", ports: 1*pFP0123, throughput: 0.18, uops: 1, inferred: ports throughput}
+  - {form: "vpcmpgtw ymm ymm k{nomask}", ports: 1*pFP0123, throughput: 0.18, uops: 1, inferred: ports}
+  - {form: "vpcmpgtw zmm zmm k{m} | xmm xmm k{k}", ports: 1*pFP0123, throughput: 0.167, uops: 1, inferred: ports throughput}
+  - {form: "vpcmpgtw zmm zmm k{nomask} | xmm xmm k{nomask}", ports: 1*pFP0123, throughput: 0.167, uops: 1, inferred: ports}
+  - {form: "vpcompressb xmm xmm{nomask} | xmm xmm{k}", ports: 1*pFP01+1*pFP12, latency: 2, throughput: 1, uops: 2, inferred: ports}
+  - {form: "vpcompressb zmm zmm{nomask}", ports: 2*pFP01+1*pFP12, latency: 5, between: {any -> own_domain: 5}, throughput: 1, uops: 2, inferred: ports}
+  - {form: "vpcompressb zmm zmm{z}", ports: 2*pFP01+1*pFP12, latency: 5, between: {any -> own_domain: 5}, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "vpcompressd xmm xmm", ports: 1*pFP01+1*pFP12, latency: 2, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vpcompressd, vpcompressq, vpexpandb, vpexpandw] ymm ymm{nomask,z} | ymm ymm{m}", ports: 1*pFP01+1*pFP12, latency: 4, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vpconflictd, vpconflictq] mem xmm{m}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpconflictd, vpconflictq] mem xmm{z} | mem xmm{nomask}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpconflictd, vpconflictq] mem{bcst} ymm{k}", ports: 1*pFP01+1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 14, from: [14, 7], throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpconflictd, vpconflictq] mem{bcst} ymm{nomask}", ports: 1*pFP01+1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 14, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpconflictd, vpconflictq] mem{bcst} zmm{k}", ports: 2*pFP01+1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 14, from: [14, 7], between: {any -> own_domain: 7}, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpconflictd, vpconflictq] mem{bcst} zmm{nomask}", ports: 2*pFP01+1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 14, between: {any -> own_domain: 7}, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpconflictd, vpconflictq] ymm ymm{m}", ports: 1*pFP01+1*pFP12, latency: 7, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vpconflictd, vpconflictq] ymm ymm{nomask,z}", ports: 1*pFP01+1*pFP12, latency: 7, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vpconflictd, vpconflictq] zmm zmm{nomask}", ports: 2*pFP01+1*pFP12, latency: 7, between: {any -> own_domain: 7}, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vpconflictd, vpconflictq] zmm zmm{z} | zmm zmm{m}", ports: 2*pFP01+1*pFP12, latency: 7, between: {any -> own_domain: 7}, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vperm2f128, vperm2i128] imd ymm ymm ymm", ports: 1*pFP12, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpermb, vpermw] mem xmm xmm", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpermb, vpermi2b, vpermi2d, vpermi2ps, vpermi2q, vpermi2w, vpermpd, vpermq, vpermt2b, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q, vpermt2w, vpermw] mem ymm ymm", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpermb, vpermw] mem zmm zmm{k}", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 12, from: [12, 5, 5], between: {any -> own_domain: 5}, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpermb, vpermw] mem zmm zmm{nomask}", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 12, from: [12, 5, 5], between: {any -> own_domain: 12}, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpermb, vpermw] xmm xmm xmm", ports: 1*pFP12, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpermb, vpermi2b, vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermi2w, vpermt2b, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q, vpermt2w, vpermw] ymm ymm ymm", ports: 1*pFP12, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpermb, vpermd, vpermpd, vpermps, vpermq, vpermw] zmm zmm zmm{k}", ports: 1*pFP12, latency: 5, between: {any -> own_domain: 5}, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpermb, vpermd, vpermpd, vpermps, vpermq, vpermw] zmm zmm zmm{nomask}", ports: 1*pFP12, latency: 5, between: {any -> own_domain: 5}, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpermd, vpermpd, vpermps, vpermq] mem{bcst} zmm zmm{nomask} | mem{nobcst} zmm zmm{nomask}", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 12, from: [12, 5, 5], between: {any -> own_domain: 12}, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpermd, vpermi2pd] mem{nobcst} ymm ymm{nomask} | mem{bcst} ymm ymm | mem{nobcst} ymm ymm{k}", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpermd, vpermpd, vpermps, vpermq] mem{nobcst} zmm zmm{k} | mem{bcst} zmm zmm{k}", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 12, from: [12, 5, 5], between: {any -> own_domain: 5}, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpermd, vpermps] ymm ymm ymm{k}", ports: 1*pFP12, latency: 4, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpermd, vpermps] ymm ymm ymm{nomask}", ports: 1*pFP12, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpermi2b, vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermi2w, vpermt2b, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q, vpermt2w] mem xmm xmm", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpermi2b, vpermi2w, vpermt2b, vpermt2w] mem zmm zmm", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 12, from: [12, 5, 5], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpermi2b, vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermi2w, vpermt2b, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q, vpermt2w] xmm xmm xmm", ports: 1*pFP12, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpermi2b, vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermi2w, vpermt2b, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q, vpermt2w] zmm zmm zmm", ports: 1*pFP12, latency: 5, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpermi2d, vpermi2pd, vpermi2ps, vpermi2q, vpermt2d, vpermt2pd, vpermt2ps, vpermt2q] mem{nobcst} zmm zmm | mem{bcst} zmm zmm", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 12, from: [12, 5, 5], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpermilpd imd mem{bcst} zmm{z} | imd mem{bcst} zmm{nomask} | imd mem{nobcst} zmm{z} | imd mem{nobcst} zmm{nomask} | imd mem ymm{z} | imd mem ymm{nomask} | imd mem{nobcst} xmm{z} | imd mem{bcst} xmm{z} | imd mem xmm{nomask}", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpermilpd imd mem{nobcst} zmm{m} | imd mem{bcst} zmm{m} | imd mem ymm{m} | imd mem xmm{m}", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 8, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpermilpd, vpermilps, vpshufd, vpshufhw, vpshuflw] imd zmm zmm | imd ymm ymm | imd xmm xmm", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[vpermilpd, vpermilps, vpshufb] xmm xmm xmm{k}", ports: 1*pFP12, latency: 2, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpermilpd, vpermilps, vpshufb] xmm xmm xmm{nomask} | zmm zmm zmm | ymm ymm ymm", ports: 1*pFP12, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpermilps, vpshufd] imd mem{bcst} zmm{m} | imd mem{nobcst} zmm{m} | imd mem ymm{m} | imd mem xmm{m}", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 8, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpermilps, vpshufd] imd mem{bcst} zmm{z} | imd mem{nobcst} zmm{z} | imd mem{nobcst} zmm{nomask} | imd mem{bcst} zmm{nomask} | imd mem ymm{z} | imd mem ymm{nomask} | imd mem xmm{z} | imd mem xmm{nomask}", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpermpd imd mem{nobcst} ymm{nomask} | imd mem{bcst} zmm{z} | imd mem{bcst} zmm{nomask} | imd mem{nobcst} zmm{z} | imd mem{nobcst} zmm{nomask} | imd mem{bcst} ymm{nomask} | imd mem{bcst} ymm{z} | imd mem{nobcst} ymm{z}", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpermpd, vpermq] imd mem{nobcst} zmm{m} | imd mem{bcst} zmm{m} | imd mem{bcst} ymm{m} | imd mem{nobcst} ymm{m}", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, from: [11, 11, 4], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpermpd, vpermq] imd ymm ymm{k}", ports: 1*pFP12, latency: 4, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpermpd imd ymm ymm{nomask} | imd zmm zmm | ymm ymm ymm", ports: 1*pFP12, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vpermps mem{bcst} ymm ymm | mem{nobcst} ymm ymm{k} | mem{nobcst} ymm ymm{nomask}", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpermq imd mem{bcst} zmm{z} | imd mem{bcst} zmm{nomask} | imd mem{nobcst} zmm{z} | imd mem{nobcst} zmm{nomask} | imd mem{bcst} ymm{nomask} | imd mem{bcst} ymm{z} | imd mem{nobcst} ymm{z} | imd mem{nobcst} ymm{nomask}", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpermq imd zmm zmm | imd ymm ymm{nomask} | ymm ymm ymm", ports: 1*pFP12, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vpexpandw mem xmm{z}", ports: 1*pFP01+1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "vpexpandw mem zmm{z}", ports: 2*pFP01+1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 12, between: {any -> own_domain: 12}, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "vpexpandw xmm xmm{k} | xmm xmm{nomask}", ports: 1*pFP01+1*pFP12, latency: 2, throughput: 1, uops: 2, inferred: ports}
+  - {form: "vpgatherdd mem zmm", ports: 2*pFP01+6*pFP12+4*pFP23+18*pFP123+14*pFP0123+25*pFP45, latency: 30, from: [30, 23], throughput: 12.5, uops: 81, inferred: ports}
+  - {form: "vpgatherqq mem zmm", ports: 6*pFP12+2*pFP23+12*pFP123+8*pFP0123+14*pFP45, latency: 24, from: [24, 17], throughput: 7, uops: 48, inferred: ports}
+  - {form: "vpgatherqq ymm mem ymm", ports: 4*pFP01+1*pFP23+3*pFP123+5*pFP45, latency: 16, from: [9, 16, 9], throughput: 4, uops: 24, inferred: ports}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] mem ymm ymm | mem xmm xmm", ports: 1*pFP23+1*pFP123+1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, from: [11, 4, 4], throughput: 2, uops: 4, inferred: ports latency throughput}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] xmm xmm xmm", ports: 1*pFP23+1*pFP123+1*pFP0123, latency: 4, throughput: 2, uops: 4, inferred: ports}
+  - {form: "[vphaddd, vphaddw, vphsubd, vphsubw] ymm ymm ymm", ports: 1*pFP23+1*pFP123+1*pFP0123, latency: 4, throughput: 2, uops: 3, inferred: ports}
+  - {form: "[vphaddsw, vphsubsw] mem ymm ymm | mem xmm xmm", ports: 1*pFP01+1*pFP23+1*pFP123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, from: [11, 4, 4], throughput: 2, uops: 4, inferred: ports latency throughput}
+  - {form: "[vphaddsw, vphsubsw] xmm xmm xmm", ports: 1*pFP01+1*pFP23+1*pFP123, latency: 4, throughput: 2, uops: 4, inferred: ports}
+  - {form: "[vphaddsw, vphsubsw] ymm ymm ymm", ports: 1*pFP01+1*pFP23+1*pFP123, latency: 4, throughput: 2, uops: 3, inferred: ports}
+  - {form: "[vpinsrb, vpinsrd] imd r32 xmm xmm", ports: 1*pFP1, throughput: 1, uops: 2, inferred: ports}
+  - {form: "vpinsrq imd r64 xmm xmm", ports: 1*pFP1, throughput: 1, uops: 2, inferred: ports}
+  - {form: "vpinsrw imd mem xmm xmm", ports: 2*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 1, uops: 1, inferred: ports throughput}
+  - {form: "vpinsrw imd r32 xmm xmm", ports: 2*pFP23, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vplzcntd, vplzcntq] zmm zmm | ymm ymm | xmm xmm", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vpmadd52huq mem ymm ymm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, from: [11, 4, 4], throughput: 0.54, uops: 1, inferred: ports latency throughput}
+  - {form: "vpmadd52huq mem{nobcst} zmm zmm | mem{bcst} zmm zmm | mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, from: [11, 4, 4], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpmadd52huq ymm ymm ymm", ports: 1*pFP01, latency: 4, throughput: 0.54, uops: 1, inferred: ports}
+  - {form: "vpmadd52huq zmm zmm zmm | xmm xmm xmm", ports: 1*pFP01, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpmaddubsw, vpmaddwd, vpmulhrsw, vpmulhuw, vpmulhw, vpmullw, vpsadbw] mem zmm zmm | mem ymm ymm | mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpmaddubsw zmm zmm zmm{m}", ports: 1*pFP01, latency: 3, throughput: 0.65, uops: 1, inferred: ports}
+  - {form: "vpmaddubsw zmm zmm zmm{nomask,z} | ymm ymm ymm | xmm xmm xmm", ports: 1*pFP01, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vpmaxsb mem zmm zmm | mem ymm ymm | mem xmm xmm{nomask,m} | mem xmm xmm{z}", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpmaxsq mem ymm ymm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2, 2], throughput: 0.54, uops: 1, inferred: ports latency throughput}
+  - {form: "vpmaxsq mem{nobcst} zmm zmm | mem{bcst} zmm zmm | mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpmaxsq ymm ymm ymm", ports: 1*pFP01, latency: 2, throughput: 0.54, uops: 1, inferred: ports}
+  - {form: "vpmaxsq zmm zmm zmm | xmm xmm xmm", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vpmaxuq mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2, 2], throughput: 0.54, uops: 1, inferred: ports latency throughput}
+  - {form: "vpmaxuq mem{nobcst} zmm zmm | mem{bcst} zmm zmm | mem ymm ymm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpmaxuq xmm xmm xmm", ports: 1*pFP01, latency: 2, throughput: 0.54, uops: 1, inferred: ports}
+  - {form: "vpmaxuq zmm zmm zmm | ymm ymm ymm", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vpminsb mem zmm zmm{nomask,z} | mem ymm ymm | mem xmm xmm{nomask} | mem xmm xmm{k}", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpminsb, vpminuw, vpord, vporq, vpsubw, vunpckhps] ymm ymm ymm{nomask,z} | xmm xmm xmm{nomask,z}", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[vpminsb, vpord, vporq, vunpckhps] zmm zmm zmm{nomask,z}", ports: 1*pFP0123, latency: 1, throughput: 0.29, uops: 1, inferred: ports}
+  - {form: "[vpminsq, vpminuq, vprolvd, vprolvq, vpshldvq, vpshrdvd, vpshrdvq] mem{nobcst} zmm zmm | mem{bcst} zmm zmm | mem ymm ymm | mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpminsq, vpminuq, vprolvd, vprolvq, vprorvd, vprorvq] zmm zmm zmm | ymm ymm ymm | xmm xmm xmm", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vpminsw xmm xmm xmm{m}", ports: 1*pFP0123, latency: 1, throughput: 0.28, uops: 1, inferred: ports latency throughput}
+  - {form: "vpminsw xmm xmm xmm{nomask,z}", ports: 1*pFP0123, latency: 1, throughput: 0.28, uops: 1, inferred: ports}
+  - {form: "[vpminsw, vpxord] zmm zmm zmm{m} | ymm ymm ymm{m}", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpminsw, vpxord] zmm zmm zmm{nomask,z} | ymm ymm ymm{nomask,z}", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "vpminuw mem zmm zmm", ports: 1*pFP123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpminuw zmm zmm zmm{m}", ports: 1*pFP123, latency: 1, throughput: 0.3, uops: 1, inferred: ports latency throughput}
+  - {form: "vpminuw zmm zmm zmm{nomask,z}", ports: 1*pFP123, latency: 1, throughput: 0.3, uops: 1, inferred: ports}
+  - {form: "[vpmovb2m, vpmovd2m, vpmovq2m, vpmovw2m] zmm k | ymm k | xmm k", ports: 1*pFP01, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpmovdb, vpmovdw, vpmovqw, vpmovsdb, vpmovsdw, vpmovsqw, vpmovusdb, vpmovusdw, vpmovusqw] ymm xmm", ports: 1*pFP12, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpmovdb, vpmovqw, vpmovsdb, vpmovsqw, vpmovusdb, vpmovusqw] zmm xmm", ports: 1*pFP12, latency: 5, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpmovdw, vpmovsdw, vpmovusdw] zmm ymm", ports: 1*pFP12, latency: 5, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpmovm2b, vpmovm2d, vpmovm2q, vpmovm2w] k zmm | k ymm | k xmm", ports: 1*pFP0123, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "vpmovmskb ymm r64 | xmm r64", ports: 1*pFP23, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpmovqb, vpmovsqb, vpmovusqb] zmm xmm | ymm xmm", ports: 1*pFP12, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpmovqd, vpmovsqd, vpmovswb, vpmovusqd, vpmovuswb, vpmovwb] zmm ymm | ymm xmm", ports: 1*pFP12, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem ymm{m} | mem xmm{m}", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem ymm{nomask} | mem ymm{z} | mem xmm{nomask} | mem xmm{z}", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem zmm{m}", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, from: [11, 4], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] mem zmm{z} | mem zmm{nomask}", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxbw, vpmovzxdq, vpmovzxwd, vpmovzxwq] xmm ymm | xmm xmm", ports: 1*pFP12, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpmovsxbd, vpmovsxbq, vpmovsxwq, vpmovzxbd, vpmovzxbq, vpmovzxwq] xmm zmm", ports: 1*pFP12, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpmovsxbw, vpmovsxdq, vpmovsxwd, vpmovzxbw, vpmovzxdq, vpmovzxwd] ymm zmm", ports: 1*pFP12, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vpmuldq mem{nobcst} zmm zmm | mem{bcst} zmm zmm | mem{bcst} ymm ymm | mem{nobcst} ymm ymm{k} | mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 3, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpopcntb mem ymm{m} | mem xmm{m}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpopcntb mem ymm{z} | mem ymm{nomask} | mem xmm{z} | mem xmm{nomask}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpopcntb mem zmm{m}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2], throughput: 0.54, uops: 1, inferred: ports latency throughput}
+  - {form: "vpopcntb mem zmm{z} | mem zmm{nomask}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, throughput: 0.54, uops: 1, inferred: ports latency throughput}
+  - {form: "vpopcntb ymm ymm | xmm xmm", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vpopcntb zmm zmm", ports: 1*pFP01, latency: 2, throughput: 0.54, uops: 1, inferred: ports}
+  - {form: "vporq zmm zmm zmm{m}", ports: 1*pFP0123, latency: 1, throughput: 0.29, uops: 1, inferred: ports latency throughput}
+  - {form: "[vprold, vprord, vprorq] imd mem{bcst} zmm{z} | imd mem{bcst} zmm{nomask} | imd mem{nobcst} zmm{z} | imd mem{nobcst} zmm{nomask} | imd mem ymm{z} | imd mem ymm{nomask} | imd mem xmm{z} | imd mem xmm{nomask}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vprold, vprord, vprorq] imd mem{nobcst} zmm{m} | imd mem{bcst} zmm{m} | imd mem ymm{m} | imd mem xmm{m}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 9, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vprold, vprord, vprorq] imd zmm zmm | imd ymm ymm | imd xmm xmm", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vprolq imd mem xmm{m}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 9, 2], throughput: 0.54, uops: 1, inferred: ports latency throughput}
+  - {form: "vprolq imd mem xmm{z} | imd mem xmm{nomask}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, throughput: 0.54, uops: 1, inferred: ports latency throughput}
+  - {form: "vprolq imd mem{bcst} zmm{z} | imd mem{bcst} zmm{nomask} | imd mem{nobcst} zmm{z} | imd mem{nobcst} zmm{nomask} | imd mem ymm{z} | imd mem ymm{nomask}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vprolq imd mem{nobcst} zmm{m} | imd mem{bcst} zmm{m} | imd mem ymm{m}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 9, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vprolq imd xmm xmm", ports: 1*pFP01, latency: 2, throughput: 0.54, uops: 1, inferred: ports}
+  - {form: "vprolq imd zmm zmm | imd ymm ymm", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vprorvd, vprorvq] mem{nobcst} zmm zmm | mem{bcst} zmm zmm | mem{nobcst} ymm ymm{z} | mem{bcst} ymm ymm | mem{nobcst} ymm ymm{nomask,m} | mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpscatterdd, vscatterdps] xmm mem", ports: 1*pFP23+2*pFP123+10*pFP45, throughput: 6, uops: 27, inferred: ports}
+  - {form: "[vpscatterdd, vscatterdps] ymm mem", ports: 1*pFP12+3*pFP23+3*pFP123+18*pFP45, throughput: 9, uops: 48, inferred: ports}
+  - {form: "vpscatterdd zmm mem", ports: 2*pFP01+4*pFP12+4*pFP23+8*pFP123+34*pFP45, throughput: 17, uops: 89, inferred: ports}
+  - {form: "[vpscatterdq, vpscatterqq, vscatterdpd, vscatterqpd] xmm mem", ports: 1*pFP123+6*pFP45, throughput: 3, uops: 17, inferred: ports}
+  - {form: "vpscatterdq ymm mem", ports: 1*pFP12+1*pFP23+1*pFP123+10*pFP45, throughput: 5, uops: 28, inferred: ports}
+  - {form: "[vpscatterdq, vscatterdpd] zmm mem", ports: 3*pFP12+2*pFP23+2*pFP123+18*pFP45, throughput: 9, uops: 48, inferred: ports}
+  - {form: "[vpscatterqd, vscatterqps] xmm mem{noindex,index,windex,yindex,zindex}", ports: 1*pFP23+2*pFP123+10*pFP45, throughput: 5, uops: 27, inferred: ports}
+  - {form: "[vpscatterqd, vscatterqps] xmm mem{vindex}", ports: 1*pFP123+6*pFP45, throughput: 3, uops: 17, inferred: ports}
+  - {form: "[vpscatterqd, vscatterqps] ymm mem", ports: 2*pFP12+3*pFP23+3*pFP123+18*pFP45, throughput: 9, uops: 48, inferred: ports}
+  - {form: "[vpscatterqq, vscatterqpd] ymm mem", ports: 1*pFP12+1*pFP23+1*pFP123+10*pFP45, throughput: 5, uops: 27, inferred: ports}
+  - {form: "[vpscatterqq, vscatterqpd] zmm mem", ports: 4*pFP12+3*pFP23+1*pFP123+18*pFP45, throughput: 9, uops: 48, inferred: ports}
+  - {form: "vpshldd imd mem{nobcst} zmm zmm | imd mem{bcst} zmm zmm | imd mem{nobcst} ymm ymm{nomask} | imd mem{bcst} ymm ymm | imd mem{nobcst} ymm ymm{k} | imd mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpshldd, vpshldq, vpshrdd, vpshrdq, vpshrdw] imd zmm zmm zmm | imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vpshldvd mem{nobcst} zmm zmm | mem{bcst} zmm zmm | mem ymm ymm | mem{bcst} xmm xmm | mem{nobcst} xmm xmm{nomask,z}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpshldvd, vpshldvq, vpshldvw, vpshrdvd, vpshrdvq, vpshrdvw] zmm zmm zmm{k} | ymm ymm ymm{k} | xmm xmm xmm{k}", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpshldvd, vpshldvq, vpshldvw, vpshrdvd, vpshrdvq, vpshrdvw] zmm zmm zmm{nomask} | ymm ymm ymm{nomask} | xmm xmm xmm{nomask}", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vpshldw imd mem ymm ymm | imd mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpshldw imd mem zmm zmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 9, 2, 2], throughput: 0.53, uops: 1, inferred: ports latency throughput}
+  - {form: "vpshldw imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vpshldw imd zmm zmm zmm", ports: 1*pFP01, latency: 2, throughput: 0.53, uops: 1, inferred: ports}
+  - {form: "vpshrdw imd mem zmm zmm | imd mem ymm ymm | imd mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpshufbitqmb, vptestmb, vptestnmb, vptestnmw] mem zmm k{nomask} | mem zmm k{k} | mem ymm k{nomask} | mem ymm k{k} | mem xmm k{nomask} | mem xmm k{k}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 2, inferred: ports throughput}
+  - {form: "[vpshufhw, vpshuflw] imd mem zmm{m} | imd mem ymm{m} | imd mem xmm{m}", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 8, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpshufhw, vpshuflw] imd mem zmm{z} | imd mem zmm{nomask} | imd mem ymm{z} | imd mem ymm{nomask} | imd mem xmm{z} | imd mem xmm{nomask}", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpsignd mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpsignw mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2, 2], throughput: 0.53, uops: 1, inferred: ports latency throughput}
+  - {form: "vpsignw mem ymm ymm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpsignw xmm xmm xmm", ports: 1*pFP01, latency: 2, throughput: 0.53, uops: 1, inferred: ports}
+  - {form: "vpsignw ymm ymm ymm", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] imd mem{bcst} zmm{z} | imd mem{bcst} zmm{nomask} | imd mem{nobcst} zmm{z} | imd mem{nobcst} zmm{nomask} | imd mem ymm{z} | imd mem ymm{nomask} | imd mem xmm{z} | imd mem xmm{nomask}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpslld, vpsllq, vpsrad, vpsraq, vpsrld, vpsrlq] imd mem{nobcst} zmm{m} | imd mem{bcst} zmm{m} | imd mem ymm{m} | imd mem xmm{m}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 8, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] imd ymm ymm{k} | imd xmm xmm{k}", ports: 1*pFP23, latency: 1, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraw, vpsrld, vpsrlq, vpsrlw] imd ymm ymm{nomask} | imd xmm xmm{nomask} | imd zmm zmm", ports: 1*pFP23, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpslld, vpsllq, vpsrad, vpsraq, vpsraw, vpsrld, vpsrlq, vpsrlw] mem ymm ymm | mem xmm xmm | mem zmm zmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpslld, vpsllq, vpsllw, vpsrad, vpsraq, vpsraw, vpsrld, vpsrlq, vpsrlw] xmm zmm zmm | xmm ymm ymm | xmm xmm xmm", ports: 1*pFP01, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpslldq, vpsrldq] imd mem zmm | imd mem ymm | imd mem xmm", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpslldq, vpsrldq] imd zmm zmm | imd ymm ymm | imd xmm xmm", ports: 1*pFP12, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpsllvd, vpsllvq, vpsravd, vpsrlvd, vpsrlvq] mem{nobcst} zmm zmm | mem{bcst} zmm zmm | mem ymm ymm | mem xmm xmm", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpsllvd, vpsllvq, vpsllvw, vpsravd, vpsravq, vpsravw, vpsrlvd, vpsrlvq, vpsrlvw] zmm zmm zmm | ymm ymm ymm | xmm xmm xmm", ports: 1*pFP23, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpsllvw, vpsravw, vpsrlvw] mem zmm zmm | mem ymm ymm | mem xmm xmm", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpsllw, vpsraw, vpsrlw] imd mem zmm{m} | imd mem ymm{m} | imd mem xmm{m}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 8, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpsllw, vpsraw, vpsrlw] imd mem zmm{z} | imd mem zmm{nomask} | imd mem ymm{z} | imd mem ymm{nomask} | imd mem xmm{z} | imd mem xmm{nomask}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpsllw mem ymm ymm | mem xmm xmm{nomask,z} | mem zmm zmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpsraq imd zmm zmm | imd ymm ymm | imd xmm xmm", ports: 1*pFP23, latency: 1, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vpsravq mem{nobcst} zmm zmm | mem{bcst} zmm zmm | mem ymm ymm | mem{bcst} xmm xmm | mem{nobcst} xmm xmm{nomask,z}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vpsubb, vpsubd, vpsubq] zmm zmm zmm{nomask} | ymm ymm ymm{nomask,z} | xmm xmm xmm{nomask,z}", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "[vpsubb, vpsubd, vpsubq] zmm zmm zmm{z} | zmm zmm zmm{m} | ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports latency throughput}
+  - {form: "vpsubw zmm zmm zmm{nomask}", ports: 1*pFP0123, latency: 1, throughput: 0.29, uops: 1, inferred: ports}
+  - {form: "vpsubw zmm zmm zmm{z} | zmm zmm zmm{m}", ports: 1*pFP0123, latency: 1, throughput: 0.29, uops: 1, inferred: ports latency throughput}
+  - {form: "vpternlogd imd mem{bcst} zmm zmm{nomask} | imd mem{nobcst} zmm zmm | imd mem{bcst} zmm zmm{k} | imd mem ymm ymm", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpternlogd imd mem{nobcst} xmm xmm{m} | imd mem{bcst} xmm xmm | imd mem{nobcst} xmm xmm{nomask,z}", ports: 1*pFP123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpternlogd imd xmm xmm xmm", ports: 1*pFP123, latency: 1, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "vpternlogd imd zmm zmm zmm{m}", ports: 1*pFP0123, latency: 1, throughput: 0.28, uops: 1, inferred: ports latency throughput}
+  - {form: "vpternlogd imd zmm zmm zmm{nomask,z} | imd ymm ymm ymm", ports: 1*pFP0123, latency: 1, throughput: 0.28, uops: 1, inferred: ports}
+  - {form: "[vpternlogq, vshufpd] imd mem{bcst} zmm zmm{nomask,z} | imd mem{nobcst} zmm zmm{nomask,z} | imd mem ymm ymm | imd mem xmm xmm", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpternlogq imd zmm zmm zmm{nomask,z} | imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*pFP0123, latency: 1, throughput: 0.28, uops: 1, inferred: ports}
+  - {form: "[vptestmb, vptestmq, vptestmw, vptestnmb, vptestnmd, vptestnmq, vptestnmw] zmm zmm k{m} | xmm xmm k{m}", ports: 1*pFP01, throughput: 0.5, uops: 1, inferred: ports throughput}
+  - {form: "[vptestmb, vptestmq, vptestnmb, vptestnmd, vptestnmq, vptestnmw] zmm zmm k{nomask} | ymm ymm k | xmm xmm k{nomask}", ports: 1*pFP01, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vptestmd mem ymm k{nomask} | mem ymm k{k} | mem xmm k{nomask} | mem xmm k{k}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 2, inferred: ports throughput}
+  - {form: "vptestmd mem{bcst} zmm k{nomask} | mem{nobcst} zmm k{nomask} | mem{nobcst} zmm k{k} | mem{bcst} zmm k{k}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.54, uops: 2, inferred: ports throughput}
+  - {form: "vptestmd xmm xmm k{m}", ports: 1*pFP01, throughput: 0.5, uops: 1, inferred: ports throughput}
+  - {form: "vptestmd ymm ymm k | xmm xmm k{nomask}", ports: 1*pFP01, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "vptestmd zmm zmm k{m}", ports: 1*pFP01, throughput: 0.54, uops: 1, inferred: ports throughput}
+  - {form: "vptestmd zmm zmm k{nomask}", ports: 1*pFP01, throughput: 0.54, uops: 1, inferred: ports}
+  - {form: "[vptestmq, vptestnmd, vptestnmq] mem{bcst} zmm k{nomask} | mem{nobcst} zmm k{nomask} | mem{nobcst} zmm k{k} | mem{bcst} zmm k{k} | mem ymm k{nomask} | mem ymm k{k} | mem xmm k{nomask} | mem xmm k{k}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 2, inferred: ports throughput}
+  - {form: "vptestmw mem ymm k{nomask} | mem ymm k{k}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.54, uops: 2, inferred: ports throughput}
+  - {form: "vptestmw mem zmm k{nomask} | mem zmm k{k} | mem xmm k{nomask} | mem xmm k{k}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, throughput: 0.5, uops: 2, inferred: ports throughput}
+  - {form: "vptestmw ymm ymm k", ports: 1*pFP01, throughput: 0.54, uops: 1, inferred: ports}
+  - {form: "vptestmw zmm zmm k{nomask} | xmm xmm k{nomask}", ports: 1*pFP01, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vpunpckhqdq, vpunpcklqdq, vunpckhpd, vunpcklps] mem{nobcst} zmm zmm{nomask,z} | mem{bcst} zmm zmm{nomask,z} | mem ymm ymm | mem xmm xmm", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpxord mem xmm xmm", ports: 1*pFP123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpxord mem{bcst} zmm zmm{m} | mem{nobcst} zmm zmm | mem{bcst} zmm zmm{nomask,z} | mem ymm ymm", ports: 1*pFP0123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 1, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vpxord xmm xmm xmm{m}", ports: 1*pFP123, latency: 1, throughput: 0.333, uops: 1, inferred: ports latency throughput}
+  - {form: "vpxord xmm xmm xmm{nomask,z}", ports: 1*pFP123, latency: 1, throughput: 0.333, uops: 1, inferred: ports}
+  - {form: "[vrangepd, vrangeps] imd mem{nobcst} zmm zmm | imd mem{bcst} zmm zmm | imd mem ymm ymm | imd mem xmm xmm", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, from: [9, 9, 2, 2], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vrangepd, vrangeps] imd zmm zmm zmm | imd ymm ymm ymm | imd xmm xmm xmm", ports: 1*pFP23, latency: 2, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vrcp14pd, vrcp14ps] mem{bcst} zmm{z} | mem{bcst} zmm{nomask} | mem{nobcst} zmm{z} | mem{nobcst} zmm{nomask} | mem ymm{z} | mem ymm{nomask} | mem xmm{z} | mem xmm{nomask}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 12, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vrcp14pd, vrcp14ps, vrsqrt14pd, vrsqrt14ps] mem{nobcst} zmm{m} | mem{bcst} zmm{m} | mem ymm{m} | mem xmm{m}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 12, from: [12, 5], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vrcp14pd, vrcp14ps] zmm zmm | ymm ymm | xmm xmm", ports: 1*pFP01, latency: 5, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vrcp14sd, vrcp14ss] mem xmm xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 12, from: [12, 5, 5], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vrcp14sd, vrcp14ss] xmm xmm xmm", ports: 1*pFP01, latency: 5, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vrcpps, vrsqrtps] mem ymm | mem xmm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 11, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vrcpps, vrsqrtps] ymm ymm | xmm xmm", ports: 1*pFP01, latency: 4, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vreducepd, vreduceps] imd ymm ymm{m} | imd zmm zmm{m} | imd xmm xmm{m}", ports: 2*pFP23, latency: 6, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vreducepd, vreduceps] imd ymm ymm{nomask,z} | imd zmm zmm{nomask,z} | imd xmm xmm{nomask,z}", ports: 2*pFP23, latency: 6, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vreducesd, vreducess] imd xmm xmm xmm{m}", ports: 2*pFP23, latency: 6, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vreducesd, vreducess] imd xmm xmm xmm{nomask,z}", ports: 2*pFP23, latency: 6, throughput: 1, uops: 2, inferred: ports}
+  - {form: "vrndscaleps imd mem{bcst} zmm{z} | imd mem{bcst} zmm{nomask} | imd mem{nobcst} zmm{z} | imd mem{nobcst} zmm{nomask} | imd mem{nobcst} ymm{z} | imd mem{bcst} ymm{z} | imd mem ymm{nomask} | imd mem xmm{z} | imd mem xmm{nomask}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vroundpd, vroundps] imd mem ymm | imd mem xmm", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vroundpd, vroundps] imd ymm ymm | imd xmm xmm", ports: 1*pFP23, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vrsqrt14pd, vrsqrt14ps] mem{bcst} zmm{nomask,z} | mem{nobcst} zmm{nomask,z} | mem ymm{nomask,z} | mem xmm{nomask,z}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 12, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vrsqrt14pd, vrsqrt14ps] ymm ymm{m} | xmm xmm{m}", ports: 1*pFP01, latency: 5, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vrsqrt14pd, vrsqrt14ps] zmm zmm | ymm ymm{nomask,z} | xmm xmm{nomask,z}", ports: 1*pFP01, latency: 5, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vrsqrt14sd, vrsqrt14ss] mem xmm xmm{nomask,z} | mem xmm xmm{m}", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 12, from: [12, 5, 5], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vrsqrt14sd, vrsqrt14ss] xmm xmm xmm{m}", ports: 1*pFP01, latency: 5, throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vrsqrt14sd, vrsqrt14ss] xmm xmm xmm{nomask,z}", ports: 1*pFP01, latency: 5, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vscalefpd, vscalefps] mem{nobcst} zmm zmm | mem{bcst} zmm zmm | mem ymm ymm | mem xmm xmm", ports: 2*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 13, from: [13, 6, 6], throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vscalefpd, vscalefps] zmm zmm zmm{m} | ymm ymm ymm{m} | xmm xmm xmm{m}", ports: 2*pFP23, latency: 6, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vscalefpd, vscalefps] zmm zmm zmm{nomask,z} | ymm ymm ymm{nomask,z} | xmm xmm xmm{nomask,z}", ports: 2*pFP23, latency: 6, throughput: 1, uops: 2, inferred: ports}
+  - {form: "[vscalefsd, vscalefss] mem xmm xmm", ports: 2*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 13, from: [13, 6, 6], throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vscalefsd, vscalefss] xmm xmm xmm{m}", ports: 2*pFP23, latency: 6, throughput: 1, uops: 2, inferred: ports latency throughput}
+  - {form: "[vscalefsd, vscalefss] xmm xmm xmm{nomask,z}", ports: 2*pFP23, latency: 6, throughput: 1, uops: 2, inferred: ports}
+  - {form: "vscatterdpd ymm mem", ports: 2*pFP1+1*pFP23+10*pFP45, throughput: 5, uops: 28, inferred: ports}
+  - {form: "vscatterdps zmm mem", ports: 2*pFP01+5*pFP12+4*pFP23+7*pFP123+34*pFP45, throughput: 17, uops: 89, inferred: ports}
+  - {form: "[vshuff32x4, vshufi32x4] imd mem ymm ymm{nomask}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 10, 3, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vshuff32x4, vshuff64x2, vshufi32x4, vshufi64x2] imd mem{nobcst} zmm zmm | imd mem{bcst} zmm zmm", ports: 1*pFP12+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 12, from: [12, 12, 5, 5], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vshuff32x4, vshufi32x4] imd ymm ymm ymm{nomask}", ports: 1*pFP23, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vshuff32x4, vshuff64x2, vshufi32x4, vshufi64x2] imd zmm zmm zmm", ports: 1*pFP12, latency: 5, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vshuff64x2, vshufi64x2] imd mem ymm ymm{nomask,z}", ports: 1*pFP23+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 10, from: [10, 10, 3, 3], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "[vshuff64x2, vshufi64x2] imd ymm ymm ymm{nomask,z}", ports: 1*pFP23, latency: 3, throughput: 0.5, uops: 1, inferred: ports}
+  - {form: "[vshufpd, vshufps] imd ymm ymm ymm{m} | imd xmm xmm xmm{m}", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports latency throughput}
+  - {form: "vshufpd imd zmm zmm zmm{nomask,z} | imd ymm ymm ymm{nomask,z} | imd xmm xmm xmm{nomask,z}", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "vshufps imd mem{nobcst} zmm zmm{nomask,z} | imd mem{bcst} zmm zmm{nomask,z}", ports: 1*pFP123+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 8, from: [8, 8, 1, 1], throughput: 0.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vshufps imd ymm ymm ymm{nomask,z} | imd xmm xmm xmm{nomask,z}", ports: 1*pFP0123, latency: 1, throughput: 0.25, uops: 1, inferred: ports}
+  - {form: "vshufps imd zmm zmm zmm{nomask,z}", ports: 1*pFP123, latency: 1, throughput: 0.3, uops: 1, inferred: ports}
+  - {form: "vsqrtpd mem{bcst} ymm{m} | mem{nobcst} ymm{m} | mem{bcst} xmm{m} | mem{nobcst} xmm{m} | mem{nobcst} zmm{m} | mem{bcst} zmm{m}", ports: 1*pFP01+1*pLoad.01+7.5*pFPDivider+1*pAGU0123+1*pLSU, latency: 27, from: [27, 20], throughput: 7.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vsqrtpd mem{bcst} ymm{nomask,z} | mem{nobcst} ymm{z} | mem{nobcst} ymm{nomask} | mem{bcst} xmm{nomask,z} | mem{nobcst} xmm{z} | mem{nobcst} xmm{nomask} | mem{bcst} zmm{nomask,z} | mem{nobcst} zmm{nomask,z}", ports: 1*pFP01+1*pLoad.01+7.5*pFPDivider+1*pAGU0123+1*pLSU, latency: 27, throughput: 7.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vsqrtpd zmm zmm | ymm ymm | xmm xmm", ports: 1*pFP01+7.5*pFPDivider, latency: 20, throughput: 7.5, uops: 1, inferred: ports}
+  - {form: "vsqrtps mem{bcst} ymm{m} | mem{nobcst} ymm{m} | mem{bcst} xmm{m} | mem{nobcst} xmm{m} | mem{nobcst} zmm{m} | mem{bcst} zmm{m}", ports: 1*pFP01+1*pLoad.01+4.5*pFPDivider+1*pAGU0123+1*pLSU, latency: 21, from: [21, 14], throughput: 4.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vsqrtps mem{bcst} ymm{nomask,z} | mem{nobcst} ymm{z} | mem{nobcst} ymm{nomask} | mem{bcst} xmm{nomask,z} | mem{nobcst} xmm{z} | mem{nobcst} xmm{nomask} | mem{bcst} zmm{nomask,z} | mem{nobcst} zmm{nomask,z}", ports: 1*pFP01+1*pLoad.01+4.5*pFPDivider+1*pAGU0123+1*pLSU, latency: 21, throughput: 4.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vsqrtps zmm zmm | ymm ymm | xmm xmm", ports: 1*pFP01+4.5*pFPDivider, latency: 14, throughput: 4.5, uops: 1, inferred: ports}
+  - {form: "vsqrtsd mem xmm xmm", ports: 1*pFP01+1*pLoad.01+7.5*pFPDivider+1*pAGU0123+1*pLSU, latency: 27, from: [27, 20, 20], throughput: 7.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vsqrtsd xmm xmm xmm", ports: 1*pFP01+7.5*pFPDivider, latency: 20, throughput: 7.5, uops: 1, inferred: ports}
+  - {form: "vsqrtss mem xmm xmm", ports: 1*pFP01+1*pLoad.01+4.5*pFPDivider+1*pAGU0123+1*pLSU, latency: 21, from: [21, 14, 14], throughput: 4.5, uops: 1, inferred: ports latency throughput}
+  - {form: "vsqrtss xmm xmm xmm", ports: 1*pFP01+4.5*pFPDivider, latency: 14, throughput: 4.5, uops: 1, inferred: ports}
+  - {form: "vtestpd ymm ymm | xmm xmm", ports: 1*pFP12+1*pFP45, throughput: 0.5, uops: 2, inferred: ports}
+  - {form: "vtestps ymm ymm", ports: 1*pFP12+1*pFP45, throughput: 0.53, uops: 2, inferred: ports}
+  - {form: "vucomisd xmm xmm", ports: 1*pFP23+1*pFP45, throughput: 0.54, uops: 2, inferred: ports}
+  - {form: "vzeroall", ports: 24*pFP0123, throughput: 6, uops: 18, inferred: ports}
+  - {form: "vzeroupper", ports: 1*pFP1, throughput: 1, uops: 1, inferred: ports}
+  - {form: "xadd r16 r16 | r8 r8", ports: 2*pALU012345, latency: 2, throughput: 0.46, uops: 2, inferred: ports}
+  - {form: "xadd r64 r64 | r32 r32", ports: 2*pALU012345, latency: 1, throughput: 0.31, uops: 2, inferred: ports}
+  - {form: "xchg mem r16 | mem r8", ports: 1*pALU3+1*pStore+1*pAGU0123+1*pLSU+1*pLoad, latency: 20, from: [20, 16], throughput: 20, uops: 2, inferred: ports}
+  - {form: "xchg mem r64 | mem r32", ports: 1*pStore+1*pAGU0123+1*pLSU+1*pLoad, latency: 20, from: [20, 16], throughput: 20, uops: 2, inferred: ports}
+  - {form: "xchg r16 r16 | r8 r8", ports: 1*pALU3, latency: 1, throughput: 1, uops: 2, inferred: ports}
+  - {form: "xchg r64 r64 | r32 r32", ports: "", latency: 0, throughput: 0.38, uops: 2, inferred: ports}
+  - {form: "add imd m8 | imd m32 | imd m16", ports: 1*pStore+1*pALU012345+1*pAGU0123+1*pLSU+1*pLoad, throughput: 0.74, uops: 2, inferred: ports}
+  - {form: "pop m16", ports: 2*pStore+2*pAGU0123+3*pLSU+1*pLoad, throughput: 2, uops: 4, inferred: ports}
+  - {form: "push m16", ports: 2*pStore+2*pAGU0123+3*pLSU+1*pLoad, throughput: 2, uops: 3, inferred: ports}

@@ -1,0 +1,82 @@
+//! Sorts of instruction that some tool treats apart.
+
+macro_rules! traits {
+    ($($(#[$doc:meta])* $variant:ident = $name:literal,)*) => {
+        /// One sort of instruction.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        pub enum Trait {
+            $($(#[$doc])* $variant,)*
+        }
+
+        impl Trait {
+            pub(crate) fn named(name: &str) -> Option<Self> {
+                match name {
+                    $($name => Some(Self::$variant),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+traits! {
+    /// It holds a divider, as a square root does too.
+    Divides = "divides",
+    /// Between whole registers, its result is its source.
+    Copies = "copies",
+    /// With a memory operand, it only loads or stores.
+    Moves = "moves",
+    /// With equal sources it gives zero.
+    Zeroes = "zeroes",
+    /// With equal sources it gives a constant, which fewer cores notice.
+    Constant = "constant",
+    /// It sets flags, and cores that fuse branches usually fuse it.
+    Fuses = "fuses",
+    /// Its mask picks between its sources, so the old destination does not count.
+    Blends = "blends",
+    /// It loads or stores each element at an address of its own, and clears its mask.
+    Gathers = "gathers",
+    /// With memory as its destination, it may follow `lock`.
+    Locks = "locks",
+    /// After `rep`, it runs as often as a register says.
+    String = "string",
+    /// It names registers by their depth in the x87 stack.
+    X87 = "x87",
+    /// It adds its last source, or with one operand, 1.
+    Adds = "adds",
+    /// It subtracts in the same way.
+    Subtracts = "subtracts",
+    /// It shifts left.
+    Shifts = "shifts",
+    /// It widens a whole register, which leaves an index as it was.
+    Extends = "extends",
+    /// It adds the number of elements in an SVE vector.
+    Counts = "counts",
+    /// Its result is the address of its memory operand.
+    Address = "address",
+    /// It stores below the stack pointer, and lowers it.
+    Pushes = "pushes",
+    /// It loads from the stack pointer, and raises it.
+    Pops = "pops",
+    /// Its last operand is a sum that it adds to.
+    SumsLast = "sums_last",
+    /// Its first source is.
+    SumsFirst = "sums_first",
+}
+
+/// The sorts that one instruction is of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub struct Traits(u32);
+
+impl Traits {
+    /// Whether it is of this sort.
+    pub const fn has(self, sort: Trait) -> bool {
+        self.0 >> sort as u32 & 1 == 1
+    }
+}
+
+impl FromIterator<Trait> for Traits {
+    fn from_iter<I: IntoIterator<Item = Trait>>(sorts: I) -> Self {
+        Self(sorts.into_iter().fold(0, |set, sort| set | 1 << sort as u32))
+    }
+}
