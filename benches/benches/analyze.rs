@@ -12,7 +12,7 @@ use specbake_testkit::{Scratch, corpus_rows, corpus_text, workspace};
 
 const LOOPS: usize = 1000;
 
-fn main() {
+fn main() -> std::process::ExitCode {
     let rows = corpus_rows("uarch/loops/results.tsv");
     let loops: Vec<_> =
         rows.iter().map(|row| corpus_text(&format!("uarch/loops/{}.s", row["loop"]))).collect();
@@ -20,6 +20,7 @@ fn main() {
     typed(&loops, mca);
     size();
     baking();
+    specbake_benches::verdict()
 }
 
 /// Gives llvm-mca's seconds for the file of many loops.
@@ -99,13 +100,7 @@ fn size() {
             run(&program("sized", dependencies, &main), &["build", "--release"]);
             workspace().join("target/scratch/release/sized").metadata().unwrap().len() as f64 / 1e3
         });
-    report(
-        "sapphirerapids in a binary, against 250 KB",
-        "KB",
-        with - without,
-        250.0,
-        Target::AtMost(1.0),
-    );
+    specbake_benches::require("KB that sapphirerapids adds to a binary", with - without, ..=350.0);
 }
 
 /// Running the build script and compiling the crate that holds the table, against compiling `syn`

@@ -6,7 +6,7 @@ use specbake_benches::{Target, program, queries, race, report, run};
 use specbake_gen::__internal::Compiler;
 use specbake_gen::{Builder, FlagReader};
 
-fn main() {
+fn main() -> std::process::ExitCode {
     let read = || FlagReader::new().compiler("gcc").read().unwrap().table();
     let [ours, peer] = race(20, [&mut || assert!(read().version().is_some()), &mut ask_only]);
     report("reading gcc, against its commands", "ms", ours * 1e3, peer * 1e3, Target::AtMost(1.5));
@@ -27,6 +27,7 @@ fn main() {
     let asked = queries(&spellings, 20_000, |spelling| format!("{spelling}y"));
     package.write("src/spellings.txt", asked.join("\n"));
     run(&package, &["run", "--release"]);
+    specbake_benches::verdict()
 }
 
 /// The commands that the reader runs, and like it, all but the first at once.

@@ -7,7 +7,7 @@ use specbake::instructions::{Form, InstructionTable, Operand};
 use specbake_benches::{Target, finish, program, queries, race, report, run, rustc};
 use specbake_gen::{Builder, Problem};
 
-fn main() {
+fn main() -> std::process::ExitCode {
     let icl = specbake_testkit::corpus_text("uarch/machines/icl.yml.xz");
     let baked = Builder::from_text("icl.yml", &icl).bake().unwrap();
     let table = baked.instruction_table().unwrap();
@@ -58,6 +58,7 @@ fn main() {
         format!("{head}instruction_forms:{}", copies.replace("-  name: [", "- name: [")),
     );
     run(&package, &["run"]);
+    specbake_benches::verdict()
 }
 
 /// `text` less the entries that get a warning, so that generating it places no problem.

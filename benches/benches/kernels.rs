@@ -4,7 +4,7 @@ use specbake_benches::{Target, finish, program, race, report, run, rustc};
 use specbake_gen::Builder;
 use specbake_testkit::{corpus, corpus_text};
 
-fn main() {
+fn main() -> std::process::ExitCode {
     let spec = "kind: kernels\nops: [ops.yaml]\nkernels: kernels.txt\nwraps: wrap.txt";
     let registry = Builder::from_text(corpus("kernels/modern/modern.yml"), spec);
     let icl = Builder::from_text("icl.yml", corpus_text("uarch/machines/icl.yml.xz"));
@@ -24,4 +24,5 @@ fn main() {
         icl * 2e3 + 200.0,
         Target::AtMost(1.0),
     );
+    specbake_benches::verdict()
 }

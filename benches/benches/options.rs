@@ -11,7 +11,7 @@ serde_json = "1"
 specbake = { path = "ROOT", default-features = false, features = ["std", "matmul"] }
 "#;
 
-fn main() {
+fn main() -> std::process::ExitCode {
     run(
         &program("parsing", DEPENDENCIES, include_str!("../programs/parsing.rs")),
         &["run", "--release"],
@@ -27,6 +27,7 @@ fn main() {
     );
     let [ours, peer] = race(2, [&mut || clean_build(&ours), &mut || clean_build(&peer)]);
     report("clean build on one core, against serde's derive", "s", ours, peer, Target::AtMost(1.0));
+    specbake_benches::verdict()
 }
 
 fn deriving(derives: &str, dependency: &str) -> Scratch {

@@ -43,7 +43,7 @@ fn prof(file: &Path) -> f64 {
     std::fs::read_to_string(peak).unwrap().trim().parse::<f64>().unwrap() * 1024.0 / 1e6
 }
 
-fn main() {
+fn main() -> std::process::ExitCode {
     finish(Command::new(env!("CARGO")).args(["build", "-q", "--release", "-p", "specbake-cli"]));
     let scratch = Scratch::default();
     let (small, large) = (scratch.path("small"), scratch.path("large"));
@@ -74,4 +74,5 @@ fn main() {
     }
     let memory = compare("a 500 MB trace", "import json, sys\njson.load(open(sys.argv[1]))", 2.0);
     report("its memory against its size", "MB", memory, 500.0, Target::AtMost(0.5));
+    specbake_benches::verdict()
 }

@@ -5,7 +5,10 @@
 
 mod timing;
 
-use std::process::{Command, Stdio};
+use std::fmt::Debug;
+use std::ops::RangeBounds;
+use std::process::{Command, ExitCode, Stdio};
+use std::sync::atomic::Ordering;
 
 use specbake_testkit::Scratch;
 pub use timing::{Target, race, report};
@@ -20,7 +23,21 @@ pub fn program(name: &str, dependencies: &str, program: &str) -> Scratch {
 
 /// Runs Cargo in `package` and prints what it does.
 pub fn run(package: &Scratch, args: &[&str]) {
-    print!("{}", package.cargo(args).unwrap_or_else(|error| panic!("{error}")));
+    let printed = package.cargo(args).unwrap_or_else(|error| panic!("{error}"));
+    timing::ANY_MISSED.fetch_or(printed.contains(timing::MISSED), Ordering::Relaxed);
+    print!("{printed}");
+}
+
+/// Prints a figure that must be within `limits`, and whether it is.
+pub fn require(what: &str, figure: f64, limits: impl RangeBounds<f64> + Debug) {
+    let met = limits.contains(&figure);
+    timing::ANY_MISSED.fetch_or(!met, Ordering::Relaxed);
+    println!("{what}: {figure:.1} (must be {limits:?}){}", if met { "" } else { timing::MISSED });
+}
+
+/// What a benchmark exits with: failure if any target was missed.
+pub fn verdict() -> ExitCode {
+    ExitCode::from(u8::from(timing::ANY_MISSED.load(Ordering::Relaxed)))
 }
 
 /// Runs a command to its end, without its output.

@@ -1,6 +1,12 @@
 //! Timing rivals fairly, and reporting their ratio.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
+
+/// Ends the line of a target that was not met.
+pub const MISSED: &str = "  MISSED";
+/// Whether any was not.
+pub static ANY_MISSED: AtomicBool = AtomicBool::new(false);
 
 /// The best time of each rival in seconds. They take turns, so that noise reaches all alike.
 pub fn race<const N: usize>(passes: usize, mut rivals: [&mut dyn FnMut(); N]) -> [f64; N] {
@@ -34,8 +40,9 @@ pub fn report(what: &str, unit: &str, ours: f64, peer: f64, target: Target) {
             (format!("{:.3} of the peer (at most {goal:.3})", ours / peer), ours / peer <= goal)
         }
     };
+    ANY_MISSED.fetch_or(!met, Ordering::Relaxed);
     println!(
         "{what}: {ours:.2} against {peer:.2} {unit}: {verdict}{}",
-        if met { "" } else { "  MISSED" }
+        if met { "" } else { MISSED }
     );
 }

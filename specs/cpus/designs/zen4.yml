@@ -4,6 +4,9 @@ extends: llvm/znver4
 layers: [designs/zen3]
 origin: documented
 credit: AMD's layout
+# As `specbake measure` finds them.
+integer_forwarding: 0
+vector_forwarding: 9
 load:
   - {register: zmm, ports: 1*pAGU+2*pLSU+2*pLoad01, latency: 8, slots: 0}
 store:

@@ -90,7 +90,6 @@ const FILES: &[(&str, &str)] = files! {
         "haswell" "broadwell" "skylake" "skylake-server" "cascadelake" "sunny-cove" "willow-cove"
         "cypress-cove" "golden-cove" "lion-cove" "gracemont" "skymont" "zen1" "zen2" "zen3" "zen4"
         "zen5" "firestorm";
-    "measured/": "skylake-server" "zen4";
 };
 
 /// The model that LLVM calls `cpu`, if a built-in table starts from it.

@@ -50,8 +50,16 @@ traits! {
     Shifts = "shifts",
     /// It widens a whole register, which leaves an index as it was.
     Extends = "extends",
-    /// It adds the number of elements in an SVE vector.
-    Counts = "counts",
+    /// It adds the number of bytes in an SVE vector.
+    CountsBytes = "counts_bytes",
+    /// Or of 16-bit elements.
+    CountsHalves = "counts_halves",
+    /// Or of 32-bit elements.
+    CountsWords = "counts_words",
+    /// Or of 64-bit elements.
+    CountsDoubles = "counts_doubles",
+    /// It loads or stores two registers, one after the other.
+    Pairs = "pairs",
     /// Its result is the address of its memory operand.
     Address = "address",
     /// It stores below the stack pointer, and lowers it.
@@ -66,12 +74,19 @@ traits! {
 
 /// The sorts that one instruction is of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub struct Traits(u32);
+pub struct Traits(u64);
 
 impl Traits {
     /// Whether it is of this sort.
     pub const fn has(self, sort: Trait) -> bool {
         self.0 >> sort as u32 & 1 == 1
+    }
+
+    /// The width of the elements that it counts.
+    pub fn counted_bits(self) -> Option<u32> {
+        use Trait::*;
+        let widths = [(CountsBytes, 8), (CountsHalves, 16), (CountsWords, 32), (CountsDoubles, 64)];
+        widths.into_iter().find(|&(sort, _)| self.has(sort)).map(|(_, bits)| bits)
     }
 }
 

@@ -1,9 +1,13 @@
 //! What the tests and benchmarks share: the corpus, scratch folders and scratch crates.
 
+mod published;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
+
+pub use published::{PUBLISHED, PublishedTable};
 
 /// The root of the checkout.
 pub fn workspace() -> &'static Path {

@@ -78,10 +78,10 @@ pub fn figure(value: impl Into<Option<f32>>) -> String {
 
 /// Serialises pairs as an object, in their order.
 pub fn as_map<S: serde::Serializer>(
-    pairs: &[(&str, f32)],
+    pairs: &[(&str, impl serde::Serialize)],
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(pairs.iter().copied())
+    serializer.collect_map(pairs.iter().map(|(key, value)| (key, value)))
 }
 
 /// A bar on stderr, which shows only on a terminal. `counts` is an indicatif template.

@@ -6,11 +6,10 @@ use anyhow::{Context, ensure};
 use serde::Serialize;
 use specbake::__internal::{Printable, closest};
 use specbake::instructions::__internal::Statement;
-use specbake::instructions::{
-    Cost, InstructionTable, LookupError, LookupErrorKind, Operand, Origin,
-};
+use specbake::instructions::{InstructionTable, LookupError, LookupErrorKind, Operand};
 
-use crate::io::{self, figure};
+use crate::cost::{CostJson, describe};
+use crate::io;
 use crate::machine::Machine;
 
 /// Far longer than any mangled name.
@@ -127,32 +126,6 @@ fn explain(table: &InstructionTable, line: &str, error: LookupError) -> String {
     }
 }
 
-fn describe(table: &InstructionTable, cost: &Cost) -> String {
-    let names: Vec<_> = table.ports().collect();
-    let groups: Vec<_> = cost
-        .port_groups()
-        .map(|group| {
-            format!(
-                "{}*[{}]",
-                figure(group.cycles()),
-                group.ports().map(|port| names[port]).collect::<Vec<_>>().join(" ")
-            )
-        })
-        .collect();
-    let origin = match (cost.latency_origin(), cost.throughput_origin()) {
-        (Origin::Modelled, Origin::Modelled) if cost.is_composed() => {
-            "modelled, composed".to_owned()
-        }
-        (latency, throughput) if latency == throughput => latency.to_string(),
-        (latency, throughput) => format!("latency {latency}, throughput {throughput}"),
-    };
-    let [latency, throughput, uops] = [cost.latency(), cost.throughput(), cost.uops()].map(figure);
-    let ports = if groups.is_empty() { "none".to_owned() } else { groups.join(" + ") };
-    format!(
-        "latency {latency:<4} throughput {throughput:<5} uops {uops:<2} ports {ports}  ({origin})"
-    )
-}
-
 #[derive(Serialize)]
 struct LineJson<'a> {
     instruction: &'a str,
@@ -170,30 +143,4 @@ struct FormJson {
     operands: String,
     #[serde(flatten)]
     cost: CostJson,
-}
-
-#[derive(Serialize, Default)]
-struct CostJson {
-    latency: Option<f32>,
-    throughput: Option<f32>,
-    uops: Option<f32>,
-    #[serde(serialize_with = "io::as_map")]
-    ports: Vec<(&'static str, f32)>,
-    latency_origin: Option<String>,
-    throughput_origin: Option<String>,
-}
-
-impl CostJson {
-    fn new(table: &InstructionTable, cost: Option<Cost>) -> Self {
-        let Some(cost) = cost else { return Self::default() };
-        let ports = table.ports().enumerate().map(|(port, name)| (name, cost.pressure(port)));
-        Self {
-            latency: cost.latency(),
-            throughput: cost.throughput(),
-            uops: cost.uops(),
-            ports: ports.filter(|&(_, cycles)| cycles > 0.0).collect(),
-            latency_origin: cost.latency().map(|_| cost.latency_origin().to_string()),
-            throughput_origin: cost.throughput().map(|_| cost.throughput_origin().to_string()),
-        }
-    }
 }

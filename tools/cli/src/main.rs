@@ -2,6 +2,7 @@
 
 mod analyze;
 mod check;
+mod cost;
 mod cpus;
 mod entry;
 mod flags;

@@ -5,7 +5,7 @@ use specbake::instructions::__internal::bits::{BASE_PC, LABEL};
 use specbake::instructions::__internal::layout::MAX_OPERANDS;
 use specbake::instructions::__internal::{Argument, Statement};
 use specbake::instructions::{InstructionTable, Isa, LookupErrorKind, Operand};
-use specbake_isa::Flow;
+use specbake_isa::{Flow, Mnemonic, Trait};
 
 use super::code::{Line, Listing, Target};
 use super::margin::{split_address, split_heading, split_label};
@@ -188,11 +188,7 @@ impl<'a> Reader<'a, '_> {
         let shape = statement.slots.map(|argument| argument.operand);
         let opcodes = &mut self.listing.opcodes;
         let opcode = *self.shapes.entry((prefix, mnemonic, shape)).or_insert_with(|| {
-            let cost = self.table.resolve(prefix, mnemonic, &shape, count).ok();
-            // How long a repeated string instruction takes depends on its count.
-            let cost = cost
-                .filter(|_| prefix.is_none_or(|prefix| prefix == "lock") || !is_string(mnemonic));
-            opcodes.push(Opcode::priced(self.table, mnemonic, &shape[..count], cost));
+            opcodes.push(resolve(self.table, prefix, mnemonic, &shape, count));
             opcodes.len() - 1
         });
         let start = if prefix.is_some() {
@@ -227,7 +223,7 @@ impl<'a> Reader<'a, '_> {
             )));
         } else if count == 0 {
             return Err(Error("there is no instruction here; give the output of `cc -S`, `rustc --emit asm` or `objdump -d`".into()));
-        } else if listing.opcodes.iter().all(|opcode| opcode.cost.is_none()) {
+        } else if listing.opcodes.iter().all(|opcode| opcode.cost.is_none() && !opcode.cannot_run) {
             let Line { number, text, .. } = listing.lines[0];
             return Err(Error(format!(
                 "the table, which is for {isa}, has none of these instructions (line {number}: `{text:.60}`)"
@@ -265,12 +261,21 @@ impl<'a> Reader<'a, '_> {
     }
 }
 
-fn is_string(mnemonic: &str) -> bool {
-    mnemonic.get(..4).is_some_and(|stem| {
-        ["movs", "stos", "lods", "scas", "cmps"]
-            .iter()
-            .any(|known| known.eq_ignore_ascii_case(stem))
-    })
+fn resolve(
+    table: &InstructionTable,
+    prefix: Option<&'static str>,
+    mnemonic: &str,
+    shape: &[Operand; MAX_OPERANDS],
+    count: usize,
+) -> Opcode {
+    let found = table.resolve(prefix, mnemonic, shape, count);
+    // How long a repeated string instruction takes depends on its count.
+    let is_repeated = prefix.is_some_and(|prefix| prefix != "lock")
+        && Mnemonic::new(table.isa(), &mnemonic.to_ascii_lowercase()).traits().has(Trait::String);
+    let cost = found.ok().filter(|_| !is_repeated);
+    let mut opcode = Opcode::priced(table, mnemonic, &shape[..count], cost);
+    opcode.cannot_run = found.is_err_and(|error| error.core_cannot_run_it());
+    opcode
 }
 
 /// Where `part`, a slice of `line`, starts in it.

@@ -5,9 +5,11 @@
 //! over the edges, however many cycles there are.
 
 use specbake::instructions::__internal::Register;
+use specbake_isa::Implicit;
 
 use super::aliasing::Link;
 use super::instruction::{Instruction, positions};
+use super::latencies::Output;
 use super::semantics::Idiom;
 
 /// The registers, then the flags.
@@ -50,8 +52,20 @@ pub(crate) struct Chain {
     critical: Option<u32>,
 }
 
-fn implicit_slots(state: u64) -> impl Iterator<Item = usize> {
-    positions(state).map(|bit| if bit < 32 { bit } else { Register::COUNT + bit - 32 })
+/// The node that last wrote a slot, and how much sooner than its result.
+#[derive(Clone, Copy)]
+struct Writer {
+    node: u32,
+    lead: f32,
+}
+
+/// The slot of one bit of [`Implicit`] state.
+fn implicit_slot(bit: usize) -> usize {
+    match bit {
+        ..32 => bit,
+        _ if 1 << bit == Implicit::VECTOR => Register::vector(0).index(),
+        _ => Register::COUNT + bit - 32,
+    }
 }
 
 impl Chain {
@@ -67,48 +81,62 @@ impl Chain {
         self.edges.clear();
         self.nodes.clear();
         (0..body.len() as u32).for_each(|at| _ = self.add_node(at));
-        let mut writers = [NOBODY; SLOTS];
+        let mut writers = [Writer { node: NOBODY, lead: 0.0 }; SLOTS];
         for (at, one) in (0..).zip(body) {
-            let (opcode, operands) = (one.opcode, &one.operands);
-            let write_back = opcode.write_back_latency.map(|latency| (self.add_node(at), latency));
+            let (opcode, operands, latencies) = (one.opcode, &one.operands, &one.opcode.latencies);
+            let write_back = latencies.write_back.map(|latency| (self.add_node(at), latency));
             // Until the last writers are known, an edge from an earlier iteration names its slot.
-            let mut read = |slot: usize, to, latency| {
-                let (from, distance) =
-                    if writers[slot] == NOBODY { (slot as u32, 1) } else { (writers[slot], 0) };
-                self.edges.push(Edge { from, to, latency, distance });
+            let mut read = |slot: usize, to, latency: f32| {
+                self.edges.push(match writers[slot] {
+                    Writer { node: NOBODY, .. } => {
+                        Edge { from: slot as u32, to, latency, distance: 1 }
+                    }
+                    Writer { node, lead } => {
+                        Edge { from: node, to, latency: latency - lead, distance: 0 }
+                    }
+                });
             };
             if matches!(one.idiom, Idiom::None | Idiom::Move) {
                 for position in positions(opcode.sources) {
-                    let latency = if one.is_free() { 0.0 } else { opcode.latencies[position] };
+                    let latency = if one.is_free() { 0.0 } else { latencies.operands[position] };
                     operands.registers[position]
                         .into_iter()
                         .for_each(|register| read(register.index(), at, latency));
                 }
             }
-            implicit_slots(opcode.implicit.reads)
-                .for_each(|slot| read(slot, at, opcode.implicit_latency));
-            operands
-                .mask
-                .into_iter()
-                .for_each(|mask| read(mask.index(), at, opcode.implicit_latency));
+            let unnamed = positions(opcode.implicit.reads).map(implicit_slot);
+            for slot in unnamed.chain(operands.mask.map(Register::index)) {
+                read(slot, at, latencies.implicit);
+            }
             for register in [operands.address.base, operands.address.index].into_iter().flatten() {
-                read(register.index(), at, opcode.address_latency);
+                read(register.index(), at, latencies.address);
                 write_back
                     .into_iter()
                     .for_each(|(node, latency)| read(register.index(), node, latency));
             }
 
             if let Some(((node, _), base)) = write_back.zip(operands.address.base) {
-                writers[base.index()] = node;
+                writers[base.index()] = Writer { node, lead: 0.0 };
             }
-            let written =
-                positions(opcode.writes).filter_map(|position| operands.registers[position]);
-            written.for_each(|register| writers[register.index()] = at);
-            implicit_slots(opcode.implicit.writes).for_each(|slot| writers[slot] = at);
+            let writer = |output| Writer { node: at, lead: latencies.lead(output) };
+            for position in positions(opcode.writes) {
+                if let Some(register) = operands.registers[position] {
+                    writers[register.index()] = writer(Output::Operand(position));
+                }
+            }
+            for bit in positions(opcode.implicit.writes) {
+                writers[implicit_slot(bit)] = writer(Output::Implicit(1 << bit));
+            }
         }
         self.edges.retain_mut(|edge| {
             if edge.distance == 1 {
-                edge.from = writers[edge.from as usize];
+                let Writer { node, lead } = writers[edge.from as usize];
+                (edge.from, edge.latency) = (node, edge.latency - lead);
+            }
+            if let (Some(from), Some(to)) =
+                (body.get(edge.from as usize), body.get(edge.to as usize))
+            {
+                edge.latency += from.opcode.latencies.handover(&to.opcode.latencies);
             }
             edge.from != NOBODY
         });
@@ -116,7 +144,7 @@ impl Chain {
             self.edges.extend(links.iter().map(|&Link { store, load, distance }| Edge {
                 from: store,
                 to: load,
-                latency: body[load as usize].opcode.forwarded_latency,
+                latency: body[load as usize].opcode.latencies.forwarded,
                 distance,
             }));
             self.edges.sort_unstable_by_key(|edge| {
@@ -131,7 +159,7 @@ impl Chain {
             node.potential = f64::from(match block.get(number) {
                 Some(one) if one.is_free() => 0.0,
                 Some(one) => one.opcode.latency(),
-                None => block[node.instruction as usize].opcode.write_back_latency.unwrap_or(0.0),
+                None => block[node.instruction as usize].opcode.latencies.write_back.unwrap_or(0.0),
             });
         }
         for edge in self.edges.iter().filter(|edge| edge.distance == 0) {

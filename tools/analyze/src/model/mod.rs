@@ -3,6 +3,7 @@
 mod aliasing;
 mod chain;
 mod instruction;
+mod latencies;
 mod opcode;
 mod ports;
 mod semantics;

@@ -1,11 +1,11 @@
 //! All that the analyser needs of one form, worked out once.
 
 use specbake::instructions::__internal::bits::*;
-use specbake::instructions::__internal::layout::MAX_OPERANDS;
 use specbake::instructions::{Cost, InstructionTable, Isa, Operand, PortGroup};
-use specbake_isa::{Flow, Implicit, Mnemonic};
+use specbake_isa::{Flow, Implicit, Mnemonic, Trait, positions_of};
 
 use super::instruction::positions;
+use super::latencies::{Latencies, register_twin};
 use super::semantics::{self, Arithmetic, Idiom};
 
 /// A mnemonic with the shapes of its operands, resolved in one table. Make it once and keep it.
@@ -13,6 +13,8 @@ use super::semantics::{self, Arithmetic, Idiom};
 pub struct Opcode {
     pub(crate) cost: Option<Cost>,
     pub(crate) flow: Flow,
+    /// Whether it has no cost because the core lacks its extension.
+    pub(crate) cannot_run: bool,
     /// Registers there are named by depth, so dependencies through them are not followed.
     pub(crate) uses_x87_stack: bool,
     /// Sets of operand positions: registers, those of them that are read, and those that are written.
@@ -26,15 +28,11 @@ pub struct Opcode {
     pub(super) stores: bool,
     /// If it moves a pair of registers, the bytes from the first to the second.
     pub(super) pair: Option<u8>,
-    /// Cycles to the result from each register operand, from an implicit input, and from the address.
-    pub(super) latencies: [f32; MAX_OPERANDS],
-    pub(super) implicit_latency: f32,
-    pub(super) address_latency: f32,
-    /// Cycles to the result from the data of a store that it loads.
-    pub(super) forwarded_latency: f32,
-    pub(super) write_back_latency: Option<f32>,
+    pub(super) latencies: Latencies,
     /// Each choice of ports; there is at least one.
     pub(super) work: Vec<Vec<PortGroup>>,
+    /// Its ports, and the cycles before its like can start, if that is longer than they allow.
+    pub(super) limit: Option<PortGroup>,
     /// Places that it takes at issue.
     pub(super) slots: f32,
     /// If it can fuse with a branch after it, the work that is then left of it.
@@ -63,73 +61,53 @@ impl Opcode {
         operands: &[Operand],
         cost: Option<Cost>,
     ) -> Self {
-        let name = &mnemonic.rsplit(' ').next().unwrap_or(mnemonic).to_ascii_lowercase();
-        let (isa, machine) = (table.isa(), table.machine());
-        let roles = Mnemonic::new(isa, name).roles(operands);
-        let set_of = |class| {
-            (0..)
-                .zip(operands)
-                .fold(0u8, |set, (at, operand)| set | u8::from(operand.has(class)) << at)
-        };
-        let (registers, memory) = (set_of(REGISTER), set_of(MEMORY));
+        let (isa, machine, name) = (table.isa(), table.machine(), mnemonic.to_ascii_lowercase());
+        let facts = Mnemonic::new(isa, &name);
+        let (roles, traits) = (facts.roles(operands), facts.traits());
+        let [registers, memory] =
+            [REGISTER, MEMORY].map(|class| positions_of(operands, |bits| bits & class != 0));
         let (loads, stores) = (roles.reads & memory != 0, roles.writes & memory != 0);
         let address = operands.iter().copied().find(|operand| operand.is_memory());
-        let is_move = isa == Isa::AArch64 || name.trim_start_matches('v').starts_with("mov");
-        let sources = registers
-            & (roles.reads | roles.merges | roles.writes & semantics::kept(isa, name, operands));
-
-        // A register waits only for the operation, not for the load beside it.
-        let whole = cost.and_then(|cost| cost.latency()).unwrap_or(0.0);
-        let twin = if loads { register_twin(table, mnemonic, operands) } else { cost };
+        let is_move = isa == Isa::AArch64 || traits.has(Trait::Moves);
         let operation =
-            |at| if stores && !loads { Some(0.0) } else { twin.or(cost)?.operand_latency(at) };
-        let latencies = std::array::from_fn(|at| operation(at).unwrap_or(0.0));
-        let is_vector = operands.iter().any(|operand| operand.has(REGISTER & !(GPR | W | X)));
-        let plain_load = load_latency(table, is_vector);
-        let after_load = match twin.and_then(|twin| twin.latency()) {
-            _ if is_move => 0.0,
-            Some(latency) => latency,
-            None => (whole - plain_load).max(0.0),
-        };
-        let forwarding =
-            if is_vector { machine.vector_forwarding() } else { machine.integer_forwarding() };
+            if loads { register_twin(table, mnemonic, operands).or(cost) } else { cost };
 
         let choices =
             cost.into_iter().flat_map(|cost| [cost].into_iter().chain(cost.alternatives(table)));
         let mut work: Vec<Vec<_>> = choices.map(|cost| cost.port_groups().collect()).collect();
         work.resize(work.len().max(1), Vec::new());
-        let uops = cost.and_then(|cost| cost.uops()).unwrap_or(1.0);
         let is_split = machine.unfuses_indexed()
+            && loads
             && !is_move
             && address.is_some_and(|address| !address.has(NO_INDEX))
             && !(operands.len() == 2 && registers & !roles.reads == 0);
-        let fused = u8::from(loads && !is_split) + u8::from(stores);
-        let fuses = machine.fuses_branches() && semantics::fuses_with_branch(isa, name, operands);
+        let fused_slots = cost.and_then(|cost| cost.issue_slots()).unwrap_or_else(|| {
+            let fused = if machine.fuses_memory() { u8::from(loads) + u8::from(stores) } else { 0 };
+            cost.and_then(|cost| cost.uops()).unwrap_or(1.0) - f32::from(fused)
+        });
+        let fuses =
+            machine.fuses_branches() && semantics::fuses_with_branch(isa, traits, operands, stores);
+        let pair = facts.bytes(operands).filter(|_| traits.has(Trait::Pairs));
         Self {
             cost,
             flow: roles.flow,
-            uses_x87_stack: isa == Isa::X86 && name.starts_with('f'),
+            cannot_run: false,
+            uses_x87_stack: traits.has(Trait::X87),
             registers,
-            sources,
+            sources: facts.sources(operands),
             writes: registers & roles.writes,
             implicit: roles.implicit,
             address,
             loads,
             stores,
-            pair: semantics::pair(name, operands),
-            latencies,
-            implicit_latency: if loads { after_load } else { whole },
-            address_latency: if stores && !loads { 0.0 } else { whole },
-            // Unless the table says, the store takes a cycle and the load its usual time.
-            forwarded_latency: forwarding.unwrap_or(plain_load + 1.0) + after_load,
-            write_back_latency: address
-                .filter(|address| address.has(PRE_INDEX | POST_INDEX))
-                .map(|_| machine.write_back_latency().unwrap_or(1.0)),
-            slots: if machine.fuses_memory() { uops - f32::from(fused) } else { uops }.max(1.0),
-            fused_work: fuses.then(|| without(&work[0], twin.or(cost))),
+            pair: pair.map(|bytes| (bytes / 2) as u8),
+            latencies: Latencies::new(table, mnemonic, facts, operands, cost),
+            limit: cost.and_then(own_limit),
+            slots: fused_slots.max(1.0) + f32::from(is_split),
+            fused_work: fuses.then(|| without(&work[0], operation)),
             work,
-            idiom: semantics::idiom(machine, name, operands),
-            arithmetic: semantics::arithmetic(machine, name, operands),
+            idiom: semantics::idiom(machine, traits, operands),
+            arithmetic: semantics::arithmetic(machine, traits, operands),
         }
     }
 
@@ -139,44 +117,16 @@ impl Opcode {
 
     /// Cycles from its slowest input to its result.
     pub(super) fn latency(&self) -> f32 {
-        positions(self.sources).map(|at| self.latencies[at]).fold(self.address_latency, f32::max)
+        let Latencies { operands, address, .. } = self.latencies;
+        positions(self.sources).map(|at| operands[at]).fold(address, f32::max)
     }
 }
 
-/// The same operation with a register in place of its memory operand.
-fn register_twin(table: &InstructionTable, mnemonic: &str, operands: &[Operand]) -> Option<Cost> {
-    let at = operands
-        .iter()
-        .position(|operand| operand.is_memory())
-        .filter(|_| table.isa() == Isa::X86)?;
-    let sized = match (operands[at], mnemonic.as_bytes().last()) {
-        (memory, _) if memory.has(W32) => Operand::R32,
-        (memory, Some(b'l')) if !memory.has(WIDTH) => Operand::R32,
-        _ => Operand::R64,
-    };
-    let others = operands
-        .iter()
-        .rev()
-        .copied()
-        .filter(|operand| operand.is_register() && !operand.has(MERGING | ZEROING));
-    others.chain([Operand::XMM, sized]).find_map(|register| {
-        let mut twin = operands.to_vec();
-        twin[at] = register;
-        table.find(mnemonic, &twin).filter(|cost| cost.latency().is_some())
-    })
-}
-
-fn load_latency(table: &InstructionTable, is_vector: bool) -> f32 {
-    let (mnemonic, register) = match (table.isa(), is_vector) {
-        (Isa::X86, false) => ("mov", Operand::R64),
-        (Isa::X86, true) => ("movups", Operand::XMM),
-        (_, false) => ("ldr", Operand::X),
-        (_, true) => ("ldr", Operand::D),
-    };
-    let load = table
-        .load_cost(register, Operand::MEM)
-        .or_else(|| table.find(mnemonic, &[register, Operand::MEM]));
-    load.and_then(|cost| cost.latency()).unwrap_or(0.0)
+fn own_limit(cost: Cost) -> Option<PortGroup> {
+    let spread = |group: PortGroup| group.cycles() / group.mask().count_ones() as f32;
+    let by_ports = cost.port_groups().map(spread).fold(0.0, f32::max);
+    let ports = cost.port_groups().fold(0, |ports, group| ports | group.mask());
+    cost.own_throughput().filter(|&own| own > by_ports).map(|own| PortGroup::new(ports, own))
 }
 
 /// `work`, less what `operation` alone would do.

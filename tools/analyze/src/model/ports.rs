@@ -20,6 +20,8 @@ pub(crate) struct Ports {
     /// Work by set of ports.
     totals: Vec<(u64, f32)>,
     sets: Vec<u64>,
+    /// Each throughput that is a limit of its own, and the cycles of the instructions that share it.
+    limits: Vec<(PortGroup, f32)>,
     balance: PortBalance,
 }
 
@@ -38,6 +40,7 @@ impl Ports {
             choices: Vec::new(),
             totals: Vec::new(),
             sets: Vec::new(),
+            limits: Vec::new(),
             balance: PortBalance::default(),
         }
     }
@@ -58,7 +61,21 @@ impl Ports {
                 }
             }
         }
-        (self.issue_width.map_or(0.0, |width| issue(body, width)), best)
+        let limit = self.slowest_limit(body).filter(|limit| limit.cycles() > best.cycles());
+        (self.issue_width.map_or(0.0, |width| issue(body, width)), limit.unwrap_or(best))
+    }
+
+    /// Instructions with the same ports and the same throughput are taken to wait for one unit.
+    fn slowest_limit(&mut self, body: &[Instruction<'_>]) -> Option<PortGroup> {
+        self.limits.clear();
+        for limit in body.iter().filter(|one| !one.is_free()).filter_map(|one| one.opcode.limit) {
+            match self.limits.iter_mut().find(|(known, _)| *known == limit) {
+                Some((_, total)) => *total += limit.cycles(),
+                None => self.limits.push((limit, limit.cycles())),
+            }
+        }
+        let slowest = self.limits.iter().max_by(|a, b| a.1.total_cmp(&b.1));
+        slowest.map(|&(limit, total)| PortGroup::new(limit.mask(), total))
     }
 
     /// After `bounds`, calls `visit` with an instruction, a port, and its cycles there in one best schedule.

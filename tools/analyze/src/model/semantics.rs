@@ -1,7 +1,8 @@
-//! What an instruction does that neither its cost nor its operand roles say. Names are lower-case.
+//! What the sort of an instruction and the shapes of its operands make of it on one machine.
 
 use specbake::instructions::__internal::bits::*;
 use specbake::instructions::{Isa, Machine, Operand};
+use specbake_isa::{Trait, Traits};
 
 /// What some choices of registers turn an instruction into.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -37,36 +38,11 @@ pub enum Arithmetic {
     Widen,
 }
 
-/// Whether `name` is one of `stems`, with or without an AT&T size.
-fn is_sized(name: &str, stems: &[&str]) -> bool {
-    stems.contains(&name)
-        || name.strip_suffix(['b', 'w', 'l', 'q']).is_some_and(|stem| stems.contains(&stem))
-}
-
 fn is_whole_register(operand: Operand) -> bool {
     operand.has(W | X) || operand.has(GPR) && operand.has(W32 | W64)
 }
 
-/// The operands of which a write leaves a part as it was, so that they are inputs too.
-pub fn kept(isa: Isa, name: &str, operands: &[Operand]) -> u8 {
-    let all_merge = match (isa, operands) {
-        (Isa::X86, [source, _]) => ["movss", "movsd"].contains(&name) && source.is_register(),
-        (Isa::X86, _) => false,
-        (_, [target, value]) if target.has(V) && value.has(INTEGER) => {
-            ["orr", "bic"].contains(&name)
-        }
-        _ => operands.iter().any(|operand| operand.has(P) && operand.has(MERGING)),
-    };
-    let merges = |operand: &Operand| {
-        all_merge
-            || operand.has(GPR) && operand.has(W8 | W16)
-            || operand.has(XMM | YMM | ZMM) && operand.has(MERGING) && !name.contains("blendm")
-            || operand.has(V) && operand.has(LANE)
-    };
-    (0..).zip(operands).fold(0, |set, (at, operand)| set | u8::from(merges(operand)) << at)
-}
-
-pub fn idiom(machine: &Machine, name: &str, operands: &[Operand]) -> Idiom {
+pub fn idiom(machine: &Machine, traits: Traits, operands: &[Operand]) -> Idiom {
     let is_plain =
         |operand: &Operand| operand.has(UNMASKED) && operand.has(WHOLE) && operand.has(UNSHIFTED);
     if operands.len() < 2
@@ -75,93 +51,57 @@ pub fn idiom(machine: &Machine, name: &str, operands: &[Operand]) -> Idiom {
         return Idiom::None;
     }
     let all = |classes| operands.iter().all(|operand| operand.has(classes));
-    let (is_integer, is_vector) =
-        (operands.iter().copied().all(is_whole_register), all(XMM | YMM | ZMM) || all(V));
-    let stem = name.trim_start_matches('v');
-    let starts = |stems: &[&str]| stems.iter().any(|start| stem.starts_with(start));
-    let is_copy = if is_vector {
-        machine.eliminates_vector_moves() && (name == "mov" || starts(&["movap", "movup", "movdq"]))
-    } else {
-        machine.eliminates_integer_moves() && is_integer && is_sized(name, &["mov"])
-    };
-    if is_copy {
+    let is_integer = operands.iter().copied().all(is_whole_register);
+    let is_vector = all(XMM | YMM | ZMM) || all(V);
+    let eliminates = is_vector && machine.eliminates_vector_moves()
+        || is_integer && machine.eliminates_integer_moves();
+    if traits.has(Trait::Copies) && eliminates {
         Idiom::Move
-    } else if machine.isa() != Isa::X86 {
-        Idiom::None
-    } else if is_integer && is_sized(name, &["xor", "sub"])
-        || is_vector && (starts(&["pxor", "xorp", "pcmpgt"]) || is_sized(stem, &["psub", "psubd"]))
-    {
+    } else if traits.has(Trait::Zeroes) && (is_integer || is_vector) {
         Idiom::Zero
-    } else if is_vector && starts(&["pcmpeq", "pandn", "andnp", "psubs", "psubus"]) {
+    } else if traits.has(Trait::Constant) && is_vector {
         Idiom::Constant
     } else {
         Idiom::None
     }
 }
 
-/// The size of each register that AArch64's `ldp` or `stp` moves.
-pub fn pair(name: &str, operands: &[Operand]) -> Option<u8> {
-    let first =
-        operands.first().filter(|_| ["ldp", "stp", "ldnp", "stnp", "ldpsw"].contains(&name))?;
-    Some(if first.has(W | S) || name == "ldpsw" {
-        4
-    } else if first.has(Q) {
-        16
-    } else {
-        8
-    })
-}
-
-pub fn fuses_with_branch(isa: Isa, name: &str, operands: &[Operand]) -> bool {
-    if isa != Isa::X86 {
-        return ["cmp", "cmn", "tst", "adds", "subs", "ands"].contains(&name);
-    }
+pub fn fuses_with_branch(isa: Isa, traits: Traits, operands: &[Operand], stores: bool) -> bool {
     let has = |class| operands.iter().any(|operand| operand.has(class));
-    let updates_register = operands.last().is_some_and(|last| last.is_register());
-    !(has(MEMORY) && has(INTEGER | RELOCATION))
-        && (is_sized(name, &["cmp", "test"])
-            || updates_register && is_sized(name, &["add", "sub", "and", "inc", "dec"]))
+    let is_too_long = isa == Isa::X86 && has(MEMORY) && has(INTEGER | RELOCATION);
+    traits.has(Trait::Fuses) && !stores && !is_too_long
 }
 
-pub fn arithmetic(machine: &Machine, name: &str, operands: &[Operand]) -> Arithmetic {
-    let is = |stems: &[&str]| is_sized(name, stems);
-    let sign = if name.starts_with("sub") || name.starts_with("dec") { -1 } else { 1 };
+pub fn arithmetic(machine: &Machine, traits: Traits, operands: &[Operand]) -> Arithmetic {
+    let sums = traits.has(Trait::Adds) || traits.has(Trait::Subtracts);
+    let keeps = traits.has(Trait::Copies) || traits.has(Trait::Extends);
+    let sign = if traits.has(Trait::Subtracts) { -1 } else { 1 };
     let (whole, number) = (is_whole_register, |operand: Operand| operand.has(INTEGER));
     if machine.isa() == Isa::X86 {
         return match *operands {
-            [_] if is(&["push", "pop"]) => Arithmetic::Stack(if is(&["pop"]) { 8 } else { -8 }),
-            [] if ["cltq", "cdqe"].contains(&name) => Arithmetic::Widen,
+            [_] if traits.has(Trait::Pushes) => Arithmetic::Stack(-8),
+            [_] if traits.has(Trait::Pops) => Arithmetic::Stack(8),
+            [] if keeps => Arithmetic::Widen,
             [.., target] if !whole(target) => Arithmetic::Unknown,
-            [_] if is(&["inc", "dec"]) => Arithmetic::Offset(0, sign),
-            [_, _] if is(&["lea"]) => Arithmetic::Address,
-            [source, _] if whole(source) && is(&["mov", "movsl", "movsxd", "movsx"]) => {
-                Arithmetic::Offset(0, 0)
-            }
-            [source, _] if whole(source) && is(&["add", "sub"]) => {
-                Arithmetic::AddRegister(1, 0, sign)
-            }
-            [source, _] if number(source) && is(&["add", "sub"]) => {
-                Arithmetic::AddImmediate(1, sign)
-            }
-            [source, _] if number(source) && is(&["mov"]) => Arithmetic::Immediate,
-            [source, _] if number(source) && is(&["shl", "sal"]) => Arithmetic::Shift(1),
+            [_] if sums => Arithmetic::Offset(0, sign),
+            [_, _] if traits.has(Trait::Address) => Arithmetic::Address,
+            [source, _] if whole(source) && keeps => Arithmetic::Offset(0, 0),
+            [source, _] if whole(source) && sums => Arithmetic::AddRegister(1, 0, sign),
+            [source, _] if number(source) && sums => Arithmetic::AddImmediate(1, sign),
+            [source, _] if number(source) && keeps => Arithmetic::Immediate,
+            [source, _] if number(source) && traits.has(Trait::Shifts) => Arithmetic::Shift(1),
             _ => Arithmetic::Unknown,
         };
     }
-    let sums = ["add", "adds", "sub", "subs"].contains(&name);
-    // SVE's `incw` adds the number of words in a vector.
-    let elements =
-        ["b", "h", "w", "d"].iter().position(|size| name.strip_prefix("inc") == Some(size));
-    match (operands, elements.zip(machine.vector_bits())) {
+    let counted = traits.counted_bits().zip(machine.vector_bits());
+    match (operands, counted) {
         (&[target, ..], _) if !whole(target) => Arithmetic::Unknown,
-        (&[_], Some((size, bits))) => Arithmetic::Offset(0, i64::from(bits) >> (3 + size)),
-        (&[_, source], _) if whole(source) && ["mov", "sxtw", "uxtw"].contains(&name) => {
-            Arithmetic::Offset(1, 0)
-        }
-        (&[_, source], _) if number(source) && name == "mov" => Arithmetic::Immediate,
+        (&[_], Some((element, vector))) => Arithmetic::Offset(0, (vector / element).into()),
+        (&[_, source], _) if whole(source) && keeps => Arithmetic::Offset(1, 0),
+        (&[_, source], _) if number(source) && keeps => Arithmetic::Immediate,
         (&[_, _, last], _) if sums && number(last) => Arithmetic::AddImmediate(1, sign),
         (&[_, _, last], _) if sums && whole(last) => Arithmetic::AddRegister(1, 2, sign),
-        (&[_, _, last], _) if name == "lsl" && number(last) => Arithmetic::Shift(1),
+        (&[_, _, last], _) if traits.has(Trait::Shifts) && number(last) => Arithmetic::Shift(1),
         _ => Arithmetic::Unknown,
     }
 }

@@ -14,6 +14,8 @@ use crate::listing::{Body, Listing};
 use crate::model::Edge;
 use crate::{Analyzer, Bounds, Instruction};
 
+const CANNOT_RUN: &str = "this core cannot run it";
+
 /// One innermost loop. It displays as a report, and serialises as `specbake analyze --json` shows it.
 ///
 /// A loop that branches has several ways round, and exclusive arms are never added together.
@@ -165,6 +167,7 @@ fn caveat<'a>(listing: &Listing<'a>, at: usize) -> Option<Caveat<'a>> {
     let reason = match opcode.cost {
         _ if opcode.flow == Flow::Call => "call",
         _ if line.is_computed_jump() => "indirect jump",
+        None if opcode.cannot_run => CANNOT_RUN,
         None => "unknown instruction",
         // Some tables give no latency for what has no result.
         Some(cost)

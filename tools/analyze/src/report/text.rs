@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use specbake::__internal::Printable;
 
-use super::{Loop, Path};
+use super::{CANNOT_RUN, Loop, Path};
 use crate::Bottleneck;
 use crate::listing::MAX_PATHS;
 
@@ -67,11 +67,10 @@ impl Report {
         }
         for caveat in &found.caveats {
             let (line, text) = (caveat.line, Printable(caveat.instruction));
-            writeln!(
-                self.text,
-                "  Lower bound: {} not counted, line {line}: {text}",
-                caveat.reason
-            )?;
+            let reason = caveat.reason;
+            let verdict =
+                if reason == CANNOT_RUN { ", so it is not counted" } else { " not counted" };
+            writeln!(self.text, "  Lower bound: {reason}{verdict}, line {line}: {text}")?;
         }
         Ok(())
     }

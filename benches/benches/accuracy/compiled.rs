@@ -28,7 +28,7 @@ struct Case {
     predicted: f64,
 }
 
-fn main() {
+pub fn run() {
     let host = specbake::cpus::native().expect("this CPU has no built-in table");
     let spec = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
     let table = spec.map_or(*host, |spec| {

@@ -1,0 +1,15 @@
+//! How true the tables and the predictions are. `--tables` and the like run one part alone.
+
+mod compiled;
+mod tables;
+
+use std::process::ExitCode;
+
+const PARTS: [(&str, fn()); 2] = [("--tables", tables::run), ("--compiled", compiled::run)];
+
+fn main() -> ExitCode {
+    let is_given = |flag: &str| std::env::args().any(|argument| argument == flag);
+    let runs_all = !PARTS.iter().any(|(flag, _)| is_given(flag));
+    PARTS.iter().filter(|(flag, _)| runs_all || is_given(flag)).for_each(|(_, run)| run());
+    specbake_benches::verdict()
+}
