@@ -32,6 +32,7 @@ kept_and_baked! {
 
         for (line, latency, throughput) in [
             ("subq $1, %rax", Some(1.0), 0.5),
+            ("add %ah, %bl", Some(1.0), 0.5),
             ("add rax, qword ptr [rbx]", Some(5.0), 0.5),
             ("lock addl %eax, (%rbx)", Some(20.0), 4.0),
             ("DIV %ecx", Some(12.0), 6.0),
@@ -157,5 +158,34 @@ kept_and_baked! {
             String::from_utf8(writer.into_inner()).unwrap(),
             "Idx     AltSeqId Kernel \n      1 2        sgemm  \n"
         );
+    }
+}
+
+kept_and_baked! {
+    parts, "v0_2/parts.rs", "tests/compat/v0_2/parts.yml",
+    fn answers() {
+        use specbake::instructions::{Domain, Endpoint, Origin, Part};
+
+        let cost = |line| TABLE.lookup(line).expect(line);
+        let sum = cost("add (%rax), %rbx");
+        assert_eq!((sum.issue_slots(), sum.micro_ops().count()), (Some(1.0), 2));
+        assert_eq!(sum.pressure(TABLE.port("3").unwrap()), 1.0 / 3.0);
+
+        let quotient = cost("div %rcx");
+        assert!(quotient.micro_ops().map(|op| op.cycles()).eq([3.0, 3.0]));
+        assert!(quotient.resources().map(|held| held.cycles()).eq([10.0]));
+        assert_eq!((quotient.own_throughput(), quotient.pressure(Port::Div)), (Some(14.0), 10.0));
+        let sources = [Part::Latency, Part::Throughput].map(|it| quotient.provenance(it).unwrap());
+        assert_eq!(sources.map(|it| it.to_string()), ["modelled: invented", "measured: A laboratory"]);
+
+        let (product, input) = (cost("mul %rcx"), Endpoint::Operand(0));
+        let halves = [0, 2].map(|half| product.latency_between(input, Endpoint::Gpr(half)));
+        assert_eq!(halves, [Some(3.0), Some(4.0)]);
+        assert_eq!(product.provenance(Part::Ports).unwrap().origin(), Origin::Inferred);
+
+        let vector = cost("vaddpd %ymm0, %ymm1, %ymm2");
+        assert_eq!(vector.domain(), Some(Domain::FloatAdd));
+        assert_eq!(vector.latency_between(input, Endpoint::OwnDomain), Some(2.0));
+        assert!(TABLE.lookup("vaddpd %zmm0, %zmm1, %zmm2").unwrap_err().core_cannot_run_it());
     }
 }

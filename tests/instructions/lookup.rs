@@ -223,7 +223,7 @@ fn x86_registers_have_their_encoded_numbers() {
             assert_eq!(read(&format!("r{high}{new}")), Some((operand, Register::gpr(high))));
         }
     }
-    assert_eq!(read("bh"), Some((O::R8, Register::gpr(3))));
+    assert_eq!(read("bh"), Some((O::R8.high_byte(), Register::gpr(3))));
     assert_eq!(read("dil"), Some((O::R8, Register::gpr(7))));
     assert_eq!(read("ymm15"), Some((O::YMM, Register::vector(15))));
     assert_eq!(read("zmm31"), Some((O::ZMM.upper(), Register::vector(31))));

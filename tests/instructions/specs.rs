@@ -60,7 +60,7 @@ fn extends_overrides_and_adds() {
     let imul = table.lookup("imul rax, rbx").unwrap();
     assert_eq!(
         (imul.latency(), imul.throughput(), imul.pressure(1usize)),
-        (Some(3.0), Some(2.0), 2.0)
+        (Some(3.0), Some(2.0), 1.0)
     );
     assert_eq!(
         (imul.latency_origin(), imul.throughput_origin()),

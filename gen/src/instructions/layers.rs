@@ -41,7 +41,8 @@ impl Trail {
     fn open_spec(&mut self, at: Value<'_>) -> Option<Document> {
         let (session, name) = (at.session(), at.text()?);
         let is_built_in = at.source().path.starts_with(BUILT_IN);
-        let is_file = at.source().sibling(&name).0.is_file();
+        let path = at.source().sibling(&name).0;
+        let is_file = path.exists() && !path.is_dir();
         // A file of the user's wins over a name that may have become a built-in one since.
         let is_theirs = is_file && !specbake_cpus::CORES.contains(&name.trim()) && !is_built_in;
         let built_in = specbake_cpus::spec(name.trim()).filter(|_| !is_theirs);

@@ -39,8 +39,10 @@ fn origins(cost: Cost) -> String {
             None => sources.push((provenance, vec![part.name()])),
         }
     }
-    if let [(only, _)] = sources[..] {
-        return only.to_string();
+    match sources[..] {
+        [] => return "no source has it".to_owned(),
+        [(only, _)] => return only.to_string(),
+        _ => {}
     }
     let each = sources.iter().map(|(source, parts)| format!("{} {source}", parts.join(", ")));
     each.collect::<Vec<_>>().join("; ")

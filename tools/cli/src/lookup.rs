@@ -119,7 +119,9 @@ impl Printer<'_> {
 
 fn explain(table: &InstructionTable, line: &str, error: LookupError) -> String {
     let statement = Statement::<Operand>::parse(table.isa(), line).ok();
-    let unknown = statement.filter(|_| error.kind() == LookupErrorKind::UnknownMnemonic);
+    let is_unknown =
+        error.kind() == LookupErrorKind::UnknownMnemonic && !error.core_cannot_run_it();
+    let unknown = statement.filter(|_| is_unknown);
     match unknown.and_then(|statement| closest(statement.mnemonic, table.mnemonics())) {
         Some(likely) => format!("not found: {error}; did you mean `{likely}`?"),
         None => format!("not found: {error}"),

@@ -1,12 +1,15 @@
 //! All that the analyser needs of one form, worked out once.
 
 use specbake::instructions::__internal::bits::*;
-use specbake::instructions::{Cost, InstructionTable, Isa, Operand, PortGroup};
+use specbake::instructions::{Cost, InstructionTable, Isa, Operand, Origin, PortGroup};
 use specbake_isa::{Flow, Implicit, Mnemonic, Trait, positions_of};
 
 use super::instruction::positions;
 use super::latencies::{Latencies, register_twin};
 use super::semantics::{self, Arithmetic, Idiom};
+
+/// Figures within this ratio of each other may be one figure, rounded differently.
+const NOISE: f32 = 1.05;
 
 /// A mnemonic with the shapes of its operands, resolved in one table. Make it once and keep it.
 #[derive(Debug, Clone)]
@@ -74,7 +77,7 @@ impl Opcode {
 
         let choices =
             cost.into_iter().flat_map(|cost| [cost].into_iter().chain(cost.alternatives(table)));
-        let mut work: Vec<Vec<_>> = choices.map(|cost| cost.port_groups().collect()).collect();
+        let mut work: Vec<Vec<_>> = choices.map(work_of).collect();
         work.resize(work.len().max(1), Vec::new());
         let is_split = machine.unfuses_indexed()
             && loads
@@ -122,11 +125,26 @@ impl Opcode {
     }
 }
 
+/// No port is held for longer than a throughput of the instruction's own leaves time for.
+fn work_of(cost: Cost) -> Vec<PortGroup> {
+    let throughput = cost.own_throughput().filter(|_| cost.throughput_origin() == Origin::Measured);
+    let capped = |group: PortGroup| {
+        let most = throughput.unwrap_or(f32::INFINITY) * group.mask().count_ones() as f32;
+        PortGroup::new(
+            group.mask(),
+            if group.cycles() > NOISE * most { most } else { group.cycles() },
+        )
+    };
+    cost.port_groups().map(capped).collect()
+}
+
 fn own_limit(cost: Cost) -> Option<PortGroup> {
     let spread = |group: PortGroup| group.cycles() / group.mask().count_ones() as f32;
     let by_ports = cost.port_groups().map(spread).fold(0.0, f32::max);
     let ports = cost.port_groups().fold(0, |ports, group| ports | group.mask());
-    cost.own_throughput().filter(|&own| own > by_ports).map(|own| PortGroup::new(ports, own))
+    cost.own_throughput()
+        .filter(|&own| own > NOISE * by_ports)
+        .map(|own| PortGroup::new(ports, own))
 }
 
 /// `work`, less what `operation` alone would do.

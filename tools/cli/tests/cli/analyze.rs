@@ -26,9 +26,9 @@ fn json_has_a_loop_for_each_machine() {
 #[test]
 fn an_unknown_instruction_is_named() {
     let report =
-        piped(&["analyze", "--cpu", "haswell"], "vaddpd %zmm0, %zmm1, %zmm1\ninc %eax").ok();
+        piped(&["analyze", "--cpu", "haswell"], "vaddxy %ymm0, %ymm1, %ymm1\ninc %eax").ok();
     assert!(report.starts_with("at least 1.00 cycles"), "{report}");
-    assert!(report.contains("unknown instruction not counted, line 1: vaddpd %zmm0"), "{report}");
+    assert!(report.contains("unknown instruction not counted, line 1: vaddxy %ymm0"), "{report}");
 }
 
 #[test]

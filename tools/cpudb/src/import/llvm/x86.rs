@@ -183,6 +183,7 @@ fn llvm_name(feature: CpuidFeature) -> String {
         "prefetchw" => "prfchw",
         "monitorx" => "mwaitx",
         "cet_ss" => "shstk",
+        "hle_or_rtm" => "rtm",
         "amx_tile" | "amx_int8" | "amx_bf16" | "amx_fp16" | "amx_complex" => {
             return name.replace('_', "-");
         }
