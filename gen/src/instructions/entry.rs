@@ -172,6 +172,7 @@ fn endpoint(word: &str) -> Option<u8> {
             Endpoint::Operand(number - 1)
         }
         _ if word == "own_domain" => Endpoint::OwnDomain,
+ _ if word == "index" => Endpoint::Index,
         (_, Some(Implicit::FLAGS)) => Endpoint::Flags,
         (_, Some(register @ ..Implicit::CARRY)) => Endpoint::Gpr(register.trailing_zeros() as u8),
         _ => return None,

@@ -1,36 +1,54 @@
 //! The keys of a spec that describe the machine as a whole.
 
-use specbake_runtime::instructions::__internal::layout::Figure;
+use specbake_runtime::instructions::{Fact, FactKind};
 
+use super::entry::{self, Credit};
 use super::model::Machine;
-use crate::spec::Fields;
+use crate::spec::{Fields, Value};
 
-const NUMBERS: &[(&str, Figure)] = &[
-    ("issue_width", Figure::IssueWidth),
-    ("vector_bits", Figure::VectorBits),
-    ("vector_registers", Figure::VectorRegisters),
-    ("integer_forwarding", Figure::IntegerForwarding),
-    ("vector_forwarding", Figure::VectorForwarding),
-    ("write_back_latency", Figure::WriteBackLatency),
-];
-const FLAGS: &[(&str, Figure)] = &[
-    ("eliminates_integer_moves", Figure::IntegerMovesEliminated),
-    ("eliminates_vector_moves", Figure::VectorMovesEliminated),
-    ("fuses_branches", Figure::FusesBranches),
-    ("fuses_memory", Figure::FusesMemory),
-    ("unfuses_indexed", Figure::UnfusesIndexed),
-];
+const MAX_NAMES: usize = 256;
+/// The table's name and its source come before the lists.
+const OTHER_TEXTS: usize = 2;
 
 pub(super) fn keys() -> impl Iterator<Item = &'static str> {
-    NUMBERS.iter().chain(FLAGS).map(|(key, _)| *key)
+    Fact::ALL.iter().map(|fact| fact.key())
 }
 
-pub(super) fn read(spec: Fields<'_>, machine: &mut Machine) {
-    for &(key, figure) in NUMBERS {
-        machine.set(figure, spec.get(key).and_then(|value| value.figure()));
+pub(super) fn read(spec: Fields<'_>, credit: &Credit, machine: &mut Machine) {
+    for &fact in Fact::ALL {
+        let figure = spec.get(fact.key()).and_then(|value| match fact.kind() {
+            FactKind::Flag => value.flag().map(|flag| f32::from(u8::from(flag))),
+            FactKind::Names => {
+                let names = names(machine, fact, value)?;
+                machine.lists.push(names.join(" "));
+                Some((OTHER_TEXTS + machine.lists.len() - 1) as f32)
+            }
+            _ => value.figure(),
+        });
+        if figure.is_some() {
+            let source = machine.sources.id(credit.origin, &credit.source);
+            machine.set(fact, figure);
+            machine.figure_sources.insert(fact as usize, source);
+        }
     }
-    for &(key, figure) in FLAGS {
-        let flag = spec.get(key).and_then(|value| value.flag());
-        machine.set(figure, flag.map(|flag| f32::from(u8::from(flag))));
-    }
+}
+
+fn names(machine: &Machine, fact: Fact, list: Value<'_>) -> Option<Vec<String>> {
+    let items = if list.is_list() { list.list_of_at_most(MAX_NAMES)? } else { vec![list] };
+    let name = |item: Value<'_>| {
+        let name = item.text()?.trim().to_ascii_lowercase();
+        if fact == Fact::ClosedBy512 {
+            let ports = machine.ports.set(item.text()?.trim()).map_err(|it| it.report(item)).ok()?;
+            if ports.count_ones() > 1 {
+                return item.expected("one port");
+            }
+        } else if fact == Fact::BypassedDomains {
+ return entry::domain(item).map(|domain| domain.name().to_owned());
+ } else if name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            return item.expected("a mnemonic");
+        }
+        Some(name)
+    };
+    let names: Vec<_> = items.into_iter().map(name).collect();
+    names.into_iter().collect()
 }

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use specbake_runtime::instructions::__internal::layout::Figure;
+use specbake_runtime::instructions::Fact;
 use specbake_runtime::instructions::{Isa, Pattern};
 
 use super::cost::{Cost, Work};
 use super::ports::Ports;
-use super::sources::Sources;
+use super::sources::{SourceId, Sources};
 use crate::spec::Place;
 
 pub(super) const ISAS: &[(&str, Isa)] = &[
@@ -27,8 +27,11 @@ pub(super) struct Machine {
     pub source: String,
     pub isa: Isa,
     pub ports: Ports,
-    /// By `Figure`.
+    /// By `Fact`.
     pub figures: Vec<Option<f32>>,
+    pub figure_sources: BTreeMap<usize, SourceId>,
+    /// The figures that are lists of names.
+    pub lists: Vec<String>,
     pub forms: Forms,
     /// What the core cannot run. A mnemonic without forms stands for all of its own.
     pub lacked: Forms,
@@ -49,6 +52,8 @@ impl Machine {
             isa,
             ports: Ports::default(),
             figures: Vec::new(),
+ figure_sources: BTreeMap::new(),
+ lists: Vec::new(),
             forms: Forms::new(),
             lacked: Forms::new(),
             sources: Sources::default(),
@@ -57,11 +62,11 @@ impl Machine {
             loose: false,
             composes: true,
         };
-        machine.set(Figure::Isa, Some(f32::from(u8::from(isa == Isa::AArch64))));
+        machine.set(Fact::Isa, Some(f32::from(u8::from(isa == Isa::AArch64))));
         machine
     }
 
-    pub fn has(&self, flag: Figure) -> bool {
+    pub fn has(&self, flag: Fact) -> bool {
         self.figures.get(flag as usize) == Some(&Some(1.0))
     }
 
@@ -75,7 +80,7 @@ impl Machine {
     }
 
     /// Sets a figure, if `value` is one.
-    pub fn set(&mut self, figure: Figure, value: Option<f32>) {
+    pub fn set(&mut self, figure: Fact, value: Option<f32>) {
         let index = figure as usize;
         self.figures.resize(self.figures.len().max(index + 1), None);
         self.figures[index] = value.or(self.figures[index]);

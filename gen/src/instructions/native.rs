@@ -69,7 +69,7 @@ fn apply(spec: Fields<'_>, machine: &mut Machine, trail: &mut Trail, is_layer: b
     let credit = Credit::read(spec);
     name_sources(spec, machine);
     machine.ports.read(spec);
-    figures::read(spec, machine);
+    figures::read(spec, &credit, machine);
     machine.composes =
         spec.get("composes").and_then(|value| value.flag()).unwrap_or(machine.composes);
 

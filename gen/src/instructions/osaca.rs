@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use specbake_runtime::instructions::__internal::bits::*;
-use specbake_runtime::instructions::__internal::layout::{Figure, MAX_OPERANDS};
+use specbake_runtime::instructions::__internal::layout::MAX_OPERANDS;
+use specbake_runtime::instructions::Fact;
 use specbake_runtime::instructions::{Isa, Origin, Pattern, PortGroup};
 
 use super::cost::{Cost, Work};
@@ -48,9 +49,9 @@ pub(super) fn read(spec: Fields<'_>) -> Option<Machine> {
     machine.sources.id(Origin::Modelled, &machine.source);
 
     let figure = |key| spec.get(key).and_then(|value| value.skippable().figure());
-    machine.set(Figure::IssueWidth, figure("dispatched_uops_per_cycle"));
-    machine.set(Figure::WriteBackLatency, figure("p_index_latency").or(Some(1.0)));
-    machine.set(Figure::HidesLoads, spec.flag("hidden_loads").then_some(1.0));
+    machine.set(Fact::IssueWidth, figure("dispatched_uops_per_cycle"));
+    machine.set(Fact::WriteBackLatency, figure("p_index_latency").or(Some(1.0)));
+    machine.set(Fact::HidesLoads, spec.flag("hidden_loads").then_some(1.0));
     let reader = Reader { machine: &machine };
     let (loads, stores) =
         (reader.accesses(spec, Direction::Load), reader.accesses(spec, Direction::Store));
@@ -71,7 +72,7 @@ pub(super) fn read(spec: Fields<'_>) -> Option<Machine> {
     // OSACA's figure is what forwarding adds to a load.
     let penalty = figure("store_to_load_forward_latency").unwrap_or(0.0);
     for (forwarding, classes) in
-        [(Figure::IntegerForwarding, GPR | X), (Figure::VectorForwarding, XMM | D)]
+        [(Fact::IntegerForwarding, GPR | X), (Fact::VectorForwarding, XMM | D)]
     {
         let load = loads.iter().find(|load| load.classes & classes != 0);
         machine.set(

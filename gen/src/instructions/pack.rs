@@ -8,8 +8,9 @@ use specbake_runtime::__internal::TableKind;
 use specbake_runtime::instructions::__internal::bits::{
     GPR, K, MEMORY, MM, REGISTER, VECTOR, XMM, YMM, ZMM,
 };
+use specbake_runtime::instructions::Fact;
 use specbake_runtime::instructions::__internal::layout::{
-    COST_BYTES, DETAIL_BYTES, Figure, MAX_OPERANDS, UNKNOWN,
+    COST_BYTES, DETAIL_BYTES, MAX_OPERANDS, UNKNOWN,
 };
 use specbake_runtime::instructions::{Domain, Isa, Part, Pattern};
 
@@ -45,9 +46,11 @@ pub(super) fn pack(machine: &Machine, order: &PortOrder) -> Result<Vec<u8>, Stri
     let (costs, details): (Vec<_>, Vec<_>) = records.unzip();
     let (origins, sources): (Vec<_>, Vec<_>) =
         machine.sources.0.iter().map(|(origin, source)| (*origin as u8, source)).unzip();
+    let texts: Vec<_> = [&machine.name, &machine.source].into_iter().chain(&machine.lists).collect();
+    let figure_source = |at| machine.figure_sources.get(&at).map_or(0, |id| u16::from(id.0) + 1);
     let sections = [
         machine.figures.iter().flat_map(|&value| figure(value)).collect(),
-        pack::strings(&[&machine.name, &machine.source]),
+        pack::strings(&texts),
         pack::strings(&order.names),
         mnemonics,
         mnemonic_forms,
@@ -67,6 +70,7 @@ pub(super) fn pack(machine: &Machine, order: &PortOrder) -> Result<Vec<u8>, Stri
         origins,
         lacked,
         lacked_forms,
+        (0..machine.figures.len()).flat_map(|at| figure_source(at).to_le_bytes()).collect(),
     ];
     Ok(pack::table(TableKind::Instructions, &sections))
 }
@@ -112,7 +116,7 @@ impl Packer<'_> {
     /// The index of names, and each one's run of forms.
     fn spellings(&mut self, spellings: &Forms) -> [Vec<u8>; 2] {
         let (machine, mut runs) = (self.machine, Vec::new());
-        let fuses_memory = machine.has(Figure::FusesMemory);
+        let fuses_memory = machine.has(Fact::FusesMemory);
         for (name, forms) in spellings {
             let mnemonic = Mnemonic::new(machine.isa, name);
             let (mut roles, mut domain) = ([None; MAX_OPERANDS + 1], None);
@@ -218,7 +222,7 @@ impl Packer<'_> {
     }
 
     fn accesses(&mut self, accesses: &[Access]) -> Vec<u8> {
-        let setting = Setting { domain: None, is_fused: self.machine.has(Figure::FusesMemory) };
+        let setting = Setting { domain: None, is_fused: self.machine.has(Fact::FusesMemory) };
         let row = |access: &Access| {
             [
                 &access.classes.to_le_bytes()[..],

@@ -36,7 +36,7 @@ pub mod detail {
 /// The sections, in order. New ones go last.
 #[derive(Debug, Clone, Copy)]
 pub enum Section {
-    /// Figures, in the order of [`Figure`].
+    /// Figures, in the order of `Fact`. That of a list of names is the number of its text.
     Figures,
     /// Strings: the machine's name and its source.
     Texts,
@@ -82,23 +82,8 @@ pub enum Section {
     Lacked,
     /// The same as `MnemonicForms`, per lacked mnemonic. No forms stand for all.
     LackedForms,
+    /// Per figure: the number of its source plus one (`u16`), or zero.
+    FigureSources,
 }
 
-/// The figures that describe the machine as a whole, in order. New ones go last.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[allow(missing_docs, reason = "`Machine` documents each")]
-pub enum Figure {
-    Isa,
-    IssueWidth,
-    VectorBits,
-    VectorRegisters,
-    IntegerForwarding,
-    VectorForwarding,
-    WriteBackLatency,
-    IntegerMovesEliminated,
-    VectorMovesEliminated,
-    FusesBranches,
-    FusesMemory,
-    HidesLoads,
-    UnfusesIndexed,
-}
+

@@ -2,8 +2,9 @@
 
 use core::fmt;
 
-use super::layout::{Figure, Section};
-use crate::packed::{Packed, Rows, Strings, f32_at};
+use super::layout::Section;
+use super::{Fact, FactKind, Provenance};
+use crate::packed::{Packed, Rows, Strings, f32_at, u16_at};
 
 /// An instruction set.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -29,6 +30,7 @@ impl fmt::Display for Isa {
 pub struct Machine {
     figures: Rows<4>,
     texts: Strings,
+    packed: Packed,
 }
 
 pub(super) const fn known(figure: f32) -> Option<f32> {
@@ -40,24 +42,45 @@ impl Machine {
         Self {
             figures: packed.rows(Section::Figures as usize),
             texts: packed.strings(Section::Texts as usize),
+            packed,
         }
     }
 
-    #[doc(hidden)]
-    pub const fn figure(&self, figure: Figure) -> Option<f32> {
-        let index = figure as usize;
+    /// The value of a number or a flag, if the spec gives one.
+    pub const fn figure(&self, fact: Fact) -> Option<f32> {
+        if matches!(fact.kind(), FactKind::Names) { None } else { self.stored(fact) }
+    }
+
+    const fn stored(&self, fact: Fact) -> Option<f32> {
+        let index = fact as usize;
         if index < self.figures.len() { known(f32_at(self.figures.get(index), 0)) } else { None }
     }
 
-    const fn count(&self, figure: Figure) -> Option<u32> {
+    /// The names of a list, if the spec gives one.
+    pub fn names(&self, fact: Fact) -> Option<impl Iterator<Item = &'static str> + Clone + use<>> {
+        let number = self.stored(fact).filter(|_| fact.kind() == FactKind::Names)?;
+        Some(self.texts.get(number as usize).split_ascii_whitespace())
+    }
+
+    /// Where a fact comes from, if the table says.
+    pub const fn provenance(&self, fact: Fact) -> Option<Provenance> {
+        let sources = self.packed.rows::<2>(Section::FigureSources as usize);
+        match u16_at(sources.get(fact as usize), 0).checked_sub(1) {
+            Some(number) => Some(Provenance::numbered(self.packed, number as usize)),
+            None => None,
+        }
+    }
+
+    const fn count(&self, figure: Fact) -> Option<u32> {
         match self.figure(figure) {
             Some(value) => Some(value as u32),
             None => None,
         }
     }
 
-    const fn flag(&self, figure: Figure) -> bool {
-        matches!(self.count(figure), Some(1))
+    /// Whether the spec says that a flag holds.
+    pub const fn has(&self, flag: Fact) -> bool {
+        matches!(self.count(flag), Some(1))
     }
 
     /// The core's name.
@@ -72,68 +95,68 @@ impl Machine {
 
     /// The instruction set.
     pub const fn isa(&self) -> Isa {
-        if self.flag(Figure::Isa) { Isa::AArch64 } else { Isa::X86 }
+        if self.has(Fact::Isa) { Isa::AArch64 } else { Isa::X86 }
     }
 
     /// How many micro-operations can enter the back end in a cycle.
     pub const fn issue_width(&self) -> Option<f32> {
-        self.figure(Figure::IssueWidth)
+        self.figure(Fact::IssueWidth)
     }
 
     /// The width of the widest vector register.
     pub const fn vector_bits(&self) -> Option<u32> {
-        self.count(Figure::VectorBits)
+        self.count(Fact::VectorBits)
     }
 
     /// How many vector registers a program can name.
     pub const fn vector_registers(&self) -> Option<u32> {
-        self.count(Figure::VectorRegisters)
+        self.count(Fact::VectorRegisters)
     }
 
     /// Cycles from an integer being ready to store until a load of it is ready.
     pub const fn integer_forwarding(&self) -> Option<f32> {
-        self.figure(Figure::IntegerForwarding)
+        self.figure(Fact::IntegerForwarding)
     }
 
     /// The same for a floating-point or vector value.
     pub const fn vector_forwarding(&self) -> Option<f32> {
-        self.figure(Figure::VectorForwarding)
+        self.figure(Fact::VectorForwarding)
     }
 
     /// Cycles until the base of a pre- or post-indexed access is ready again.
     pub const fn write_back_latency(&self) -> Option<f32> {
-        self.figure(Figure::WriteBackLatency)
+        self.figure(Fact::WriteBackLatency)
     }
 
     /// Whether a copy between general registers takes no time.
     pub const fn eliminates_integer_moves(&self) -> bool {
-        self.flag(Figure::IntegerMovesEliminated)
+        self.has(Fact::EliminatesIntegerMoves)
     }
 
     /// Whether a copy between vector registers takes no time.
     pub const fn eliminates_vector_moves(&self) -> bool {
-        self.flag(Figure::VectorMovesEliminated)
+        self.has(Fact::EliminatesVectorMoves)
     }
 
     /// Whether a compare and the branch after it issue as one.
     pub const fn fuses_branches(&self) -> bool {
-        self.flag(Figure::FusesBranches)
+        self.has(Fact::FusesBranches)
     }
 
     /// Whether a load and its use, or the two halves of a store, count as two uops but issue as one.
     pub const fn fuses_memory(&self) -> bool {
-        self.flag(Figure::FusesMemory)
+        self.has(Fact::FusesMemory)
     }
 
     /// Whether an index in the address splits a load from its use again at issue, unless the
     /// instruction has two operands and reads both.
     pub const fn unfuses_indexed(&self) -> bool {
-        self.flag(Figure::UnfusesIndexed)
+        self.has(Fact::UnfusesIndexed)
     }
 
     /// Whether each store hides the data-port pressure of one load (OSACA's `hidden_loads`).
     pub const fn hides_loads(&self) -> bool {
-        self.flag(Figure::HidesLoads)
+        self.has(Fact::HidesLoads)
     }
 }
 

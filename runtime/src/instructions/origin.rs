@@ -2,6 +2,9 @@
 
 use core::fmt;
 
+use super::layout::Section;
+use crate::packed::Packed;
+
 /// How a figure was found.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -75,6 +78,14 @@ pub struct Provenance {
 }
 
 impl Provenance {
+    pub(super) const fn numbered(packed: Packed, number: usize) -> Self {
+        let origins = packed.rows::<1>(Section::SourceOrigins as usize);
+        Self {
+            origin: Origin::from_nibble(origins.get(number)[0]),
+            source: packed.strings(Section::Sources as usize).get(number),
+        }
+    }
+
     /// How it was found.
     pub const fn origin(&self) -> Origin {
         self.origin

@@ -19,6 +19,8 @@ pub enum Endpoint {
     Gpr(u8),
     /// The result, as an instruction of the same [`Domain`] gets it: some units have a short cut.
     OwnDomain,
+    /// The index register of the address.
+    Index,
 }
 
 impl Endpoint {
@@ -28,6 +30,7 @@ impl Endpoint {
             Self::Operand(position) if position < 0x10 => position,
             Self::Flags => 0x10,
             Self::OwnDomain => 0x11,
+ Self::Index => 0x12,
             Self::Gpr(number) if number < 0x20 => 0x20 + number,
             _ => ANY_ENDPOINT - 1,
         }
@@ -201,11 +204,6 @@ impl Cost {
             let source = self.packed.strings(Section::Texts as usize).get(1);
             return Some(Provenance { origin, source });
         };
-        let number = row[detail::SOURCES + part as usize] as usize;
-        let origins = self.packed.rows::<1>(Section::SourceOrigins as usize);
-        Some(Provenance {
-            origin: Origin::from_nibble(origins.get(number)[0]),
-            source: self.packed.strings(Section::Sources as usize).get(number),
-        })
+        Some(Provenance::numbered(self.packed, row[detail::SOURCES + part as usize] as usize))
     }
 }

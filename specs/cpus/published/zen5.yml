@@ -152,9 +152,8 @@ corrections:
   - {form: "kunpckwd k k k", ports: 1*pFP23, latency: 1, throughput: 0.58, uops: 1, inferred: ports}
   - {form: "lahf", ports: 1*pALU3, latency: 1, uops: 1, inferred: ports}
   - {form: "ldmxcsr mem", ports: 1*pFP01+1*pAGU0123+1*pLSU+1*pLoad, throughput: 52, uops: 1, inferred: ports}
-  - {form: "lea mem_complex{base,rip,vbase,index,nooffset,scaled} r64 | mem_complex{base,rip,vbase,index,nooffset,scaled} r32", ports: 1*pALU012345, latency: 1, throughput: 0.2, uops: 1, inferred: ports}
-  - {form: "lea mem_complex{base,rip,vbase,index,offset,symbol,scaled} r64 | mem_complex{base,rip,vbase,index,offset,unscaled} r64 | mem_complex{base,rip,vbase,index,offset,symbol,scaled} r32 | mem_complex{base,rip,vbase,index,offset,unscaled} r32", ports: 2*pALU012345, latency: 2, throughput: 0.45, uops: 2, inferred: ports}
-  - {form: "lea mem_complex{index,nooffset,symbol,unscaled} r64 | mem_simple{base,vbase,offset,symbol} r64 | mem_complex{index,nooffset,symbol,unscaled} r32 | mem_simple{base,vbase,offset,symbol} r32", ports: 1*pAGU0123, latency: 1, throughput: 0.2, uops: 1, inferred: ports}
+  - {form: "lea mem_complex{base,index,nooffset,unscaled} r64 | mem_simple{base,vbase,offset,symbol} r64 | mem_complex{base,index,nooffset,unscaled} r32 | mem_simple{base,vbase,offset,symbol} r32 | mem_complex{base,index,nooffset,scaled} r64 | mem_complex{base,index,nooffset,scaled} r32", ports: 1*pALU012345, latency: 1, throughput: 0.2, uops: 1, inferred: ports}
+  - {form: "lea mem_complex{base,index,offset,symbol,scaled} r64 | mem_complex{base,index,offset,unscaled} r64 | mem_complex{base,index,offset,symbol,scaled} r32 | mem_complex{base,index,offset,unscaled} r32", ports: 2*pALU012345, latency: 2, throughput: 0.45, uops: 2, inferred: ports}
   - {form: "lea mem_simple{base,vbase,nooffset} r16", ports: 2*pALU012345, latency: 1, throughput: 0.333, uops: 2, inferred: ports}
   - {form: "lea mem_simple{base,vbase,nooffset} r32", ports: "", throughput: 0.15, uops: 1, inferred: ports}
   - {form: "lea mem_simple{base,vbase,nooffset} r64", ports: "", throughput: 0.143, uops: 1, inferred: ports}

@@ -87,6 +87,11 @@ impl<'a> Mnemonic<'a> {
         (reads | merges | writes & partial) & positions_of(operands, |bits| bits & REGISTER != 0)
     }
 
+    /// Whether it is one of `names`, with or without its suffix.
+    pub fn is_among<'n>(self, mut names: impl Iterator<Item = &'n str>) -> bool {
+        names.any(|name| self.name.is(name))
+    }
+
     /// What sorts of instruction it is.
     pub fn traits(self) -> Traits {
         self.facts.traits.matching(self.name).copied().collect()

@@ -29,6 +29,10 @@ impl<'a> Name<'a> {
         Self { whole, stem }
     }
 
+    pub fn is(self, name: &str) -> bool {
+        self.whole == name || self.stem == Some(name)
+    }
+
     /// The width that the last letter would give in AT&T syntax, or zero.
     pub fn suffix_width(self) -> u64 {
         match self.stem.map(|stem| &self.whole[stem.len()..]) {

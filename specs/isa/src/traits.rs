@@ -32,6 +32,16 @@ traits! {
     Constant = "constant",
     /// It sets flags, and cores that fuse branches usually fuse it.
     Fuses = "fuses",
+    /// It sets flags by a bitwise operation.
+    Masks = "masks",
+    /// It branches on the sign, parity or overflow flag alone.
+    RareCondition = "rare_condition",
+    /// Its result is in the lowest element of a vector register, and no other changes.
+    Scalar = "scalar",
+    /// It takes the other elements from a register that the operation has no use for.
+    KeepsUpper = "keeps_upper",
+    /// It picks one of its sources by the flags.
+    Selects = "selects",
     /// Its mask picks between its sources, so the old destination does not count.
     Blends = "blends",
     /// It loads or stores each element at an address of its own, and clears its mask.

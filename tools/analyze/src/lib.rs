@@ -44,3 +44,9 @@ pub use model::{Address, Analyzer, Bottleneck, Bounds, Instruction, Opcode};
 pub use report::Loop;
 #[doc(inline)]
 pub use specbake::instructions::__internal::Register;
+
+/// What `specbake-cpudb` shares with this crate. Nothing here is stable.
+#[doc(hidden)]
+pub mod __internal {
+    pub use crate::report::script::{Script, script};
+}

@@ -13,7 +13,7 @@ use base::bake;
 pub use entry::Entry;
 pub use error::Error;
 pub use import::{Format, Imported, Published, import_llvm};
-pub use measure::{Figure, Measurements, Verdict, measure};
+pub use measure::{Figure, Measurements, Timing, Verdict, measure, measure_loops};
 
 /// What the benchmarks share with this crate. Nothing here is stable.
 #[doc(hidden)]

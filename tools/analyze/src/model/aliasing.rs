@@ -1,274 +1,138 @@
 //! Which loads read what a store of the loop wrote.
 //!
-//! One pass writes each address as a sum of the registers' values at the top of the loop. Two
-//! accesses meet if their sums are the same but for a constant, and that constant is a whole number
-//! of the steps that the sum takes per iteration. Different sums are taken never to meet.
+//! Two accesses meet if their addresses are the same sum but for a constant, and some number of
+//! strides makes their bytes overlap. Different sums are taken never to meet.
 
-use specbake::instructions::__internal::Register;
-use specbake::instructions::__internal::bits::{POST_INDEX, PRE_INDEX};
+use std::cmp::Reverse;
 
-use super::instruction::{Address, Instruction, positions};
-use super::semantics::Arithmetic;
+use super::addresses::Access;
 
-const REGISTERS: usize = 32;
-/// The stack pointer of x86, which only `push` and `pop` change unseen.
-const STACK: usize = 4;
 /// A store this many iterations back has long been done.
 const FARTHEST: i64 = 1 << 16;
+/// No access is wider.
+const WIDEST: i64 = 64;
+/// How many of the nearest places are tried for one load, which keeps the time linear.
+const MAX_PLACES: usize = 128;
 
-/// A constant plus multiples of up to three unknowns, in descending order.
-///
-/// An unknown is a register's first value (its number plus one), an instruction's result (more than
-/// that), or a symbol (the top bit set).
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-struct Sum {
-    terms: [(u32, i32); 3],
-    constant: i64,
+/// How the bytes of a load lie in those of a store.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Overlap {
+    /// They start together, and the store has them all.
+    Start,
+    /// The store has them all, further in.
+    Inside,
+    /// The store has only some.
+    Partly,
 }
 
-impl Sum {
-    fn unknown(id: u32) -> Self {
-        Self { terms: [(id, 1), (0, 0), (0, 0)], constant: 0 }
-    }
-
-    fn shifted(self, by: i64) -> Self {
-        Self { constant: self.constant.wrapping_add(by), ..self }
-    }
-
-    /// `self + other * factor`, unless that has too many terms.
-    fn plus(mut self, other: Self, factor: i64) -> Option<Self> {
-        for (id, count) in other.terms.into_iter().take_while(|term| term.0 != 0) {
-            let count = count.checked_mul(factor.try_into().ok()?)?;
-            let at = self.terms.iter().position(|term| term.0 <= id)?;
-            if self.terms[at].0 == id {
-                self.terms[at].1 = self.terms[at].1.checked_add(count)?;
-            } else if self.terms[2].0 == 0 {
-                self.terms.copy_within(at..2, at + 1);
-                self.terms[at] = (id, count);
-            } else {
-                return None;
-            }
-        }
-        Some(self.shifted(other.constant.wrapping_mul(factor)))
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Access {
-    sum: Sum,
-    /// What the address moves by each iteration, if that is a constant.
-    stride: Option<i64>,
-    /// How many strides have been taken out of the sum's constant.
-    lead: i64,
-    instruction: u32,
-    is_store: bool,
-}
-
-/// A load, and the store that it reads from `distance` iterations before.
+/// A load, and the last store to any of its bytes, `distance` iterations before.
 #[derive(Clone, Copy)]
 pub(crate) struct Link {
     pub store: u32,
     pub load: u32,
     pub distance: u32,
+    pub overlap: Overlap,
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Aliasing {
-    values: [Sum; REGISTERS],
-    /// The registers whose `values` count. The others still have their first.
-    written: u32,
-    accesses: Vec<Access>,
+    /// By place, and within one in the order of the program.
+    stores: Vec<Access>,
     links: Vec<Link>,
 }
 
+/// The first byte and the one past the last, mirrored so that the stride is not negative.
+fn extent(access: &Access) -> (i64, i64) {
+    let (start, bytes) = (access.offset.clamp(-1 << 60, 1 << 60), i64::from(access.bytes));
+    if access.stride.is_some_and(i64::is_negative) { (-start - bytes, -start) } else { (start, start + bytes) }
+}
+
 impl Aliasing {
-    pub(super) fn links(&mut self, body: &[Instruction<'_>]) -> &[Link] {
+    pub(super) fn links(&mut self, accesses: &[Access]) -> &[Link] {
         self.links.clear();
-        if !body.iter().any(|one| one.opcode.stores) || !body.iter().any(|one| one.opcode.loads) {
-            return &[];
-        }
-        self.trace(body);
-        // Within one place, this is the order in which the accesses reach it.
-        let order = |access: &Access| {
-            (
-                access.sum.terms,
-                access.sum.constant,
-                -access.lead,
-                access.instruction,
-                access.is_store,
-            )
-        };
-        self.accesses.sort_unstable_by_key(order);
-        for place in self.accesses.chunk_by(|a, b| a.sum == b.sum) {
-            // What does not move is still there in the next iteration.
-            let last_store =
-                place.iter().rfind(|access| access.is_store && access.stride == Some(0));
-            let mut latest = last_store.map(|store| (store.instruction, 1));
-            for access in place {
-                match latest {
-                    _ if access.is_store => latest = Some((access.instruction, access.lead)),
-                    Some((store, lead)) if lead - access.lead < FARTHEST => {
-                        self.links.push(Link {
-                            store,
-                            load: access.instruction,
-                            distance: (lead - access.lead) as u32,
-                        });
-                    }
-                    _ => {}
-                }
-            }
+        self.stores.clear();
+        self.stores.extend(accesses.iter().filter(|access| access.is_store));
+        self.stores.sort_unstable_by_key(|store| (store.terms, extent(store), store.instruction));
+        for load in accesses.iter().filter(|access| !access.is_store) {
+            self.links.extend(last_store(&self.stores, load));
         }
         &self.links
     }
+}
 
-    /// The bytes that most of the loop's moving accesses advance by, or without any, its counter.
-    pub fn stride(&mut self, body: &[Instruction<'_>]) -> Option<i64> {
-        self.trace(body);
-        self.accesses.retain(|access| access.stride.is_some_and(|stride| stride != 0));
-        self.accesses.sort_unstable_by_key(|access| access.stride);
-        let commonest =
-            self.accesses.chunk_by(|a, b| a.stride == b.stride).max_by_key(|run| run.len());
-        commonest.map_or_else(
-            || positions(self.written).find_map(|at| self.step(at).filter(|&step| step != 0)),
-            |run| run[0].stride,
-        )
-    }
-
-    fn value(&self, register: usize) -> Sum {
-        if self.written >> register & 1 == 1 {
-            self.values[register]
-        } else {
-            Sum::unknown(register as u32 + 1)
+fn last_store(stores: &[Access], load: &Access) -> Option<Link> {
+    let (start, end) = extent(load);
+    let stride = load.stride.map_or(0, |stride| stride.unsigned_abs().min(1 << 40) as i64);
+    let first = stores.partition_point(|it| (it.terms, extent(it).0) <= (load.terms, start - WIDEST));
+    let (mut rest, mut best) = (&stores[first..], None::<Link>);
+    for _ in 0..MAX_PLACES {
+        let Some(head) = rest.first().filter(|head| head.terms == load.terms) else { break };
+        let (from, to) = extent(head);
+        let place;
+        (place, rest) = rest.split_at(rest.partition_point(|it| (it.terms, extent(it)) == (head.terms, (from, to))));
+        // The iterations that it takes for the load to reach this place.
+        let least = match stride {
+            _ if from < end => 0,
+            0 => break,
+            _ => (from - end) / stride + 1,
+        };
+        if least > best.map_or(FARTHEST, |link| link.distance.into()) {
+            break;
         }
+        let earlier = &place[..place.partition_point(|store| store.instruction < load.instruction)];
+        let (store, distance) = match earlier.last() {
+            Some(store) if least == 0 => (store, 0),
+            _ if load.stride.is_none() => continue,
+            _ => (&place[place.len() - 1], least.max(1)),
+        };
+        let (from, to) = (from - distance * stride, to - distance * stride);
+        let low_ends_meet = if load.stride.is_some_and(i64::is_negative) { to == end } else { from == start };
+        let overlap = match from <= start && end <= to {
+            _ if to <= start => continue,
+            true if low_ends_meet => Overlap::Start,
+            true => Overlap::Inside,
+            false => Overlap::Partly,
+        };
+        let link = Link { store: store.instruction, load: load.instruction, distance: distance as u32, overlap };
+        let age = |link: &Link| (link.distance, Reverse(link.store));
+        best = best.into_iter().chain([link]).min_by_key(age);
     }
+    best
+}
 
-    /// `None` for a vector. No register at all is zero.
-    fn read(&self, register: Option<Register>) -> Option<Sum> {
-        register.map_or(Some(Sum::default()), |register| {
-            (register.index() < REGISTERS).then(|| self.value(register.index()))
-        })
-    }
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
 
-    fn set(&mut self, register: usize, value: Sum) {
-        if register < REGISTERS {
-            self.values[register] = value;
-            self.written |= 1 << register;
-        }
-    }
+    use super::*;
 
-    fn address(&self, address: Address) -> Option<Sum> {
-        let mut sum = self.read(address.base)?.shifted(address.offset);
-        if address.index.is_some() {
-            sum = sum.plus(self.read(address.index)?, address.scale.into())?;
-        }
-        if address.symbol == 0 { Some(sum) } else { sum.plus(Sum::unknown(address.symbol), 1) }
-    }
+    proptest! {
+        #![proptest_config(specbake_testkit::seeded(3000))]
 
-    fn result(&self, Instruction { opcode, operands, .. }: &Instruction<'_>) -> Option<Sum> {
-        let (register, immediate) =
-            (|at: usize| self.read(operands.registers[at]), operands.immediate);
-        match opcode.arithmetic {
-            Arithmetic::Unknown | Arithmetic::Stack(_) | Arithmetic::Widen => None,
-            Arithmetic::Offset(at, by) => Some(register(at)?.shifted(by)),
-            Arithmetic::Immediate => Some(Sum::default().shifted(immediate)),
-            Arithmetic::AddImmediate(at, sign) => {
-                Some(register(at)?.shifted(immediate.wrapping_mul(sign)))
-            }
-            // A scale of zero stands for a shift that is not to the left.
-            Arithmetic::AddRegister(..) if immediate == 0 => None,
-            Arithmetic::AddRegister(left, right, sign) => {
-                register(left)?.plus(register(right)?, immediate.wrapping_mul(sign))
-            }
-            Arithmetic::Shift(at) => Sum::default().plus(register(at)?, 1 << (immediate & 63)),
-            Arithmetic::Address => self.address(operands.address),
-        }
-    }
-
-    /// Runs the body once, and records each access whose address is a sum.
-    fn trace(&mut self, body: &[Instruction<'_>]) {
-        self.written = 0;
-        self.accesses.clear();
-        let mut unknowns = (REGISTERS as u32 + 1..).map(Sum::unknown);
-        let mut fresh = || unknowns.next().unwrap_or_default();
-        for (instruction, one) in (0..).zip(body) {
-            let (opcode, address) = (one.opcode, one.operands.address);
-            if let Some(operand) = opcode.address.filter(|_| opcode.loads || opcode.stores) {
-                let moved = self.address(address);
-                if let Some(sum) =
-                    if operand.has(POST_INDEX) { self.read(address.base) } else { moved }
-                {
-                    for sum in
-                        [sum].into_iter().chain(opcode.pair.map(|size| sum.shifted(size.into())))
-                    {
-                        let access =
-                            |is_store| Access { sum, stride: None, lead: 0, instruction, is_store };
-                        self.accesses.extend(opcode.loads.then(|| access(false)));
-                        self.accesses.extend(opcode.stores.then(|| access(true)));
-                    }
-                }
-                if let Some(base) = address.base.filter(|_| operand.has(PRE_INDEX | POST_INDEX)) {
-                    self.set(base.index(), moved.unwrap_or_else(&mut fresh));
-                }
-            }
-            if let Arithmetic::Stack(by) = opcode.arithmetic {
-                self.set(STACK, self.value(STACK).shifted(by));
-            }
-            let named = positions(opcode.writes)
-                .filter_map(|at| one.operands.registers[at])
-                .map(Register::index);
-            for register in named.filter(|&register| register < REGISTERS) {
-                self.set(register, self.result(one).unwrap_or_else(&mut fresh));
-            }
-            if opcode.arithmetic != Arithmetic::Widen {
-                positions(opcode.implicit.writes as u32)
-                    .for_each(|register| self.set(register, fresh()));
-            }
-        }
-
-        for at in 0..self.accesses.len() {
-            let mut access = self.accesses[at];
-            access.sum = self.in_counters(access.sum).unwrap_or(access.sum);
-            access.stride = self.stride_of(access.sum);
-            if let Some(stride) = access.stride.filter(|&stride| stride != 0) {
-                access.lead =
-                    access.sum.constant.wrapping_div_euclid(stride).clamp(-1 << 60, 1 << 60);
-                access.sum.constant = access.sum.constant.wrapping_rem_euclid(stride);
-            }
-            self.accesses[at] = access;
-        }
-    }
-
-    /// What an iteration adds to a register, if that is a constant.
-    fn step(&self, register: usize) -> Option<i64> {
-        let value = self.value(register);
-        (value.terms == Sum::unknown(register as u32 + 1).terms).then_some(value.constant)
-    }
-
-    fn stride_of(&self, sum: Sum) -> Option<i64> {
-        sum.terms.into_iter().try_fold(0i64, |stride, (id, count)| {
-            let step = match id as usize {
-                id @ 1..=REGISTERS => self.step(id - 1)?,
-                id if id == 0 || id >> 31 == 1 => 0,
-                _ => return None,
+        #[test]
+        fn finds_what_running_the_loop_backwards_does(
+            places in prop::collection::vec((-40..40i64, 0..6u32, any::<bool>()), 1..8),
+            stride in -12..12i64,
+        ) {
+            let access = |(instruction, &(offset, size, is_store)): (u32, &(i64, u32, bool))| {
+                let (terms, stride) = (Default::default(), Some(stride));
+                Access { terms, offset, bytes: 1 << size, stride, instruction, is_store }
             };
-            Some(stride.wrapping_add(step.wrapping_mul(count.into())))
-        })
-    }
-
-    /// `sum`, with each register that only trails a counter replaced by what the iteration before
-    /// left in it. `None` if there is no such register, or the result is no sum.
-    fn in_counters(&self, sum: Sum) -> Option<Sum> {
-        let trails =
-            |id: u32| (1..=REGISTERS as u32).contains(&id) && self.step(id as usize - 1).is_none();
-        sum.terms.iter().any(|term| trails(term.0)).then_some(())?;
-        let mut terms = sum.terms.into_iter().take_while(|term| term.0 != 0);
-        terms.try_fold(Sum::default().shifted(sum.constant), |total, (id, count)| {
-            let mut value = Sum::unknown(id);
-            if trails(id) {
-                value = self.value(id as usize - 1);
-                value = value.shifted(self.stride_of(value)?.wrapping_neg());
-            }
-            total.plus(value, count.into())
-        })
+            let accesses: Vec<_> = (0..).zip(&places).map(access).collect();
+            let last_store = |load: &Access| {
+                let all = (0..200).flat_map(|back| accesses.iter().rev().map(move |it| (back, it)));
+                let mut earlier = all.filter(|(back, it)| *back > 0 || it.instruction < load.instruction);
+                earlier.find_map(|(back, store)| {
+                    let from = store.offset - i64::from(back) * stride - load.offset;
+                    let (to, end) = (from + i64::from(store.bytes), i64::from(load.bytes));
+                    let found = (store.instruction, load.instruction, back, from > 0 || to < end);
+                    (store.is_store && from < end && to > 0).then_some(found)
+                })
+            };
+            let wanted: Vec<_> = accesses.iter().filter(|it| !it.is_store).filter_map(last_store).collect();
+            let summary = |it: &Link| (it.store, it.load, it.distance, it.overlap == Overlap::Partly);
+            let found: Vec<_> = Aliasing::default().links(&accesses).iter().map(summary).collect();
+            prop_assert_eq!(found, wanted);
+        }
     }
 }

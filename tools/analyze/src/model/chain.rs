@@ -5,9 +5,9 @@
 //! over the edges, however many cycles there are.
 
 use specbake::instructions::__internal::Register;
-use specbake_isa::Implicit;
+use specbake::instructions::{Fact, Machine};
+use specbake_isa::{Implicit, Trait};
 
-use super::aliasing::Link;
 use super::instruction::{Instruction, positions};
 use super::latencies::Output;
 use super::semantics::Idiom;
@@ -28,6 +28,25 @@ pub(crate) struct Edge {
     pub to: u32,
     pub latency: f32,
     pub distance: u32,
+    pub cause: Cause,
+}
+
+/// Why one instruction waits for another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cause {
+    Register,
+    Address,
+    /// The register comes from another domain of the vector unit.
+    Bypass,
+    /// The machine waits for a register that the instruction only writes.
+    FalseDependency,
+    /// It writes only part of a register.
+    Merge,
+    /// It writes the lowest element of a vector register, and keeps the others.
+    KeptElements,
+    Forwarding,
+    /// The load waits until the store is in the cache.
+    FailedForwarding,
 }
 
 #[derive(Clone, Copy)]
@@ -44,7 +63,10 @@ struct Node {
 
 #[derive(Clone, Default)]
 pub(crate) struct Chain {
-    edges: Vec<Edge>,
+    bypass: f32,
+    skips_scalar_merges: bool,
+    /// In the order of the instructions that they lead to.
+    pub(super) edges: Vec<Edge>,
     nodes: Vec<Node>,
     stack: Vec<u32>,
     walks: u32,
@@ -69,15 +91,27 @@ fn implicit_slot(bit: usize) -> usize {
 }
 
 impl Chain {
+    pub fn new(machine: &Machine) -> Self {
+        Self { bypass: machine.figure(Fact::BypassLatency).unwrap_or(0.0), skips_scalar_merges: machine.has(Fact::SkipsScalarMerges), ..Self::default() }
+    }
+
+    pub(super) fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub(super) fn instruction_of(&self, node: u32) -> u32 {
+        self.nodes[node as usize].instruction
+    }
+
     fn add_node(&mut self, instruction: u32) -> u32 {
         let node = self.nodes.len() as u32;
         // Waiting for nothing is a cycle without latency.
-        let policy = Edge { from: node, to: node, latency: 0.0, distance: 1 };
+        let policy = Edge { from: node, to: node, latency: 0.0, distance: 1, cause: Cause::Register };
         self.nodes.push(Node { policy, ratio: 0.0, potential: 0.0, walk: 0, instruction });
         node
     }
 
-    pub(super) fn build(&mut self, body: &[Instruction<'_>], links: &[Link]) {
+    pub(super) fn build(&mut self, body: &[Instruction<'_>], through_memory: impl Iterator<Item = Edge>) {
         self.edges.clear();
         self.nodes.clear();
         (0..body.len() as u32).for_each(|at| _ = self.add_node(at));
@@ -86,33 +120,32 @@ impl Chain {
             let (opcode, operands, latencies) = (one.opcode, &one.operands, &one.opcode.latencies);
             let write_back = latencies.write_back.map(|latency| (self.add_node(at), latency));
             // Until the last writers are known, an edge from an earlier iteration names its slot.
-            let mut read = |slot: usize, to, latency: f32| {
-                self.edges.push(match writers[slot] {
-                    Writer { node: NOBODY, .. } => {
-                        Edge { from: slot as u32, to, latency, distance: 1 }
-                    }
-                    Writer { node, lead } => {
-                        Edge { from: node, to, latency: latency - lead, distance: 0 }
-                    }
-                });
+            let mut read = |slot: usize, to, latency: f32, cause| {
+                let (from, latency, distance) = match writers[slot] {
+                    Writer { node: NOBODY, .. } => (slot as u32, latency, 1),
+                    Writer { node, lead } => (node, latency - lead, 0),
+                };
+                self.edges.push(Edge { from, to, latency, distance, cause });
             };
-            if matches!(one.idiom, Idiom::None | Idiom::Move) {
-                for position in positions(opcode.sources) {
-                    let latency = if one.is_free() { 0.0 } else { latencies.operands[position] };
-                    operands.registers[position]
-                        .into_iter()
-                        .for_each(|register| read(register.index(), at, latency));
+            let is_independent = matches!(one.idiom, Idiom::Zero | Idiom::Constant);
+            let sources = if is_independent { 0 } else { opcode.sources | opcode.false_sources };
+            for position in positions(sources) {
+                let latency = if one.is_free() { 0.0 } else { latencies.operands[position] };
+                if let Some(register) = operands.registers[position] {
+                    read(register.index(), at, latency, opcode.cause(position));
                 }
             }
             let unnamed = positions(opcode.implicit.reads).map(implicit_slot);
             for slot in unnamed.chain(operands.mask.map(Register::index)) {
-                read(slot, at, latencies.implicit);
+                read(slot, at, latencies.operation, Cause::Register);
             }
-            for register in [operands.address.base, operands.address.index].into_iter().flatten() {
-                read(register.index(), at, latencies.address);
-                write_back
-                    .into_iter()
-                    .for_each(|(node, latency)| read(register.index(), node, latency));
+            let (base, index) = (operands.address.base, operands.address.index);
+            let parts = [base.zip(Some(latencies.address)), index.zip(Some(latencies.index))];
+            for (register, latency) in parts.into_iter().flatten() {
+                read(register.index(), at, latency, Cause::Address);
+                if let Some((node, latency)) = write_back {
+                    read(register.index(), node, latency, Cause::Register);
+                }
             }
 
             if let Some(((node, _), base)) = write_back.zip(operands.address.base) {
@@ -133,20 +166,23 @@ impl Chain {
                 let Writer { node, lead } = writers[edge.from as usize];
                 (edge.from, edge.latency) = (node, edge.latency - lead);
             }
-            if let (Some(from), Some(to)) =
-                (body.get(edge.from as usize), body.get(edge.to as usize))
-            {
-                edge.latency += from.opcode.latencies.handover(&to.opcode.latencies);
+            let latencies = |node: u32| body.get(node as usize).map(|one| &one.opcode.latencies);
+            if let Some((from, to)) = latencies(edge.from).zip(latencies(edge.to)) {
+                if from.domain == to.domain {
+                    edge.latency -= from.short_cut;
+                } else if self.bypass > 0.0 && from.crosses_to(to) {
+                    (edge.latency, edge.cause) = (edge.latency + self.bypass, Cause::Bypass);
+                }
             }
-            edge.from != NOBODY
+            let is_scalar = |one: &Instruction<'_>| one.opcode.traits.has(Trait::Scalar);
+            let is_skipped = edge.cause == Cause::KeptElements
+                && self.skips_scalar_merges
+                && body.get(edge.from as usize).is_some_and(is_scalar);
+            edge.from != NOBODY && !is_skipped
         });
-        if !links.is_empty() {
-            self.edges.extend(links.iter().map(|&Link { store, load, distance }| Edge {
-                from: store,
-                to: load,
-                latency: body[load as usize].opcode.latencies.forwarded,
-                distance,
-            }));
+        let through_registers = self.edges.len();
+        self.edges.extend(through_memory);
+        if self.edges.len() > through_registers {
             self.edges.sort_unstable_by_key(|edge| {
                 (self.nodes[edge.to as usize].instruction, edge.to, edge.from)
             });
@@ -292,7 +328,8 @@ mod tests {
             let mut chain = Chain::default();
             (0..7).for_each(|at| _ = chain.add_node(at));
             chain.edges.extend(edges.iter().map(|&(from, to, latency, distance)| {
-                Edge { from, to, latency: latency.into(), distance: distance + u32::from(from >= to) }
+                let distance = distance + u32::from(from >= to);
+                Edge { from, to, latency: latency.into(), distance, cause: Cause::Register }
             }));
             let wanted = (0..7).map(|start| slowest(&chain.edges, start, &mut Vec::new())).fold(0.0, f32::max);
             prop_assert!((chain.cycles_per_iteration() - wanted).abs() < 1e-4);

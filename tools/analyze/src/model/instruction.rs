@@ -3,6 +3,8 @@
 use specbake::instructions::__internal::layout::MAX_OPERANDS;
 use specbake::instructions::__internal::{Argument, Register};
 
+use specbake_isa::{Flow, Trait};
+
 use super::Opcode;
 use super::semantics::Idiom;
 
@@ -10,12 +12,12 @@ use super::semantics::Idiom;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[must_use]
 pub struct Address {
-    pub(super) base: Option<Register>,
-    pub(super) index: Option<Register>,
+    pub(crate) base: Option<Register>,
+    pub(crate) index: Option<Register>,
     pub(super) scale: u8,
     /// A hash of the symbol that it is relative to, or zero.
-    pub(super) symbol: u32,
-    pub(super) offset: i64,
+    pub(crate) symbol: u32,
+    pub(crate) offset: i64,
 }
 
 impl Address {
@@ -42,9 +44,9 @@ impl Address {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Operands {
     /// By position among all operands.
-    pub(super) registers: [Option<Register>; MAX_OPERANDS],
+    pub(crate) registers: [Option<Register>; MAX_OPERANDS],
     pub(super) mask: Option<Register>,
-    pub(super) address: Address,
+    pub(crate) address: Address,
     /// The immediate, or without one, what the last register is multiplied by.
     pub(super) immediate: i64,
 }
@@ -83,9 +85,10 @@ impl Operands {
 #[must_use]
 pub struct Instruction<'a> {
     pub(crate) opcode: &'a Opcode,
-    pub(super) operands: Operands,
+    pub(crate) operands: Operands,
     /// What its registers make of it.
     pub(super) idiom: Idiom,
+    pub(crate) is_taken: bool,
 }
 
 impl<'a> Instruction<'a> {
@@ -107,7 +110,9 @@ impl<'a> Instruction<'a> {
             Idiom::Move => positions(opcode.writes).all(|at| operands.registers[at] != first),
             Idiom::Zero | Idiom::Constant => first.is_some() && sources.next() == Some(first),
         };
-        Self { opcode, operands, idiom: if applies { opcode.idiom } else { Idiom::None } }
+        let idiom = if applies { opcode.idiom } else { Idiom::None };
+        let is_taken = !matches!(opcode.flow, Flow::Next | Flow::Branch);
+        Self { opcode, operands, idiom, is_taken }
     }
 
     /// With the address of its memory operand.
@@ -126,6 +131,26 @@ impl<'a> Instruction<'a> {
     pub const fn mask(mut self, mask: Register) -> Self {
         self.operands.mask = Some(mask);
         self
+    }
+
+    /// As a conditional branch that is taken. One that ends a loop always is.
+    pub const fn taken(mut self) -> Self {
+        self.is_taken = true;
+        self
+    }
+
+    /// Whether it issues as one with `branch`, which follows it.
+    #[inline]
+    pub(crate) fn fuses_with(&self, branch: &Self, by_condition: bool) -> bool {
+        let (own, branch) = (self.opcode, branch.opcode);
+        let is_refused = || {
+            branch.implicit.reads & !own.implicit.writes != 0
+                || branch.traits.has(Trait::RareCondition) && !own.traits.has(Trait::Masks)
+        };
+        own.fused_work.is_some()
+            && branch.flow == Flow::Branch
+            && branch.implicit.reads != 0
+            && !(by_condition && is_refused())
     }
 
     /// The first register that it names and writes.
@@ -148,7 +173,7 @@ impl<'a> Instruction<'a> {
 
 /// The numbers of the bits that are set.
 #[inline]
-pub(super) fn positions(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
+pub(crate) fn positions(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
     let mut rest = bits.into();
     std::iter::from_fn(move || {
         let at = (rest != 0).then(|| rest.trailing_zeros() as usize)?;

@@ -2,10 +2,13 @@
 
 use specbake::instructions::__internal::bits::*;
 use specbake::instructions::__internal::layout::MAX_OPERANDS;
-use specbake::instructions::{Cost, Domain, Endpoint, InstructionTable, Isa, Operand};
+use specbake::instructions::{Cost, Domain, Endpoint, Fact, InstructionTable, Isa, Operand};
 use specbake_isa::{Implicit, Mnemonic, Trait, positions_of};
 
 use super::instruction::positions;
+
+/// No latency names this, so it stands for the slowest input or the last output.
+const UNNAMED: Endpoint = Endpoint::Gpr(u8::MAX);
 
 /// An output that is ready before the result, which is the last of them.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -17,16 +20,21 @@ pub enum Output {
 
 #[derive(Debug, Clone)]
 pub struct Latencies {
-    /// Cycles to the result from each register operand, from an implicit input, and from the address.
+    /// Cycles to the result from each register operand, and from the address.
     pub operands: [f32; MAX_OPERANDS],
-    pub implicit: f32,
     pub address: f32,
-    /// Cycles to the result from the data of a store that it loads.
-    pub forwarded: f32,
+    /// The same as `address`, from its index.
+    pub index: f32,
+    /// Cycles from the moment that its inputs are in registers, or loaded, to the result.
+    pub operation: f32,
+    /// Cycles from the data of a store being ready until it has loaded that.
+    pub forwarding: f32,
     pub write_back: Option<f32>,
     /// Outputs that are ready sooner than the result, and by how much.
     pub early: Vec<(Output, f32)>,
     pub domain: Option<Domain>,
+    /// Whether that is a bypass away from floating-point arithmetic.
+    is_bypassed: bool,
     /// How much sooner an instruction of the same domain gets the result.
     pub short_cut: f32,
 }
@@ -42,8 +50,8 @@ impl Latencies {
     ) -> Self {
         let (machine, roles, traits) = (table.machine(), facts.roles(operands), facts.traits());
         let memory = positions_of(operands, |bits| bits & MEMORY != 0);
-        let loads = roles.reads & memory != 0;
-        let only_stores = roles.writes & memory != 0 && !loads;
+        let loads = roles.reads & memory != 0 || traits.has(Trait::Pops);
+        let only_stores = (roles.writes & memory != 0 || traits.has(Trait::Pushes)) && !loads;
         // A table has the latency of a copy that the renamer does. One that runs takes a cycle.
         let least = if traits.has(Trait::Copies) && cost.is_some() { 1.0 } else { 0.0 };
         let whole = cost.and_then(|cost| cost.latency()).unwrap_or(0.0);
@@ -57,17 +65,27 @@ impl Latencies {
         let is_vector = operands.iter().any(|operand| operand.has(REGISTER & !(GPR | W | X)));
         let plain_load = load_latency(table, is_vector);
         let after_load = match twin.and_then(|twin| twin.latency()) {
-            _ if table.isa() == Isa::AArch64 || traits.has(Trait::Moves) => 0.0,
+            _ if table.isa() == Isa::AArch64 || traits.has(Trait::Moves) || traits.has(Trait::Pops) => 0.0,
             Some(latency) => latency,
             None => (whole - plain_load).max(0.0),
         };
-        let forwarding =
-            if is_vector { machine.vector_forwarding() } else { machine.integer_forwarding() };
+        let forwarding = match (is_vector, roles.writes & memory != 0) {
+            (true, _) => machine.vector_forwarding(),
+            (_, true) => machine.figure(Fact::UpdateForwarding).or(machine.integer_forwarding()),
+            _ => machine.integer_forwarding(),
+        };
         let writes_back =
             operands.iter().any(|it| it.is_memory() && it.has(PRE_INDEX | POST_INDEX));
 
+        let is_indexed = operands.iter().any(|it| it.is_memory() && !it.has(NO_INDEX));
+        let indexing = machine.figure(Fact::IndexLatency).filter(|_| loads && is_indexed && !is_vector);
+        
+        let indexing = indexing.unwrap_or(0.0);
+        let from_index = cost.filter(|_| !loads).and_then(|it| it.latency_between(Endpoint::Index, UNNAMED));
+        let from_index = from_index.unwrap_or(whole);
+
         let lead = |output| {
-            let to_output = twin.or(cost)?.latency_between(Endpoint::Gpr(u8::MAX), output)?;
+            let to_output = twin.or(cost)?.latency_between(UNNAMED, output)?;
             Some(twin.or(cost)?.latency()? - to_output).filter(|&lead| lead > 0.0)
         };
         let named =
@@ -76,15 +94,19 @@ impl Latencies {
             .map(|at| (Output::Implicit(1 << at), Endpoint::Gpr(at as u8)));
         let outputs =
             named.chain(unnamed).chain([(Output::Implicit(Implicit::FLAGS), Endpoint::Flags)]);
+        let domain = cost.and_then(|cost| cost.domain());
+ let mut bypassed = machine.names(Fact::BypassedDomains).into_iter().flatten();
         Self {
             operands: std::array::from_fn(operation),
-            implicit: if loads { after_load } else { whole },
-            address: if only_stores { 0.0 } else { whole },
+            operation: if loads { after_load } else if only_stores { 0.0 } else { whole },
+            address: if only_stores { 0.0 } else { whole + indexing },
+ index: if only_stores { 0.0 } else { from_index + indexing },
             // Unless the table says, the store takes a cycle and the load its usual time.
-            forwarded: forwarding.unwrap_or(plain_load + 1.0) + after_load,
+            forwarding: forwarding.unwrap_or(plain_load + 1.0),
             write_back: writes_back.then(|| machine.write_back_latency().unwrap_or(1.0)),
             early: outputs.filter_map(|(output, end)| Some((output, lead(end)?))).collect(),
-            domain: cost.and_then(|cost| cost.domain()),
+            domain,
+ is_bypassed: bypassed.any(|name| Some(name) == domain.map(Domain::name)),
             short_cut: lead(Endpoint::OwnDomain).unwrap_or(0.0),
         }
     }
@@ -99,10 +121,11 @@ impl Latencies {
         self.early.iter().find(|(known, _)| is_it(*known)).map_or(0.0, |&(_, lead)| lead)
     }
 
-    /// What is added to the latency of `consumer` when its input comes from this instruction.
+    /// Whether a result of this one reaches `consumer` through a bypass.
     #[inline]
-    pub fn handover(&self, consumer: &Self) -> f32 {
-        if self.domain == consumer.domain { -self.short_cut } else { 0.0 }
+    pub fn crosses_to(&self, consumer: &Self) -> bool {
+        let is_float = |one: &Self| matches!(one.domain, Some(Domain::Float | Domain::FloatAdd));
+        is_float(self) && consumer.is_bypassed || self.is_bypassed && is_float(consumer)
     }
 }
 

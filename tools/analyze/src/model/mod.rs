@@ -1,20 +1,29 @@
-//! The three bounds on a sequence of typed instructions.
+//! The three bounds on a sequence of typed instructions, and a simulation of it.
 
+mod addresses;
 mod aliasing;
 mod chain;
+mod forwarding;
 mod instruction;
 mod latencies;
 mod opcode;
+mod pipeline;
 mod ports;
 mod semantics;
 
 use std::fmt;
 
 use specbake::instructions::{InstructionTable, PortGroup};
+use specbake_isa::Trait;
 
+use self::addresses::Addresses;
+pub(crate) use self::addresses::STACK;
 use self::aliasing::Aliasing;
-pub(crate) use self::chain::{Chain, Edge};
-pub(crate) use self::instruction::Operands;
+pub(crate) use self::chain::{Cause, Chain, Edge};
+use self::forwarding::Forwarding;
+pub(crate) use self::instruction::{Operands, positions};
+use self::pipeline::Pipeline;
+pub(crate) use self::pipeline::Pace;
 pub use self::instruction::{Address, Instruction};
 pub use self::opcode::Opcode;
 use self::ports::Ports;
@@ -25,7 +34,10 @@ pub struct Analyzer<'t> {
     pub(crate) table: &'t InstructionTable,
     pub(crate) ports: Ports,
     pub(crate) chain: Chain,
-    pub(crate) aliasing: Aliasing,
+    pub(crate) addresses: Addresses,
+    aliasing: Aliasing,
+    forwarding: Forwarding,
+    pipeline: Option<Pipeline>,
 }
 
 impl<'t> Analyzer<'t> {
@@ -34,22 +46,55 @@ impl<'t> Analyzer<'t> {
         Self {
             table,
             ports: Ports::new(table),
-            chain: Chain::default(),
+            chain: Chain::new(table.machine()),
+ addresses: Addresses::default(),
             aliasing: Aliasing::default(),
+ forwarding: Forwarding::new(table.machine()),
+ pipeline: Pipeline::new(table.machine()),
         }
     }
 
     /// What limits `body` when it runs again and again. Its opcodes must be from the same table.
     pub fn loop_bounds(&mut self, body: &[Instruction<'_>]) -> Bounds {
         let (issue, ports) = self.ports.bounds(body);
-        self.chain.build(body, self.aliasing.links(body));
+        self.find_dependencies(body);
         Bounds { ports, issue, dependency: self.chain.cycles_per_iteration() }
+    }
+
+    /// The best prediction of the cycles per iteration of `body`, from a simulation of the pipeline.
+    ///
+    /// It is never below [`loop_bounds`](Self::loop_bounds), and takes some tens of times as long.
+    /// For a table without a `reorder_window` or `in_order`, it is the largest bound.
+    pub fn loop_cycles(&mut self, body: &[Instruction<'_>]) -> f32 {
+        let bounds = self.loop_bounds(body);
+        self.simulate(body, bounds).cycles
+    }
+
+    /// After `loop_bounds` of the same body.
+    pub(crate) fn simulate(&mut self, body: &[Instruction<'_>], bounds: Bounds) -> Pace {
+        if self.addresses.accesses.is_empty() {
+            self.addresses.trace(body);
+        }
+        let (ports, chain, accesses) = (&self.ports, &self.chain, &self.addresses.accesses);
+        let pipeline = self.pipeline.as_mut().filter(|_| !body.is_empty());
+        let least = bounds.cycles();
+        pipeline.map_or(Pace::bound(least), |it| it.run(body, ports, chain, accesses, least))
+    }
+
+    fn find_dependencies(&mut self, body: &[Instruction<'_>]) {
+        let stores = |one: &Instruction<'_>| one.opcode.stores || one.opcode.traits.has(Trait::Pushes);
+        self.addresses.accesses.clear();
+        if body.iter().any(stores) {
+            self.addresses.trace(body);
+        }
+        let links = self.aliasing.links(&self.addresses.accesses);
+        self.chain.build(body, links.iter().map(|&link| self.forwarding.edge(body, link)));
     }
 
     /// Cycles from all inputs of `block` being ready until its last result is, when it runs once
     /// and only dependencies hold it up.
     pub fn latency(&mut self, block: &[Instruction<'_>]) -> f32 {
-        self.chain.build(block, self.aliasing.links(block));
+        self.find_dependencies(block);
         self.chain.latency(block)
     }
 }

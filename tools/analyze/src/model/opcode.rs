@@ -1,9 +1,10 @@
 //! All that the analyser needs of one form, worked out once.
 
 use specbake::instructions::__internal::bits::*;
-use specbake::instructions::{Cost, InstructionTable, Isa, Operand, Origin, PortGroup};
-use specbake_isa::{Flow, Implicit, Mnemonic, Trait, positions_of};
+use specbake::instructions::{Cost, Fact, InstructionTable, Isa, Operand, Origin, PortGroup};
+use specbake_isa::{Flow, Implicit, Mnemonic, Trait, Traits, positions_of};
 
+use super::chain::Cause;
 use super::instruction::positions;
 use super::latencies::{Latencies, register_twin};
 use super::semantics::{self, Arithmetic, Idiom};
@@ -18,19 +19,29 @@ pub struct Opcode {
     pub(crate) flow: Flow,
     /// Whether it has no cost because the core lacks its extension.
     pub(crate) cannot_run: bool,
-    /// Registers there are named by depth, so dependencies through them are not followed.
-    pub(crate) uses_x87_stack: bool,
+    
     /// Sets of operand positions: registers, those of them that are read, and those that are written.
-    pub(super) registers: u8,
-    pub(super) sources: u8,
-    pub(super) writes: u8,
-    pub(super) implicit: Implicit,
+    pub(crate) registers: u8,
+    pub(crate) sources: u8,
+    pub(crate) writes: u8,
+    pub(crate) implicit: Implicit,
     /// The memory operand.
-    pub(super) address: Option<Operand>,
-    pub(super) loads: bool,
-    pub(super) stores: bool,
-    /// If it moves a pair of registers, the bytes from the first to the second.
-    pub(super) pair: Option<u8>,
+    pub(crate) address: Option<Operand>,
+    pub(crate) loads: bool,
+    pub(crate) stores: bool,
+    /// How much memory that covers.
+    pub(crate) bytes: Option<u16>,
+    pub(crate) traits: Traits,
+    pub(crate) is_vector: bool,
+    pub(crate) is_512: bool,
+    /// The positions of destinations that the machine waits for without need.
+    pub(super) false_sources: u8,
+    /// Those of destinations that are sources only because a part of them is kept.
+    merged: u8,
+    /// Ports whose work waits only for the address, and those that are held beside a port.
+    pub(super) access_ports: u64,
+    pub(super) resources: u64,
+    pub(crate) is_microcoded: bool,
     pub(super) latencies: Latencies,
     /// Each choice of ports; there is at least one.
     pub(super) work: Vec<Vec<PortGroup>>,
@@ -88,29 +99,52 @@ impl Opcode {
             let fused = if machine.fuses_memory() { u8::from(loads) + u8::from(stores) } else { 0 };
             cost.and_then(|cost| cost.uops()).unwrap_or(1.0) - f32::from(fused)
         });
-        let fuses =
-            machine.fuses_branches() && semantics::fuses_with_branch(isa, traits, operands, stores);
-        let pair = facts.bytes(operands).filter(|_| traits.has(Trait::Pairs));
+        let fuses = !stores && semantics::fuses(machine, facts, operands);
+        let sources = facts.sources(operands);
+        let waits_falsely = machine.names(Fact::FalseDependencies).is_some_and(|it| facts.is_among(it));
+        let slots = fused_slots.max(1.0) + f32::from(is_split);
+        let last_source = sources.checked_ilog2().map_or(0, |at| 1 << at);
+ let accesses = access_ports(table, operands).filter(|_| address.is_some());
+        let resources = cost.into_iter().flat_map(|cost| cost.resources());
         Self {
             cost,
             flow: roles.flow,
             cannot_run: false,
-            uses_x87_stack: traits.has(Trait::X87),
+            
             registers,
-            sources: facts.sources(operands),
+            sources,
             writes: registers & roles.writes,
             implicit: roles.implicit,
             address,
             loads,
             stores,
-            pair: pair.map(|bytes| (bytes / 2) as u8),
+            bytes: facts.bytes(operands),
+            traits,
+            is_vector: operands.iter().any(|operand| operand.has(VECTOR)),
+            is_512: operands.iter().any(|operand| operand.has(ZMM)),
+            false_sources: if waits_falsely { registers & roles.writes & !sources } else { 0 },
+            merged: if traits.has(Trait::KeepsUpper) { last_source } else { sources & !(roles.reads | roles.merges) },
+ access_ports: accesses.unwrap_or(0),
+            resources: resources.fold(0, |all, held| all | held.mask()),
+            is_microcoded: machine.figure(Fact::MicrocodeSlots).is_some_and(|least| slots >= least),
             latencies: Latencies::new(table, mnemonic, facts, operands, cost),
             limit: cost.and_then(own_limit),
-            slots: fused_slots.max(1.0) + f32::from(is_split),
+            slots,
             fused_work: fuses.then(|| without(&work[0], operation)),
             work,
-            idiom: semantics::idiom(machine, traits, operands),
+            idiom: semantics::idiom(machine, facts, operands),
             arithmetic: semantics::arithmetic(machine, traits, operands),
+        }
+    }
+
+    /// Why it waits for the register at `position`.
+    #[inline]
+    pub(super) fn cause(&self, position: usize) -> Cause {
+        match [self.false_sources, self.merged].map(|set| set >> position & 1 == 1) {
+            [true, _] => Cause::FalseDependency,
+            [_, true] if self.traits.has(Trait::KeepsUpper) => Cause::KeptElements,
+ [_, true] => Cause::Merge,
+            _ => Cause::Register,
         }
     }
 
@@ -123,6 +157,17 @@ impl Opcode {
         let Latencies { operands, address, .. } = self.latencies;
         positions(self.sources).map(|at| operands[at]).fold(address, f32::max)
     }
+}
+
+/// The ports of the table's plain loads and stores.
+fn access_ports(table: &InstructionTable, operands: &[Operand]) -> Option<u64> {
+    let general = if table.isa() == Isa::X86 { Operand::R64 } else { Operand::X };
+    let vector = operands.iter().copied().find(|operand| operand.has(VECTOR));
+    let accesses = vector.into_iter().chain([general]).flat_map(|register| {
+        [table.load_cost(register, Operand::MEM), table.store_cost(register, Operand::MEM)]
+    });
+    let groups = accesses.flatten().flat_map(|cost| cost.port_groups());
+    groups.map(|group| group.mask()).reduce(|all, ports| all | ports)
 }
 
 /// No port is held for longer than a throughput of the instruction's own leaves time for.

@@ -1,9 +1,9 @@
 //! The bounds that come from counting work: issue and ports.
 
-use specbake::instructions::{InstructionTable, PortBalance, PortGroup};
+use specbake::instructions::{Fact, InstructionTable, PortBalance, PortGroup};
 use specbake_isa::Flow;
 
-use super::Instruction;
+use super::{Instruction, Opcode};
 
 /// Past this many candidate sets of ports, a maximum flow is the faster way to the bound.
 const MAX_SETS: usize = 24;
@@ -15,6 +15,10 @@ pub(crate) struct Ports {
     issue_width: Option<f32>,
     /// The data ports of loads, if each store hides one load's use of them.
     hidden: u64,
+    fuses_by_condition: bool,
+    /// The ports that 512-bit work closes to vectors, and those that are closed in this loop.
+    closable: u64,
+    pub closed: u64,
     /// For each instruction, which of its choices of ports it takes.
     choices: Vec<usize>,
     /// Work by set of ports.
@@ -31,12 +35,16 @@ impl Ports {
             table.machine().hides_loads()
                 && name.strip_suffix('D').is_some_and(|port| port.parse::<u8>().is_ok())
         };
+        let closable = table.machine().names(Fact::ClosedBy512).into_iter().flatten();
         Self {
             issue_width: table.machine().issue_width().filter(|&width| width > 0.0),
             hidden: table
                 .ports()
                 .enumerate()
                 .fold(0, |set, (at, name)| set | u64::from(is_hidden(name)) << at),
+            fuses_by_condition: table.machine().has(Fact::FusesByCondition),
+            closable: closable.filter_map(|name| table.port(name)).fold(0, |set, at| set | 1 << at),
+            closed: 0,
             choices: Vec::new(),
             totals: Vec::new(),
             sets: Vec::new(),
@@ -47,6 +55,8 @@ impl Ports {
 
     /// The issue bound and the port bound.
     pub(super) fn bounds(&mut self, body: &[Instruction<'_>]) -> (f32, PortGroup) {
+        let is_wide = self.closable != 0 && body.iter().any(|one| one.opcode.is_512);
+        self.closed = if is_wide { self.closable } else { 0 };
         self.choices.clear();
         self.choices.resize(body.len(), 0);
         let mut best = self.solve(body);
@@ -62,7 +72,7 @@ impl Ports {
             }
         }
         let limit = self.slowest_limit(body).filter(|limit| limit.cycles() > best.cycles());
-        (self.issue_width.map_or(0.0, |width| issue(body, width)), limit.unwrap_or(best))
+        (self.issue_width.map_or(0.0, |width| self.issue(body, width)), limit.unwrap_or(best))
     }
 
     /// Instructions with the same ports and the same throughput are taken to wait for one unit.
@@ -87,16 +97,21 @@ impl Ports {
         });
     }
 
-    fn for_each_group(&self, body: &[Instruction<'_>], mut visit: impl FnMut(usize, PortGroup)) {
+    pub(super) fn for_each_group(&self, body: &[Instruction<'_>], mut visit: impl FnMut(usize, PortGroup)) {
         let mut hiders =
             if self.hidden == 0 { 0 } else { body.iter().filter(|one| one.opcode.stores).count() };
         for (at, instruction) in body.iter().enumerate().filter(|(_, one)| !one.is_free()) {
-            let work = fused_work(body, at).unwrap_or(&instruction.opcode.work[self.choices[at]]);
+            let Opcode { work, fused_work, is_vector, .. } = instruction.opcode;
+            let work = fused_work.as_ref().filter(|_| self.is_fused(body, at)).unwrap_or(&work[self.choices[at]]);
+            let open = |group: PortGroup| match group.mask() & !self.closed {
+                open if open != 0 && *is_vector => PortGroup::new(open, group.cycles()),
+                _ => group,
+            };
             let is_hidden = hiders > 0 && instruction.opcode.loads;
             hiders -= usize::from(is_hidden);
             work.iter()
                 .filter(|group| !is_hidden || group.mask() & !self.hidden != 0)
-                .for_each(|&group| visit(at, group));
+                .for_each(|&group| visit(at, open(group)));
         }
     }
 
@@ -147,24 +162,23 @@ impl Ports {
         }
         best
     }
-}
 
-/// What is left of the instruction at `at`, if it fuses with the branch after it.
-fn fused_work<'a>(body: &[Instruction<'a>], at: usize) -> Option<&'a Vec<PortGroup>> {
-    let work = body[at].opcode.fused_work.as_ref()?;
-    let next = body.get(at + 1)?.opcode;
-    (next.flow == Flow::Branch && next.implicit.reads != 0).then_some(work)
-}
+    /// Whether the instruction at `at` fuses with the branch after it.
+    #[inline]
+    pub fn is_fused(&self, body: &[Instruction<'_>], at: usize) -> bool {
+        body.get(at + 1).is_some_and(|next| body[at].fuses_with(next, self.fuses_by_condition))
+    }
 
-fn issue(body: &[Instruction<'_>], width: f32) -> f32 {
-    let slots = |(at, one): (usize, &Instruction<'_>)| {
-        one.opcode.slots - f32::from(fused_work(body, at).is_some())
-    };
-    let cycles = body.iter().enumerate().map(slots).sum::<f32>() / width;
-    // The front end follows one taken branch a cycle.
-    if body.iter().rev().any(|one| one.opcode.flow != Flow::Next) {
-        cycles.max(1.0)
-    } else {
-        cycles
+    /// The places that the instruction at `at` takes at issue.
+    #[inline]
+    pub(super) fn slots(&self, body: &[Instruction<'_>], at: usize) -> f32 {
+        body[at].opcode.slots - f32::from(self.is_fused(body, at))
+    }
+
+    fn issue(&self, body: &[Instruction<'_>], width: f32) -> f32 {
+        let cycles = (0..body.len()).map(|at| self.slots(body, at)).sum::<f32>() / width;
+        // The front end follows one taken branch a cycle.
+        let branches = body.iter().rev().any(|one| one.opcode.flow != Flow::Next);
+        if branches { cycles.max(1.0) } else { cycles }
     }
 }

@@ -1,8 +1,8 @@
 //! What the sort of an instruction and the shapes of its operands make of it on one machine.
 
 use specbake::instructions::__internal::bits::*;
-use specbake::instructions::{Isa, Machine, Operand};
-use specbake_isa::{Trait, Traits};
+use specbake::instructions::{Fact, Isa, Machine, Operand};
+use specbake_isa::{Mnemonic, Trait, Traits};
 
 /// What some choices of registers turn an instruction into.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,7 +42,12 @@ fn is_whole_register(operand: Operand) -> bool {
     operand.has(W | X) || operand.has(GPR) && operand.has(W32 | W64)
 }
 
-pub fn idiom(machine: &Machine, traits: Traits, operands: &[Operand]) -> Idiom {
+/// Whether the machine's list has it. Without a list, the instruction set's `usual` sort counts.
+fn is_listed(machine: &Machine, list: Fact, mnemonic: Mnemonic<'_>, usual: Trait) -> bool {
+    machine.names(list).map_or_else(|| mnemonic.traits().has(usual), |it| mnemonic.is_among(it))
+}
+
+pub fn idiom(machine: &Machine, mnemonic: Mnemonic<'_>, operands: &[Operand]) -> Idiom {
     let is_plain =
         |operand: &Operand| operand.has(UNMASKED) && operand.has(WHOLE) && operand.has(UNSHIFTED);
     if operands.len() < 2
@@ -55,21 +60,23 @@ pub fn idiom(machine: &Machine, traits: Traits, operands: &[Operand]) -> Idiom {
     let is_vector = all(XMM | YMM | ZMM) || all(V);
     let eliminates = is_vector && machine.eliminates_vector_moves()
         || is_integer && machine.eliminates_integer_moves();
-    if traits.has(Trait::Copies) && eliminates {
+    let is_whole = is_integer || is_vector || all(K);
+    if eliminates && mnemonic.traits().has(Trait::Copies) {
         Idiom::Move
-    } else if traits.has(Trait::Zeroes) && (is_integer || is_vector) {
+    } else if is_whole && is_listed(machine, Fact::ZeroIdioms, mnemonic, Trait::Zeroes) {
         Idiom::Zero
-    } else if traits.has(Trait::Constant) && is_vector {
+    } else if is_whole && is_listed(machine, Fact::BreakingIdioms, mnemonic, Trait::Constant) {
         Idiom::Constant
     } else {
         Idiom::None
     }
 }
 
-pub fn fuses_with_branch(isa: Isa, traits: Traits, operands: &[Operand], stores: bool) -> bool {
+/// Whether it fuses with a branch on flags that it sets.
+pub fn fuses(machine: &Machine, mnemonic: Mnemonic<'_>, operands: &[Operand]) -> bool {
     let has = |class| operands.iter().any(|operand| operand.has(class));
-    let is_too_long = isa == Isa::X86 && has(MEMORY) && has(INTEGER | RELOCATION);
-    traits.has(Trait::Fuses) && !stores && !is_too_long
+    let is_too_long = machine.isa() == Isa::X86 && has(MEMORY) && has(INTEGER | RELOCATION);
+    machine.fuses_branches() && !is_too_long && is_listed(machine, Fact::Fusing, mnemonic, Trait::Fuses)
 }
 
 pub fn arithmetic(machine: &Machine, traits: Traits, operands: &[Operand]) -> Arithmetic {

@@ -2,13 +2,14 @@
 
 mod dot;
 mod json;
+pub(crate) mod script;
 mod text;
 
 use std::fmt;
 use std::ops::{Range, RangeInclusive};
 
 use specbake::instructions::InstructionTable;
-use specbake_isa::Flow;
+use specbake_isa::{Flow, Trait};
 
 use crate::listing::{Body, Listing};
 use crate::model::Edge;
@@ -38,6 +39,7 @@ pub struct Loop<'a> {
 #[derive(Clone)]
 struct Path<'a> {
     bounds: Bounds,
+    cycles: f32,
     rows: Vec<Row<'a>>,
     /// An instruction, a port, and its cycles there, in order of instruction.
     pressure: Vec<(u32, u8, f32)>,
@@ -51,6 +53,7 @@ struct Row<'a> {
     text: &'a str,
     latency: Option<f32>,
     is_critical: bool,
+    is_taken: bool,
 }
 
 /// Something in the loop whose cost is not counted.
@@ -79,7 +82,7 @@ impl<'a> Loop<'a> {
                 ranked.iter().max_by_key(|(rank, _)| rank).map(|(_, path)| walker.describe(path));
         }
         let cheapest = walker.describe(cheapest);
-        let stride = walker.analyzer.aliasing.stride(&walker.instructions);
+        let stride = walker.analyzer.addresses.stride(&walker.instructions);
 
         let mut caveats: Vec<_> =
             body.blocks.iter().cloned().flatten().filter_map(|at| caveat(listing, at)).collect();
@@ -124,9 +127,15 @@ impl<'a> Loop<'a> {
         self.stride
     }
 
-    /// Cycles per iteration, on the cheapest way round.
+    /// The best prediction of the cycles per iteration, on the cheapest way round: see
+    /// [`Analyzer::loop_cycles`].
     pub fn cycles(&self) -> f32 {
-        self.cheapest.bounds.cycles()
+        self.cheapest.cycles
+    }
+
+    /// The same, on the dearest way round.
+    pub fn dearest_cycles(&self) -> f32 {
+        self.dearest.as_ref().unwrap_or(&self.cheapest).cycles
     }
 
     /// The bounds on the cheapest way round.
@@ -175,7 +184,8 @@ fn caveat<'a>(listing: &Listing<'a>, at: usize) -> Option<Caveat<'a>> {
         {
             "unknown cost"
         }
-        Some(_) if opcode.uses_x87_stack => "x87 dependencies",
+        // Registers there are named by depth, so dependencies through them are not followed.
+Some(_) if opcode.traits.has(Trait::X87) => "x87 dependencies",
         Some(_) => return None,
     };
     Some(Caveat { line: line.number, instruction: line.text, reason })
@@ -190,8 +200,12 @@ struct Walker<'w, 't, 'l, 'a> {
 impl<'a> Walker<'_, '_, '_, 'a> {
     fn bounds(&mut self, path: &[Range<usize>]) -> Bounds {
         self.instructions.clear();
-        self.instructions
-            .extend(path.iter().cloned().flatten().map(|at| self.listing.instruction(at)));
+        for (range, next) in path.iter().zip(path.iter().cycle().skip(1)) {
+            self.instructions.extend(range.clone().map(|at| self.listing.instruction(at)));
+            if let Some(last) = self.instructions.last_mut().filter(|it| it.opcode.flow == Flow::Branch) {
+                last.is_taken = range.end != next.start;
+            }
+        }
         self.analyzer.loop_bounds(&self.instructions)
     }
 
@@ -203,22 +217,24 @@ impl<'a> Walker<'_, '_, '_, 'a> {
     fn describe(&mut self, path: &[Range<usize>]) -> Path<'a> {
         let bounds = self.bounds(path);
         let mut rows = Vec::with_capacity(self.instructions.len());
-        rows.extend(path.iter().cloned().flatten().map(|at| {
+        rows.extend(path.iter().cloned().flatten().zip(&self.instructions).map(|(at, one)| {
             let (line, cost) = (&self.listing.lines[at], self.listing.opcode(at).cost);
             Row {
                 line: line.number,
                 text: line.text,
                 latency: cost.and_then(|cost| cost.latency()),
                 is_critical: false,
+ is_taken: one.is_taken,
             }
         }));
         let chain: Vec<_> = self.analyzer.chain.critical_edges().collect();
         chain.iter().for_each(|edge| rows[edge.to as usize].is_critical = true);
+        let pace = self.analyzer.simulate(&self.instructions, bounds);
         let mut pressure = Vec::with_capacity(8 * rows.len());
         self.analyzer.ports.schedule(&self.instructions, |at, port, cycles| {
             pressure.extend((cycles > 1e-4).then_some((at as u32, port as u8, cycles)));
         });
-        Path { bounds, rows, pressure, edges: self.analyzer.chain.edges().collect(), chain }
+        Path { bounds, cycles: pace.cycles, rows, pressure, edges: self.analyzer.chain.edges().collect(), chain }
     }
 }
 

@@ -9,7 +9,10 @@ use super::timing::Timing;
 use crate::Error;
 
 const SIGILL: u8 = 4;
+const SIGFPE: u8 = 8;
 const SIGALRM: u8 = 14;
+/// What the harness raises when it has mapped as many pages as it will.
+const SIGXFSZ: u8 = 25;
 
 /// Stands for a snippet, and then for its outcome.
 #[derive(Debug, Clone, Copy)]
@@ -17,8 +20,9 @@ pub struct Ticket(usize);
 
 #[derive(Default)]
 pub struct Batch {
-    snippets: Vec<Snippet>,
-    numbers: HashMap<Snippet, usize>,
+    /// The text of each function, and how many more instances its long variant runs.
+    functions: Vec<(String, usize)>,
+    numbers: HashMap<String, usize>,
 }
 
 /// Why a snippet has no time.
@@ -30,6 +34,10 @@ pub enum Failure {
     Lacking,
     #[error("it faults, with signal {0}")]
     Faults(u8),
+    #[error("a division overflows, or is by zero")]
+    Overflows,
+    #[error("it touches more memory than the first cache holds")]
+    Strays,
     #[error("it runs past the time limit")]
     Hangs,
     #[error("the core was too seldom free of other work")]
@@ -47,14 +55,18 @@ impl Outcomes {
 
 impl Batch {
     pub fn add(&mut self, snippet: Snippet) -> Ticket {
-        Ticket(*self.numbers.entry(snippet).or_insert_with_key(|snippet| {
-            self.snippets.push(snippet.clone());
-            self.snippets.len() - 1
+        self.add_function(snippet.function(), snippet.body.len())
+    }
+
+    pub fn add_function(&mut self, text: String, instances: usize) -> Ticket {
+        Ticket(*self.numbers.entry(text).or_insert_with_key(|text| {
+            self.functions.push((text.clone(), instances));
+            self.functions.len() - 1
         }))
     }
 
     pub fn run(self, progress: impl FnMut(usize, usize)) -> Result<Outcomes, Error> {
-        let mut outcomes = vec![Err(Failure::Busy); self.snippets.len()];
+        let mut outcomes = vec![Err(Failure::Busy); self.functions.len()];
         let runnable = |outcomes: &[_]| -> Vec<_> {
             (0..outcomes.len()).filter(|&number| outcomes[number] == Err(Failure::Busy)).collect()
         };
@@ -75,13 +87,15 @@ impl Batch {
             outcomes[number] = Err(match signal {
                 SIGILL => Failure::Lacking,
                 SIGALRM => Failure::Hangs,
+ SIGFPE => Failure::Overflows,
+ SIGXFSZ => Failure::Strays,
                 _ => Failure::Faults(signal),
             });
         }
         let numbers = runnable(&outcomes);
         for (&number, timing) in numbers.iter().zip(harness.time(&numbers, progress)?) {
             outcomes[number] = timing
-                .map(|timing| timing.per(self.snippets[number].body.len()))
+                .map(|timing| timing.per(self.functions[number].1))
                 .ok_or(Failure::Busy);
         }
         Ok(Outcomes(outcomes))
@@ -90,14 +104,12 @@ impl Batch {
     /// Snippet `n` is on line `n + 2`, and is empty unless it is among `wanted`, which is sorted.
     fn source(&self, wanted: &[usize]) -> String {
         let mut text = ".intel_syntax noprefix\n".to_owned();
-        for (number, snippet) in self.snippets.iter().enumerate() {
-            let name = format!("f{number}");
+        for (number, (function, _)) in self.functions.iter().enumerate() {
             let is_wanted = wanted.binary_search(&number).is_ok();
-            let _ =
-                writeln!(text, "{}", if is_wanted { snippet.function(&name) } else { name + ":" });
+            let _ = writeln!(text, "f{number}: {}", if is_wanted { function } else { "" });
         }
         let _ = writeln!(text, "{}\n.globl functions\nfunctions:", DATA.replace("; ", "\n"));
-        (0..self.snippets.len()).for_each(|number| _ = writeln!(text, ".quad f{number}"));
+        (0..self.functions.len()).for_each(|number| _ = writeln!(text, ".quad f{number}"));
         text + ".section .note.GNU-stack, \"\", @progbits\n"
     }
 }

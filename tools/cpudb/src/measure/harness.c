@@ -1,12 +1,18 @@
 // Times the functions that `harness.rs` links it with. It reads their numbers from stdin.
 //
-//   probe:  prints each number, and the signal that calling it raised, or 0.
+//   probe:  only calls each.
 //   sample: prints each number, the cycles that the canary took, and the cycles that the long
 //           variant takes beyond the short one; five lines a function, the quietest of many.
+//
+// For a function that a signal ends, either prints its number, 0 and the signal.
+// Each function runs in a process of its own, in which a page is mapped when it is first touched.
 
+#define _GNU_SOURCE
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -95,16 +101,44 @@ static void sample(long number) {
         printf("%ld %.5f %.4f\n", number, samples[at].canary, samples[at].cycles);
 }
 
+// Long enough that a loop which spoils its own pointers does so here.
 static void probe(long number) {
+    for (long round = 0; round < 4; round++) functions[number](64, round & 1);
+}
+
+enum { PAGE = 4096, MAX_PAGES = 64, TARGETS = 0x20004000 };
+
+// Each word of a new page points at a line of one other page, so that whatever is loaded can serve
+// as an address.
+static void map_page(int number, siginfo_t *fault, void *context) {
+    static int pages;
+    long *page = (long *)((long)fault->si_addr & -PAGE);
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE;
+    if (++pages > MAX_PAGES) raise(SIGXFSZ);
+    if (page == NULL || mmap(page, PAGE, PROT_READ | PROT_WRITE, flags, -1, 0) != page) {
+        signal(SIGSEGV, SIG_DFL);
+        return;
+    }
+    for (long at = 0; at < PAGE / 8; at++) page[at] = TARGETS + (5 * at + 1) * 64 % PAGE;
+}
+
+// Gives the signal that ended `job`, or 0.
+static int in_child(void (*job)(long), long number) {
+    static char stack[1 << 16];
     int status = 0;
+    fflush(stdout);
     pid_t child = fork();
     if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+        sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = map_page, .sa_flags = SA_SIGINFO | SA_ONSTACK}, NULL);
         alarm(SECONDS);
-        functions[number](64, 1);
+        job(number);
+        fflush(stdout);
         _exit(0);
     }
     if (child < 0 || waitpid(child, &status, 0) < 0) abort();
-    printf("%ld %d\n", number, WIFSIGNALED(status) ? WTERMSIG(status) : 0);
+    return WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 }
 
 int main(int count, char **arguments) {
@@ -114,7 +148,7 @@ int main(int count, char **arguments) {
     void (*job)(long) = count > 1 && strcmp(arguments[1], "probe") == 0 ? probe : sample;
     if (job == sample) stretch = 1 + clock_step() / 8;
     for (long number; scanf("%ld", &number) == 1;) {
-        alarm(2 * SECONDS);
-        job(number);
+        int signal = in_child(job, number);
+        if (signal != 0) printf("%ld 0 %d\n", number, signal);
     }
 }

@@ -35,7 +35,7 @@ impl Harness {
     /// The signal that each of `numbers` raises, if any.
     pub fn probe(&self, numbers: &[usize]) -> Result<Vec<(usize, u8)>, Error> {
         let rows = self.run("probe", numbers)?;
-        Ok(rows.iter().filter(|row| row.1[0] != 0.0).map(|row| (row.0, row.1[0] as u8)).collect())
+        Ok(rows.iter().map(|&(number, [_, signal])| (number, signal as u8)).collect())
     }
 
     /// For each of `numbers`, the cycles that its long variant takes beyond its short one. `None`
@@ -53,6 +53,10 @@ impl Harness {
         {
             // Each round is a new process, so that no set shares the luck of another.
             for rows in self.run("sample", &pending)?.chunk_by(|a, b| a.0 == b.0) {
+                if rows.iter().any(|&(_, [canary, _])| canary == 0.0) {
+                    sets[rows[0].0].abandon();
+                    continue;
+                }
                 let samples = rows.iter().map(|&(_, [canary, cycles])| Sample { canary, cycles });
                 canaries.extend(samples.clone());
                 sets[rows[0].0].push(samples.collect());

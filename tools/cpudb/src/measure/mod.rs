@@ -7,6 +7,7 @@ mod batch;
 mod figure;
 mod form;
 mod harness;
+mod loops;
 mod machine;
 mod snippet;
 mod subject;
@@ -18,6 +19,8 @@ use self::batch::{Batch, Failure};
 pub use self::figure::{Figure, Verdict};
 use self::form::FormTrial;
 pub use self::harness::Harness;
+pub use self::loops::measure_loops;
+pub use self::timing::Timing;
 use self::machine::{MACHINE, MachineTrial};
 use crate::Error;
 use crate::record::Record;
@@ -59,12 +62,7 @@ pub fn measure(
     forms: &[&str],
     progress: impl FnMut(usize, usize),
 ) -> Result<Measurements, Error> {
-    if !cfg!(all(target_arch = "x86_64", target_os = "linux")) {
-        let (arch, os) = (std::env::consts::ARCH, std::env::consts::OS);
-        return Err(Error::new(format!(
-            "measuring works on x86-64 Linux only, and this is {arch} {os}"
-        )));
-    }
+    check_host()?;
     let table = built_in(cpu)?;
     let mut subjects = if forms.is_empty() { subject::sweep(&table) } else { Vec::new() };
     let mut skipped = Vec::new();
@@ -107,6 +105,14 @@ pub fn measure(
         }
     }
     Ok(Measurements { spec: write(cpu, &figures, &corrections), figures, skipped })
+}
+
+fn check_host() -> Result<(), Error> {
+    if cfg!(all(target_arch = "x86_64", target_os = "linux")) {
+        return Ok(());
+    }
+    let (arch, os) = (std::env::consts::ARCH, std::env::consts::OS);
+    Err(Error::new(format!("measuring works on x86-64 Linux only, and this is {arch} {os}")))
 }
 
 fn write(base: &str, figures: &[Figure], records: &[Record]) -> String {

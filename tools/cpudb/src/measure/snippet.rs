@@ -36,7 +36,7 @@ pub const DATA: &str = ".data; .p2align 6; \
     integers: .fill 8, 8, 7; \
     doubles: .rept 8; .double 1.0000001234567891; .endr; \
     singles: .rept 16; .float 1.0000013; .endr; \
-    zeros: .fill 64; cell: .fill 64; ring: .quad ring";
+    zeros: .fill 64; cell: .fill 64; ring: .quad ring; .p2align 6; state: .fill 16";
 
 /// Takes a place at issue and nothing else.
 pub const FILLER: &str = "xor r12d, r12d";
@@ -92,10 +92,10 @@ impl Snippet {
         Self { data, vector_bits: widest.filter(|_| name.starts_with('v')).unwrap_or(0), ..self }
     }
 
-    /// One line that defines `void NAME(long repeats, long is_long)`.
-    pub fn function(&self, name: &str) -> String {
+    /// One line that is the code of `void (long repeats, long is_long)`.
+    pub fn function(&self) -> String {
         const SAVED: [&str; 6] = ["rbx", "rbp", "r12", "r13", "r14", "r15"];
-        let mut text = format!("{name}: ");
+        let mut text = String::new();
         SAVED.iter().for_each(|register| _ = write!(text, "push {register}; "));
         let _ =
             write!(text, "mov ecx, esi; shl rdi, cl; mov r15, rdi; lea rsi, [rip+{}]; ", self.data);

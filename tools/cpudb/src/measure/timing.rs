@@ -20,6 +20,7 @@ pub struct Sample {
 
 /// A time in cycles, and the share of it by which independent sets of samples differ.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub struct Timing {
     /// The median of the sets.
     pub cycles: f64,
@@ -65,18 +66,26 @@ impl Canaries {
 
 /// The samples of one function, in a set for each process that ran it.
 #[derive(Clone, Default)]
-pub struct Sets(Vec<Vec<Sample>>);
+pub struct Sets {
+    sets: Vec<Vec<Sample>>,
+    is_abandoned: bool,
+}
 
 impl Sets {
     pub const NEEDED: usize = 9;
 
     pub fn push(&mut self, set: Vec<Sample>) {
-        self.0.push(set);
+        self.sets.push(set);
+    }
+
+    /// Asks for no more, as the function has faulted.
+    pub fn abandon(&mut self) {
+        self.is_abandoned = true;
     }
 
     /// The median of each set that has three quiet samples.
     fn medians(&self, quiet: f64) -> impl Iterator<Item = f64> {
-        self.0.iter().filter_map(move |set| {
+        self.sets.iter().filter_map(move |set| {
             let quiet = set.iter().filter(|sample| sample.canary <= quiet);
             let cycles = sorted(quiet.map(|sample| sample.cycles));
             (cycles.len() >= 3).then(|| cycles[cycles.len() / 2])
@@ -84,7 +93,7 @@ impl Sets {
     }
 
     pub fn missing(&self, quiet: f64) -> usize {
-        Self::NEEDED - self.medians(quiet).take(Self::NEEDED).count()
+        if self.is_abandoned { 0 } else { Self::NEEDED - self.medians(quiet).take(Self::NEEDED).count() }
     }
 
     pub fn timing(&self, quiet: f64) -> Option<Timing> {

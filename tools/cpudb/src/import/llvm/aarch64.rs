@@ -29,7 +29,8 @@ const FIELDS: [(u32, u32); 9] =
 const SPELLINGS: &str = "uxtw x1, w2; uxtb x1, w2; uxth x1, w2; rev64 x1, x2; mov v1.4s, v2.4s; mov v1.2d, v2.2d; \
     mov v1.8h, v2.8h; ubfm x1, x2, 3, 5; ubfm w1, w2, 3, 5; sbfm x1, x2, 3, 5; sbfm w1, w2, 3, 5; bfm x1, x2, 3, 5; \
     bfm w1, w2, 3, 5; orn x1, x2, 7; orn w1, w2, 7; eon x1, x2, 7; eon w1, w2, 7; bics x1, x2, 7; bics w1, w2, 7; \
-    isb sy; bti; bti c; paciasp; pacibsp; autiasp; autibsp; xpaclri";
+    isb sy; bti; bti c; paciasp; pacibsp; autiasp; autibsp; xpaclri; dc zva, x1; ic ivau, x1; ic iallu; \
+    at s1e1r, x1; tlbi vae1, x1; tlbi vmalle1";
 /// The same, for a core with SVE, whose bitwise operations take any size of element.
 const BITWISE: [&str; 4] = ["and", "bic", "eor", "orr"];
 

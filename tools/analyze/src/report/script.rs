@@ -1,0 +1,266 @@
+//! A loop as an x86-64 function that can be timed.
+//!
+//! The instructions of the cheapest path are kept. What would depend on the user's data is not:
+//! every branch is made to go the way of the path, and the last to go round a known number of times.
+
+use std::fmt::Write;
+
+use specbake::instructions::__internal::bits::BASE_PC;
+use specbake::instructions::__internal::{Argument, Register, Statement};
+use specbake::instructions::{InstructionTable, Isa};
+use specbake_isa::{Flow, Trait};
+
+use super::Loop;
+use crate::model::{Operands, STACK, positions};
+use crate::{Analyzer, Instruction, Opcode};
+
+const NAMES: [&str; 16] = [
+    "rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15",
+];
+const SAVED: [&str; 6] = ["rbx", "rbp", "r12", "r13", "r14", "r15"];
+
+/// Where the first register points. Each other is further by a step that keeps them apart in the
+/// cache's sets and in its hash of pages. Memory is mapped wherever it is touched.
+const POINTERS: (i64, i64) = (0x1004_4000, 0x10_0100);
+const SYMBOLS: i64 = 0x3000_0000;
+/// Any other register: a small index, a stride that keeps alignment, and a divisor.
+const PLAIN: i64 = 64;
+/// What all moving accesses may cover together, so that they stay in the first cache.
+const FOOTPRINT: u64 = 16 << 10;
+const MAX_INSTRUCTIONS: usize = 2000;
+
+/// The assembly of `void (long repeats, long is_long)`, on one line and without its label. It needs
+/// 16 bytes of data called `state`, and starts and ends in Intel syntax.
+#[derive(Debug, Clone)]
+pub struct Script {
+    /// The function.
+    pub text: String,
+    /// How many more iterations each repeat of the long variant has.
+    pub iterations: usize,
+    /// The instructions of one iteration as they were given, with branches to `1b` or `2f`.
+    pub body: Vec<String>,
+}
+
+/// One instruction of the path.
+struct Line<'a> {
+    code: &'a str,
+    statement: Statement<'a, Argument<'a>>,
+    opcode: Opcode,
+    is_taken: bool,
+}
+
+/// How the loop is made to end.
+#[derive(Clone, Copy)]
+struct Counter {
+    register: usize,
+    step: i64,
+    /// Whether the loop's own instruction sets the flags as it reaches zero.
+    sets_flags: bool,
+    /// Whether the loop has no counter, so that one is added.
+    is_added: bool,
+}
+
+/// The function that times `found`, or why it cannot be run safely.
+pub fn script(found: &Loop<'_>) -> Result<Script, String> {
+    if found.table.isa() != Isa::X86 {
+        return Err("it is not x86-64 code".to_owned());
+    }
+    let rows = &found.cheapest.rows;
+    let is_on_path = |line| rows.iter().any(|row| row.line == line);
+    if rows.len() > MAX_INSTRUCTIONS {
+        return Err(format!("it has more than the limit of {MAX_INSTRUCTIONS} instructions"));
+    } else if let Some(caveat) = found.caveats.iter().find(|caveat| is_on_path(caveat.line)) {
+        let reason = if caveat.reason == "call" { "a call or a system call" } else { caveat.reason };
+        return Err(format!("line {}: {reason}", caveat.line));
+    }
+    let lines = rows.iter().map(|row| {
+        Line::new(&found.table, row.text, row.is_taken).ok_or_else(|| format!("line {}: it traps or returns", row.line))
+    });
+    let mut lines = lines.collect::<Result<Vec<_>, _>>()?;
+    let last_taken = lines.iter().rposition(|line| line.is_taken);
+    lines.rotate_left(last_taken.map_or(0, |at| at + 1));
+    Writer::new(&found.table, &lines).map(|writer| writer.script())
+}
+
+impl<'a> Line<'a> {
+    /// Only what was understood as one instruction reaches the assembler.
+    fn new(table: &InstructionTable, text: &'a str, is_taken: bool) -> Option<Self> {
+        let statement = Statement::<Argument<'_>>::parse(Isa::X86, text).ok()?;
+        let shapes: Vec<_> = statement.operands().iter().map(|it| it.operand).collect();
+        let opcode = Opcode::new(table, statement.mnemonic, &shapes).filter(|it| it.flow != Flow::Stop)?;
+        let code = text.split(['#', ';', '<', '/', '\r', '\n']).next()?.trim();
+        Some(Self { code, statement, opcode, is_taken })
+    }
+
+    fn instruction(&self) -> Instruction<'_> {
+        Instruction::with(&self.opcode, Operands::parsed(self.statement.operands()))
+    }
+
+    /// Its code, with a place of ours for each symbol and each address relative to `rip`.
+    fn placed(&self, is_intel: bool) -> String {
+        let mut code = self.code.to_owned();
+        let address = self.instruction().operands.address;
+        for Argument { operand, symbol, value, .. } in self.statement.operands() {
+            let place = SYMBOLS + 64 * i64::from(address.symbol % 61);
+            if operand.is_memory() && operand.has(BASE_PC) {
+                let size = self.opcode.bytes.unwrap_or(1).next_power_of_two();
+                let place = place + (value.rem_euclid(4096) & -i64::from(size));
+                code = without_rip(&code, place, is_intel);
+            } else if let Some((before, after)) = code.rsplit_once(symbol).filter(|_| !symbol.is_empty()) {
+                code = format!("{before}{place}{after}");
+            }
+        }
+        code
+    }
+}
+
+/// `code`, with `place` for the operand that names `rip`.
+fn without_rip(code: &str, place: i64, is_intel: bool) -> String {
+    let lower = code.to_ascii_lowercase();
+    let Some(at) = lower.rfind("rip") else { return code.to_owned() };
+    let end = lower[at..].find([')', ']']).map_or(code.len(), |past| at + past + 1);
+    let after = |word: &str| lower[..at].rfind(word).map(|start| start + word.len());
+    let start = after(",").max(after("ptr")).or(lower.find([' ', '\t'])).unwrap_or(0);
+    let place = if is_intel { format!("[{place}]") } else { place.to_string() };
+    format!("{} {place}{}", &code[..start], &code[end..])
+}
+
+struct Writer<'l, 'a> {
+    /// Without the branch that closes the loop, and without its comparison if that is replaced.
+    kept: &'l [Line<'a>],
+    all: &'l [Line<'a>],
+    steps: [Option<i64>; 16],
+    pointers: u32,
+    counter: Counter,
+    /// Of the short variant. The long one has twice as many.
+    iterations: i64,
+}
+
+impl<'l, 'a> Writer<'l, 'a> {
+    fn new(table: &InstructionTable, all: &'l [Line<'a>]) -> Result<Self, String> {
+        let body: Vec<_> = all.iter().map(Line::instruction).collect();
+        let mut addresses = Analyzer::new(table).addresses;
+        addresses.trace(&body);
+        let steps = std::array::from_fn(|at| addresses.step(at).filter(|step| (1..=4096).contains(&step.unsigned_abs())));
+        let mut streams: Vec<_> = addresses.accesses.iter().map(|it| (it.terms, it.stride)).collect();
+        streams.sort_unstable();
+        streams.dedup();
+        let bytes = streams.iter().map(|(_, stride)| stride.unwrap_or(PLAIN).unsigned_abs().min(FOOTPRINT));
+        let iterations = (FOOTPRINT / 2 / bytes.sum::<u64>().max(1)).clamp(8, 512) as i64;
+
+        let pointers = pointers(&body);
+        let mut kept = &all[..all.len() - usize::from(all.last().is_some_and(|it| it.is_taken))];
+        let is_only_comparison = |opcode: &Opcode| {
+            opcode.traits.has(Trait::Fuses) && opcode.writes == 0 && opcode.address.is_none()
+        };
+        let closes_on_flags = kept.len() < all.len() && all[kept.len()].opcode.flow == Flow::Branch;
+        if closes_on_flags && kept.last().is_some_and(|it| is_only_comparison(&it.opcode)) {
+            kept = &kept[..kept.len() - 1];
+        }
+        let counter = counter(&body[..kept.len()], &steps, pointers);
+        let counter = counter.ok_or("it has no counter, and leaves no register for one")?;
+        Ok(Self { kept, all, steps, pointers, counter, iterations })
+    }
+
+    /// What `register` holds before the first of `iterations`.
+    fn first_value(&self, register: usize, iterations: i64) -> i64 {
+        let is_counter = register == self.counter.register;
+        let step = if is_counter { Some(self.counter.step) } else { self.steps[register] };
+        match step {
+            _ if self.pointers >> register & 1 == 1 => POINTERS.0 + POINTERS.1 * register as i64,
+            Some(step) if step < 0 || is_counter && self.counter.sets_flags => -step * iterations,
+            Some(_) => 0,
+            None => PLAIN,
+        }
+    }
+
+    fn variant(&self, text: &mut String, iterations: i64) {
+        text.push_str("8: ");
+        for (register, name) in NAMES.iter().enumerate() {
+            let _ = write!(text, "mov ${}, %{name}; ", self.first_value(register, iterations));
+        }
+        text.push_str("lfence; .p2align 6; 1: ");
+        let is_intel = !self.all.iter().any(|line| line.code.contains('%'));
+        for line in self.kept {
+            // Comparing such values as ours never overflows.
+            let _ = match (line.opcode.flow, line.is_taken) {
+                (Flow::Branch, false) => write!(text, "jo 2f; 2: "),
+                (Flow::Branch, true) => write!(text, "jno 2f; ud2; .p2align 4; 2: "),
+                (Flow::Jump, _) => write!(text, "jmp 2f; ud2; .p2align 4; 2: "),
+                _ if is_intel => write!(text, ".intel_syntax noprefix; {}; .att_syntax; ", line.placed(true)),
+                _ => write!(text, "{}; ", line.placed(false)),
+            };
+        }
+        let Counter { register, step, sets_flags, is_added } = self.counter;
+        let (name, end) = (NAMES[register], self.first_value(register, iterations) + step * iterations);
+        let _ = match (is_added, sets_flags) {
+            (true, _) => write!(text, "dec %{name}; "),
+            (_, true) => Ok(()),
+            _ => write!(text, "cmp ${end}, %{name}; "),
+        };
+        text.push_str("jne 1b; decq state(%rip); jne 8b; jmp 9f; ");
+    }
+
+    fn script(&self) -> Script {
+        let mut text = ".att_syntax; ".to_owned();
+        SAVED.iter().for_each(|name| _ = write!(text, "push %{name}; "));
+        let uses = |prefix: &str| self.all.iter().any(|line| line.code.to_ascii_lowercase().starts_with(prefix));
+        if uses("v") {
+            text.push_str("vzeroall; ");
+        } else {
+            (0..16).for_each(|number| _ = write!(text, "xorps %xmm{number}, %xmm{number}; "));
+        }
+        text.push_str("mov %rdi, state(%rip); mov %rsp, state+8(%rip); test %esi, %esi; jne 7f; ");
+        self.variant(&mut text, self.iterations);
+        text.push_str("7: ");
+        self.variant(&mut text, 2 * self.iterations);
+        let _ = write!(text, "9: mov state+8(%rip), %rsp; cld; emms; {}", if uses("v") { "vzeroupper; " } else { "" });
+        SAVED.iter().rev().for_each(|name| _ = write!(text, "pop %{name}; "));
+        text.push_str("ret; .intel_syntax noprefix");
+        let plain = |(at, line): (usize, &Line<'_>)| match line.opcode.flow {
+            Flow::Next => line.code.to_owned(),
+            _ => format!("{} {}", line.statement.mnemonic, if at + 1 == self.all.len() { "1b" } else if line.is_taken { "2f!" } else { "2f" }),
+        };
+        let body = self.all.iter().enumerate().map(plain).collect();
+        Script { text, iterations: self.iterations as usize, body }
+    }
+}
+
+/// The general registers that are the base of an access, or that one is made from, as a bit set.
+fn pointers(body: &[Instruction<'_>]) -> u32 {
+    let bit = |register: Option<Register>| register.and_then(|it| 1u32.checked_shl(it.index() as u32)).unwrap_or(0);
+    let mut wanted = 0;
+    // Twice round, as a base may be made in the iteration before.
+    for Instruction { opcode, operands, .. } in body.iter().rev().chain(body.iter().rev()) {
+        let written = positions(opcode.writes).fold(0, |set, at| set | bit(operands.registers[at]));
+        let is_needed = wanted & written != 0;
+        if opcode.sources & opcode.writes == 0 {
+            wanted &= !written;
+        }
+        if opcode.loads || opcode.stores || is_needed && opcode.traits.has(Trait::Address) {
+            wanted |= bit(operands.address.base);
+        } else if is_needed && opcode.traits.has(Trait::Copies) {
+            wanted |= bit(operands.registers[0]);
+        }
+    }
+    wanted | 1 << STACK
+}
+
+fn counter(body: &[Instruction<'_>], steps: &[Option<i64>; 16], pointers: u32) -> Option<Counter> {
+    let own = |register: usize, sets_flags| Some(Counter { register, step: (*steps.get(register)?)?, sets_flags, is_added: false });
+    let is_plain = |register: &usize| pointers >> register & 1 == 0;
+    let setter = body.iter().rposition(|one| one.opcode.implicit.writes >> 32 != 0);
+    let counted = setter.and_then(|at| {
+        let register = body[at].result().filter(|&it| body[at + 1..].iter().all(|one| one.result() != Some(it)))?;
+        own(Some(register.index()).filter(|&at| at < 16).filter(is_plain)?, true)
+    });
+    let is_free = |&register: &usize| {
+        let (named, bit) = (Register::gpr(register as u8), 1 << register);
+        body.iter().all(|one| {
+            let implicit = one.opcode.implicit;
+            !one.reads(named) && !one.operands.registers.contains(&Some(named)) && (implicit.reads | implicit.writes) & bit == 0
+        })
+    };
+    let added = |register| Counter { register, step: -1, sets_flags: true, is_added: true };
+    counted.or_else(|| (0..16).find_map(|it| own(it, false))).or_else(|| (0..16).rev().filter(is_plain).find(is_free).map(added))
+}
