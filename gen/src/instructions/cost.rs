@@ -2,6 +2,7 @@
 
 use specbake_runtime::instructions::{Domain, Part, PortBalance, PortGroup};
 
+use super::notation::MAX_TERMS;
 use super::sources::SourceId;
 
 /// A stated throughput that is within this share of the ports' own follows from them.
@@ -54,6 +55,8 @@ pub(super) struct Cost {
 #[derive(Default)]
 pub(super) struct Stated {
     pub work: Option<Vec<Work>>,
+    /// Work besides that, or besides the inherited.
+    pub more_work: Vec<Work>,
     pub uops: Option<Option<f32>>,
     pub slots: Option<Option<f32>>,
     pub latency: Option<Option<f32>>,
@@ -89,6 +92,15 @@ impl Stated {
                 cost.throughput = Some(port_bound(work));
                 credit(Part::Throughput, Part::Ports);
             }
+        }
+        if !self.more_work.is_empty() {
+            cost.work.extend(&self.more_work);
+            cost.work.truncate(MAX_TERMS);
+            if !cost.has_own_throughput && cost.throughput < Some(port_bound(&cost.work)) {
+                cost.throughput = Some(port_bound(&cost.work));
+                credit(Part::Throughput, Part::Ports);
+            }
+            credit(Part::Ports, Part::Ports);
         }
         if let Some(uops) = self.uops {
             cost.uops = uops;

@@ -13,6 +13,7 @@ use crate::spec::{Fields, Value, suggest};
 const KEYS: &[&str] = &[
     "form",
     "ports",
+    "also",
     "uops",
     "slots",
     "latency",
@@ -106,6 +107,7 @@ fn stated(machine: &mut Machine, credit: &Credit, fields: Fields<'_>) -> Stated 
     }
     Stated {
         work: fields.get("ports").map(|ports| machine.ports.pressure(ports).unwrap_or_default()),
+        more_work: fields.get("also").and_then(|it| machine.ports.pressure(it)).unwrap_or_default(),
         uops: fields.entry("uops").map(nullable),
         slots: fields.entry("slots").map(nullable),
         latency: fields.entry("latency").map(nullable),
@@ -172,7 +174,7 @@ fn endpoint(word: &str) -> Option<u8> {
             Endpoint::Operand(number - 1)
         }
         _ if word == "own_domain" => Endpoint::OwnDomain,
- _ if word == "index" => Endpoint::Index,
+        _ if word == "index" => Endpoint::Index,
         (_, Some(Implicit::FLAGS)) => Endpoint::Flags,
         (_, Some(register @ ..Implicit::CARRY)) => Endpoint::Gpr(register.trailing_zeros() as u8),
         _ => return None,

@@ -38,13 +38,14 @@ fn names(machine: &Machine, fact: Fact, list: Value<'_>) -> Option<Vec<String>> 
     let name = |item: Value<'_>| {
         let name = item.text()?.trim().to_ascii_lowercase();
         if fact == Fact::ClosedBy512 {
-            let ports = machine.ports.set(item.text()?.trim()).map_err(|it| it.report(item)).ok()?;
+            let ports =
+                machine.ports.set(item.text()?.trim()).map_err(|it| it.report(item)).ok()?;
             if ports.count_ones() > 1 {
                 return item.expected("one port");
             }
         } else if fact == Fact::BypassedDomains {
- return entry::domain(item).map(|domain| domain.name().to_owned());
- } else if name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            return entry::domain(item).map(|domain| domain.name().to_owned());
+        } else if name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
             return item.expected("a mnemonic");
         }
         Some(name)

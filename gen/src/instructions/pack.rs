@@ -8,10 +8,10 @@ use specbake_runtime::__internal::TableKind;
 use specbake_runtime::instructions::__internal::bits::{
     GPR, K, MEMORY, MM, REGISTER, VECTOR, XMM, YMM, ZMM,
 };
-use specbake_runtime::instructions::Fact;
 use specbake_runtime::instructions::__internal::layout::{
     COST_BYTES, DETAIL_BYTES, MAX_OPERANDS, UNKNOWN,
 };
+use specbake_runtime::instructions::Fact;
 use specbake_runtime::instructions::{Domain, Isa, Part, Pattern};
 
 use super::aliases::aliases;
@@ -46,7 +46,8 @@ pub(super) fn pack(machine: &Machine, order: &PortOrder) -> Result<Vec<u8>, Stri
     let (costs, details): (Vec<_>, Vec<_>) = records.unzip();
     let (origins, sources): (Vec<_>, Vec<_>) =
         machine.sources.0.iter().map(|(origin, source)| (*origin as u8, source)).unzip();
-    let texts: Vec<_> = [&machine.name, &machine.source].into_iter().chain(&machine.lists).collect();
+    let texts: Vec<_> =
+        [&machine.name, &machine.source].into_iter().chain(&machine.lists).collect();
     let figure_source = |at| machine.figure_sources.get(&at).map_or(0, |id| u16::from(id.0) + 1);
     let sections = [
         machine.figures.iter().flat_map(|&value| figure(value)).collect(),

@@ -79,9 +79,11 @@ facts! {
     SchedulerSize: Number = "scheduler_size",
     /// How many stores can wait to be written to the cache.
     StoreQueue: Number = "store_queue",
-    /// Whether the ports of a cycle's micro-operations are all picked from one count of what waits
-    /// for each, as Intel's big cores do. Otherwise each pick counts those before it.
-    PicksPortsTogether: Flag = "picks_ports_together",
+    /// Whether a micro-operation is bound to a port at issue: to one that has been given the fewest
+    /// in this cycle, and of those to the emptiest. Otherwise it takes any that is free when it starts.
+    PicksPortsAtIssue: Flag = "picks_ports_at_issue",
+    /// Whether the slots of a cycle instead take the emptiest port and the second emptiest in turn.
+    AlternatesPorts: Flag = "alternates_ports",
     /// How many slots the front end delivers in a cycle. A taken branch ends the cycle.
     FetchWidth: Number = "fetch_width",
     /// Cycles for each taken branch, in a loop that has several.
@@ -97,7 +99,7 @@ facts! {
     FailedNarrowForwarding: Number = "failed_narrow_forwarding",
     /// Cycles from one instruction that changes an integer in memory to the next, less its operation.
     UpdateForwarding: Number = "update_forwarding",
-    /// Cycles that an index adds to the latency of an integer load.
+    /// Cycles that an index with a scale or an offset adds to the latency of an integer load.
     IndexLatency: Number = "index_latency",
     /// The aligned bytes that the cache reads or writes at once. An access across a boundary takes
     /// two, and stores are written one block a cycle.

@@ -85,5 +85,3 @@ pub enum Section {
     /// Per figure: the number of its source plus one (`u16`), or zero.
     FigureSources,
 }
-
-

@@ -30,7 +30,7 @@ impl Endpoint {
             Self::Operand(position) if position < 0x10 => position,
             Self::Flags => 0x10,
             Self::OwnDomain => 0x11,
- Self::Index => 0x12,
+            Self::Index => 0x12,
             Self::Gpr(number) if number < 0x20 => 0x20 + number,
             _ => ANY_ENDPOINT - 1,
         }

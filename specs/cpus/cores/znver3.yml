@@ -2,3 +2,4 @@
 kind: instructions
 name: znver3
 extends: published/zen3
+layers: [measured/zen3]

@@ -5,6 +5,14 @@ layers: [designs/haswell]
 origin: documented
 credit: Intel's layout
 issue_width: 6
+reorder_window: 512
+scheduler_size: 205
+store_queue: 112
+taken_branch_cycles: 1
+renamed_forwarding: 0
+failed_forwarding: 19
+false_dependencies: [vpermd, vpermq, vpermps, vpermpd, vpmullq]
+closed_by_512: [1]
 more_ports: [Divider, FPDivider]
 resources: [Divider, FPDivider]
 load:

@@ -7,6 +7,13 @@ origin: documented
 credit: Intel's layout
 inferred_from: Golden Cove, on Intel's layout of Gracemont
 issue_width: 5
+reorder_window: 256
+scheduler_size: 221
+store_queue: 50
+fusing: [cmp, test]
+integer_forwarding: 5
+failed_forwarding: 11
+cache_block: 64
 inherits_ports: false
 ports: [ALU0, ALU1, ALU2, ALU3, Jump0, Jump1, Load0, Load1, Address0, Address1, Data0, Data1, V0, V1, V2, Divider, FPDivider]
 resources: [Divider, FPDivider]

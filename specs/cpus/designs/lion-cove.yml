@@ -8,6 +8,11 @@ origin: documented
 credit: Intel's layout
 inferred_from: Golden Cove, on Intel's layout of Lion Cove
 issue_width: 8
+reorder_window: 576
+scheduler_size: 273
+store_queue: 120
+false_dependencies: []
+closed_by_512: []
 more_ports: [V0, V1, V2, V3, Load0, Load1, Load2, Address0, Address1, Address2]
 groups:
   Vector: [V0, V1, V2, V3]

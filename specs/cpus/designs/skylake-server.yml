@@ -4,8 +4,6 @@ extends: llvm/skylake-avx512
 layers: [designs/skylake]
 origin: documented
 credit: Intel's layout
-# As `specbake measure` finds them.
-integer_forwarding: 4.333
-vector_forwarding: 5
+closed_by_512: [1]
 load:
   - {register: zmm, ports: 1*p23, latency: 7, slots: 0}

@@ -7,6 +7,8 @@ origin: documented
 credit: Intel's layout
 inferred_from: Gracemont, on Intel's layout of Skymont
 issue_width: 8
+reorder_window: 416
+store_queue: 56
 ports: [ALU4, ALU5, ALU6, ALU7, Jump2, Load2, Address2, Address3, V3]
 groups:
   ALU: [ALU0, ALU1, ALU2, ALU3, ALU4, ALU5, ALU6, ALU7]

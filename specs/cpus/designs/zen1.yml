@@ -1,9 +1,17 @@
 # What AMD documents of the first Zen, whose vector units are 128 bits wide.
 kind: instructions
 extends: llvm/znver1
+layers: [designs/zen]
 origin: documented
 credit: AMD's layout
 issue_width: 5
+reorder_window: 192
+scheduler_size: 84
+store_queue: 44
+taken_branch_cycles: 2
+fusing: [cmp, test]
+integer_forwarding: 7
+failed_forwarding: 14
 more_ports: [FPDivider, Store]
 resources: [Divider, FPDivider, Multiplier, Store]
 groups: {AGU: [AGU0, AGU1]}
@@ -15,7 +23,3 @@ store:
   - {register: gpr, ports: 1*pAGU+1*pStore, slots: 1}
   - {register: ymm, ports: 2*pAGU+2*pStore, slots: 2}
   - {register: '*', ports: 1*pAGU+1*pStore, slots: 1}
-corrections:
-  # The low half of a product comes a cycle before the high half.
-  - {form: "[mul, imul] r64", latency: 4, between: {any -> rax: 3}}
-  - {form: mulx r64 r64 r64, latency: 4, between: {any -> 2: 3}}

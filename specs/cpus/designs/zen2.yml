@@ -1,9 +1,18 @@
 # What AMD documents of Zen 2: two loads and a store a cycle.
 kind: instructions
 extends: llvm/znver2
+layers: [designs/zen]
 origin: documented
 credit: AMD's layout
 issue_width: 5
+reorder_window: 224
+scheduler_size: 92
+store_queue: 48
+taken_branch_cycles: 2
+fusing: [cmp, test]
+renamed_forwarding: 0
+integer_forwarding: 7
+failed_forwarding: 19
 more_ports: [FPDivider, Load0, Load1, Store]
 resources: [Divider, FPDivider, Multiplier, Load0, Load1, Store]
 groups: {AGU: [AGU0, AGU1, AGU2], Load: [Load0, Load1]}
@@ -12,7 +21,3 @@ load:
   - {register: '*', ports: 1*pAGU+1*pLoad, latency: 7, slots: 0}
 store:
   - {register: '*', ports: 1*pAGU+1*pStore, slots: 1}
-corrections:
-  # The low half of a product comes a cycle before the high half.
-  - {form: "[mul, imul] r64", latency: 4, between: {any -> rax: 3}}
-  - {form: mulx r64 r64 r64, latency: 4, between: {any -> 2: 3}}

@@ -4,14 +4,7 @@ extends: llvm/znver4
 layers: [designs/zen3]
 origin: documented
 credit: AMD's layout
-# As `specbake measure` finds them.
 reorder_window: 320
-fetch_width: 9
-failed_forwarding: 19
-failed_narrow_forwarding: 19
-narrow_store_cycles: 0
-bypass_latency: 0
-vector_forwarding: 9
 load:
   - {register: zmm, ports: 1*pAGU+2*pLSU+2*pLoad01, latency: 8, slots: 0}
 store:

@@ -6,6 +6,7 @@ name: a64fx
 source: LLVM 22.1.8
 isa: aarch64
 issue_width: 6
+reorder_window: 180
 vector_bits: 512
 vector_registers: 32
 ports: [BR, EAGA, EAGB, EXA, EXB, FLA, FLB, PR]

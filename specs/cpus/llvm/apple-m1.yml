@@ -6,6 +6,7 @@ name: apple-m1
 source: LLVM 22.1.8, borrowing its model of apple-a7
 isa: aarch64
 issue_width: 6
+reorder_window: 192
 vector_bits: 128
 vector_registers: 32
 ports: [B.0, B.1, BR, FloatDiv.0, FloatDiv.1, I.0, I.1, I.2, I.3, ID, IM, IS.0, IS.1, IntDiv, LS.0, LS.1, V.0, V.1, V.2, VC, VD, VM.0, VM.1]

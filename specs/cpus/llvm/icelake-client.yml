@@ -6,6 +6,7 @@ name: icelake-client
 source: LLVM 22.1.8, borrowing its model of icelake-server
 isa: x86
 issue_width: 6
+reorder_window: 352
 vector_bits: 512
 vector_registers: 32
 eliminates_integer_moves: true

@@ -6,6 +6,7 @@ name: neoverse-n1
 source: LLVM 22.1.8
 isa: aarch64
 issue_width: 3
+reorder_window: 128
 vector_bits: 128
 vector_registers: 32
 ports: [B, D.0, D.1, L.0, L.1, M, S.0, S.1, V0, V1]

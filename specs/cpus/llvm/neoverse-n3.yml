@@ -6,6 +6,7 @@ name: neoverse-n3
 source: LLVM 22.1.8
 isa: aarch64
 issue_width: 5
+reorder_window: 160
 vector_bits: 128
 vector_registers: 32
 ports: [B.0, B.1, D.0, D.1, L2, L01.0, L01.1, M0, M1, S.0, S.1, V0, V1]

@@ -6,6 +6,7 @@ name: neoverse-v1
 source: LLVM 22.1.8
 isa: aarch64
 issue_width: 8
+reorder_window: 256
 vector_bits: 256
 vector_registers: 32
 ports: [B.0, B.1, D.0, D.1, Flg.0, Flg.1, Flg.2, L2, L01.0, L01.1, M0, M1, S.0, S.1, V0, V1, V2, V3]

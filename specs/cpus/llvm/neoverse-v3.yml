@@ -6,6 +6,7 @@ name: neoverse-v3
 source: LLVM 22.1.8
 isa: aarch64
 issue_width: 10
+reorder_window: 320
 vector_bits: 128
 vector_registers: 32
 ports: [B.0, B.1, B.2, D.0, D.1, Flg.0, Flg.1, Flg.2, Flg.3, L12.0, L12.1, LS0, M0, M1, S0, S1, S2, S3, S4, S5, ST1, V0, V1, V2, V3]

@@ -6,6 +6,7 @@ name: skylake
 source: LLVM 22.1.8
 isa: x86
 issue_width: 6
+reorder_window: 224
 vector_bits: 256
 vector_registers: 16
 eliminates_integer_moves: true

@@ -6,6 +6,7 @@ name: thunderx2t99
 source: LLVM 22.1.8
 isa: aarch64
 issue_width: 4
+reorder_window: 180
 vector_bits: 128
 vector_registers: 32
 ports: [0, 1, 2, 3, 4, 5]

@@ -6,6 +6,7 @@ name: znver1
 source: LLVM 22.1.8
 isa: x86
 issue_width: 4
+reorder_window: 192
 vector_bits: 256
 vector_registers: 16
 eliminates_integer_moves: true

@@ -6,6 +6,7 @@ name: znver4
 source: LLVM 22.1.8
 isa: x86
 issue_width: 6
+reorder_window: 320
 vector_bits: 512
 vector_registers: 32
 eliminates_integer_moves: true

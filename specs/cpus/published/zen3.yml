@@ -277,7 +277,7 @@ corrections:
   - {form: "[mulpd, mulps, mulsd, mulss, rcpss, rsqrtss] mem xmm", ports: 1*pAGU012+1*pFP01+1*pLSU+1*pLoad.01, latency: 10, from: [10, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
   - {form: "mulx mem r64 r64 | mem r32 r32", ports: 1*pAGU012+1*pALU1+1*pLSU+1*pLoad, latency: 8, throughput: 1, uops: 2, slots: 2, inferred: ports}
   - {form: "mulx r64 r64 r64 | r32 r32 r32", ports: 1*pALU1, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
-  - {form: "nop mem | r64 | r32 | r16 |", ports: 1*pALU0123, throughput: 0.167, uops: 1, slots: 1, inferred: ports}
+  - {form: "nop mem | r64 | r32 | r16 |", ports: "", throughput: 0.167, uops: 1, slots: 1, inferred: ports}
   - {form: "not mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 7, throughput: 0.56, uops: 1, slots: 1, inferred: ports}
   - {form: "out r16 imd{byte,wide}", ports: "", throughput: 12835.5, uops: 51, slots: 51, inferred: ports}
   - {form: "out r16 imd{zero}", ports: "", throughput: 5805.5, uops: 51, slots: 51, inferred: ports}

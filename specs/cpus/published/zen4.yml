@@ -280,8 +280,8 @@ corrections:
   - {form: "mul r8", ports: 1*pALU1, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
   - {form: "mulx mem r64 r64 | mem r32 r32", ports: 1*pAGU012+1*pALU1+1*pLSU+1*pLoad, latency: 8, throughput: 1, uops: 2, slots: 2, inferred: ports}
   - {form: "mulx r64 r64 r64 | r32 r32 r32", ports: 1*pALU1, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
-  - {form: "nop mem | r64 | r32 |", ports: 1*pALU0123, throughput: 0.091, uops: 0, slots: 0, inferred: ports}
-  - {form: "nop r16", ports: 1*pALU0123, throughput: 0.1, uops: 0, slots: 0, inferred: ports}
+  - {form: "nop mem | r64 | r32 |", ports: "", throughput: 0.091, uops: 0, slots: 0, inferred: ports}
+  - {form: "nop r16", ports: "", throughput: 0.1, uops: 0, slots: 0, inferred: ports}
   - {form: "not mem", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 1, throughput: 0.56, uops: 2, slots: 2, inferred: ports}
   - {form: "out r16 imd{byte,wide} | r16 r16", ports: "", throughput: 14234, uops: 51, slots: 51, inferred: ports}
   - {form: "out r16 imd{zero}", ports: "", throughput: 6057.5, uops: 51, slots: 51, inferred: ports}
@@ -1321,8 +1321,8 @@ corrections:
   - {form: "[lock sub] imd{zero} m8", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 5, throughput: 7, uops: 2, slots: 2, inferred: ports}
   - {form: "mov imd m16", ports: 1*pAGU012+1*pLSU+1*pStore, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
   - {form: "mov imd m32 | imd m64", ports: 1*pAGU012+1*pLSU+1*pStore, latency: 1, throughput: 0.56, uops: 1, slots: 1, inferred: ports}
-  - {form: "nop m16", ports: 1*pALU0123, throughput: 0.1, uops: 0, slots: 0, inferred: ports}
-  - {form: "nop m32", ports: 1*pALU0123, throughput: 0.091, uops: 0, slots: 0, inferred: ports}
+  - {form: "nop m16", ports: "", throughput: 0.1, uops: 0, slots: 0, inferred: ports}
+  - {form: "nop m32", ports: "", throughput: 0.091, uops: 0, slots: 0, inferred: ports}
   - {form: "not m16", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 6, throughput: 0.5, uops: 2, slots: 2, inferred: ports}
   - {form: "not m32", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 1, throughput: 0.56, uops: 2, slots: 2, inferred: ports}
   - {form: "not m8", ports: 1*pAGU012+1*pALU0123+1*pLSU+1*pLoad+1*pStore, latency: 6, throughput: 0.56, uops: 2, slots: 2, inferred: ports}

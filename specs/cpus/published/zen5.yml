@@ -205,7 +205,7 @@ corrections:
   - {form: "[movsx, movzx] r16 r64 | r16 r32 | r8 r64 | r8 r32 | r8 r16", ports: 1*pALU012345, latency: 1, throughput: 0.2, uops: 1, inferred: ports}
   - {form: "movsxd r32 r64", ports: 1*pALU012345, latency: 1, throughput: 0.2, uops: 1, inferred: ports}
   - {form: "mpsadbw imd xmm xmm", ports: 1*pFP01+2*pFP12, latency: 5, throughput: 2, uops: 4, inferred: ports}
-  - {form: "nop", ports: 1*pALU012345, throughput: 0.125, uops: 0, inferred: ports}
+  - {form: "nop", ports: "", throughput: 0.125, uops: 0, inferred: ports}
   - {form: "not r32 | r8", ports: 1*pALU012345, latency: 1, throughput: 0.19, uops: 1, inferred: ports}
   - {form: "not r64 | r16", ports: 1*pALU012345, latency: 1, throughput: 0.2, uops: 1, inferred: ports}
   - {form: "[pabsb, pabsd, pabsw] mem xmm | mem mm", ports: 1*pFP01+1*pLoad.01+1*pAGU0123+1*pLSU, latency: 9, throughput: 0.5, uops: 1, inferred: ports latency throughput}

@@ -84,12 +84,13 @@ const FILES: &[(&str, &str)] = files! {
         "neoverse-v2" "apple-m1";
     "designs/":
         "haswell" "broadwell" "skylake" "skylake-server" "sunny-cove" "golden-cove" "lion-cove"
-        "gracemont" "skymont" "zen1" "zen2" "zen3" "zen4" "zen5" "firestorm" "second-fma"
-        "neoverse-v";
+        "gracemont" "skymont" "zen" "zen1" "zen2" "zen3" "zen4" "zen5" "firestorm"
+        "second-fma" "neoverse-v";
     "published/":
         "haswell" "broadwell" "skylake" "skylake-server" "cascadelake" "sunny-cove" "willow-cove"
         "cypress-cove" "golden-cove" "lion-cove" "gracemont" "skymont" "zen1" "zen2" "zen3" "zen4"
         "zen5" "firestorm";
+    "measured/": "zen-alu" "zen3" "zen4";
 };
 
 /// The model that LLVM calls `cpu`, if a built-in table starts from it.

@@ -31,6 +31,7 @@
 //! });
 //! let mut analyzer = Analyzer::new(table);
 //! assert_eq!(analyzer.loop_bounds(&body).cycles(), 4.0);
+//! assert_eq!(analyzer.loop_cycles(&body), 4.0);
 //! assert_eq!(analyzer.latency(&body), 11.0);
 //! ```
 
@@ -41,7 +42,7 @@ mod report;
 
 pub use error::Error;
 pub use model::{Address, Analyzer, Bottleneck, Bounds, Instruction, Opcode};
-pub use report::Loop;
+pub use report::{Loop, Note, NoteKind};
 #[doc(inline)]
 pub use specbake::instructions::__internal::Register;
 

@@ -3,7 +3,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
+use specbake::__internal::Printable;
 use specbake::columns::ColumnInfo;
 use specbake::instructions::InstructionTable;
 use specbake_analyze::{Analyzer, Loop};
@@ -26,6 +27,9 @@ pub struct Args {
     /// Only the loops of this function, or of those whose name contains it.
     #[arg(long, value_name = "NAME")]
     function: Option<String>,
+    /// Also run each loop that can be run safely, and show what it takes on this machine.
+    #[arg(long, conflicts_with = "dot")]
+    measure: bool,
     /// Print one JSON object.
     #[arg(long)]
     json: bool,
@@ -55,7 +59,7 @@ impl Args {
             text = text.replace('\u{a0}', " ");
         }
         let function = self.function.as_deref();
-        if let ([table], false) = (&tables[..], self.json || self.dot) {
+        if let ([table], false) = (&tables[..], self.json || self.dot || self.measure) {
             let mut analyzer = Analyzer::new(table);
             let loops = analyzer.iter_loops(&text, function).with_context(|| name.to_string())?;
             for (at, found) in loops.enumerate() {
@@ -64,13 +68,23 @@ impl Args {
             return Ok(());
         }
         let analysed = tables.iter().map(|table| Analyzer::new(table).loops(&text, function));
-        let by_machine =
+        let mut by_machine =
             analysed.collect::<Result<Vec<_>, _>>().with_context(|| name.to_string())?;
+        if self.measure {
+            let [loops] = &mut by_machine[..] else {
+                bail!("`--measure` takes one machine; give `--cpu native`")
+            };
+            measure(loops, &tables[0])?;
+        }
         let mut loops = by_machine.iter().flatten();
         if self.json {
             io::json_line(out, &Json { loops: loops.collect() })?;
         } else if self.dot {
             loops.try_for_each(|found| write!(out, "{}", found.dot()))?;
+        } else if self.measure {
+            for (at, found) in loops.enumerate() {
+                write!(out, "{}{found}", if at == 0 { "" } else { "\n" })?;
+            }
         } else {
             write!(out, "{}", side_by_side(&tables, &by_machine))?;
         }
@@ -78,19 +92,33 @@ impl Args {
     }
 }
 
+fn measure(loops: &mut [Loop<'_>], table: &InstructionTable) -> anyhow::Result<()> {
+    let host = specbake::cpus::native().map(InstructionTable::name);
+    if host.is_some_and(|host| host != table.name()) {
+        io::tell(Printable(format_args!(
+            "note: the loops run on this machine, which is no `{}`",
+            table.name()
+        )));
+    }
+    let timings = io::with_percentage(|progress| specbake_cpudb::measure_loops(loops, progress))?;
+    for (found, timing) in loops.iter_mut().zip(timings) {
+        found.set_measured(timing.map(|timing| timing.cycles as f32));
+    }
+    Ok(())
+}
+
 /// The loop comes last, as the names of C++ functions can fill a line.
 fn side_by_side(tables: &[InstructionTable], by_machine: &[Vec<Loop<'_>>]) -> String {
     let headers = tables.iter().map(InstructionTable::name).chain(["Cycles per iteration of"]);
     let columns: Vec<_> = headers.map(|header| ColumnInfo::new(header, header)).collect();
     let cell = |found: &Loop<'_>| {
-        let (cheapest, dearest) = (found.cheapest(), found.dearest().cycles());
-        let range =
-            if dearest > cheapest.cycles() { format!(" to {dearest:.2}") } else { String::new() };
+        let (cheapest, dearest) = (found.cycles(), found.dearest_cycles());
+        let range = if dearest > cheapest { format!(" to {dearest:.2}") } else { String::new() };
         format!(
             "{}{:.2}{range} {}",
             if found.is_lower_bound() { ">=" } else { "" },
-            cheapest.cycles(),
-            cheapest.bottleneck()
+            cheapest,
+            found.cheapest().bottleneck()
         )
     };
     let row = |(at, first): (usize, &Loop<'_>)| {

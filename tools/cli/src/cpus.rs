@@ -4,16 +4,22 @@ use std::io::Write;
 
 use specbake::columns::ColumnInfo;
 use specbake::cpus;
-use specbake::instructions::InstructionTable;
+use specbake::instructions::{Fact, FactKind, InstructionTable, Machine};
 
-use crate::io;
+use crate::{io, machine};
 
 /// List the built-in CPUs, and where their figures come from.
 #[derive(clap::Args)]
-pub struct List;
+pub struct List {
+    /// Show what is known of this CPU as a whole, and from where.
+    name: Option<String>,
+}
 
 impl List {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
+        if let Some(name) = &self.name {
+            return Ok(write!(out, "{}", facts(machine::built_in(name)?.machine()))?);
+        }
         let row = |name: &str, table: &InstructionTable, source: String| {
             let machine = table.machine();
             let bits = machine.vector_bits().map_or(String::new(), |bits| bits.to_string());
@@ -46,4 +52,18 @@ impl List {
             io::aligned(&columns, &own.chain(borrowed).chain(native).collect::<Vec<_>>())
         )?)
     }
+}
+
+fn facts(machine: &Machine) -> String {
+    let row = |&fact: &Fact| {
+        let value = match fact.kind() {
+            FactKind::Names => format!("[{}]", machine.names(fact)?.collect::<Vec<_>>().join(", ")),
+            FactKind::Flag => (machine.figure(fact)? > 0.0).to_string(),
+            _ => io::figure(machine.figure(fact)?),
+        };
+        Some(vec![fact.key().to_owned(), machine.provenance(fact)?.to_string(), value])
+    };
+    let columns = [("key", "Key"), ("source", "Source"), ("value", "Value")]
+        .map(|(name, header)| ColumnInfo::new(name, header));
+    io::aligned(&columns, &Fact::ALL.iter().filter_map(row).collect::<Vec<_>>())
 }

@@ -84,6 +84,18 @@ pub fn as_map<S: serde::Serializer>(
     serializer.collect_map(pairs.iter().map(|(key, value)| (key, value)))
 }
 
+/// Runs `work` under a bar, which it tells the work done and the work in all.
+pub fn with_percentage<T>(work: impl FnOnce(&mut dyn FnMut(usize, usize)) -> T) -> T {
+    let bar = progress(1, "{percent}%");
+    bar.tick();
+    let outcome = work(&mut |done, all| {
+        bar.set_length(all as u64);
+        bar.set_position(done as u64);
+    });
+    bar.finish_and_clear();
+    outcome
+}
+
 /// A bar on stderr, which shows only on a terminal. `counts` is an indicatif template.
 pub fn progress(len: u64, counts: &str) -> ProgressBar {
     let style = ProgressStyle::with_template(&format!("{{wide_bar}} {counts}, {{eta}} left"));

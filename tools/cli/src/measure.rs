@@ -43,14 +43,7 @@ impl Args {
         let is_supported = cfg!(all(target_arch = "x86_64", target_os = "linux"));
         let cpu = if is_supported { crate::machine::resolve_native(&self.cpu)? } else { &self.cpu };
         let forms: Vec<_> = self.forms.iter().map(String::as_str).collect();
-        let bar = io::progress(1, "{percent}%");
-        bar.tick();
-        let found = specbake_cpudb::measure(cpu, &forms, |done, all| {
-            bar.set_length(all as u64);
-            bar.set_position(done as u64);
-        });
-        bar.finish_and_clear();
-        let found = found?;
+        let found = io::with_percentage(|progress| specbake_cpudb::measure(cpu, &forms, progress))?;
 
         report(&found, forms.is_empty());
         let is_asked = |figure: &Figure| figure.key == "throughput";

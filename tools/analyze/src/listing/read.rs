@@ -200,7 +200,13 @@ impl<'a> Reader<'a, '_> {
         let target = matches!(opcodes[opcode].flow, Flow::Jump | Flow::Branch)
             .then(|| target(&statement, text))
             .flatten();
-        let operands = Operands::parsed(statement.operands());
+        let mut operands = Operands::parsed(statement.operands());
+        let is_numbered = |it: &Argument<'_>| {
+            it.operand.is_memory() && it.operand.has(BASE_PC) && it.symbol.is_empty()
+        };
+        if statement.operands().iter().any(is_numbered) {
+            operands.place(commented_address(text), number);
+        }
         self.listing.lines.push(Line {
             number,
             text,
@@ -276,6 +282,12 @@ fn resolve(
     let mut opcode = Opcode::priced(table, mnemonic, &shape[..count], cost);
     opcode.cannot_run = found.is_err_and(|error| error.core_cannot_run_it());
     opcode
+}
+
+/// The address that a disassembler works out for an operand relative to `rip`.
+fn commented_address(text: &str) -> Option<i64> {
+    let first = text.split_once('#')?.1.split_ascii_whitespace().next()?;
+    i64::from_str_radix(first.trim_start_matches("0x"), 16).ok()
 }
 
 /// Where `part`, a slice of `line`, starts in it.

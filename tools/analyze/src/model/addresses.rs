@@ -3,6 +3,9 @@
 //! One pass writes each address as a sum of the registers' values at the top of the loop, and finds
 //! the step that the sum takes per iteration.
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
 use specbake::instructions::__internal::Register;
 use specbake::instructions::__internal::bits::{POST_INDEX, PRE_INDEX};
 
@@ -75,6 +78,8 @@ pub(crate) struct Addresses {
     written: u32,
     /// In the order of the program.
     pub accesses: Vec<Access>,
+    /// The loads that give the same value in every iteration, each with a symbol that stands for it.
+    constants: Vec<(u32, u32)>,
 }
 
 impl Addresses {
@@ -141,8 +146,41 @@ impl Addresses {
         }
     }
 
-    /// Runs the body once, and records each access whose address is a sum.
+    /// Records each access whose address is a sum.
     pub fn trace(&mut self, body: &[Instruction<'_>]) {
+        self.constants.clear();
+        self.run(body);
+    }
+
+    /// Traces again if some address may come from a place that neither moves nor `is_stored_to`,
+    /// as that of a field does when its pointer is loaded in every iteration. Says whether it has.
+    pub fn follow_constants(
+        &mut self,
+        body: &[Instruction<'_>],
+        is_stored_to: impl Fn(u32) -> bool,
+    ) -> bool {
+        if self.accesses.iter().all(|access| !access.is_store || access.stride.is_some()) {
+            return false;
+        }
+        let is_constant = |access: &&Access| {
+            let copies = body[access.instruction as usize].opcode.traits.has(Trait::Copies);
+            copies
+                && !access.is_store
+                && access.stride == Some(0)
+                && !is_stored_to(access.instruction)
+        };
+        let symbol =
+            |it: &Access| FxBuildHasher.hash_one((it.terms, it.offset, it.bytes)) as u32 | 1 << 31;
+        self.constants.extend(
+            self.accesses.iter().filter(is_constant).map(|it| (it.instruction, symbol(it))),
+        );
+        if !self.constants.is_empty() {
+            self.run(body);
+        }
+        !self.constants.is_empty()
+    }
+
+    fn run(&mut self, body: &[Instruction<'_>]) {
         self.written = 0;
         self.accesses.clear();
         let mut unknowns = (REGISTERS as u32 + 1..).map(Sum::unknown);
@@ -173,14 +211,20 @@ impl Addresses {
             }
             if let Arithmetic::Stack(by) = opcode.arithmetic {
                 let (before, after) = (self.value(STACK), self.value(STACK).shifted(by));
-                self.accesses.push(access(if by < 0 { after } else { before }, USUAL_BYTES, by < 0));
+                self.accesses.push(access(
+                    if by < 0 { after } else { before },
+                    USUAL_BYTES,
+                    by < 0,
+                ));
                 self.set(STACK, after);
             }
             let named = positions(opcode.writes)
                 .filter_map(|at| one.operands.registers[at])
                 .map(Register::index);
             for register in named.filter(|&register| register < REGISTERS) {
-                self.set(register, self.result(one).unwrap_or_else(&mut fresh));
+                let constant = self.constants.binary_search_by_key(&instruction, |it| it.0).ok();
+                let loaded = constant.map(|at| Sum::unknown(self.constants[at].1));
+                self.set(register, loaded.or_else(|| self.result(one)).unwrap_or_else(&mut fresh));
             }
             if opcode.arithmetic != Arithmetic::Widen {
                 positions(opcode.implicit.writes as u32)

@@ -44,7 +44,11 @@ pub(crate) struct Aliasing {
 /// The first byte and the one past the last, mirrored so that the stride is not negative.
 fn extent(access: &Access) -> (i64, i64) {
     let (start, bytes) = (access.offset.clamp(-1 << 60, 1 << 60), i64::from(access.bytes));
-    if access.stride.is_some_and(i64::is_negative) { (-start - bytes, -start) } else { (start, start + bytes) }
+    if access.stride.is_some_and(i64::is_negative) {
+        (-start - bytes, -start)
+    } else {
+        (start, start + bytes)
+    }
 }
 
 impl Aliasing {
@@ -63,13 +67,16 @@ impl Aliasing {
 fn last_store(stores: &[Access], load: &Access) -> Option<Link> {
     let (start, end) = extent(load);
     let stride = load.stride.map_or(0, |stride| stride.unsigned_abs().min(1 << 40) as i64);
-    let first = stores.partition_point(|it| (it.terms, extent(it).0) <= (load.terms, start - WIDEST));
+    let first =
+        stores.partition_point(|it| (it.terms, extent(it).0) <= (load.terms, start - WIDEST));
     let (mut rest, mut best) = (&stores[first..], None::<Link>);
     for _ in 0..MAX_PLACES {
         let Some(head) = rest.first().filter(|head| head.terms == load.terms) else { break };
         let (from, to) = extent(head);
         let place;
-        (place, rest) = rest.split_at(rest.partition_point(|it| (it.terms, extent(it)) == (head.terms, (from, to))));
+        (place, rest) = rest.split_at(
+            rest.partition_point(|it| (it.terms, extent(it)) == (head.terms, (from, to))),
+        );
         // The iterations that it takes for the load to reach this place.
         let least = match stride {
             _ if from < end => 0,
@@ -86,14 +93,20 @@ fn last_store(stores: &[Access], load: &Access) -> Option<Link> {
             _ => (&place[place.len() - 1], least.max(1)),
         };
         let (from, to) = (from - distance * stride, to - distance * stride);
-        let low_ends_meet = if load.stride.is_some_and(i64::is_negative) { to == end } else { from == start };
+        let low_ends_meet =
+            if load.stride.is_some_and(i64::is_negative) { to == end } else { from == start };
         let overlap = match from <= start && end <= to {
             _ if to <= start => continue,
             true if low_ends_meet => Overlap::Start,
             true => Overlap::Inside,
             false => Overlap::Partly,
         };
-        let link = Link { store: store.instruction, load: load.instruction, distance: distance as u32, overlap };
+        let link = Link {
+            store: store.instruction,
+            load: load.instruction,
+            distance: distance as u32,
+            overlap,
+        };
         let age = |link: &Link| (link.distance, Reverse(link.store));
         best = best.into_iter().chain([link]).min_by_key(age);
     }

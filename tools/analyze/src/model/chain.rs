@@ -45,6 +45,8 @@ pub(crate) enum Cause {
     /// It writes the lowest element of a vector register, and keeps the others.
     KeptElements,
     Forwarding,
+    /// The renamer passes a stored register on, and the load only checks it.
+    RenamedMemory,
     /// The load waits until the store is in the cache.
     FailedForwarding,
 }
@@ -92,7 +94,11 @@ fn implicit_slot(bit: usize) -> usize {
 
 impl Chain {
     pub fn new(machine: &Machine) -> Self {
-        Self { bypass: machine.figure(Fact::BypassLatency).unwrap_or(0.0), skips_scalar_merges: machine.has(Fact::SkipsScalarMerges), ..Self::default() }
+        Self {
+            bypass: machine.figure(Fact::BypassLatency).unwrap_or(0.0),
+            skips_scalar_merges: machine.has(Fact::SkipsScalarMerges),
+            ..Self::default()
+        }
     }
 
     pub(super) fn node_count(&self) -> usize {
@@ -106,12 +112,17 @@ impl Chain {
     fn add_node(&mut self, instruction: u32) -> u32 {
         let node = self.nodes.len() as u32;
         // Waiting for nothing is a cycle without latency.
-        let policy = Edge { from: node, to: node, latency: 0.0, distance: 1, cause: Cause::Register };
+        let policy =
+            Edge { from: node, to: node, latency: 0.0, distance: 1, cause: Cause::Register };
         self.nodes.push(Node { policy, ratio: 0.0, potential: 0.0, walk: 0, instruction });
         node
     }
 
-    pub(super) fn build(&mut self, body: &[Instruction<'_>], through_memory: impl Iterator<Item = Edge>) {
+    pub(super) fn build(
+        &mut self,
+        body: &[Instruction<'_>],
+        through_memory: impl Iterator<Item = Edge>,
+    ) {
         self.edges.clear();
         self.nodes.clear();
         (0..body.len() as u32).for_each(|at| _ = self.add_node(at));

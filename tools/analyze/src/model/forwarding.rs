@@ -5,9 +5,9 @@ use specbake::instructions::{Fact, Machine};
 
 use specbake_isa::Trait;
 
-use super::{Instruction, STACK};
 use super::aliasing::{Link, Overlap};
 use super::chain::{Cause, Edge};
+use super::{Instruction, STACK};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Forwarding {
@@ -25,7 +25,7 @@ fn is_narrow(store: &Instruction<'_>) -> bool {
 
 impl Forwarding {
     pub fn new(machine: &Machine) -> Self {
- let longer = machine.vector_forwarding().zip(machine.integer_forwarding());
+        let longer = machine.vector_forwarding().zip(machine.integer_forwarding());
         Self {
             renamed: machine.figure(Fact::RenamedForwarding),
             failed: machine.figure(Fact::FailedForwarding),
@@ -39,10 +39,13 @@ impl Forwarding {
         let latencies = &load.opcode.latencies;
         let failed = self.failed_narrow.filter(|_| is_narrow(store)).or(self.failed);
         let (cause, cycles) = match (link.overlap, self.renamed, failed) {
-            (Overlap::Partly, _, Some(failed)) => {
-                (Cause::FailedForwarding, failed + if load.opcode.is_vector { self.vector } else { 0.0 })
+            (Overlap::Partly, _, Some(failed)) => (
+                Cause::FailedForwarding,
+                failed + if load.opcode.is_vector { self.vector } else { 0.0 },
+            ),
+            (Overlap::Start, Some(renamed), _) if can_rename(store, load) => {
+                (Cause::RenamedMemory, renamed)
             }
-            (Overlap::Start, Some(renamed), _) if can_rename(store, load) => (Cause::Register, renamed),
             _ => (Cause::Forwarding, latencies.forwarding),
         };
         let (latency, distance) = (cycles + latencies.operation, link.distance);

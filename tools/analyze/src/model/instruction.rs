@@ -78,6 +78,13 @@ impl Operands {
         }
         operands
     }
+
+    /// A number of bytes from the next instruction says nothing of what else points there. Without
+    /// its `absolute` address, the operand is taken to meet no other, which the `line` sees to.
+    pub fn place(&mut self, absolute: Option<i64>, line: usize) {
+        let symbol = if absolute.is_some() { 0 } else { line as u32 | 1 << 31 };
+        self.address = Address { symbol, offset: absolute.unwrap_or(0), ..self.address };
+    }
 }
 
 /// One instruction: an [`Opcode`], its registers, and any address.

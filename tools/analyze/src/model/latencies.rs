@@ -58,14 +58,23 @@ impl Latencies {
 
         // A register waits only for the operation, not for the load beside it.
         let twin = if loads { register_twin(table, mnemonic, operands) } else { cost };
-        let operation = |at| match twin.or(cost).and_then(|cost| cost.operand_latency(at)) {
+        let operation = |at: usize| match twin
+            .or(cost)
+            .and_then(|cost| cost.latency_between(Endpoint::Operand(at as u8), UNNAMED))
+        {
             Some(latency) if !only_stores => latency.max(least),
             _ => 0.0,
         };
         let is_vector = operands.iter().any(|operand| operand.has(REGISTER & !(GPR | W | X)));
         let plain_load = load_latency(table, is_vector);
         let after_load = match twin.and_then(|twin| twin.latency()) {
-            _ if table.isa() == Isa::AArch64 || traits.has(Trait::Moves) || traits.has(Trait::Pops) => 0.0,
+            _ if table.isa() == Isa::AArch64
+                || traits.has(Trait::Copies)
+                || traits.has(Trait::Pops) =>
+            {
+                0.0
+            }
+            _ if traits.has(Trait::Moves) => (whole - plain_load).max(0.0),
             Some(latency) => latency,
             None => (whole - plain_load).max(0.0),
         };
@@ -77,11 +86,15 @@ impl Latencies {
         let writes_back =
             operands.iter().any(|it| it.is_memory() && it.has(PRE_INDEX | POST_INDEX));
 
-        let is_indexed = operands.iter().any(|it| it.is_memory() && !it.has(NO_INDEX));
-        let indexing = machine.figure(Fact::IndexLatency).filter(|_| loads && is_indexed && !is_vector);
-        
+        let is_plain_sum = |it: &Operand| it.has(UNSCALED) && it.has(NO_OFFSET);
+        let is_indexed =
+            operands.iter().any(|it| it.is_memory() && !it.has(NO_INDEX) && !is_plain_sum(it));
+        let indexing =
+            machine.figure(Fact::IndexLatency).filter(|_| loads && is_indexed && !is_vector);
+
         let indexing = indexing.unwrap_or(0.0);
-        let from_index = cost.filter(|_| !loads).and_then(|it| it.latency_between(Endpoint::Index, UNNAMED));
+        let from_index =
+            cost.filter(|_| !loads).and_then(|it| it.latency_between(Endpoint::Index, UNNAMED));
         let from_index = from_index.unwrap_or(whole);
 
         let lead = |output| {
@@ -95,18 +108,24 @@ impl Latencies {
         let outputs =
             named.chain(unnamed).chain([(Output::Implicit(Implicit::FLAGS), Endpoint::Flags)]);
         let domain = cost.and_then(|cost| cost.domain());
- let mut bypassed = machine.names(Fact::BypassedDomains).into_iter().flatten();
+        let mut bypassed = machine.names(Fact::BypassedDomains).into_iter().flatten();
         Self {
             operands: std::array::from_fn(operation),
-            operation: if loads { after_load } else if only_stores { 0.0 } else { whole },
+            operation: if loads {
+                after_load
+            } else if only_stores {
+                0.0
+            } else {
+                whole
+            },
             address: if only_stores { 0.0 } else { whole + indexing },
- index: if only_stores { 0.0 } else { from_index + indexing },
+            index: if only_stores { 0.0 } else { from_index + indexing },
             // Unless the table says, the store takes a cycle and the load its usual time.
             forwarding: forwarding.unwrap_or(plain_load + 1.0),
             write_back: writes_back.then(|| machine.write_back_latency().unwrap_or(1.0)),
             early: outputs.filter_map(|(output, end)| Some((output, lead(end)?))).collect(),
             domain,
- is_bypassed: bypassed.any(|name| Some(name) == domain.map(Domain::name)),
+            is_bypassed: bypassed.any(|name| Some(name) == domain.map(Domain::name)),
             short_cut: lead(Endpoint::OwnDomain).unwrap_or(0.0),
         }
     }

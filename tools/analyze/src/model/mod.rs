@@ -21,11 +21,11 @@ pub(crate) use self::addresses::STACK;
 use self::aliasing::Aliasing;
 pub(crate) use self::chain::{Cause, Chain, Edge};
 use self::forwarding::Forwarding;
-pub(crate) use self::instruction::{Operands, positions};
-use self::pipeline::Pipeline;
-pub(crate) use self::pipeline::Pace;
 pub use self::instruction::{Address, Instruction};
+pub(crate) use self::instruction::{Operands, positions};
 pub use self::opcode::Opcode;
+pub(crate) use self::pipeline::Pace;
+use self::pipeline::Pipeline;
 use self::ports::Ports;
 
 /// Analyses code for one CPU. It keeps its buffers, so calls after the first allocate little or nothing.
@@ -47,10 +47,10 @@ impl<'t> Analyzer<'t> {
             table,
             ports: Ports::new(table),
             chain: Chain::new(table.machine()),
- addresses: Addresses::default(),
+            addresses: Addresses::default(),
             aliasing: Aliasing::default(),
- forwarding: Forwarding::new(table.machine()),
- pipeline: Pipeline::new(table.machine()),
+            forwarding: Forwarding::new(table.machine()),
+            pipeline: Pipeline::new(table.machine()),
         }
     }
 
@@ -82,12 +82,17 @@ impl<'t> Analyzer<'t> {
     }
 
     fn find_dependencies(&mut self, body: &[Instruction<'_>]) {
-        let stores = |one: &Instruction<'_>| one.opcode.stores || one.opcode.traits.has(Trait::Pushes);
+        let stores =
+            |one: &Instruction<'_>| one.opcode.stores || one.opcode.traits.has(Trait::Pushes);
         self.addresses.accesses.clear();
         if body.iter().any(stores) {
             self.addresses.trace(body);
         }
-        let links = self.aliasing.links(&self.addresses.accesses);
+        let mut links = self.aliasing.links(&self.addresses.accesses);
+        let is_stored_to = |load| links.binary_search_by_key(&load, |link| link.load).is_ok();
+        if self.addresses.follow_constants(body, is_stored_to) {
+            links = self.aliasing.links(&self.addresses.accesses);
+        }
         self.chain.build(body, links.iter().map(|&link| self.forwarding.edge(body, link)));
     }
 

@@ -19,7 +19,7 @@ pub struct Opcode {
     pub(crate) flow: Flow,
     /// Whether it has no cost because the core lacks its extension.
     pub(crate) cannot_run: bool,
-    
+
     /// Sets of operand positions: registers, those of them that are read, and those that are written.
     pub(crate) registers: u8,
     pub(crate) sources: u8,
@@ -101,16 +101,17 @@ impl Opcode {
         });
         let fuses = !stores && semantics::fuses(machine, facts, operands);
         let sources = facts.sources(operands);
-        let waits_falsely = machine.names(Fact::FalseDependencies).is_some_and(|it| facts.is_among(it));
+        let waits_falsely =
+            machine.names(Fact::FalseDependencies).is_some_and(|it| facts.is_among(it));
         let slots = fused_slots.max(1.0) + f32::from(is_split);
         let last_source = sources.checked_ilog2().map_or(0, |at| 1 << at);
- let accesses = access_ports(table, operands).filter(|_| address.is_some());
+        let accesses = access_ports(table, operands).filter(|_| address.is_some());
         let resources = cost.into_iter().flat_map(|cost| cost.resources());
         Self {
             cost,
             flow: roles.flow,
             cannot_run: false,
-            
+
             registers,
             sources,
             writes: registers & roles.writes,
@@ -123,8 +124,12 @@ impl Opcode {
             is_vector: operands.iter().any(|operand| operand.has(VECTOR)),
             is_512: operands.iter().any(|operand| operand.has(ZMM)),
             false_sources: if waits_falsely { registers & roles.writes & !sources } else { 0 },
-            merged: if traits.has(Trait::KeepsUpper) { last_source } else { sources & !(roles.reads | roles.merges) },
- access_ports: accesses.unwrap_or(0),
+            merged: if traits.has(Trait::KeepsUpper) {
+                last_source
+            } else {
+                sources & !(roles.reads | roles.merges)
+            },
+            access_ports: accesses.unwrap_or(0),
             resources: resources.fold(0, |all, held| all | held.mask()),
             is_microcoded: machine.figure(Fact::MicrocodeSlots).is_some_and(|least| slots >= least),
             latencies: Latencies::new(table, mnemonic, facts, operands, cost),
@@ -143,9 +148,14 @@ impl Opcode {
         match [self.false_sources, self.merged].map(|set| set >> position & 1 == 1) {
             [true, _] => Cause::FalseDependency,
             [_, true] if self.traits.has(Trait::KeepsUpper) => Cause::KeptElements,
- [_, true] => Cause::Merge,
+            [_, true] => Cause::Merge,
             _ => Cause::Register,
         }
+    }
+
+    /// Every port that it may use.
+    pub(super) fn ports(&self) -> u64 {
+        self.work[0].iter().fold(0, |all, group| all | group.mask())
     }
 
     pub(crate) fn has_result(&self) -> bool {

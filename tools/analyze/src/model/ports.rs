@@ -97,14 +97,27 @@ impl Ports {
         });
     }
 
-    pub(super) fn for_each_group(&self, body: &[Instruction<'_>], mut visit: impl FnMut(usize, PortGroup)) {
+    pub(super) fn for_each_group(
+        &self,
+        body: &[Instruction<'_>],
+        mut visit: impl FnMut(usize, PortGroup),
+    ) {
         let mut hiders =
             if self.hidden == 0 { 0 } else { body.iter().filter(|one| one.opcode.stores).count() };
         for (at, instruction) in body.iter().enumerate().filter(|(_, one)| !one.is_free()) {
             let Opcode { work, fused_work, is_vector, .. } = instruction.opcode;
-            let work = fused_work.as_ref().filter(|_| self.is_fused(body, at)).unwrap_or(&work[self.choices[at]]);
-            let open = |group: PortGroup| match group.mask() & !self.closed {
-                open if open != 0 && *is_vector => PortGroup::new(open, group.cycles()),
+            let work = fused_work
+                .as_ref()
+                .filter(|_| self.is_fused(body, at))
+                .unwrap_or(&work[self.choices[at]]);
+            let allowed = match at.checked_sub(1).filter(|&before| self.is_fused(body, before)) {
+                // A port that only branches has nowhere to put a result.
+                Some(before) if body[before].opcode.writes != 0 => body[before].opcode.ports(),
+                _ if *is_vector => !self.closed,
+                _ => u64::MAX,
+            };
+            let open = |group: PortGroup| match group.mask() & allowed {
+                open if open != 0 => PortGroup::new(open, group.cycles()),
                 _ => group,
             };
             let is_hidden = hiders > 0 && instruction.opcode.loads;

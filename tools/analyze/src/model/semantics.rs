@@ -76,7 +76,9 @@ pub fn idiom(machine: &Machine, mnemonic: Mnemonic<'_>, operands: &[Operand]) ->
 pub fn fuses(machine: &Machine, mnemonic: Mnemonic<'_>, operands: &[Operand]) -> bool {
     let has = |class| operands.iter().any(|operand| operand.has(class));
     let is_too_long = machine.isa() == Isa::X86 && has(MEMORY) && has(INTEGER | RELOCATION);
-    machine.fuses_branches() && !is_too_long && is_listed(machine, Fact::Fusing, mnemonic, Trait::Fuses)
+    machine.fuses_branches()
+        && !is_too_long
+        && is_listed(machine, Fact::Fusing, mnemonic, Trait::Fuses)
 }
 
 pub fn arithmetic(machine: &Machine, traits: Traits, operands: &[Operand]) -> Arithmetic {

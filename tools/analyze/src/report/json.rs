@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{Caveat, Loop, Path};
+use super::{Caveat, Loop, Note, Path};
 use crate::Bottleneck;
 
 #[derive(Serialize)]
@@ -16,6 +16,9 @@ struct LoopData<'a> {
     stride: Option<i64>,
     lower_bound: bool,
     not_counted: &'a [Caveat<'a>],
+    notes: &'a [Note],
+    #[serde(flatten)]
+    run: Option<RunData<'a>>,
     /// The path that `cycles` is for.
     cycles_path: &'static str,
     paths: usize,
@@ -25,8 +28,16 @@ struct LoopData<'a> {
 }
 
 #[derive(Serialize)]
+struct RunData<'a> {
+    measured: Option<f32>,
+    not_measured: Option<&'a str>,
+}
+
+#[derive(Serialize)]
 struct PathData<'a> {
+    /// The largest bound.
     cycles: f32,
+    predicted: f32,
     bottleneck: Bottleneck,
     ports: f32,
     issue: f32,
@@ -63,6 +74,7 @@ impl<'a> PathData<'a> {
         let bounds = path.bounds;
         Self {
             cycles: bounds.cycles(),
+            predicted: path.cycles,
             bottleneck: bounds.bottleneck(),
             ports: bounds.ports(),
             issue: bounds.issue(),
@@ -86,6 +98,11 @@ impl Serialize for Loop<'_> {
             stride: self.stride,
             lower_bound: self.is_lower_bound(),
             not_counted: &self.caveats,
+            notes: self.notes(),
+            run: self.measured.as_ref().map(|run| RunData {
+                measured: run.as_ref().ok().copied(),
+                not_measured: run.as_ref().err().map(String::as_str),
+            }),
             cycles_path: "cheapest",
             paths: self.path_count,
             all_paths_compared: !self.is_sampled,

@@ -2,8 +2,10 @@
 
 mod dot;
 mod json;
+mod notes;
 pub(crate) mod script;
 mod text;
+mod walker;
 
 use std::fmt;
 use std::ops::{Range, RangeInclusive};
@@ -11,9 +13,11 @@ use std::ops::{Range, RangeInclusive};
 use specbake::instructions::InstructionTable;
 use specbake_isa::{Flow, Trait};
 
+pub use self::notes::{Note, NoteKind};
+use self::walker::Walker;
 use crate::listing::{Body, Listing};
-use crate::model::Edge;
-use crate::{Analyzer, Bounds, Instruction};
+use crate::model::{Edge, Operands};
+use crate::{Analyzer, Bounds};
 
 const CANNOT_RUN: &str = "this core cannot run it";
 
@@ -34,6 +38,7 @@ pub struct Loop<'a> {
     /// Absent if there is one way round.
     dearest: Option<Path<'a>>,
     caveats: Vec<Caveat<'a>>,
+    measured: Option<Result<f32, String>>,
 }
 
 #[derive(Clone)]
@@ -45,6 +50,7 @@ struct Path<'a> {
     pressure: Vec<(u32, u8, f32)>,
     edges: Vec<Edge>,
     chain: Vec<Edge>,
+    notes: Vec<Note>,
 }
 
 #[derive(Clone)]
@@ -54,6 +60,7 @@ struct Row<'a> {
     latency: Option<f32>,
     is_critical: bool,
     is_taken: bool,
+    operands: Operands,
 }
 
 /// Something in the loop whose cost is not counted.
@@ -72,15 +79,11 @@ impl<'a> Loop<'a> {
         name: Option<&'a str>,
     ) -> Self {
         let instructions = Vec::with_capacity(body.blocks.iter().map(Range::len).sum());
-        let mut walker = Walker { analyzer, listing, instructions };
-        let (mut cheapest, mut dearest) = (&body.paths[0], None);
-        if body.paths.len() > 1 {
-            let ranked: Vec<_> = body.paths.iter().map(|path| (walker.rank(path), path)).collect();
-            cheapest =
-                ranked.iter().min_by_key(|(rank, _)| rank).map_or(cheapest, |&(_, path)| path);
-            dearest =
-                ranked.iter().max_by_key(|(rank, _)| rank).map(|(_, path)| walker.describe(path));
-        }
+        let mut starts: Vec<_> = body.blocks.iter().map(|block| block.start).collect();
+        starts.sort_unstable();
+        let mut walker = Walker { analyzer, listing, instructions, starts };
+        let (cheapest, dearest) = walker.extremes(&body.paths);
+        let dearest = dearest.map(|path| walker.describe(path));
         let cheapest = walker.describe(cheapest);
         let stride = walker.analyzer.addresses.stride(&walker.instructions);
 
@@ -103,6 +106,7 @@ impl<'a> Loop<'a> {
             cheapest,
             dearest,
             caveats,
+            measured: None,
         }
     }
 
@@ -148,6 +152,16 @@ impl<'a> Loop<'a> {
         self.dearest.as_ref().unwrap_or(&self.cheapest).bounds
     }
 
+    /// Puts the cycles per iteration that running it gave, or why it was not run, in its report.
+    pub fn set_measured(&mut self, measured: Result<f32, String>) {
+        self.measured = Some(measured);
+    }
+
+    /// What costs the cheapest way round cycles, and what may make its figure wrong.
+    pub fn notes(&self) -> &[Note] {
+        &self.cheapest.notes
+    }
+
     /// Whether the loop has a call, an indirect jump or an instruction of unknown cost, so that it
     /// may take longer than its figures say.
     pub fn is_lower_bound(&self) -> bool {
@@ -185,57 +199,10 @@ fn caveat<'a>(listing: &Listing<'a>, at: usize) -> Option<Caveat<'a>> {
             "unknown cost"
         }
         // Registers there are named by depth, so dependencies through them are not followed.
-Some(_) if opcode.traits.has(Trait::X87) => "x87 dependencies",
+        Some(_) if opcode.traits.has(Trait::X87) => "x87 dependencies",
         Some(_) => return None,
     };
     Some(Caveat { line: line.number, instruction: line.text, reason })
-}
-
-struct Walker<'w, 't, 'l, 'a> {
-    analyzer: &'w mut Analyzer<'t>,
-    listing: &'l Listing<'a>,
-    instructions: Vec<Instruction<'l>>,
-}
-
-impl<'a> Walker<'_, '_, '_, 'a> {
-    fn bounds(&mut self, path: &[Range<usize>]) -> Bounds {
-        self.instructions.clear();
-        for (range, next) in path.iter().zip(path.iter().cycle().skip(1)) {
-            self.instructions.extend(range.clone().map(|at| self.listing.instruction(at)));
-            if let Some(last) = self.instructions.last_mut().filter(|it| it.opcode.flow == Flow::Branch) {
-                last.is_taken = range.end != next.start;
-            }
-        }
-        self.analyzer.loop_bounds(&self.instructions)
-    }
-
-    /// By cycles, whose bits order as they do, and then by length.
-    fn rank(&mut self, path: &[Range<usize>]) -> (u32, usize) {
-        (self.bounds(path).cycles().to_bits(), self.instructions.len())
-    }
-
-    fn describe(&mut self, path: &[Range<usize>]) -> Path<'a> {
-        let bounds = self.bounds(path);
-        let mut rows = Vec::with_capacity(self.instructions.len());
-        rows.extend(path.iter().cloned().flatten().zip(&self.instructions).map(|(at, one)| {
-            let (line, cost) = (&self.listing.lines[at], self.listing.opcode(at).cost);
-            Row {
-                line: line.number,
-                text: line.text,
-                latency: cost.and_then(|cost| cost.latency()),
-                is_critical: false,
- is_taken: one.is_taken,
-            }
-        }));
-        let chain: Vec<_> = self.analyzer.chain.critical_edges().collect();
-        chain.iter().for_each(|edge| rows[edge.to as usize].is_critical = true);
-        let pace = self.analyzer.simulate(&self.instructions, bounds);
-        let mut pressure = Vec::with_capacity(8 * rows.len());
-        self.analyzer.ports.schedule(&self.instructions, |at, port, cycles| {
-            pressure.extend((cycles > 1e-4).then_some((at as u32, port as u8, cycles)));
-        });
-        Path { bounds, cycles: pace.cycles, rows, pressure, edges: self.analyzer.chain.edges().collect(), chain }
-    }
 }
 
 impl Path<'_> {

@@ -10,12 +10,13 @@ use specbake::instructions::__internal::{Argument, Register, Statement};
 use specbake::instructions::{InstructionTable, Isa};
 use specbake_isa::{Flow, Trait};
 
-use super::Loop;
+use super::{Loop, Row};
 use crate::model::{Operands, STACK, positions};
 use crate::{Analyzer, Instruction, Opcode};
 
 const NAMES: [&str; 16] = [
-    "rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15",
+    "rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13",
+    "r14", "r15",
 ];
 const SAVED: [&str; 6] = ["rbx", "rbp", "r12", "r13", "r14", "r15"];
 
@@ -27,10 +28,16 @@ const SYMBOLS: i64 = 0x3000_0000;
 const PLAIN: i64 = 64;
 /// What all moving accesses may cover together, so that they stay in the first cache.
 const FOOTPRINT: u64 = 16 << 10;
+/// Each repeat has up to this many more iterations, so that neither variant's end is predicted.
+const EXTRA: i64 = 7;
+/// The words of `state`.
+const REPEATS: &str = "state(%rip)";
+const ITERATIONS: &str = "state+8(%rip)";
+const SAVED_STACK: &str = "state+16(%rip)";
 const MAX_INSTRUCTIONS: usize = 2000;
 
 /// The assembly of `void (long repeats, long is_long)`, on one line and without its label. It needs
-/// 16 bytes of data called `state`, and starts and ends in Intel syntax.
+/// 24 bytes of data called `state`, and starts and ends in Intel syntax.
 #[derive(Debug, Clone)]
 pub struct Script {
     /// The function.
@@ -46,6 +53,7 @@ struct Line<'a> {
     code: &'a str,
     statement: Statement<'a, Argument<'a>>,
     opcode: Opcode,
+    operands: Operands,
     is_taken: bool,
 }
 
@@ -70,11 +78,13 @@ pub fn script(found: &Loop<'_>) -> Result<Script, String> {
     if rows.len() > MAX_INSTRUCTIONS {
         return Err(format!("it has more than the limit of {MAX_INSTRUCTIONS} instructions"));
     } else if let Some(caveat) = found.caveats.iter().find(|caveat| is_on_path(caveat.line)) {
-        let reason = if caveat.reason == "call" { "a call or a system call" } else { caveat.reason };
+        let reason =
+            if caveat.reason == "call" { "a call or a system call" } else { caveat.reason };
         return Err(format!("line {}: {reason}", caveat.line));
     }
     let lines = rows.iter().map(|row| {
-        Line::new(&found.table, row.text, row.is_taken).ok_or_else(|| format!("line {}: it traps or returns", row.line))
+        Line::new(&found.table, row)
+            .ok_or_else(|| format!("line {}: it traps or returns", row.line))
     });
     let mut lines = lines.collect::<Result<Vec<_>, _>>()?;
     let last_taken = lines.iter().rposition(|line| line.is_taken);
@@ -84,29 +94,33 @@ pub fn script(found: &Loop<'_>) -> Result<Script, String> {
 
 impl<'a> Line<'a> {
     /// Only what was understood as one instruction reaches the assembler.
-    fn new(table: &InstructionTable, text: &'a str, is_taken: bool) -> Option<Self> {
+    fn new(table: &InstructionTable, row: &Row<'a>) -> Option<Self> {
+        let Row { text, operands, is_taken, .. } = *row;
         let statement = Statement::<Argument<'_>>::parse(Isa::X86, text).ok()?;
         let shapes: Vec<_> = statement.operands().iter().map(|it| it.operand).collect();
-        let opcode = Opcode::new(table, statement.mnemonic, &shapes).filter(|it| it.flow != Flow::Stop)?;
+        let opcode =
+            Opcode::new(table, statement.mnemonic, &shapes).filter(|it| it.flow != Flow::Stop)?;
         let code = text.split(['#', ';', '<', '/', '\r', '\n']).next()?.trim();
-        Some(Self { code, statement, opcode, is_taken })
+        Some(Self { code, statement, opcode, operands, is_taken })
     }
 
     fn instruction(&self) -> Instruction<'_> {
-        Instruction::with(&self.opcode, Operands::parsed(self.statement.operands()))
+        Instruction::with(&self.opcode, self.operands)
     }
 
     /// Its code, with a place of ours for each symbol and each address relative to `rip`.
     fn placed(&self, is_intel: bool) -> String {
         let mut code = self.code.to_owned();
-        let address = self.instruction().operands.address;
-        for Argument { operand, symbol, value, .. } in self.statement.operands() {
+        let address = self.operands.address;
+        for Argument { operand, symbol, .. } in self.statement.operands() {
             let place = SYMBOLS + 64 * i64::from(address.symbol % 61);
             if operand.is_memory() && operand.has(BASE_PC) {
                 let size = self.opcode.bytes.unwrap_or(1).next_power_of_two();
-                let place = place + (value.rem_euclid(4096) & -i64::from(size));
+                let place = place + (address.offset.rem_euclid(4096) & -i64::from(size));
                 code = without_rip(&code, place, is_intel);
-            } else if let Some((before, after)) = code.rsplit_once(symbol).filter(|_| !symbol.is_empty()) {
+            } else if let Some((before, after)) =
+                code.rsplit_once(symbol).filter(|_| !symbol.is_empty())
+            {
                 code = format!("{before}{place}{after}");
             }
         }
@@ -141,11 +155,16 @@ impl<'l, 'a> Writer<'l, 'a> {
         let body: Vec<_> = all.iter().map(Line::instruction).collect();
         let mut addresses = Analyzer::new(table).addresses;
         addresses.trace(&body);
-        let steps = std::array::from_fn(|at| addresses.step(at).filter(|step| (1..=4096).contains(&step.unsigned_abs())));
-        let mut streams: Vec<_> = addresses.accesses.iter().map(|it| (it.terms, it.stride)).collect();
+        let steps = std::array::from_fn(|at| {
+            addresses.step(at).filter(|step| (1..=4096).contains(&step.unsigned_abs()))
+        });
+        let mut streams: Vec<_> =
+            addresses.accesses.iter().map(|it| (it.terms, it.stride)).collect();
         streams.sort_unstable();
         streams.dedup();
-        let bytes = streams.iter().map(|(_, stride)| stride.unwrap_or(PLAIN).unsigned_abs().min(FOOTPRINT));
+        let bytes = streams
+            .iter()
+            .map(|(_, stride)| stride.unwrap_or(4 * PLAIN).unsigned_abs().min(FOOTPRINT));
         let iterations = (FOOTPRINT / 2 / bytes.sum::<u64>().max(1)).clamp(8, 512) as i64;
 
         let pointers = pointers(&body);
@@ -162,64 +181,92 @@ impl<'l, 'a> Writer<'l, 'a> {
         Ok(Self { kept, all, steps, pointers, counter, iterations })
     }
 
-    /// What `register` holds before the first of `iterations`.
-    fn first_value(&self, register: usize, iterations: i64) -> i64 {
+    /// What `register` holds before the long variant's first iteration.
+    fn first_value(&self, register: usize) -> i64 {
         let is_counter = register == self.counter.register;
         let step = if is_counter { Some(self.counter.step) } else { self.steps[register] };
         match step {
             _ if self.pointers >> register & 1 == 1 => POINTERS.0 + POINTERS.1 * register as i64,
-            Some(step) if step < 0 || is_counter && self.counter.sets_flags => -step * iterations,
+            Some(step) if step < 0 || is_counter && self.counter.sets_flags => {
+                -step * self.most_iterations()
+            }
             Some(_) => 0,
             None => PLAIN,
         }
     }
 
-    fn variant(&self, text: &mut String, iterations: i64) {
-        text.push_str("8: ");
+    fn most_iterations(&self) -> i64 {
+        2 * self.iterations + EXTRA
+    }
+
+    /// Both variants run the same code, as two copies of a loop need not be equally fast.
+    fn repeat(&self, text: &mut String) {
         for (register, name) in NAMES.iter().enumerate() {
-            let _ = write!(text, "mov ${}, %{name}; ", self.first_value(register, iterations));
+            let _ = write!(text, "mov ${}, %{name}; ", self.first_value(register));
         }
+        let Counter { register, step, sets_flags, is_added } = self.counter;
+        let (name, end) =
+            (NAMES[register], self.first_value(register) + step * self.most_iterations());
+        let _ = write!(
+            text,
+            "mov {REPEATS}, %{name}; and ${EXTRA}, %{name}; add {ITERATIONS}, %{name}; "
+        );
+        let _ = write!(text, "imul ${}, %{name}, %{name}; add ${end}, %{name}; ", -step);
         text.push_str("lfence; .p2align 6; 1: ");
         let is_intel = !self.all.iter().any(|line| line.code.contains('%'));
         for line in self.kept {
-            // Comparing such values as ours never overflows.
+            // Comparing such values as ours seldom overflows, and if it does, the function traps.
             let _ = match (line.opcode.flow, line.is_taken) {
-                (Flow::Branch, false) => write!(text, "jo 2f; 2: "),
-                (Flow::Branch, true) => write!(text, "jno 2f; ud2; .p2align 4; 2: "),
-                (Flow::Jump, _) => write!(text, "jmp 2f; ud2; .p2align 4; 2: "),
-                _ if is_intel => write!(text, ".intel_syntax noprefix; {}; .att_syntax; ", line.placed(true)),
+                (Flow::Branch, false) => write!(text, "jo 3f; "),
+                (Flow::Branch, true) => write!(text, "jno 2f; int3; .p2align 4; 2: "),
+                (Flow::Jump, _) => write!(text, "jmp 2f; int3; .p2align 4; 2: "),
+                _ if is_intel => {
+                    write!(text, ".intel_syntax noprefix; {}; .att_syntax; ", line.placed(true))
+                }
                 _ => write!(text, "{}; ", line.placed(false)),
             };
         }
-        let Counter { register, step, sets_flags, is_added } = self.counter;
-        let (name, end) = (NAMES[register], self.first_value(register, iterations) + step * iterations);
+
         let _ = match (is_added, sets_flags) {
             (true, _) => write!(text, "dec %{name}; "),
             (_, true) => Ok(()),
             _ => write!(text, "cmp ${end}, %{name}; "),
         };
-        text.push_str("jne 1b; decq state(%rip); jne 8b; jmp 9f; ");
+        text.push_str("jne 1b; ");
     }
 
     fn script(&self) -> Script {
         let mut text = ".att_syntax; ".to_owned();
         SAVED.iter().for_each(|name| _ = write!(text, "push %{name}; "));
-        let uses = |prefix: &str| self.all.iter().any(|line| line.code.to_ascii_lowercase().starts_with(prefix));
+        let uses = |prefix: &str| {
+            self.all.iter().any(|line| line.code.to_ascii_lowercase().starts_with(prefix))
+        };
         if uses("v") {
             text.push_str("vzeroall; ");
         } else {
             (0..16).for_each(|number| _ = write!(text, "xorps %xmm{number}, %xmm{number}; "));
         }
-        text.push_str("mov %rdi, state(%rip); mov %rsp, state+8(%rip); test %esi, %esi; jne 7f; ");
-        self.variant(&mut text, self.iterations);
-        text.push_str("7: ");
-        self.variant(&mut text, 2 * self.iterations);
-        let _ = write!(text, "9: mov state+8(%rip), %rsp; cld; emms; {}", if uses("v") { "vzeroupper; " } else { "" });
+        let _ = write!(text, "mov %rdi, {REPEATS}; mov %rsp, {SAVED_STACK}; ");
+        let _ =
+            write!(text, "inc %rsi; imul ${}, %rsi; mov %rsi, {ITERATIONS}; 8: ", self.iterations);
+        self.repeat(&mut text);
+        let _ = write!(text, "decq {REPEATS}; jne 8b; mov {SAVED_STACK}, %rsp; cld; emms; ");
+        text.push_str(if uses("v") { "vzeroupper; " } else { "" });
         SAVED.iter().rev().for_each(|name| _ = write!(text, "pop %{name}; "));
-        text.push_str("ret; .intel_syntax noprefix");
+        text.push_str("ret; 3: int3; .intel_syntax noprefix");
         let plain = |(at, line): (usize, &Line<'_>)| match line.opcode.flow {
             Flow::Next => line.code.to_owned(),
-            _ => format!("{} {}", line.statement.mnemonic, if at + 1 == self.all.len() { "1b" } else if line.is_taken { "2f!" } else { "2f" }),
+            _ => format!(
+                "{} {}",
+                line.statement.mnemonic,
+                if at + 1 == self.all.len() {
+                    "1b"
+                } else if line.is_taken {
+                    "2f!"
+                } else {
+                    "2f"
+                }
+            ),
         };
         let body = self.all.iter().enumerate().map(plain).collect();
         Script { text, iterations: self.iterations as usize, body }
@@ -228,7 +275,9 @@ impl<'l, 'a> Writer<'l, 'a> {
 
 /// The general registers that are the base of an access, or that one is made from, as a bit set.
 fn pointers(body: &[Instruction<'_>]) -> u32 {
-    let bit = |register: Option<Register>| register.and_then(|it| 1u32.checked_shl(it.index() as u32)).unwrap_or(0);
+    let bit = |register: Option<Register>| {
+        register.and_then(|it| 1u32.checked_shl(it.index() as u32)).unwrap_or(0)
+    };
     let mut wanted = 0;
     // Twice round, as a base may be made in the iteration before.
     for Instruction { opcode, operands, .. } in body.iter().rev().chain(body.iter().rev()) {
@@ -247,20 +296,28 @@ fn pointers(body: &[Instruction<'_>]) -> u32 {
 }
 
 fn counter(body: &[Instruction<'_>], steps: &[Option<i64>; 16], pointers: u32) -> Option<Counter> {
-    let own = |register: usize, sets_flags| Some(Counter { register, step: (*steps.get(register)?)?, sets_flags, is_added: false });
+    let own = |register: usize, sets_flags| {
+        Some(Counter { register, step: (*steps.get(register)?)?, sets_flags, is_added: false })
+    };
     let is_plain = |register: &usize| pointers >> register & 1 == 0;
     let setter = body.iter().rposition(|one| one.opcode.implicit.writes >> 32 != 0);
     let counted = setter.and_then(|at| {
-        let register = body[at].result().filter(|&it| body[at + 1..].iter().all(|one| one.result() != Some(it)))?;
+        let register = body[at]
+            .result()
+            .filter(|&it| body[at + 1..].iter().all(|one| one.result() != Some(it)))?;
         own(Some(register.index()).filter(|&at| at < 16).filter(is_plain)?, true)
     });
     let is_free = |&register: &usize| {
         let (named, bit) = (Register::gpr(register as u8), 1 << register);
         body.iter().all(|one| {
             let implicit = one.opcode.implicit;
-            !one.reads(named) && !one.operands.registers.contains(&Some(named)) && (implicit.reads | implicit.writes) & bit == 0
+            !one.reads(named)
+                && !one.operands.registers.contains(&Some(named))
+                && (implicit.reads | implicit.writes) & bit == 0
         })
     };
     let added = |register| Counter { register, step: -1, sets_flags: true, is_added: true };
-    counted.or_else(|| (0..16).find_map(|it| own(it, false))).or_else(|| (0..16).rev().filter(is_plain).find(is_free).map(added))
+    counted
+        .or_else(|| (0..16).find_map(|it| own(it, false)))
+        .or_else(|| (0..16).rev().filter(is_plain).find(is_free).map(added))
 }

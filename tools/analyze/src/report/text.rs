@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use specbake::__internal::Printable;
 
-use super::{CANNOT_RUN, Loop, Path};
+use super::{CANNOT_RUN, Loop, Note, Path};
 use crate::Bottleneck;
 use crate::listing::MAX_PATHS;
 
@@ -65,6 +65,18 @@ impl Report {
             self.text.push_str(" The dearest takes ");
             self.verdict(dearest);
         }
+        match &found.measured {
+            Some(Ok(cycles)) => {
+                let error = 100.0 * (found.cycles() / cycles - 1.0);
+                writeln!(
+                    self.text,
+                    "  Measured here: {cycles:.2} cycles. The prediction is off by {error:+.0}%."
+                )?;
+            }
+            Some(Err(reason)) => writeln!(self.text, "  Not measured: {}.", Printable(reason))?,
+            None => {}
+        }
+        found.notes().iter().try_for_each(|note| self.note(note))?;
         for caveat in &found.caveats {
             let (line, text) = (caveat.line, Printable(caveat.instruction));
             let reason = caveat.reason;
@@ -75,9 +87,26 @@ impl Report {
         Ok(())
     }
 
-    fn verdict(&mut self, Path { bounds, .. }: &Path<'_>) {
-        self.figure(bounds.cycles(), 0);
-        self.text.push_str(" cycles per iteration, bound by ");
+    fn note(&mut self, note: &Note) -> fmt::Result {
+        const SHOWN: usize = 8;
+        self.text.push_str("  Note");
+        let plural = if note.lines().len() > 1 { "s" } else { "" };
+        for (at, line) in note.lines().iter().take(SHOWN).enumerate() {
+            if at == 0 {
+                write!(self.text, ", line{plural} {line}")?
+            } else {
+                write!(self.text, ", {line}")?
+            }
+        }
+        let more = if note.lines().len() > SHOWN { " and more" } else { "" };
+        writeln!(self.text, "{more}: {}.", note.text())
+    }
+
+    fn verdict(&mut self, &Path { bounds, cycles, .. }: &Path<'_>) {
+        self.figure(cycles, 0);
+        let is_bound = hundredths(cycles) == hundredths(bounds.cycles());
+        self.text.push_str(" cycles per iteration, ");
+        self.text.push_str(if is_bound { "bound by " } else { "above the bound of " });
         self.text.push_str(match bounds.bottleneck() {
             Bottleneck::Ports => "ports",
             Bottleneck::Issue => "issue width",

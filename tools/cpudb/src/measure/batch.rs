@@ -9,6 +9,7 @@ use super::timing::Timing;
 use crate::Error;
 
 const SIGILL: u8 = 4;
+const SIGTRAP: u8 = 5;
 const SIGFPE: u8 = 8;
 const SIGALRM: u8 = 14;
 /// What the harness raises when it has mapped as many pages as it will.
@@ -22,7 +23,7 @@ pub struct Ticket(usize);
 pub struct Batch {
     /// The text of each function, and how many more instances its long variant runs.
     functions: Vec<(String, usize)>,
-    numbers: HashMap<String, usize>,
+    numbers: HashMap<(String, usize), usize>,
 }
 
 /// Why a snippet has no time.
@@ -34,6 +35,8 @@ pub enum Failure {
     Lacking,
     #[error("it faults, with signal {0}")]
     Faults(u8),
+    #[error("a branch could not be made to follow the path")]
+    Diverges,
     #[error("a division overflows, or is by zero")]
     Overflows,
     #[error("it touches more memory than the first cache holds")]
@@ -51,16 +54,23 @@ impl Outcomes {
     pub fn get(&self, ticket: Ticket) -> Result<Timing, Failure> {
         self.0[ticket.0].clone()
     }
+
+    #[cfg(test)]
+    pub fn recorded(batch: &Batch, timings: impl Iterator<Item = Timing>) -> Self {
+        let timings: Vec<_> = timings.map(Ok).collect();
+        assert_eq!(timings.len(), batch.functions.len(), "the snippets have changed");
+        Self(timings)
+    }
 }
 
 impl Batch {
-    pub fn add(&mut self, snippet: Snippet) -> Ticket {
+    pub fn add(&mut self, snippet: &Snippet) -> Ticket {
         self.add_function(snippet.function(), snippet.body.len())
     }
 
     pub fn add_function(&mut self, text: String, instances: usize) -> Ticket {
-        Ticket(*self.numbers.entry(text).or_insert_with_key(|text| {
-            self.functions.push((text.clone(), instances));
+        Ticket(*self.numbers.entry((text, instances)).or_insert_with_key(|function| {
+            self.functions.push(function.clone());
             self.functions.len() - 1
         }))
     }
@@ -87,16 +97,26 @@ impl Batch {
             outcomes[number] = Err(match signal {
                 SIGILL => Failure::Lacking,
                 SIGALRM => Failure::Hangs,
- SIGFPE => Failure::Overflows,
- SIGXFSZ => Failure::Strays,
+                SIGTRAP => Failure::Diverges,
+                SIGFPE => Failure::Overflows,
+                SIGXFSZ => Failure::Strays,
                 _ => Failure::Faults(signal),
             });
         }
         let numbers = runnable(&outcomes);
         for (&number, timing) in numbers.iter().zip(harness.time(&numbers, progress)?) {
-            outcomes[number] = timing
-                .map(|timing| timing.per(self.functions[number].1))
-                .ok_or(Failure::Busy);
+            outcomes[number] =
+                timing.map(|timing| timing.per(self.functions[number].1)).ok_or(Failure::Busy);
+        }
+        if let Ok(p) = std::env::var("RECORD") {
+            std::fs::write(
+                p,
+                outcomes
+                    .iter()
+                    .map(|o| format!("{:.3}\n", o.as_ref().map_or(0.0, |t| t.cycles)))
+                    .collect::<String>(),
+            )
+            .unwrap();
         }
         Ok(Outcomes(outcomes))
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use specbake::instructions::Pattern;
+use specbake::instructions::{Fact, Pattern};
 
 use super::machine::MACHINE;
 use super::timing::{MAX_SPREAD, Timing};
@@ -20,7 +20,8 @@ pub struct Figure {
     pub subject: String,
     /// The key that a spec has for it, such as `latency`, `throughput` or `issue_width`.
     pub key: &'static str,
-    /// Cycles; for `uops`, a count; for a width, instructions a cycle; for a flag, 0 or 1.
+    /// Cycles; for `uops`, a count; for a width, instructions a cycle; for a flag, 0 or 1; for a
+    /// list, its length.
     pub value: f64,
     /// How much independent runs differ, as a share of the time measured.
     pub spread: f64,
@@ -28,7 +29,8 @@ pub struct Figure {
     pub in_table: Option<f32>,
     /// What becomes of it.
     pub verdict: Verdict,
-    is_flag: bool,
+    /// Its value in a spec, if that is no number.
+    written: Option<String>,
 }
 
 /// What a measurement means for the table.
@@ -73,10 +75,37 @@ impl Figure {
         Self::within(margin, subject, "latency", timing, in_table)
     }
 
-    /// Whether something `holds` of the machine, as `evidence` shows.
-    pub(super) fn flag(key: &'static str, holds: bool, evidence: Timing, in_table: bool) -> Self {
-        let timing = Timing { cycles: holds.into(), ..evidence };
-        Self { is_flag: true, ..Self::new(MACHINE, key, timing, Some(in_table.into())) }
+    /// A number of the machine. One that the table lacks is as good as zero.
+    pub(super) fn number(key: &'static str, timing: Timing, in_table: Option<f32>) -> Self {
+        let margin = (TOLERANCE * timing.cycles).max(0.25);
+        // Only a renaming core has the key at all, so there zero says something.
+        let is_moot = timing.cycles < margin && key != Fact::RenamedForwarding.key();
+        let counted = in_table.or(is_moot.then_some(0.0));
+        Self { in_table, ..Self::within(margin, MACHINE, key, timing, counted) }
+    }
+
+    /// Whether something `holds` of the machine.
+    pub(super) fn flag(key: &'static str, holds: bool, in_table: bool) -> Self {
+        let timing = Timing { cycles: holds.into(), spread: 0.0 };
+        Self {
+            written: Some(holds.to_string()),
+            ..Self::new(MACHINE, key, timing, Some(in_table.into()))
+        }
+    }
+
+    /// A list of the machine, which agrees if it has the table's names in any order.
+    pub(super) fn list(key: &'static str, names: Vec<&str>, in_table: Option<Vec<&str>>) -> Self {
+        let known = in_table.as_deref().unwrap_or_default();
+        let agrees = known.len() == names.len() && names.iter().all(|name| known.contains(name));
+        Self {
+            subject: MACHINE.to_owned(),
+            key,
+            value: names.len() as f64,
+            spread: 0.0,
+            in_table: in_table.map(|names| names.len() as f32),
+            verdict: if agrees { Verdict::Agrees } else { Verdict::Differs },
+            written: Some(format!("[{}]", names.join(", "))),
+        }
     }
 
     fn within(
@@ -95,12 +124,12 @@ impl Figure {
         } else {
             Verdict::Differs
         };
-        Self { subject: subject.to_owned(), key, value, spread, in_table, verdict, is_flag: false }
+        Self { subject: subject.to_owned(), key, value, spread, in_table, verdict, written: None }
     }
 
     /// Its value as a spec has it.
     pub(super) fn entry(&self) -> String {
-        if self.is_flag { (self.value > 0.5).to_string() } else { self.rounded().to_string() }
+        self.written.clone().unwrap_or_else(|| self.rounded().to_string())
     }
 
     /// Withdraws a correction if `is_bound`.
@@ -118,9 +147,10 @@ impl Figure {
             return near(1.0);
         }
         let fractions = [1.0, 2.0, 3.0, 4.0].map(near);
-        let simple = fractions
-            .into_iter()
-            .find(|near| (near - self.value).abs() <= 1.5 * MAX_SPREAD * self.value);
+        // A figure of the machine is a difference, whose noise does not shrink with it.
+        let least = if self.subject == MACHINE { 0.1 } else { 0.0 };
+        let noise = (1.5 * MAX_SPREAD * self.value).max(least);
+        let simple = fractions.into_iter().find(|near| (near - self.value).abs() <= noise);
         (simple.unwrap_or(near(100.0)) * 1e3).round() / 1e3
     }
 }

@@ -32,13 +32,13 @@ impl FormTrial {
         let (stream, chain) = (writer.stream(), writer.chain());
         let is_slow = subject.cost(table).and_then(|cost| cost.throughput()) >= Some(SLOW);
         Self {
-            padded: is_slow.then(|| batch.add(stream.snippet.padded(PADDING))),
+            padded: is_slow.then(|| batch.add(&stream.snippet.padded(PADDING))),
             cutters: stream.cutters,
             distance: stream.distance,
-            stream: batch.add(stream.snippet),
+            stream: batch.add(&stream.snippet),
 
             chain: chain.map(|chain| {
-                (batch.add(chain.snippet), chain.closing.map(|closing| batch.add(closing)))
+                (batch.add(&chain.snippet), chain.closing.map(|closing| batch.add(&closing)))
             }),
             subject,
         }

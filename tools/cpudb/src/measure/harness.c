@@ -109,7 +109,7 @@ static void probe(long number) {
 enum { PAGE = 4096, MAX_PAGES = 64, TARGETS = 0x20004000 };
 
 // Each word of a new page points at a line of one other page, so that whatever is loaded can serve
-// as an address.
+// as an address. Following any one word from line to line visits them all.
 static void map_page(int number, siginfo_t *fault, void *context) {
     static int pages;
     long *page = (long *)((long)fault->si_addr & -PAGE);
@@ -119,7 +119,7 @@ static void map_page(int number, siginfo_t *fault, void *context) {
         signal(SIGSEGV, SIG_DFL);
         return;
     }
-    for (long at = 0; at < PAGE / 8; at++) page[at] = TARGETS + (5 * at + 1) * 64 % PAGE;
+    for (long at = 0; at < PAGE / 8; at++) page[at] = TARGETS + (5 * (at / 8) + 14 * (at % 8) + 1) * 64 % PAGE;
 }
 
 // Gives the signal that ended `job`, or 0.

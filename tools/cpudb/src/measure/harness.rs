@@ -11,7 +11,7 @@ use crate::{Error, process};
 
 /// How long to wait for a quiet core, and how much longer for each function.
 const PATIENCE: Duration = Duration::from_secs(30);
-const PATIENCE_EACH: Duration = Duration::from_millis(40);
+const PATIENCE_EACH: Duration = Duration::from_millis(100);
 /// A busy neighbour can last through a short run, and would pass for quiet.
 const LEAST_TIME: Duration = Duration::from_millis(500);
 

@@ -1,128 +1,135 @@
 //! What the analyser needs to know of the core as a whole.
 
-use specbake::instructions::{InstructionTable, Operand};
+use specbake::instructions::{Fact, FactKind, InstructionTable, Machine, Operand};
 
 use super::batch::{Batch, Failure, Outcomes, Ticket};
 use super::figure::{Figure, record};
-use super::snippet::{FILLER, Snippet};
+use super::probes::{self, Probe};
 use super::subject::{Slot, word};
 use super::timing::Timing;
 use crate::record::Record;
 
 pub const MACHINE: &str = "machine";
 
-const NOP: &str = "nop dword ptr [rax]";
-
-/// No port of any core is as busy with this mixture as the front end is. It has no `nop`, which
-/// some cores issue together with its neighbour.
-const MIXTURE: [&str; 12] = [
-    "add r8, r13",
-    FILLER,
-    "xorps xmm1, xmm1",
-    "add r9, r13",
-    "mov ebx, [rsi]",
-    FILLER,
-    "add r10, r13",
-    FILLER,
-    "xorps xmm2, xmm2",
-    "add r11, r13",
-    "mov ebp, [rsi]",
-    FILLER,
-];
-
-/// A chain, and the part of it that is not of interest.
-type Difference = [Ticket; 2];
-
 pub struct MachineTrial {
-    mixture: Ticket,
-    forwarding: [Difference; 2],
-    moves: [Difference; 2],
-    /// The same instructions, with an index in an address and without.
-    indexing: [Ticket; 2],
-    loads: [Ticket; 2],
+    probes: Vec<(Probe, Vec<Ticket>)>,
+    load: Ticket,
 }
 
 impl MachineTrial {
     pub fn new(batch: &mut Batch) -> Self {
-        let mut add =
-            |setup, instance: &str| batch.add(Snippet::repeating(&[instance]).after(setup));
-        let loads = [
-            add("lea rax, [rip+ring]", "mov rax, [rax]"),
-            add("lea rsi, [rip+zeros]; xor eax, eax", "mov rax, [rsi+rax*8]"),
-        ];
-        // As in real code, an operation stands between one trip and the next.
-        let mut beside = |part: &str, whole: &str| {
-            [add("lea rsi, [rip+cell]; xor edi, edi", whole), add("", part)]
+        let load = batch.add(&probes::pointer_chase());
+        let add = |probe: Probe| {
+            let tickets = probe.snippets.iter().map(|snippet| batch.add(snippet)).collect();
+            (probe, tickets)
         };
-        let forwarding = [
-            beside("imul rax, r13", "imul rax, r13; mov [rsi+rdi*8], rax; mov rax, [rsi+rdi*8]"),
-            beside(
-                "addsd xmm1, xmm13",
-                "addsd xmm1, xmm13; movsd [rsi+rdi*8], xmm1; movsd xmm1, [rsi+rdi*8]",
-            ),
-        ];
-        let moves = [
-            beside(
-                "imul rax, r13; imul rax, r13",
-                "imul rax, r13; mov rdx, rax; imul rdx, r13; mov rax, rdx",
-            ),
-            beside(
-                "addps xmm1, xmm13; addps xmm1, xmm13",
-                "addps xmm1, xmm13; movaps xmm2, xmm1; addps xmm2, xmm13; movaps xmm1, xmm2",
-            ),
-        ];
-        let indexing = ["rsi+rdi", "rsi+16"].map(|address| {
-            let load = format!("vaddps xmm1, xmm13, [{address}]");
-            batch.add(Snippet::repeating(&[load.as_str(), NOP, NOP, NOP]).after("xor edi, edi"))
-        });
-        let mixture = batch.add(Snippet::repeating(&MIXTURE));
-        Self { mixture, forwarding, moves, indexing, loads }
+        Self { probes: probes::all().into_iter().map(add).collect(), load }
     }
 
-    /// The figures, the issue width first, and the corrections to loads.
+    /// The figures, the issue width first, and the correction to loads.
     pub fn judge(
         &self,
         outcomes: &Outcomes,
         table: &InstructionTable,
     ) -> Result<(Vec<Figure>, Vec<Record>), Failure> {
-        let machine = table.machine();
-        let difference =
-            |[whole, part]: Difference| Ok(outcomes.get(whole)?.less(outcomes.get(part)?));
-        let mixture = outcomes.get(self.mixture)?;
-        let width = Timing { cycles: mixture.cycles.recip(), ..mixture };
-        let mut figures = vec![Figure::new(MACHINE, "issue_width", width, machine.issue_width())];
+        let width = outcomes.get(self.probes[0].1[0])?.cycles.recip();
+        // A probe that this CPU cannot run says nothing.
+        let readings: Vec<_> = self
+            .probes
+            .iter()
+            .filter_map(|(probe, tickets)| {
+                let times: Result<Vec<_>, _> = tickets.iter().map(|&it| outcomes.get(it)).collect();
+                Some((probe, (probe.read)(&times.ok()?, width)?))
+            })
+            .collect();
+        let figure = |&fact: &Fact| figure(fact, &readings, table.machine());
+        let mut figures: Vec<_> = Fact::ALL.iter().filter_map(figure).collect();
 
-        let forwarding = [
-            ("integer_forwarding", machine.integer_forwarding()),
-            ("vector_forwarding", machine.vector_forwarding()),
-        ];
-        for ((key, in_table), tickets) in forwarding.into_iter().zip(self.forwarding) {
-            figures.push(Figure::new(MACHINE, key, difference(tickets)?, in_table));
-        }
-        let moves = [
-            ("eliminates_integer_moves", machine.eliminates_integer_moves()),
-            ("eliminates_vector_moves", machine.eliminates_vector_moves()),
-        ];
-        for ((key, in_table), tickets) in moves.into_iter().zip(self.moves) {
-            // Two moves that are executed take two cycles or more.
-            let holds = difference(tickets)?.cycles < 1.0;
-            figures.push(Figure::flag(key, holds, outcomes.get(tickets[0])?, in_table));
-        }
-        // A split makes five of the four instructions.
-        let (indexed, plain) = (outcomes.get(self.indexing[0])?, outcomes.get(self.indexing[1])?);
-        let holds = indexed.cycles / plain.cycles > 4.5 / 4.0;
-        figures.push(Figure::flag("unfuses_indexed", holds, indexed, machine.unfuses_indexed()));
+        let in_table = table.find("mov", &[Operand::MEM, Operand::R64]).and_then(|it| it.latency());
+        let load = [Figure::latency("mov mem r64", outcomes.get(self.load)?, in_table)];
+        let correction = record("mov", vec![word("mem"), Slot::Gpr(64).pattern()], &load);
+        figures.extend(load);
+        Ok((figures, correction.into_iter().collect()))
+    }
+}
 
-        let mut corrections = Vec::new();
-        let addresses =
-            [("mem{base,noindex}", Operand::MEM), ("mem{index}", Operand::MEM.indexed(8))];
-        for ((memory, address), ticket) in addresses.into_iter().zip(self.loads) {
-            let in_table = table.find("mov", &[address, Operand::R64]).and_then(|it| it.latency());
-            let name = format!("mov {memory} r64");
-            let load = [Figure::latency(&name, outcomes.get(ticket)?, in_table)];
-            corrections.extend(record("mov", vec![word(memory), Slot::Gpr(64).pattern()], &load));
-            figures.extend(load);
+fn figure(fact: Fact, readings: &[(&Probe, Timing)], machine: &Machine) -> Option<Figure> {
+    let own = || readings.iter().filter(|(probe, _)| probe.fact == fact);
+    let (_, timing) = *own().next()?;
+    Some(match fact.kind() {
+        FactKind::Flag => Figure::flag(fact.key(), timing.cycles > 0.5, machine.has(fact)),
+        FactKind::Names => {
+            let names = |wanted: fn(&Timing) -> bool| {
+                own()
+                    .filter(move |(_, it)| wanted(it))
+                    .flat_map(|(probe, _)| probe.names.split(' '))
+            };
+            // What was not tried stays as the table has it.
+            let in_table: Option<Vec<_>> = machine.names(fact).map(Iterator::collect);
+            let untried =
+                in_table.iter().flatten().filter(|&&name| names(|_| true).all(|it| it != name));
+            let found = names(|it| it.cycles > 0.5).chain(untried.copied()).collect();
+            Figure::list(fact.key(), found, in_table)
         }
-        Ok((figures, corrections))
+        _ => Figure::number(fact.key(), timing, machine.figure(fact)),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use specbake::cpus::{SKYLAKE_AVX512, ZNVER3, ZNVER4};
+
+    use super::*;
+    use crate::Verdict;
+
+    /// The figures that `table` has wrong, by the times that a Zen 4 gave for each snippet.
+    fn corrections(table: &InstructionTable, spread: f64) -> Vec<String> {
+        let mut batch = Batch::default();
+        let trial = MachineTrial::new(&mut batch);
+        let recorded = include_str!("zen4.txt").lines().filter(|line| !line.starts_with('#'));
+        let outcomes = Outcomes::recorded(
+            &batch,
+            recorded.map(|line| Timing { cycles: line.parse().unwrap(), spread }),
+        );
+        let (figures, _) = trial.judge(&outcomes, table).unwrap();
+        let differing = figures.iter().filter(|figure| figure.verdict == Verdict::Differs);
+        differing.map(|figure| format!("{}: {}", figure.key, figure.entry())).collect()
+    }
+
+    #[test]
+    fn recorded_times_agree_with_their_own_core() {
+        assert_eq!(corrections(&ZNVER4, 0.001), [""; 0]);
+    }
+
+    #[test]
+    fn recorded_times_correct_another_core() {
+        let found = corrections(&ZNVER3, 0.001);
+        for entry in [
+            "fetch_width: 9",
+            "bypass_latency: 0",
+            "narrow_store_cycles: 0",
+            "failed_narrow_forwarding: 19",
+        ] {
+            assert!(found.iter().any(|it| it == entry), "{entry}: {found:?}");
+        }
+        let found = corrections(&SKYLAKE_AVX512, 0.001);
+        for entry in [
+            "issue_width: 6",
+            "renamed_forwarding: 0",
+            "cache_block: 32",
+            "closed_by_512: []",
+            "unfuses_indexed: false",
+        ] {
+            assert!(found.iter().any(|it| it == entry), "{entry}: {found:?}");
+        }
+    }
+
+    #[test]
+    fn noisy_times_correct_no_number() {
+        let found = corrections(&SKYLAKE_AVX512, 0.2);
+        assert!(
+            !found.iter().any(|it| it.contains("forwarding") || it.contains("issue")),
+            "{found:?}"
+        );
     }
 }

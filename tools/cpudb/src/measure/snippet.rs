@@ -36,7 +36,7 @@ pub const DATA: &str = ".data; .p2align 6; \
     integers: .fill 8, 8, 7; \
     doubles: .rept 8; .double 1.0000001234567891; .endr; \
     singles: .rept 16; .float 1.0000013; .endr; \
-    zeros: .fill 64; cell: .fill 64; ring: .quad ring; .p2align 6; state: .fill 16";
+    zeros: .fill 64; cell: .fill 192; ring: .quad ring; .p2align 6; state: .fill 24";
 
 /// Takes a place at issue and nothing else.
 pub const FILLER: &str = "xor r12d, r12d";
@@ -63,6 +63,11 @@ impl Snippet {
         let body = instances.iter().cycle().take(copies * instances.len());
         let body = body.map(|instance| instance.as_ref().to_owned()).collect();
         Self { setup: String::new(), body, data: "doubles", vector_bits: 0 }
+    }
+
+    /// `body` alone, so that the loop around it counts.
+    pub fn once(body: &str) -> Self {
+        Self { body: vec![body.to_owned()], ..Self::repeating(&[body]) }
     }
 
     pub fn after(self, setup: &str) -> Self {

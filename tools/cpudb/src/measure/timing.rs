@@ -93,7 +93,11 @@ impl Sets {
     }
 
     pub fn missing(&self, quiet: f64) -> usize {
-        if self.is_abandoned { 0 } else { Self::NEEDED - self.medians(quiet).take(Self::NEEDED).count() }
+        if self.is_abandoned {
+            0
+        } else {
+            Self::NEEDED - self.medians(quiet).take(Self::NEEDED).count()
+        }
     }
 
     pub fn timing(&self, quiet: f64) -> Option<Timing> {

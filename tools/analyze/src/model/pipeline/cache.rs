@@ -29,7 +29,8 @@ impl Cache {
         let bytes = machine.figure(Fact::CacheBlock).map(|bytes| bytes.clamp(8.0, 4096.0) as u32);
         Self {
             block_bits: bytes.map(u32::ilog2),
-            narrow: machine.figure(Fact::NarrowStoreCycles).unwrap_or(0.0).min(1e3).round() as Ticks,
+            narrow: machine.figure(Fact::NarrowStoreCycles).unwrap_or(0.0).min(1e3).round()
+                as Ticks,
             written: Vec::new(),
             open: None,
         }
@@ -80,7 +81,8 @@ impl Cache {
             let block = (store.terms, number);
             let open = self.open.filter(|open| open.block == block);
             let (had_narrow, is_narrow) = (open.is_some_and(|it| it.has_narrow), store.bytes < 4);
-            cycles += Ticks::from(open.is_none()) + if is_narrow && !had_narrow { self.narrow } else { 0 };
+            cycles += Ticks::from(open.is_none())
+                + if is_narrow && !had_narrow { self.narrow } else { 0 };
             self.open = Some(Open { block, has_narrow: had_narrow || is_narrow });
         }
         self.written.push((self.last() + cycles).max(retired + 1));
@@ -90,7 +92,8 @@ impl Cache {
     pub fn pace(&mut self, stores: &[Access]) -> f32 {
         // Moving stores meet the boundaries of blocks in a pattern that is at most this long.
         let moves = |store: &Access| store.stride.is_some_and(|stride| stride != 0);
-        let period = self.block_bits.filter(|_| stores.iter().any(moves)).map_or(1, |bits| 1 << bits.min(6));
+        let period =
+            self.block_bits.filter(|_| stores.iter().any(moves)).map_or(1, |bits| 1 << bits.min(6));
         let iterations = period.min(1 + 1024 / stores.len().max(1));
         self.reset();
         let mut run = |iterations: RangeInclusive<usize>| {

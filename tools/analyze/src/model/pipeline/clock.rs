@@ -1,23 +1,13 @@
 //! The cycle in which instructions are being issued, and the ports' bookings from then on.
 
+use specbake::instructions::{Fact, Machine};
+
 use super::plan::Uop;
 use super::{TICKS, Ticks};
 use crate::model::positions;
 
-/// On a core that picks together, a port with this many more waiting than the best is passed over.
+/// A port with this many more waiting than the best is passed over.
 const TOO_FULL: u16 = 3;
-
-/// How a micro-operation gets one of its ports.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Policy {
-    /// When it starts, it takes any that is free.
-    FirstFree,
-    /// At issue, it gets the one that the fewest are waiting for.
-    LeastLoaded,
-    /// The same, but by the counts at the start of the cycle, and every other slot gets the second
-    /// best. Abel and Reineke found this on Intel's cores.
-    Together,
-}
 
 #[derive(Clone, Copy, Default)]
 struct Cycle {
@@ -26,39 +16,78 @@ struct Cycle {
     starts: u64,
 }
 
+/// How many micro-operations wait for each port, on a core that binds them to one at issue.
+#[derive(Clone, Copy)]
+struct Counts {
+    now: [u16; 64],
+    as_cycle_began: [u16; 64],
+    alternates: bool,
+}
+
+impl Counts {
+    fn new(alternates: bool) -> Self {
+        Self { now: [0; 64], as_cycle_began: [0; 64], alternates }
+    }
+
+    #[inline]
+    fn pick(&self, ports: u64, slot: usize) -> u64 {
+        if ports & (ports - 1) == 0 {
+            return ports;
+        } else if self.alternates {
+            return self.pick_in_turn(ports, slot);
+        }
+        let rank = |port: usize| {
+            let (waiting, given) = (self.now[port], self.now[port] - self.as_cycle_began[port]);
+            u64::from(given) << 32 | u64::from(waiting) << 8 | port as u64
+        };
+        1 << (positions(ports).map(rank).fold(u64::MAX, u64::min) & 63)
+    }
+
+    /// As Abel and Reineke found it on Intel's cores. Of equal ports, the highest comes first.
+    fn pick_in_turn(&self, ports: u64, slot: usize) -> u64 {
+        let counts = &self.as_cycle_began;
+        let emptiest = |ports: u64| positions(ports).min_by_key(|&port| (counts[port], !port));
+        let best = emptiest(ports).unwrap_or(0);
+        let second =
+            emptiest(ports & !(1 << best)).filter(|&it| counts[it] - counts[best] < TOO_FULL);
+        1 << second.filter(|_| slot % 2 == 1).unwrap_or(best)
+    }
+}
+
 #[derive(Clone)]
 pub struct Clock {
     width: usize,
     scheduler: usize,
-    policy: Policy,
     now: usize,
     /// The slots that have been issued in this cycle.
     used: usize,
     cycles: Vec<Cycle>,
-    /// How many micro-operations wait, in all, for each port, and for each as this cycle began.
+    /// How many micro-operations wait in the scheduler.
     queued: usize,
-    waiting: [u16; 64],
-    counted: [u16; 64],
-    /// For each port, the cycle before which it is known to be busy.
-    busy_until: [usize; 64],
+    counts: Option<Counts>,
+    /// For each set of ports that the loop has, the cycle before which all are known to be busy.
+    busy_until: Vec<usize>,
     /// For each unit that limits a throughput, when it is free.
     units: Vec<Ticks>,
-    turn: usize,
 }
 
 impl Clock {
-    pub fn new(width: usize, scheduler: usize, policy: Policy) -> Self {
-        let (waiting, counted, busy_until) = ([0; 64], [0; 64], [0; 64]);
-        let (cycles, units) = (Vec::new(), Vec::new());
-        let policy = match std::env::var("POLICY").as_deref() { Ok("f") => Policy::FirstFree, Ok("t") => Policy::Together, _ => policy };
-        Self { width, scheduler, policy, now: 0, used: 0, cycles, queued: 0, waiting, counted, busy_until, units, turn: 0 }
+    pub fn new(width: usize, scheduler: usize, machine: &Machine) -> Self {
+        let picks_at_issue = machine.has(Fact::PicksPortsAtIssue) && !machine.has(Fact::InOrder);
+        let counts = picks_at_issue.then(|| Counts::new(machine.has(Fact::AlternatesPorts)));
+        let (cycles, busy_until, units) = Default::default();
+        Self { width, scheduler, now: 0, used: 0, cycles, queued: 0, counts, busy_until, units }
     }
 
-    pub fn reset(&mut self) {
+    /// Starts again, for a loop with so many `sets` of ports and limiting `units`.
+    pub fn reset(&mut self, sets: usize, units: usize) {
+        (self.now, self.used, self.queued) = (0, 0, 0);
+        self.counts = self.counts.map(|counts| Counts::new(counts.alternates));
         self.cycles.clear();
+        self.busy_until.clear();
+        self.busy_until.resize(sets, 0);
         self.units.clear();
-        (self.now, self.used, self.queued, self.turn) = (0, 0, 0, 0);
-        (self.waiting, self.counted, self.busy_until) = ([0; 64], [0; 64], [0; 64]);
+        self.units.resize(units, 0);
     }
 
     pub fn now(&self) -> Ticks {
@@ -69,12 +98,10 @@ impl Clock {
     fn tick(&mut self) {
         (self.now, self.used) = (self.now + 1, 0);
         let starts = self.cycles.get(self.now).map_or(0, |cycle| cycle.starts);
-        for port in positions(starts) {
-            self.waiting[port] -= 1;
-            self.queued -= 1;
-        }
-        if self.policy == Policy::Together {
-            self.counted = self.waiting;
+        self.queued -= starts.count_ones() as usize;
+        if let Some(counts) = &mut self.counts {
+            positions(starts).for_each(|port| counts.now[port] -= 1);
+            counts.as_cycle_began = counts.now;
         }
     }
 
@@ -96,11 +123,10 @@ impl Clock {
     /// Takes `slots`, once the scheduler has room for `uops`. Microcode `blocks` whole cycles.
     #[inline]
     pub fn issue(&mut self, slots: usize, uops: usize, blocks: Ticks) {
-        while blocks == 0 && self.queued > 0 && self.queued + uops > self.scheduler {
+        while self.queued + uops > self.scheduler && self.queued > 0 && blocks == 0 {
             self.tick();
         }
-        let slots = slots.max(blocks as usize * self.width);
-        let mut used = self.used + slots;
+        let mut used = self.used + slots.max(blocks as usize * self.width);
         while used > self.width {
             used -= self.width;
             self.tick();
@@ -112,7 +138,6 @@ impl Clock {
     #[inline]
     pub fn pace(&mut self, limit: Option<(usize, Ticks)>, ready: Ticks) -> Ticks {
         let Some((unit, held)) = limit else { return ready };
-        self.units.resize(self.units.len().max(unit + 1), 0);
         // The unit's time is only added up: a younger instruction may run before an older one.
         let start = self.units[unit].max(self.now() * TICKS);
         self.units[unit] = start + held;
@@ -122,54 +147,33 @@ impl Clock {
     /// Books a port for `uop` in the first free cycle from `ready`, and gives the time that it starts.
     #[inline]
     pub fn book(&mut self, uop: &Uop, ready: Ticks) -> Ticks {
-        let choice = if uop.is_queued { self.pick(uop.ports) } else { uop.ports };
-        // The lowest free port is taken first, so while the highest is busy, all are.
-        let highest = choice.ilog2() as usize;
-        let first = ((ready / TICKS) as usize).max(self.now + 1);
-        let mut cycle = first.max(self.busy_until[highest]);
-        let is_next = first <= self.busy_until[highest].max(self.now + 1);
+        let choice = match &self.counts {
+            Some(counts) if uop.is_queued => counts.pick(uop.ports, self.used.saturating_sub(1)),
+            _ => uop.ports,
+        };
+        let (first, length) = ((ready / TICKS) as usize, uop.cycles as usize);
+        let known_busy = self.busy_until[uop.set].max(self.now + 1);
+        let mut cycle = first.max(known_busy);
         let free = loop {
-            if cycle + uop.cycles as usize > self.cycles.len() {
-                self.cycles.resize(2 * (cycle + uop.cycles as usize) + 64, Cycle::default());
-            }
-            let held = self.cycles[cycle..][..uop.cycles as usize].iter();
-            match choice & !held.fold(0, |busy, cycle| busy | cycle.busy) {
+            let Some(held) = self.cycles.get(cycle..cycle + length) else {
+                self.cycles.resize(2 * (cycle + length) + 64, Cycle::default());
+                continue;
+            };
+            match choice & !held.iter().fold(0, |busy, cycle| busy | cycle.busy) {
                 0 => cycle += 1,
                 free => break free,
             }
         };
-        let port = free.trailing_zeros() as usize;
-        self.cycles[cycle..][..uop.cycles as usize].iter_mut().for_each(|it| it.busy |= 1 << port);
-        if is_next && free == 1 << highest {
-            self.busy_until[highest] = cycle + uop.cycles as usize;
+        if first <= known_busy && choice == uop.ports {
+            self.busy_until[uop.set] = cycle;
         }
+        let port = free & free.wrapping_neg();
+        self.cycles[cycle..cycle + length].iter_mut().for_each(|held| held.busy |= port);
         if uop.is_queued {
-            self.cycles[cycle].starts |= 1 << port;
-            self.waiting[port] += 1;
+            self.cycles[cycle].starts |= port;
             self.queued += 1;
+            self.counts.iter_mut().for_each(|it| it.now[port.trailing_zeros() as usize] += 1);
         }
         ready.max(cycle as Ticks * TICKS)
-    }
-
-    #[inline]
-    fn pick(&mut self, ports: u64) -> u64 {
-        if ports & (ports - 1) == 0 {
-            return ports;
-        }
-        // Of equal ports, the highest wins.
-        let least = |counts: &[u16; 64], ports: u64| {
-            let rank = |port: usize| u32::from(counts[port]) << 6 | 63 - port as u32;
-            63 - (positions(ports).map(rank).fold(u32::MAX, u32::min) & 63) as usize
-        };
-        1 << match self.policy {
-            Policy::FirstFree => return ports,
-            Policy::LeastLoaded => least(&self.waiting, ports),
-            Policy::Together => {
-                let best = least(&self.counted, ports);
-                let second = least(&self.counted, ports & !(1 << best));
-                let is_near = self.counted[second] - self.counted[best] < TOO_FULL;
-                if self.used % 2 == 0 && is_near { second } else { best }
-            }
-        }
     }
 }

@@ -10,8 +10,8 @@ mod plan;
 
 use specbake::instructions::{Fact, Machine};
 
-use self::clock::{Clock, Policy};
 use self::cache::Cache;
+use self::clock::Clock;
 use self::plan::{FrontEnd, Plan, Step, Wait};
 use super::addresses::Access;
 use super::ports::Ports;
@@ -22,7 +22,7 @@ type Ticks = i32;
 const TICKS: Ticks = 64;
 
 /// A loop runs until about this many slots have been issued. The later ones are timed.
-const SLOTS: usize = 600;
+const SLOTS: usize = 320;
 const MIN_ITERATIONS: usize = 4;
 /// A run that takes longer is given up, and the bounds stand.
 const MAX_CYCLES: Ticks = 1 << 21;
@@ -69,11 +69,7 @@ impl Pipeline {
         let count = |fact| machine.figure(fact).map(|count| (count as usize).max(1));
         let is_in_order = machine.has(Fact::InOrder);
         let window = count(Fact::ReorderWindow).or(is_in_order.then_some(usize::MAX))?;
-        let policy = match machine.has(Fact::PicksPortsTogether) {
-            _ if is_in_order => Policy::FirstFree,
-            true => Policy::Together,
-            false => Policy::LeastLoaded,
-        };
+
         let scheduler = count(Fact::SchedulerSize).unwrap_or(window);
         Some(Self {
             front_end: FrontEnd::new(machine),
@@ -81,7 +77,7 @@ impl Pipeline {
             window,
             store_queue: count(Fact::StoreQueue).unwrap_or(window),
             plan: Plan::default(),
-            clock: Clock::new(count(Fact::IssueWidth)?, scheduler, policy),
+            clock: Clock::new(count(Fact::IssueWidth)?, scheduler, machine),
             cache: Cache::new(machine),
             ready: Vec::new(),
             retired: Vec::new(),
@@ -99,22 +95,33 @@ impl Pipeline {
     ) -> Pace {
         let mut plan = std::mem::take(&mut self.plan);
         plan.make(body, ports, chain, self.front_end);
- plan.add_accesses(accesses, &self.cache);
-        let iterations = (budget() / plan.slots.max(1)).max(MIN_ITERATIONS);
+        plan.add_accesses(accesses, &self.cache);
+        let iterations = (SLOTS / plan.slots.max(1)).max(MIN_ITERATIONS);
         let timed = iterations / 2;
         let span = self.time(&plan, chain.node_count(), iterations, timed);
         let (fetch, commit) = (plan.fetch as f32 / TICKS as f32, self.cache.pace(&plan.stores));
-let split = plan.splits.first().map(|load| load.instruction);
+        let split = plan.splits.first().map(|load| load.instruction);
         self.plan = plan;
         // The ends of a run are rounded to whole cycles.
         let least = least.max(fetch).max(commit);
         let slower = span.filter(|&span| span as f32 > least * timed as f32 + 1.0);
-        Pace { cycles: slower.map_or(least, |span| span as f32 / timed as f32), fetch, commit, split }
+        Pace {
+            cycles: slower.map_or(least, |span| span as f32 / timed as f32),
+            fetch,
+            commit,
+            split,
+        }
     }
 
     /// The cycles that the last `timed` of `iterations` take.
-    fn time(&mut self, plan: &Plan, nodes: usize, iterations: usize, timed: usize) -> Option<Ticks> {
-        self.clock.reset();
+    fn time(
+        &mut self,
+        plan: &Plan,
+        nodes: usize,
+        iterations: usize,
+        timed: usize,
+    ) -> Option<Ticks> {
+        self.clock.reset(plan.sets.len(), plan.limits.len());
         self.cache.reset();
         self.retired.clear();
         self.ready.clear();
@@ -124,8 +131,9 @@ let split = plan.splits.first().map(|load| load.instruction);
             for (at, step) in plan.steps.iter().enumerate() {
                 self.issue(step, (fetched + step.fetched) / TICKS);
                 let node = iteration * nodes + at;
-                let is_split = step.split.is_some_and(|at| self.cache.is_split(&plan.splits[at], iteration));
- let result = self.execute(plan, step, node, is_split);
+                let is_split =
+                    step.split.is_some_and(|at| self.cache.is_split(&plan.splits[at], iteration));
+                let result = self.execute(plan, step, node, is_split);
                 retired = retired.max((result + TICKS - 1) / TICKS + 1);
                 if retired.max(self.cache.last()) > MAX_CYCLES {
                     return None;
@@ -149,7 +157,8 @@ let split = plan.splits.first().map(|load| load.instruction);
     fn issue(&mut self, step: &Step, fetched: Ticks) {
         let oldest = (self.retired.len() + step.slots).checked_sub(self.window.saturating_add(1));
         let window = oldest.and_then(|at| self.retired.get(at).copied()).unwrap_or(0);
-        let queue = if step.stores.is_empty() { 0 } else { self.cache.before_last(self.store_queue) };
+        let queue =
+            if step.stores.is_empty() { 0 } else { self.cache.before_last(self.store_queue) };
         self.clock.wait_until(fetched.max(window).max(queue));
         self.clock.issue(step.slots, step.queued, step.blocks);
     }
@@ -166,7 +175,7 @@ let split = plan.splits.first().map(|load| load.instruction);
                 Wait::Result => result = result.max(ready + input.latency),
                 Wait::Address => address = address.max(ready + input.latency - step.address),
                 // The latency counts from the data, and retiring and writing that took two cycles.
-Wait::Commit => result = result.max(written - 2 * TICKS + input.latency),
+                Wait::Commit => result = result.max(written - 2 * TICKS + input.latency),
                 Wait::WriteBack(ahead) => {
                     let own = &mut self.ready[node + ahead][0];
                     *own = (*own).max(ready.max(issued) + input.latency);
@@ -180,6 +189,9 @@ Wait::Commit => result = result.max(written - 2 * TICKS + input.latency),
         if let Some(unit) = access.last().filter(|_| is_split) {
             address = self.clock.book(unit, address + TICKS);
         }
+        if let Some(unit) = access.first().filter(|_| step.is_checked) {
+            self.clock.book(unit, address);
+        }
         if step.has_address {
             result = result.max(address + step.address);
         }
@@ -188,7 +200,8 @@ Wait::Commit => result = result.max(written - 2 * TICKS + input.latency),
         let mut late = 0;
         for uop in operation {
             late = late.max(self.clock.book(uop, start) - start - slack);
-            slack = (slack + TICKS * Ticks::from(uop.is_queued)).min((step.operation - TICKS).max(0));
+            slack =
+                (slack + TICKS * Ticks::from(uop.is_queued)).min((step.operation - TICKS).max(0));
         }
         if self.is_in_order {
             let begun = if step.has_address { address } else { start + late };
@@ -197,4 +210,3 @@ Wait::Commit => result = result.max(written - 2 * TICKS + input.latency),
         start + late + step.operation
     }
 }
-fn budget() -> usize { static B: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| std::env::var("SLOTS").map_or(SLOTS, |it| it.parse().unwrap())); *B }

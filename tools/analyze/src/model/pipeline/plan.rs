@@ -33,6 +33,8 @@ impl FrontEnd {
 #[derive(Clone, Copy)]
 pub struct Uop {
     pub ports: u64,
+    /// The number of that set among the loop's.
+    pub set: usize,
     pub cycles: Ticks,
     /// Whether it waits in the scheduler for a port that it was given at issue. A resource does not.
     pub is_queued: bool,
@@ -69,6 +71,8 @@ pub struct Step {
     pub address: Ticks,
     pub operation: Ticks,
     pub has_address: bool,
+    /// Whether its load is renamed, and takes a second turn to be checked.
+    pub is_checked: bool,
     /// The number of the unit that limits its throughput, and the time that it holds that.
     pub limit: Option<(usize, Ticks)>,
     pub inputs: Range<usize>,
@@ -87,7 +91,8 @@ pub struct Plan {
     pub uops: Vec<Uop>,
     pub stores: Vec<Access>,
     pub splits: Vec<Access>,
-    limits: Vec<PortGroup>,
+    pub sets: Vec<u64>,
+    pub limits: Vec<PortGroup>,
     /// Of one iteration: its slots, and the time to fetch it.
     pub slots: usize,
     pub fetch: Ticks,
@@ -141,20 +146,15 @@ impl Plan {
             address: ticks(latencies.address),
             operation: ticks(latencies.operation),
             has_address: address.is_some(),
-            limit: limit.map(|limit| (self.unit_of(limit), ticks(limit.cycles()))),
+            limit: limit.map(|limit| (number_of(limit, &mut self.limits), ticks(limit.cycles()))),
             ..Step::default()
         }
     }
 
-    fn unit_of(&mut self, limit: PortGroup) -> usize {
-        self.limits.iter().position(|&known| known == limit).unwrap_or_else(|| {
-            self.limits.push(limit);
-            self.limits.len() - 1
-        })
-    }
-
     fn add_fetching(&mut self, body: &[Instruction<'_>], front_end: FrontEnd) {
-        let is_taken = |at: usize| body[at].is_taken || at + 1 == body.len() && body[at].opcode.flow != Flow::Next;
+        let is_taken = |at: usize| {
+            body[at].is_taken || at + 1 == body.len() && body[at].opcode.flow != Flow::Next
+        };
         let has_several = (0..body.len()).filter(|&at| is_taken(at)).nth(1).is_some();
         let least = if has_several { front_end.taken_branch } else { 1.0 };
         let per_slot = front_end.fetch_width.map_or(0.0, f32::recip);
@@ -182,14 +182,16 @@ impl Plan {
             };
             let between = edge.distance as isize * chain.node_count() as isize;
             let back = between + at as isize - edge.from as isize;
+            self.steps[at as usize].is_checked |= edge.cause == Cause::RenamedMemory;
             extend(&mut self.steps[at as usize].inputs, self.inputs.len());
             self.inputs.push(Input { back, latency: ticks(edge.latency), wait });
         }
     }
 
     fn add_uops(&mut self, body: &[Instruction<'_>], ports: &Ports) {
-        let Self { steps, uops, .. } = self;
+        let Self { steps, uops, sets, .. } = self;
         uops.clear();
+        sets.clear();
         ports.for_each_group(body, |at, group| {
             let (step, opcode, ports) = (&mut steps[at], body[at].opcode, group.mask());
             if ports == 0 || group.cycles() > MAX_UOPS {
@@ -199,11 +201,16 @@ impl Plan {
             let is_access = step.has_address && ports & !opcode.access_ports == 0;
             // Work for one unit is one stretch of time, and work for several is spread over them.
             let cycles = group.cycles().round() as Ticks;
-            let (count, cycles) = if is_queued || ports.count_ones() > 1 { (cycles, 1) } else { (cycles.min(1), cycles) };
+            let (count, cycles) = if is_queued || ports.count_ones() > 1 {
+                (cycles, 1)
+            } else {
+                (cycles.min(1), cycles)
+            };
+            let set = number_of(ports, sets);
             for _ in 0..count {
                 extend(&mut step.uops, uops.len());
                 let place = if is_access { step.uops.start + step.access_uops } else { uops.len() };
-                uops.insert(place, Uop { ports, cycles, is_queued });
+                uops.insert(place, Uop { ports, set, cycles, is_queued });
                 step.access_uops += usize::from(is_access);
                 step.queued += usize::from(is_queued);
             }
@@ -214,4 +221,12 @@ impl Plan {
 /// Makes `range` end with `index`, or start there if it is empty.
 fn extend(range: &mut Range<usize>, index: usize) {
     *range = if range.start == range.end { index } else { range.start }..index + 1;
+}
+
+/// The position of `item` in `known`, where it is added if it is new.
+fn number_of<T: PartialEq>(item: T, known: &mut Vec<T>) -> usize {
+    known.iter().position(|other| *other == item).unwrap_or_else(|| {
+        known.push(item);
+        known.len() - 1
+    })
 }

@@ -18,6 +18,8 @@ pub struct Model {
     /// Every resource, with its set of ports.
     pub sets: Vec<(String, u64)>,
     pub issue_width: u32,
+    /// Zero for a core that runs in order.
+    pub reorder_window: u32,
     pub rows: Vec<Priced>,
 }
 
@@ -58,7 +60,7 @@ impl Model {
             &syntax,
         ];
         let report = printed(llvm.run_for_cpu("llvm-mca", &args, &input)?)?;
-        let summary = printed(llvm.run_for_cpu("llvm-mca", &[], "nop")?)?;
+        let summary = printed(llvm.run_for_cpu("llvm-mca", &["-retire-stats"], "nop")?)?;
         Self::read(&report, &summary, lines, mark).ok_or_else(|| {
             Error::new(format!(
                 "the report of `llvm-mca` {} is not laid out as that of version 22",
@@ -69,8 +71,9 @@ impl Model {
 
     fn read(report: &str, summary: &str, lines: &[String], mark: &str) -> Option<Self> {
         let (resources, table) = report.split_once("Instruction Info:")?;
-        let issue_width =
-            summary.split_once("Dispatch Width:")?.1.split_whitespace().next()?.parse().ok()?;
+        let stated = |title| summary.split_once(title)?.1.split_whitespace().next()?.parse().ok();
+        let (issue_width, reorder_window) =
+            (stated("Dispatch Width:")?, stated("Total ROB Entries:")?);
         let (prefix, ports, sets) = read_resources(resources)?;
         let masks: HashMap<_, _> = sets.iter().copied().collect();
 
@@ -93,6 +96,7 @@ impl Model {
             ports,
             sets,
             issue_width,
+            reorder_window,
             rows,
         })
     }

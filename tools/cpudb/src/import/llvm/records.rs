@@ -75,6 +75,10 @@ fn describe_machine<P>(
     };
     let model = pricer.model;
     spec.key("issue_width", model.issue_width);
+    match model.reorder_window {
+        0 => spec.key("in_order", true),
+        window => spec.key("reorder_window", window),
+    }
     spec.key("vector_bits", bits);
     spec.key("vector_registers", registers);
     // Every x86 core with AVX2 eliminates moves and fuses branches, though not every model says so.
