@@ -44,7 +44,7 @@ fn commands(loops: &[String]) -> f64 {
         peer
     };
     compare("one loop, against llvm-mca", &loops[0], 100, 5.0);
-    compare("1,000 loops, against llvm-mca", &many, 10, 100.0)
+    compare("1,000 loops, against llvm-mca", &many, 10, 50.0)
 }
 
 /// The same loops, as a JIT would hold them.

@@ -11,6 +11,7 @@ use std::process::{Command, ExitCode, Stdio};
 use std::sync::atomic::Ordering;
 
 use specbake_testkit::Scratch;
+pub use specbake_testkit::mean_error;
 pub use timing::{Target, race, report};
 
 /// A scratch package whose `main.rs` is `program`, with this crate's timing as `mod timing`.
@@ -43,6 +44,11 @@ pub fn verdict() -> ExitCode {
 /// Runs a command to its end, without its output.
 pub fn finish(command: &mut Command) {
     assert!(command.stdout(Stdio::null()).status().unwrap().success(), "{command:?} failed");
+}
+
+/// What a command prints.
+pub fn printed(command: &mut Command) -> String {
+    String::from_utf8_lossy(&command.output().unwrap().stdout).into_owned()
 }
 
 /// `count` picks from `items`, one in ten of them changed by `miss`.

@@ -10,7 +10,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     for table in [&ZNVER3, &NEOVERSE_V2] {
         let loops = Analyzer::new(table).loops(text, None).map_err(assert_printable);
         for found in loops.unwrap_or_default() {
-            let dearest = found.dearest().cycles();
+            let dearest = found.dearest_cycles();
             assert!(0.0 <= found.cycles() && found.cycles() <= dearest && dearest.is_finite());
             let lines = 1..=text.split(['\n', '\r']).count();
             assert!(lines.contains(found.lines().start()) && lines.contains(found.lines().end()));

@@ -189,3 +189,22 @@ kept_and_baked! {
         assert!(TABLE.lookup("vaddpd %zmm0, %zmm1, %zmm2").unwrap_err().core_cannot_run_it());
     }
 }
+
+kept_and_baked! {
+    facts, "v0_2/facts.rs", "tests/compat/v0_2/facts.yml",
+    fn answers() {
+        use specbake::instructions::{Endpoint, Fact};
+
+        let machine = TABLE.machine();
+        assert_eq!((machine.figure(Fact::FailedForwarding), machine.figure(Fact::CacheBlock)), (Some(12.0), None));
+        assert!(machine.has(Fact::InOrder) && !machine.has(Fact::PicksPortsAtIssue));
+        let names = |fact| machine.names(fact).map(Vec::from_iter);
+        assert_eq!([names(Fact::ZeroIdioms), names(Fact::ClosedBy512)], [Some(vec!["xor", "sub"]), Some(vec!["1"])]);
+        assert_eq!([names(Fact::Fusing), names(Fact::BreakingIdioms)], [Some(Vec::new()), None]);
+        assert_eq!(machine.provenance(Fact::InOrder).unwrap().to_string(), "documented: A manual");
+
+        let sum = TABLE.lookup("lea 8(%rax,%rbx), %rcx").unwrap();
+        assert_eq!(sum.latency_between(Endpoint::Index, Endpoint::Operand(1)), Some(1.0));
+        assert_eq!([sum.pressure(Port::P0), sum.pressure(Port::P1)], [1.0; 2]);
+    }
+}

@@ -1,11 +1,18 @@
 //! How true the tables and the predictions are. `--tables` and the like run one part alone.
 
+mod blocks;
 mod compiled;
+mod libraries;
 mod tables;
 
 use std::process::ExitCode;
 
-const PARTS: [(&str, fn()); 2] = [("--tables", tables::run), ("--compiled", compiled::run)];
+const PARTS: [(&str, fn()); 4] = [
+    ("--tables", tables::run),
+    ("--blocks", blocks::run),
+    ("--libraries", libraries::run),
+    ("--compiled", compiled::run),
+];
 
 fn main() -> ExitCode {
     let is_given = |flag: &str| std::env::args().any(|argument| argument == flag);

@@ -10,13 +10,13 @@ cache_block: 32
 skips_scalar_merges: true
 bypass_latency: 1
 bypassed_domains: [integer, integer_multiply, logic, shuffle]
-zero_idioms: [xor, sub, pxor, vpxor, vpxord, vpxorq, xorps, xorpd, vxorps, vxorpd]
-breaking_idioms: [sbb, cmp, pandn, vpandn, vpandnd, vpandnq, andnps, andnpd, vandnps, vandnpd,
-  psubsb, psubsw, psubusb, psubusw, vpsubsb, vpsubsw, vpsubusb, vpsubusw,
-  psubb, psubw, psubd, psubq, vpsubb, vpsubw, vpsubd, vpsubq, pcmpgtb, pcmpgtw, pcmpgtd, pcmpgtq, vpcmpgtb, vpcmpgtw, vpcmpgtd, vpcmpgtq,
-  pcmpeqb, pcmpeqw, pcmpeqd, pcmpeqq, vpcmpeqb, vpcmpeqw, vpcmpeqd, vpcmpeqq]
+zero_idioms: [xor, sub, vpxor, vpxord, vpxorq, vxorps, vxorpd, vpandn, vpandnd, vpandnq, vandnps,
+  vandnpd, vpsubb, vpsubw, vpsubd, vpsubq, vpcmpgtb, vpcmpgtw, vpcmpgtd, vpcmpgtq]
+breaking_idioms: [sbb, cmp, pxor, xorps, xorpd, pandn, andnps, andnpd, psubd, psubb, psubw, psubq,
+  psubusb, psubusw, psubsb, psubsw, vpsubusb, vpsubusw, vpsubsb, vpsubsw, pcmpgtd, pcmpgtb, pcmpgtw,
+  pcmpgtq, pcmpeqd, pcmpeqb, pcmpeqw, pcmpeqq, vpcmpeqb, vpcmpeqw, vpcmpeqd, vpcmpeqq]
 corrections:
   # The low half of a product comes a cycle before the high half.
-  - {form: "[mul, imul] r64", latency: 4, between: {any -> rax: 3}}
+  - {form: "[mul, imul] r32 | r64", latency: 4, between: {any -> rax: 3}}
   - {form: mulx r64 r64 r64, latency: 4, between: {any -> 2: 3}}
   - {form: nop ..., ports: ""}

@@ -13,6 +13,7 @@ scheduler_size: 144
 store_queue: 104
 fetch_width: 12
 cache_block: 64
+false_dependencies: []
 more_ports: [ALU4, ALU5, AGU3, LSU.3, Load.3]
 groups:
   ALU: [ALU0, ALU1, ALU2, ALU3, ALU4, ALU5]

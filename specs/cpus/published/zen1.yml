@@ -157,13 +157,11 @@ corrections:
   - {form: "imul imd mem r32 | imd mem r64", ports: 1*pAGU01+1*pALU1, latency: 7, throughput: 1, uops: 2, slots: 2, inferred: ports}
   - {form: "imul imd r16 r16", ports: 1*pALU1+1*pMultiplier, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
   - {form: "[imul, mul] m16", ports: 1*pAGU01+1*pALU1+1*pMultiplier, latency: 7, throughput: 2, uops: 3, slots: 3, inferred: ports}
-  - {form: "[imul, mul] m32", ports: 1*pAGU01+1*pALU1+1*pMultiplier, latency: 7, throughput: 2, uops: 2, slots: 2, inferred: ports}
-  - {form: "[imul, mul] m64", ports: 1*pAGU01+1*pALU1+1*pMultiplier, latency: 8, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[imul, mul] m64 | m32", ports: 1*pAGU01+1*pALU1+1*pMultiplier, latency: 8, throughput: 2, uops: 2, slots: 2, inferred: ports}
   - {form: "[imul, mul] m8", ports: 1*pAGU01+1*pALU1, latency: 7, throughput: 1, uops: 1, slots: 1, inferred: ports}
   - {form: "imul mem r64 | mem r32 | mem r16", ports: 1*pAGU01+1*pALU1, latency: 7, from: [7, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
   - {form: "[imul, mul] r16", ports: 1*pALU1+1*pMultiplier, latency: 3, throughput: 2, uops: 3, slots: 3, inferred: ports}
-  - {form: "[imul, mul] r32", ports: 1*pALU1+1*pMultiplier, latency: 3, throughput: 2, uops: 2, slots: 2, inferred: ports}
-  - {form: "[imul, mul] r64", ports: 1*pALU1+1*pMultiplier, latency: 4, throughput: 2, uops: 2, slots: 2, inferred: ports}
+  - {form: "[imul, mul] r64 | r32", ports: 1*pALU1+1*pMultiplier, latency: 4, throughput: 2, uops: 2, slots: 2, inferred: ports}
   - {form: "imul r8 | imd r64 r64 | r64 r64 | imd r32 r32 | r32 r32 | r16 r16", ports: 1*pALU1, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
   - {form: "in imd{byte,wide} r32", ports: "", throughput: 10527, uops: 52, slots: 52, inferred: ports}
   - {form: "in imd{byte,wide} r8", ports: "", throughput: 9572.5, uops: 52, slots: 52, inferred: ports}

@@ -154,13 +154,12 @@ corrections:
   - {form: "[haddpd, haddps, hsubpd, hsubps] xmm xmm", ports: "", latency: 7, throughput: 2, uops: 4, slots: 4, inferred: ports}
   - {form: "imul imd mem r16", ports: 1*pAGU012+1*pALU1+1*pMultiplier+1*pLoad01, latency: 8, from: [8, 8, 4], throughput: 1, uops: 2, slots: 2, inferred: ports}
   - {form: "imul imd mem r64 | imd mem r32", ports: 1*pAGU012+1*pALU1+1*pLoad01, latency: 7, throughput: 1, uops: 2, slots: 2, inferred: ports}
-  - {form: "imul imd r16 r16 | r64", ports: 1*pALU1+1*pMultiplier, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "imul imd r16 r16 | r64 | r32", ports: 1*pALU1+1*pMultiplier, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
   - {form: "[imul, mul] m16", ports: 1*pAGU012+1*pALU1+1*pMultiplier+1*pLoad01, latency: 7, throughput: 2, uops: 3, slots: 3, inferred: ports}
   - {form: "[imul, mul] m64 | m32", ports: 1*pAGU012+1*pALU1+1*pMultiplier+1*pLoad01, latency: 8, throughput: 1, uops: 2, slots: 2, inferred: ports}
   - {form: "[imul, mul] m8", ports: 1*pAGU012+1*pALU1+1*pLoad01, latency: 7, throughput: 1, uops: 1, slots: 1, inferred: ports}
   - {form: "imul mem r64 | mem r32 | mem r16", ports: 1*pAGU012+1*pALU1+1*pLoad01, latency: 7, from: [7, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
   - {form: "[imul, mul] r16", ports: 1*pALU1+1*pMultiplier, latency: 3, throughput: 2, uops: 3, slots: 3, inferred: ports}
-  - {form: "[imul, mul] r32", ports: 1*pALU1+1*pMultiplier, latency: 3, throughput: 1, uops: 2, slots: 2, inferred: ports}
   - {form: "imul r8 | imd r64 r64 | r64 r64 | imd r32 r32 | r32 r32 | r16 r16", ports: 1*pALU1, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
   - {form: "in imd{byte,wide} r16", ports: "", throughput: 9481.5, uops: 50, slots: 50, inferred: ports}
   - {form: "in imd{byte,wide} r32", ports: "", throughput: 14996, uops: 50, slots: 50, inferred: ports}
@@ -275,7 +274,7 @@ corrections:
   - {form: "movsxd r32 r64", ports: 1*pALU0123, latency: 1, throughput: 0.25, uops: 1, slots: 1, inferred: ports}
   - {form: "mpsadbw imd mem xmm", ports: 1*pAGU012+1*pLoad01, latency: 12, from: [12, 12, 5], throughput: 3, uops: 6, slots: 6, inferred: ports}
   - {form: "[mpsadbw, pclmulqdq] imd xmm xmm", ports: "", latency: 4, throughput: 2, uops: 4, slots: 4, inferred: ports}
-  - {form: "mul r64", ports: 1*pALU1+1*pMultiplier, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "mul r64 | r32", ports: 1*pALU1+1*pMultiplier, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
   - {form: "mul r8", ports: 1*pALU1, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
   - {form: "[mulpd, mulps, mulsd, mulss] mem xmm", ports: 1*pAGU012+1*pFPU01+1*pLoad01, latency: 10, from: [10, 3], throughput: 0.5, uops: 1, slots: 1, inferred: ports}
   - {form: "[mulpd, mulps, mulsd, mulss] xmm xmm", ports: 1*pFPU01, latency: 3, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
@@ -356,7 +355,7 @@ corrections:
   - {form: "pop r64", ports: 1*pAGU012, latency: 4, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
   - {form: "popf", ports: 13*pAGU0, throughput: 13, uops: 34, slots: 34, inferred: ports}
   - {form: "popfq", ports: 14*pAGU0, throughput: 14, uops: 35, slots: 35, inferred: ports}
-  - {form: "[prefetchnta, prefetcht0, prefetcht1, prefetcht2, prefetchw] mem", ports: 1*pAGU012+1*pLoad01, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
+  - {form: "[prefetchnta, prefetcht0, prefetcht1, prefetcht2, prefetchw] mem", ports: 1*pAGU012, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
   - {form: "[pshufd, pshufhw, pshuflw, vpermilpd, vpermilps] imd mem xmm", ports: 1*pAGU012+1*pFPU12+1*pLoad01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
   - {form: "pshufw imd mem mm", ports: 1*pAGU012+1*pFPU12+1*pLoad01, latency: 8, throughput: 0.5, uops: 1, slots: 1, inferred: ports}
   - {form: "pshufw imd mm mm", ports: 1*pFPU12, latency: 1, throughput: 0.5, uops: 1, slots: 1, inferred: ports}

@@ -145,13 +145,11 @@ corrections:
   - {form: "[haddpd, haddps, hsubpd, hsubps] xmm xmm", ports: 2*pFP23+1*pFP123, latency: 4, throughput: 2, uops: 4, slots: 4, inferred: ports}
   - {form: "imul imd mem r16", ports: 1*pAGU012+1*pALU1+1*pLSU+1*pLoad, latency: 8, from: [8, 8, 4], throughput: 1, uops: 2, slots: 2, inferred: ports}
   - {form: "[imul, mul] m16", ports: 1*pAGU012+2*pALU1+1*pLSU+1*pLoad, latency: 7, throughput: 2, uops: 4, slots: 4, inferred: ports}
-  - {form: "[imul, mul] m32", ports: 1*pAGU012+1*pALU1+1*pLSU+1*pLoad, latency: 7, throughput: 1, uops: 2, slots: 2, inferred: ports}
-  - {form: "[imul, mul] m64", ports: 1*pAGU012+1*pALU1+1*pLSU+1*pLoad, latency: 8, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "[imul, mul] m64 | m32", ports: 1*pAGU012+1*pALU1+1*pLSU+1*pLoad, latency: 8, throughput: 1, uops: 2, slots: 2, inferred: ports}
   - {form: "imul m8 | imd mem r64 | imd mem r32", ports: 1*pAGU012+1*pALU1+1*pLSU+1*pLoad, latency: 7, throughput: 1, uops: 1, slots: 1, inferred: ports}
   - {form: "imul mem r64 | mem r32 | mem r16", ports: 1*pAGU012+1*pALU1+1*pLSU+1*pLoad, latency: 7, from: [7, 3], throughput: 1, uops: 1, slots: 1, inferred: ports}
   - {form: "[imul, mul] r16", ports: 2*pALU1, latency: 3, throughput: 2, uops: 3, slots: 3, inferred: ports}
-  - {form: "[imul, mul] r32", ports: 1*pALU1, latency: 3, throughput: 1, uops: 2, slots: 2, inferred: ports}
-  - {form: "imul r64 | imd r16 r16", ports: 1*pALU1, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "imul r64 | r32 | imd r16 r16", ports: 1*pALU1, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
   - {form: "imul r8 | imd r64 r64 | imd r32 r32 | r64 r64 | r32 r32 | r16 r16", ports: 1*pALU1, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
   - {form: "in imd{byte,wide} r16", ports: "", throughput: 14126.5, uops: 52, slots: 52, inferred: ports}
   - {form: "in imd{byte,wide} r32", ports: "", throughput: 16334.5, uops: 52, slots: 52, inferred: ports}
@@ -276,7 +274,7 @@ corrections:
   - {form: "mpsadbw imd mem xmm", ports: 1*pAGU012+1*pFP1+1*pFP12+1*pFP0123+1*pLSU+1*pLoad.01, latency: 12, from: [12, 12, 5], throughput: 3, uops: 6, slots: 6, inferred: ports}
   - {form: "mpsadbw imd xmm xmm", ports: 1*pFP01+2*pFP12, latency: 5, throughput: 2, uops: 4, slots: 4, inferred: ports}
   - {form: "mul m8", ports: 1*pAGU012+1*pALU1+1*pLSU+1*pLoad, latency: 7, throughput: 1, uops: 1, slots: 1, inferred: ports}
-  - {form: "mul r64", ports: 1*pALU1, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
+  - {form: "mul r64 | r32", ports: 1*pALU1, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}
   - {form: "mul r8", ports: 1*pALU1, latency: 3, throughput: 1, uops: 1, slots: 1, inferred: ports}
   - {form: "mulx mem r64 r64 | mem r32 r32", ports: 1*pAGU012+1*pALU1+1*pLSU+1*pLoad, latency: 8, throughput: 1, uops: 2, slots: 2, inferred: ports}
   - {form: "mulx r64 r64 r64 | r32 r32 r32", ports: 1*pALU1, latency: 4, throughput: 1, uops: 2, slots: 2, inferred: ports}

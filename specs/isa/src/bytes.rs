@@ -14,6 +14,8 @@ pub enum Bytes {
     Suffix,
     /// `xmm:8`: 8 with an `xmm` register, and otherwise the whole register.
     HalfOfXmm,
+    /// `ymm:64`: 64 with a `ymm` register, and otherwise the whole register.
+    TwiceYmm,
     /// `count`: a shift's, of at most 16, unless an immediate gives the count.
     Count,
 }
@@ -24,6 +26,7 @@ impl Bytes {
             "vector" => Self::Part(1),
             "suffix" => Self::Suffix,
             "xmm:8" => Self::HalfOfXmm,
+            "ymm:64" => Self::TwiceYmm,
             "count" => Self::Count,
             _ => match text.strip_prefix("vector/") {
                 Some(parts) => Self::Part(parts.parse().ok()?),
@@ -60,8 +63,11 @@ pub fn x86(rule: Option<Bytes>, operands: &[impl Shape], suffix: u64) -> Option<
         Some(Bytes::Part(parts)) => Some(vector? / parts),
         Some(Bytes::Suffix) => of_width(suffix).or(Some(4)),
         Some(Bytes::HalfOfXmm) if vector == Some(16) => Some(8),
+        Some(Bytes::TwiceYmm) if vector == Some(32) => Some(64),
         Some(Bytes::Count) if all & INTEGER == 0 => Some(vector?.min(16)),
-        Some(Bytes::HalfOfXmm | Bytes::Count) | None => vector.or(general).or(of_width(suffix)),
+        Some(Bytes::HalfOfXmm | Bytes::TwiceYmm | Bytes::Count) | None => {
+            vector.or(general).or(of_width(suffix))
+        }
     }
 }
 

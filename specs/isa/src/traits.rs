@@ -72,6 +72,8 @@ traits! {
     Pairs = "pairs",
     /// Its result is the address of its memory operand.
     Address = "address",
+    /// It does nothing, whatever its operands.
+    Nothing = "nothing",
     /// It stores below the stack pointer, and lowers it.
     Pushes = "pushes",
     /// It loads from the stack pointer, and raises it.

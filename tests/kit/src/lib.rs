@@ -1,5 +1,6 @@
 //! What the tests and benchmarks share: the corpus, scratch folders and scratch crates.
 
+mod blocks;
 mod published;
 
 use std::collections::BTreeMap;
@@ -7,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+pub use blocks::{TimedBlock, mean_error, timed_blocks};
 pub use published::{PUBLISHED, PublishedTable};
 
 /// The root of the checkout.

@@ -168,6 +168,10 @@ impl Chain {
                     writers[register.index()] = writer(Output::Operand(position));
                 }
             }
+            // A gather clears its mask as it goes.
+            if let Some(mask) = operands.mask.filter(|_| opcode.traits.has(Trait::Gathers)) {
+                writers[mask.index()] = Writer { node: at, lead: 0.0 };
+            }
             for bit in positions(opcode.implicit.writes) {
                 writers[implicit_slot(bit)] = writer(Output::Implicit(1 << bit));
             }

@@ -95,7 +95,8 @@ pub struct Instruction<'a> {
     pub(crate) operands: Operands,
     /// What its registers make of it.
     pub(super) idiom: Idiom,
-    pub(crate) is_taken: bool,
+    /// `None` for a conditional branch of which nothing was said.
+    pub(crate) is_taken: Option<bool>,
 }
 
 impl<'a> Instruction<'a> {
@@ -110,6 +111,7 @@ impl<'a> Instruction<'a> {
     }
 
     pub(crate) fn with(opcode: &'a Opcode, operands: Operands) -> Self {
+        let operands = if opcode.traits.has(Trait::Nothing) { Operands::NONE } else { operands };
         let mut sources = positions(opcode.sources).map(|at| operands.registers[at]);
         let first = sources.next().flatten();
         let applies = match opcode.idiom {
@@ -118,7 +120,7 @@ impl<'a> Instruction<'a> {
             Idiom::Zero | Idiom::Constant => first.is_some() && sources.next() == Some(first),
         };
         let idiom = if applies { opcode.idiom } else { Idiom::None };
-        let is_taken = !matches!(opcode.flow, Flow::Next | Flow::Branch);
+        let is_taken = (opcode.flow != Flow::Branch).then_some(opcode.flow != Flow::Next);
         Self { opcode, operands, idiom, is_taken }
     }
 
@@ -140,9 +142,9 @@ impl<'a> Instruction<'a> {
         self
     }
 
-    /// As a conditional branch that is taken. One that ends a loop always is.
+    /// As a conditional branch that is taken. Without this, only one that ends the body is.
     pub const fn taken(mut self) -> Self {
-        self.is_taken = true;
+        self.is_taken = Some(true);
         self
     }
 

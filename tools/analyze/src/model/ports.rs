@@ -176,6 +176,12 @@ impl Ports {
         best
     }
 
+    /// After `bounds`, the cycles for each of `ports` of the work that may take any of them.
+    pub(super) fn load_on(&self, ports: u64) -> f32 {
+        let overlapping = self.totals.iter().filter(|total| total.0 & ports != 0);
+        overlapping.map(|total| total.1).sum::<f32>() / ports.count_ones() as f32
+    }
+
     /// Whether the instruction at `at` fuses with the branch after it.
     #[inline]
     pub fn is_fused(&self, body: &[Instruction<'_>], at: usize) -> bool {

@@ -201,7 +201,7 @@ impl<'n, 'a> Notes<'n, 'a> {
         let by_issue =
             bounds.bottleneck() == Bottleneck::Issue && bounds.issue() > 1.0 && !is_held_up;
         let last = body.len() - 1;
-        self.add_each(NoteKind::Fetch, |at, one| by_fetch && (one.is_taken || at == last));
+        self.add_each(NoteKind::Fetch, |_, one| by_fetch && one.is_taken == Some(true));
         self.add_each(NoteKind::StoreCommit, |_, one| by_commit && one.opcode.stores);
         self.add_each(NoteKind::ClosedPort, |_, one| closes_port && by_ports && one.opcode.is_512);
         self.add_each(NoteKind::SlowInstruction, |_, one| {

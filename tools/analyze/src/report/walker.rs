@@ -29,7 +29,7 @@ impl<'a> Walker<'_, '_, '_, 'a> {
             if let Some(last) =
                 self.instructions.last_mut().filter(|it| it.opcode.flow == Flow::Branch)
             {
-                last.is_taken = range.end != next.start;
+                last.is_taken = Some(range.end != next.start);
             }
         }
         self.analyzer.loop_bounds(&self.instructions)
@@ -72,7 +72,7 @@ impl<'a> Walker<'_, '_, '_, 'a> {
                 text: line.text,
                 latency: cost.and_then(|cost| cost.latency()),
                 is_critical: false,
-                is_taken: one.is_taken,
+                is_taken: one.is_taken == Some(true),
                 operands: one.operands,
             }
         }));

@@ -3,11 +3,11 @@
 use specbake::cpus::{NEOVERSE_V2, SAPPHIRERAPIDS, ZNVER3};
 use specbake_analyze::Analyzer;
 use specbake_gen::Builder;
-use specbake_testkit::{corpus, corpus_rows, corpus_text};
+use specbake_testkit::{TimedBlock, corpus, corpus_rows, corpus_text, mean_error, timed_blocks};
 
 #[test]
 #[ignore = "needs the corpus"]
-fn error_is_below_that_of_llvm_mca_and_osaca() {
+fn compiled_loops_are_within_8_percent_and_ahead_of_llvm_mca_and_osaca() {
     let mut rows = corpus_rows("uarch/loops/results.tsv");
     rows.retain(|row| row["stable"] == "1");
     let mut errors = [0.0; 3];
@@ -22,7 +22,7 @@ fn error_is_below_that_of_llvm_mca_and_osaca() {
     }
     let [ours, mca, osaca] = errors;
     println!("mean error: {ours:.1}%, llvm-mca {mca:.1}%, OSACA {osaca:.1}%");
-    assert!(ours < mca && ours < osaca);
+    assert!(ours <= 8.0 && ours < mca && ours < osaca);
 }
 
 #[test]
@@ -51,4 +51,17 @@ fn built_in_tables_find_the_sampled_lines() {
         println!("{} of {} missed: {file}", missed.len(), rows.len());
         assert!(100 * missed.len() <= rows.len(), "{missed:#?}");
     }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn timed_blocks_are_within_8_percent_and_effects_within_10() {
+    let pair = |block: TimedBlock| {
+        let found = Analyzer::new(&ZNVER3).loops(&block.text, None).unwrap()[0].cycles();
+        (f64::from(found), block.measured)
+    };
+    let error = mean_error(timed_blocks("znver3").into_iter().map(pair));
+    assert!(error <= 8.0, "{error}");
+    let effects = timed_blocks("znver3-effects").into_iter().map(pair);
+    assert!(effects.filter(|&pair| mean_error([pair].into_iter()) <= 10.0).count() >= 32);
 }

@@ -2,8 +2,10 @@
 
 mod compilers;
 mod corpus;
+mod effects;
 mod listing;
 mod model;
+mod pipeline;
 mod properties;
 mod typed;
 

@@ -32,5 +32,22 @@ fn agrees_with_text_and_reuses_its_buffers() {
     };
     assert_ne!(allocation_counter::measure(&mut check).count_total, 0);
     assert_eq!(allocation_counter::measure(&mut check).count_total, 0);
+
+    let mut analyzer = Analyzer::new(&specbake::cpus::ZNVER3);
+    let opcode =
+        |mnemonic, operands| Opcode::new(&specbake::cpus::ZNVER3, mnemonic, operands).unwrap();
+    let (narrow, wide) = ([Operand::R32, Operand::MEM], [Operand::MEM, r64]);
+    let opcodes = [opcode("mov", &narrow), opcode("mov", &wide)];
+    let body = [(0, rax), (1, rsi)].map(|(at, register)| {
+        Instruction::new(&opcodes[at], &[register]).at(Address::new(Register::gpr(7)))
+    });
+    let mut simulate = || {
+        assert_eq!(
+            (analyzer.loop_bounds(&body).cycles(), analyzer.loop_cycles(&body)),
+            (2.0 / 3.0, 18.0)
+        )
+    };
+    simulate();
+    assert_eq!(allocation_counter::measure(simulate).count_total, 0);
     assert!(Opcode::new(&TABLE, "vaddpd", &[Operand::YMM; 3]).is_none());
 }

@@ -24,6 +24,17 @@ fn json_has_a_loop_for_each_machine() {
 }
 
 #[test]
+fn notes_have_a_kind_lines_and_text() {
+    let body = "movl %eax, (%rdi)\nnop\nmovq (%rdi), %rax";
+    let report = piped(&["analyze", "--cpu", "znver3", "--json"], body).ok();
+    let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+    let note = &report["loops"][0]["notes"][0];
+    assert_eq!((&note["kind"], &note["lines"]), (&"failed_forwarding".into(), &vec![1, 3].into()));
+    let text = format!("  Note, lines 1, 3: {}.\n", note["text"].as_str().unwrap());
+    assert!(piped(&["analyze", "--cpu", "znver3"], body).ok().contains(&text));
+}
+
+#[test]
 fn an_unknown_instruction_is_named() {
     let report =
         piped(&["analyze", "--cpu", "haswell"], "vaddxy %ymm0, %ymm1, %ymm1\ninc %eax").ok();

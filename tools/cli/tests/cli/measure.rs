@@ -55,6 +55,44 @@ mod on_x86_linux {
         }
     }
 
+    #[test]
+    #[ignore = "needs GCC, and a core that is quiet now and then"]
+    fn a_users_loop_is_timed_or_says_why_not() {
+        let closing = "add $8, %rdi; cmp %rsi, %rdi; jne 1b";
+        let cases = [
+            ("imul (%rdi), %rax; imul a(%rip), %rax; mov %rax, table(,%rcx,8)", Ok(6.0)),
+            ("cmpb $7, (%rdi); je 2f; imul %rax, %rax", Ok(3.0)),
+            ("call work", Err("a call")),
+            ("syscall", Err("a system call")),
+            ("xor %eax, %eax; mov (%rax), %rbx", Err("it faults")),
+            ("xor %ecx, %ecx; div %rcx", Err("by zero")),
+            (
+                "mov (%rbx), %rax; add $65536, %rbx; mov 8192(%rbx), %rax; mov 16384(%rbx), %rax",
+                Err("more memory"),
+            ),
+        ];
+        let function = |(at, (body, _)): (usize, &(&str, _))| {
+            format!("f{at}:; 1:; {body}; {closing}; 2:; ret\n")
+        };
+        let listing: String = cases.iter().enumerate().map(function).collect();
+        let args = ["analyze", "--cpu=znver3", "--measure", "--json"];
+        let report: Value =
+            serde_json::from_str(&piped(&args, listing.replace("; ", "\n")).ok()).unwrap();
+        for (at, (body, wanted)) in cases.into_iter().enumerate() {
+            let found = &report["loops"][at];
+            match wanted {
+                Ok(cycles) => {
+                    assert_eq!(found["measured"].as_f64().map(f64::round), Some(cycles), "{body}")
+                }
+                Err(reason) => {
+                    assert!(found["not_measured"].as_str().unwrap().contains(reason), "{found}")
+                }
+            }
+        }
+        let intel = "imul rax, QWORD PTR a[rip]\nimul rax, qword ptr [rip + b]";
+        assert!(piped(&args[..3], intel).ok().contains("Measured here: "));
+    }
+
     /// Every core starts a division sooner than the 25 cycles that LLVM gives the first Zen.
     #[test]
     #[ignore = "needs GCC, and a core that is quiet now and then"]

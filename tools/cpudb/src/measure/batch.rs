@@ -108,16 +108,6 @@ impl Batch {
             outcomes[number] =
                 timing.map(|timing| timing.per(self.functions[number].1)).ok_or(Failure::Busy);
         }
-        if let Ok(p) = std::env::var("RECORD") {
-            std::fs::write(
-                p,
-                outcomes
-                    .iter()
-                    .map(|o| format!("{:.3}\n", o.as_ref().map_or(0.0, |t| t.cycles)))
-                    .collect::<String>(),
-            )
-            .unwrap();
-        }
         Ok(Outcomes(outcomes))
     }
 

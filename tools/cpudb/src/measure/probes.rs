@@ -177,8 +177,15 @@ fn front_end() -> Vec<Probe> {
     // Fusing makes five of the six.
     let pair = |fact, setter: &str, branch: &str, read| {
         let [one, others] = QUIET_FILLERS;
-        let together = format!("{setter}; {branch} 3f; 3: {one}; {others}");
-        probe(fact, [&*together, &format!("{setter}; {one}; {branch} 3f; 3: {others}")], read)
+        // Two registers take turns, so that no chain sets the pace.
+        let snippet = |rest: String| {
+            Snippet::repeating(&["r8", "r9"].map(|it| setter.replace("r8", it) + &rest))
+        };
+        let (together, apart) = (
+            format!("; {branch} 3f; 3: {one}; {others}"),
+            format!("; {one}; {branch} 3f; 3: {others}"),
+        );
+        Probe { fact, names: "", snippets: vec![snippet(together), snippet(apart)], read }
     };
     probes.push(pair(Fact::FusesByCondition, "cmp r13, 1", "js", |times, _| {
         whether(ratio(times) > 5.5 / 6.0)
@@ -204,15 +211,23 @@ fn front_end() -> Vec<Probe> {
 }
 
 /// Families of instructions that may be idioms. The first of each is timed.
-const VECTOR_IDIOMS: [&str; 8] = [
-    "pxor vpxor vpxord vpxorq",
-    "xorps xorpd vxorps vxorpd",
-    "pandn vpandn vpandnd vpandnq",
-    "andnps andnpd vandnps vandnpd",
-    "psubd psubb psubw psubq vpsubb vpsubw vpsubd vpsubq",
-    "psubusb psubusw psubsb psubsw vpsubusb vpsubusw vpsubsb vpsubsw",
-    "pcmpgtd pcmpgtb pcmpgtw pcmpgtq vpcmpgtb vpcmpgtw vpcmpgtd vpcmpgtq",
-    "pcmpeqd pcmpeqb pcmpeqw pcmpeqq vpcmpeqb vpcmpeqw vpcmpeqd vpcmpeqq",
+const VECTOR_IDIOMS: [&str; 16] = [
+    "pxor",
+    "vpxor vpxord vpxorq",
+    "xorps xorpd",
+    "vxorps vxorpd",
+    "pandn",
+    "vpandn vpandnd vpandnq",
+    "andnps andnpd",
+    "vandnps vandnpd",
+    "psubd psubb psubw psubq",
+    "vpsubb vpsubw vpsubd vpsubq",
+    "psubusb psubusw psubsb psubsw",
+    "vpsubusb vpsubusw vpsubsb vpsubsw",
+    "pcmpgtd pcmpgtb pcmpgtw pcmpgtq",
+    "vpcmpgtb vpcmpgtw vpcmpgtd vpcmpgtq",
+    "pcmpeqd pcmpeqb pcmpeqw pcmpeqq",
+    "vpcmpeqb vpcmpeqw vpcmpeqd vpcmpeqq",
 ];
 
 /// Families that some core has a false dependency in, each with an instance that writes register 1.
@@ -253,7 +268,13 @@ fn renaming() -> Vec<Probe> {
         ),
     ];
     let vector = |names: &'static str| {
-        (names, SUMS, format!("{} xmm1, xmm1", names.split(' ').next().unwrap_or(names)), "")
+        let first = names.split(' ').next().unwrap_or(names);
+        (
+            names,
+            SUMS,
+            format!("{first} xmm1, xmm1{}", if first.starts_with('v') { ", xmm1" } else { "" }),
+            "",
+        )
     };
     let integer = [("xor", ""), ("sub", ""), ("sbb", ""), ("cmp", "; mov eax, 0; setc al")];
     let integer = integer.map(|(name, after)| (name, PRODUCTS, format!("{name} rax, rax"), after));

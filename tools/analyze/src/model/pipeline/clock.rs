@@ -1,5 +1,7 @@
 //! The cycle in which instructions are being issued, and the ports' bookings from then on.
 
+use std::ops::Range;
+
 use specbake::instructions::{Fact, Machine};
 
 use super::plan::Uop;
@@ -145,7 +147,7 @@ impl Clock {
     }
 
     /// Books a port for `uop` in the first free cycle from `ready`, and gives the time that it starts.
-    #[inline]
+    #[inline(always)]
     pub fn book(&mut self, uop: &Uop, ready: Ticks) -> Ticks {
         let choice = match &self.counts {
             Some(counts) if uop.is_queued => counts.pick(uop.ports, self.used.saturating_sub(1)),
@@ -155,11 +157,11 @@ impl Clock {
         let known_busy = self.busy_until[uop.set].max(self.now + 1);
         let mut cycle = first.max(known_busy);
         let free = loop {
-            let Some(held) = self.cycles.get(cycle..cycle + length) else {
-                self.cycles.resize(2 * (cycle + length) + 64, Cycle::default());
-                continue;
-            };
-            match choice & !held.iter().fold(0, |busy, cycle| busy | cycle.busy) {
+            if cycle + length > self.cycles.len() {
+                self.grow(cycle + length);
+            }
+            let later = if length > 1 { self.busy_in(cycle + 1..cycle + length) } else { 0 };
+            match choice & !(self.cycles[cycle].busy | later) {
                 0 => cycle += 1,
                 free => break free,
             }
@@ -168,12 +170,30 @@ impl Clock {
             self.busy_until[uop.set] = cycle;
         }
         let port = free & free.wrapping_neg();
-        self.cycles[cycle..cycle + length].iter_mut().for_each(|held| held.busy |= port);
+        self.cycles[cycle].busy |= port;
+        if length > 1 {
+            self.hold(port, cycle + 1..cycle + length);
+        }
         if uop.is_queued {
             self.cycles[cycle].starts |= port;
             self.queued += 1;
             self.counts.iter_mut().for_each(|it| it.now[port.trailing_zeros() as usize] += 1);
         }
         ready.max(cycle as Ticks * TICKS)
+    }
+
+    #[cold]
+    fn grow(&mut self, length: usize) {
+        self.cycles.resize(2 * length + 64, Cycle::default());
+    }
+
+    #[cold]
+    fn busy_in(&self, cycles: Range<usize>) -> u64 {
+        self.cycles[cycles].iter().fold(0, |busy, cycle| busy | cycle.busy)
+    }
+
+    #[cold]
+    fn hold(&mut self, port: u64, cycles: Range<usize>) {
+        self.cycles[cycles].iter_mut().for_each(|cycle| cycle.busy |= port);
     }
 }

@@ -22,7 +22,7 @@ type Ticks = i32;
 const TICKS: Ticks = 64;
 
 /// A loop runs until about this many slots have been issued. The later ones are timed.
-const SLOTS: usize = 320;
+const SLOTS: usize = 240;
 const MIN_ITERATIONS: usize = 4;
 /// A run that takes longer is given up, and the bounds stand.
 const MAX_CYCLES: Ticks = 1 << 21;
@@ -96,6 +96,7 @@ impl Pipeline {
         let mut plan = std::mem::take(&mut self.plan);
         plan.make(body, ports, chain, self.front_end);
         plan.add_accesses(accesses, &self.cache);
+        plan.add_uops(body, ports, least);
         let iterations = (SLOTS / plan.slots.max(1)).max(MIN_ITERATIONS);
         let timed = iterations / 2;
         let span = self.time(&plan, chain.node_count(), iterations, timed);

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use specbake::instructions::{Fact, Machine, PortGroup};
-use specbake_isa::Flow;
 
 use super::cache::Cache;
 use super::{TICKS, Ticks, ticks};
@@ -14,6 +13,8 @@ use crate::model::{Cause, Chain, Instruction, Opcode};
 /// Past these, an instruction's work is left to the bounds.
 const MAX_SLOTS: f32 = 512.0;
 const MAX_UOPS: f32 = 256.0;
+/// A resource that is busy for less than this share of the time is not booked, as it holds little up.
+const IDLE: f32 = 0.6;
 
 #[derive(Clone, Copy)]
 pub struct FrontEnd {
@@ -115,7 +116,6 @@ impl Plan {
         self.slots = self.steps.iter().map(|step| step.slots).sum();
         self.add_fetching(body, front_end);
         self.add_inputs(chain);
-        self.add_uops(body, ports);
     }
 
     pub fn add_accesses(&mut self, accesses: &[Access], cache: &Cache) {
@@ -152,9 +152,7 @@ impl Plan {
     }
 
     fn add_fetching(&mut self, body: &[Instruction<'_>], front_end: FrontEnd) {
-        let is_taken = |at: usize| {
-            body[at].is_taken || at + 1 == body.len() && body[at].opcode.flow != Flow::Next
-        };
+        let is_taken = |at: usize| body[at].is_taken.unwrap_or(at + 1 == body.len());
         let has_several = (0..body.len()).filter(|&at| is_taken(at)).nth(1).is_some();
         let least = if has_several { front_end.taken_branch } else { 1.0 };
         let per_slot = front_end.fetch_width.map_or(0.0, f32::recip);
@@ -188,16 +186,21 @@ impl Plan {
         }
     }
 
-    fn add_uops(&mut self, body: &[Instruction<'_>], ports: &Ports) {
+    /// `least` is the largest bound.
+    pub fn add_uops(&mut self, body: &[Instruction<'_>], work: &Ports, least: f32) {
+        let may_split = !self.splits.is_empty();
         let Self { steps, uops, sets, .. } = self;
         uops.clear();
         sets.clear();
-        ports.for_each_group(body, |at, group| {
+        work.for_each_group(body, |at, group| {
             let (step, opcode, ports) = (&mut steps[at], body[at].opcode, group.mask());
             if ports == 0 || group.cycles() > MAX_UOPS {
                 return;
             }
             let is_queued = ports & opcode.resources == 0;
+            if !is_queued && !may_split && work.load_on(ports) < IDLE * least {
+                return;
+            }
             let is_access = step.has_address && ports & !opcode.access_ports == 0;
             // Work for one unit is one stretch of time, and work for several is spread over them.
             let cycles = group.cycles().round() as Ticks;

@@ -8,6 +8,8 @@ mod model;
 mod programs;
 mod records;
 #[cfg(test)]
+mod roles;
+#[cfg(test)]
 mod tests;
 mod x86;
 

@@ -29,7 +29,7 @@ const SHORT_SHA: &str = "sha256rnds2 %xmm1, %xmm2; sha256rnds2 (%rsi), %xmm2";
 const ADDRESSES: &str = "(%rsi) 8(%rsi) (%rsi,%rdi) 8(%rsi,%rdi) (%rsi,%rdi,4) 8(%rsi,%rdi,4) 8(,%rdi,4) name(%rip) name(%rsi) name(%rsi,%rdi)";
 
 /// The plainest instruction of each form of any core. Finding them takes millions of decodings.
-static FORMS: LazyLock<Vec<Instruction>> = LazyLock::new(|| {
+pub(super) static FORMS: LazyLock<Vec<Instruction>> = LazyLock::new(|| {
     let mut forms = BTreeMap::new();
     for_each_encoding(|bytes| {
         let instruction = Decoder::new(64, bytes, DecoderOptions::NONE).decode();
@@ -81,7 +81,7 @@ pub fn samples(llvm: &Llvm) -> Result<Lines, Error> {
     Ok(Lines { runnable: lines, lacked })
 }
 
-fn text(formatter: &mut GasFormatter, instruction: &Instruction) -> String {
+pub(super) fn text(formatter: &mut GasFormatter, instruction: &Instruction) -> String {
     let mut text = String::new();
     formatter.format(instruction, &mut text);
     text

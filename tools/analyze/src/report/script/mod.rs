@@ -3,16 +3,18 @@
 //! The instructions of the cheapest path are kept. What would depend on the user's data is not:
 //! every branch is made to go the way of the path, and the last to go round a known number of times.
 
+mod line;
+mod registers;
+
 use std::fmt::Write;
 
-use specbake::instructions::__internal::bits::BASE_PC;
-use specbake::instructions::__internal::{Argument, Register, Statement};
 use specbake::instructions::{InstructionTable, Isa};
 use specbake_isa::{Flow, Trait};
 
-use super::{Loop, Row};
-use crate::model::{Operands, STACK, positions};
-use crate::{Analyzer, Instruction, Opcode};
+use self::line::Line;
+use self::registers::{Counter, counter, pointers};
+use super::Loop;
+use crate::{Analyzer, Opcode};
 
 const NAMES: [&str; 16] = [
     "rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13",
@@ -23,7 +25,6 @@ const SAVED: [&str; 6] = ["rbx", "rbp", "r12", "r13", "r14", "r15"];
 /// Where the first register points. Each other is further by a step that keeps them apart in the
 /// cache's sets and in its hash of pages. Memory is mapped wherever it is touched.
 const POINTERS: (i64, i64) = (0x1004_4000, 0x10_0100);
-const SYMBOLS: i64 = 0x3000_0000;
 /// Any other register: a small index, a stride that keeps alignment, and a divisor.
 const PLAIN: i64 = 64;
 /// What all moving accesses may cover together, so that they stay in the first cache.
@@ -46,26 +47,6 @@ pub struct Script {
     pub iterations: usize,
     /// The instructions of one iteration as they were given, with branches to `1b` or `2f`.
     pub body: Vec<String>,
-}
-
-/// One instruction of the path.
-struct Line<'a> {
-    code: &'a str,
-    statement: Statement<'a, Argument<'a>>,
-    opcode: Opcode,
-    operands: Operands,
-    is_taken: bool,
-}
-
-/// How the loop is made to end.
-#[derive(Clone, Copy)]
-struct Counter {
-    register: usize,
-    step: i64,
-    /// Whether the loop's own instruction sets the flags as it reaches zero.
-    sets_flags: bool,
-    /// Whether the loop has no counter, so that one is added.
-    is_added: bool,
 }
 
 /// The function that times `found`, or why it cannot be run safely.
@@ -92,57 +73,12 @@ pub fn script(found: &Loop<'_>) -> Result<Script, String> {
     Writer::new(&found.table, &lines).map(|writer| writer.script())
 }
 
-impl<'a> Line<'a> {
-    /// Only what was understood as one instruction reaches the assembler.
-    fn new(table: &InstructionTable, row: &Row<'a>) -> Option<Self> {
-        let Row { text, operands, is_taken, .. } = *row;
-        let statement = Statement::<Argument<'_>>::parse(Isa::X86, text).ok()?;
-        let shapes: Vec<_> = statement.operands().iter().map(|it| it.operand).collect();
-        let opcode =
-            Opcode::new(table, statement.mnemonic, &shapes).filter(|it| it.flow != Flow::Stop)?;
-        let code = text.split(['#', ';', '<', '/', '\r', '\n']).next()?.trim();
-        Some(Self { code, statement, opcode, operands, is_taken })
-    }
-
-    fn instruction(&self) -> Instruction<'_> {
-        Instruction::with(&self.opcode, self.operands)
-    }
-
-    /// Its code, with a place of ours for each symbol and each address relative to `rip`.
-    fn placed(&self, is_intel: bool) -> String {
-        let mut code = self.code.to_owned();
-        let address = self.operands.address;
-        for Argument { operand, symbol, .. } in self.statement.operands() {
-            let place = SYMBOLS + 64 * i64::from(address.symbol % 61);
-            if operand.is_memory() && operand.has(BASE_PC) {
-                let size = self.opcode.bytes.unwrap_or(1).next_power_of_two();
-                let place = place + (address.offset.rem_euclid(4096) & -i64::from(size));
-                code = without_rip(&code, place, is_intel);
-            } else if let Some((before, after)) =
-                code.rsplit_once(symbol).filter(|_| !symbol.is_empty())
-            {
-                code = format!("{before}{place}{after}");
-            }
-        }
-        code
-    }
-}
-
-/// `code`, with `place` for the operand that names `rip`.
-fn without_rip(code: &str, place: i64, is_intel: bool) -> String {
-    let lower = code.to_ascii_lowercase();
-    let Some(at) = lower.rfind("rip") else { return code.to_owned() };
-    let end = lower[at..].find([')', ']']).map_or(code.len(), |past| at + past + 1);
-    let after = |word: &str| lower[..at].rfind(word).map(|start| start + word.len());
-    let start = after(",").max(after("ptr")).or(lower.find([' ', '\t'])).unwrap_or(0);
-    let place = if is_intel { format!("[{place}]") } else { place.to_string() };
-    format!("{} {place}{}", &code[..start], &code[end..])
-}
-
 struct Writer<'l, 'a> {
     /// Without the branch that closes the loop, and without its comparison if that is replaced.
     kept: &'l [Line<'a>],
     all: &'l [Line<'a>],
+    /// An earlier comparison that is replaced instead, with the branch after it.
+    exit: Option<usize>,
     steps: [Option<i64>; 16],
     pointers: u32,
     counter: Counter,
@@ -173,12 +109,20 @@ impl<'l, 'a> Writer<'l, 'a> {
             opcode.traits.has(Trait::Fuses) && opcode.writes == 0 && opcode.address.is_none()
         };
         let closes_on_flags = kept.len() < all.len() && all[kept.len()].opcode.flow == Flow::Branch;
-        if closes_on_flags && kept.last().is_some_and(|it| is_only_comparison(&it.opcode)) {
-            kept = &kept[..kept.len() - 1];
-        }
+        let is_replaced =
+            closes_on_flags && kept.last().is_some_and(|it| is_only_comparison(&it.opcode));
+        kept = &kept[..kept.len() - usize::from(is_replaced)];
         let counter = counter(&body[..kept.len()], &steps, pointers);
         let counter = counter.ok_or("it has no counter, and leaves no register for one")?;
-        Ok(Self { kept, all, steps, pointers, counter, iterations })
+        // Rather than add a comparison, the loop is left by one that it has.
+        let is_exit = |pair: &[Line<'_>]| {
+            is_only_comparison(&pair[0].opcode)
+                && pair[1].opcode.flow == Flow::Branch
+                && !pair[1].is_taken
+        };
+        let can_move = kept.len() < all.len() && !is_replaced && !counter.sets_flags;
+        let exit = kept.windows(2).position(is_exit).filter(|_| can_move);
+        Ok(Self { kept, all, exit, steps, pointers, counter, iterations })
     }
 
     /// What `register` holds before the long variant's first iteration.
@@ -214,9 +158,11 @@ impl<'l, 'a> Writer<'l, 'a> {
         let _ = write!(text, "imul ${}, %{name}, %{name}; add ${end}, %{name}; ", -step);
         text.push_str("lfence; .p2align 6; 1: ");
         let is_intel = !self.all.iter().any(|line| line.code.contains('%'));
-        for line in self.kept {
+        for (at, line) in self.kept.iter().enumerate() {
             // Comparing such values as ours seldom overflows, and if it does, the function traps.
             let _ = match (line.opcode.flow, line.is_taken) {
+                _ if self.exit == Some(at) => write!(text, "cmp ${end}, %{name}; "),
+                _ if self.exit.is_some_and(|exit| at == exit + 1) => write!(text, "je 4f; "),
                 (Flow::Branch, false) => write!(text, "jo 3f; "),
                 (Flow::Branch, true) => write!(text, "jno 2f; int3; .p2align 4; 2: "),
                 (Flow::Jump, _) => write!(text, "jmp 2f; int3; .p2align 4; 2: "),
@@ -227,12 +173,14 @@ impl<'l, 'a> Writer<'l, 'a> {
             };
         }
 
-        let _ = match (is_added, sets_flags) {
-            (true, _) => write!(text, "dec %{name}; "),
-            (_, true) => Ok(()),
-            _ => write!(text, "cmp ${end}, %{name}; "),
+        let closes_on_flags = self.all.last().is_some_and(|last| last.opcode.flow == Flow::Branch);
+        let _ = match (self.exit, is_added, sets_flags) {
+            (Some(_), ..) if closes_on_flags => write!(text, "jno 1b; int3; 4: "),
+            (Some(_), ..) => write!(text, "jmp 1b; 4: "),
+            (_, true, _) => write!(text, "dec %{name}; jne 1b; "),
+            (_, _, true) => write!(text, "jne 1b; "),
+            _ => write!(text, "cmp ${end}, %{name}; jne 1b; "),
         };
-        text.push_str("jne 1b; ");
     }
 
     fn script(&self) -> Script {
@@ -259,65 +207,10 @@ impl<'l, 'a> Writer<'l, 'a> {
             _ => format!(
                 "{} {}",
                 line.statement.mnemonic,
-                if at + 1 == self.all.len() {
-                    "1b"
-                } else if line.is_taken {
-                    "2f!"
-                } else {
-                    "2f"
-                }
+                if at + 1 == self.all.len() { "1b" } else { "2f" }
             ),
         };
         let body = self.all.iter().enumerate().map(plain).collect();
         Script { text, iterations: self.iterations as usize, body }
     }
-}
-
-/// The general registers that are the base of an access, or that one is made from, as a bit set.
-fn pointers(body: &[Instruction<'_>]) -> u32 {
-    let bit = |register: Option<Register>| {
-        register.and_then(|it| 1u32.checked_shl(it.index() as u32)).unwrap_or(0)
-    };
-    let mut wanted = 0;
-    // Twice round, as a base may be made in the iteration before.
-    for Instruction { opcode, operands, .. } in body.iter().rev().chain(body.iter().rev()) {
-        let written = positions(opcode.writes).fold(0, |set, at| set | bit(operands.registers[at]));
-        let is_needed = wanted & written != 0;
-        if opcode.sources & opcode.writes == 0 {
-            wanted &= !written;
-        }
-        if opcode.loads || opcode.stores || is_needed && opcode.traits.has(Trait::Address) {
-            wanted |= bit(operands.address.base);
-        } else if is_needed && opcode.traits.has(Trait::Copies) {
-            wanted |= bit(operands.registers[0]);
-        }
-    }
-    wanted | 1 << STACK
-}
-
-fn counter(body: &[Instruction<'_>], steps: &[Option<i64>; 16], pointers: u32) -> Option<Counter> {
-    let own = |register: usize, sets_flags| {
-        Some(Counter { register, step: (*steps.get(register)?)?, sets_flags, is_added: false })
-    };
-    let is_plain = |register: &usize| pointers >> register & 1 == 0;
-    let setter = body.iter().rposition(|one| one.opcode.implicit.writes >> 32 != 0);
-    let counted = setter.and_then(|at| {
-        let register = body[at]
-            .result()
-            .filter(|&it| body[at + 1..].iter().all(|one| one.result() != Some(it)))?;
-        own(Some(register.index()).filter(|&at| at < 16).filter(is_plain)?, true)
-    });
-    let is_free = |&register: &usize| {
-        let (named, bit) = (Register::gpr(register as u8), 1 << register);
-        body.iter().all(|one| {
-            let implicit = one.opcode.implicit;
-            !one.reads(named)
-                && !one.operands.registers.contains(&Some(named))
-                && (implicit.reads | implicit.writes) & bit == 0
-        })
-    };
-    let added = |register| Counter { register, step: -1, sets_flags: true, is_added: true };
-    counted
-        .or_else(|| (0..16).find_map(|it| own(it, false)))
-        .or_else(|| (0..16).rev().filter(is_plain).find(is_free).map(added))
 }
