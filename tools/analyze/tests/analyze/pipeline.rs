@@ -91,6 +91,8 @@ fn each_key_has_its_effect_and_its_note() {
 fn a_loop_that_is_entered_in_the_middle_takes_one_branch() {
     let body = "f:|jmp 2f|1:|cmp %rax, %rbx|je 3f|2:|dec %rcx|jne 1b|3:|ret";
     assert_eq!(simulated("reorder_window: 64|taken_branch_cycles: 3", body).0, 2.0);
+    let body = "f:|jmp 2f|1:|inc %rax|2:|dec %rcx|jne 1b|ret";
+    assert_eq!(simulated("reorder_window: 64|fetch_width: 4", body).0, 1.0);
 }
 
 #[test]

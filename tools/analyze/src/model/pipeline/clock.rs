@@ -4,12 +4,15 @@ use std::ops::Range;
 
 use specbake::instructions::{Fact, Machine};
 
-use super::plan::Uop;
+use super::plan::{Plan, Uop};
 use super::{TICKS, Ticks};
 use crate::model::positions;
 
 /// A port with this many more waiting than the best is passed over.
 const TOO_FULL: u16 = 3;
+/// Where ports are not taken in turn, queues that differ by fewer count as equal. Of those, the one
+/// is taken that other work has the least need of.
+const NOTICED: u16 = 4;
 
 #[derive(Clone, Copy, Default)]
 struct Cycle {
@@ -24,11 +27,13 @@ struct Counts {
     now: [u16; 64],
     as_cycle_began: [u16; 64],
     alternates: bool,
+    /// How much of the loop's work each port would get from an even split.
+    demand: [u16; 64],
 }
 
 impl Counts {
     fn new(alternates: bool) -> Self {
-        Self { now: [0; 64], as_cycle_began: [0; 64], alternates }
+        Self { now: [0; 64], as_cycle_began: [0; 64], alternates, demand: [0; 64] }
     }
 
     #[inline]
@@ -40,7 +45,8 @@ impl Counts {
         }
         let rank = |port: usize| {
             let (waiting, given) = (self.now[port], self.now[port] - self.as_cycle_began[port]);
-            u64::from(given) << 32 | u64::from(waiting) << 8 | port as u64
+            let keys = [given, waiting / NOTICED, self.demand[port], port as u16];
+            keys.into_iter().fold(0, |rank, key| rank << 16 | u64::from(key))
         };
         1 << (positions(ports).map(rank).fold(u64::MAX, u64::min) & 63)
     }
@@ -81,15 +87,22 @@ impl Clock {
         Self { width, scheduler, now: 0, used: 0, cycles, queued: 0, counts, busy_until, units }
     }
 
-    /// Starts again, for a loop with so many `sets` of ports and limiting `units`.
-    pub fn reset(&mut self, sets: usize, units: usize) {
+    /// Starts again, for another loop.
+    pub fn reset(&mut self, plan: &Plan) {
         (self.now, self.used, self.queued) = (0, 0, 0);
-        self.counts = self.counts.map(|counts| Counts::new(counts.alternates));
+        if let Some(counts) = &mut self.counts {
+            *counts = Counts::new(counts.alternates);
+            for uop in &plan.uops {
+                let share = 12 / uop.ports.count_ones() as u16;
+                positions(uop.ports)
+                    .for_each(|at| counts.demand[at] = counts.demand[at].saturating_add(share));
+            }
+        }
         self.cycles.clear();
         self.busy_until.clear();
-        self.busy_until.resize(sets, 0);
+        self.busy_until.resize(plan.sets.len(), 0);
         self.units.clear();
-        self.units.resize(units, 0);
+        self.units.resize(plan.limits.len(), 0);
     }
 
     pub fn now(&self) -> Ticks {

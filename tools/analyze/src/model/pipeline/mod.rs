@@ -122,7 +122,7 @@ impl Pipeline {
         iterations: usize,
         timed: usize,
     ) -> Option<Ticks> {
-        self.clock.reset(plan.sets.len(), plan.limits.len());
+        self.clock.reset(plan);
         self.cache.reset();
         self.retired.clear();
         self.ready.clear();

@@ -156,16 +156,20 @@ impl Plan {
         let has_several = (0..body.len()).filter(|&at| is_taken(at)).nth(1).is_some();
         let least = if has_several { front_end.taken_branch } else { 1.0 };
         let per_slot = front_end.fetch_width.map_or(0.0, f32::recip);
-        let (mut start, mut slots) = (0.0, 0.0);
+        // Microcode is not fetched.
+        let fetched = |step: &Step| if step.blocks > 0 { 1.0 } else { step.slots as f32 };
+        // What follows the last taken branch is fetched with the start of the next iteration.
+        let last_taken = (0..body.len()).rfind(|&at| is_taken(at));
+        let carried = last_taken.map_or(0.0, |at| self.steps[at + 1..].iter().map(fetched).sum());
+        let (mut start, mut slots) = (0.0, carried);
         for (at, step) in self.steps.iter_mut().enumerate() {
             step.fetched = ticks(start + slots * per_slot);
-            // Microcode is not fetched.
-            slots += if step.blocks > 0 { 1.0 } else { step.slots as f32 };
+            slots += fetched(step);
             if is_taken(at) {
                 (start, slots) = (start + (slots * per_slot - 1e-3).ceil().max(least), 0.0);
             }
         }
-        self.fetch = ticks(start + slots * per_slot);
+        self.fetch = ticks(start + (slots - carried) * per_slot);
     }
 
     fn add_inputs(&mut self, chain: &Chain) {
