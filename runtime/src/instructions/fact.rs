@@ -80,7 +80,7 @@ facts! {
     /// How many stores can wait to be written to the cache.
     StoreQueue: Number = "store_queue",
     /// Whether a micro-operation is bound to a port at issue: to one that has been given the fewest
-    /// in this cycle, and of those to the emptiest. Otherwise it takes any that is free when it starts.
+    /// in this cycle, and whose queue is short. Otherwise it takes any that is free when it starts.
     PicksPortsAtIssue: Flag = "picks_ports_at_issue",
     /// Whether the slots of a cycle instead take the emptiest port and the second emptiest in turn.
     AlternatesPorts: Flag = "alternates_ports",

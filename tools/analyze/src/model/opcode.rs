@@ -138,7 +138,11 @@ impl Opcode {
             fused_work: fuses.then(|| without(&work[0], operation)),
             work,
             idiom: semantics::idiom(machine, facts, operands),
-            arithmetic: semantics::arithmetic(machine, traits, operands),
+            // What a call pushes, its callee pops.
+            arithmetic: match roles.flow {
+                Flow::Next => semantics::arithmetic(machine, traits, operands),
+                _ => Arithmetic::Unknown,
+            },
         }
     }
 

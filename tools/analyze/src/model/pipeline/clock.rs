@@ -10,9 +10,10 @@ use crate::model::positions;
 
 /// A port with this many more waiting than the best is passed over.
 const TOO_FULL: u16 = 3;
-/// Where ports are not taken in turn, queues that differ by fewer count as equal. Of those, the one
-/// is taken that other work has the least need of.
-const NOTICED: u16 = 4;
+/// Where ports are not taken in turn, queues of up to this length count as equal, and the port is
+/// taken that other work has the least need of. AMD does not say how it picks; on timed loops, any
+/// length from 5 to 12 does about as well.
+const SHORT: u16 = 12;
 
 #[derive(Clone, Copy, Default)]
 struct Cycle {
@@ -45,7 +46,7 @@ impl Counts {
         }
         let rank = |port: usize| {
             let (waiting, given) = (self.now[port], self.now[port] - self.as_cycle_began[port]);
-            let keys = [given, waiting / NOTICED, self.demand[port], port as u16];
+            let keys = [given, waiting.max(SHORT), self.demand[port], port as u16];
             keys.into_iter().fold(0, |rank, key| rank << 16 | u64::from(key))
         };
         1 << (positions(ports).map(rank).fold(u64::MAX, u64::min) & 63)

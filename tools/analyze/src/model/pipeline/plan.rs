@@ -207,11 +207,13 @@ impl Plan {
             }
             let is_access = step.has_address && ports & !opcode.access_ports == 0;
             // Work for one unit is one stretch of time, and work for several is spread over them.
-            let cycles = group.cycles().round() as Ticks;
-            let (count, cycles) = if is_queued || ports.count_ones() > 1 {
-                (cycles, 1)
+            // The part of a cycle that a stretch may end with is left to the bounds.
+            let is_stretch = !is_queued && ports.count_ones() == 1;
+            let whole = group.cycles().round() as Ticks;
+            let (count, cycles) = if is_stretch {
+                (whole.min(1), (group.cycles() as Ticks).max(1))
             } else {
-                (cycles.min(1), cycles)
+                (whole, 1)
             };
             let set = number_of(ports, sets);
             for _ in 0..count {
