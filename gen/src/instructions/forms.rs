@@ -165,9 +165,9 @@ pub(super) fn lack(machine: &mut Machine, list: Value<'_>) -> Option<()> {
             let is_whole = machine.lacked.get(&name).is_some_and(Vec::is_empty);
             let known = machine.lacked.entry(name).or_default();
             if is_whole || forms.is_empty() {
-                known.clear()
+                known.clear();
             } else {
-                known.extend_from_slice(&forms)
+                known.extend_from_slice(&forms);
             }
         }
     }

@@ -182,7 +182,7 @@ impl<'n, 'a> Notes<'n, 'a> {
         let failed =
             path.edges.iter().filter(|edge| is_held_up && edge.cause == Cause::FailedForwarding);
         failed.for_each(|edge| {
-            self.add(NoteKind::FailedForwarding, [edge.from, edge.to].map(|at| at as usize))
+            self.add(NoteKind::FailedForwarding, [edge.from, edge.to].map(|at| at as usize));
         });
     }
 

@@ -93,9 +93,9 @@ impl Report {
         let plural = if note.lines().len() > 1 { "s" } else { "" };
         for (at, line) in note.lines().iter().take(SHOWN).enumerate() {
             if at == 0 {
-                write!(self.text, ", line{plural} {line}")?
+                write!(self.text, ", line{plural} {line}")?;
             } else {
-                write!(self.text, ", {line}")?
+                write!(self.text, ", {line}")?;
             }
         }
         let more = if note.lines().len() > SHOWN { " and more" } else { "" };

@@ -45,7 +45,7 @@ fn agrees_with_text_and_reuses_its_buffers() {
         assert_eq!(
             (analyzer.loop_bounds(&body).cycles(), analyzer.loop_cycles(&body)),
             (2.0 / 3.0, 18.0)
-        )
+        );
     };
     simulate();
     assert_eq!(allocation_counter::measure(simulate).count_total, 0);

@@ -110,7 +110,7 @@ fn what_a_core_lacks_is_said_so() {
 /// From bug reports against LLVM's models, and from published measurements.
 #[test]
 fn figures_that_models_had_wrong() {
-    let (latency, throughput): (fn(&Cost) -> _, fn(&Cost) -> _) = (Cost::latency, Cost::throughput);
+    let [latency, throughput] = [Cost::latency, Cost::throughput];
     for (core, line, figure, right) in [
         ("sapphirerapids", "vdivpd %zmm1, %zmm2, %zmm3", throughput, 16.0),
         ("sapphirerapids", "vfmadd231pd %zmm1, %zmm2, %zmm3", throughput, 0.5),

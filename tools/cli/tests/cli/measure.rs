@@ -82,10 +82,10 @@ mod on_x86_linux {
             let found = &report["loops"][at];
             match wanted {
                 Ok(cycles) => {
-                    assert_eq!(found["measured"].as_f64().map(f64::round), Some(cycles), "{body}")
+                    assert_eq!(found["measured"].as_f64().map(f64::round), Some(cycles), "{body}");
                 }
                 Err(reason) => {
-                    assert!(found["not_measured"].as_str().unwrap().contains(reason), "{found}")
+                    assert!(found["not_measured"].as_str().unwrap().contains(reason), "{found}");
                 }
             }
         }
