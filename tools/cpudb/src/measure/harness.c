@@ -108,8 +108,15 @@ static void probe(long number) {
 
 enum { PAGE = 4096, MAX_PAGES = 64, TARGETS = 0x20004000 };
 
-// Each word of a new page points at a line of one other page, so that whatever is loaded can serve
-// as an address. Following any one word from line to line visits them all.
+// Each word of a new page points at one of 64 lines in two other pages, so that whatever is loaded can
+// serve as an address. Following any one word from line to line visits them all. The lines are the
+// first two of every four, so that no byte is negative, and comparing one does not overflow.
+static long target(long address) {
+    long line = address / 256 % 32 * 2 + address / 64 % 2, word = address / 8 % 8;
+    long next = (5 * line + 14 * word + 1) % 64;
+    return TARGETS + next / 2 * 256 + next % 2 * 64;
+}
+
 static void map_page(int number, siginfo_t *fault, void *context) {
     static int pages;
     long *page = (long *)((long)fault->si_addr & -PAGE);
@@ -119,7 +126,7 @@ static void map_page(int number, siginfo_t *fault, void *context) {
         signal(SIGSEGV, SIG_DFL);
         return;
     }
-    for (long at = 0; at < PAGE / 8; at++) page[at] = TARGETS + (5 * (at / 8) + 14 * (at % 8) + 1) * 64 % PAGE;
+    for (long at = 0; at < PAGE / 8; at++) page[at] = target((long)&page[at]);
 }
 
 // Gives the signal that ended `job`, or 0.
