@@ -87,7 +87,7 @@ forms:
   - {form: "[cdq, cqo]", ports: 1*p06, latency: 1}
   - {form: "clc", latency: 1, throughput: 0, uops: 0}
   - {form: "cld", ports: "1*p06+1*p0,1,5,6,11", latency: 3}
-  - {form: "cldemote mem", ports: "1*p78+1*p49+1*p0,1,5,6,11", latency: 3, slots: 2}
+  - {form: "cldemote mem", ports: "1*p78+1*p49+1*p0,1,5,6,11", latency: 3, slots: 3}
   - {form: "clflush mem", ports: "1*p06+1*p78+1*p49+1*p0,1,5,6,11", latency: 2, slots: 3}
   - {form: "clflushopt mem", ports: "1*p78+1*p49+1*p0,1,5,6,11", latency: 2, slots: 2}
   - {form: "[cli, clts, clui, endbr32, endbr64, f2xm1, fcompp, fcos, fndisi, fneni, fnsetpm, fpatan, fprem, fprem1, fptan, frndint, fscale, fsin, fsincos, fxtract, fyl2x, fyl2xp1, hlt, int1, int3, invd, monitor, pconfig, rdmsr, rdpkru, rdpmc, saveprevssp, serialize, setssbsy, sti, stui, swapgs, sysenter, sysexit, sysexitq, sysret, sysretq, testui, tilerelease, ud2, uiret, wbinvd, wbnoinvd, wrmsr, wrpkru, xend, xresldtrk, xsusldtrk, xtest]"}
