@@ -3,10 +3,8 @@
 //! There are too many words to try them all. A spread of them finds most forms, and the rest are
 //! neighbours of those: an alias such as `mov` or `lsl` is another form with one field at an extreme.
 
-use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fmt::Write;
-use std::sync::{Mutex, PoisonError};
 
 use specbake::instructions::__internal::{Argument, Register, Statement};
 use specbake::instructions::{Isa, Operand};
@@ -38,15 +36,8 @@ const BITWISE: [&str; 4] = ["and", "bic", "eor", "orr"];
 const RARE: [u32; 6] = [0x3a00_082d, 0x3a00_482d, 0xba01_8422, 0xd65f_03c0, 0xd420_0000, 0];
 
 pub fn samples(llvm: &Llvm) -> Result<Lines, Error> {
-    // Finding the forms takes seconds, and they are the same for every core.
-    static FOUND: Mutex<BTreeMap<String, BTreeMap<u32, String>>> = Mutex::new(BTreeMap::new());
-    let mut found = FOUND.lock().unwrap_or_else(PoisonError::into_inner);
-    let mut every = match found.entry(llvm.version.clone()) {
-        Entry::Occupied(known) => known.get().clone(),
-        Entry::Vacant(unknown) => unknown.insert(every_form(llvm)?).clone(),
-    };
-    drop(found);
-
+    // Even with every extension on, what is found depends a little on the core.
+    let mut every = every_form(llvm)?;
     let listing = disassemble(llvm, &every.keys().copied().collect(), &[])?;
     let mut lines = BTreeSet::new();
     for (line, word) in listing.lines().filter_map(line_and_word) {
