@@ -24,7 +24,7 @@ fn depends_on_more_than_shape(line: &str) -> bool {
         || starts(&["fdiv"]) && line.ends_with("%st,%st(1)")
         || starts(&["mov "])
             && (line.split([' ', ',']).any(|word| word == "%es") || line.contains("%dr0"))
-        || starts(&["xchg %rax,%rax"])
+        || starts(&["xchg %rax,%rax", "xchg %ax,%ax"])
         || starts(&["vcvt"]) && line.contains("},%xmm0")
         || starts(&["vfpclass"]) && line.contains("{1to")
 }
