@@ -16,6 +16,7 @@ mod operand;
 mod origin;
 mod parts;
 mod pattern;
+mod register;
 mod search;
 mod table;
 
@@ -34,7 +35,8 @@ pub use table::{Form, InstructionTable};
 /// What the generator and the tools share with this module. Nothing here is stable.
 #[doc(hidden)]
 pub mod __internal {
-    pub use super::asm::{Argument, Register, Statement};
+    pub use super::asm::{Argument, Statement};
+    pub use super::register::{Register, RegisterFile};
 
     /// The meaning of each bit of an operand or pattern.
     pub mod bits {

@@ -46,8 +46,9 @@ pub use report::{Loop, Note, NoteKind};
 #[doc(inline)]
 pub use specbake::instructions::__internal::Register;
 
-/// What `specbake-cpudb` shares with this crate. Nothing here is stable.
+/// What the other tools share with this crate. Nothing here is stable.
 #[doc(hidden)]
 pub mod __internal {
+    pub use crate::listing::plain;
     pub use crate::report::script::{Script, script};
 }

@@ -260,7 +260,7 @@ fn list<'a>(
         if cursor.skip_blanks().eat(b'-') {
             let last = next(cursor)?.register;
             while let Some(register) = argument.register.filter(|_| argument.register != last) {
-                argument.register = Some(Register::vector(register.0 + 1));
+                argument.register = Some(Register::vector(register.index() as u8 + 1));
                 push(cursor, argument)?;
             }
         }

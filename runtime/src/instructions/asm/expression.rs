@@ -45,6 +45,23 @@ impl<'a> Cursor<'a> {
         Ok((value, reader.symbol))
     }
 
+    /// A character constant, from after its quote. GNU as needs no closing one.
+    #[cold]
+    fn character(&mut self) -> Result<i64> {
+        let (len, byte) = match *self.rest() {
+            [b'\\', b'n', ..] => (2, b'\n'),
+            [b'\\', b'r', ..] => (2, b'\r'),
+            [b'\\', b't', ..] => (2, b'\t'),
+            [b'\\', b'0', ..] => (2, 0),
+            [b'\\', byte @ ..0x80, ..] => (2, byte),
+            [byte @ ..0x80, ..] => (1, byte),
+            _ => return Err(self.expected("an ASCII character")),
+        };
+        self.advance(len);
+        self.eat(b'\'');
+        Ok(byte.into())
+    }
+
     /// A number, or an expression that the linker fills in.
     #[inline(always)]
     pub fn immediate(&mut self) -> Result<Argument<'a>> {
@@ -123,6 +140,8 @@ impl Reader<'_> {
             self.term(depth + 1).map(|value| !value)
         } else if cursor.eat(b'+') {
             self.term(depth + 1)
+        } else if cursor.eat(b'\'') {
+            cursor.character()
         } else if let Some(number) = cursor.number() {
             Ok(number)
         } else {

@@ -86,7 +86,8 @@ fn skip_place(cursor: &mut Cursor<'_>, address: &str) -> bool {
     let mut ahead = *cursor;
     let digits =
         address.strip_prefix("0x").or_else(|| address.strip_prefix("0X")).unwrap_or(address);
-    let found = address.len() >= 8 && is_hex(digits) && ahead.skip_blanks().place().is_some();
+    let is_address = address.len() >= 8 || digits.len() < address.len();
+    let found = is_address && is_hex(digits) && ahead.skip_blanks().place().is_some();
     if found {
         if ahead.eat_str(" (File Offset: ") {
             ahead.word();

@@ -11,46 +11,12 @@ mod x86_registers;
 
 use self::cursor::Cursor;
 use super::layout::MAX_OPERANDS;
+use super::register::Register;
 use super::{Isa, LookupError, LookupErrorKind, Operand};
 
 type Result<T> = core::result::Result<T, LookupError>;
 
 const NO_INSTRUCTION: LookupError = LookupError::new(LookupErrorKind::NoInstruction);
-
-/// An architectural register, whatever part of it an instruction names: `eax` and `rax` are one,
-/// as are `d0`, `v0` and `z0`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Register(u8);
-
-impl Register {
-    #[doc(hidden)]
-    pub const COUNT: usize = 96;
-
-    /// A general register by its number in the encoding, modulo 32: `rax` is 0, `rcx` 1, `sp` 31.
-    pub const fn gpr(number: u8) -> Self {
-        Self(number % 32)
-    }
-
-    /// A vector or floating-point register, modulo 32.
-    pub const fn vector(number: u8) -> Self {
-        Self(32 + number % 32)
-    }
-
-    /// An AVX-512 mask or an SVE predicate, modulo 16.
-    pub const fn mask(number: u8) -> Self {
-        Self(64 + number % 16)
-    }
-
-    /// An MMX register, modulo 8.
-    pub const fn mmx(number: u8) -> Self {
-        Self(80 + number % 8)
-    }
-
-    #[doc(hidden)]
-    pub const fn index(self) -> usize {
-        self.0 as usize
-    }
-}
 
 /// An operand with all that the line says of it.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -131,7 +131,7 @@ impl Names {
 
     const fn add(&mut self, name: u64, operand: Operand, zeroth: Option<Register>, number: u8) {
         let register = match zeroth {
-            Some(Register(zeroth)) => Some(Register(zeroth + number)),
+            Some(zeroth) => Some(zeroth.plus(number)),
             None => None,
         };
         let mut slot = home(name);

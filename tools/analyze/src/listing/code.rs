@@ -1,5 +1,7 @@
 //! A listing once it has been read: instructions, labels, functions and marked regions.
 
+use std::ops::Range;
+
 use specbake_isa::Flow;
 
 use super::markers::Region;
@@ -14,6 +16,12 @@ pub enum Target<'a> {
     Address(i64),
     /// Somewhere in the function, through a register or a table.
     Computed,
+}
+
+impl<'a> Target<'a> {
+    pub fn name(self) -> Option<&'a str> {
+        if let Self::Label(name) = self { Some(name) } else { None }
+    }
 }
 
 pub struct Line<'a> {
@@ -35,6 +43,11 @@ impl Line<'_> {
         self.target == Some(Target::Computed)
     }
 
+    /// Whether it is a directive that puts bytes among the instructions.
+    pub fn is_data(&self) -> bool {
+        self.text.starts_with('.')
+    }
+
     /// Whether it is of a kind that fills the gaps between blocks.
     pub fn is_padding(&self) -> bool {
         self.text.starts_with("nop")
@@ -49,6 +62,8 @@ pub struct Listing<'a> {
     pub lines: Vec<Line<'a>>,
     pub functions: Vec<Function<'a>>,
     pub regions: Vec<Region<'a>>,
+    /// Whether its functions may be cut off at either end.
+    pub(super) is_excerpt: bool,
     /// Sorted, each with the instruction that it stands before.
     pub(super) labels: Vec<(Target<'a>, usize)>,
     pub(super) opcodes: Vec<Opcode>,
@@ -69,9 +84,13 @@ impl<'a> Listing<'a> {
         self.functions[..self.functions.partition_point(|function| function.start <= at)].last()
     }
 
-    /// Whether this is a loop's body alone, and no function.
-    pub fn is_bare(&self) -> bool {
-        self.opcodes.iter().all(|opcode| opcode.flow != Flow::Stop) && self.functions.is_empty()
+    /// The instructions, if they are a loop's body alone and no function, less any constants around them.
+    pub fn bare_body(&self) -> Option<Range<usize>> {
+        let returns = self.opcodes.iter().any(|opcode| opcode.flow == Flow::Stop);
+        let is_code = |line: &Line<'_>| !line.is_data() || line.label.is_none();
+        let (first, last) =
+            (self.lines.iter().position(is_code)?, self.lines.iter().rposition(is_code)?);
+        (!returns && (self.functions.is_empty() || self.is_excerpt)).then_some(first..last + 1)
     }
 
     /// The instruction that the branch at `from` names. A call of another function is none.

@@ -1,24 +1,16 @@
-//! The control-flow graph, and its innermost loops.
+//! The control-flow graph.
 
 use std::ops::Range;
 
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::DiGraph;
 use specbake_isa::Flow;
 
 use super::code::Listing;
 use super::tables::MAX_CASES;
-use super::{Body, paths};
-use crate::Error;
-
-/// Each level costs a pass over the loop. An interpreter with many ways in reaches a few hundred.
-const MAX_NESTING: usize = 1000;
 
 pub struct Graph {
     /// Ranges of instructions, in order.
     pub blocks: Vec<Range<usize>>,
     pub successors: Vec<Vec<usize>>,
-    first_line: usize,
 }
 
 impl Graph {
@@ -98,91 +90,6 @@ impl Graph {
                 successors[jump].push(orphan);
             }
         }
-        Self { blocks, successors, first_line: listing.lines[scope.start].number }
-    }
-
-    /// The strongly connected parts of `members`, which are sorted, when edges into `header` are cut.
-    /// A part comes before those that lead to it.
-    fn components(&self, members: &[usize], header: Option<usize>) -> Vec<Vec<usize>> {
-        if let [only] = members {
-            return vec![vec![*only]];
-        }
-        let mut graph = DiGraph::<(), (), usize>::with_capacity(members.len(), 2 * members.len());
-        members.iter().for_each(|_| _ = graph.add_node(()));
-        for (from, &block) in members.iter().enumerate() {
-            let inside = self.successors[block].iter().filter(|&&to| Some(to) != header);
-            graph.extend_with_edges(
-                inside.filter_map(|to| Some((from, members.binary_search(to).ok()?))),
-            );
-        }
-        let named = |part: Vec<petgraph::graph::NodeIndex<usize>>| {
-            let mut part: Vec<_> = part.into_iter().map(|node| members[node.index()]).collect();
-            part.sort_unstable();
-            part
-        };
-        kosaraju_scc(&graph).into_iter().map(named).collect()
-    }
-
-    fn is_loop(&self, part: &[usize], header: Option<usize>) -> bool {
-        part.len() > 1 || Some(part[0]) != header && self.successors[part[0]].contains(&part[0])
-    }
-
-    /// A loop is a strongly connected part. It is innermost if cutting the edges back to its header
-    /// leaves no other.
-    pub fn innermost_loops(&self) -> Result<Vec<Body>, Error> {
-        let all: Vec<_> = (0..self.blocks.len()).collect();
-        let mut pending: Vec<_> = self
-            .components(&all, None)
-            .into_iter()
-            .filter(|part| self.is_loop(part, None))
-            .map(|part| (part, 1))
-            .collect();
-        let mut predecessors =
-            vec![
-                Vec::new();
-                if pending.iter().any(|(part, _)| part.len() > 1) { all.len() } else { 0 }
-            ];
-        for (from, successors) in self.successors.iter().enumerate().take(predecessors.len()) {
-            successors.iter().for_each(|&to| predecessors[to].push(from));
-        }
-        let mut bodies = Vec::new();
-        while let Some((part, depth)) = pending.pop() {
-            if depth > MAX_NESTING {
-                let line = self.first_line;
-                return Err(Error(format!(
-                    "after line {line}, loops are nested deeper than the limit of {MAX_NESTING}"
-                )));
-            }
-            let is_way_in = |block: &&usize| {
-                predecessors
-                    .get(**block)
-                    .is_some_and(|all| all.iter().any(|from| part.binary_search(from).is_err()))
-            };
-            let header = *part.iter().find(is_way_in).unwrap_or(&part[0]);
-            let (inner, order): (Vec<_>, Vec<_>) = self
-                .components(&part, Some(header))
-                .into_iter()
-                .partition(|inner| self.is_loop(inner, Some(header)));
-            if inner.is_empty() {
-                bodies.push(paths::body(self, header, &order.concat()));
-            }
-            pending.extend(inner.into_iter().map(|inner| (inner, depth + 1)));
-        }
-        bodies.sort_by_key(|body| body.blocks[0].start);
-        Ok(bodies)
-    }
-
-    /// Code without a loop, as if its end led back to its start.
-    pub fn into_one_loop(mut self) -> Body {
-        let (last, whole) =
-            (self.blocks.len() - 1, self.blocks[0].start..self.blocks[self.blocks.len() - 1].end);
-        self.successors[last] = vec![0];
-        let parts = self.components(&(0..=last).collect::<Vec<_>>(), None);
-        match parts.iter().find(|part| part[0] == 0 && part.contains(&last)) {
-            Some(part) => paths::body(&self, 0, &self.components(part, Some(0)).concat()),
-            None => {
-                Body { paths: vec![vec![whole.clone()]], is_sampled: false, blocks: vec![whole] }
-            }
-        }
+        Self { blocks, successors }
     }
 }

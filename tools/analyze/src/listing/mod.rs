@@ -1,11 +1,19 @@
 //! From assembly text to the loops in it.
 
+mod assembler;
+mod builder;
 mod code;
+mod disassembly;
 mod flow;
+mod loops;
 mod margin;
 mod markers;
 mod paths;
+mod plain;
 mod read;
+mod sections;
+mod source;
+mod symbolized;
 mod symbols;
 mod tables;
 
@@ -14,8 +22,21 @@ use std::ops::Range;
 pub(crate) use self::code::Listing;
 use self::flow::Graph;
 pub(crate) use self::paths::MAX_PATHS;
+pub use self::plain::plain;
+pub(crate) use self::source::Source;
 use self::symbols::Function;
 use crate::{Analyzer, Error, Loop};
+
+const MAX_LOOPS: usize = 100_000;
+
+self_cell::self_cell!(
+    /// A listing with the text that it points into.
+    struct Read<'a> {
+        owner: Source<'a>,
+        #[covariant]
+        dependent: Listing,
+    }
+);
 
 /// An innermost loop: the ways round it, each as ranges of instructions.
 pub(crate) struct Body {
@@ -29,7 +50,7 @@ pub(crate) struct Body {
 impl Analyzer<'_> {
     /// The innermost loops of compiler output, `objdump -d` text or a bare loop body, in order.
     ///
-    /// If the text has llvm-mca's or OSACA's comment markers, only what they enclose is looked at.
+    /// If the text has llvm-mca's, OSACA's or IACA's markers, only what they enclose is looked at.
     /// `function` keeps the loops of the function with that name, mangled or not, with or without
     /// its path and arguments; failing that, of those whose demangled name contains it.
     ///
@@ -55,20 +76,20 @@ impl Analyzer<'_> {
         text: &'a str,
         function: Option<&str>,
     ) -> Result<impl Iterator<Item = Loop<'a>>, Error> {
-        let listing = read::read(self.table, text)?;
-        let mut bodies = Vec::new();
+        let read = Read::try_new(Source::new(text), |source| read::read(self.table, source))?;
+        let (listing, mut bodies) = (read.borrow_dependent(), Vec::new());
         if listing.regions.is_empty() {
-            let graph = Graph::new(&listing, 0..listing.lines.len());
-            bodies.extend(graph.innermost_loops()?.into_iter().map(|body| (body, None)));
-            if bodies.is_empty() && listing.is_bare() {
-                bodies.push((graph.into_one_loop(), None));
-            }
+            let mut found = Graph::new(listing, 0..listing.lines.len()).innermost_loops();
+            let bare = found.is_empty().then(|| listing.bare_body()).flatten();
+            found.extend(bare.map(|scope| Graph::new(listing, scope).into_one_loop()));
+            bodies.extend(found.into_iter().map(|body| (body, None)));
         }
         for (range, name) in &listing.regions {
-            let graph = Graph::new(&listing, range.clone());
-            let mut inside = graph.innermost_loops()?;
+            let graph = Graph::new(listing, range.clone());
+            let mut inside = graph.innermost_loops();
             inside.extend(inside.is_empty().then(|| graph.into_one_loop()));
-            bodies.extend(inside.into_iter().map(|body| (body, *name)));
+            let name = name.map(|name| read.borrow_owner().lasting(name));
+            bodies.extend(inside.into_iter().map(|body| (body, name.clone())));
         }
         if bodies.is_empty() {
             let count = listing.lines.len();
@@ -87,15 +108,16 @@ impl Analyzer<'_> {
             )));
         }
         if let Some(wanted) = function {
-            keep_function(&listing, wanted.trim(), &mut bodies)?;
+            keep_function(listing, wanted.trim(), &mut bodies)?;
         }
-        check_size(&listing, &bodies)?;
-        Ok(bodies.into_iter().map(move |(body, name)| Loop::new(self, &listing, &body, name)))
+        check_size(listing, &bodies)?;
+        Ok(bodies.into_iter().map(move |(body, name)| {
+            Loop::new(self, read.borrow_owner(), read.borrow_dependent(), &body, name)
+        }))
     }
 }
 
 fn check_size<T>(listing: &Listing<'_>, bodies: &[(Body, T)]) -> Result<(), Error> {
-    const MAX_LOOPS: usize = 100_000;
     const MAX_BODY: usize = 250_000;
     let is_long = |body: &&Body| body.blocks.iter().map(Range::len).sum::<usize>() > MAX_BODY;
     if let Some(body) = bodies.iter().map(|(body, _)| body).find(is_long) {

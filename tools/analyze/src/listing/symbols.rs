@@ -106,3 +106,9 @@ pub fn is_bookkeeping(label: &str) -> bool {
 pub fn in_symbol(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$' | 0x80..)
 }
+
+/// Whether `code` is a prefix of x86 that changes what the next instruction costs.
+pub fn is_prefix(code: &str) -> bool {
+    const PREFIXES: [&str; 6] = ["lock", "rep", "repe", "repz", "repne", "repnz"];
+    code.len() <= 5 && PREFIXES.iter().any(|prefix| prefix.eq_ignore_ascii_case(code))
+}

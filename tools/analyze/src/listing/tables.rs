@@ -34,7 +34,10 @@ impl<'a> Tables<'a> {
             if listing.function_at(at).is_some_and(|function| function.start == at) {
                 mentions.clear();
             }
-            let named = symbols(line.text).skip(1).find(|word| self.0.contains_key(word));
+            let code = ["# ", "//"]
+                .iter()
+                .fold(line.text, |code, mark| code.split(mark).next().unwrap_or(code));
+            let named = symbols(code).skip(1).find(|word| self.0.contains_key(word));
             mentions.extend(named.map(|table| (at, table, false)));
             if !line.is_computed_jump() || mentions.is_empty() {
                 continue;

@@ -6,15 +6,16 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
-use specbake::instructions::__internal::Register;
 use specbake::instructions::__internal::bits::{POST_INDEX, PRE_INDEX};
+use specbake::instructions::__internal::{Register, RegisterFile};
 
 use specbake_isa::Trait;
 
 use super::instruction::{Address, Instruction, positions};
 use super::semantics::Arithmetic;
 
-const REGISTERS: usize = 32;
+/// The general registers, with the virtual ones.
+const REGISTERS: usize = 32 + (1 << 16);
 /// The stack pointer of x86, which only `push` and `pop` change unseen.
 pub(crate) const STACK: usize = 4;
 /// An access whose size is not known is taken to be of this one.
@@ -73,9 +74,8 @@ pub(crate) struct Access {
 
 #[derive(Clone, Default)]
 pub(crate) struct Addresses {
-    values: [Sum; REGISTERS],
-    /// The registers whose `values` count. The others still have their first.
-    written: u32,
+    /// By the position of each register that has been written. The others still have their first.
+    values: Vec<Option<Sum>>,
     /// In the order of the program.
     pub accesses: Vec<Access>,
     /// The loads that give the same value in every iteration, each with a symbol that stands for it.
@@ -91,31 +91,24 @@ impl Addresses {
         let commonest =
             self.accesses.chunk_by(|a, b| a.stride == b.stride).max_by_key(|run| run.len());
         commonest.map_or_else(
-            || positions(self.written).find_map(|at| self.step(at).filter(|&step| step != 0)),
+            || (0..self.values.len()).find_map(|at| self.step(at).filter(|&step| step != 0)),
             |run| run[0].stride,
         )
     }
 
     fn value(&self, register: usize) -> Sum {
-        if self.written >> register & 1 == 1 {
-            self.values[register]
-        } else {
-            Sum::unknown(register as u32 + 1)
-        }
+        self.values.get(register).copied().flatten().unwrap_or(Sum::unknown(register as u32 + 1))
     }
 
     /// `None` for a vector. No register at all is zero.
     fn read(&self, register: Option<Register>) -> Option<Sum> {
-        register.map_or(Some(Sum::default()), |register| {
-            (register.index() < REGISTERS).then(|| self.value(register.index()))
-        })
+        register
+            .map_or(Some(Sum::default()), |register| position(register).map(|at| self.value(at)))
     }
 
     fn set(&mut self, register: usize, value: Sum) {
-        if register < REGISTERS {
-            self.values[register] = value;
-            self.written |= 1 << register;
-        }
+        self.values.resize(self.values.len().max(register + 1), None);
+        self.values[register] = Some(value);
     }
 
     fn address(&self, address: Address) -> Option<Sum> {
@@ -181,7 +174,7 @@ impl Addresses {
     }
 
     fn run(&mut self, body: &[Instruction<'_>]) {
-        self.written = 0;
+        self.values.clear();
         self.accesses.clear();
         let mut unknowns = (REGISTERS as u32 + 1..).map(Sum::unknown);
         let mut fresh = || unknowns.next().unwrap_or_default();
@@ -205,8 +198,10 @@ impl Addresses {
                     self.accesses.extend(opcode.loads.then(|| access(sum, bytes / parts, false)));
                     self.accesses.extend(opcode.stores.then(|| access(sum, bytes / parts, true)));
                 }
-                if let Some(base) = address.base.filter(|_| operand.has(PRE_INDEX | POST_INDEX)) {
-                    self.set(base.index(), moved.unwrap_or_else(&mut fresh));
+                if let Some(base) =
+                    address.base.filter(|_| operand.has(PRE_INDEX | POST_INDEX)).and_then(position)
+                {
+                    self.set(base, moved.unwrap_or_else(&mut fresh));
                 }
             }
             if let Arithmetic::Stack(by) = opcode.arithmetic {
@@ -218,10 +213,8 @@ impl Addresses {
                 ));
                 self.set(STACK, after);
             }
-            let named = positions(opcode.writes)
-                .filter_map(|at| one.operands.registers[at])
-                .map(Register::index);
-            for register in named.filter(|&register| register < REGISTERS) {
+            let named = positions(opcode.writes).filter_map(|at| one.operands.registers[at]);
+            for register in named.filter_map(position) {
                 let constant = self.constants.binary_search_by_key(&instruction, |it| it.0).ok();
                 let loaded = constant.map(|at| Sum::unknown(self.constants[at].1));
                 self.set(register, loaded.or_else(|| self.result(one)).unwrap_or_else(&mut fresh));
@@ -274,4 +267,10 @@ impl Addresses {
             total.plus(value, count.into())
         })
     }
+}
+
+/// The position of a general register, with the virtual ones after the others.
+fn position(register: Register) -> Option<usize> {
+    let first = if register.is_virtual() { 32 } else { 0 };
+    (register.file() == RegisterFile::General).then(|| first + usize::from(register.number()))
 }

@@ -12,8 +12,6 @@ use super::instruction::{Instruction, positions};
 use super::latencies::Output;
 use super::semantics::Idiom;
 
-/// The registers, then the flags.
-const SLOTS: usize = Register::COUNT + 8;
 const NOBODY: u32 = u32::MAX;
 const EPSILON: f64 = 1e-6;
 /// Far more than policy iteration is known to need; a guard against rounding.
@@ -70,6 +68,8 @@ pub(crate) struct Chain {
     /// In the order of the instructions that they lead to.
     pub(super) edges: Vec<Edge>,
     nodes: Vec<Node>,
+    /// By the index of each register, among which the flags have places.
+    writers: Writers,
     stack: Vec<u32>,
     walks: u32,
     /// A node on the slowest cycle.
@@ -83,12 +83,31 @@ struct Writer {
     lead: f32,
 }
 
+const NO_WRITER: Writer = Writer { node: NOBODY, lead: 0.0 };
+
+/// The writer of each slot. It grows to hold the virtual registers that are written.
+#[derive(Clone, Default)]
+struct Writers(Vec<Writer>);
+
+impl Writers {
+    fn get(&self, slot: usize) -> Writer {
+        self.0.get(slot).copied().unwrap_or(NO_WRITER)
+    }
+
+    fn set(&mut self, slot: usize, writer: Writer) {
+        if slot >= self.0.len() {
+            self.0.resize((slot + 1).max(Register::FIRST_VIRTUAL_INDEX), NO_WRITER);
+        }
+        self.0[slot] = writer;
+    }
+}
+
 /// The slot of one bit of [`Implicit`] state.
 fn implicit_slot(bit: usize) -> usize {
     match bit {
         ..32 => bit,
         _ if 1 << bit == Implicit::VECTOR => Register::vector(0).index(),
-        _ => Register::COUNT + bit - 32,
+        _ => Register::SPARE_INDEX + bit - 32,
     }
 }
 
@@ -126,13 +145,13 @@ impl Chain {
         self.edges.clear();
         self.nodes.clear();
         (0..body.len() as u32).for_each(|at| _ = self.add_node(at));
-        let mut writers = [Writer { node: NOBODY, lead: 0.0 }; SLOTS];
+        let mut writers = std::mem::take(&mut self.writers);
         for (at, one) in (0..).zip(body) {
             let (opcode, operands, latencies) = (one.opcode, &one.operands, &one.opcode.latencies);
             let write_back = latencies.write_back.map(|latency| (self.add_node(at), latency));
             // Until the last writers are known, an edge from an earlier iteration names its slot.
             let mut read = |slot: usize, to, latency: f32, cause| {
-                let (from, latency, distance) = match writers[slot] {
+                let (from, latency, distance) = match writers.get(slot) {
                     Writer { node: NOBODY, .. } => (slot as u32, latency, 1),
                     Writer { node, lead } => (node, latency - lead, 0),
                 };
@@ -160,25 +179,25 @@ impl Chain {
             }
 
             if let Some(((node, _), base)) = write_back.zip(operands.address.base) {
-                writers[base.index()] = Writer { node, lead: 0.0 };
+                writers.set(base.index(), Writer { node, lead: 0.0 });
             }
             let writer = |output| Writer { node: at, lead: latencies.lead(output) };
             for position in positions(opcode.writes) {
                 if let Some(register) = operands.registers[position] {
-                    writers[register.index()] = writer(Output::Operand(position));
+                    writers.set(register.index(), writer(Output::Operand(position)));
                 }
             }
             // A gather clears its mask as it goes.
             if let Some(mask) = operands.mask.filter(|_| opcode.traits.has(Trait::Gathers)) {
-                writers[mask.index()] = Writer { node: at, lead: 0.0 };
+                writers.set(mask.index(), Writer { node: at, lead: 0.0 });
             }
             for bit in positions(opcode.implicit.writes) {
-                writers[implicit_slot(bit)] = writer(Output::Implicit(1 << bit));
+                writers.set(implicit_slot(bit), writer(Output::Implicit(1 << bit)));
             }
         }
         self.edges.retain_mut(|edge| {
             if edge.distance == 1 {
-                let Writer { node, lead } = writers[edge.from as usize];
+                let Writer { node, lead } = writers.get(edge.from as usize);
                 (edge.from, edge.latency) = (node, edge.latency - lead);
             }
             let latencies = |node: u32| body.get(node as usize).map(|one| &one.opcode.latencies);
@@ -195,6 +214,8 @@ impl Chain {
                 && body.get(edge.from as usize).is_some_and(is_scalar);
             edge.from != NOBODY && !is_skipped
         });
+        writers.0.clear();
+        self.writers = writers;
         let through_registers = self.edges.len();
         self.edges.extend(through_memory);
         if self.edges.len() > through_registers {

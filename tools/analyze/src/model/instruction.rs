@@ -101,11 +101,12 @@ pub struct Instruction<'a> {
 
 impl<'a> Instruction<'a> {
     /// `registers` fill the opcode's register operands in order. One that is left out carries no
-    /// dependency, as AArch64's zero register does not.
+    /// dependency, as AArch64's zero register does not. Nothing is checked:
+    /// [`Analyzer::instruction`](crate::Analyzer::instruction) does that.
     pub fn new(opcode: &'a Opcode, registers: &[Register]) -> Self {
         let mut operands = Operands::NONE;
         for (at, &register) in positions(opcode.registers).zip(registers) {
-            operands.registers[at] = Some(register);
+            operands.registers[at] = (register != Register::ZERO).then_some(register);
         }
         Self::with(opcode, operands)
     }

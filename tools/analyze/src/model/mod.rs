@@ -3,6 +3,7 @@
 mod addresses;
 mod aliasing;
 mod chain;
+mod checked;
 mod forwarding;
 mod instruction;
 mod latencies;

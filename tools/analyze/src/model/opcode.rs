@@ -16,6 +16,10 @@ const NOISE: f32 = 1.05;
 #[derive(Debug, Clone)]
 pub struct Opcode {
     pub(crate) cost: Option<Cost>,
+    /// The fingerprint of its table.
+    pub(super) table: u64,
+    /// The shapes of its operands.
+    pub(super) shapes: Vec<Operand>,
     pub(crate) flow: Flow,
     /// Whether it has no cost because the core lacks its extension.
     pub(crate) cannot_run: bool,
@@ -109,6 +113,8 @@ impl Opcode {
         let resources = cost.into_iter().flat_map(|cost| cost.resources());
         Self {
             cost,
+            table: table.fingerprint(),
+            shapes: operands.to_vec(),
             flow: roles.flow,
             cannot_run: false,
 

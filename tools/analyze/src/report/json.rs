@@ -66,7 +66,7 @@ impl<'a> PathData<'a> {
     fn new(path: &'a Path<'_>, names: &[&'static str], with_rows: bool) -> Self {
         let rows = path.pressure_by_row().take_while(|_| with_rows).map(|(row, ports)| RowData {
             line: row.line,
-            instruction: row.text,
+            instruction: &row.text,
             latency: row.latency,
             critical: row.is_critical,
             ports: names.iter().copied().zip(ports).filter(|&(_, cycles)| cycles > 0.0).collect(),
@@ -90,7 +90,7 @@ impl Serialize for Loop<'_> {
         let names: Vec<_> = self.table.ports().collect();
         let data = LoopData {
             function: self.function(),
-            label: self.label,
+            label: self.label.as_deref(),
             lines: [*self.lines.start(), *self.lines.end()],
             cycles: self.cycles(),
             bottleneck: self.cheapest.bounds.bottleneck(),

@@ -7,6 +7,7 @@ pub(crate) mod script;
 mod text;
 mod walker;
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::{Range, RangeInclusive};
 
@@ -15,7 +16,7 @@ use specbake_isa::{Flow, Trait};
 
 pub use self::notes::{Note, NoteKind};
 use self::walker::Walker;
-use crate::listing::{Body, Listing};
+use crate::listing::{Body, Listing, Source};
 use crate::model::{Edge, Operands};
 use crate::{Analyzer, Bounds};
 
@@ -29,7 +30,7 @@ const CANNOT_RUN: &str = "this core cannot run it";
 pub struct Loop<'a> {
     table: InstructionTable,
     function: Option<String>,
-    label: Option<&'a str>,
+    label: Option<Cow<'a, str>>,
     lines: RangeInclusive<usize>,
     stride: Option<i64>,
     path_count: usize,
@@ -56,7 +57,7 @@ struct Path<'a> {
 #[derive(Clone)]
 struct Row<'a> {
     line: usize,
-    text: &'a str,
+    text: Cow<'a, str>,
     latency: Option<f32>,
     is_critical: bool,
     is_taken: bool,
@@ -67,39 +68,46 @@ struct Row<'a> {
 #[derive(Clone, serde::Serialize)]
 struct Caveat<'a> {
     line: usize,
-    instruction: &'a str,
+    instruction: Cow<'a, str>,
     reason: &'static str,
 }
 
 impl<'a> Loop<'a> {
     pub(crate) fn new(
         analyzer: &mut Analyzer<'_>,
-        listing: &Listing<'a>,
+        source: &Source<'a>,
+        listing: &Listing<'_>,
         body: &Body,
-        name: Option<&'a str>,
+        name: Option<Cow<'a, str>>,
     ) -> Self {
         let instructions = Vec::with_capacity(body.blocks.iter().map(Range::len).sum());
         let mut starts: Vec<_> = body.blocks.iter().map(|block| block.start).collect();
         starts.sort_unstable();
-        let mut walker = Walker { analyzer, listing, instructions, starts };
+        let mut walker = Walker { analyzer, source, listing, instructions, starts };
         let (cheapest, dearest) = walker.extremes(&body.paths);
         let dearest = dearest.map(|path| walker.describe(path));
         let cheapest = walker.describe(cheapest);
         let stride = walker.analyzer.addresses.stride(&walker.instructions);
 
-        let mut caveats: Vec<_> =
-            body.blocks.iter().cloned().flatten().filter_map(|at| caveat(listing, at)).collect();
-        caveats.sort_by_key(|caveat| caveat.line);
-        let header = body.blocks[0].start;
-        let (first, end) = body
+        let mut caveats: Vec<_> = body
             .blocks
             .iter()
-            .fold((header, 0), |(first, end), block| (first.min(block.start), end.max(block.end)));
+            .cloned()
+            .flatten()
+            .filter_map(|at| caveat(source, listing, at))
+            .collect();
+        caveats.sort_by_key(|caveat| caveat.line);
+        caveats.dedup_by(|a, b| a.line == b.line && a.instruction == b.instruction);
+        let header = body.blocks[0].start;
+        let first = body.blocks.iter().map(|block| block.start).fold(header, usize::min);
+        // A repeat goes back to its first line, so the last instruction need not have the last.
+        let numbers = body.blocks.iter().cloned().flatten().map(|at| listing.lines[at].number);
+        let label = listing.lines[header].label.or(listing.lines[first].label);
         Self {
             table: *analyzer.table,
             function: listing.function_at(header).map(|function| function.name().to_owned()),
-            label: name.or(listing.lines[header].label).or(listing.lines[first].label),
-            lines: listing.lines[first].number..=listing.lines[end - 1].number,
+            label: name.or(label.map(|label| source.lasting(label))),
+            lines: numbers.clone().min().unwrap_or(0)..=numbers.max().unwrap_or(0),
             stride,
             path_count: body.paths.len(),
             is_sampled: body.is_sampled,
@@ -115,9 +123,10 @@ impl<'a> Loop<'a> {
         self.function.as_deref()
     }
 
-    /// The name of its marked region, or the label or address that it starts at.
+    /// The name of its marked region, or the label or address that it starts at, unless an `.irp`
+    /// made that.
     pub fn label(&self) -> Option<&'a str> {
-        self.label
+        if let Some(Cow::Borrowed(label)) = self.label { Some(label) } else { None }
     }
 
     /// The lines of its first and last instructions, from 1.
@@ -185,7 +194,7 @@ impl fmt::Debug for Loop<'_> {
     }
 }
 
-fn caveat<'a>(listing: &Listing<'a>, at: usize) -> Option<Caveat<'a>> {
+fn caveat<'a>(source: &Source<'a>, listing: &Listing<'_>, at: usize) -> Option<Caveat<'a>> {
     let (line, opcode) = (&listing.lines[at], listing.opcode(at));
     let reason = match opcode.cost {
         _ if opcode.flow == Flow::Call => "call",
@@ -202,7 +211,7 @@ fn caveat<'a>(listing: &Listing<'a>, at: usize) -> Option<Caveat<'a>> {
         Some(_) if opcode.traits.has(Trait::X87) => "x87 dependencies",
         Some(_) => return None,
     };
-    Some(Caveat { line: line.number, instruction: line.text, reason })
+    Some(Caveat { line: line.number, instruction: source.lasting(line.text), reason })
 }
 
 impl Path<'_> {

@@ -11,7 +11,7 @@ use crate::listing::MAX_PATHS;
 const LINE_WIDTH: usize = 8;
 
 pub fn title(found: &Loop<'_>, f: &mut impl Write) -> fmt::Result {
-    for part in [found.function(), found.label].into_iter().flatten() {
+    for part in [found.function(), found.label.as_deref()].into_iter().flatten() {
         write!(f, "{}, ", Printable(part))?;
     }
     write!(f, "lines {}-{}", found.lines.start(), found.lines.end())
@@ -78,7 +78,7 @@ impl Report {
         }
         found.notes().iter().try_for_each(|note| self.note(note))?;
         for caveat in &found.caveats {
-            let (line, text) = (caveat.line, Printable(caveat.instruction));
+            let (line, text) = (caveat.line, Printable(&caveat.instruction));
             let reason = caveat.reason;
             let verdict =
                 if reason == CANNOT_RUN { ", so it is not counted" } else { " not counted" };
@@ -159,7 +159,7 @@ impl Report {
             if row.text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\t')) {
                 row.text.split('\t').for_each(|part| self.text.extend([" ", part]));
             } else {
-                let _ = write!(self.text, " {}", Printable(row.text));
+                let _ = write!(self.text, " {}", Printable(&row.text));
             }
             self.text.push('\n');
         }

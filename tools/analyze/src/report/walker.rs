@@ -6,7 +6,7 @@ use specbake_isa::Flow;
 
 use super::notes::Notes;
 use super::{Note, Path, Row};
-use crate::listing::Listing;
+use crate::listing::{Listing, Source};
 use crate::model::Pace;
 use crate::{Analyzer, Bounds, Instruction};
 
@@ -15,7 +15,8 @@ type Ranges = Vec<Range<usize>>;
 
 pub(super) struct Walker<'w, 't, 'l, 'a> {
     pub analyzer: &'w mut Analyzer<'t>,
-    pub listing: &'l Listing<'a>,
+    pub source: &'l Source<'a>,
+    pub listing: &'l Listing<'l>,
     pub instructions: Vec<Instruction<'l>>,
     /// The first instruction of each block of the loop, in order.
     pub starts: Vec<usize>,
@@ -69,7 +70,7 @@ impl<'a> Walker<'_, '_, '_, 'a> {
             let (line, cost) = (&self.listing.lines[at], self.listing.opcode(at).cost);
             Row {
                 line: line.number,
-                text: line.text,
+                text: self.source.lasting(line.text),
                 latency: cost.and_then(|cost| cost.latency()),
                 is_critical: false,
                 is_taken: one.is_taken == Some(true),

@@ -48,6 +48,17 @@ fn loops_of_c() {
         format!("{gcc} -S -o - -g -masm=intel -fno-pie -fcf-protection"),
         format!("{gcc} -c -g && objdump -dS -M intel --no-show-raw-insn loops.o"),
         format!("{gcc} -shared -fPIC && objdump -d a.out"),
+        format!("{gcc} -shared -fPIC && objdump -d --no-addresses a.out"),
+        format!(
+            "{gcc} -shared -fPIC && objdump -d --disassembler-color=on --visualize-jumps=color a.out"
+        ),
+        format!("{gcc} -shared -fPIC && llvm-objdump-22 -d --symbolize-operands a.out"),
+        format!(
+            "{gcc} -shared -fPIC && llvm-objdump-22 -d --symbolize-operands --no-leading-addr --no-show-raw-insn -M intel a.out"
+        ),
+        format!(
+            "{cross} -c && aarch64-linux-gnu-objdump -dr --no-addresses --no-show-raw-insn loops.o"
+        ),
         format!("{clang} -S -o - -g"),
         format!("{clang} -S -o - -masm=intel --target=x86_64-windows-msvc"),
         format!("{clang} -S -o - -g --target=arm64-apple-macos"),

@@ -1,7 +1,9 @@
 //! The analyser, through its public interface.
 
+mod assembler;
 mod compilers;
 mod corpus;
+mod differential;
 mod effects;
 mod listing;
 mod model;

@@ -23,8 +23,8 @@ pub(super) struct Line<'a> {
 
 impl<'a> Line<'a> {
     /// Only what was understood as one instruction reaches the assembler.
-    pub fn new(table: &InstructionTable, row: &Row<'a>) -> Option<Self> {
-        let Row { text, operands, is_taken, .. } = *row;
+    pub fn new(table: &InstructionTable, row: &'a Row<'_>) -> Option<Self> {
+        let Row { ref text, operands, is_taken, .. } = *row;
         let statement = Statement::<Argument<'_>>::parse(Isa::X86, text).ok()?;
         let shapes: Vec<_> = statement.operands().iter().map(|it| it.operand).collect();
         let opcode =
