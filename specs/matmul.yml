@@ -3,6 +3,8 @@ kind: options
 choices:
   - name: PartialsType
     help: The type that partial sums are kept in.
+    serde: true
+    clap: true
     values:
       - {name: half, help: 16-bit floats.}
       - {name: float, help: 32-bit floats.}

@@ -3,6 +3,8 @@ kind: columns
 name: Column
 help: A column of a GPU profile, which has one row per kernel.
 non_exhaustive: true
+serde: true
+clap: true
 columns:
   - {name: idx, header: Idx, width: 7, right: true, default: true, help: "The kernel's number, from 1."}
   - {name: seq, header: SeqId, width: 7, help: The sequence number of its operator.}

@@ -4,7 +4,9 @@
 /// Derives [`Choice`](trait@Choice) for an enum without fields.
 ///
 /// Variants are spelt in `snake_case` unless the enum has `#[choice(rename_all = "...")]`. A variant
-/// takes `#[choice(name = "...", alias = "...")]`.
+/// takes `#[choice(name = "...", alias = "...")]`. With the features of those names,
+/// `#[choice(serde, clap)]` on the enum adds `Serialize`, `Deserialize` and `ValueEnum`, which use the
+/// same spellings.
 ///
 /// ```
 /// use specbake::Choice;
@@ -70,4 +72,4 @@ pub mod matmul;
 pub mod profile;
 
 #[doc(hidden)]
-pub use specbake_runtime::__internal;
+pub use specbake_runtime::{__internal, __private};

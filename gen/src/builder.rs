@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use crate::baked::{Baked, Model};
-use crate::spec::{Document, Error, Fields, Route, Session, Source, write_whole};
+use crate::spec::{Document, Error, Fields, Route, Session, Source};
 use crate::{columns, flags, instructions, kernels, options};
 
 /// Bakes `spec` from a build script, to `$OUT_DIR/<its stem>.rs`.
@@ -69,7 +69,7 @@ impl Builder {
     ///
     /// # Errors
     ///
-    /// If it cannot be read, is not UTF-8, or is over the size limit.
+    /// If it cannot be read, is not text, or is over the size limit.
     pub fn from_reader(spec: impl AsRef<Path>, reader: impl Read) -> Result<Self, Error> {
         let text = Error::reading(&spec.as_ref().display().to_string(), reader)?;
         Ok(Self::from_text(spec, text))
@@ -165,7 +165,7 @@ impl Builder {
         let default_name =
             || Path::new(self.spec.file_name().unwrap_or_default()).with_extension("rs");
         let path = Path::new(&out_dir).join(self.output.clone().unwrap_or_else(default_name));
-        write_whole(&path, &baked.source()).map_err(|error| {
+        specbake_io::write_whole(&path, &baked.source()).map_err(|error| {
             Error::about("", format!("cannot write `{}`: {error}", path.display()))
         })
     }

@@ -40,19 +40,58 @@ impl Spellings {
     }
 }
 
+/// The traits of other crates that an enum asks for.
+#[derive(Default, Clone, Copy)]
+pub struct Interop {
+    pub serde: bool,
+    pub clap: bool,
+}
+
+impl Interop {
+    /// From the keys `serde` and `clap` of a spec.
+    #[cfg(feature = "specs")]
+    pub fn read(fields: crate::spec::Fields<'_>) -> Self {
+        Self { serde: fields.flag("serde"), clap: fields.flag("clap") }
+    }
+
+    /// Their impls, through the trait called `named`.
+    pub fn implement(self, root: &Path, name: &Ident, named: &str) -> TokenStream {
+        let named = Ident::new(named, proc_macro2::Span::call_site());
+        let serde = self.serde.then(|| quote!(#root::__private::named_serde!(#name, #named);));
+        let clap = self.clap.then(|| quote!(#root::__private::named_clap!(#name, #named);));
+        quote!(#serde #clap)
+    }
+}
+
+/// What stands above an enum that derives `Choice` or `Columns`.
+pub struct Settings {
+    pub root: Path,
+    pub case: attribute::Case,
+    pub interop: Interop,
+}
+
+impl Settings {
+    pub fn read(errors: &mut Errors, input: &DeriveInput, attribute: &str) -> Self {
+        let mut own =
+            Self { root: parse_quote!(::specbake), case: CASES[0].1, interop: Interop::default() };
+        let known = ["rename_all", "crate", "serde", "clap"];
+        errors.settings(&input.attrs, attribute, &known, |setting, meta| {
+            match setting {
+                "crate" => own.root = attribute::crate_path(meta)?,
+                "serde" => own.interop.serde = true,
+                "clap" => own.interop.clap = true,
+                _ => own.case = attribute::case(meta)?,
+            }
+            Ok(())
+        });
+        own
+    }
+}
+
 /// `#[derive(Choice)]`.
 pub fn derive(input: &DeriveInput) -> TokenStream {
     let mut errors = Errors::default();
-    let (mut root, mut case): (Path, _) = (parse_quote!(::specbake), CASES[0].1);
-    errors.settings(
-        &input.attrs,
-        "choice",
-        &["rename_all", "crate"],
-        |setting, meta| match setting {
-            "crate" => attribute::crate_path(meta).map(|path| root = path),
-            _ => attribute::case(meta).map(|rule| case = rule),
-        },
-    );
+    let Settings { root, case, interop } = Settings::read(&mut errors, input, "choice");
     let Some(declared) = errors.unit_variants(input, "Choice") else {
         return errors.with(TokenStream::new());
     };
@@ -74,7 +113,8 @@ pub fn derive(input: &DeriveInput) -> TokenStream {
         }
     });
     let items = implement(&root, &input.ident, &variants.collect::<Vec<_>>());
-    errors.with(items)
+    let interop = interop.implement(&root, &input.ident, "Choice");
+    errors.with(quote!(#items #interop))
 }
 
 /// A whole enum for a spec, from Markdown for it and for each variant.
@@ -85,6 +125,7 @@ pub fn declare(
     markdown: &str,
     variants: &[Variant],
     docs: impl Iterator<Item = String>,
+    interop: Interop,
 ) -> TokenStream {
     let declaration = crate::rust::plain_enum(
         name,
@@ -93,9 +134,11 @@ pub fn declare(
         variants.iter().map(|variant| &variant.ident).zip(docs),
     );
     let implementation = implement(root, name, variants);
+    let interop = interop.implement(root, name, "Choice");
     quote! {
         #declaration
         #implementation
+        #interop
         const _: &[#name] = <#name as #root::Choice>::ALL;
     }
 }

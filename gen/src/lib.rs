@@ -59,7 +59,6 @@ pub mod __internal {
         pub use crate::flags::Compiler;
         pub use crate::instructions::{notation, spellings};
         pub use crate::spec::Route;
-        pub use crate::spec::write_whole;
 
         /// Registries read from files that no spec names.
         pub mod kernels {

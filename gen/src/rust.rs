@@ -15,6 +15,12 @@ pub fn identifier(name: &str) -> Option<Ident> {
     })
 }
 
+/// Whether `name` has the form that Rust wants of a type or a variant.
+pub fn is_camel(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_uppercase())
+        && name.chars().all(|c| c.is_ascii_alphanumeric())
+}
+
 /// Hands out distinct enum variants for names that are any text at all.
 #[derive(Default)]
 pub struct Variants {
@@ -23,6 +29,11 @@ pub struct Variants {
 }
 
 impl Variants {
+    /// `name` itself, if it is in the form of a variant and is free.
+    pub fn exactly(&mut self, name: &str) -> Option<Ident> {
+        identifier(name).filter(|_| is_camel(name) && self.taken.insert(name.to_owned()))
+    }
+
     /// `name` in upper camel case. `prefix` goes before one that does not start with a letter, and
     /// a number after one that is taken.
     pub fn name(&mut self, name: &str, prefix: &str) -> Ident {
@@ -103,6 +114,21 @@ pub fn plain_enum<'a>(
             #(#variant_docs #variants,)*
         }
     }
+}
+
+/// Constants for further names of an enum's variants, each given before its variant.
+pub fn other_names(name: &Ident, pairs: &[(Ident, Ident)]) -> Option<TokenStream> {
+    let (others, variants): (Vec<_>, Vec<_>) = pairs.iter().cloned().unzip();
+    (!pairs.is_empty()).then(|| {
+        quote! {
+            #[doc(hidden)]
+            #[allow(non_upper_case_globals)]
+            impl #name {
+                #(pub const #others: Self = Self::#variants;)*
+            }
+            const _: &[#name] = &[#(#name::#others),*];
+        }
+    })
 }
 
 /// Doc attributes for `markdown`.

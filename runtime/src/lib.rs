@@ -15,12 +15,25 @@ mod fingerprint;
 pub mod flags;
 pub mod instructions;
 pub mod kernels;
+mod named;
 mod names;
 pub mod options;
 mod packed;
 mod text;
 
 pub use choice::Choice;
+
+/// What the generated code of several kinds calls. Committed files name it, so it only grows.
+#[doc(hidden)]
+pub mod __private {
+    #[cfg(feature = "serde")]
+    pub use {crate::named::deserialize, ::serde};
+    #[cfg(feature = "clap")]
+    pub use {crate::named::possible, ::clap};
+
+    pub use crate::columns::Columns;
+    pub use crate::{__named_clap as named_clap, __named_serde as named_serde, Choice};
+}
 
 /// What the other specbake crates share with the runtime. They pin its exact version, so nothing
 /// here is stable.

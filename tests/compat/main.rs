@@ -208,3 +208,21 @@ kept_and_baked! {
         assert_eq!([sum.pressure(Port::P0), sum.pressure(Port::P1)], [1.0; 2]);
     }
 }
+
+kept_and_baked! {
+    names, "v0_2/names.rs", "tests/compat/v0_2/names.yml",
+    fn answers() {
+        assert_eq!(serde_json::json!([Col::GPUTime, Col::GpuTime, Col::Column310]), serde_json::json!(["gpu", "gpu", "3.10"]));
+        assert_eq!(clap::ValueEnum::from_str("gpu", false), Ok(Col::GPUTime));
+    }
+}
+
+kept_and_baked! {
+    dtypes, "v0_2/dtypes.rs", "tests/compat/v0_2/dtypes.yml",
+    fn answers() {
+        use specbake::Choice;
+
+        assert_eq!((DType::ALL, DType::from_name("float32")), (&[DType::All, DType::F32][..], Some(DType::Float)));
+        assert!(TABLE.select("shift", Backend::Cpu, Layout::All, DType::Float).is_ok());
+    }
+}

@@ -111,3 +111,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+#[should_panic(expected = "of another table")]
+fn bindings_refuse_the_kernel_of_another_table() {
+    mod other {
+        specbake::include_spec!("tests/compat/v0_2/dtypes.yml");
+    }
+    let kernel = other::TABLE.kernels("scale").next().unwrap();
+    TABLE.bind_some(&[("scale_any", 1)]).get(kernel);
+}

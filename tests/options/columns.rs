@@ -32,7 +32,9 @@ fn text_stays_text_and_numbers_stay_whole() {
         written(Format::Csv, ["-1", "-", "=a\"b\x1b"]),
         "\"-1\",\"-\",\"'=a\"\"b\\u{1b}\"\n"
     );
-    assert_eq!(written(Format::Fixed(18), ["12345", "日本語", "abcdefgh"]), "12345 日本  abcde \n");
+    let long = ["12345", "日本語", "abcdefgh"];
+    assert_eq!(written(Format::Fixed(18), long), "12345 日本… abcd… \n");
+    assert_eq!(written(Format::Clipped(18), long), "12345 日本  abcde \n");
     assert_eq!(
         Writer::new(Vec::new(), [Column::Idx.info()], Format::Fixed(7)).unwrap_err().needed(),
         8

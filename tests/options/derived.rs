@@ -175,7 +175,9 @@ fn help_and_schema_describe_each_key() {
         schema["properties"]["rows.low"],
         json!({"type": "integer", "minimum": 1, "maximum": 8, "default": 1})
     );
-    assert_eq!(schema["properties"].as_object().unwrap().len(), Plan::default().entries().count());
+    assert!(
+        Plan::default().entries().all(|it| schema["properties"][it.key().to_string()].is_object())
+    );
 }
 
 #[test]

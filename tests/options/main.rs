@@ -2,4 +2,5 @@
 
 mod columns;
 mod derived;
+mod interop;
 mod poplibs;

@@ -2,25 +2,16 @@
 
 use proc_macro2::TokenStream;
 use syn::ext::IdentExt;
-use syn::{DeriveInput, LitInt, LitStr, Path, parse_quote};
+use syn::{DeriveInput, LitInt, LitStr};
 
 use super::{Column, MAX_WIDTH, implement};
-use crate::attribute::{self, CASES, Errors};
-use crate::choice::Spellings;
+use crate::attribute::{self, Errors};
+use crate::choice::{Settings, Spellings};
 
 /// Expands the derive.
 pub fn derive(input: &DeriveInput) -> TokenStream {
     let mut errors = Errors::default();
-    let (mut root, mut case): (Path, _) = (parse_quote!(::specbake), CASES[0].1);
-    errors.settings(
-        &input.attrs,
-        "columns",
-        &["rename_all", "crate"],
-        |setting, meta| match setting {
-            "crate" => attribute::crate_path(meta).map(|path| root = path),
-            _ => attribute::case(meta).map(|rule| case = rule),
-        },
-    );
+    let Settings { root, case, interop } = Settings::read(&mut errors, input, "columns");
     let Some(variants) = errors.unit_variants(input, "Columns") else {
         return errors.with(TokenStream::new());
     };
@@ -68,5 +59,6 @@ pub fn derive(input: &DeriveInput) -> TokenStream {
         }
     });
     let items = implement(&root, &input.ident, &columns.collect::<Vec<_>>());
-    errors.with(items)
+    let interop = interop.implement(&root, &input.ident, "Columns");
+    errors.with(quote::quote!(#items #interop))
 }

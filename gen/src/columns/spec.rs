@@ -5,8 +5,8 @@ use quote::quote;
 
 use super::{Column, MAX_WIDTH, implement};
 use crate::attribute::paragraphs;
-use crate::baked::{Emitter, counted};
-use crate::choice::Spellings;
+use crate::baked::{Emitter, MAX_ITEM_WEIGHT, counted};
+use crate::choice::{Interop, Spellings};
 use crate::rust::{self, Variants};
 use crate::spec::{Fields, Value};
 
@@ -17,13 +17,17 @@ pub(crate) struct Declaration {
     name: Ident,
     help: String,
     non_exhaustive: bool,
+    interop: Interop,
+    /// Variants as they would be spelt had the spec not spelt them, each with its own name.
+    usual_names: Vec<(Ident, Ident)>,
     columns: Vec<Column>,
 }
 
 pub(crate) fn read(spec: Fields<'_>) -> Option<Declaration> {
-    spec.allow_only(&["kind", "name", "help", "non_exhaustive", "columns"]);
+    spec.allow_only(&["kind", "name", "help", "non_exhaustive", "serde", "clap", "columns"]);
     let name = spec.require("name").and_then(|name| name.type_name());
     let (mut taken, mut variants) = (Spellings::default(), Variants::default());
+    let mut usual_names = Vec::new();
     let read_column = |entry: Value<'_>| {
         let fields =
             entry.fields(&["name", "variant", "header", "help", "width", "right", "default"])?;
@@ -38,8 +42,10 @@ pub(crate) fn read(spec: Fields<'_>) -> Option<Declaration> {
         let at = fields.require("name")?;
         let name = at.text()?.into_owned();
         taken.claim(&name).map_err(|message| at.report(message)).ok()?;
-        let ident =
-            variants.name(&fields.text("variant").unwrap_or_else(|| name.clone()), "Column");
+        let ident = match fields.get("variant") {
+            Some(given) => given_variant(given, &mut variants, &mut usual_names)?,
+            None => variants.name(&name, "Column"),
+        };
         let header = fields.text("header").unwrap_or_else(|| ident.to_string());
         Some(Column {
             ident,
@@ -53,6 +59,7 @@ pub(crate) fn read(spec: Fields<'_>) -> Option<Declaration> {
     };
     let list = spec.require("columns")?;
     list.list_of_at_most(MAX_COLUMNS)?;
+    list.weighing_at_most(MAX_ITEM_WEIGHT)?;
     let columns = list.each(read_column)?;
     if columns.is_empty() {
         return list.expected("at least one column");
@@ -61,8 +68,31 @@ pub(crate) fn read(spec: Fields<'_>) -> Option<Declaration> {
         name: name?,
         help: spec.text("help").unwrap_or_default(),
         non_exhaustive: spec.flag("non_exhaustive"),
+        interop: Interop::read(spec),
+        usual_names,
         columns,
     })
+}
+
+/// The variant as the spec spells it, or with a warning, the nearest that Rust takes. Programs may
+/// name `GPUTime` by its usual spelling, `GpuTime`, so that stays as a constant.
+fn given_variant(
+    at: Value<'_>,
+    variants: &mut Variants,
+    usual_names: &mut Vec<(Ident, Ident)>,
+) -> Option<Ident> {
+    let given = at.text()?;
+    let usual = variants.name(&given, "Column");
+    if usual == given {
+        return Some(usual);
+    } else if let Some(exact) = variants.exactly(&given) {
+        usual_names.push((usual, exact.clone()));
+        return Some(exact);
+    }
+    let why =
+        if rust::is_camel(&given) { "is taken" } else { "is not in the form `UpperCamelCase`" };
+    at.warn(format!("`{given}` {why}, so the variant is `{usual}`"), "give it another `variant`");
+    Some(usual)
 }
 
 impl Declaration {
@@ -83,9 +113,13 @@ impl Declaration {
             variants,
         );
         let implementation = implement(root, name, &self.columns);
+        let usual_names = rust::other_names(name, &self.usual_names);
+        let interop = self.interop.implement(root, name, "Columns");
         quote! {
             #declaration
+            #usual_names
             #implementation
+            #interop
             const _: &[#name] = <#name as #root::Columns>::ALL;
         }
     }

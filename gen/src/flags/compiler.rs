@@ -1,15 +1,20 @@
 //! Asking an installed GCC to describe itself.
 
-use std::path::{self, Path};
+use std::io::ErrorKind;
+use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, thread};
 
+use specbake_io::Limits;
 use specbake_runtime::Choice;
 use specbake_runtime::flags::Level;
 
 use super::draft::Drafts;
 use super::{help, sources};
 use crate::spec::Session;
+
+/// For each question. GCC answers with some 100 KB, in a few hundredths of a second.
+const LIMITS: Limits = Limits { seconds: 20, mebibytes: 8 };
 
 /// A C compiler: a program, perhaps behind a wrapper or with arguments, as in `CC`.
 #[derive(Debug, Clone)]
@@ -70,16 +75,19 @@ impl Compiler {
         compiler
     }
 
+    /// The files that the words of the command stand for.
+    pub(super) fn files(&self) -> Vec<PathBuf> {
+        let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
+        let find = |word| folders.iter().map(|folder| folder.join(word)).find(|it| it.is_file());
+        self.words.iter().filter_map(find).collect()
+    }
+
     /// Has Cargo run the build script again when the command comes to mean another compiler.
     fn watch(&self, session: &Session) {
         if self.words.iter().any(|word| !word.starts_with('-') && Path::new(word).is_relative()) {
             println!("cargo::rerun-if-env-changed=PATH");
         }
-        let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
-        for word in &self.words {
-            let found = folders.iter().map(|folder| folder.join(word)).find(|path| path.is_file());
-            found.into_iter().for_each(|path| session.watch(path));
-        }
+        self.files().into_iter().for_each(|path| session.watch(path));
         // A wrapper hides the program, and an upgrade keeps the packaged files' old dates. The
         // folder of the compiler proper changes all the same.
         if let Ok((cc1, _)) = self.ask(&["-print-prog-name=cc1".to_owned()])
@@ -118,19 +126,23 @@ impl Compiler {
         help.into_iter().chain(states).collect()
     }
 
-    /// What the compiler prints, on stdout and on stderr.
-    fn ask(&self, args: &[String]) -> Result<(String, String), String> {
-        let output = self.command().args(args).output().map_err(|error| match error.kind() {
-            std::io::ErrorKind::NotFound => format!(
-                "the compiler `{}` was not found; install GCC, or give its path",
-                self.words[0]
-            ),
-            _ => format!("cannot run the compiler `{}`: {error}", self.words[0]),
+    /// What the compiler prints, and what it complains of if it fails.
+    fn ask(&self, args: &[String]) -> Result<(String, Option<String>), String> {
+        let (program, question) = (&self.words[0], args.join(" "));
+        let output = specbake_io::run(self.command().args(args), LIMITS);
+        let output = output.map_err(|error| match error.kind() {
+            ErrorKind::NotFound => {
+                format!("the compiler `{program}` was not found; install GCC, or give its path")
+            }
+            _ => format!("cannot ask the compiler `{program}` for `{question}`: {error}"),
         })?;
-        Ok((
-            String::from_utf8_lossy(&output.stdout).into_owned(),
-            String::from_utf8_lossy(&output.stderr).into_owned(),
-        ))
+        let status = output.status;
+        if status.code().is_none() {
+            return Err(format!("the compiler `{program}` crashed on `{question}` ({status})"));
+        }
+        let complaint = String::from_utf8_lossy(&output.stderr).lines().next().map(str::to_owned);
+        let failure = (!status.success()).then(|| complaint.unwrap_or_else(|| status.to_string()));
+        Ok((String::from_utf8_lossy(&output.stdout).into_owned(), failure))
     }
 
     pub(super) fn describe(&self, drafts: &mut Drafts) -> Result<(), String> {
@@ -156,10 +168,11 @@ impl Compiler {
         });
         // The exit status says little: a cross compiler without its assembler answers, then fails.
         for ((level, args), answer) in questions.iter().zip(answers) {
-            let (text, complaint) = answer?;
+            let (text, failure) = answer?;
+            // An older GCC complains of a level that it lacks, and answers for another.
+            let is_wanted = level.is_none_or(|level| drafts.levels.contains(&level));
             if help::recognises(&text) {
-                // An older GCC complains of a level that it lacks, and answers for another.
-                if level.is_none_or(|level| drafts.levels.contains(&level)) {
+                if is_wanted {
                     help::read(&text, *level, drafts);
                 }
             } else if help::looks_translated(&text) {
@@ -167,12 +180,13 @@ impl Compiler {
                     "`{name}` prints translated help even with `LC_ALL=C`; let its wrapper pass the locale on"
                 ));
             } else if level.is_none() {
-                let complaint =
-                    complaint.lines().next().map_or(String::new(), |line| format!(": {line}"));
+                let failure = failure.map_or(String::new(), |line| format!(": {line}"));
                 return Err(format!(
-                    "`{name}` is not GCC; it does not answer `{}`{complaint}",
+                    "`{name}` is not GCC; it does not answer `{}`{failure}",
                     args[0]
                 ));
+            } else if let Some(failure) = failure.filter(|_| is_wanted) {
+                return Err(format!("`{name}` failed on `{}`: {failure}", args.join(" ")));
             }
         }
         Ok(())

@@ -42,7 +42,7 @@ impl FlagReader {
     ///
     /// # Errors
     ///
-    /// If it cannot be read, is not UTF-8, or is over the size limit.
+    /// If it cannot be read, is not text, or is over the size limit.
     pub fn text(mut self, name: &str, reader: impl Read) -> Result<Self, Error> {
         self.sources.push((name.into(), Some(Error::reading(name, reader)?)));
         Ok(self)
@@ -95,13 +95,14 @@ impl FlagReader {
             failures.push("the sources describe no option".to_owned());
         }
         let failed = session.has_errors() || !failures.is_empty();
-        let (faults, _) = session.finish();
+        let (faults, mut inputs) = session.finish();
+        inputs.extend(self.compiler.iter().flat_map(Compiler::files));
         if failed {
             return Err(failures
                 .iter()
                 .fold(Error::new(&faults), |error, failure| error.and(Error::about("", failure))));
         }
-        Ok(Flags { warnings: Fault::place_all(&faults), ..Flags::new(drafts) })
+        Ok(Flags { warnings: Fault::place_all(&faults), inputs, ..Flags::new(drafts) })
     }
 }
 
@@ -112,13 +113,20 @@ pub struct Flags {
     pub(super) version: String,
     recorded: Vec<String>,
     warnings: Vec<Problem>,
+    inputs: Vec<PathBuf>,
 }
 
 impl Flags {
     pub(super) fn new(mut drafts: Drafts) -> Self {
         let (version, recorded) =
             (drafts.versions.pop().unwrap_or_default(), std::mem::take(&mut drafts.recorded));
-        Self { flags: model::reconcile(drafts), version, recorded, warnings: Vec::new() }
+        Self {
+            flags: model::reconcile(drafts),
+            version,
+            recorded,
+            warnings: Vec::new(),
+            inputs: Vec::new(),
+        }
     }
 
     /// The table that generated code would hold.
@@ -140,6 +148,12 @@ impl Flags {
             flags: self.flags.into_iter().filter_map(|flag| flag.without(&is_rejected)).collect(),
             ..self
         }
+    }
+
+    /// The files that were read.
+    #[doc(hidden)]
+    pub fn inputs(&self) -> &[PathBuf] {
+        &self.inputs
     }
 
     /// The text of each CK description that was read, and the spellings that those cover.

@@ -20,7 +20,9 @@ hazards:
     -floop-parallelize-all, -fopt-info*, -fsave-optimization-record, -fuse-l*, -fwpa*,
     # These need a GCC built with isl, or a target with delay slots or anchors.
     -fgraphite*, -floop-nest-optimize, -floop-block, -floop-strip-mine, -ftree-loop-linear, -fdelayed-branch,
-    -fsection-anchors]
+    -fsection-anchors,
+    # Without it, atomics are calls into libatomic, which the link then lacks.
+    -finline-atomics]
   not-optimisation: [-fvar-tracking*, -g*, -fpatchable-function-entry=, -flive-patching*, -fira-verbose=, -flto-report*,
     -flto-compression-level=, -fcheck-data-deps, -ffat-lto-objects,
     -funroll-completely-grow-size, "param:analyzer-*", "param:*asan-*", "param:tsan-*", "param:ggc-*", "param:*-debug",

@@ -7,14 +7,14 @@ use super::keys::Axis;
 use super::model::Registry;
 use super::pack::pack;
 use crate::baked::Emitter;
-use crate::choice::{self, Variant};
+use crate::choice::{self, Interop, Variant};
 use crate::rust::{self, Variants};
 
 impl Registry {
     pub(crate) fn emit(&self, emitter: &Emitter<'_>) -> TokenStream {
         let root = emitter.root;
         let table = emitter.table(&quote!(Registry), &pack(self));
-        let enums = self.keys.axes().map(|axis| declare(root, axis));
+        let enums = self.keys.axes().map(|axis| declare(root, axis, self.interop));
         let functions = Literal::usize_unsuffixed(self.functions().len());
         let (module, keys) = (quote!(#root::kernels), quote!(Backend, Layout, DType));
         let (str, usize) = (quote!(::core::primitive::str), quote!(::core::primitive::usize));
@@ -88,13 +88,16 @@ impl Registry {
     }
 }
 
-fn declare(root: &syn::Path, axis: &Axis) -> TokenStream {
-    let mut namer = Variants::default();
-    let variants = axis.variants.iter().enumerate().map(|(at, spellings)| Variant {
-        ident: namer
-            .name(if at == 0 { "all" } else { spellings[0].trim_end_matches("_t") }, axis.name),
-        spellings: spellings.clone(),
-    });
+fn declare(root: &syn::Path, axis: &Axis, interop: Interop) -> TokenStream {
+    let (mut namer, mut variants, mut others) =
+        (Variants::default(), Vec::<Variant>::new(), Vec::new());
+    for (name, number) in &axis.names {
+        let ident = namer.name(name.trim_end_matches("_t"), axis.name);
+        match variants.get(*number) {
+            Some(variant) => others.push((ident, variant.ident.clone())),
+            None => variants.push(Variant { ident, spellings: axis.variants[*number].clone() }),
+        }
+    }
     let docs = axis.variants.iter().map(|spellings| {
         spellings.iter().map(|spelling| rust::code(spelling)).collect::<Vec<_>>().join(" or ") + "."
     });
@@ -102,11 +105,8 @@ fn declare(root: &syn::Path, axis: &Axis) -> TokenStream {
         "A {} that kernels are registered for. The first is the wildcard.",
         axis.name.to_lowercase()
     );
-    choice::declare(
-        root,
-        &format_ident!("{}", axis.name),
-        &about,
-        &variants.collect::<Vec<_>>(),
-        docs,
-    )
+    let name = format_ident!("{}", axis.name);
+    let declaration = choice::declare(root, &name, &about, &variants, docs, interop);
+    let others = rust::other_names(&name, &others);
+    quote!(#declaration #others)
 }

@@ -2,20 +2,22 @@
 
 use specbake_runtime::kernels::__internal::MAX_VARIANTS;
 
-/// The spellings of one C++ type. The first is its name.
-const DTYPES: &[&[&str]] = &[
-    &["float", "float32"],
-    &["double", "float64"],
-    &["int8_t", "int8"],
-    &["int16_t", "int16", "short"],
-    &["int32_t", "int32", "int"],
-    &["int64_t", "int64"],
-    &["uint8_t", "uint8"],
-    &["uint16_t", "uint16"],
-    &["uint32_t", "uint32", "unsigned"],
-    &["uint64_t", "uint64"],
-    &["complex64", "complex<float>"],
-    &["complex128", "complex<double>"],
+/// The types that have several spellings. Those in one group name a variant after the first of them.
+const DTYPES: &[&[&[&str]]] = &[
+    &[&["float", "float32"], &["f32"], &["fp32"]],
+    &[&["double", "float64"], &["f64"], &["fp64"]],
+    &[&["float16"], &["f16"], &["fp16"], &["half"]],
+    &[&["bfloat16"], &["bf16"]],
+    &[&["int8_t", "int8"], &["i8"]],
+    &[&["int16_t", "int16", "short"], &["i16"]],
+    &[&["int32_t", "int32", "int"], &["i32"]],
+    &[&["int64_t", "int64"], &["i64"]],
+    &[&["uint8_t", "uint8"], &["u8"]],
+    &[&["uint16_t", "uint16"], &["u16"]],
+    &[&["uint32_t", "uint32", "unsigned"], &["u32"]],
+    &[&["uint64_t", "uint64"], &["u64"]],
+    &[&["complex64", "complex<float>"]],
+    &[&["complex128", "complex<double>"]],
 ];
 
 /// The variants of one enum, each with its spellings, in order of appearance after the wildcard.
@@ -23,33 +25,47 @@ pub struct Axis {
     /// The name of the enum.
     pub name: &'static str,
     pub variants: Vec<Vec<String>>,
-    synonyms: &'static [&'static [&'static str]],
+    /// Each name that the list uses, with its variant, in order of appearance. All but a variant's
+    /// first become constants.
+    pub names: Vec<(String, usize)>,
+    synonyms: &'static [&'static [&'static [&'static str]]],
 }
 
 impl Axis {
     fn new(
         name: &'static str,
         wildcard: &str,
-        synonyms: &'static [&'static [&'static str]],
+        synonyms: &'static [&'static [&'static [&'static str]]],
     ) -> Self {
-        Self { name, variants: vec![vec![wildcard.to_owned()]], synonyms }
+        let names = vec![("all".to_owned(), 0)];
+        Self { name, variants: vec![vec![wildcard.to_owned()]], names, synonyms }
     }
 
     /// The number of the variant that `spelling` means, in any letter case, which may be a new one.
     pub fn number(&mut self, spelling: &str) -> Result<usize, String> {
         let spelling = unqualified(spelling);
         let is_it = |known: &str| known.eq_ignore_ascii_case(spelling);
+        let has_it = |group: &&[&str]| group.iter().any(|name| is_it(name));
+        let groups = self.synonyms.iter().copied().find(|groups| groups.iter().any(has_it));
+        let name = match groups.and_then(|groups| groups.iter().copied().find(has_it)) {
+            Some([first, _, ..]) => first,
+            _ => spelling,
+        };
         let known = self.variants.iter().position(|names| names.iter().any(|name| is_it(name)));
-        if let Some(number) = known {
-            return Ok(number);
-        }
-        if self.variants.len() == MAX_VARIANTS {
+        let number = known.unwrap_or(self.variants.len());
+        if number == MAX_VARIANTS {
             return Err(format!("`{}` cannot have more than {MAX_VARIANTS} variants", self.name));
+        } else if known.is_none() {
+            let others = groups.into_iter().flat_map(|groups| groups.concat());
+            let others = others.filter(|other| !other.eq_ignore_ascii_case(name));
+            self.variants.push([name].into_iter().chain(others).map(str::to_owned).collect());
         }
-        let synonyms = self.synonyms.iter().find(|names| names.iter().any(|name| is_it(name)));
-        let names = synonyms.copied().unwrap_or(std::slice::from_ref(&spelling));
-        self.variants.push(names.iter().map(|&name| name.to_owned()).collect());
-        Ok(self.variants.len() - 1)
+        let is_named =
+            |(known, own): &(String, usize)| *own == number && known.eq_ignore_ascii_case(name);
+        if number != 0 && !self.names.iter().any(is_named) {
+            self.names.push((name.to_owned(), number));
+        }
+        Ok(number)
     }
 
     pub fn name_of(&self, number: usize) -> &str {
@@ -65,8 +81,9 @@ fn unqualified(spelling: &str) -> &str {
 
 pub fn is_known_dtype(spelling: &str) -> bool {
     let name = unqualified(spelling);
-    DTYPES.iter().any(|names| names.contains(&name))
-        || ["bool", "float16", "bfloat16"].contains(&name)
+    // A function may well be called `half`.
+    name == "bool"
+        || name != "half" && DTYPES.iter().any(|groups| groups.iter().any(|it| it.contains(&name)))
 }
 
 /// Whether `text` could be a C++ type or function, and not what is left of a macro or a comment.

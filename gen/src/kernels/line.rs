@@ -3,6 +3,7 @@
 use super::keys::{is_cpp_name, is_known_dtype};
 use super::model::{Kernel, Registry};
 
+pub const REPEAT: &str = "the later line wins; remove one of the two";
 pub const SHAPE: &str = "a line is `name backend layout function`, then any dtypes";
 
 /// C++ types of several words, longest first.
@@ -18,6 +19,8 @@ const PHRASES: [(&[&str], &str); 6] = [
 pub enum Flaw {
     /// What scraping leaves behind, and what becomes of the rest of the line.
     Junk(String, &'static str),
+    /// An earlier line has a kernel for the same key; the flag says if it runs another function.
+    Repeat(String, bool),
     Fatal(String),
 }
 
@@ -78,15 +81,29 @@ pub fn register(fields: &[String], line: usize, registry: &mut Registry) -> Resu
     for dtype in sound {
         bits |= 1 << keys.dtypes.number(dtype).map_err(Flaw::Fatal)?;
     }
-    registry.kernels.push(Kernel {
-        name: name.clone(),
-        backend: keys.backends.number(backend).map_err(Flaw::Fatal)?,
-        layout: keys.layouts.number(layout).map_err(Flaw::Fatal)?,
-        function: function.clone(),
-        dtypes: bits,
-        line,
+    let backend = keys.backends.number(backend).map_err(Flaw::Fatal)?;
+    let layout = keys.layouts.number(layout).map_err(Flaw::Fatal)?;
+    let (name, function) = (name.clone(), function.clone());
+    let served = registry.served.entry((name.clone(), backend, layout)).or_default();
+    let overlaps = served.iter().filter(|(dtypes, _)| dtypes & bits != 0);
+    let repeat =
+        overlaps.max_by_key(|(_, earlier)| *earlier != function).map(|(dtypes, earlier)| {
+            let dtype = keys.dtypes.name_of((dtypes & bits).trailing_zeros() as usize);
+            let (backend, layout) = (keys.backends.name_of(backend), keys.layouts.name_of(layout));
+            let reason = format!(
+                "`{name}` already has a kernel for {backend} {layout} {dtype}: `{earlier}`"
+            );
+            Flaw::Repeat(reason, *earlier != function)
+        });
+    // Each dtype is kept under its last function alone, so the list stays short.
+    served.retain_mut(|(dtypes, _)| {
+        *dtypes &= !bits;
+        *dtypes != 0
     });
-    reason.map_or(Ok(()), |reason| Err(Flaw::Junk(reason, "the line's other dtypes are kept")))
+    served.push((bits, function.clone()));
+    registry.kernels.push(Kernel { name, backend, layout, function, dtypes: bits, line });
+    let junk = reason.map(|reason| Flaw::Junk(reason, "the line's other dtypes are kept"));
+    junk.or(repeat).map_or(Ok(()), Err)
 }
 
 fn opens_comment(word: &str) -> bool {

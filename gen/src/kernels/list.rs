@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::keys::is_known_dtype;
-use super::line::{Flaw, SHAPE, fields, is_macro, register};
+use super::line::{Flaw, REPEAT, SHAPE, fields, is_macro, register};
 use super::model::Registry;
 use crate::spec::{Fault, Place, Session, Severity, Source, Value};
 
@@ -39,6 +39,9 @@ pub fn read_file(session: &Session, file: &Rc<Source>, registry: &mut Registry) 
                 report(Severity::Warning, &reason, outcome);
                 registry.junk.push((fields[0].clone(), line, reason));
             }
+            // Scraping finds the same registration in each arm of an `#ifdef`.
+            Err(Flaw::Repeat(_, false)) => {}
+            Err(Flaw::Repeat(reason, true)) => report(Severity::Warning, &reason, REPEAT),
             Err(Flaw::Fatal(reason)) => report(Severity::Error, &reason, SHAPE),
         }
         registry.lines.push(fields);
@@ -84,13 +87,15 @@ pub fn read_entry(entry: Value<'_>, registry: &mut Registry) {
     } else {
         entry.text().map(|line| fields(&line))
     };
-    if let Some(fields) = fields
-        && let Err(Flaw::Junk(reason, _) | Flaw::Fatal(reason)) =
-            register(&fields, registry.kernels.len() + 1, registry)
-    {
-        let is_file = matches!(&*fields, [only] if only.contains('.'));
-        let help = if is_file { "name a file without a list: `kernels: FILE`" } else { SHAPE };
-        entry.reject::<()>(reason, help);
+    let Some(fields) = fields else { return };
+    match register(&fields, registry.kernels.len() + 1, registry) {
+        Ok(()) => {}
+        Err(Flaw::Repeat(reason, _)) => entry.warn(reason, REPEAT),
+        Err(Flaw::Junk(reason, _) | Flaw::Fatal(reason)) => {
+            let is_file = matches!(&*fields, [only] if only.contains('.'));
+            let help = if is_file { "name a file without a list: `kernels: FILE`" } else { SHAPE };
+            entry.reject::<()>(reason, help);
+        }
     }
 }
 

@@ -14,14 +14,16 @@ use std::path::{Path, PathBuf};
 
 pub use self::coverage::{Coverage, Finding};
 pub use self::model::Registry;
+use crate::choice::Interop;
 use crate::spec::{Error, Fault, Fields, InputLimit, Problem, Session, Source};
 
 /// Paddle's operators and kernels take a tenth of that.
 const MAX_INPUT: InputLimit = InputLimit(4);
 
 pub(crate) fn read(spec: Fields<'_>) -> Option<Registry> {
-    spec.allow_only(&["kind", "ops", "kernels", "wraps"]);
+    spec.allow_only(&["kind", "ops", "kernels", "wraps", "serde", "clap"]);
     let (session, mut registry) = (spec.value.session(), Registry::default());
+    registry.interop = Interop::read(spec);
     let admitted = session.budget.admit(spec.value.source(), MAX_INPUT);
     admitted.map_err(|message| spec.value.report(message)).ok()?;
     for entry in spec.get("ops").map(|ops| ops.one_or_more()).unwrap_or_default() {

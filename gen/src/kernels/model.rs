@@ -5,6 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use super::keys::Keys;
 use super::signature::Signature;
 use crate::baked::counted;
+use crate::choice::Interop;
+
+type Key = (String, usize, usize);
 
 /// Operators and kernels, joined.
 #[derive(Default)]
@@ -18,6 +21,9 @@ pub struct Registry {
     /// The infer-meta function of each kernel name: until the join, from the wrap list alone.
     pub(super) infer_meta: HashMap<String, String>,
     pub(super) keys: Keys,
+    /// For each name, backend and layout, the functions so far, each after its dtypes.
+    pub(super) served: HashMap<Key, Vec<(u64, String)>>,
+    pub(super) interop: Interop,
 }
 
 pub(super) struct Operator {

@@ -11,8 +11,8 @@ use super::emit;
 use super::model::{Field, Range, Role, Struct};
 use super::types::Type;
 use crate::attribute::paragraphs;
-use crate::baked::{Emitter, counted};
-use crate::choice::{self, Spellings, Variant};
+use crate::baked::{MAX_ITEM_WEIGHT, counted};
+use crate::choice::{self, Interop, Spellings, Variant};
 use crate::rust::{self, Variants};
 use crate::spec::{Fault, Fields, Place, Severity, Value};
 
@@ -20,6 +20,10 @@ use crate::spec::{Fault, Fields, Place, Severity, Value};
 const MAX_DEPTH: usize = 7;
 /// The most fields in a struct, choices in an enum, or types in a spec.
 const MAX_ITEMS: usize = 2000;
+/// The most keys in a struct, with their aliases.
+const MAX_KEYS: usize = 4000;
+/// Of a whole spec. A field with a default, a range and help has a weight of about eight.
+const MAX_WEIGHT: usize = 250_000;
 
 /// The types that a spec declares, each with its docs.
 pub(crate) struct Declarations {
@@ -32,6 +36,7 @@ struct Choice {
     help: String,
     variants: Vec<Variant>,
     variant_help: Vec<String>,
+    interop: Interop,
 }
 
 struct Declared {
@@ -42,9 +47,11 @@ struct Declared {
 
 pub(crate) fn read(spec: Fields<'_>, root: &Path) -> Option<Declarations> {
     spec.allow_only(&["kind", "choices", "structs"]);
+    spec.value.weighing_at_most(MAX_WEIGHT)?;
     let mut declarations = Declarations { choices: Vec::new(), structs: Vec::new() };
     let mut names = HashSet::new();
     let mut named = |entry: Fields<'_>| {
+        entry.value.weighing_at_most(MAX_ITEM_WEIGHT)?;
         let at = entry.require("name")?;
         let name = at.type_name()?;
         if names.insert(name.clone()) {
@@ -55,7 +62,7 @@ pub(crate) fn read(spec: Fields<'_>, root: &Path) -> Option<Declarations> {
     };
     for entry in items(spec.get("choices"))
         .iter()
-        .filter_map(|entry| entry.fields(&["name", "help", "values"]))
+        .filter_map(|entry| entry.fields(&["name", "help", "serde", "clap", "values"]))
     {
         declarations.choices.extend(named(entry).and_then(|name| read_choice(name, entry)));
     }
@@ -96,7 +103,13 @@ fn read_choice(name: Ident, entry: Fields<'_>) -> Option<Choice> {
     if variants.is_empty() {
         return list.expected("at least one value");
     }
-    Some(Choice { name, help: entry.text("help").unwrap_or_default(), variants, variant_help })
+    Some(Choice {
+        name,
+        help: entry.text("help").unwrap_or_default(),
+        variants,
+        variant_help,
+        interop: Interop::read(entry),
+    })
 }
 
 /// A path to an item of the user's. Nothing else of a spec is taken as Rust.
@@ -133,6 +146,12 @@ impl Declarations {
                 message,
             ));
         };
+        if model.fields.iter().map(|field| field.keys.len()).sum::<usize>() > MAX_KEYS {
+            entry
+                .value
+                .report(format!("with aliases, this has more than the limit of {MAX_KEYS} keys"));
+            model.fields.clear();
+        }
         model.check_keys(report);
         for (place, key, group, inner) in model.keys_inside_groups() {
             if self.accepts(group, inner) {
@@ -264,15 +283,23 @@ impl Declarations {
         )
     }
 
-    pub fn emit(&self, emitter: &Emitter<'_>) -> TokenStream {
-        let root = emitter.root;
-        let choices = self.choices.iter().map(|Choice { name, help, variants, variant_help }| {
-            let docs = variants
-                .iter()
-                .zip(variant_help)
-                .map(|(variant, help)| rust::described(help, &variant.spellings[0]));
-            choice::declare(root, name, &rust::described(help, &name.to_string()), variants, docs)
-        });
+    /// The items of one type after another.
+    pub fn emit(&self, root: &Path) -> impl Iterator<Item = TokenStream> {
+        let choices =
+            self.choices.iter().map(|Choice { name, help, variants, variant_help, interop }| {
+                let docs = variants
+                    .iter()
+                    .zip(variant_help)
+                    .map(|(variant, help)| rust::described(help, &variant.spellings[0]));
+                choice::declare(
+                    root,
+                    name,
+                    &rust::described(help, &name.to_string()),
+                    variants,
+                    docs,
+                    *interop,
+                )
+            });
         let structs = self.structs.iter().map(|Declared { model, help, .. }| {
             let (name, docs) =
                 (&model.name, rust::docs(&rust::described(help, &model.name.to_string())));
@@ -303,6 +330,6 @@ impl Declarations {
                 };
             }
         });
-        choices.chain(structs).collect()
+        choices.chain(structs)
     }
 }

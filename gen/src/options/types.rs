@@ -182,7 +182,7 @@ fn numbers<T: Parse + PartialOrd + Default + Debug + Copy>(
         let (low, high) = (low.map(literal), high.map(literal));
         tokens = Some(if closed { quote!(#low..=#high) } else { quote!(#low..#high) });
     }
-    let checked = values.unwrap_or_default().iter().map(|&at| match parse(&at.text()?, at)? {
+    let checked = values.unwrap_or_default().iter().map(|&at| match parse(&at.numeral()?, at)? {
         number if bounds.contains(&number) => Some(literal(number)),
         _ => at.reject("the default is outside its range", "change one of the two"),
     });

@@ -14,7 +14,6 @@ pub(crate) use self::budget::{Budget, InputLimit};
 pub use self::problem::{Error, Problem, Severity};
 pub(crate) use self::problem::{Fault, Place};
 pub(crate) use self::source::Source;
-pub use self::source::write_whole;
 pub(crate) use self::value::{Document, Fields, Value};
 
 pub(crate) use crate::attribute::suggest;

@@ -3,17 +3,27 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use super::yaml::{self, Data, Node};
+use super::yaml::{self, Data, Node, Spellings};
 use super::{Fault, Place, Session, Severity, Source, suggest};
 
 /// A parsed YAML file.
 pub(crate) struct Document {
     source: Rc<Source>,
     root: Node,
+    spellings: Spellings,
 }
 
 impl Document {
-    pub fn parse(session: &Session, source: Rc<Source>) -> Option<Self> {
+    pub fn parse(session: &Session, mut source: Rc<Source>) -> Option<Self> {
+        let (values, before) = (&session.budget.values, session.budget.values.get());
+        let mut parsed = yaml::parse(&source.text, values);
+        if parsed.is_err()
+            && let Some(text) = yaml::with_pairs_joined(&source.text)
+        {
+            source = Source::new(source.label.clone(), source.path.clone(), text);
+            values.set(before);
+            parsed = yaml::parse(&source.text, values);
+        }
         let report = |(place, message)| {
             let help = match place {
                 Place::Text { line, .. } => yaml::advice(&source.text, line).map(str::to_owned),
@@ -21,12 +31,12 @@ impl Document {
             };
             session.report(Fault { help, ..Fault::new(Severity::Error, &source, place, message) });
         };
-        let root = yaml::parse(&source.text, &session.budget.values).map_err(report).ok()?;
-        Some(Self { source, root })
+        let (root, spellings) = parsed.map_err(report).ok()?;
+        Some(Self { source, root, spellings })
     }
 
     pub fn root<'a>(&'a self, session: &'a Session) -> Value<'a> {
-        Value { node: &self.root, source: &self.source, session, severity: Severity::Error }
+        Value { node: &self.root, document: self, session, severity: Severity::Error }
     }
 }
 
@@ -34,14 +44,14 @@ impl Document {
 #[derive(Clone, Copy)]
 pub(crate) struct Value<'a> {
     node: &'a Node,
-    source: &'a Rc<Source>,
+    document: &'a Document,
     session: &'a Session,
     severity: Severity,
 }
 
 impl<'a> Value<'a> {
     pub fn source(&self) -> &'a Rc<Source> {
-        self.source
+        &self.document.source
     }
 
     pub fn session(&self) -> &'a Session {
@@ -59,11 +69,16 @@ impl<'a> Value<'a> {
     }
 
     pub fn fault(&self, message: impl Into<String>) -> Fault {
-        Fault::new(self.severity, self.source, self.place(), message)
+        Fault::new(self.severity, self.source(), self.place(), message)
     }
 
     pub fn report(&self, message: impl Into<String>) {
         self.session.report(self.fault(message));
+    }
+
+    /// Reports what looks wrong, and what to do about it.
+    pub fn warn(&self, message: impl Into<String>, help: impl Into<String>) {
+        self.session.report(self.skippable().fault(message).help(help));
     }
 
     /// Reports a problem and what to do about it.
@@ -78,7 +93,7 @@ impl<'a> Value<'a> {
             Data::Null => "nothing".to_owned(),
             Data::List(_) => "a list".to_owned(),
             Data::Map(_) => "a mapping".to_owned(),
-            _ => format!("`{}`", self.scalar().unwrap_or_default()),
+            _ => format!("`{}`", self.as_typed().unwrap_or_default()),
         };
         self.report(format!("expected {what}, found {found}"));
         None
@@ -100,28 +115,48 @@ impl<'a> Value<'a> {
         matches!(self.node.data, Data::Map(_))
     }
 
-    /// Any scalar but null as text. It reports nothing.
+    /// Any scalar but null as text, with a number or a boolean in its usual spelling: `16` for
+    /// `0x10`. It reports nothing.
     pub fn scalar(&self) -> Option<Cow<'a, str>> {
-        Some(match &self.node.data {
-            Data::Text(text) => Cow::Borrowed(text),
-            Data::Bool(value) => value.to_string().into(),
-            Data::Integer(value) => value.to_string().into(),
-            Data::Float(value) => format!("{value:?}").into(),
-            Data::Null | Data::List(_) | Data::Map(_) => return None,
-        })
+        self.node.data.scalar()
     }
 
+    /// The same, as it was typed.
+    pub fn as_typed(&self) -> Option<Cow<'a, str>> {
+        let Document { source, spellings, .. } = self.document;
+        spellings.of(self.node, &source.text).map(Cow::Borrowed).or_else(|| self.scalar())
+    }
+
+    /// Text as it was typed, even where YAML would take it for a number.
     pub fn text(&self) -> Option<Cow<'a, str>> {
-        self.scalar().or_else(|| self.expected("text"))
+        self.as_typed().or_else(|| self.expected("text"))
+    }
+
+    /// The text of what should be a number, for a parser of one.
+    pub fn numeral(&self) -> Option<Cow<'a, str>> {
+        self.scalar().or_else(|| self.expected("a number"))
+    }
+
+    /// Bounds the Rust that is made of it, by the number of its values and of the lines of their text,
+    /// with a line for each 32 bytes.
+    pub fn weighing_at_most(self, most: usize) -> Option<Self> {
+        fn of(node: &Node) -> usize {
+            1 + match &node.data {
+                Data::List(items) => items.iter().map(of).sum(),
+                Data::Map(entries) => entries.iter().map(|(_, value)| of(value)).sum(),
+                Data::Text(text) => text.matches('\n').count() + text.len() / 32,
+                _ => 0,
+            }
+        }
+        let message = format!("this has more than the limit of {most} values and lines of text");
+        if of(self.node) > most { self.reject(message, "split it") } else { Some(self) }
     }
 
     /// The name of a type to generate.
     pub fn type_name(&self) -> Option<proc_macro2::Ident> {
         let text = self.text()?;
-        let is_camel = text.starts_with(|c: char| c.is_ascii_uppercase())
-            && text.chars().all(|c| c.is_ascii_alphanumeric());
         crate::rust::identifier(&text)
-            .filter(|_| is_camel)
+            .filter(|_| crate::rust::is_camel(&text))
             .or_else(|| self.expected("a type name such as `PlanOptions`"))
     }
 
@@ -148,7 +183,7 @@ impl<'a> Value<'a> {
 
     /// The value that goes with this word, in any letter case.
     pub fn choice<T: Copy>(&self, what: &str, choices: &[(&str, T)]) -> Option<T> {
-        let text = self.scalar().or_else(|| self.expected(what))?;
+        let text = self.as_typed().or_else(|| self.expected(what))?;
         match choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(text.trim())) {
             Some(&(_, value)) => Some(value),
             None => self.reject(

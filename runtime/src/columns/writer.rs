@@ -23,9 +23,11 @@ pub enum Format {
     /// Every cell in quotes. Text that a spreadsheet would run as a formula gets a `'` before it.
     Csv,
     /// Each cell padded or cut to its width and followed by a space, within this many terminal
-    /// cells. A right-aligned cell that is too long takes room from the others; if there is none,
-    /// it shows as `#`s.
+    /// cells. A cell that is cut ends in `…`. A right-aligned cell that is too long takes room from
+    /// the others; if there is none, it shows as `#`s.
     Fixed(usize),
+    /// The same without the `…`, for output that must match that of a tool such as PyProf.
+    Clipped(usize),
 }
 
 /// The columns do not fit the width asked for.
@@ -66,7 +68,7 @@ fn is_plain_ascii(text: &str) -> bool {
 /// let mut writer = Writer::new(Vec::new(), columns, Format::Fixed(12))?;
 /// writer.header()?;
 /// writer.row(["7", "convolution"])?;
-/// assert_eq!(writer.into_inner(), b"N   Op      \n  7 convolu \n");
+/// assert_eq!(writer.into_inner(), "N   Op      \n  7 convol… \n".as_bytes());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]
@@ -93,7 +95,7 @@ impl<W: io::Write> Writer<W> {
     ) -> Result<Self, TooNarrow> {
         let columns: Vec<_> = columns.into_iter().collect();
         let mut share = 0;
-        if let Format::Fixed(width) = format {
+        if let Format::Fixed(width) | Format::Clipped(width) = format {
             let needed = columns.iter().fold(0usize, |sum, info| {
                 sum.saturating_add(info.width.unwrap_or(1)).saturating_add(1)
             });
@@ -163,7 +165,7 @@ impl<W: io::Write> Writer<W> {
             *cell = Printable(&cell).to_string();
         }
         self.line.clear();
-        if let Format::Fixed(_) = self.format {
+        if let Format::Fixed(_) | Format::Clipped(_) = self.format {
             self.lay_out(is_header);
         } else {
             for cell in &self.cells {
@@ -196,14 +198,17 @@ impl<W: io::Write> Writer<W> {
             }
         }
         for (at, (cell, width)) in self.cells.iter().zip(widths).enumerate() {
-            let shown = cut(cell, width);
-            let padding = repeat_n(' ', width - shown.width());
-            if !is_number(at) {
-                self.line.extend(shown.chars().chain(padding));
-            } else if shown.len() == cell.len() {
-                self.line.extend(padding.chain(shown.chars()));
-            } else {
-                self.line.extend(repeat_n('#', width));
+            match (width.checked_sub(cell.width()), is_number(at)) {
+                (Some(spare), false) => self.line.extend(cell.chars().chain(repeat_n(' ', spare))),
+                (Some(spare), true) => self.line.extend(repeat_n(' ', spare).chain(cell.chars())),
+                (None, true) => self.line.extend(repeat_n('#', width)),
+                (None, false) => {
+                    let is_marked = width > 0 && matches!(self.format, Format::Fixed(_));
+                    let room = width - usize::from(is_marked);
+                    let start = cut(cell, room);
+                    self.line.extend(start.chars().chain(is_marked.then_some('…')));
+                    self.line.extend(repeat_n(' ', room - start.width()));
+                }
             }
             self.line.push(' ');
         }

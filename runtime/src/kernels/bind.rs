@@ -5,13 +5,26 @@ use crate::Choice;
 
 /// A value, such as a `fn`, for each of a table's `N` functions. `TABLE.bind` makes it.
 #[derive(Debug, Clone, Copy)]
-pub struct Bindings<F, const N: usize>([F; N]);
+pub struct Bindings<F, const N: usize> {
+    values: [F; N],
+    /// The fingerprint of the table.
+    table: u64,
+}
 
 impl<F: Copy, const N: usize> Bindings<F, N> {
-    /// What is bound to the function of `kernel`, which must be of the same table.
+    /// What is bound to the function of `kernel`.
+    ///
+    /// # Panics
+    ///
+    /// If the kernel is of another table.
     #[inline]
+    #[track_caller]
     pub const fn get<B, L, D>(&self, kernel: Kernel<'_, B, L, D>) -> F {
-        self.0[field(kernel.row, 1)]
+        assert!(
+            kernel.table.fingerprint == self.table,
+            "this kernel is of another table than the bindings"
+        );
+        self.values[field(kernel.row, 1)]
     }
 }
 
@@ -36,7 +49,7 @@ impl<B: Choice + Copy, L: Choice + Copy, D: Choice + Copy> KernelTable<B, L, D> 
             }
             at += 1;
         }
-        Bindings(bound)
+        Bindings { values: bound, table: self.fingerprint }
     }
 
     /// What the generated `bind` calls.
@@ -45,14 +58,14 @@ impl<B: Choice + Copy, L: Choice + Copy, D: Choice + Copy> KernelTable<B, L, D> 
         &self,
         pairs: &[(&str, F)],
     ) -> Bindings<F, N> {
-        let Bindings(some) = self.bind_some_of::<F, N>(pairs);
+        let Bindings { values: some, table } = self.bind_some_of::<F, N>(pairs);
         let mut all = [self.require(&some, 0); N];
         let mut at = 1;
         while at < N {
             all[at] = self.require(&some, at);
             at += 1;
         }
-        Bindings(all)
+        Bindings { values: all, table }
     }
 
     const fn require<F: Copy>(&self, bound: &[Option<F>], number: usize) -> F {

@@ -17,6 +17,7 @@ pub struct KernelTable<B, L, D> {
     pub(super) choices: Rows<4>,
     pub(super) kernels: Rows<24>,
     pub(super) functions: NameIndex<false>,
+    pub(super) fingerprint: u64,
     packed: Packed,
     keys: PhantomData<(B, L, D)>,
 }
@@ -51,6 +52,7 @@ impl<B: Choice + Copy, L: Choice + Copy, D: Choice + Copy> KernelTable<B, L, D> 
                 choices: packed.rows(Section::Choices as usize),
                 kernels: packed.rows(Section::Kernels as usize),
                 functions: NameIndex::new(packed.section(Section::Functions as usize)),
+                fingerprint: packed.fingerprint(),
                 packed,
                 keys: PhantomData,
             }),
@@ -60,7 +62,7 @@ impl<B: Choice + Copy, L: Choice + Copy, D: Choice + Copy> KernelTable<B, L, D> 
 
     /// A hash of the table's content, the same on every platform: a key for cached results.
     pub const fn fingerprint(&self) -> u64 {
-        self.packed.fingerprint()
+        self.fingerprint
     }
 
     /// Whether any kernel has this name. Names are case-sensitive.

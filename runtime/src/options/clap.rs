@@ -5,10 +5,11 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use clap::error::ErrorKind;
-use clap::{Arg, ArgMatches, Command};
+use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Command};
 
 use super::describe::allowed;
 use super::layers::set_all;
+use super::syntax::Scanner;
 use super::value::Kind;
 use super::{Layers, Options};
 
@@ -22,6 +23,10 @@ macro_rules! __clap_impls {
 
             #[automatically_derived]
             impl __clap::Args for $name {
+                fn group_id() -> ::core::option::Option<__clap::Id> {
+                    ::core::option::Option::Some(::core::any::type_name::<Self>().into())
+                }
+
                 fn augment_args(__command: __clap::Command) -> __clap::Command {
                     __rt::augment::<Self>(__command)
                 }
@@ -53,6 +58,8 @@ macro_rules! __clap_impls {
 
 /// Adds a flag for each option: `tile.numBands` is `--tile-num-bands`, and also `--tile.numBands`.
 pub fn augment<T: Options>(mut command: Command) -> Command {
+    // clap makes a flattened `Option` `Some` if any flag of this group is given.
+    let mut group = ArgGroup::new(core::any::type_name::<T>()).multiple(true);
     for entry in T::default().entries() {
         let (key, words) = (entry.key().to_string(), entry.key().words('-'));
         // Where two keys have the same words, the later keeps only its own spelling.
@@ -72,18 +79,20 @@ pub fn augment<T: Options>(mut command: Command) -> Command {
             .long(long)
             .help(help.trim_start().to_string())
             .value_name("VALUE")
-            .overrides_with(&key)
             .allow_negative_numbers(true)
             // clap does not take `-2e-3` or `-1,-2` for a number.
             .allow_hyphen_values(holds_numbers(entry.leaf.kind));
+        group = group.arg(&key);
         command = command.arg(match entry.leaf.kind {
+            Kind::List(_) | Kind::Optional(Kind::List(_)) => arg.action(ArgAction::Append),
             Kind::Bool | Kind::Optional(Kind::Bool) => {
-                arg.num_args(0..=1).require_equals(true).default_missing_value("true")
+                let switch = arg.num_args(0..=1).require_equals(true).default_missing_value("true");
+                switch.overrides_with(&key)
             }
-            _ => arg,
+            _ => arg.overrides_with(&key),
         });
     }
-    command
+    command.group(group)
 }
 
 fn holds_numbers(kind: Kind) -> bool {
@@ -101,9 +110,27 @@ pub fn update<T: Options>(value: &mut T, matches: &ArgMatches) -> Result<(), cla
         .map_err(|error| clap::Error::raw(ErrorKind::ValueValidation, format!("{error}\n")))
 }
 
-fn given<'a, T: Options>(value: &T, matches: &'a ArgMatches) -> Vec<(String, &'a String)> {
-    let keys = value.entries().map(|entry| entry.key().to_string());
-    keys.filter_map(|key| matches.try_get_one(&key).ok()?.map(|text| (key, text))).collect()
+fn given<T: Options>(value: &T, matches: &ArgMatches) -> Vec<(String, String)> {
+    let given = value.entries().filter_map(|entry| {
+        let key = entry.key().to_string();
+        let texts: Vec<&String> = matches.try_get_many(&key).ok()??.collect();
+        Some((key, joined(&texts, entry.leaf.kind)?))
+    });
+    given.collect()
+}
+
+/// One value from all that a flag was given. Those of a list add up; `none` clears an optional one.
+fn joined(texts: &[&String], kind: Kind) -> Option<String> {
+    let clears = |text: &&String| {
+        matches!(kind, Kind::Optional(_)) && text.trim().eq_ignore_ascii_case("none")
+    };
+    let counting = texts.rsplit(clears).next()?;
+    if counting.len() < 2 {
+        return texts.last().map(|text| text.to_string());
+    }
+    let parts =
+        counting.iter().map(|text| Scanner::list(text.trim()).0.trim_end_matches([',', ' ']));
+    Some(format!("[{}]", parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(",")))
 }
 
 impl<T: Options> Layers<T> {

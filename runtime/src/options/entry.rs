@@ -30,6 +30,11 @@ impl Key {
         self.parts[..self.len].iter().flat_map(|part| [".", part]).skip(1)
     }
 
+    /// What stands between its dots.
+    pub(super) fn segments(self) -> impl Iterator<Item = &'static str> {
+        self.parts.into_iter().take(self.len).flat_map(|part| part.split('.'))
+    }
+
     fn bytes(&self) -> impl Iterator<Item = u8> {
         self.pieces().flat_map(str::bytes)
     }

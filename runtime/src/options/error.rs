@@ -3,7 +3,7 @@
 use core::fmt::{self, Display, Write};
 
 use super::describe::allowed;
-use super::field::{Content, find};
+use super::field::{find, kind_of};
 use super::value::{Invalid, Kind};
 use super::{Key, Options};
 use crate::text::Printable;
@@ -104,10 +104,7 @@ impl Fault {
         Invalid(reason): &Invalid,
     ) -> Self {
         let field = find(T::__FIELDS, key.as_bytes());
-        let kind = match field.map(|field| field.content) {
-            Some(Content::Leaf(leaf)) => leaf.kind,
-            _ => Kind::Text,
-        };
+        let kind = kind_of(T::__FIELDS, key).unwrap_or(Kind::Text);
         let (allowed, value) = (allowed(kind, field.and_then(|field| field.range)), excerpt(value));
         let source = crate::text::shown(|f| {
             if source.is_empty() { Ok(()) } else { write!(f, " (from `{source}`)") }

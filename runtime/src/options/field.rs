@@ -43,7 +43,7 @@ impl<T: Value> Codec<T> for Native {
 pub struct Parsed;
 
 impl<T: Display + Ord> Codec<T> for Parsed {
-    const KIND: Kind = Kind::Text;
+    const KIND: Kind = Kind::Parsed;
 
     fn data(value: &T) -> Data<'_> {
         Data::Text(value)
@@ -157,6 +157,28 @@ pub(super) const fn find(mut fields: &'static [Field], key: &[u8]) -> Option<&'s
         }
     }
     None
+}
+
+/// What the option with this key takes.
+pub(super) fn kind_of(fields: &'static [Field], key: &str) -> Option<Kind> {
+    match find(fields, key.as_bytes())?.content {
+        Content::Leaf(leaf) => Some(leaf.kind),
+        Content::Group { .. } => None,
+    }
+}
+
+/// Whether some key goes on after `prefix` and a dot.
+#[cfg(feature = "serde")]
+pub(super) fn has_prefix(fields: &'static [Field], prefix: &str) -> bool {
+    fields.iter().any(|field| {
+        field.aliases.iter().chain([&field.key]).any(|&name| match field.content {
+            _ if strip(name, prefix).is_some() => true,
+            Content::Leaf(_) => false,
+            Content::Group { fields, .. } => {
+                name == prefix || strip(prefix, name).is_some_and(|rest| has_prefix(fields, rest))
+            }
+        })
+    })
 }
 
 const fn after<'a>(text: &'a [u8], start: &[u8]) -> Option<&'a [u8]> {

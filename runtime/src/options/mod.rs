@@ -8,14 +8,18 @@ mod entry;
 mod error;
 #[allow(missing_docs, reason = "public only for generated code")]
 mod field;
+mod json;
 mod layers;
 #[allow(missing_docs, reason = "public only for generated code")]
 mod range;
+mod schema;
 #[cfg(feature = "serde")]
 #[allow(missing_docs, reason = "public only for generated code")]
 mod serde;
 #[allow(missing_docs, reason = "public only for generated code")]
 mod syntax;
+#[cfg(feature = "serde")]
+mod tree;
 #[allow(missing_docs, reason = "public only for generated code")]
 mod value;
 
@@ -148,8 +152,8 @@ pub trait Options: Default + Ord + Hash + fmt::Display + 'static {
         describe::Help(Self::default())
     }
 
-    /// A JSON Schema for an object of dotted keys.
+    /// A JSON Schema for an object whose keys are dotted, nested, or some of each.
     fn json_schema() -> impl fmt::Display {
-        describe::Schema(Self::default())
+        schema::Schema(Self::default())
     }
 }

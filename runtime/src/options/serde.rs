@@ -3,15 +3,15 @@
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use core::fmt;
 
-use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, Deserialize, Deserializer};
 use serde::ser::{Serialize, Serializer};
 
-use super::field::{Content, MAX_DEPTH, find, strip};
+use super::field::{kind_of, strip};
 use super::layers::apply;
 use super::syntax::{Form, Input};
-use super::value::{Data, Kind};
+use super::tree::{self, Node};
+use super::value::Data;
 use super::{Error, Fault, Layers, Options};
 
 #[doc(hidden)]
@@ -75,6 +75,14 @@ pub fn deserialize<'de, T: Options, D: Deserializer<'de>>(deserializer: D) -> Re
     T::layers().deserialize(deserializer)?.finish().map_err(de::Error::custom)
 }
 
+/// A first layer. Its faults and the checks across fields wait for [`finish`](Layers::finish), so
+/// later layers can mend what it leaves wrong. Deserialising `T` itself checks at once.
+impl<'de, T: Options> Deserialize<'de> for Layers<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        T::layers().deserialize(deserializer)
+    }
+}
+
 impl<T: Options> Layers<T> {
     /// Applies a map of a self-describing format. Its keys may be dotted or nested, and its values
     /// quoted or bare.
@@ -86,9 +94,9 @@ impl<T: Options> Layers<T> {
         mut self,
         deserializer: D,
     ) -> Result<Self, D::Error> {
-        let Node::Map(entries) = deserializer.deserialize_map(Reader { depth: 0 })? else {
-            return Err(de::Error::custom("expected a map of options"));
-        };
+        let mut entries = tree::read(deserializer, T::__FIELDS)?;
+        // By this key, an editor finds the schema.
+        entries.retain(|(key, _)| key != "$schema");
         self.apply_map("", entries);
         Ok(self)
     }
@@ -96,26 +104,21 @@ impl<T: Options> Layers<T> {
     fn apply_map(&mut self, prefix: &str, entries: Vec<(String, Node)>) {
         for (key, node) in entries {
             let key = format!("{prefix}{key}");
-            let kind = match find(T::__FIELDS, key.as_bytes()).map(|field| field.content) {
-                Some(Content::Leaf(leaf)) => Some(leaf.kind),
-                _ => None,
-            };
-            match node {
-                Node::Map(inner) if !inner.is_empty() || is_group(&self.value, &key) => {
+            let kind = kind_of(T::__FIELDS, &key);
+            match (kind.and_then(|kind| node.misfit(kind)), node) {
+                (_, Node::Map(inner)) if !inner.is_empty() || is_group(&self.value, &key) => {
                     self.apply_map(&format!("{key}."), inner);
                 }
-                Node::Text(text) => apply(
-                    &mut self.value,
-                    &key,
-                    Input { text: &text, form: Form::Exact },
-                    &mut self.errors,
-                ),
-                node if kind.is_none_or(|kind| node.fits(kind)) => {
+                (_, Node::Text(text)) => {
+                    let input = Input { text: &text, form: Form::Exact };
+                    apply(&mut self.value, &key, input, &mut self.errors);
+                }
+                (None, node) => {
                     apply(&mut self.value, &key, Input::bare(&node.to_string()), &mut self.errors);
                 }
-                node => Error::record(&mut self.errors, || {
+                (Some(invalid), node) => Error::record(&mut self.errors, || {
                     let text = if let Node::Null = node { "null".into() } else { node.to_string() };
-                    Fault::bad_value::<T>(&key, "", &text, &Default::default())
+                    Fault::bad_value::<T>(&key, "", &text, &invalid)
                 }),
             }
         }
@@ -124,100 +127,4 @@ impl<T: Options> Layers<T> {
 
 fn is_group<T: Options>(value: &T, prefix: &str) -> bool {
     value.entries().any(|entry| strip(&entry.key().to_string(), prefix).is_some())
-}
-
-/// What was read. It displays in the text form.
-enum Node {
-    Null,
-    Word(String),
-    Text(String),
-    List(Vec<Node>),
-    Map(Vec<(String, Node)>),
-}
-
-impl Node {
-    /// Whether the shape suits `kind`: otherwise a string option would take a list's text.
-    fn fits(&self, kind: Kind) -> bool {
-        match (self, kind) {
-            (Self::Null, Kind::Optional(_)) => true,
-            (_, Kind::Optional(inner)) => self.fits(*inner),
-            (Self::List(items), Kind::List(inner)) => items.iter().all(|item| item.fits(*inner)),
-            (node, _) => matches!(node, Self::Word(_) | Self::Text(_)),
-        }
-    }
-}
-
-impl fmt::Display for Node {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Null => f.write_str("none"),
-            Self::Word(word) => f.write_str(word),
-            Self::Text(text) => Data::Text(text).write(Kind::Optional(&Kind::Text), f),
-            Self::List(items) => {
-                write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(","))
-            }
-            Self::Map(_) => f.write_str("{...}"),
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Reader {
-    depth: usize,
-}
-
-impl<'de> DeserializeSeed<'de> for Reader {
-    type Value = Node;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Node, D::Error> {
-        if self.depth > 4 * MAX_DEPTH {
-            return Err(de::Error::custom("options are nested too deeply"));
-        }
-        deserializer.deserialize_any(Self { depth: self.depth + 1 })
-    }
-}
-
-macro_rules! words {
-    ($($method:ident: $ty:ty),*) => {$(
-        fn $method<E>(self, value: $ty) -> Result<Node, E> {
-            Ok(Node::Word(format!("{value:?}")))
-        }
-    )*};
-}
-
-impl<'de> Visitor<'de> for Reader {
-    type Value = Node;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.depth == 0 { "a map of options" } else { "the value of an option" })
-    }
-
-    words!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_i128: i128, visit_u128: u128, visit_f64: f64);
-
-    fn visit_str<E>(self, text: &str) -> Result<Node, E> {
-        Ok(Node::Text(text.into()))
-    }
-
-    fn visit_unit<E>(self) -> Result<Node, E> {
-        Ok(Node::Null)
-    }
-
-    fn visit_none<E>(self) -> Result<Node, E> {
-        Ok(Node::Null)
-    }
-
-    fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<Node, D::Error> {
-        self.deserialize(deserializer)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Node, A::Error> {
-        core::iter::from_fn(|| list.next_element_seed(self).transpose())
-            .collect::<Result<_, _>>()
-            .map(Node::List)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Node, A::Error> {
-        let entry = || map.next_entry_seed(core::marker::PhantomData, self).transpose();
-        core::iter::from_fn(entry).collect::<Result<_, _>>().map(Node::Map)
-    }
 }

@@ -13,9 +13,14 @@ use crate::Choice;
 #[derive(Debug, Clone, Copy)]
 pub enum Kind {
     Bool,
-    Integer { min: i128, max: u128 },
+    Integer {
+        min: i128,
+        max: u128,
+    },
     Float,
     Text,
+    /// Text for a parser of the user's.
+    Parsed,
     Choice(&'static [&'static str]),
     Optional(&'static Kind),
     List(&'static Kind),

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, ensure};
 use specbake::__internal::Printable;
 use specbake::columns::ColumnInfo;
 use specbake::instructions::InstructionTable;
@@ -13,6 +13,7 @@ use crate::io;
 use crate::machine::Machine;
 
 const MAX_MEBIBYTES: u64 = 128;
+const MAX_MEASURED: usize = 10_000;
 
 /// Predict the cycles per iteration of each innermost loop.
 ///
@@ -38,57 +39,88 @@ pub struct Args {
     dot: bool,
 }
 
-#[derive(serde::Serialize)]
-struct Json<'a> {
-    loops: Vec<&'a Loop<'a>>,
-}
-
 impl Args {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let tables = self.machine.load_all()?;
-        let name = io::name(&self.file);
-        let mut text = io::read_text(&self.file, MAX_MEBIBYTES)
-            .with_context(|| format!("cannot read `{name}`"))?;
-        // Only the start counts, as clang's comments on debug information hold zero bytes.
-        anyhow::ensure!(
-            !text.bytes().take(64).any(|byte| byte == 0),
-            "`{name}` is not assembly text in UTF-8; for a binary, pipe it through `objdump -d`"
+        ensure!(
+            !self.measure || tables.len() == 1,
+            "`--measure` takes one machine; give `--cpu native`"
         );
-        // Text copied from a web page has spaces that do not break.
-        if text.contains('\u{a0}') {
-            text = text.replace('\u{a0}', " ");
+        let advice = "for a binary, pipe it through `objdump -d`";
+        let text = io::read_lossy(&self.file, MAX_MEBIBYTES, advice)?;
+        if tables.len() > 1 && !self.json && !self.dot {
+            return Ok(write!(out, "{}", self.side_by_side(&tables, &text)?)?);
         }
-        let function = self.function.as_deref();
-        if let ([table], false) = (&tables[..], self.json || self.dot || self.measure) {
-            let mut analyzer = Analyzer::new(table);
-            let loops = analyzer.iter_loops(&text, function).with_context(|| name.to_string())?;
-            for (at, found) in loops.enumerate() {
-                write!(out, "{}{found}", if at == 0 { "" } else { "\n" })?;
-            }
-            return Ok(());
+        // Nothing is printed unless every machine takes the text.
+        for table in &tables[1..] {
+            self.each_loop(table, &text, |_| Ok(()))?;
         }
-        let analysed = tables.iter().map(|table| Analyzer::new(table).loops(&text, function));
-        let mut by_machine =
-            analysed.collect::<Result<Vec<_>, _>>().with_context(|| name.to_string())?;
-        if self.measure {
-            let [loops] = &mut by_machine[..] else {
-                bail!("`--measure` takes one machine; give `--cpu native`")
-            };
-            measure(loops, &tables[0])?;
+        let (start, between, end) = match self {
+            Self { json: true, .. } => ("{\"loops\":[", ",", "]}\n"),
+            Self { dot: true, .. } => ("", "", ""),
+            _ => ("", "\n", ""),
+        };
+        let mut before = start;
+        for table in &tables {
+            self.each_loop(table, &text, |loops| {
+                for found in loops {
+                    out.write_all(std::mem::replace(&mut before, between).as_bytes())?;
+                    self.print(&found, out)?;
+                }
+                Ok(())
+            })?;
         }
-        let mut loops = by_machine.iter().flatten();
-        if self.json {
-            io::json_line(out, &Json { loops: loops.collect() })?;
-        } else if self.dot {
-            loops.try_for_each(|found| write!(out, "{}", found.dot()))?;
-        } else if self.measure {
-            for (at, found) in loops.enumerate() {
-                write!(out, "{}{found}", if at == 0 { "" } else { "\n" })?;
-            }
-        } else {
-            write!(out, "{}", side_by_side(&tables, &by_machine))?;
+        Ok(out.write_all(end.as_bytes())?)
+    }
+
+    /// Hands over the loops one at a time, as their reports take far more memory than the text.
+    fn each_loop<'a, T>(
+        &self,
+        table: &InstructionTable,
+        text: &'a str,
+        take: impl FnOnce(&mut dyn Iterator<Item = Loop<'a>>) -> anyhow::Result<T>,
+    ) -> anyhow::Result<T> {
+        let mut analyzer = Analyzer::new(table);
+        let loops = analyzer.iter_loops(text, self.function.as_deref());
+        let mut loops = loops.with_context(|| io::name(&self.file).into_owned())?;
+        if !self.measure {
+            return take(&mut loops);
         }
-        Ok(())
+        let mut loops: Vec<_> = loops.take(MAX_MEASURED + 1).collect();
+        ensure!(
+            loops.len() <= MAX_MEASURED,
+            "`--measure` has a limit of {MAX_MEASURED} loops; name a function"
+        );
+        measure(&mut loops, table)?;
+        take(&mut loops.into_iter())
+    }
+
+    fn print(&self, found: &Loop<'_>, out: &mut impl Write) -> std::io::Result<()> {
+        match self {
+            Self { json: true, .. } => Ok(serde_json::to_writer(out, found)?),
+            Self { dot: true, .. } => write!(out, "{}", found.dot()),
+            _ => write!(out, "{found}"),
+        }
+    }
+
+    /// The loop comes last, as the names of C++ functions can fill a line.
+    fn side_by_side(&self, tables: &[InstructionTable], text: &str) -> anyhow::Result<String> {
+        let headers = tables.iter().map(InstructionTable::name).chain(["Cycles per iteration of"]);
+        let columns: Vec<_> = headers.map(|header| ColumnInfo::new(header, header)).collect();
+        let mut rows: Vec<Vec<String>> = Vec::new();
+        for (column, table) in tables.iter().enumerate() {
+            self.each_loop(table, text, |loops| {
+                for (at, found) in loops.enumerate() {
+                    if at == rows.len() {
+                        rows.push(vec![String::new(); tables.len()]);
+                        rows[at].push(found.title().to_string());
+                    }
+                    rows[at][column] = cell(&found);
+                }
+                Ok(())
+            })?;
+        }
+        Ok(io::aligned(&columns, &rows))
     }
 }
 
@@ -107,23 +139,9 @@ fn measure(loops: &mut [Loop<'_>], table: &InstructionTable) -> anyhow::Result<(
     Ok(())
 }
 
-/// The loop comes last, as the names of C++ functions can fill a line.
-fn side_by_side(tables: &[InstructionTable], by_machine: &[Vec<Loop<'_>>]) -> String {
-    let headers = tables.iter().map(InstructionTable::name).chain(["Cycles per iteration of"]);
-    let columns: Vec<_> = headers.map(|header| ColumnInfo::new(header, header)).collect();
-    let cell = |found: &Loop<'_>| {
-        let (cheapest, dearest) = (found.cycles(), found.dearest_cycles());
-        let range = if dearest > cheapest { format!(" to {dearest:.2}") } else { String::new() };
-        format!(
-            "{}{:.2}{range} {}",
-            if found.is_lower_bound() { ">=" } else { "" },
-            cheapest,
-            found.cheapest().bottleneck()
-        )
-    };
-    let row = |(at, first): (usize, &Loop<'_>)| {
-        let cells = by_machine.iter().map(|loops| loops.get(at).map_or(String::new(), cell));
-        cells.chain([first.title().to_string()]).collect()
-    };
-    io::aligned(&columns, &by_machine[0].iter().enumerate().map(row).collect::<Vec<_>>())
+fn cell(found: &Loop<'_>) -> String {
+    let (cheapest, dearest) = (found.cycles(), found.dearest_cycles());
+    let least = if found.is_lower_bound() { ">=" } else { "" };
+    let range = if dearest > cheapest { format!(" to {dearest:.2}") } else { String::new() };
+    format!("{least}{cheapest:.2}{range} {}", found.cheapest().bottleneck())
 }

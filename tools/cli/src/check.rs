@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use specbake::__internal::Printable;
 
 use crate::io;
+use crate::output::Undeterred;
 
 /// Report the problems of specs, and what each holds.
 #[derive(clap::Args)]
@@ -20,7 +21,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let mut failed = 0;
+        let (mut out, mut failed) = (Undeterred::new(out), 0);
         for path in &self.specs {
             match io::spec(path).and_then(|spec| spec.strict(self.strict).bake()) {
                 Ok(baked) => {

@@ -3,7 +3,6 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::Context;
 use specbake::__internal::Printable;
 use specbake::Choice;
 use specbake::columns::ColumnInfo;
@@ -12,6 +11,7 @@ use specbake_flags::{CkStyle, Export, Verifier};
 use specbake_gen::{FlagReader, Flags};
 
 use crate::io;
+use crate::output::Output;
 
 const MAX_TEMPLATE_MEBIBYTES: u64 = 1;
 
@@ -44,9 +44,8 @@ pub struct Args {
     /// The seed of the samples.
     #[arg(long, requires = "sample", default_value_t = 0)]
     seed: u64,
-    /// Write to this file instead of stdout.
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -84,16 +83,13 @@ impl Args {
             Some(count) => {
                 let hazards = if self.all { Hazard::ALL } else { &[] };
                 let space = Space::with_hazards(&self.read()?.table(), hazards);
-                let mut lines =
-                    space.sampler(self.seed).take(count).map(|setting| format!("{setting}\n"));
-                if self.output.is_none() {
-                    // A tuner may ask for more samples than it will ever read.
-                    return Ok(lines.try_for_each(|line| out.write_all(line.as_bytes()))?);
-                }
-                lines.collect()
+                let mut settings = space.sampler(self.seed).take(count);
+                // A tuner may ask for more samples than it will ever read.
+                let write = |out: &mut dyn Write| settings.try_for_each(|it| writeln!(out, "{it}"));
+                return self.output.stream(out, write);
             }
         };
-        io::deliver(&text, self.output.as_deref(), out)
+        self.output.deliver(&text, out)
     }
 
     fn read(&self) -> anyhow::Result<Flags> {
@@ -107,6 +103,8 @@ impl Args {
             };
         }
         let flags = reader.read()?;
+        let named = self.sources.iter().chain(&stdin).chain(&self.template);
+        self.output.spare(flags.inputs().iter().chain(named))?;
         flags.warnings().iter().for_each(io::tell);
         let Some(cc) = self.cc.as_ref().filter(|_| self.verify) else { return Ok(flags) };
 
@@ -135,7 +133,9 @@ impl Args {
         );
         let mut read = Vec::new();
         for folder in versions {
-            read.push((folder.display().to_string(), FlagReader::new().source(folder).read()?));
+            let flags = FlagReader::new().source(folder).read()?;
+            self.output.spare(flags.inputs())?;
+            read.push((folder.display().to_string(), flags));
         }
         read.sort_by_cached_key(|(_, flags)| {
             flags.table().version().map(|version| {
@@ -172,10 +172,7 @@ impl Args {
                 .collect(),
             Format::Ck => format!("{:#}\n", export.ck(style)?),
             Format::CkPipeline => {
-                let read = |path: &PathBuf| {
-                    io::read_text(path, MAX_TEMPLATE_MEBIBYTES)
-                        .with_context(|| format!("cannot read `{}`", path.display()))
-                };
+                let read = |path: &PathBuf| io::read_text(path, MAX_TEMPLATE_MEBIBYTES);
                 format!(
                     "{:#}\n",
                     export.ck_pipeline(

@@ -3,10 +3,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use specbake_gen::__internal::Route;
 
 use crate::io;
+use crate::output::Output;
 
 const MAX_CHECKED_MEBIBYTES: u64 = 128;
 
@@ -16,9 +17,8 @@ pub struct Args {
     /// The spec; `-` is stdin.
     #[arg(default_value = "-")]
     spec: PathBuf,
-    /// Write to this file instead of stdout.
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
     /// Write nothing, and fail if the output file is stale.
     #[arg(long, requires = "output")]
     check: bool,
@@ -35,27 +35,19 @@ impl Args {
         let spec = io::spec(&self.spec)?.strict(self.strict).crate_path(self.crate_path);
         let (baked, inputs) = spec.bake_watching(Route::Program);
         let baked = baked?;
-        if let Some(Ok(output)) = self.output.as_ref().map(|path| path.canonicalize()) {
-            let is_output = |input: &PathBuf| input.canonicalize().is_ok_and(|path| path == output);
-            ensure!(
-                !inputs.iter().any(is_output),
-                "`{}` is an input; give `-o` another file",
-                output.display()
-            );
-        }
+        self.output.spare(inputs.iter().chain([&self.spec]))?;
         io::show_warnings(&baked);
-        match &self.output {
-            Some(path) if self.check => {
-                let name = path.display();
-                let committed = io::read_text(path, MAX_CHECKED_MEBIBYTES)
-                    .with_context(|| format!("cannot read `{name}`"))?;
+        match self.output.file().unwrap_or("-".as_ref()) {
+            path if self.check => {
+                let (name, committed) =
+                    (path.display(), io::read_text(path, MAX_CHECKED_MEBIBYTES)?);
                 ensure!(
                     baked.matches(&committed),
                     "`{name}` is stale; run this command without `--check`"
                 );
                 Ok(())
             }
-            file => io::deliver(&baked.source(), file.as_deref(), out),
+            _ => self.output.deliver(&baked.source(), out),
         }
     }
 }

@@ -3,10 +3,13 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use specbake::__internal::Printable;
 use specbake_cpudb::{Format, Published, import_llvm};
+use specbake_gen::__internal::Route;
+use specbake_gen::Builder;
 
+use crate::output::Output;
 use crate::{io, machine};
 
 const MAX_MEBIBYTES: u64 = 32;
@@ -24,9 +27,8 @@ pub enum Source {
         /// The `llvm-mca` to use. `llvm-mc` and `opt` must be beside it.
         #[arg(long, value_name = "PROGRAM")]
         llvm_mca: Option<PathBuf>,
-        /// Write to this file instead of stdout.
-        #[arg(short, long, value_name = "FILE")]
-        output: Option<PathBuf>,
+        #[command(flatten)]
+        output: Output,
     },
     /// From one core's table of uops.info, as CSV.
     #[command(alias = "uops.info", alias = "uops")]
@@ -56,17 +58,17 @@ pub struct Args {
     /// The `instructions` spec to correct.
     #[arg(long, value_name = "SPEC", group = "base")]
     table: Option<PathBuf>,
-    /// Write to this file instead of stdout.
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
 }
 
 impl Source {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         match self {
             Self::Llvm { cpu, llvm_mca, output } => {
+                output.spare(&llvm_mca)?;
                 let spec = import_llvm(machine::resolve_native(&cpu)?, llvm_mca.as_deref())?;
-                io::deliver(&spec, output.as_deref(), out)
+                output.deliver(&spec, out)
             }
             Self::UopsInfo { args, chains } => args.run(Format::UopsInfo, chains, out),
             Self::Aida64(args) => args.run(Format::Aida64, None, out),
@@ -76,14 +78,7 @@ impl Source {
 }
 
 fn read(path: &Path) -> anyhow::Result<String> {
-    let name = io::name(path);
-    let text =
-        io::read_text(path, MAX_MEBIBYTES).with_context(|| format!("cannot read `{name}`"))?;
-    ensure!(
-        !text.bytes().take(64).any(|byte| byte == 0),
-        "`{name}` is not text; if it is compressed, pipe it through `xz -dc` or the like"
-    );
-    Ok(text)
+    io::read_lossy(path, MAX_MEBIBYTES, "if it is compressed, pipe it through `xz -dc` or the like")
 }
 
 impl Args {
@@ -94,6 +89,9 @@ impl Args {
         out: &mut impl Write,
     ) -> anyhow::Result<()> {
         let (base, name) = (self.base()?, io::name(&self.file));
+        let specs = self.table.iter().filter(|_| self.output.file().is_some());
+        let extended = specs.flat_map(|spec| Builder::new(spec).bake_watching(Route::Program).1);
+        self.output.spare(extended.chain([self.file.clone()]).chain(chains.clone()))?;
         let (text, chains) = (read(&self.file)?, chains.as_deref().map(read).transpose()?);
         let published = Published::new(format, &text);
         let published = chains.as_deref().map_or(published, |dump| published.chains(dump));
@@ -107,7 +105,7 @@ impl Args {
             imported.left_out,
             imported.warnings.len()
         ));
-        io::deliver(&imported.spec, self.output.as_deref(), out)
+        self.output.deliver(&imported.spec, out)
     }
 
     /// What the spec extends. A file is named in full, so that the spec may be put anywhere.

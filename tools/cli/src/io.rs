@@ -30,12 +30,23 @@ pub fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
     Ok(if is_stdin(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
 }
 
-/// All of a file of up to `mebibytes`. In assembly, comments and data may be in any encoding.
+/// All of a file of up to `mebibytes`.
 pub fn read_text(path: &Path, mebibytes: u64) -> anyhow::Result<String> {
-    let (mut bytes, most) = (Vec::new(), mebibytes << 20);
-    let len = open(path)?.take(most + 1).read_to_end(&mut bytes)?;
-    anyhow::ensure!(len as u64 <= most, "it is larger than the limit of {mebibytes} MiB");
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    let text = open(path).and_then(|file| specbake_io::read_text(file, mebibytes));
+    text.with_context(|| format!("cannot read `{}`", name(path)))
+}
+
+/// The same, where comments and titles may be in any encoding. `advice` is for a file that is no
+/// text at all.
+pub fn read_lossy(path: &Path, mebibytes: u64, advice: &str) -> anyhow::Result<String> {
+    let text = open(path).and_then(|file| specbake_io::read_lossy(file, mebibytes));
+    let text = text.with_context(|| format!("cannot read `{}`", name(path)))?;
+    // Only the start counts, as clang's comments on debug information hold zero bytes.
+    if let Some(at) = text.bytes().take(64).position(|byte| byte == 0) {
+        let line = 1 + text[..at].matches('\n').count();
+        anyhow::bail!("`{}` is not text, from line {line} on; {advice}", name(path));
+    }
+    Ok(text)
 }
 
 /// The spec at `path`, or on stdin.
@@ -51,15 +62,6 @@ pub fn show_warnings(baked: &Baked) {
     let text: String = baked.warnings().iter().map(|warning| format!("{warning}\n\n")).collect();
     if !text.is_empty() {
         tell(text.trim_end());
-    }
-}
-
-/// Replaces the file whole, or without one, prints.
-pub fn deliver(text: &str, file: Option<&Path>, out: &mut impl Write) -> anyhow::Result<()> {
-    match file.filter(|path| !is_stdin(path)) {
-        Some(path) => specbake_gen::__internal::write_whole(path, text)
-            .with_context(|| format!("cannot write `{}`", path.display())),
-        None => Ok(out.write_all(text.as_bytes())?),
     }
 }
 
@@ -116,16 +118,6 @@ pub fn widths(columns: &[ColumnInfo], rows: &[Vec<String>]) -> Vec<usize> {
     columns.iter().enumerate().map(|column| widest(column).min(WIDEST)).collect()
 }
 
-/// `text`, or as much of it as fits `width` with an ellipsis.
-fn shortened(text: &str, width: usize) -> Cow<'_, str> {
-    if text_width(text) <= width {
-        return text.into();
-    }
-    let mut start: String = text.chars().take(width).collect();
-    while text_width(&start) >= width && start.pop().is_some() {}
-    (start + "…").into()
-}
-
 /// A table with each column as wide as its cells. On a terminal, the widest text is cut to fit.
 pub fn aligned(columns: &[ColumnInfo], rows: &[Vec<String>]) -> String {
     let mut widths = widths(columns, rows);
@@ -144,21 +136,8 @@ pub fn aligned(columns: &[ColumnInfo], rows: &[Vec<String>]) -> String {
         // Writing to memory cannot fail.
         let _ = writer.header();
         for row in rows {
-            let _ =
-                writer.row(row.iter().zip(&widths).map(|(cell, &width)| shortened(cell, width)));
+            let _ = writer.row(row);
         }
     }
     String::from_utf8_lossy(&text).lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::shortened;
-
-    #[test]
-    fn a_cut_shows() {
-        let cut = [("softmax", 7), ("softmax", 5), ("卷积核", 4)]
-            .map(|(text, width)| shortened(text, width));
-        assert_eq!(cut, ["softmax", "soft…", "卷…"]);
-    }
 }

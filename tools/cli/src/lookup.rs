@@ -11,9 +11,13 @@ use specbake::instructions::{InstructionTable, LookupError, LookupErrorKind, Ope
 use crate::cost::{CostJson, describe};
 use crate::io;
 use crate::machine::Machine;
+use crate::output::Undeterred;
 
 /// Far longer than any mangled name.
 const MAX_LINE_BYTES: u64 = 1 << 20;
+
+/// How much more of a pipe, which may never end, is checked once nobody reads the answers.
+const MAX_UNSEEN_BYTES: usize = 1 << 20;
 
 /// Show what lines of assembly cost. A bare mnemonic lists its forms.
 #[derive(clap::Args)]
@@ -32,6 +36,7 @@ impl Args {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let table = &self.machine.load()?.context("give `--cpu` or `--table`")?;
         let mut printer = Printer { table, json: self.json, lines: 0, found: 0, malformed: 0 };
+        let out = &mut Undeterred::new(out);
         for line in &self.lines {
             if line == "-" { printer.read_stdin(out)? } else { printer.print(line, out)? }
         }
@@ -55,10 +60,16 @@ struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    fn read_stdin(&mut self, out: &mut impl Write) -> anyhow::Result<()> {
-        let mut input = BufReader::new(std::io::stdin().lock());
-        let mut line = Vec::new();
+    fn read_stdin(&mut self, out: &mut Undeterred<impl Write>) -> anyhow::Result<()> {
+        let stdin = same_file::Handle::stdin()?;
+        let has_end = stdin.as_file().metadata().is_ok_and(|it| it.is_file());
+        let mut input = BufReader::new(specbake_io::decoded(std::io::stdin().lock()));
+        let (mut line, mut unseen) = (Vec::new(), 0);
         while input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? > 0 {
+            unseen += if out.is_closed { line.len() } else { 0 };
+            if unseen > MAX_UNSEEN_BYTES && !has_end {
+                break;
+            }
             ensure!(
                 line.len() < MAX_LINE_BYTES as usize,
                 "line {} is longer than the limit of 1 MiB",
@@ -78,7 +89,7 @@ impl Printer<'_> {
     }
 
     fn print(&mut self, line: &str, out: &mut impl Write) -> std::io::Result<()> {
-        let (table, line) = (self.table, line.trim_start_matches('\u{feff}'));
+        let (table, line) = (self.table, &*specbake_analyze::__internal::plain(line));
         let (answer, text) = (table.lookup(line), line.trim());
         let forms: Vec<_> = table.forms(text).collect();
         let found = answer.is_ok() || !forms.is_empty();

@@ -8,11 +8,14 @@ mod entry;
 mod flags;
 mod generate;
 mod import;
+#[cfg(unix)]
+mod interrupt;
 mod io;
 mod kernels;
 mod lookup;
 mod machine;
 mod measure;
+mod output;
 mod prof;
 
 use std::io::{BufWriter, ErrorKind, Write};
@@ -44,6 +47,8 @@ enum Command {
 
 impl Command {
     fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
+        #[cfg(unix)]
+        interrupt::watch()?;
         match self {
             Self::Gen(args) => args.run(out),
             Self::Check(args) => args.run(out),

@@ -1,13 +1,13 @@
 //! `specbake measure`.
 
 use std::io::Write;
-use std::path::PathBuf;
 
 use specbake::__internal::Printable;
 use specbake::columns::ColumnInfo;
 use specbake_cpudb::{Figure, Measurements, Verdict};
 
 use crate::io;
+use crate::output::Output;
 
 /// Time instructions on this machine, and print a spec of what differs from its table.
 #[derive(clap::Args)]
@@ -22,9 +22,8 @@ pub struct Args {
     /// Print every figure as a line of JSON. The spec then goes only to `--output`.
     #[arg(long)]
     json: bool,
-    /// Write the spec to this file instead of stdout.
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
 }
 
 #[derive(serde::Serialize)]
@@ -48,6 +47,10 @@ impl Args {
         report(&found, forms.is_empty());
         let is_asked = |figure: &Figure| figure.key == "throughput";
         anyhow::ensure!(found.figures.iter().any(is_asked), "no form could be measured");
+        // The file comes first, as a reader of the figures may stop early.
+        if !self.json || self.output.file().is_some() {
+            self.output.deliver(&found.spec, out)?;
+        }
         if self.json {
             for Figure { subject, key, value, spread, in_table, verdict, .. } in &found.figures {
                 let (value, spread, verdict) = (*value as f32, *spread as f32, verdict.to_string());
@@ -57,11 +60,7 @@ impl Args {
                 )?;
             }
         }
-        if self.json && self.output.is_none() {
-            Ok(())
-        } else {
-            io::deliver(&found.spec, self.output.as_deref(), out)
-        }
+        Ok(())
     }
 }
 

@@ -1,13 +1,13 @@
 //! Trying each argument on a compiler.
 
 use std::collections::BTreeSet;
-use std::process::Stdio;
-use std::time::Duration;
-use std::{fs, io};
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::process::Output;
 
 use rayon::prelude::*;
 use specbake_gen::__internal::Compiler;
-use wait_timeout::ChildExt;
+use specbake_io::{Limits, Temporary};
 
 use crate::Error;
 
@@ -19,7 +19,7 @@ int total(int *to, const int *from, int n) {
   return sum;
 }
 ";
-const TIME_LIMIT: Duration = Duration::from_secs(10);
+const LIMITS: Limits = Limits { seconds: 10, mebibytes: 8 };
 
 /// Finds the arguments that a compiler rejects.
 #[derive(Debug, Clone)]
@@ -42,31 +42,33 @@ impl Verifier {
         arguments: &[String],
         tried: impl Fn() + Sync,
     ) -> Result<BTreeSet<String>, Error> {
-        let accepts = |argument| {
-            self.accepts(argument)
-                .map_err(|error| Error(format!("cannot run the compiler: {error}")))
+        let cannot = |error| {
+            Error(format!("cannot compile a plain C file, so nothing can be verified: {error}"))
         };
-        if !accepts("-O2")? {
-            return Err(Error(
-                "the compiler cannot compile a plain C file, so nothing can be verified".to_owned(),
-            ));
+        let plain = self.compile("-O2").map_err(cannot)?;
+        if !plain.status.success() {
+            let complaint = String::from_utf8_lossy(&plain.stderr);
+            let complaint = complaint.lines().next().unwrap_or("the compiler failed");
+            return Err(cannot(io::Error::other(complaint)));
         }
-        let verdicts = arguments.par_iter().map(|argument| {
-            accepts(argument).map(|accepted| (!accepted).then(|| argument.clone()))
+        let verdicts = arguments.par_iter().map(|argument| match self.compile(argument) {
+            Ok(output) => Ok((!output.status.success()).then(|| argument.clone())),
+            Err(error) if matches!(error.kind(), ErrorKind::TimedOut | ErrorKind::FileTooLarge) => {
+                Ok(Some(argument.clone()))
+            }
+            Err(error) => Err(Error(format!("cannot run the compiler: {error}"))),
         });
         verdicts.inspect(|_| tried()).filter_map(Result::transpose).collect()
     }
 
-    fn accepts(&self, argument: &str) -> io::Result<bool> {
+    fn compile(&self, argument: &str) -> io::Result<Output> {
         // Some options write files of their own, beside the output or in the working directory.
-        let folder = tempfile::tempdir()?;
+        let folder = Temporary::new(|| Ok(tempfile::tempdir()?.keep()))?;
         fs::write(folder.path().join("probe.c"), PROBE)?;
         let mut command = self.0.command();
-        command.current_dir(&folder).args(["-O2", argument, "-S", "probe.c", "-o", "probe.s"]);
-        let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-        match child.wait_timeout(TIME_LIMIT)? {
-            Some(status) => Ok(status.success()),
-            None => child.kill().and_then(|()| child.wait()).map(|_| false),
-        }
+        command
+            .current_dir(folder.path())
+            .args(["-O2", argument, "-S", "probe.c", "-o", "probe.s"]);
+        specbake_io::run(&mut command, LIMITS)
     }
 }

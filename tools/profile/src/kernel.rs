@@ -11,6 +11,9 @@ pub(crate) type Text = Arc<str>;
 /// Names, outermost first.
 pub(crate) type Stack = Arc<[Text]>;
 
+/// What a name in a [`Stack`] takes beside its text, if no other shares it.
+pub(crate) const FRAME_BYTES: usize = 48;
+
 /// What the GPU recorded of a kernel.
 #[derive(Debug, Clone)]
 pub(crate) struct Run {

@@ -11,9 +11,16 @@ const SPARE: usize = 128 << 20;
 pub(crate) struct Room {
     /// The size up to which there is known to be room.
     checked: usize,
+    taken: usize,
 }
 
 impl Room {
+    /// Checks for all that has been taken so far, and `bytes` more.
+    pub fn take(&mut self, bytes: usize) -> Result<(), Error> {
+        self.taken = self.taken.saturating_add(bytes);
+        self.check(self.taken)
+    }
+
     /// Fails unless as much again as is `held` can be had, as growing and linking the rows need.
     pub fn check(&mut self, held: usize) -> Result<(), Error> {
         if held <= self.checked.max(SPARE / 8) {

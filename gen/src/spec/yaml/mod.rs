@@ -3,8 +3,12 @@
 mod advice;
 mod depth;
 mod locate;
+mod merge;
+mod spelling;
+mod surrogates;
 
-use std::cell::Cell;
+use std::borrow::Cow;
+use std::cell::{Cell, RefCell};
 use std::fmt;
 
 use serde::de::{self, DeserializeSeed, Visitor};
@@ -12,10 +16,17 @@ use serde::de::{self, DeserializeSeed, Visitor};
 pub(super) use self::advice::advice;
 use self::depth::MAX_VALUES;
 pub(super) use self::locate::locate;
+use self::spelling::Shape;
+pub(super) use self::spelling::Spellings;
+pub(super) use self::surrogates::with_pairs_joined;
 use super::Place;
 
 /// The longest text of one value, in bytes. It bounds the work of every parser of such text.
 const MAX_TEXT: usize = 64 << 10;
+/// What aliases may add to the size of a file.
+const ALIASED_BYTES: usize = 16 << 20;
+const SECOND_DOCUMENT: &str =
+    "a second document starts here; a file holds one, so split it or remove the `---`";
 const ALIAS_BOMB: &str = "its aliases expand to too much data";
 
 /// A value, numbered in document order so that its line can be found when needed.
@@ -34,29 +45,59 @@ pub(super) enum Data {
     Map(Vec<(Node, Node)>),
 }
 
-/// Parses one document, and adds to the count of `values`. On failure, says where and why.
-pub(super) fn parse(text: &str, values: &Cell<usize>) -> Result<Node, (Place, String)> {
+impl Data {
+    /// Any scalar but null as text, with a number or a boolean in its usual spelling.
+    pub fn scalar(&self) -> Option<Cow<'_, str>> {
+        Some(match self {
+            Self::Text(text) => Cow::Borrowed(text),
+            Self::Bool(value) => value.to_string().into(),
+            Self::Integer(value) => value.to_string().into(),
+            Self::Float(value) => format!("{value:?}").into(),
+            Self::Null | Self::List(_) | Self::Map(_) => return None,
+        })
+    }
+}
+
+/// Parses the one document that is not empty, and adds to the count of `values`. On failure, says
+/// where and why.
+pub(super) fn parse(
+    text: &str,
+    values: &Cell<usize>,
+) -> Result<(Node, Spellings), (Place, String)> {
     depth::check(text)?;
     // Without aliases a tree is never larger than its text.
-    let (budget, excess) = (&Cell::new(text.len() * 2 + 1_000_000), &Cell::new(None));
-    let reader = Reader { next: &Cell::new(0), budget, values, excess };
-    reader.deserialize(serde_yaml::Deserializer::from_str(text)).map_err(|error| {
-        let place =
-            error.location().map(|at| Place::Text { line: at.line(), column: at.column(), len: 1 });
-        let message = excess.take().unwrap_or_else(|| match error.to_string() {
-            error if error == "repetition limit exceeded" => ALIAS_BOMB.to_owned(),
-            error => format!("this is not valid YAML: {error}"),
-        });
-        (place.unwrap_or(Place::File), message)
-    })
+    let (budget, excess) = (&Cell::new(text.len() * 2 + ALIASED_BYTES), &Cell::new(None));
+    let shapes = RefCell::new(Vec::new());
+    let reader = Reader { shapes: &shapes, budget, values, excess };
+    let mut root = Node { number: 0, data: Data::Null };
+    for document in serde_yaml::Deserializer::from_str(text) {
+        let node = reader.deserialize(document).map_err(|error| explain(&error, excess.take()))?;
+        match (&root.data, &node.data) {
+            (_, Data::Null) => {}
+            (Data::Null, _) => root = node,
+            _ => return Err((Place::Node(node.number), SECOND_DOCUMENT.to_owned())),
+        }
+    }
+    Ok((root, Spellings::new(shapes.into_inner())))
+}
+
+fn explain(error: &serde_yaml::Error, excess: Option<String>) -> (Place, String) {
+    let place =
+        error.location().map(|at| Place::Text { line: at.line(), column: at.column(), len: 1 });
+    let message = excess.unwrap_or_else(|| match error.to_string() {
+        error if error == "repetition limit exceeded" => ALIAS_BOMB.to_owned(),
+        error => format!("this is not valid YAML: {error}"),
+    });
+    (place.unwrap_or(Place::File), message)
 }
 
 #[derive(Clone, Copy)]
 struct Reader<'a> {
-    next: &'a Cell<u32>,
+    /// Of each node so far, by its number.
+    shapes: &'a RefCell<Vec<Shape>>,
     budget: &'a Cell<usize>,
     values: &'a Cell<usize>,
-    /// The limit that was passed, by YAML that may well be valid.
+    /// Why YAML that may well be valid was refused.
     excess: &'a Cell<Option<String>>,
 }
 
@@ -82,8 +123,11 @@ impl<'de> DeserializeSeed<'de> for Reader<'_> {
                 "with its aliases and other files, there are more than the limit of {MAX_VALUES} values"
             )));
         }
-        let number = self.next.replace(self.next.get() + 1);
-        Ok(Node { number, data: deserializer.deserialize_any(self)? })
+        let number = self.shapes.borrow().len();
+        self.shapes.borrow_mut().push(Shape::Other);
+        let data = deserializer.deserialize_any(self)?;
+        self.shapes.borrow_mut()[number] = Shape::of(&data);
+        Ok(Node { number: number as u32, data })
     }
 }
 
@@ -126,6 +170,7 @@ impl<'de> Visitor<'de> for Reader<'_> {
         while let Some(item) = list.next_element_seed(self)? {
             items.push(item);
         }
+        items.shrink_to_fit();
         Ok(Data::List(items))
     }
 
@@ -134,6 +179,7 @@ impl<'de> Visitor<'de> for Reader<'_> {
         while let Some(entry) = map.next_entry_seed(self, self)? {
             entries.push(entry);
         }
-        Ok(Data::Map(entries))
+        entries.shrink_to_fit();
+        merge::resolve(entries).map(Data::Map).map_err(|message| self.refuse(message.to_owned()))
     }
 }

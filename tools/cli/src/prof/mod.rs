@@ -127,16 +127,22 @@ impl Args {
         let columns = if self.columns.is_empty() { Column::DEFAULT } else { &self.columns };
         let infos: Vec<_> = columns.iter().map(Columns::info).collect();
         let cell = if self.style.is_aligned() { Kernel::brief_cell } else { Kernel::cell };
-        self.style.print(&infos, &kernels, |kernel, at| cell(kernel, columns[at]), out)
+        self.style.print(
+            &infos,
+            &kernels,
+            Format::Clipped,
+            |kernel, at| cell(kernel, columns[at]),
+            out,
+        )
     }
 }
 
 impl Style {
     /// `None` for a table that fits the terminal.
-    fn format(&self) -> Option<Format> {
+    fn format(&self, fixed: fn(usize) -> Format) -> Option<Format> {
         match self.width.map(usize::try_from) {
             _ if self.csv => Some(Format::Csv),
-            Some(Ok(width @ 1..)) => Some(Format::Fixed(width)),
+            Some(Ok(width @ 1..)) => Some(fixed(width)),
             None if io::terminal_width().is_some() => None,
             _ => Some(Format::Plain),
         }
@@ -144,7 +150,7 @@ impl Style {
 
     /// The width that a table must fit, if any.
     fn room(&self) -> Option<usize> {
-        match self.format() {
+        match self.format(Format::Fixed) {
             Some(Format::Fixed(width)) => Some(width),
             None if !self.json => io::terminal_width(),
             _ => None,
@@ -159,6 +165,7 @@ impl Style {
         &self,
         columns: &[ColumnInfo],
         rows: &'a [Row],
+        fixed: fn(usize) -> Format,
         cell: impl Fn(&'a Row, usize) -> Cell,
         out: &mut impl Write,
     ) -> anyhow::Result<()> {
@@ -171,7 +178,7 @@ impl Style {
                 serializer.collect_map(names.zip(cells(row))).map_err(std::io::Error::from)?;
                 writeln!(out)?;
             }
-        } else if let Some(format) = self.format() {
+        } else if let Some(format) = self.format(fixed) {
             let mut writer =
                 Writer::new(out, columns.iter().copied(), format).map_err(|error| {
                     let names: Vec<_> = columns.iter().map(|info| info.name).collect();

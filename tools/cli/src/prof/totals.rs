@@ -7,7 +7,7 @@ use std::io::Write;
 use anyhow::{Context, bail};
 use serde::Serialize;
 use specbake::Columns;
-use specbake::columns::ColumnInfo;
+use specbake::columns::{ColumnInfo, Format};
 use specbake_profile::{Cell, Column, Profile, Total};
 
 use super::{AMOUNTS, Args, Order};
@@ -102,6 +102,7 @@ pub fn print(args: &Args, profile: &Profile, out: &mut impl Write) -> anyhow::Re
     args.style.print(
         &columns,
         &totals,
+        Format::Fixed,
         |total, at| {
             total.key.get(at).map_or_else(|| cell(total, columns[at].name), |&key| Value::Key(key))
         },

@@ -44,10 +44,10 @@ fn an_unknown_instruction_is_named() {
 
 #[test]
 fn dot_marks_the_chain_and_keeps_text_as_text() {
-    let text = "imul %rax, %rax # \"] \\ \x1b[2J\nmov %rax, %rbx";
+    let text = "imul %rax, %rax # \"] \\ \x07\nmov %rax, %rbx";
     let graph = piped(&["analyze", "--cpu", "znver3", "--dot"], text).ok();
     for line in [
-        r#"n0 [label="1: imul %rax, %rax # \"] \\ \\u{1b}[2J", color=red];"#,
+        r#"n0 [label="1: imul %rax, %rax # \"] \\ \\u{7}", color=red];"#,
         r#"n0 -> n0 [label="3", style=dashed, color=red];"#,
         r#"n0 -> n1 [label="0"];"#,
     ] {

@@ -131,7 +131,9 @@ fn joins_the_corpus_byte_for_byte() {
             "--wraps",
             text(&wraps),
         ]);
-        let warnings = if folder.ends_with("2022-03") { 14 } else { 0 };
+        // The one has junk lines, and the other two keys with two functions each.
+        let counts = [("2022-03", 14), ("modern", 2)];
+        let warnings = counts.iter().find(|it| folder.ends_with(it.0)).map_or(0, |it| it.1);
         assert_eq!(joined.stderr.matches("warning: ").count(), warnings, "{}", joined.stderr);
         assert!(joined.ok() == fs::read_to_string(expected).unwrap(), "{}", folder.display());
     }

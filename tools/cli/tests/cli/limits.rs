@@ -19,6 +19,11 @@ const SPEC_READERS: [&str; 5] = [
 /// Runs a line of shell in `folder`. It must end in a refusal that says `reason`.
 #[track_caller]
 fn refuses_in(folder: &Scratch, line: &str, reason: &str) {
+    ends_in(folder, line, 1, reason);
+}
+
+#[track_caller]
+fn ends_in(folder: &Scratch, line: &str, status: i32, reason: &str) {
     let output = Command::new("sh")
         .args([
             "-c",
@@ -31,7 +36,7 @@ fn refuses_in(folder: &Scratch, line: &str, reason: &str) {
         .unwrap();
     let message = String::from_utf8_lossy(&output.stderr);
     assert!(
-        output.status.code() == Some(1) && message.contains(reason),
+        output.status.code() == Some(status) && message.contains(reason),
         "{line}: {}\n{message:.600}",
         output.status
     );
@@ -190,4 +195,42 @@ fn a_gzip_bomb() {
 fn an_endless_database() {
     let line = r"(printf 'SQLite format 3\0'; cat /dev/zero) | specbake prof";
     refuses_in(&Scratch::default(), line, "limit of 1 GiB");
+}
+
+#[test]
+#[ignore = "takes a minute in an unoptimised build"]
+fn the_largest_options_are_generated_and_checked() {
+    let fields = numbered(2000, |at| format!("  - {{key: k{at}, type: u32, default: 1}}\n"));
+    let structs = |count| numbered(count, |at| format!("- name: S{at}\n  fields:\n{fields}"));
+    let folder = Scratch::default();
+    folder.write("input", format!("kind: options\nstructs:\n{}", structs(15)));
+    ends_in(
+        &folder,
+        "specbake gen input -o out && echo >>out && specbake gen input --check -o out",
+        0,
+        "",
+    );
+    refuses(
+        "gen input",
+        format!("kind: options\nstructs:\n{}", structs(32)),
+        "limit of 250000 values",
+    );
+}
+
+#[test]
+fn deep_stacks_that_outgrow_memory() {
+    let event = |category: &str, name: usize, start: usize, time: usize| {
+        format!(
+            r#"{{"ph":"X","cat":"{category}","name":"f{name}","pid":1,"tid":1,"ts":{start},"dur":{time},"args":{{"correlation":{name}}}}},"#
+        )
+    };
+    let frames = numbered(4000, |at| event("python_function", at, at, 9_000_000 - 2 * at));
+    let calls = numbered(3000, |at| {
+        ["python_function", "cuda_runtime", "kernel"]
+            .map(|it| event(it, at, 5000 + 10 * at, 5))
+            .concat()
+    });
+    let folder = Scratch::default();
+    folder.write("input", format!("[{frames}{calls}{{}}]"));
+    refuses_in(&folder, "(ulimit -v 300000; exec \"$0\" prof input)", "too large for the memory");
 }

@@ -2,6 +2,8 @@
 
 mod analyze;
 mod cpus;
+#[cfg(target_os = "linux")]
+mod files;
 mod instructions;
 mod kernels;
 #[cfg(target_os = "linux")]
@@ -9,6 +11,7 @@ mod limits;
 mod manual;
 mod measure;
 mod prof;
+mod reading;
 mod routes;
 mod types;
 

@@ -32,11 +32,46 @@ fn what_is_not_an_english_gcc_is_named() {
             "echo 'no such switch' >&2; exit 1",
             "does not answer `--help=optimizers`: no such switch",
         ),
+        ("kill -KILL $$", "crashed on `--version`"),
+        ("yes", "printed more than the limit of 8 MiB"),
+        ("yes >&2", "printed more than the limit of 8 MiB"),
     ] {
         let message = refusal(&posing(&scratch, body), "");
         assert!(message.contains(cause), "{message}");
     }
     assert!(refusal(&["--cc".into(), scratch.path("absent")], "").contains("was not found"));
+}
+
+#[test]
+#[ignore = "takes 20 seconds"]
+fn a_compiler_that_hangs_is_given_up() {
+    let message = refusal(&posing(&Scratch::default(), "sleep 25"), "");
+    assert!(message.contains("longer than the limit of 20 seconds"), "{message}");
+}
+
+#[test]
+#[ignore = "needs gcc-12"]
+fn samples_link_a_program_with_atomics_threads_and_libm() {
+    let scratch = Scratch::default();
+    let (source, program) =
+        (workspace().join("tools/cli/tests/flags/threads.c"), scratch.path("program"));
+    let answer = |line: &str| {
+        let mut compile = Command::new("gcc-12");
+        compile
+            .args(line.split(' '))
+            .arg(&source)
+            .arg("-o")
+            .arg(&program)
+            .args(["-pthread", "-lm"]);
+        let output = compile.output().unwrap();
+        assert!(output.status.success(), "{line}\n{}", String::from_utf8_lossy(&output.stderr));
+        Command::new(&program).output().unwrap().stdout
+    };
+    let wanted = answer("-O0");
+    assert!(wanted.starts_with(b"2002000 15 1000 4 "));
+    for line in flags(&["--cc", "gcc-12"], "--sample 200 --seed 2").lines() {
+        assert_eq!(answer(line), wanted, "{line}");
+    }
 }
 
 #[test]

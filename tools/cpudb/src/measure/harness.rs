@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use tempfile::TempDir;
+use specbake_io::Temporary;
 
 use super::timing::{Canaries, Sample, Sets, Timing};
 use crate::{Error, process};
@@ -18,7 +18,7 @@ const LEAST_TIME: Duration = Duration::from_millis(500);
 /// A linked timing program.
 #[derive(Debug)]
 pub struct Harness {
-    folder: TempDir,
+    folder: Temporary,
 }
 
 impl Harness {
@@ -111,8 +111,8 @@ pub fn assemble(text: &str, object: &Path) -> Result<Vec<(usize, String)>, Error
     Ok(refused)
 }
 
-pub fn scratch_folder() -> Result<TempDir, Error> {
-    tempfile::tempdir()
+pub fn scratch_folder() -> Result<Temporary, Error> {
+    Temporary::new(|| Ok(tempfile::tempdir()?.keep()))
         .map_err(|error| Error::new(format!("cannot make a temporary folder: {error}")))
 }
 

@@ -41,9 +41,10 @@ pub(crate) fn link(mut timeline: Timeline) -> Result<Profile, Error> {
     let mut has_kernel = vec![false; timeline.spans.len()];
     timeline.enclosing(&launches, |position, spans| {
         let thread = launches[position].and_then(|launch| timeline.thread_id(launch));
-        kernels[position].origin = Origin { thread, ..origins.of(spans) };
+        kernels[position].origin = Origin { thread, ..origins.of(spans)? };
         owners[position] = owner(timeline, spans);
         spans.iter().for_each(|&span| has_kernel[span] = true);
+        Ok(())
     })?;
     origins.inherit(&mut kernels, &launches)?;
     cost(timeline, &mut kernels, &owners);

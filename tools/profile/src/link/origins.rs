@@ -1,10 +1,13 @@
 //! What the spans around a launch say about it.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 
 use super::schema;
 use super::timeline::{Interval, Role, TextId, Texts, Timeline};
-use crate::kernel::{Origin, Stack, Text};
+use crate::kernel::{FRAME_BYTES, Origin, Stack, Text};
+use crate::room::Room;
 use crate::{Error, Kernel};
 
 /// A step of the forward pass: a process and a sequence number.
@@ -15,14 +18,20 @@ pub struct Origins<'a> {
     timeline: &'a Timeline,
     stacks: FxHashMap<(Role, Vec<TextId>), Stack>,
     names: Texts,
+    room: Room,
 }
 
 impl<'a> Origins<'a> {
     pub fn new(timeline: &'a Timeline) -> Self {
-        Self { timeline, stacks: FxHashMap::default(), names: Texts::default() }
+        Self {
+            timeline,
+            stacks: FxHashMap::default(),
+            names: Texts::default(),
+            room: Room::default(),
+        }
     }
 
-    pub fn of(&mut self, spans: &[usize]) -> Origin {
+    pub fn of(&mut self, spans: &[usize]) -> Result<Origin, Error> {
         let timeline = self.timeline;
         let spans = spans.iter().map(|&span| &timeline.spans[span]);
         let operators = spans.clone().rev().filter(|span| span.is_operator());
@@ -33,30 +42,32 @@ impl<'a> Origins<'a> {
         let mut outer: Vec<_> = operators.clone().rev().filter_map(|span| span.sequence).collect();
         outer.retain(|&number| Some(number) != own);
         outer.dedup();
+        outer.shrink_to_fit();
+        self.room.take(size_of_val(&outer[..]))?;
 
         let names =
             |role| spans.clone().filter(move |it| it.role == role).map(|it| it.name).collect();
-        let mut trace = self.stack(Role::Frame, names(Role::Frame));
+        let mut trace = self.stack(Role::Frame, names(Role::Frame))?;
         if let Some(span) =
             operators.clone().find(|span| !timeline.texts[span.call_stack].is_empty())
         {
-            trace = self.stack(Role::Operator, vec![span.call_stack]);
+            trace = self.stack(Role::Operator, vec![span.call_stack])?;
         }
         let name = operators.clone().next().map_or("", |span| &timeline.texts[span.name]);
         let [module, operator] = <[_; 2]>::from(schema::split(name)).map(|part| {
             let id = self.names.id(part);
             self.names[id].clone()
         });
-        Origin {
+        Ok(Origin {
             thread: None,
             backward: nodes.count() > 0,
             sequence: own.into_iter().collect(),
             outer_sequence: outer,
-            layers: self.stack(Role::Layer, names(Role::Layer)),
+            layers: self.stack(Role::Layer, names(Role::Layer))?,
             trace,
             module,
             operator,
-        }
+        })
     }
 
     /// Gives each backward kernel the layers and the call stack of its forward operator.
@@ -83,7 +94,7 @@ impl<'a> Origins<'a> {
         };
         let probes: Vec<_> = kernels.iter().zip(launches).map(probe).collect();
         timeline.enclosing(&probes, |position, spans| {
-            let (origin, forward) = (&mut kernels[position].origin, self.of(spans));
+            let (origin, forward) = (&mut kernels[position].origin, self.of(spans)?);
             for (own, inherited) in
                 [(&mut origin.layers, forward.layers), (&mut origin.trace, forward.trace)]
             {
@@ -91,16 +102,26 @@ impl<'a> Origins<'a> {
                     *own = inherited;
                 }
             }
+            Ok(())
         })
     }
 
     /// The names of spans in a role, or for an operator, the frames of its call stack.
-    fn stack(&mut self, role: Role, ids: Vec<TextId>) -> Stack {
+    fn stack(&mut self, role: Role, ids: Vec<TextId>) -> Result<Stack, Error> {
         let texts = &self.timeline.texts;
-        let stack = self.stacks.entry((role, ids)).or_insert_with_key(|(_, ids)| match role {
-            Role::Operator => texts[ids[0]].rsplit_terminator(';').map(Text::from).collect(),
-            _ => ids.iter().map(|&id| texts[id].clone()).collect(),
-        });
-        stack.clone()
+        let entry = match self.stacks.entry((role, ids)) {
+            Entry::Occupied(known) => return Ok(known.get().clone()),
+            Entry::Vacant(entry) => entry,
+        };
+        let ids = &entry.key().1;
+        let stack = if role == Role::Operator {
+            let frames = texts[ids[0]].rsplit_terminator(';');
+            self.room.take(frames.clone().map(|frame| FRAME_BYTES + frame.len()).sum())?;
+            frames.map(Text::from).collect()
+        } else {
+            self.room.take(size_of::<TextId>() * ids.capacity() + size_of::<Text>() * ids.len())?;
+            ids.iter().map(|&id| texts[id].clone()).collect()
+        };
+        Ok(entry.insert(stack).clone())
     }
 }

@@ -2,9 +2,10 @@
 
 use super::records::{Calls, Linker};
 use super::timeline::{Role, Span, Timeline};
-use crate::kernel::{Origin, Stack, Text};
+use crate::kernel::{FRAME_BYTES, Origin, Stack, Text};
 use crate::read::literal::{Cursor, Parsed};
 use crate::read::marker;
+use crate::room::Room;
 use crate::{Error, Profile};
 
 /// Frames that are the same for every call.
@@ -23,11 +24,16 @@ const PLUMBING: [&str; 9] = [
 pub(crate) fn link(mut timeline: Timeline) -> Result<Profile, Error> {
     let (runs, launches) = timeline.finish();
     let mut around = vec![Vec::new(); runs.len()];
-    timeline.enclosing(&launches, |position, spans| around[position] = spans.to_vec())?;
+    let mut room = Room::default();
+    timeline.enclosing(&launches, |position, spans| {
+        around[position] = spans.to_vec();
+        room.take(size_of_val(spans))
+    })?;
     let mut linker = Linker::default();
     let mut previous = Previous::default();
     for ((run, launch), spans) in runs.into_iter().zip(launches).zip(around) {
         let spans: Vec<_> = spans.iter().map(|&span| &timeline.spans[span]).collect();
+        room.take(spans.iter().map(|span| parsed_size(&timeline, span)).sum())?;
         let (mut origin, calls) = describe(&timeline, &spans).map_err(|fault| {
             let time = launch.map_or(0, |launch| launch.start);
             Error::new(format_args!(
@@ -40,6 +46,14 @@ pub(crate) fn link(mut timeline: Timeline) -> Result<Profile, Error> {
         linker.push(run, origin, calls, sub);
     }
     Ok(linker.finish())
+}
+
+/// About how much memory a kernel takes for being inside `span`.
+fn parsed_size(timeline: &Timeline, span: &Span) -> usize {
+    match span.role {
+        Role::Marker | Role::Layer => FRAME_BYTES + 2 * timeline.texts[span.name].len(),
+        _ => size_of::<i64>(),
+    }
 }
 
 /// The origin has every sequence number as an outer one.

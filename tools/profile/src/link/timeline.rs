@@ -181,7 +181,7 @@ impl Timeline {
     pub fn enclosing(
         &self,
         probes: &[Option<Interval>],
-        mut visit: impl FnMut(usize, &[usize]),
+        mut visit: impl FnMut(usize, &[usize]) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let mut order: Vec<_> =
             probes.iter().zip(0..).filter_map(|(it, at)| Some(((*it)?, at))).collect();
@@ -208,7 +208,7 @@ impl Timeline {
             let middle = probe.start.midpoint(probe.end);
             around.clear();
             around.extend(open.iter().filter(|&&span| interval(span).end >= middle));
-            visit(position, &around);
+            visit(position, &around)?;
         }
         Ok(())
     }

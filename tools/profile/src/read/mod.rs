@@ -8,8 +8,11 @@ pub(crate) mod marker;
 mod records;
 mod sqlite;
 
+use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
+
+use specbake_io::Temporary;
 
 use crate::{Error, Profile};
 
@@ -19,6 +22,7 @@ const GZIP: &[u8] = b"\x1f\x8b";
 const MAX_SPACE: usize = 32 << 20;
 /// The most of a database that is copied to a temporary file.
 const MAX_COPY: u64 = 1 << 30;
+const COPY: &str = "profile.sqlite";
 
 /// Reads any format. `path` is where `input` lies, if it is an ordinary file.
 pub(crate) fn any(
@@ -43,22 +47,30 @@ fn head(input: &mut dyn Read) -> io::Result<Vec<u8>> {
 }
 
 fn unpacked(head: &[u8], rest: &mut dyn Read, path: Option<&Path>) -> Result<Profile, Error> {
-    let head = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(head);
     let mut input = head.chain(rest);
-    if head.starts_with(SQLITE) {
-        let Some(path) = path else {
-            let mut copy = tempfile::NamedTempFile::new()?;
-            if io::copy(&mut input.take(MAX_COPY + 1), &mut copy)? > MAX_COPY {
-                return Err(Error::new(format_args!(
-                    "a piped or packed database is over the limit of {} GiB; save it unpacked, and \
-                     give its path",
-                    MAX_COPY >> 30
-                )));
-            }
-            return sqlite::read(copy.path());
-        };
-        return sqlite::read(path);
+    match path {
+        _ if !head.starts_with(SQLITE) => text(&mut specbake_io::decoded(input)),
+        Some(path) => sqlite::read(path),
+        None => sqlite::read(&copy(&mut input)?.path().join(COPY)),
     }
+}
+
+/// A folder with the database in it, where SQLite may add files of its own.
+fn copy(database: &mut dyn Read) -> Result<Temporary, Error> {
+    let folder = Temporary::new(|| Ok(tempfile::tempdir()?.keep()))?;
+    let mut file = File::create(folder.path().join(COPY))?;
+    if io::copy(&mut database.take(MAX_COPY + 1), &mut file)? > MAX_COPY {
+        return Err(Error::new(format_args!(
+            "a piped or packed database is over the limit of {} GiB; save it unpacked, and give its path",
+            MAX_COPY >> 30
+        )));
+    }
+    Ok(folder)
+}
+
+fn text(input: &mut dyn Read) -> Result<Profile, Error> {
+    let head = &head(input)?[..];
+    let mut input = head.chain(input);
     let text = head.trim_ascii_start();
     let first_line = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
     let is_record = memchr::memmem::find(first_line, b"kShortName").is_some();
@@ -80,7 +92,7 @@ fn too_much_space() -> String {
 fn foreign(first_line: &[u8]) -> String {
     let start: String = String::from_utf8_lossy(first_line).trim_end().chars().take(60).collect();
     let found = match start.contains(['\0', char::REPLACEMENT_CHARACTER]) {
-        true => "it is neither UTF-8 text nor packed with gzip".to_owned(),
+        true => "it is neither text nor packed with gzip".to_owned(),
         false => format!("it starts with `{start}`"),
     };
     format!(

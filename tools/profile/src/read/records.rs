@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::literal::{Cursor, Parsed};
 use super::{MAX_SPACE, marker, too_much_space};
-use crate::kernel::{Origin, Run, Stack, Text};
+use crate::kernel::{FRAME_BYTES, Origin, Run, Stack, Text};
 use crate::link::records::{Calls, Linker};
 use crate::name::Name;
 use crate::room::Room;
@@ -34,8 +34,9 @@ pub fn read(mut input: impl BufRead) -> Result<Profile, Error> {
             }
             _ => (),
         }
-        let text = str::from_utf8(&bytes)
-            .map_err(|error| Error::at(line, error.valid_up_to() + 1, "it is not UTF-8 text"))?;
+        let text = str::from_utf8(&bytes).map_err(|error| {
+            Error::at(line, error.valid_up_to() + 1, "these bytes are no text; save it as UTF-8")
+        })?;
         let text = text.trim_start_matches('\u{feff}').trim_end();
         space = if text.is_empty() { space + bytes.len() } else { 0 };
         if space > MAX_SPACE {
@@ -88,7 +89,9 @@ struct Reader {
 impl Reader {
     /// About how many bytes of memory it takes.
     fn held(&self) -> usize {
-        self.linker.held() + 8 * (self.name_bytes + self.stacks.bytes + self.calls.bytes)
+        // A name of one letter is written in four bytes.
+        let stacks = FRAME_BYTES / 4 * self.stacks.bytes;
+        self.linker.held() + stacks + 8 * (self.name_bytes + self.calls.bytes)
     }
 
     fn record(&mut self, cursor: &mut Cursor<'_>) -> Parsed<()> {

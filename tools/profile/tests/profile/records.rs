@@ -63,7 +63,7 @@ fn faults_have_their_place() {
     refused(record("k", "abs", &[vec![1 << 40; 2]], ""), "no tensor is this large");
     refused("\x1b[2J", r"starts with `\u{1b}[2J`");
     refused("\nno such table", "line 2: this is no profile");
-    refused(b"\xff\xfe{\0'\0", "neither UTF-8");
+    refused(b"\0{\0'", "neither text");
 }
 
 proptest! {
