@@ -64,6 +64,13 @@ pub mod kernels {
     pub use specbake_runtime::kernels::*;
 }
 
+/// Tables of your own.
+///
+#[doc = include_str!("../docs/table.md")]
+pub mod table {
+    pub use specbake_runtime::table::*;
+}
+
 #[cfg(feature = "any-cpu")]
 pub mod cpus;
 #[cfg(feature = "matmul")]

@@ -9,7 +9,7 @@ use specbake_runtime::flags::FlagTable;
 use specbake_runtime::instructions::InstructionTable;
 
 use crate::spec::{Fault, Problem};
-use crate::{columns, flags, instructions, kernels, options, rust};
+use crate::{columns, flags, instructions, kernels, options, rust, table};
 
 /// How many warnings the generated docs list.
 const LISTED_WARNINGS: usize = 20;
@@ -24,6 +24,7 @@ pub(crate) enum Model {
     Kernels(Box<kernels::Registry>),
     Options(options::Declarations),
     Columns(columns::Declaration),
+    Table(Box<table::Table>),
 }
 
 /// A spec that has been read and checked, from [`Builder::bake`](crate::Builder::bake).
@@ -86,6 +87,7 @@ impl Baked {
             Model::Kernels(registry) => registry.emit(&emitter),
             Model::Options(types) => return Box::new(types.emit(&self.crate_path)),
             Model::Columns(columns) => columns.emit(&emitter),
+            Model::Table(table) => table.emit(&emitter),
         }))
     }
 
@@ -97,6 +99,7 @@ impl Baked {
             Model::Kernels(registry) => registry.summary(),
             Model::Options(types) => types.summary(),
             Model::Columns(columns) => columns.summary(),
+            Model::Table(table) => table.summary(),
         };
         Printable(summary).to_string()
     }
@@ -143,8 +146,14 @@ pub(crate) struct Emitter<'a> {
 }
 
 impl Emitter<'_> {
-    /// `static TABLE`. Its docs list the warnings, as a macro cannot raise them.
+    /// `static TABLE`, from its packed bytes.
     pub fn table(&self, ty: &TokenStream, bytes: &[u8]) -> TokenStream {
+        let bytes = Literal::byte_string(bytes);
+        self.declare_table(ty, &quote!(#ty::from_packed(#bytes)))
+    }
+
+    /// `static TABLE`. Its docs list the warnings, as a macro cannot raise them.
+    pub fn declare_table(&self, ty: &TokenStream, value: &TokenStream) -> TokenStream {
         let Baked { file_name, warnings, .. } = self.baked;
         let mut docs = format!(
             "Baked from {}.\n\n{}.\n",
@@ -160,11 +169,11 @@ impl Emitter<'_> {
                 let _ = writeln!(docs, "- and {more} more, which `specbake check` lists");
             }
         }
-        let (docs, bytes) = (rust::docs(&docs), Literal::byte_string(bytes));
+        let docs = rust::docs(&docs);
         // A use, not an `allow(dead_code)`, which would clash with a user's `forbid`.
         quote! {
             #docs
-            pub static TABLE: #ty = #ty::from_packed(#bytes);
+            pub static TABLE: #ty = #value;
             const _: &#ty = &TABLE;
         }
     }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use crate::baked::{Baked, Model};
 use crate::spec::{Document, Error, Fields, Route, Session, Source};
-use crate::{columns, flags, instructions, kernels, options};
+use crate::{columns, flags, instructions, kernels, options, table};
 
 /// Bakes `spec` from a build script, to `$OUT_DIR/<its stem>.rs`.
 ///
@@ -180,6 +180,7 @@ fn read_model(session: &Session, spec: &Document, crate_path: &syn::Path) -> Opt
         ("kernels", |spec, _| kernels::read(spec).map(Box::new).map(Model::Kernels)),
         ("options", |spec, root| options::read(spec, root).map(Model::Options)),
         ("columns", |spec, _| columns::read(spec).map(Model::Columns)),
+        ("table", |spec, _| table::read(spec).map(Box::new).map(Model::Table)),
     ];
     let root = spec.root(session);
     let fields = root.is_map().then(|| root.open_fields()).flatten();

@@ -47,6 +47,13 @@ pub struct Interop {
     pub clap: bool,
 }
 
+/// The traits of enums whose variants have names.
+#[derive(Clone, Copy)]
+pub enum Named {
+    Choice,
+    Columns,
+}
+
 impl Interop {
     /// From the keys `serde` and `clap` of a spec.
     #[cfg(feature = "specs")]
@@ -54,11 +61,15 @@ impl Interop {
         Self { serde: fields.flag("serde"), clap: fields.flag("clap") }
     }
 
-    /// Their impls, through the trait called `named`.
-    pub fn implement(self, root: &Path, name: &Ident, named: &str) -> TokenStream {
-        let named = Ident::new(named, proc_macro2::Span::call_site());
+    /// Their impls, for an enum that implements the trait `named`.
+    pub fn implement(self, root: &Path, name: &Ident, named: Named) -> TokenStream {
+        let (named, possible) = match named {
+            Named::Choice => (quote!(#root::Choice), quote!(possible_choice)),
+            Named::Columns => (quote!(#root::Columns), quote!(possible_column)),
+        };
         let serde = self.serde.then(|| quote!(#root::__private::named_serde!(#name, #named);));
-        let clap = self.clap.then(|| quote!(#root::__private::named_clap!(#name, #named);));
+        let clap =
+            self.clap.then(|| quote!(#root::__private::named_clap!(#name, #named, #possible);));
         quote!(#serde #clap)
     }
 }
@@ -113,7 +124,7 @@ pub fn derive(input: &DeriveInput) -> TokenStream {
         }
     });
     let items = implement(&root, &input.ident, &variants.collect::<Vec<_>>());
-    let interop = interop.implement(&root, &input.ident, "Choice");
+    let interop = interop.implement(&root, &input.ident, Named::Choice);
     errors.with(quote!(#items #interop))
 }
 
@@ -134,7 +145,7 @@ pub fn declare(
         variants.iter().map(|variant| &variant.ident).zip(docs),
     );
     let implementation = implement(root, name, variants);
-    let interop = interop.implement(root, name, "Choice");
+    let interop = interop.implement(root, name, Named::Choice);
     quote! {
         #declaration
         #implementation

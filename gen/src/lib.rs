@@ -46,6 +46,8 @@ mod pack;
 mod rust;
 #[cfg(feature = "specs")]
 mod spec;
+#[cfg(feature = "specs")]
+mod table;
 
 /// What the other specbake crates share with the generator. They pin its exact version, so nothing
 /// here is stable.
@@ -59,6 +61,7 @@ pub mod __internal {
         pub use crate::flags::Compiler;
         pub use crate::instructions::{notation, spellings};
         pub use crate::spec::Route;
+        pub use crate::table::starting_spec;
 
         /// Registries read from files that no spec names.
         pub mod kernels {

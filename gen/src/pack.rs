@@ -69,57 +69,100 @@ impl<const N: usize> Pool<N> {
 ///
 /// To ignore case, the names must be lower-case ASCII that stays distinct with bit 5 set.
 pub fn name_index(names: &[&str], ignore_case: bool) -> Vec<u8> {
-    let buckets = names.len() / 3 + 1;
-    let slots = names.len() + names.len() / 32 + 1;
-    let (seed, keys, pilots) = (1..=1000u64)
-        .find_map(|attempt| {
-            let seed = attempt.wrapping_mul(0xd6e8_feb8_6659_fd93);
-            let keys: Vec<_> =
-                names.iter().map(|name| NameKey::new(name.as_bytes(), seed, ignore_case)).collect();
-            let pilots = find_pilots(&keys, buckets, slots)?;
-            Some((seed, keys, pilots))
-        })
-        .expect("distinct names hash apart under some seed");
+    let key = |name: &str, seed| NameKey::new(name.as_bytes(), seed, ignore_case);
+    let hash = PerfectHash::new(|seed| names.iter().map(|name| key(name, seed).hash).collect());
 
     // No name that a slot holds whole has this length.
-    let mut rows = vec![[0xff; SLOT_BYTES]; slots];
-    for (number, (name, key)) in names.iter().zip(&keys).enumerate() {
-        let row = &mut rows[slot_of(key.hash, pilots[bucket_of(key.hash, buckets)], slots)];
-        row[..8].copy_from_slice(&key.words[0].to_le_bytes());
-        row[8..16].copy_from_slice(&key.words[1].to_le_bytes());
+    let mut rows = vec![[0xff; SLOT_BYTES]; hash.slot_count];
+    for (number, (name, &slot)) in names.iter().zip(&hash.slots).enumerate() {
+        let (row, [low, high]) = (&mut rows[slot], key(name, hash.seed).words);
+        row[..8].copy_from_slice(&low.to_le_bytes());
+        row[8..16].copy_from_slice(&high.to_le_bytes());
         row[16..].copy_from_slice(&word(number | name.len().min(0xff) << 24));
     }
-    let pilots: Vec<u8> = pilots.into_iter().flat_map(u16::to_le_bytes).collect();
+    let counts = [hash.pilots.len() / 2, hash.slot_count].map(word);
     [
-        &seed.to_le_bytes()[..],
-        &word(buckets),
-        &word(slots),
-        &pilots,
+        &hash.seed.to_le_bytes()[..],
+        counts.as_flattened(),
+        &hash.pilots,
         rows.as_flattened(),
         &strings(names),
     ]
     .concat()
 }
 
-/// For each bucket, fullest first, the first pilot that sends its names to free slots.
-fn find_pilots(keys: &[NameKey], buckets: usize, slots: usize) -> Option<Vec<u16>> {
-    let mut members = vec![Vec::new(); buckets];
-    for key in keys {
-        members[bucket_of(key.hash, buckets)].push(key.hash);
-    }
-    let mut order: Vec<usize> = (0..buckets).collect();
-    order.sort_by_key(|&bucket| std::cmp::Reverse(members[bucket].len()));
+/// The seeds that are tried, in turn.
+pub fn seeds() -> impl Iterator<Item = u64> {
+    (1..=1000u64).map(|attempt| attempt.wrapping_mul(0xd6e8_feb8_6659_fd93))
+}
 
+/// A slot of its own for each of some keys.
+pub struct PerfectHash {
+    pub seed: u64,
+    /// A `u16` for each bucket.
+    pub pilots: Vec<u8>,
+    pub slot_count: usize,
+    /// That of each key.
+    pub slots: Vec<usize>,
+}
+
+impl PerfectHash {
+    /// From the hashes of distinct keys under any seed.
+    pub fn new(hashes: impl Fn(u64) -> Vec<u64>) -> Self {
+        let attempt = |seed| {
+            let hashes = hashes(seed);
+            let (buckets, slot_count) =
+                (hashes.len() / 3 + 1, hashes.len() + hashes.len() / 32 + 1);
+            let pilots = find_pilots(&hashes, buckets, slot_count)?;
+            let slot = |&hash| slot_of(hash, pilots[bucket_of(hash, buckets)], slot_count);
+            let slots = hashes.iter().map(slot).collect();
+            Some(Self {
+                seed,
+                pilots: pilots.iter().flat_map(|it| it.to_le_bytes()).collect(),
+                slot_count,
+                slots,
+            })
+        };
+        seeds().find_map(attempt).expect("distinct keys hash apart under some seed")
+    }
+}
+
+/// For each bucket, fullest first, the first pilot that sends its keys to free slots.
+fn find_pilots(hashes: &[u64], buckets: usize, slots: usize) -> Option<Vec<u16>> {
+    let members =
+        buckets_by_size(hashes.iter().map(|&hash| (bucket_of(hash, buckets), hash)), buckets);
     let (mut pilots, mut taken) = (vec![0; buckets], vec![false; slots]);
-    for bucket in order {
-        let hashes = &members[bucket];
-        pilots[bucket] = (0..=u16::MAX).find(|&pilot| {
-            let claim =
-                |hash: &u64| std::mem::replace(&mut taken[slot_of(*hash, pilot, slots)], true);
-            let Some(clash) = hashes.iter().position(claim) else { return true };
-            hashes[..clash].iter().for_each(|&hash| taken[slot_of(hash, pilot, slots)] = false);
-            false
-        })?;
+    // Slices and plain loops, as this is hot and runs unoptimised.
+    let taken = &mut taken[..];
+    for (bucket, hashes) in &members {
+        let (hashes, mut pilot, mut placed) = (&hashes[..], 0, 0);
+        while placed < hashes.len() {
+            let slot = slot_of(hashes[placed], pilot, slots);
+            if !taken[slot] {
+                (taken[slot], placed) = (true, placed + 1);
+                continue;
+            }
+            while placed > 0 {
+                placed -= 1;
+                taken[slot_of(hashes[placed], pilot, slots)] = false;
+            }
+            pilot = pilot.checked_add(1)?;
+        }
+        pilots[*bucket] = pilot;
     }
     Some(pilots)
+}
+
+/// Each of `count` buckets with its members, the fullest first.
+pub fn buckets_by_size<T: Clone>(
+    members: impl Iterator<Item = (usize, T)>,
+    count: usize,
+) -> Vec<(usize, Vec<T>)> {
+    let (mut buckets, mut by_size) = (vec![Vec::new(); count], Vec::new());
+    members.for_each(|(bucket, member)| buckets[bucket].push(member));
+    for (bucket, members) in buckets.into_iter().enumerate() {
+        by_size.resize(by_size.len().max(members.len() + 1), Vec::new());
+        by_size[members.len()].push((bucket, members));
+    }
+    by_size.into_iter().rev().flatten().collect()
 }

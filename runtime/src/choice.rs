@@ -36,3 +36,9 @@ pub trait Choice: Sized + 'static {
         Self::from_index(Self::NAMES.iter().position(|known| is_named(known)).or_else(aliased)?)
     }
 }
+
+/// The variant at `index`, or in a damaged table, the first.
+#[inline]
+pub const fn variant<T: Choice + Copy>(index: usize) -> T {
+    T::ALL[if index < T::ALL.len() { index } else { 0 }]
+}

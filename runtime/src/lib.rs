@@ -19,6 +19,7 @@ mod named;
 mod names;
 pub mod options;
 mod packed;
+pub mod table;
 mod text;
 
 pub use choice::Choice;
@@ -29,10 +30,12 @@ pub mod __private {
     #[cfg(feature = "serde")]
     pub use {crate::named::deserialize, ::serde};
     #[cfg(feature = "clap")]
-    pub use {crate::named::possible, ::clap};
+    pub use {
+        crate::named::{possible_choice, possible_column},
+        ::clap,
+    };
 
-    pub use crate::columns::Columns;
-    pub use crate::{__named_clap as named_clap, __named_serde as named_serde, Choice};
+    pub use crate::{__named_clap as named_clap, __named_serde as named_serde};
 }
 
 /// What the other specbake crates share with the runtime. They pin its exact version, so nothing

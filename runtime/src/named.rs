@@ -2,15 +2,18 @@
 //!
 //! An enum must ask for them, as its author may derive those traits too.
 
+#[cfg(feature = "clap")]
+use clap::builder::PossibleValue;
+
 /// Implements `Serialize` and `Deserialize` through `name` and `from_name` of a trait.
 #[cfg(feature = "serde")]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __named_serde {
-    ($name:ident, $named:ident) => {
+    ($name:ident, $named:path) => {
         const _: () = {
             use ::core::result::Result as __Result;
-            use $crate::__private::{self as __rt, serde as __serde, $named as __Named};
+            use $crate::__private::{self as __rt, serde as __serde};
 
             #[automatically_derived]
             impl __serde::Serialize for $name {
@@ -18,7 +21,7 @@ macro_rules! __named_serde {
                     &self,
                     __serializer: __S,
                 ) -> __Result<__S::Ok, __S::Error> {
-                    __serializer.serialize_str(__Named::name(self))
+                    __serializer.serialize_str(<Self as $named>::name(self))
                 }
             }
 
@@ -27,8 +30,13 @@ macro_rules! __named_serde {
                 fn deserialize<__D: __serde::Deserializer<'de>>(
                     __deserializer: __D,
                 ) -> __Result<Self, __D::Error> {
-                    let __all = <Self as __Named>::ALL;
-                    __rt::deserialize(__deserializer, __all, __Named::name, __Named::from_name)
+                    let __all = <Self as $named>::ALL;
+                    __rt::deserialize(
+                        __deserializer,
+                        __all,
+                        <Self as $named>::name,
+                        <Self as $named>::from_name,
+                    )
                 }
             }
         };
@@ -40,20 +48,20 @@ macro_rules! __named_serde {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __named_clap {
-    ($name:ident, $named:ident) => {
+    ($name:ident, $named:path, $possible:ident) => {
         const _: () = {
-            use $crate::__private::{self as __rt, clap as __clap, $named as __Named};
+            use $crate::__private::{self as __rt, clap as __clap};
 
             #[automatically_derived]
             impl __clap::ValueEnum for $name {
                 fn value_variants<'a>() -> &'a [Self] {
-                    <Self as __Named>::ALL
+                    <Self as $named>::ALL
                 }
 
                 fn to_possible_value(
                     &self,
                 ) -> ::core::option::Option<__clap::builder::PossibleValue> {
-                    ::core::option::Option::Some(__rt::possible::$named(self))
+                    ::core::option::Option::Some(__rt::$possible(self))
                 }
             }
         };
@@ -64,14 +72,14 @@ macro_rules! __named_clap {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __named_serde {
-    ($name:ident, $named:ident) => {};
+    ($name:ident, $named:path) => {};
 }
 
 #[cfg(not(feature = "clap"))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __named_clap {
-    ($name:ident, $named:ident) => {};
+    ($name:ident, $named:path, $possible:ident) => {};
 }
 
 /// The variant that a string names.
@@ -90,18 +98,15 @@ pub fn deserialize<'de, T, D: serde::Deserializer<'de>>(
     })
 }
 
-/// How clap lists a variant. Each function has the name of its trait, by which a macro picks it.
+/// How clap lists a choice.
 #[cfg(feature = "clap")]
-#[allow(non_snake_case, missing_docs)]
-pub mod possible {
-    use clap::builder::PossibleValue;
+pub fn possible_choice<T: crate::Choice>(choice: &T) -> PossibleValue {
+    let aliases = T::ALIASES.iter().filter(|(_, index)| *index == choice.index());
+    PossibleValue::new(choice.name()).aliases(aliases.map(|(alias, _)| *alias))
+}
 
-    pub fn Choice<T: crate::Choice>(choice: &T) -> PossibleValue {
-        let aliases = T::ALIASES.iter().filter(|(_, index)| *index == choice.index());
-        PossibleValue::new(choice.name()).aliases(aliases.map(|(alias, _)| *alias))
-    }
-
-    pub fn Columns<T: crate::columns::Columns>(column: &T) -> PossibleValue {
-        PossibleValue::new(column.name()).help(column.info().help)
-    }
+/// How clap lists a column.
+#[cfg(feature = "clap")]
+pub fn possible_column<T: crate::columns::Columns>(column: &T) -> PossibleValue {
+    PossibleValue::new(column.name()).help(column.info().help)
 }

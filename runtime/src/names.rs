@@ -52,7 +52,7 @@ impl NameKey {
 
 /// Four reads, `step` apart from each end, cover every length from 4 to 16 without a branch.
 #[inline(always)]
-const fn overlapping(name: &[u8], step: usize) -> Option<[u64; 2]> {
+pub(crate) const fn overlapping(name: &[u8], step: usize) -> Option<[u64; 2]> {
     if name.len() < step + 4 {
         return None;
     }
@@ -69,7 +69,7 @@ const fn pair(low: [u8; 4], high: [u8; 4]) -> u64 {
 }
 
 #[inline(always)]
-const fn mix(words: [u64; 2], fold: u64, state: u64) -> u64 {
+pub(crate) const fn mix(words: [u64; 2], fold: u64, state: u64) -> u64 {
     let product = ((words[0] | fold) ^ MIX) as u128 * ((words[1] | fold) ^ state) as u128;
     product as u64 ^ (product >> 64) as u64
 }

@@ -22,6 +22,8 @@ pub enum TableKind {
     Flags = 2,
     /// A kernel registry.
     Kernels = 3,
+    /// Rows of the user's own.
+    Table = 4,
 }
 
 /// Why bytes could not be read as a table.

@@ -6,6 +6,7 @@
 
 mod newer;
 mod ports;
+mod tables;
 
 /// Runs the same test on a kept file, and on what today's generator makes of its spec.
 macro_rules! kept_and_baked {

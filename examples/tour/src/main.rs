@@ -5,10 +5,12 @@ mod flags;
 mod instructions;
 mod kernels;
 mod options;
+mod table;
 
 type Result = std::result::Result<(), Box<dyn std::error::Error>>;
 
 fn main() -> Result {
+    table::tour();
     instructions::tour()?;
     cpus::tour()?;
     flags::tour()?;

@@ -6,7 +6,7 @@ use syn::{DeriveInput, LitInt, LitStr};
 
 use super::{Column, MAX_WIDTH, implement};
 use crate::attribute::{self, Errors};
-use crate::choice::{Settings, Spellings};
+use crate::choice::{Named, Settings, Spellings};
 
 /// Expands the derive.
 pub fn derive(input: &DeriveInput) -> TokenStream {
@@ -59,6 +59,6 @@ pub fn derive(input: &DeriveInput) -> TokenStream {
         }
     });
     let items = implement(&root, &input.ident, &columns.collect::<Vec<_>>());
-    let interop = interop.implement(&root, &input.ident, "Columns");
+    let interop = interop.implement(&root, &input.ident, Named::Columns);
     errors.with(quote::quote!(#items #interop))
 }

@@ -6,7 +6,7 @@ use quote::quote;
 use super::{Column, MAX_WIDTH, implement};
 use crate::attribute::paragraphs;
 use crate::baked::{Emitter, MAX_ITEM_WEIGHT, counted};
-use crate::choice::{Interop, Spellings};
+use crate::choice::{Interop, Named, Spellings};
 use crate::rust::{self, Variants};
 use crate::spec::{Fields, Value};
 
@@ -114,7 +114,7 @@ impl Declaration {
         );
         let implementation = implement(root, name, &self.columns);
         let usual_names = rust::other_names(name, &self.usual_names);
-        let interop = self.interop.implement(root, name, "Columns");
+        let interop = self.interop.implement(root, name, Named::Columns);
         quote! {
             #declaration
             #usual_names

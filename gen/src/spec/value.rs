@@ -107,6 +107,10 @@ impl<'a> Value<'a> {
         matches!(self.node.data, Data::Null)
     }
 
+    pub fn is_blank(&self) -> bool {
+        matches!(&self.node.data, Data::Text(text) if text.is_empty())
+    }
+
     pub fn is_list(&self) -> bool {
         matches!(self.node.data, Data::List(_))
     }

@@ -2,8 +2,8 @@
 
 use core::fmt;
 
-use super::table::{Kernel, KernelTable, field, variant};
-use crate::Choice;
+use super::table::{Kernel, KernelTable, field};
+use crate::choice::{Choice, variant};
 use crate::text::Printable;
 
 impl<B: Choice + Copy, L: Choice + Copy, D: Choice + Copy> KernelTable<B, L, D> {

@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 
 use super::layout::{MAX_VARIANTS, Section};
 use super::operator::{Operator, Operators};
-use crate::Choice;
+use crate::choice::{Choice, variant};
 use crate::names::NameIndex;
 use crate::packed::{FormatError, Packed, Rows, TableKind, u32_at, u64_at};
 use crate::text::Printable;
@@ -26,11 +26,6 @@ pub struct KernelTable<B, L, D> {
 #[inline]
 pub(super) const fn field(row: &[u8], position: usize) -> usize {
     u32_at(row, 4 * position) as usize
-}
-
-/// The variant at `index`, or in a damaged table, the wildcard.
-pub(super) const fn variant<T: Choice + Copy>(index: usize) -> T {
-    T::ALL[if index < T::ALL.len() { index } else { 0 }]
 }
 
 impl<B: Choice + Copy, L: Choice + Copy, D: Choice + Copy> KernelTable<B, L, D> {

@@ -46,6 +46,6 @@ impl ::specbake::Columns for Col {
         }
     }
 }
-::specbake::__private::named_serde!(Col, Columns);
-::specbake::__private::named_clap!(Col, Columns);
+::specbake::__private::named_serde!(Col, ::specbake::Columns);
+::specbake::__private::named_clap!(Col, ::specbake::Columns, possible_column);
 const _: &[Col] = <Col as ::specbake::Columns>::ALL;

@@ -17,18 +17,20 @@ mod machine;
 mod measure;
 mod output;
 mod prof;
+mod table;
 
 use std::io::{BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-/// Bakes instruction tables, compiler flags, kernel registries, options and columns into Rust.
+/// Bakes tables of your own, instruction tables, compiler flags, kernel registries, options and columns into Rust.
 #[derive(Parser)]
 #[command(name = "specbake", version)]
 enum Command {
     Gen(generate::Args),
     Check(check::Args),
+    Table(table::Args),
     Lookup(lookup::Args),
     Entry(entry::Args),
     Cpus(cpus::List),
@@ -52,6 +54,7 @@ impl Command {
         match self {
             Self::Gen(args) => args.run(out),
             Self::Check(args) => args.run(out),
+            Self::Table(args) => args.run(out),
             Self::Lookup(args) => args.run(out),
             Self::Entry(args) => args.run(out),
             Self::Cpus(args) => args.run(out),

@@ -1,0 +1,68 @@
+//! A key, then one column. `benches/table.rs` writes the files that this takes in.
+
+mod by_name;
+mod by_number;
+mod peers;
+mod timing;
+
+use std::hint::black_box;
+
+use rustc_hash::FxHashMap;
+use timing::{Target, race, report};
+
+/// The sum of the answers, which every rival must agree on.
+#[inline(never)]
+fn pass<K: Copy>(queries: &[K], ask: impl Fn(K) -> Option<u32>) -> u64 {
+    black_box(queries).iter().map(|&query| ask(query).map_or(0, |answer| u64::from(answer) + 1)).sum()
+}
+
+fn main() {
+    names();
+    numbers();
+}
+
+fn names() {
+    let asked: Vec<_> = include_str!("names.txt").lines().collect();
+    let map: FxHashMap<_, _> = by_name::TABLE.iter().map(|row| (row.name(), row.number())).collect();
+    let sum = pass(&asked, |name| map.get(name).copied());
+    let [ours, phf, others @ ..] = race(
+        40,
+        [
+            &mut || assert_eq!(sum, pass(&asked, |name| Some(by_name::TABLE.get(name)?.number()))),
+            &mut || assert_eq!(sum, pass(&asked, |name| peers::BY_NAME.get(name).copied())),
+            &mut || assert_eq!(sum, pass(&asked, |name| map.get(name).copied())),
+            &mut || assert_eq!(sum, pass(&asked, |name| peers::QUICK.get(&name).copied())),
+            &mut || assert_eq!(sum, pass(&asked, peers::hashify)),
+            &mut || assert_eq!(sum, pass(&asked, peers::tiny)),
+            &mut || assert_eq!(sum, pass(&asked, peers::matched)),
+        ],
+    )
+    .map(|seconds| seconds * 1e9 / asked.len() as f64);
+    report("text, against phf", "ns", ours, phf, Target::TimesFaster(4.0));
+    let names = ["FxHashMap", "quickphf", "hashify::map", "hashify::tiny_map", "a match"];
+    for (name, peer) in names.into_iter().zip(others).take(if peers::AS_CODE { 5 } else { 3 }) {
+        report(&format!("text, against {name}"), "ns", ours, peer, Target::TimesFaster(1.0));
+    }
+}
+
+fn numbers() {
+    let asked: Vec<u32> = include_str!("numbers.txt").lines().map(|it| it.parse().unwrap()).collect();
+    let mut sorted: Vec<_> = by_number::TABLE.iter().map(|row| (row.number(), row.category() as u8)).collect();
+    sorted.sort_unstable();
+    let map: FxHashMap<_, _> = sorted.iter().copied().collect();
+    let searched = |key| Some(sorted[sorted.binary_search_by_key(&key, |it| it.0).ok()?].1.into());
+    let sum = pass(&asked, searched);
+    let [ours, peers @ ..] = race(
+        100,
+        [
+            &mut || assert_eq!(sum, pass(&asked, |key| Some(by_number::TABLE.get(key)?.category() as u32))),
+            &mut || assert_eq!(sum, pass(&asked, |key| Some((*peers::BY_NUMBER.get(&key)?).into()))),
+            &mut || assert_eq!(sum, pass(&asked, |key| Some((*map.get(&key)?).into()))),
+            &mut || assert_eq!(sum, pass(&asked, searched)),
+        ],
+    )
+    .map(|seconds| seconds * 1e9 / asked.len() as f64);
+    for (name, peer) in ["phf", "FxHashMap", "binary search"].into_iter().zip(peers) {
+        report(&format!("an integer, against {name}"), "ns", ours, peer, Target::TimesFaster(2.0));
+    }
+}

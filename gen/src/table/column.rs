@@ -1,0 +1,159 @@
+//! A column as its spec declares it.
+
+use std::ops::{Bound, RangeBounds};
+
+use heck::ToSnakeCase;
+use proc_macro2::Ident;
+
+use super::scalar::{self, Scalar, Whole};
+use super::source::Field;
+use crate::attribute::paragraphs;
+use crate::rust;
+use crate::spec::{Fields, Value};
+
+const KEYS: &[&str] = &[
+    "name",
+    "type",
+    "from",
+    "help",
+    "optional",
+    "default",
+    "unique",
+    "range",
+    "radix",
+    "separator",
+    "enum",
+    "values",
+    "table",
+    "module",
+];
+
+pub struct Column<'a> {
+    pub fields: Fields<'a>,
+    pub name: String,
+    pub ident: Ident,
+    pub help: String,
+    pub field: Field,
+    pub scalar: Scalar,
+    pub is_list: bool,
+    pub is_optional: bool,
+    pub is_hex: bool,
+    /// What parts the items of a list in text. Without one, a comma; numbers also take space.
+    pub separator: Option<String>,
+    pub default: Option<Value<'a>>,
+    pub range: Option<Range>,
+}
+
+pub struct Range {
+    pub text: String,
+    whole: (Bound<Whole>, Bound<Whole>),
+    float: (Bound<f64>, Bound<f64>),
+}
+
+impl<'a> Column<'a> {
+    /// `position` is its place among the columns.
+    pub fn read(entry: Value<'a>, position: usize) -> Option<Self> {
+        let fields = entry.fields(KEYS)?;
+        let named = fields.require("name").and_then(|at| {
+            let name = at.text()?.trim().to_owned();
+            let is_snake = !name.contains(char::is_uppercase);
+            let ident = rust::identifier(&name)
+                .filter(|_| is_snake)
+                .or_else(|| rust::identifier(&name.to_snake_case()));
+            let help = "give it a name such as `memory_gb`, and put the data's own in `from`";
+            Some((
+                ident.or_else(|| at.reject(format!("`{name}` cannot name a method"), help))?,
+                name,
+            ))
+        });
+        let (scalar, is_list) = read_type(fields.require("type")?)?;
+        let is_number = matches!(scalar, Scalar::Integer(_));
+        for (key, applies, what) in [
+            ("range", is_number || scalar.is_float(), "numbers"),
+            ("radix", is_number || scalar == Scalar::Char, "integers and characters"),
+            ("separator", is_list, "lists"),
+            ("enum", scalar == Scalar::Enum, "the type `enum`"),
+            ("values", scalar == Scalar::Enum, "the type `enum`"),
+            ("table", scalar == Scalar::Reference, "the type `ref`"),
+            ("module", fields.get("table").is_some(), "a column with a `table`"),
+            ("default", !fields.flag("optional"), "a column that is not `optional`"),
+        ] {
+            if let Some(at) = fields.get(key).filter(|_| !applies) {
+                at.reject::<()>(format!("`{key}` applies only to {what}"), "remove it");
+            }
+        }
+        let is_hex =
+            fields.get("radix").and_then(|at| at.choice("a radix", &[("10", false), ("16", true)]));
+        let (ident, name) = named?;
+        let from = fields.text("from");
+        Some(Self {
+            fields,
+            field: Field {
+                position: from
+                    .as_ref()
+                    .map_or(Some(position), |from| from.parse::<usize>().ok()?.checked_sub(1)),
+                name: from.unwrap_or_else(|| name.clone()),
+                may_lack: fields.get("default").is_some(),
+            },
+            name,
+            ident,
+            help: paragraphs(&fields.text("help").unwrap_or_default()),
+            scalar,
+            is_list,
+            is_optional: fields.flag("optional"),
+            is_hex: is_hex.unwrap_or(false),
+            separator: fields.text("separator").filter(|it| !it.is_empty()),
+            default: fields.get("default"),
+            range: fields.get("range").and_then(|at| Range::read(at, scalar)),
+        })
+    }
+}
+
+/// `u8`, or for a list, `[u8]`.
+fn read_type(at: Value<'_>) -> Option<(Scalar, bool)> {
+    let item = match at.one_or_more()[..] {
+        [item] => item,
+        _ => return at.expected("a type such as `u16`, or for a list, `[u16]`"),
+    };
+    Some((item.choice("a type of column", &Scalar::named())?, at.is_list()))
+}
+
+impl Range {
+    fn read(at: Value<'_>, scalar: Scalar) -> Option<Self> {
+        let text = at.text()?.trim().to_owned();
+        let (any_whole, any_float) = (
+            Some((Bound::Unbounded, Bound::Unbounded)),
+            Some((Bound::Unbounded, Bound::Unbounded)),
+        );
+        let (whole, float) = match scalar {
+            // A bound is rounded as the cells are, so that `0.1` is within `..=0.1`.
+            Scalar::F32 => {
+                (any_whole, bounds(&text, |end| Some(scalar::float::<f32>(end)?.0.into())))
+            }
+            Scalar::F64 => (any_whole, bounds(&text, |end| Some(scalar::float::<f64>(end)?.0))),
+            _ => (bounds(&text, |end| Whole::parse(end, false)), any_float),
+        };
+        let range = whole.zip(float).map(|(whole, float)| Self { text, whole, float });
+        range.or_else(|| at.expected("a range such as `1..=8`, `0.0..1.0` or `1..`"))
+    }
+
+    pub fn has_whole(&self, value: Whole) -> bool {
+        self.whole.contains(&value)
+    }
+
+    pub fn has_float(&self, value: f64) -> bool {
+        self.float.contains(&value)
+    }
+}
+
+fn bounds<T>(text: &str, parse: impl Fn(&str) -> Option<T>) -> Option<(Bound<T>, Bound<T>)> {
+    let end = |text: &str, bound: fn(T) -> Bound<T>| match text.trim() {
+        "" => Some(Bound::Unbounded),
+        text => parse(text).map(bound),
+    };
+    let (low, high) = text.split_once("..")?;
+    let high = high
+        .strip_prefix('=')
+        .map_or_else(|| end(high, Bound::Excluded), |it| end(it, Bound::Included));
+    end(low, Bound::Included).zip(high)
+}

@@ -1,0 +1,189 @@
+//! The methods and traits of a row.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+use syn::ext::IdentExt;
+
+use super::{number, primitive};
+use crate::rust;
+use crate::table::scalar::{Scalar, Whole};
+use crate::table::{Accessor, Table};
+
+/// The type of a scalar that needs no declaration.
+fn plain_type(scalar: Scalar) -> TokenStream {
+    match scalar {
+        Scalar::Bool => primitive("bool"),
+        Scalar::Integer(ty) => primitive(ty.name),
+        Scalar::F32 => primitive("f32"),
+        Scalar::F64 => primitive("f64"),
+        Scalar::Char => primitive("char"),
+        Scalar::Text | Scalar::Enum | Scalar::Reference => quote!(&'static ::core::primitive::str),
+    }
+}
+
+impl Table {
+    /// The type of one cell.
+    pub(super) fn cell_type(&self, column: &Accessor) -> TokenStream {
+        if let Some(target) = &column.target {
+            let (module, row) = (target.foreign.iter().map(|it| &it.0), &target.row);
+            return quote!(#(#module::)* #row);
+        }
+        let name = column.enumeration.map(|at| &self.enums[at].name);
+        name.map_or_else(|| plain_type(column.scalar), |name| quote!(#name))
+    }
+
+    /// An expression for the value of `__cell` in `__column`.
+    fn cell_value(&self, column: &Accessor) -> TokenStream {
+        let (ty, code) = (self.cell_type(column), quote!(__column.number(__cell)));
+        let (u32, usize) = (primitive("u32"), primitive("usize"));
+        match column.scalar {
+            Scalar::Text => quote!(__column.text(__TEXT, __cell)),
+            Scalar::Bool => quote!(#code != 0),
+            Scalar::Integer(integer) if integer.is_wide() => quote!(__column.wide(__cell) as #ty),
+            Scalar::Integer(_) => quote!(#code as #ty),
+            Scalar::F32 => quote!(#ty::from_bits(#code as #u32)),
+            Scalar::F64 => quote!(#ty::from_bits(#code)),
+            Scalar::Char => quote!(__rt::character(#code)),
+            Scalar::Enum => quote!(__rt::variant(#code as #usize)),
+            Scalar::Reference => quote!(#ty::__at(#code as #u32)),
+        }
+    }
+
+    /// A method that gives a row's `value`s, of type `ty`, in the column at `at`.
+    fn method(
+        &self,
+        root: &syn::Path,
+        at: usize,
+        name: &Ident,
+        mut ty: TokenStream,
+        mut value: TokenStream,
+    ) -> TokenStream {
+        let (column, at) = (&self.columns[at], number(at));
+        let view = quote!(let __column = const { &__DATA.column(#at) };);
+        if column.is_list {
+            (ty, value) = (
+                quote!(#root::table::List<#ty>),
+                quote!(__column.list(__cell, |__cell| { #view #value })),
+            );
+        }
+        if column.is_optional {
+            let option = quote!(::core::option::Option);
+            value =
+                quote!(if __column.has(__cell) { #option::Some(#value) } else { #option::None });
+            ty = quote!(#option<#ty>);
+        }
+        quote! {
+            const fn #name(self) -> #ty {
+                #view
+                let __cell = self.0;
+                #value
+            }
+        }
+    }
+
+    pub(super) fn row_items(&self, root: &syn::Path) -> TokenStream {
+        let (row, mut methods, mut shown, mut checks) =
+            (&self.name, Vec::new(), Vec::new(), Vec::new());
+        for (at, column) in self.columns.iter().enumerate() {
+            let (docs, value) = (rust::docs(&column.help), self.cell_value(column));
+            let method =
+                self.method(root, at, &column.ident, self.cell_type(column), value.clone());
+            methods.push(quote!(#docs #[inline] #[must_use] pub #method));
+            checks.push(self.column_checks(column));
+            // A reference shows as the key of its row, as rows may refer to each other.
+            let Some((key, scalar)) = column.target.as_ref().map(|target| &target.key) else {
+                shown.push(column.ident.clone());
+                continue;
+            };
+            shown.push(format_ident!("__key_of_{at}"));
+            methods.push(self.method(
+                root,
+                at,
+                &shown[at],
+                plain_type(*scalar),
+                quote!(#value.#key()),
+            ));
+        }
+        let idents = self.columns.iter().map(|column| &column.ident);
+        let names: Vec<_> = idents.clone().map(|ident| ident.unraw().to_string()).collect();
+        let (label, fingerprint) = (row.to_string(), self.key_fingerprint);
+        let (u32, u64, variants) = (primitive("u32"), primitive("u64"), self.variant_items());
+        quote! {
+            impl #row {
+                #(#methods)*
+
+                #[doc(hidden)]
+                pub const __KEYS: #u64 = #fingerprint;
+
+                #[doc(hidden)]
+                #[inline]
+                pub const fn __at(__row: #u32) -> Self {
+                    Self(__row)
+                }
+
+                #[doc(hidden)]
+                #[inline]
+                pub const fn __row(self) -> #u32 {
+                    self.0
+                }
+            }
+
+            #[automatically_derived]
+            impl ::core::fmt::Debug for #row {
+                fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    let mut __row = __f.debug_struct(#label);
+                    #(__row.field(#names, &Self::#shown(*self));)*
+                    __row.finish()
+                }
+            }
+
+            __rt::row_serde!(#row, #(#names => #shown),*);
+            #variants
+            #(#checks)*
+            let _ = (#row::__KEYS, #row::__at, #row::__row, #(#row::#idents),*);
+        }
+    }
+
+    /// What only the compiler can check.
+    fn column_checks(&self, column: &Accessor) -> TokenStream {
+        let ty = self.cell_type(column);
+        let fits = column.extremes.iter().map(|extreme| match extreme {
+            Whole::Negative(value) => quote!((#ty::MIN as ::core::primitive::i128) <= #value),
+            Whole::Natural(value) => quote!(#ty::MAX as ::core::primitive::u128 >= #value),
+        });
+        let too_large = format!("a value of `{}` is too large for this target", column.ident);
+        let keys = column.target.iter().filter_map(|target| Some(target.foreign.as_ref()?.1));
+        let stale = format!(
+            "the table that `{}` refers to has other rows now; generate both again",
+            column.ident
+        );
+        quote! {
+            #(::core::assert!(#fits, #too_large);)*
+            #(::core::assert!(#ty::__KEYS == #keys, #stale);)*
+        }
+    }
+
+    /// The way from a variant to its row, and back.
+    fn variant_items(&self) -> Option<TokenStream> {
+        let (row, name, u32, usize) =
+            (&self.name, &self.variants.as_ref()?.name, primitive("u32"), primitive("usize"));
+        Some(quote! {
+            impl #name {
+                /// The row that it stands for.
+                #[inline]
+                #[must_use]
+                pub const fn row(self) -> #row {
+                    #row(self as #u32)
+                }
+
+                /// The variant of a row.
+                #[inline]
+                #[must_use]
+                pub const fn of(__row: #row) -> Self {
+                    __rt::variant(__row.0 as #usize)
+                }
+            }
+            let _ = (#name::row, #name::of);
+        })
+    }
+}

@@ -1,0 +1,183 @@
+//! The `table` kind: rows of the user's own. `docs/table.md` describes it.
+
+mod cells;
+mod checks;
+mod column;
+mod draft;
+mod emit;
+mod enums;
+mod pack;
+mod references;
+mod scalar;
+mod search;
+mod source;
+mod starter;
+mod texts;
+
+use proc_macro2::Ident;
+use specbake_runtime::__internal::TableKind;
+
+use self::checks::TextKeys;
+use self::draft::Draft;
+use self::enums::Enum;
+use self::pack::Packer;
+use self::references::Target;
+use self::scalar::{Scalar, Whole};
+use self::search::{Index, Key};
+pub use self::starter::starting_spec;
+use crate::baked::counted;
+use crate::spec::Fields;
+
+const KEYS: &[&str] = &[
+    "kind",
+    "name",
+    "help",
+    "rows",
+    "delimiter",
+    "header",
+    "comment",
+    "at",
+    "missing",
+    "decimal",
+    "columns",
+    "key",
+    "ignore_case",
+    "aliases",
+    "covers",
+    "indexes",
+    "variants",
+];
+
+/// A table that has been checked and packed.
+pub(crate) struct Table {
+    name: Ident,
+    help: String,
+    len: usize,
+    columns: Vec<Accessor>,
+    enums: Vec<Enum>,
+    /// With a variant for each row.
+    variants: Option<Enum>,
+    /// With the positions of its columns.
+    key: Option<(Key, Vec<usize>)>,
+    key_fingerprint: u64,
+    /// Their section, and the column of their ends.
+    ranges: Option<(usize, usize)>,
+    indexes: Vec<Index>,
+    bytes: Vec<u8>,
+    text: String,
+}
+
+/// What generated code needs of a column.
+struct Accessor {
+    ident: Ident,
+    help: String,
+    scalar: Scalar,
+    is_list: bool,
+    is_optional: bool,
+    enumeration: Option<usize>,
+    target: Option<Target>,
+    /// Of a `usize` or an `isize`, which a narrow target may not hold.
+    extremes: Vec<Whole>,
+}
+
+pub(crate) fn read(spec: Fields<'_>) -> Option<Table> {
+    spec.allow_only(KEYS);
+    let mut draft = Draft::declare(spec)?;
+    let indexes = draft.named("indexes")?;
+    checks::check_columns(&draft, &indexes)?;
+    let all: Vec<_> = (0..draft.columns.len()).collect();
+    draft.read_rows(&all)?;
+
+    let key_fingerprint = references::key_fingerprint(&draft);
+    let is_reference = |draft: &Draft<'_>, at: usize| draft.columns[at].scalar == Scalar::Reference;
+    let targets: Vec<_> = (all.iter())
+        .map(|&at| is_reference(&draft, at).then(|| references::resolve(&mut draft, at)).flatten())
+        .collect();
+    let enums = enums::resolve(&mut draft);
+    let is_text_key = matches!(draft.key[..], [only] if draft.columns[only].scalar == Scalar::Text);
+    let text_keys = is_text_key.then(|| TextKeys::new(&draft));
+    if !is_text_key && !draft.key.is_empty() {
+        checks::check_key(&draft);
+    }
+    checks::check_unique(&draft);
+    let ordered = draft.covers.map(|ends| (ends, checks::ordered_ranges(&draft, ends)));
+    let (enums, enumerations) = enums?;
+    let variants = spec.get("variants").and_then(|at| enums::of_rows(&draft, at, &enums));
+    if spec.value.session().has_errors() {
+        return None;
+    }
+
+    let mut packer = Packer::default();
+    draft
+        .columns
+        .iter()
+        .zip(&draft.cells)
+        .for_each(|(column, cells)| packer.add_column(column, cells));
+    let is_wide =
+        |at: usize| matches!(draft.columns[at].scalar, Scalar::Integer(ty) if ty.is_wide());
+    let key = match (&draft.key[..], text_keys) {
+        ([], _) => None,
+        (_, Some(keys)) => Some(packer.add_text_key(&draft, &keys.spellings)),
+        (&[only], _) if !is_wide(only) => Some(packer.add_number_key(&draft, only)),
+        _ => Some(packer.add_compound_key(&draft)),
+    };
+    let ranges =
+        ordered.map(|([first, last], rows)| (packer.add_ranges(&draft, first, rows), last));
+    let indexes = indexes.iter().map(|&column| packer.add_index(&draft, column)).collect();
+    let columns = all.iter().zip(enumerations).zip(targets);
+    Some(Table {
+        help: crate::attribute::paragraphs(&spec.text("help").unwrap_or_default()),
+        len: draft.places.len(),
+        columns: columns
+            .map(|((&at, enumeration), target)| Accessor::new(&draft, at, enumeration, target))
+            .collect(),
+        enums,
+        variants,
+        key: key.map(|key| (key, draft.key)),
+        key_fingerprint,
+        ranges,
+        indexes,
+        bytes: crate::pack::table(TableKind::Table, &packer.sections),
+        text: packer.text,
+        name: draft.name,
+    })
+}
+
+impl Accessor {
+    fn new(
+        draft: &Draft<'_>,
+        at: usize,
+        enumeration: Option<usize>,
+        target: Option<Target>,
+    ) -> Self {
+        let column = &draft.columns[at];
+        let extremes = match column.scalar {
+            Scalar::Integer(ty) if ty.name.ends_with("size") => {
+                let values = draft.cells[at].codes.iter().map(|&code| ty.value(code));
+                values.clone().min().into_iter().chain(values.max()).collect()
+            }
+            _ => Vec::new(),
+        };
+        Self {
+            ident: column.ident.clone(),
+            help: crate::rust::described(&column.help, &column.name),
+            scalar: column.scalar,
+            is_list: column.is_list,
+            is_optional: column.is_optional,
+            enumeration,
+            target,
+            extremes,
+        }
+    }
+}
+
+impl Table {
+    pub(crate) fn summary(&self) -> String {
+        let (rows, columns) = (counted(self.len, "row"), counted(self.columns.len(), "column"));
+        format!(
+            "{}: {rows} of {columns}, in {}",
+            self.name,
+            counted(self.bytes.len() + self.text.len(), "byte")
+        )
+    }
+}

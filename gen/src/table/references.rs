@@ -1,0 +1,147 @@
+//! Columns that name rows of this table or another.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote};
+use specbake_runtime::__internal::{Fingerprinter, closest};
+
+use super::cells::Cells;
+use super::checks::{TextKeys, check_columns};
+use super::draft::{Draft, MAX_INPUT};
+use super::scalar::Scalar;
+use super::source::Cell;
+use crate::rust;
+use crate::spec::{Document, Value};
+
+/// Suggestions cost a pass over the keys each.
+const SUGGESTED: usize = 20;
+
+/// The table that a column refers to.
+pub struct Target {
+    /// The module that it is baked into, and the fingerprint of its keys, unless it is this one.
+    pub foreign: Option<(TokenStream, u64)>,
+    pub row: Ident,
+    /// The method and the type of its key.
+    pub key: (Ident, Scalar),
+}
+
+/// Changes when a row gets another number, so that a committed file notices that it is stale.
+pub fn key_fingerprint(draft: &Draft<'_>) -> u64 {
+    let mut hash = Fingerprinter::default();
+    for cells in draft.key.iter().map(|&at| &draft.cells[at]) {
+        hash.write(cells.texts.pool.as_bytes());
+        match cells.texts.len() {
+            0 => cells.codes.iter().for_each(|code| hash.write(&(*code as u64).to_le_bytes())),
+            _ => cells.texts.bounds.iter().for_each(|&end| hash.write(&(end as u16).to_le_bytes())),
+        }
+    }
+    hash.finish()
+}
+
+/// Makes the cells of the column at `at` the numbers of rows.
+pub fn resolve(draft: &mut Draft<'_>, at: usize) -> Option<Target> {
+    let fields = draft.columns[at].fields;
+    let (rows, target) = match fields.get("table") {
+        None => find_rows(draft, at, draft)?,
+        Some(name) => {
+            let session = name.session();
+            let document = Document::parse(session, session.open(&name, MAX_INPUT)?)?;
+            let spec = document.root(session).open_fields()?;
+            spec.require("kind")?.choice("the kind of a table of rows", &[("table", ())])?;
+            // Its key is enough, so tables may refer to each other.
+            let mut other = Draft::declare(spec)?;
+            check_columns(&other, &[])?;
+            let wanted: Vec<_> = other.key.iter().copied().chain(other.aliases).collect();
+            if other.key.len() == 1 {
+                other.read_rows(&wanted)?;
+            }
+            let (rows, target) = find_rows(draft, at, &other)?;
+            let module = module(fields.get("module"), name)?;
+            (rows, Target { foreign: Some((module, key_fingerprint(&other))), ..target })
+        }
+    };
+    let codes = draft.cells[at].codes.iter_mut();
+    codes.for_each(|code| *code = rows.get(*code as usize).copied().flatten().unwrap_or(0) as u128);
+    Some(target)
+}
+
+/// By default, a module beside this one that is named as the spec's file.
+fn module(given: Option<Value<'_>>, file: Value<'_>) -> Option<TokenStream> {
+    if let Some(at) = given {
+        let path = syn::parse::Parser::parse_str(syn::Path::parse_mod_style, &at.text()?).ok();
+        return path
+            .map(ToTokens::into_token_stream)
+            .or_else(|| at.expected("a path such as `crate::vendors`"));
+    }
+    let name = file.text()?;
+    let stem = Path::new(&*name)
+        .file_stem()
+        .and_then(|stem| rust::identifier(&stem.to_str()?.replace('-', "_")));
+    let stem = stem.or_else(|| {
+        file.reject("no module has the name of this file", "give its path, as `module`")
+    })?;
+    Some(quote!(super::#stem))
+}
+
+/// The row of `other` for each text in a column of `draft`.
+fn find_rows(
+    draft: &Draft<'_>,
+    at: usize,
+    other: &Draft<'_>,
+) -> Option<(Vec<Option<usize>>, Target)> {
+    let (column, cells) = (&draft.columns[at], &draft.cells[at]);
+    let is_plain = |&key: &usize| {
+        matches!(other.columns[key].scalar, Scalar::Text | Scalar::Integer(_) | Scalar::Char)
+    };
+    let Some(key) = other.key.first().copied().filter(|key| other.key.len() == 1 && is_plain(key))
+    else {
+        let message = format!("`{}` has no key to be referred to by", other.name);
+        return column
+            .fields
+            .value
+            .reject(message, "give it a `key` of one text, integer or character");
+    };
+    let key_column = &other.columns[key];
+    let names = (key_column.scalar == Scalar::Text).then(|| TextKeys::new(other));
+    let rows: Vec<_> = if let Some(names) = &names {
+        cells.texts.iter().map(|text| names.row(text)).collect()
+    } else {
+        let by_code: HashMap<_, _> =
+            other.cells[key].by_row().map(|(row, code)| (code, row)).collect();
+        let mut parsed = Cells::default();
+        let row = |text| {
+            parsed
+                .push(key_column, Cell::Text(text))
+                .ok()
+                .and_then(|()| by_code.get(parsed.codes.last()?).copied())
+        };
+        cells.texts.iter().map(row).collect()
+    };
+    let unknown = cells.by_row().filter(|&(_, code)| rows[code as usize].is_none());
+    for (count, (row, code)) in unknown.enumerate() {
+        let text = cells.texts.get(code as usize);
+        let near = names
+            .as_ref()
+            .filter(|_| count < SUGGESTED && text.len() < 200)
+            .and_then(|it| closest(text, it.names()));
+        let help = near.map_or_else(
+            || "add that row, or correct this one".to_owned(),
+            |near| format!("did you mean `{near}`?"),
+        );
+        draft.report(draft.fault(
+            row,
+            format!("`{}` is `{text}`, but no `{}` has that key", column.name, other.name),
+            help,
+        ));
+    }
+    Some((
+        rows,
+        Target {
+            foreign: None,
+            row: other.name.clone(),
+            key: (key_column.ident.clone(), key_column.scalar),
+        },
+    ))
+}

@@ -1,0 +1,164 @@
+//! The types of cells, and reading one from text.
+//!
+//! Every value but text becomes a code: the low 64 bits of an integer, or all of a wider one; the
+//! bits of a float; a character's number.
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Integer {
+    pub name: &'static str,
+    bits: u32,
+    pub is_signed: bool,
+}
+
+macro_rules! integers {
+    ($($name:literal $bits:literal),*) => {
+        &[$(Integer { name: $name, bits: $bits, is_signed: $name.as_bytes()[0] == b'i' }),*]
+    };
+}
+
+/// Those that do not depend on the target come first, from the narrowest.
+pub const INTEGERS: &[Integer] = integers!(
+    "u8" 8, "i8" 8, "u16" 16, "i16" 16, "u32" 32, "i32" 32, "u64" 64, "i64" 64, "u128" 128, "i128" 128,
+    "usize" 64, "isize" 64
+);
+
+/// An integer of any type. It orders as numbers do.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Whole {
+    Negative(i128),
+    Natural(u128),
+}
+
+impl Whole {
+    /// In decimal, or with `0x`, `0o` or `0b`. With `is_hex`, in hexadecimal, perhaps after `0x` or `U+`.
+    pub fn parse(text: &str, is_hex: bool) -> Option<Self> {
+        let (is_negative, digits) = match text.as_bytes() {
+            [b'-', ..] => (true, &text[1..]),
+            [b'+', ..] => (false, &text[1..]),
+            _ => (false, text),
+        };
+        let (radix, digits) = match digits.as_bytes() {
+            [b'0', b'x' | b'X', ..] | [b'U', b'+', ..] => (16, &digits[2..]),
+            _ if is_hex => (16, digits),
+            [b'0', b'o', ..] => (8, &digits[2..]),
+            [b'0', b'b', ..] => (2, &digits[2..]),
+            // A spreadsheet may add such a fraction. Three zeros could be a thousand.
+            [.., b'.', b'0'] => (10, &digits[..digits.len() - 2]),
+            [.., b'.', b'0', b'0'] => (10, &digits[..digits.len() - 3]),
+            _ => (10, digits),
+        };
+        let size = match digits.as_bytes() {
+            [b'+' | b'_', ..] => return None,
+            _ => u128::from_str_radix(digits, radix)
+                .or_else(|_| u128::from_str_radix(&digits.replace('_', ""), radix)),
+        };
+        match size.ok()? {
+            size @ 1.. if is_negative => 0i128.checked_sub_unsigned(size).map(Self::Negative),
+            size => Some(Self::Natural(size)),
+        }
+    }
+}
+
+impl Integer {
+    pub fn is_wide(self) -> bool {
+        self.bits > 64
+    }
+
+    /// `None` if it does not fit.
+    pub fn code(self, value: Whole) -> Option<u128> {
+        let (code, fits) = match value {
+            Whole::Negative(value) => {
+                (value.cast_unsigned(), self.is_signed && value >> (self.bits - 1) == -1)
+            }
+            Whole::Natural(value) => {
+                (value, value.unbounded_shr(self.bits - self.is_signed as u32) == 0)
+            }
+        };
+        fits.then_some(if self.is_wide() { code } else { code as u64 as u128 })
+    }
+
+    pub fn value(self, code: u128) -> Whole {
+        match if self.is_wide() { code.cast_signed() } else { (code as i64).into() } {
+            value @ ..0 if self.is_signed => Whole::Negative(value),
+            _ => Whole::Natural(code),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scalar {
+    Text,
+    Bool,
+    Integer(Integer),
+    F32,
+    F64,
+    Char,
+    Enum,
+    Reference,
+}
+
+impl Scalar {
+    /// By each name that a spec may use.
+    pub fn named() -> Vec<(&'static str, Self)> {
+        let others = [
+            ("str", Self::Text),
+            ("bool", Self::Bool),
+            ("f32", Self::F32),
+            ("f64", Self::F64),
+            ("char", Self::Char),
+            ("enum", Self::Enum),
+            ("ref", Self::Reference),
+            ("String", Self::Text),
+        ];
+        others.into_iter().chain(INTEGERS.iter().map(|&it| (it.name, Self::Integer(it)))).collect()
+    }
+
+    pub fn is_float(self) -> bool {
+        matches!(self, Self::F32 | Self::F64)
+    }
+}
+
+pub fn boolean(text: &str) -> Option<bool> {
+    match &*text.to_ascii_lowercase() {
+        "true" | "yes" | "t" | "y" | "1" => Some(true),
+        "false" | "no" | "f" | "n" | "0" => Some(false),
+        _ => None,
+    }
+}
+
+/// Itself, or its number as in `U+0041`.
+pub fn character(text: &str, is_hex: bool) -> Option<char> {
+    match Whole::parse(text, is_hex).filter(|_| is_hex || text.starts_with("U+")) {
+        Some(Whole::Natural(code)) => char::from_u32(code.try_into().ok()?),
+        _ => text.parse().ok(),
+    }
+}
+
+/// What the mark inside a number shows about the way that its file writes fractions.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mark {
+    None,
+    Point,
+    Comma,
+    /// As in `1,024`, which may also group thousands.
+    DoubtfulComma,
+}
+
+/// A finite number, with a point or a comma before its fraction.
+pub fn float<T: std::str::FromStr + Into<f64> + Copy>(text: &str) -> Option<(T, Mark)> {
+    let (value, mark) = match text.split_once(',') {
+        None => {
+            (text.parse::<T>().ok()?, if text.contains('.') { Mark::Point } else { Mark::None })
+        }
+        Some((whole, fraction)) => {
+            let leading = whole.trim_start_matches(['-', '+']);
+            let may_group =
+                fraction.len() == 3 && (1..=3).contains(&leading.len()) && leading != "0";
+            (
+                format!("{whole}.{fraction}").parse().ok()?,
+                if may_group { Mark::DoubtfulComma } else { Mark::Comma },
+            )
+        }
+    };
+    value.into().is_finite().then_some((value, mark))
+}

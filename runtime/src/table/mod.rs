@@ -1,0 +1,65 @@
+//! What a `table` spec's generated code calls. Its users meet only [`List`].
+
+#[allow(missing_docs, reason = "public only for generated code")]
+mod column;
+#[allow(missing_docs, reason = "public only for generated code")]
+mod keys;
+mod layout;
+mod list;
+#[allow(missing_docs, reason = "public only for generated code")]
+mod search;
+#[allow(missing_docs, reason = "public only for generated code")]
+mod text;
+
+pub use self::list::{Items, List};
+
+/// What generated code calls. Committed files name it, so it only grows.
+#[doc(hidden)]
+pub mod __private {
+    pub use super::column::{Column, Data, Part, character};
+    pub use super::keys::{CompoundKey, NumberKey};
+    pub use super::search::{Index, Ranges};
+    pub use super::text::TextKey;
+    pub use crate::__row_serde as row_serde;
+    pub use crate::choice::variant;
+}
+
+/// What the generator shares with this module. Nothing here is stable.
+#[doc(hidden)]
+pub mod __internal {
+    pub use super::keys::{hash_parts, number_slot};
+    pub use super::layout::*;
+    pub use super::text::hash_text;
+}
+
+/// Implements `Serialize` for a row, from the name of each column and the method that shows it.
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __row_serde {
+    ($row:ident, $($name:literal => $method:ident),*) => {
+        const _: () = {
+            use $crate::__private::serde::{self as __serde, ser::SerializeStruct as _};
+
+            #[automatically_derived]
+            impl __serde::Serialize for $row {
+                fn serialize<__S: __serde::Serializer>(
+                    &self,
+                    __serializer: __S,
+                ) -> ::core::result::Result<__S::Ok, __S::Error> {
+                    let __count = [$($name),*].len();
+                    let mut __row = __serializer.serialize_struct(::core::stringify!($row), __count)?;
+                    $(__row.serialize_field($name, &Self::$method(*self))?;)*
+                    __row.end()
+                }
+            }
+        };
+    };
+}
+
+#[cfg(not(feature = "serde"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __row_serde {
+    ($($any:tt)*) => {};
+}
