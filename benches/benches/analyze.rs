@@ -16,15 +16,14 @@ fn main() -> std::process::ExitCode {
     let rows = corpus_rows("uarch/loops/results.tsv");
     let loops: Vec<_> =
         rows.iter().map(|row| corpus_text(&format!("uarch/loops/{}.s", row["loop"]))).collect();
-    let mca = commands(&loops);
-    typed(&loops, mca);
+    commands(&loops);
+    typed(&loops);
     size();
     baking();
     specbake_benches::verdict()
 }
 
-/// Gives llvm-mca's seconds for the file of many loops.
-fn commands(loops: &[String]) -> f64 {
+fn commands(loops: &[String]) {
     let mut build = Command::new(env!("CARGO"));
     build.args(["build", "-q", "--release", "-p", "specbake-cli", "--target-dir", "target"]);
     finish(build.current_dir(workspace()));
@@ -41,14 +40,13 @@ fn commands(loops: &[String]) -> f64 {
         peer.args(["-mtriple=x86_64", "-mcpu=znver3"]).arg(&file);
         let [ours, peer] = race(passes, [&mut || finish(&mut ours), &mut || finish(&mut peer)]);
         report(what, "ms", ours * 1e3, peer * 1e3, Target::TimesFaster(goal));
-        peer
     };
     compare("one loop, against llvm-mca", &loops[0], 100, 5.0);
-    compare("1,000 loops, against llvm-mca", &many, 10, 50.0)
+    compare("1,000 loops, against llvm-mca", &many, 10, 50.0);
 }
 
-/// The same loops, as a JIT would hold them.
-fn typed(loops: &[String], mca: f64) {
+/// The same loops, as a JIT would hold them. No peer does like work.
+fn typed(loops: &[String]) {
     let resolved = |line| {
         let statement = Statement::<Argument<'_>>::parse(Isa::X86, line).ok()?;
         let shapes: Vec<_> = statement.operands().iter().map(|argument| argument.operand).collect();
@@ -71,8 +69,7 @@ fn typed(loops: &[String], mca: f64) {
         200,
         [&mut || all().for_each(|body| _ = black_box(analyzer.loop_bounds(black_box(body))))],
     );
-    let [ours, peer] = [ours, mca].map(|seconds| seconds * 1e6 / LOOPS as f64);
-    report("a typed loop, against llvm-mca", "µs", ours, peer, Target::TimesFaster(1000.0));
+    println!("the bounds of a typed loop: {:.2} µs", ours * 1e6 / LOOPS as f64);
 }
 
 fn instruction<'a>(opcode: &'a Opcode, arguments: &[Argument<'_>]) -> Instruction<'a> {

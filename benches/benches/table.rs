@@ -87,21 +87,14 @@ fn peers(rows: &[Row]) -> String {
             .entry(*number, categories.iter().position(|it| *it == category).unwrap().to_string());
         writeln!(arms, "{name:?} => {number}u32,").unwrap();
     }
-    // rustc takes many minutes over the code that these two make of more rows.
-    let as_code = if rows.len() <= 1000 {
-        format!(
-            "pub const AS_CODE: bool = true;
-            #[inline] pub fn hashify(name: &str) -> Option<u32> {{ hashify::map!(name.as_bytes(), u32, {arms}).copied() }}
-            #[inline] pub fn tiny(name: &str) -> Option<u32> {{ hashify::tiny_map!(name.as_bytes(), {arms}) }}
-            #[inline] pub fn matched(name: &str) -> Option<u32> {{ Some(match name {{ {arms} _ => return None }}) }}"
-        )
-    } else {
-        format!(
-            "pub const AS_CODE: bool = false;
-            #[inline] pub fn hashify(name: &str) -> Option<u32> {{ hashify::map!(name.as_bytes(), u32, {arms}).copied() }}
-            pub use self::{{hashify as tiny, hashify as matched}};"
-        )
-    };
+    // A `match` compares with key after key, so it is timed on the small table alone.
+    let has_match = rows.len() <= 1000;
+    let cases = if has_match { &arms } else { "" };
+    let as_code = format!(
+        "pub const HAS_MATCH: bool = {has_match};
+        #[inline] pub fn hashify(name: &str) -> Option<u32> {{ hashify::map!(name.as_bytes(), u32, {arms}).copied() }}
+        #[inline] pub fn matched(name: &str) -> Option<u32> {{ Some(match name {{ {cases} \"\" => 0, _ => return None }}) }}"
+    );
     format!(
         "pub static BY_NAME: phf::Map<&str, u32> = {};\npub static BY_NUMBER: phf::Map<u32, u8> = {};
         pub static QUICK: quickphf::PhfMap<&str, u32> = {};\n{as_code}",

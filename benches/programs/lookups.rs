@@ -40,7 +40,7 @@ fn main() {
         ],
     )
     .map(|seconds| seconds * 1e9 / names.len() as f64);
-    report("contains, against phf", "ns", contains, phf, Target::TimesFaster(3.5));
-    report("contains, against hashify", "ns", contains, hashify, Target::TimesFaster(0.9));
-    report("lookup of a line, against a phf name", "ns", lookup, phf, Target::AtMost(5.0));
+    report("contains, against phf", "ns", contains, phf, Target::TimesFaster(5.0));
+    report("contains, against hashify", "ns", contains, hashify, Target::TimesFaster(1.2));
+    report("lookup of a line, against a phf name", "ns", lookup, phf, Target::AtMost(3.5));
 }

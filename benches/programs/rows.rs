@@ -33,14 +33,13 @@ fn names() {
             &mut || assert_eq!(sum, pass(&asked, |name| map.get(name).copied())),
             &mut || assert_eq!(sum, pass(&asked, |name| peers::QUICK.get(&name).copied())),
             &mut || assert_eq!(sum, pass(&asked, peers::hashify)),
-            &mut || assert_eq!(sum, pass(&asked, peers::tiny)),
-            &mut || assert_eq!(sum, pass(&asked, peers::matched)),
+            &mut || assert!(!peers::HAS_MATCH || sum == pass(&asked, peers::matched)),
         ],
     )
     .map(|seconds| seconds * 1e9 / asked.len() as f64);
     report("text, against phf", "ns", ours, phf, Target::TimesFaster(4.0));
-    let names = ["FxHashMap", "quickphf", "hashify::map", "hashify::tiny_map", "a match"];
-    for (name, peer) in names.into_iter().zip(others).take(if peers::AS_CODE { 5 } else { 3 }) {
+    let names = ["FxHashMap", "quickphf", "hashify", "a match"];
+    for (name, peer) in names.into_iter().zip(others).take(3 + usize::from(peers::HAS_MATCH)) {
         report(&format!("text, against {name}"), "ns", ours, peer, Target::TimesFaster(1.0));
     }
 }
@@ -52,9 +51,12 @@ fn numbers() {
     let map: FxHashMap<_, _> = sorted.iter().copied().collect();
     let searched = |key| Some(sorted[sorted.binary_search_by_key(&key, |it| it.0).ok()?].1.into());
     let sum = pass(&asked, searched);
-    let [ours, peers @ ..] = race(
+    // No search can beat this: the answers are known, and only the column is read.
+    let rows: Vec<_> = asked.iter().map(|&key| by_number::TABLE.get(key)).collect();
+    let [floor, ours, peers @ ..] = race(
         100,
         [
+            &mut || assert_eq!(sum, pass(&rows, |row| Some(row?.category() as u32))),
             &mut || assert_eq!(sum, pass(&asked, |key| Some(by_number::TABLE.get(key)?.category() as u32))),
             &mut || assert_eq!(sum, pass(&asked, |key| Some((*peers::BY_NUMBER.get(&key)?).into()))),
             &mut || assert_eq!(sum, pass(&asked, |key| Some((*map.get(&key)?).into()))),
@@ -62,6 +64,7 @@ fn numbers() {
         ],
     )
     .map(|seconds| seconds * 1e9 / asked.len() as f64);
+    println!("the column alone, of rows found before: {floor:.2} ns");
     for (name, peer) in ["phf", "FxHashMap", "binary search"].into_iter().zip(peers) {
         report(&format!("an integer, against {name}"), "ns", ours, peer, Target::TimesFaster(2.0));
     }

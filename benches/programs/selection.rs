@@ -3,10 +3,10 @@
 mod ours;
 mod timing;
 
-use std::collections::HashMap;
 use std::hint::black_box;
 
 use ours::TABLE;
+use rustc_hash::FxHashMap;
 use timing::{Target, race, report};
 
 fn main() {
@@ -14,7 +14,7 @@ fn main() {
     let keyed = kernels.flat_map(|kernel| {
         kernel.dtypes().map(move |dtype| ((kernel.name(), kernel.backend(), kernel.layout(), dtype), kernel))
     });
-    let (keys, map): (Vec<_>, HashMap<_, _>) = keyed.map(|(key, kernel)| (key, (key, kernel))).unzip();
+    let (keys, map): (Vec<_>, FxHashMap<_, _>) = keyed.map(|(key, kernel)| (key, (key, kernel))).unzip();
     let mut random = fastrand::Rng::with_seed(1);
     let pick = |_| {
         let (name, backend, layout, dtype) = keys[random.usize(..keys.len())];
@@ -28,5 +28,5 @@ fn main() {
     println!("allocations: {}", allocation_counter::measure(&mut ours).count_total);
     let mut peer = || queries.iter().for_each(|key| _ = black_box(map.get(key).copied()));
     let [ours, peer] = race(200, [&mut ours, &mut peer]).map(|seconds| seconds * 1e9 / queries.len() as f64);
-    report("select, against HashMap", "ns", ours, peer, Target::TimesFaster(2.0));
+    report("select, against FxHashMap", "ns", ours, peer, Target::TimesFaster(1.0));
 }

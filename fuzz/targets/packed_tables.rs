@@ -12,14 +12,15 @@ use specbake::Choice;
 use specbake::flags::{FlagTable, Hazard, Level, Setting, Space};
 use specbake::instructions::InstructionTable;
 use specbake::kernels::KernelTable;
+use specbake::table::__private::{Data, DirectKey, HashedKey, Ranges, TextKey};
 use specbake_gen::Builder;
 
 mod registry {
     specbake::include_spec!("../docs/examples/kernels.yml");
 }
 
-static SOUND: LazyLock<[Vec<u8>; 3]> = LazyLock::new(|| {
-    ["toy.yml", "flags.yml", "kernels.yml"].map(|name| {
+static SOUND: LazyLock<[Vec<u8>; 4]> = LazyLock::new(|| {
+    ["toy.yml", "flags.yml", "kernels.yml", "gpus.yml"].map(|name| {
         let examples = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/examples");
         let baked = Builder::new(name).relative_to(examples).bake().unwrap();
         specbake_testkit::packed_bytes(&baked.source())
@@ -35,7 +36,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     }
     // SAFETY: the functions below keep nothing. Leaking each table would soon use all memory.
     let lent = unsafe { &*std::ptr::from_ref(bytes.as_slice()) };
-    [instructions, flags, kernels][kind](lent);
+    [instructions, flags, kernels, rows][kind](lent);
 });
 
 fn instructions(bytes: &'static [u8]) {
@@ -82,5 +83,18 @@ fn kernels(bytes: &'static [u8]) {
                 Err(error) => error.to_string(),
             });
         }
+    }
+}
+
+/// Reads every section as whatever generated code could take it for.
+fn rows(bytes: &'static [u8]) {
+    const TEXT: &str = "h100é and other names";
+    let Ok(data) = Data::try_from_packed(bytes) else { return };
+    for at in 0..24 {
+        let column = data.column(at / 4);
+        black_box((column.has(2), column.wide(1), column.text(TEXT, at as u32 % 4)));
+        black_box(column.list(0, |cell| cell).iter().take(9).last());
+        black_box((DirectKey::new(data, at).get(3), HashedKey::new(data, at).get(3)));
+        black_box((TextKey::new(data, at).get(TEXT, "h100"), Ranges::new(data, at, 3, 2).get(7)));
     }
 }

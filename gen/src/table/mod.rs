@@ -6,6 +6,7 @@ mod column;
 mod draft;
 mod emit;
 mod enums;
+mod number_key;
 mod pack;
 mod references;
 mod scalar;

@@ -63,7 +63,10 @@ impl Packer {
 
 /// A section of numbers.
 pub fn numbers(values: &[u64]) -> Vec<u8> {
-    numbers_from(values.iter().copied().min().unwrap_or(0), values)
+    let lowest = values.iter().copied().min().unwrap_or(0);
+    // A base costs each lookup an addition, so it has to save a byte.
+    let saves = shape(lowest, values).0 < shape(0, values).0;
+    numbers_from(if saves { lowest } else { 0 }, values)
 }
 
 pub fn signed_numbers(values: &[u64]) -> Vec<u8> {
@@ -78,12 +81,17 @@ pub fn positions(values: impl IntoIterator<Item = usize>) -> Vec<u8> {
     numbers_from(0, &values.into_iter().map(|value| value as u64).collect::<Vec<_>>())
 }
 
-fn numbers_from(base: u64, values: &[u64]) -> Vec<u8> {
+/// The width in bytes and the shift that hold the distances of `values` from `base`.
+fn shape(base: u64, values: &[u64]) -> (usize, u32) {
     let bits = values.iter().fold(0, |bits, value| bits | value.wrapping_sub(base));
     let bytes_for = |bits: u64| (64 - bits.leading_zeros()).div_ceil(8) as usize;
     let narrowed = bits.unbounded_shr(bits.trailing_zeros());
     let shift = if bytes_for(narrowed) < bytes_for(bits) { bits.trailing_zeros() } else { 0 };
-    let width = bytes_for(bits >> shift);
+    (bytes_for(bits >> shift), shift)
+}
+
+fn numbers_from(base: u64, values: &[u64]) -> Vec<u8> {
+    let (width, shift) = shape(base, values);
     let mut bytes = Vec::with_capacity(NUMBERS_HEADER + width * values.len() + NUMBERS_PADDING);
     bytes.extend(base.to_le_bytes().into_iter().chain([width as u8, shift as u8]));
     for value in values {

@@ -1,19 +1,21 @@
 //! Packing the ways to find rows: keys, ranges and indexes.
 
-use specbake_runtime::table::__internal::{hash_parts, hash_text, number_slot, text_slot};
+use specbake_runtime::table::__internal::{SHORT_BYTES, hash_parts, hash_text, short_words, text_slot};
 use specbake_runtime::table::__private::Part;
 
 use super::checks::Spelling;
 use super::draft::Draft;
+use super::number_key;
 use super::pack::{Packer, numbers, positions, signed_numbers};
 use super::scalar::Scalar;
-use crate::pack::{PerfectHash, buckets_by_size, seeds, word};
+use crate::pack::{PerfectHash, word};
 
 /// How `get` finds a row, with the number of its first section.
 #[derive(Clone, Copy)]
 pub enum Key {
     Text(usize),
-    Number(usize),
+    Direct(usize),
+    Hashed(usize),
     Compound(usize),
 }
 
@@ -43,9 +45,22 @@ impl Packer {
             text_slot(row, start, text(spelling).len() as u16).to_le_bytes()
         };
         // A spare slot repeats the first key, which leads to another.
-        let mut slots = vec![slot(&spellings[0]); hash.slot_count];
-        spellings.iter().zip(&hash.slots).for_each(|(spelling, &at)| slots[at] = slot(spelling));
-        Key::Text(self.add([header(&hash, draft.ignore_case), hash.pilots, slots.into_flattened()]))
+        let mut held = vec![&spellings[0]; hash.slot_count];
+        spellings.iter().zip(&hash.slots).for_each(|(spelling, &at)| held[at] = spelling);
+        let slots: Vec<_> = held.iter().map(|spelling| slot(spelling)).collect();
+
+        let short_count = spellings.iter().filter(|it| text(it).len() <= SHORT_BYTES).count();
+        let whole = |spelling: &&Spelling| match text(spelling) {
+            text if text.len() <= SHORT_BYTES => short_words(text, draft.ignore_case).map(u64::to_le_bytes),
+            _ => [[0; 8]; 2],
+        };
+        let words: Vec<_> = if 2 * short_count >= spellings.len() { held.iter().map(whole).collect() } else { Vec::new() };
+        Key::Text(self.add([
+            header(&hash, draft.ignore_case),
+            hash.pilots,
+            slots.into_flattened(),
+            words.into_flattened().into_flattened(),
+        ]))
     }
 
     pub fn add_compound_key(&mut self, draft: &Draft<'_>) -> Key {
@@ -63,23 +78,11 @@ impl Packer {
 
     pub fn add_number_key(&mut self, draft: &Draft<'_>, column: usize) -> Key {
         let keys: Vec<_> = draft.cells[column].codes.iter().map(|&code| code as u64).collect();
-        let sign = u64::from(is_signed(draft, column)) << 63;
-        let ordered = keys.iter().map(|key| key ^ sign);
-        let (lowest, highest) =
-            (ordered.clone().min().unwrap_or(0), ordered.clone().max().unwrap_or(0));
-        // A hash takes about two slots a key, and twice as long.
-        if highest - lowest > 4 * keys.len() as u64 + 256 {
-            return Key::Number(self.add(hash_numbers(&keys)));
+        let is_signed = is_signed(draft, column);
+        match number_key::direct(&keys, is_signed) {
+            Some(sections) => Key::Direct(self.add(sections)),
+            None => Key::Hashed(self.add(number_key::hashed(&keys, is_signed))),
         }
-        let mut rows = vec![0; (highest - lowest) as usize + 1];
-        ordered.enumerate().for_each(|(row, key)| rows[(key - lowest) as usize] = row + 1);
-        let header = [&[0; 10][..], &word(rows.len())].concat();
-        let counts_up = rows.iter().copied().eq(1..=keys.len());
-        Key::Number(self.add([
-            header,
-            Vec::new(),
-            if counts_up { Vec::new() } else { positions(rows) },
-        ]))
     }
 
     /// `rows` are in the order of their ranges, which start at the column `first`.
@@ -123,44 +126,4 @@ fn part<'d>(draft: &'d Draft<'_>, column: usize, row: usize) -> Part<'d> {
         (Scalar::Text, cells) => Part::Text(cells.texts.get(cells.codes[row] as usize)),
         (_, cells) => Part::Number(cells.codes[row]),
     }
-}
-
-/// The sections of a perfect hash that takes one multiplication.
-fn hash_numbers(keys: &[u64]) -> [Vec<u8>; 3] {
-    /// After this many factors have failed, there are twice as many buckets.
-    const PATIENCE: usize = 4;
-    let slot_bits = (keys.len() + keys.len() / 8).next_power_of_two().ilog2() as u8;
-    let attempt = |(tries, seed): (usize, u64)| {
-        let factor = hash_text(&seed.to_le_bytes(), seed, false) | 1;
-        let bucket_bits = slot_bits.saturating_sub(2) + (tries / PATIENCE).min(4) as u8;
-        let homes = keys.iter().map(|&key| number_slot(key, factor, bucket_bits, slot_bits));
-        let members =
-            homes.enumerate().map(|(row, (bucket, home))| (bucket as usize, (row, home as usize)));
-        let (pilots, rows) = displace(&buckets_by_size(members, 1 << bucket_bits), 1 << slot_bits)?;
-        let header =
-            [&factor.to_le_bytes()[..], &[bucket_bits, slot_bits], &word(rows.len())].concat();
-        Some([header, positions(pilots), positions(rows.into_iter().map(|row| row.unwrap_or(0)))])
-    };
-    seeds().enumerate().find_map(attempt).expect("distinct keys hash apart under some factor")
-}
-
-type Bucket = (usize, Vec<(usize, usize)>);
-
-/// A pilot for each bucket that moves its rows from their homes to free slots, and each slot's row.
-fn displace(buckets: &[Bucket], slots: usize) -> Option<(Vec<usize>, Vec<Option<usize>>)> {
-    let shares_a_home = |(_, members): &Bucket| {
-        (1..members.len()).any(|at| members[..at].iter().any(|other| other.1 == members[at].1))
-    };
-    if buckets.iter().any(shares_a_home) {
-        return None;
-    }
-    let (mut pilots, mut rows) = (vec![0; buckets.len()], vec![None; slots]);
-    for (bucket, members) in buckets {
-        // An odd step tries every pilot, and leaves a crowded stretch at once.
-        let mut tried = (0..slots).map(|count| count.wrapping_mul(0x9e37_79b9) % slots);
-        pilots[*bucket] =
-            tried.find(|pilot| members.iter().all(|(_, home)| rows[home ^ pilot].is_none()))?;
-        members.iter().for_each(|&(row, home)| rows[home ^ pilots[*bucket]] = Some(row));
-    }
-    Some((pilots, rows))
 }

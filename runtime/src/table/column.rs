@@ -83,7 +83,7 @@ impl Numbers {
 pub struct Column {
     present: &'static [u8],
     lists: Numbers,
-    pub(super) cells: Numbers,
+    cells: Numbers,
     /// The high halves of wide numbers, or the bounds of texts.
     rest: Numbers,
 }

@@ -1,59 +1,86 @@
 //! Finding a row by a number, or by several values.
 
 use super::column::{Column, Data, Numbers, Part};
+use super::layout::PAGE_SLOTS;
 use super::text::{Pilots, hash_text};
 use crate::names::mix;
 use crate::packed::{u16_at, u32_at, u64_at};
 
-/// The bucket of `key`, and the slot that the bucket's pilot then displaces by an exclusive or.
+/// The bucket of `key`, and bits whose lowest, after an exclusive or with the bucket's pilot, are its slot.
 #[inline(always)]
 pub const fn number_slot(key: u64, factor: u64, bucket_bits: u8, slot_bits: u8) -> (u32, u32) {
     let top = key.wrapping_mul(factor).unbounded_shr(64 - bucket_bits as u32 - slot_bits as u32);
-    ((top >> slot_bits) as u32, top as u32 & ((1 << slot_bits) - 1))
+    ((top >> slot_bits) as u32, top as u32)
 }
 
+/// Keys that lie close, or in clusters: each number of a page that has a key has a slot.
 #[derive(Clone, Copy)]
-pub struct NumberKey {
-    /// Zero where keys lie so close that each number between them has a slot.
+pub struct DirectKey {
+    lowest: u64,
+    span: u32,
+    /// Absent if the keys lie close.
+    pages: Numbers,
+    /// Absent if the keys count up with the rows.
+    rows: Numbers,
+}
+
+impl DirectKey {
+    pub const fn new(data: Data, section: usize) -> Self {
+        let header = data.0.section(section);
+        Self {
+            lowest: u64_at(header, 0),
+            span: u32_at(header, 8),
+            pages: data.numbers(section + 1),
+            rows: data.numbers(section + 2),
+        }
+    }
+
+    #[inline(always)]
+    pub const fn get(&self, key: u64) -> Option<u32> {
+        let offset = key.wrapping_sub(self.lowest);
+        if offset >= self.span as u64 {
+            return None;
+        }
+        let mut slot = offset as u32;
+        if self.rows.is_absent() {
+            return Some(slot);
+        } else if !self.pages.is_absent() {
+            slot = self.pages.get(slot / PAGE_SLOTS) as u32 | (slot % PAGE_SLOTS);
+        }
+        (self.rows.get(slot) as u32).checked_sub(1)
+    }
+}
+
+/// Keys that are scattered: a perfect hash that takes one multiplication.
+#[derive(Clone, Copy)]
+pub struct HashedKey {
     factor: u64,
     bucket_bits: u8,
     slot_bits: u8,
-    /// Without a factor, how many slots there are.
-    span: u32,
     pilots: Numbers,
-    rows: Numbers,
     keys: Numbers,
+    rows: Numbers,
 }
 
-impl NumberKey {
-    pub const fn new(data: Data, section: usize, column: usize) -> Self {
+impl HashedKey {
+    pub const fn new(data: Data, section: usize) -> Self {
         let header = data.0.section(section);
         let [bucket_bits, slot_bits] = u16_at(header, 8).to_le_bytes();
         Self {
             factor: u64_at(header, 0),
             bucket_bits: bucket_bits % 32,
             slot_bits: slot_bits % 32,
-            span: u32_at(header, 10),
             pilots: data.numbers(section + 1),
-            rows: data.numbers(section + 2),
-            keys: data.column(column).cells,
+            keys: data.numbers(section + 2),
+            rows: data.numbers(section + 3),
         }
     }
 
     #[inline(always)]
     pub const fn get(&self, key: u64) -> Option<u32> {
-        if self.factor == 0 {
-            let offset = key.wrapping_sub(self.keys.base);
-            return match offset < self.span as u64 {
-                true if self.rows.is_absent() => Some(offset as u32),
-                true => (self.rows.get(offset as u32) as u32).checked_sub(1),
-                false => None,
-            };
-        }
-        let (bucket, slot) = number_slot(key, self.factor, self.bucket_bits, self.slot_bits);
-        // A spare slot names the first row, whose key leads to another.
-        let row = self.rows.get(slot ^ self.pilots.get(bucket) as u32) as u32;
-        if self.keys.get(row) == key { Some(row) } else { None }
+        let (bucket, home) = number_slot(key, self.factor, self.bucket_bits, self.slot_bits);
+        let slot = (home ^ self.pilots.get(bucket) as u32) & ((1 << self.slot_bits) - 1);
+        if self.keys.get(slot) == key { Some(self.rows.get(slot) as u32) } else { None }
     }
 }
 

@@ -10,9 +10,10 @@
 //! | Of | Sections |
 //! |---|---|
 //! | A column | A bit for each row that has a value, if some lack one. Numbers: where each row's list starts, and where the last ends. Numbers: each cell, or its low half, or which text it is, unless each is a new one. Numbers: the high halves, or the bounds of the texts. |
-//! | A text key | A `u64` seed, a `u16` that says to ignore case, and a `u32` count of slots. A `u16` pilot per bucket. A `u64` per slot: see [`text_slot`]. |
-//! | A compound key | The same, but with numbers for slots: each is a row. |
-//! | A number key | A `u64` factor, as `u8`s the bits of a bucket and of a slot, and a `u32` count of slots. Numbers: the pilots. Numbers: the row of each slot. Without a factor, the slots are for each key from the column's base on, and hold the row plus one, unless the keys count up with the rows. |
+//! | A text key | A `u64` seed, a `u16` that says to ignore case, and a `u32` count of slots. A `u16` pilot per bucket. A `u64` per slot: see [`text_slot`]. If most keys are short, two more per slot that hold such a key whole. |
+//! | A compound key | The same header and pilots. Numbers: the row of each slot. |
+//! | A direct key | The lowest key as a `u64`, and as a `u32` how many numbers the keys span. Numbers: the first slot of each page, unless each number has a slot. Numbers: each slot's row plus one, unless the keys count up with the rows. |
+//! | A hashed key | A `u64` factor, and as `u8`s the bits of a bucket and of a slot. Numbers: the pilots. Numbers: each slot's key. Numbers: its row. |
 //! | Ranges | Numbers: the rows, in order of their ranges, unless that is their own. Numbers: where those start. |
 //! | An index | Numbers: the cells, in order of value. Numbers: their rows, if the cells are items of lists. |
 
@@ -22,6 +23,11 @@ pub const COLUMN_SECTIONS: usize = 4;
 pub const NUMBERS_HEADER: usize = 10;
 /// After numbers, so that eight bytes can be read at any.
 pub const NUMBERS_PADDING: usize = 8;
+
+/// The numbers in one page of a direct key.
+pub const PAGE_SLOTS: u32 = 64;
+/// The longest text that two words hold.
+pub const SHORT_BYTES: usize = 16;
 
 pub(super) const ROW_BITS: u32 = 22;
 pub(super) const START_BITS: u32 = 26;

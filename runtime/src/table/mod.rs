@@ -17,7 +17,7 @@ pub use self::list::{Items, List};
 #[doc(hidden)]
 pub mod __private {
     pub use super::column::{Column, Data, Part, character};
-    pub use super::keys::{CompoundKey, NumberKey};
+    pub use super::keys::{CompoundKey, DirectKey, HashedKey};
     pub use super::search::{Index, Ranges};
     pub use super::text::TextKey;
     pub use crate::__row_serde as row_serde;
@@ -29,7 +29,7 @@ pub mod __private {
 pub mod __internal {
     pub use super::keys::{hash_parts, number_slot};
     pub use super::layout::*;
-    pub use super::text::hash_text;
+    pub use super::text::{hash_text, short_words};
 }
 
 /// Implements `Serialize` for a row, from the name of each column and the method that shows it.

@@ -115,3 +115,10 @@ pub fn packed_bytes(source: &str) -> Vec<u8> {
         source.lines().find_map(|line| Some(&line[line.find("b\"SPBK")?..=line.rfind('"')?]));
     syn::parse_str::<syn::LitByteStr>(line.unwrap()).unwrap().value()
 }
+
+/// The text of a table of rows, in generated source.
+pub fn packed_text(source: &str) -> String {
+    let (_, declaration) = source.split_once("static __TEXT").unwrap();
+    let line = declaration[declaration.find('"').unwrap()..].lines().next().unwrap();
+    syn::parse_str::<syn::LitStr>(line.trim_end_matches(';')).unwrap().value()
+}

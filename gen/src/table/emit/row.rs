@@ -9,6 +9,9 @@ use crate::rust;
 use crate::table::scalar::{Scalar, Whole};
 use crate::table::{Accessor, Table};
 
+/// A `match` on an enum's code compiles to no load. With more arms than this, it compiles slowly.
+const MAX_ARMS: usize = 256;
+
 /// The type of a scalar that needs no declaration.
 fn plain_type(scalar: Scalar) -> TokenStream {
     match scalar {
@@ -44,7 +47,14 @@ impl Table {
             Scalar::F32 => quote!(#ty::from_bits(#code as #u32)),
             Scalar::F64 => quote!(#ty::from_bits(#code)),
             Scalar::Char => quote!(__rt::character(#code)),
-            Scalar::Enum => quote!(__rt::variant(#code as #usize)),
+            Scalar::Enum => match column.enumeration.map(|at| &self.enums[at].variants[..]) {
+                Some([first @ .., last]) if first.len() < MAX_ARMS => {
+                    let (codes, first) = ((0..first.len()).map(number), first.iter().map(|it| &it.ident));
+                    let last = &last.ident;
+                    quote!(match #code { #(#codes => #ty::#first,)* _ => #ty::#last })
+                }
+                _ => quote!(__rt::variant(#code as #usize)),
+            },
             Scalar::Reference => quote!(#ty::__at(#code as #u32)),
         }
     }

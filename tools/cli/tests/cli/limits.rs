@@ -234,3 +234,19 @@ fn deep_stacks_that_outgrow_memory() {
     folder.write("input", format!("[{frames}{calls}{{}}]"));
     refuses_in(&folder, "(ulimit -v 300000; exec \"$0\" prof input)", "too large for the memory");
 }
+
+#[test]
+fn tables_of_too_many_rows_columns_or_variants() {
+    let folder = Scratch::default();
+    let refuses = |rows: &str, columns: &str, reason| {
+        folder.write("t.yml", format!("kind: table\nname: Row\nrows: {rows}\ncolumns: [{columns}]"));
+        refuses_in(&folder, "specbake check t.yml", reason);
+    };
+    folder.write("many.csv", format!("a\n{}", "1\n".repeat(1_000_001)));
+    folder.write("distinct.csv", format!("a\n{}", numbered(20_001, |at| format!("v{at}\n"))));
+    refuses("many.csv", "{name: a, type: u8}", "limit of 1000000 rows");
+    refuses("distinct.csv", "{name: a, type: enum}", "limit of 20000 variants");
+    refuses("many.csv", &numbered(501, |at| format!("{{name: a{at}, type: u8}},")), "500");
+    refuses("/dev/zero", "{name: a, type: u8}", "limit of 32 MiB");
+    refuses_in(&folder, "specbake table /dev/zero", "limit of");
+}

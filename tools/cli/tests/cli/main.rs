@@ -13,6 +13,7 @@ mod measure;
 mod prof;
 mod reading;
 mod routes;
+mod table;
 mod types;
 
 use assert_cmd::Command;

@@ -1,0 +1,5 @@
+mod calls {
+    specbake::include_spec!("rows.yml");
+}
+
+fn main() {}
