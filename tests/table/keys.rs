@@ -18,8 +18,10 @@ fn section(source: &str, constructor: &str) -> Option<usize> {
 }
 
 fn bake(rows: impl serde::Serialize, spec: &str) -> (String, Data, &'static str) {
-    let source = code("t.json", serde_json::to_string(&rows).unwrap(), &format!("header: false\n{spec}"));
-    let (data, text) = (Data::from_packed(packed_bytes(&source).leak()), packed_text(&source).leak());
+    let source =
+        code("t.json", serde_json::to_string(&rows).unwrap(), &format!("header: false\n{spec}"));
+    let (data, text) =
+        (Data::from_packed(packed_bytes(&source).leak()), packed_text(&source).leak());
     (source, data, text)
 }
 
@@ -64,7 +66,8 @@ fn integer_keys_find_their_rows_and_no_others() {
 fn near(key: &str) -> Vec<String> {
     let changed = key.char_indices().flat_map(|(at, c)| {
         // A bit of case does not make `@` a `` ` ``.
-        ['#', (c as u8 ^ 0x20) as char].map(|other| format!("{}{other}{}", &key[..at], &key[at + c.len_utf8()..]))
+        ['#', (c as u8 ^ 0x20) as char]
+            .map(|other| format!("{}{other}{}", &key[..at], &key[at + c.len_utf8()..]))
     });
     changed.chain([key.into(), format!("{key}a"), format!("{key}\0"), String::new()]).collect()
 }

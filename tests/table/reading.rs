@@ -36,12 +36,24 @@ fn delimited_text_as_people_save_it() {
 fn every_source_gives_the_same_table() {
     let clean = code("t.csv", CLEAN, SPEC);
     for (name, data, more) in [
-        ("t.json", r#"[{"name": "a, b", "memory_gb": 80, "rate": 1.5}, {"name": "c", "Memory GB": 192}]"#, ""),
-        ("t.json", r#"{"version": 1, "gpus": [{"name": "a, b", "memory_gb": "80", "rate": 1.5}, {"name": "c", "memory_gb": 192, "rate": null}]}"#, ""),
+        (
+            "t.json",
+            r#"[{"name": "a, b", "memory_gb": 80, "rate": 1.5}, {"name": "c", "Memory GB": 192}]"#,
+            "",
+        ),
+        (
+            "t.json",
+            r#"{"version": 1, "gpus": [{"name": "a, b", "memory_gb": "80", "rate": 1.5}, {"name": "c", "memory_gb": 192, "rate": null}]}"#,
+            "",
+        ),
         ("t.json", r#"{"a": {"b": [["a, b", 80, 1.5], ["c", 192]]}}"#, "at: [a, b]"),
         ("t.yml.txt", "- [name, rate, memory_gb]\n- ['a, b', 1.5, 80]\n- [c, ~, 192]", ""),
         ("t.yaml", "a, b: {memory_gb: 80, rate: 1.5}\nc: {memory_gb: 192}", ""),
-        ("t.txt", "# GPUs\na, b;80;1.5 # fast\nc;192;N/A\n", "header: false\ncomment: '#'\nmissing: [N/A]"),
+        (
+            "t.txt",
+            "# GPUs\na, b;80;1.5 # fast\nc;192;N/A\n",
+            "header: false\ncomment: '#'\nmissing: [N/A]",
+        ),
     ] {
         assert!(code(name, data, &format!("{SPEC}{more}")) == clean, "{data}");
     }

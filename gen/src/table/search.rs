@@ -1,6 +1,8 @@
 //! Packing the ways to find rows: keys, ranges and indexes.
 
-use specbake_runtime::table::__internal::{SHORT_BYTES, hash_parts, hash_text, short_words, text_slot};
+use specbake_runtime::table::__internal::{
+    SHORT_BYTES, hash_parts, hash_text, short_words, text_slot,
+};
 use specbake_runtime::table::__private::Part;
 
 use super::checks::Spelling;
@@ -51,10 +53,16 @@ impl Packer {
 
         let short_count = spellings.iter().filter(|it| text(it).len() <= SHORT_BYTES).count();
         let whole = |spelling: &&Spelling| match text(spelling) {
-            text if text.len() <= SHORT_BYTES => short_words(text, draft.ignore_case).map(u64::to_le_bytes),
+            text if text.len() <= SHORT_BYTES => {
+                short_words(text, draft.ignore_case).map(u64::to_le_bytes)
+            }
             _ => [[0; 8]; 2],
         };
-        let words: Vec<_> = if 2 * short_count >= spellings.len() { held.iter().map(whole).collect() } else { Vec::new() };
+        let words: Vec<_> = if 2 * short_count >= spellings.len() {
+            held.iter().map(whole).collect()
+        } else {
+            Vec::new()
+        };
         Key::Text(self.add([
             header(&hash, draft.ignore_case),
             hash.pilots,

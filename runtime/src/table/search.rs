@@ -26,7 +26,7 @@ impl Ranges {
     #[inline]
     pub const fn get(&self, number: u64) -> Option<u32> {
         // Distances from the lowest start are in order whether or not the numbers have a sign.
-        let lowest = self.starts.base;
+        let lowest = self.starts.get(0);
         let distance = number.wrapping_sub(lowest);
         let (mut at, mut left) = (0, self.len);
         while left > 1 {

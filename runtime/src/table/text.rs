@@ -152,7 +152,11 @@ pub struct TextKey {
 
 impl TextKey {
     pub const fn new(data: Data, section: usize) -> Self {
-        Self { pilots: Pilots::new(data, section), slots: data.0.rows(section + 2), words: data.0.rows(section + 3) }
+        Self {
+            pilots: Pilots::new(data, section),
+            slots: data.0.rows(section + 2),
+            words: data.0.rows(section + 3),
+        }
     }
 
     /// Each range of lengths has its own straight code, so that this is the only branch on them.
@@ -190,7 +194,8 @@ impl TextKey {
     #[inline(always)]
     const fn find_piece(&self, pool: &[u8], key: &[u8]) -> Option<u32> {
         let Pilots { seed, ignore_case, .. } = self.pilots;
-        let (_, slot) = self.slot(hash_piece(key, seed.wrapping_add(key.len() as u64), ignore_case));
+        let (_, slot) =
+            self.slot(hash_piece(key, seed.wrapping_add(key.len() as u64), ignore_case));
         let Some(stored) = slot.text(pool, key.len()) else { return None };
         slot.row_if(same_piece(stored, key, ignore_case))
     }

@@ -2,7 +2,7 @@
 
 /// Baked from `devices.yml`.
 ///
-/// Device: 3 rows of 13 columns, in 934 bytes.
+/// Device: 3 rows of 13 columns, in 1050 bytes.
 pub static TABLE: DeviceTable = DeviceTable(());
 const _: &DeviceTable = &TABLE;
 /// The type of `TABLE`.
@@ -116,7 +116,7 @@ const _: &[DeviceId] = <DeviceId as ::specbake::Choice>::ALL;
 #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
 const _: () = {
     use ::specbake::table::__private as __rt;
-    static __BYTES: [::core::primitive::u8; 867] = *b"SPBK\x01\x04?\0^\xE83\xFF*\xE1\x95\xAF\x10\x01\0\0\x10\x01\0\0\x10\x01\0\0\x10\x01\0\0&\x01\0\0&\x01\0\0<\x01\0\0<\x01\0\0R\x01\0\0R\x01\0\0R\x01\0\0g\x01\0\0g\x01\0\0g\x01\0\0g\x01\0\0|\x01\0\0|\x01\0\0|\x01\0\0|\x01\0\0\x91\x01\0\0\x91\x01\0\0\x91\x01\0\0\x91\x01\0\0\xA6\x01\0\0\xA6\x01\0\0\xA7\x01\0\0\xBD\x01\0\0\xD2\x01\0\0\xD2\x01\0\0\xD2\x01\0\0\xD2\x01\0\0\xF0\x01\0\0\xF0\x01\0\0\xF0\x01\0\0\xF0\x01\0\0\x05\x02\0\0\x1A\x02\0\0\x1A\x02\0\0\x1A\x02\0\0/\x02\0\0/\x02\0\0/\x02\0\0/\x02\0\0D\x02\0\0D\x02\0\0E\x02\0\0E\x02\0\0Z\x02\0\0o\x02\0\0o\x02\0\0\x85\x02\0\0\x9A\x02\0\0\x9A\x02\0\0\xA8\x02\0\0\xAE\x02\0\0\xE6\x02\0\0\xFB\x02\0\0\x10\x03\0\0%\x03\0\0%\x03\0\0:\x03\0\0O\x03\0\0c\x03\0\0c\x03\0\0\0\0\0\0\0\0\0\0\x01\0\0\x03\x08\x0B\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\x02\x03\x03\0\0\0\0\0\0\0\0\x0B\0\0\0\0\0\0\0\x01\0\0\x05&*\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\x02\x01\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\x01\0\0\0\0\0\0\0\0\0\xFB\xFF\xFF\xFF\xFF\xFF\xFF\xFF\x01\0i\0\x0C\0\0\0\0\0\0\0\0\x05\0\0\0\0\0\0\0\x01\0\xC2\0\x02\0\0\0\0\0\0\0\0\x05\0\0\0\0\0\0\0\0\x01\0\0\x02\x02\x03\0\0\0\0\0\0\0\0\x08\0\0\0\0\0\0\0\x01\0\0\x08\x08\0\0\0\0\0\0\0\0\xCD\xCC\xCC=\0\0\0\0\x04\x003s\xE2\x0533\xC9\x04\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\0\0\0\0\0\x01\0\0\x01\x02\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\x01\0\0\0\0\0\0\0\0\0\0 \0\0\0\0\0\0\0\x01\0\xC9\0X\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\x01\0\0\0\0\0\0\0\0\0\0\x05\0\0\0\0\0\0\0\0\x01\0\0\0\x01\0\0\0\0\0\0\0\x005\0\0\0\0\0\0\0\x01\0\0\t\x0E\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\x02\x02\x03\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\x01\x01\0\0\0\0\0\0\0\0\0\x93\xFDYf\xB8\xFE\xE8\xD6\x01\0\x07\0\0\0\x03\0\0\0\x06\0\x02\0\0\x02\0\0\x03\0\0\0\0\0\0\0\x03\0\x01\0\xC0\0\0\0\x05\0\x01\0@\x0C\0\0\x04\0\0\0\xC0\x02\0\0\x05\0\0\0\0\x04\0\0!\0\0\0\0\0\0\0\x03\0\0\0\0\0\0\0\0\0\x01\0\x01\x02\0\0\0\0\0\0\0\0\0\xFB\xFF\xFF\xFF\xFF\xFF\xFF\xFF\x01\0\0\x0Ci\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\x02\x01\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\x01\x02\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\0\x02\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\x02\0\0\0\0\0\0\0\0";
+    static __BYTES: [::core::primitive::u8; 983] = *b"SPBK\x01\x04@\0\xBA\x7Fs\x99N\x97jt\x14\x01\0\0\x14\x01\0\0\x14\x01\0\0\x14\x01\0\0*\x01\0\0*\x01\0\0@\x01\0\0@\x01\0\0V\x01\0\0V\x01\0\0V\x01\0\0k\x01\0\0k\x01\0\0k\x01\0\0k\x01\0\0\x80\x01\0\0\x80\x01\0\0\x80\x01\0\0\x80\x01\0\0\x95\x01\0\0\x95\x01\0\0\x95\x01\0\0\x95\x01\0\0\xAA\x01\0\0\xAA\x01\0\0\xAB\x01\0\0\xC1\x01\0\0\xD6\x01\0\0\xD6\x01\0\0\xD6\x01\0\0\xD6\x01\0\0\xF4\x01\0\0\xF4\x01\0\0\xF4\x01\0\0\xF4\x01\0\0\t\x02\0\0\x1E\x02\0\0\x1E\x02\0\0\x1E\x02\0\x003\x02\0\x003\x02\0\x003\x02\0\x003\x02\0\0H\x02\0\0H\x02\0\0I\x02\0\0I\x02\0\0^\x02\0\0s\x02\0\0s\x02\0\0\x89\x02\0\0\x9E\x02\0\0\x9E\x02\0\0\xAC\x02\0\0\xB2\x02\0\0\xEA\x02\0\0Z\x03\0\0o\x03\0\0\x84\x03\0\0\x99\x03\0\0\x99\x03\0\0\xAE\x03\0\0\xC3\x03\0\0\xD7\x03\0\0\xD7\x03\0\0\0\0\0\0\0\0\0\0\x01\0\0\x03\x08\x0B\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\x02\x03\x03\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\x0B\x1015\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\x02\x01\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\x01\0\0\0\0\0\0\0\0\0\xFB\xFF\xFF\xFF\xFF\xFF\xFF\xFF\x01\0i\0\x0C\0\0\0\0\0\0\0\0\x05\0\0\0\0\0\0\0\x01\0\xC2\0\x02\0\0\0\0\0\0\0\0\x05\0\0\0\0\0\0\0\0\x01\0\0\x02\x02\x03\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\x08\x10\x10\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x04\0\0@\xAFC\0\0\x96B\xCD\xCC\xCC=\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\x01\x02\x03\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\x01\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\xE9 x\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\x01\0\0\0\0\0\0\0\0\0\0\x05\0\0\0\0\0\0\0\0\x01\0\0\0\x01\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\x005>C\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\x02\x02\x03\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\x01\x01\0\0\0\0\0\0\0\0\0\x93\xFDYf\xB8\xFE\xE8\xD6\x01\0\x07\0\0\0\0\0\0\0\x15\0\0\0\0\x04\0\0!\0\0\0\0\0\0\0\x03\0\x01\0@\x0C\0\0\x04\0\0\0\0\0\0\0\x03\0\0\0\xC0\x02\0\0\x05\0\x02\0\0\x02\0\0\x03\0\x01\0\xC0\0\0\0\x05\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0big\0\0\0\0\0\0\0\0\0\0\0\0\0tinytinytinytinybig\0\0\0\0\0\0\0\0\0\0\0\0\0larglargargeargeold\0\0\0\0\0\0\0\0\0\0\0\0\0smalsmalmallmall\0\0\0\0\0\0\0\0\x01\0\x01\x02\0\0\0\0\0\0\0\0\0\xFB\xFF\xFF\xFF\xFF\xFF\xFF\xFF\x01\0\0\x0Ci\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\x02\x01\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\x01\x02\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\0\x02\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\x02\0\0\0\0\0\0\0\0";
     static __TEXT: &::core::primitive::str = "bigsmalloldlargeA name of more than sixteen bytestinysays \"hi\"spare";
     const __DATA: __rt::Data = __rt::Data::from_packed(&__BYTES);
     const _: &&::core::primitive::str = &__TEXT;
@@ -166,7 +166,11 @@ const _: () = {
         pub const fn r#type(self) -> Sort {
             let __column = const { &__DATA.column(3) };
             let __cell = self.0;
-            __rt::variant(__column.number(__cell) as ::core::primitive::usize)
+            match __column.number(__cell) {
+                0 => Sort::GPU,
+                1 => Sort::Nic,
+                _ => Sort::Disk,
+            }
         }
         /// `first`.
         #[inline]
@@ -383,7 +387,7 @@ const _: () = {
             &self,
             number: ::core::primitive::i32,
         ) -> ::core::option::Option<Device> {
-            match (const { &__rt::Ranges::new(__DATA, 55, 3, 5) })
+            match (const { &__rt::Ranges::new(__DATA, 56, 3, 5) })
                 .get(number as ::core::primitive::u64)
             {
                 ::core::option::Option::Some(__row) => {
@@ -399,7 +403,7 @@ const _: () = {
         ) -> impl ::core::iter::ExactSizeIterator<
             Item = Device,
         > + ::core::iter::DoubleEndedIterator + ::core::clone::Clone + use<> {
-            let __index = const { &__rt::Index::new(__DATA, 57, 3, 3) };
+            let __index = const { &__rt::Index::new(__DATA, 58, 3, 3) };
             ::core::iter::Iterator::map(
                 __index
                     .rows(
@@ -418,7 +422,7 @@ const _: () = {
         ) -> impl ::core::iter::ExactSizeIterator<
             Item = Device,
         > + ::core::iter::DoubleEndedIterator + ::core::clone::Clone + use<> {
-            let __index = const { &__rt::Index::new(__DATA, 59, 3, 6) };
+            let __index = const { &__rt::Index::new(__DATA, 60, 3, 6) };
             ::core::iter::Iterator::map(
                 __index
                     .rows(
@@ -437,7 +441,7 @@ const _: () = {
         ) -> impl ::core::iter::ExactSizeIterator<
             Item = Device,
         > + ::core::iter::DoubleEndedIterator + ::core::clone::Clone + use<> {
-            let __index = const { &__rt::Index::new(__DATA, 61, 2, 11) };
+            let __index = const { &__rt::Index::new(__DATA, 62, 2, 11) };
             ::core::iter::Iterator::map(
                 __index.rows(__TEXT, __rt::Part::Text(note)),
                 Device,

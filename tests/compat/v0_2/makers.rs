@@ -2,7 +2,7 @@
 
 /// Baked from `makers.yml`.
 ///
-/// Maker: 3 rows of 3 columns, in 242 bytes.
+/// Maker: 3 rows of 3 columns, in 268 bytes.
 pub static TABLE: MakerTable = MakerTable(());
 const _: &MakerTable = &TABLE;
 /// The type of `TABLE`.
@@ -22,7 +22,7 @@ pub struct Maker(::core::primitive::u32);
 #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
 const _: () = {
     use ::specbake::table::__private as __rt;
-    static __BYTES: [::core::primitive::u8; 230] = *b"SPBK\x01\x04\x11\0\x15<y\xFB\x7FF\x7F\xB4X\0\0\0X\0\0\0X\0\0\0p\0\0\0p\0\0\0p\0\0\0p\0\0\0p\0\0\0\x86\0\0\0\x87\0\0\0\x87\0\0\0\x9C\0\0\0\x9C\0\0\0\xAA\0\0\0\xBC\0\0\0\xD2\0\0\0\xE6\0\0\0\xE6\0\0\0\x02\x10\0\0\0\0\0\0\x02\0\xDC\0\0\0\x84p\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\x05\x08\x0C\0\0\0\0\0\0\0\0\x05\0\0\0\0\0\0\0\0\x01\0\0\0\x01\0\0\0\0\0\0\0\0sz\x87>x\xAB_2\0\x02\x04\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\x02\x01\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\x02\0\0\0\0\0\0\0\0";
+    static __BYTES: [::core::primitive::u8; 256] = *b"SPBK\x01\x04\x12\0OI[\x94ll\x15\\\\\0\0\0\\\0\0\0\\\0\0\0t\0\0\0t\0\0\0t\0\0\0t\0\0\0t\0\0\0\x8A\0\0\0\x8B\0\0\0\x8B\0\0\0\xA0\0\0\0\xA0\0\0\0\xAA\0\0\0\xBC\0\0\0\xD6\0\0\0\xEC\0\0\0\0\x01\0\0\0\x01\0\0\0\0\0\0\0\0\0\0\x02\0\xDE\x10\x02\x10\x86\x80\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\x05\x08\x0C\0\0\0\0\0\0\0\0\x05\0\0\0\0\0\0\0\0\x01\0\0\0\x01\0\0\0\0\0\0\0\0sz\x87>x\xAB_2\0\x02\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x02\0\x86\x80\x02\x10\xDE\x10\xDE\x10\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\x02\x01\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\x02\0\0\0\0\0\0\0\0";
     static __TEXT: &::core::primitive::str = "GreenRedBlue";
     const __DATA: __rt::Data = __rt::Data::from_packed(&__BYTES);
     const _: &&::core::primitive::str = &__TEXT;
@@ -119,7 +119,7 @@ const _: () = {
             &self,
             id: ::core::primitive::u16,
         ) -> ::core::option::Option<Maker> {
-            match (const { &__rt::NumberKey::new(__DATA, 12, 0) })
+            match (const { &__rt::HashedKey::new(__DATA, 12) })
                 .get(id as ::core::primitive::u64)
             {
                 ::core::option::Option::Some(__row) => {
@@ -135,7 +135,7 @@ const _: () = {
         ) -> impl ::core::iter::ExactSizeIterator<
             Item = Maker,
         > + ::core::iter::DoubleEndedIterator + ::core::clone::Clone + use<> {
-            let __index = const { &__rt::Index::new(__DATA, 15, 2, 2) };
+            let __index = const { &__rt::Index::new(__DATA, 16, 2, 2) };
             ::core::iter::Iterator::map(
                 __index
                     .rows(

@@ -65,7 +65,7 @@ const _: &[Bus] = <Bus as ::specbake::Choice>::ALL;
 #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
 const _: () = {
     use ::specbake::table::__private as __rt;
-    static __BYTES: [::core::primitive::u8; 279] = *b"SPBK\x01\x04\x17\0\"\x8C\xDC\xBC\xFD\x81f<p\0\0\0p\0\0\0p\0\0\0\x84\0\0\0\x84\0\0\0\x84\0\0\0\x84\0\0\0\x96\0\0\0\x96\0\0\0\x96\0\0\0\x96\0\0\0\xA8\0\0\0\xBC\0\0\0\xBC\0\0\0\xBC\0\0\0\xD0\0\0\0\xD0\0\0\0\xD0\0\0\0\xD0\0\0\0\xF2\0\0\0\xF2\0\0\0\0\x01\0\0\x02\x01\0\0\x17\x01\0\0\0\0\0\0\0\0\0\0\x01\0\0\x01\0\0\0\0\0\0\0\0\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\x04\0\0\0\0\0\0\0\0\0\x02\0\0\0\0\0\0\x01\t\x07\0\0\0\0\0\0\0\0\0\x9A\x99\x99\x99\x99\x99\xB9?\x08\0\0\0\0\0\0\0\0\0\x02\xDCf\xEE\xA2J\x8E\xBE\0\0\0\0\0\0\0\0\x93\xFDYf\xB8\xFE\xE8\xD6\0\0\x03\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\x01\0\0\0\0\0\0\0\0\0";
+    static __BYTES: [::core::primitive::u8; 279] = *b"SPBK\x01\x04\x17\0x)\xE7\x84;w\0\xDFp\0\0\0p\0\0\0p\0\0\0\x84\0\0\0\x84\0\0\0\x84\0\0\0\x84\0\0\0\x96\0\0\0\x96\0\0\0\x96\0\0\0\x96\0\0\0\xA8\0\0\0\xBC\0\0\0\xBC\0\0\0\xBC\0\0\0\xD0\0\0\0\xD0\0\0\0\xD0\0\0\0\xD0\0\0\0\xF2\0\0\0\xF2\0\0\0\0\x01\0\0\x02\x01\0\0\x17\x01\0\0\0\0\0\0\0\0\0\0\x01\0\0\x01\0\0\0\0\0\0\0\0\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\x04\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\t\x08\x01\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x08\0\x9A\x99\x99\x99\x99\x99\xB9?\x9Cu\0\x88<\xE4G\xFE\0\0\0\0\0\0\0\0\x93\xFDYf\xB8\xFE\xE8\xD6\0\0\x03\0\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\x01\0\0\0\0\0\0\0\0\0";
     static __TEXT: &::core::primitive::str = "3.10";
     const __DATA: __rt::Data = __rt::Data::from_packed(&__BYTES);
     const _: &&::core::primitive::str = &__TEXT;
@@ -76,7 +76,10 @@ const _: () = {
         pub const fn bus(self) -> Bus {
             let __column = const { &__DATA.column(0) };
             let __cell = self.0;
-            __rt::variant(__column.number(__cell) as ::core::primitive::usize)
+            match __column.number(__cell) {
+                0 => Bus::Pci,
+                _ => Bus::Usb,
+            }
         }
         /// `id`.
         #[inline]

@@ -49,7 +49,8 @@ impl Table {
             Scalar::Char => quote!(__rt::character(#code)),
             Scalar::Enum => match column.enumeration.map(|at| &self.enums[at].variants[..]) {
                 Some([first @ .., last]) if first.len() < MAX_ARMS => {
-                    let (codes, first) = ((0..first.len()).map(number), first.iter().map(|it| &it.ident));
+                    let (codes, first) =
+                        ((0..first.len()).map(number), first.iter().map(|it| &it.ident));
                     let last = &last.ident;
                     quote!(match #code { #(#codes => #ty::#first,)* _ => #ty::#last })
                 }

@@ -70,14 +70,21 @@ impl Table {
         let parameters: Vec<_> = columns.iter().map(|&at| self.parameter(at)).collect();
         let (Parameter { name, code, .. }, positions) =
             (&parameters[0], columns.iter().map(|&at| number(at)));
-        let (Key::Text(section) | Key::Direct(section) | Key::Hashed(section) | Key::Compound(section)) = key;
+        let (Key::Text(section)
+        | Key::Direct(section)
+        | Key::Hashed(section)
+        | Key::Compound(section)) = key;
         let (section, parts) = (number(section), parameters.iter().map(|it| &it.part));
         let found = match key {
             Key::Text(_) => {
                 quote!((const { &__rt::TextKey::new(__DATA, #section) }).get(__TEXT, #name))
             }
-            Key::Direct(_) => quote!((const { &__rt::DirectKey::new(__DATA, #section) }).get(#code)),
-            Key::Hashed(_) => quote!((const { &__rt::HashedKey::new(__DATA, #section) }).get(#code)),
+            Key::Direct(_) => {
+                quote!((const { &__rt::DirectKey::new(__DATA, #section) }).get(#code))
+            }
+            Key::Hashed(_) => {
+                quote!((const { &__rt::HashedKey::new(__DATA, #section) }).get(#code))
+            }
             Key::Compound(_) => quote! {
                 (const { &__rt::CompoundKey::new(__DATA, #section, [#(__DATA.column(#positions)),*]) }).get(__TEXT, [#(#parts),*])
             },

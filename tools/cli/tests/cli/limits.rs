@@ -239,7 +239,8 @@ fn deep_stacks_that_outgrow_memory() {
 fn tables_of_too_many_rows_columns_or_variants() {
     let folder = Scratch::default();
     let refuses = |rows: &str, columns: &str, reason| {
-        folder.write("t.yml", format!("kind: table\nname: Row\nrows: {rows}\ncolumns: [{columns}]"));
+        folder
+            .write("t.yml", format!("kind: table\nname: Row\nrows: {rows}\ncolumns: [{columns}]"));
         refuses_in(&folder, "specbake check t.yml", reason);
     };
     folder.write("many.csv", format!("a\n{}", "1\n".repeat(1_000_001)));

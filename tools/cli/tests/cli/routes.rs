@@ -94,7 +94,7 @@ fn check_takes_what_rustfmt_makes_of_each_kind() {
         TOY,
         "examples/tour/specs/flags.yml",
         "docs/examples/kernels.yml",
-"docs/examples/gpus.yml",
+        "docs/examples/gpus.yml",
         "specs/matmul.yml",
         "specs/profile.yml",
     ] {

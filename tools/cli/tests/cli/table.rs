@@ -10,7 +10,8 @@ use crate::{run, text};
 #[test]
 fn every_route_gives_the_same_table() {
     let package = package("tables");
-    for file in ["docs/examples/gpus.yml", "docs/examples/gpus.csv", "tests/compat/v0_2/pairs.yml"] {
+    for file in ["docs/examples/gpus.yml", "docs/examples/gpus.csv", "tests/compat/v0_2/pairs.yml"]
+    {
         package.write(file.rsplit('/').next().unwrap(), fs::read(workspace().join(file)).unwrap());
     }
     let checks = [
@@ -37,9 +38,17 @@ fn start(file: &str) -> (String, String) {
 fn a_starting_spec_bakes_as_it_is() {
     let folder = Scratch::default();
     for (name, data, words) in [
-        ("a.csv", "Calls of 2026\r\n\r\nNr;Call Name;type\r\n0x1;read;io\r\n0x2;write;io\r\n", "name: call_name"),
+        (
+            "a.csv",
+            "Calls of 2026\r\n\r\nNr;Call Name;type\r\n0x1;read;io\r\n0x2;write;io\r\n",
+            "name: call_name",
+        ),
         ("b.txt", "1|x|1.5\n2|y|\n", "header: false"),
-        ("c.json", r#"{"rows": [{"id": -1, "more": {"ok": true}, "tags": ["a"]}]}"#, "from: more.ok"),
+        (
+            "c.json",
+            r#"{"rows": [{"id": -1, "more": {"ok": true}, "tags": ["a"]}]}"#,
+            "from: more.ok",
+        ),
         ("d.yml", "yes: {'a: b': 1}\nno: {'a: b': 300}", "u16"),
     ] {
         let (spec, _) = start(text(&folder.write(name, data)));
@@ -65,18 +74,29 @@ fn real_data_bakes_whole() {
         assert!(checked.contains(&format!(": {rows} rows")), "{rows} rows: {checked}");
     }
 
-    let write = |name: &str, rest: String| package.write(name, format!("kind: table\nname: Row\n{rest}"));
-    write("unicode.yml", format!("rows: {UNICODE}\nheader: false\nkey: code\ncolumns:
+    let write =
+        |name: &str, rest: String| package.write(name, format!("kind: table\nname: Row\n{rest}"));
+    write(
+        "unicode.yml",
+        format!(
+            "rows: {UNICODE}\nheader: false\nkey: code\ncolumns:
   - {{name: code, type: u32, radix: 16}}
   - {{name: name, type: str}}
   - {{name: category, type: enum}}
-  - {{name: upper, type: ref, from: 13, optional: true}}"));
+  - {{name: upper, type: ref, from: 13, optional: true}}"
+        ),
+    );
     write("blocks.yml", "rows: /usr/share/unicode/Blocks.txt\nheader: false\ncomment: '#'\ncovers: [first, last]\ncolumns:
   - {name: first, type: u32, radix: 16, from: 1}
   - {name: last, type: u32, radix: 16, from: 1}
   - {name: name, type: enum, from: 2}".into());
-    write("countries.yml", format!("rows: {COUNTRIES}\nkey: alpha_2\nignore_case: true\naliases: alpha_3\ncolumns:
-        [{{name: alpha_2, type: str}}, {{name: alpha_3, type: str}}, {{name: numeric, type: u16}}]"));
+    write(
+        "countries.yml",
+        format!(
+            "rows: {COUNTRIES}\nkey: alpha_2\nignore_case: true\naliases: alpha_3\ncolumns:
+        [{{name: alpha_2, type: str}}, {{name: alpha_3, type: str}}, {{name: numeric, type: u16}}]"
+        ),
+    );
     let checks = [
         ("unicode", "TABLE.get(0xe9).unwrap().upper().unwrap().code() == 0xc9"),
         ("blocks", "::core::matches!(TABLE.covering(0x416).unwrap().name(), Name::Cyrillic)"),
