@@ -28,6 +28,9 @@ pub use specbake_macros::Columns;
 #[doc = include_str!("../docs/options.md")]
 #[cfg(feature = "derive")]
 pub use specbake_macros::Options;
+/// Derives [`Row`](trait@Row) for a struct with a field for each column. See [`Columns`](macro@Columns).
+#[cfg(all(feature = "derive", feature = "std"))]
+pub use specbake_macros::Row;
 /// Bakes a spec into the module that the macro stands in.
 ///
 /// The path is relative to the crate's `Cargo.toml`. Editing the spec, or any file that it names,
@@ -45,6 +48,9 @@ pub use specbake_macros::Options;
 /// them in the docs of `TABLE`.
 #[cfg(feature = "include")]
 pub use specbake_macros::include_spec;
+#[cfg(feature = "std")]
+#[doc(inline)]
+pub use specbake_runtime::columns::Row;
 #[doc(inline)]
 pub use specbake_runtime::{
     Choice, columns, columns::Columns, instructions, options, options::Options,

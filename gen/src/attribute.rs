@@ -81,7 +81,7 @@ impl Errors {
                     } else {
                         Ok(())
                     };
-                } else if seen.contains(&setting) && setting != "alias" {
+                } else if seen.contains(&setting) && !setting.ends_with("alias") {
                     self.at(&meta.path, format!("`{setting}` is given twice"));
                 }
                 let outcome = read(&setting, &meta);

@@ -157,18 +157,26 @@ pub fn declare(
 /// `impl Choice`.
 pub fn implement(root: &Path, name: &Ident, variants: &[Variant]) -> TokenStream {
     let numbering = numbering(&variants.iter().map(|variant| &variant.ident).collect::<Vec<_>>());
+    let spellings = spellings(variants);
+    quote! {
+        #[automatically_derived]
+        impl #root::Choice for #name {
+            #spellings
+            #numbering
+        }
+    }
+}
+
+/// `NAMES` and `ALIASES`.
+pub fn spellings(variants: &[Variant]) -> TokenStream {
     let names = variants.iter().map(|variant| &variant.spellings[0]);
     let aliases = variants.iter().enumerate().flat_map(|(index, variant)| {
         let index = Literal::usize_unsuffixed(index);
         variant.spellings[1..].iter().map(move |alias| quote!((#alias, #index)))
     });
     quote! {
-        #[automatically_derived]
-        impl #root::Choice for #name {
-            const NAMES: &'static [&'static ::core::primitive::str] = &[#(#names),*];
-            const ALIASES: &'static [(&'static ::core::primitive::str, ::core::primitive::usize)] = &[#(#aliases),*];
-            #numbering
-        }
+        const NAMES: &'static [&'static ::core::primitive::str] = &[#(#names),*];
+        const ALIASES: &'static [(&'static ::core::primitive::str, ::core::primitive::usize)] = &[#(#aliases),*];
     }
 }
 

@@ -54,7 +54,7 @@ mod table;
 #[doc(hidden)]
 pub mod __internal {
     pub use crate::choice::derive as derive_choice;
-    pub use crate::columns::derive as derive_columns;
+    pub use crate::columns::{derive as derive_columns, derive_row};
     pub use crate::options::derive as derive_options;
 
     with_specs! {

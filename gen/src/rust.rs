@@ -104,11 +104,16 @@ pub fn plain_enum<'a>(
     let (own_docs, growing) = (docs(markdown), non_exhaustive.then(|| quote!(#[non_exhaustive])));
     let (variants, variant_docs): (Vec<_>, Vec<_>) =
         variants.map(|(ident, markdown)| (ident, docs(&markdown))).unzip();
+    let is_acronym = |ident: &&Ident| {
+        let name = ident.to_string();
+        name.len() > 2 && name.chars().all(char::is_uppercase)
+    };
+    let acronyms = variants.iter().any(is_acronym).then(|| quote!(, clippy::upper_case_acronyms));
     quote! {
         #own_docs
         #[derive(::core::fmt::Debug, ::core::clone::Clone, ::core::marker::Copy, ::core::hash::Hash,
             ::core::cmp::PartialEq, ::core::cmp::Eq, ::core::cmp::PartialOrd, ::core::cmp::Ord)]
-        #[allow(clippy::enum_variant_names)]
+        #[allow(clippy::enum_variant_names #acronyms)]
         #growing
         pub enum #name {
             #(#variant_docs #variants,)*

@@ -31,3 +31,9 @@ pub fn derive_choice(input: TokenStream) -> TokenStream {
 pub fn derive_columns(input: TokenStream) -> TokenStream {
     specbake_gen::__internal::derive_columns(&syn::parse_macro_input!(input)).into()
 }
+
+#[allow(missing_docs, reason = "documented where it is re-exported")]
+#[proc_macro_derive(Row, attributes(columns, column))]
+pub fn derive_row(input: TokenStream) -> TokenStream {
+    specbake_gen::__internal::derive_row(&syn::parse_macro_input!(input)).into()
+}

@@ -27,14 +27,19 @@ pub trait Choice: Sized + 'static {
     /// The variant with this name or alias, ignoring ASCII case and surrounding space.
     #[inline]
     fn from_name(name: &str) -> Option<Self> {
-        if let Some(index) = Self::NAMES.iter().position(|known| *known == name) {
-            return Self::from_index(index);
-        }
-        let is_named = |known: &str| known.eq_ignore_ascii_case(name.trim());
-        let aliased =
-            || Self::ALIASES.iter().find(|(alias, _)| is_named(alias)).map(|&(_, index)| index);
-        Self::from_index(Self::NAMES.iter().position(|known| is_named(known)).or_else(aliased)?)
+        Self::from_index(position(Self::NAMES, Self::ALIASES, name)?)
     }
+}
+
+/// The position of the variant that `name` spells.
+#[inline]
+pub fn position(names: &[&str], aliases: &[(&str, usize)], name: &str) -> Option<usize> {
+    if let Some(index) = names.iter().position(|known| *known == name) {
+        return Some(index);
+    }
+    let is_named = |known: &str| known.eq_ignore_ascii_case(name.trim());
+    let aliased = || aliases.iter().find(|(alias, _)| is_named(alias)).map(|&(_, index)| index);
+    names.iter().position(|known| is_named(known)).or_else(aliased)
 }
 
 /// The variant at `index`, or in a damaged table, the first.

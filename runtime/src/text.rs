@@ -27,6 +27,36 @@ impl<T: fmt::Display> fmt::Display for Printable<T> {
     }
 }
 
+/// Displays its content as a string of JSON or TOML.
+#[derive(Debug, Clone, Copy)]
+pub struct JsonString<T>(pub T);
+
+impl<T: fmt::Display> fmt::Display for JsonString<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        struct Escaping<'a, 'b>(&'a mut fmt::Formatter<'b>);
+        impl Write for Escaping<'_, '_> {
+            fn write_str(&mut self, mut text: &str) -> fmt::Result {
+                while let Some((at, c)) =
+                    text.char_indices().find(|&(_, c)| matches!(c, '"' | '\\') || c.is_control())
+                {
+                    self.0.write_str(&text[..at])?;
+                    match c {
+                        '"' | '\\' | '\n' | '\r' | '\t' => {
+                            write!(self.0, "{}", c.escape_default())?;
+                        }
+                        _ => write!(self.0, "\\u{:04x}", u32::from(c))?,
+                    }
+                    text = &text[at + c.len_utf8()..];
+                }
+                self.0.write_str(text)
+            }
+        }
+        f.write_char('"')?;
+        write!(Escaping(f), "{}", self.0)?;
+        f.write_char('"')
+    }
+}
+
 /// What `write` writes, as a value to display.
 pub fn shown(write: impl Fn(&mut fmt::Formatter<'_>) -> fmt::Result) -> impl fmt::Display {
     struct Shown<F>(F);

@@ -227,3 +227,45 @@ kept_and_baked! {
         assert!(TABLE.select("shift", Backend::Cpu, Layout::All, DType::Float).is_ok());
     }
 }
+
+kept_and_baked! {
+    service, "v0_2/service.rs", "tests/compat/v0_2/service.yml",
+    fn answers() {
+        use specbake::Options;
+
+        let layers = Service::layers().variables("APP", [("API_TOKEN", "hunter2"), ("APP_STAGES_0_ROWS", "2")]);
+        let service = layers.args(["x", "-r", "www", "--peer", "::2", "--labels", "b=2"]).finish().unwrap();
+        assert_eq!(
+            service.to_string(),
+            "root=www,timeout=1m30s,cache=64MiB,listen=\"[::1]:80\",peer=::2,mark=\",\",shape=[1,2],labels=[],labels.a=1,\
+             labels.b=2,token=hunter2,tiling=none,stages.0.rows=2,schedule=tiled,schedule.rows=4"
+        );
+        assert!(!format!("{service:?}").contains("hunter2"));
+        assert_eq!("timeout=2h,labels.a=0".parse::<Service>().unwrap_err().count(), 4);
+        assert_eq!(service.fingerprint(), 0);
+    }
+}
+
+kept_and_baked! {
+    dispatch, "v0_2/dispatch.rs", "tests/compat/v0_2/dispatch.yml",
+    fn answers() {
+        let function = |name, backend, dtype| TABLE.select(name, backend, Layout::All, dtype).ok().map(|it| it.function());
+        assert_eq!(function("dot", Backend::Avx512, DType::Double), Some("dot_avx2"));
+        assert_eq!(function("sum", Backend::Scalar, DType::Float), None);
+        assert_eq!(function("stretch", Backend::Cuda, DType::Float), Some("stretch_out"));
+        assert_eq!(function("stretch", Backend::SparseCpu, DType::Float), Some("stretch_sparse"));
+        assert_eq!(function("shrink.out", Backend::Cpu, DType::Float), Some("shrink_out"));
+        assert_eq!(
+            TABLE.operator("stretch").unwrap().signature().unwrap().to_string(),
+            "(Tensor self, *, int[2]? by = None) -> Tensor(out), Tensor(a -> *)[]"
+        );
+
+        let on = |features: &str, name| {
+            let dispatch: Dispatch = TABLE.dispatch(|feature| features.split(' ').any(|it| it == feature));
+            dispatch.select(name, Backend::Avx512, Layout::All, DType::Float).map(|it| it.function()).map_err(|it| it.to_string())
+        };
+        let machines = ["avx512f avx512bw", "avx512f avx2 fma", "avx2"];
+        assert_eq!(machines.map(|it| on(it, "dot").unwrap()), ["dot_avx512", "dot_avx2", "dot_scalar"]);
+        assert!(on("avx512f avx512bw", "sum").unwrap_err().ends_with("sum_avx2 ALL_DTYPE, with avx2 fma"));
+    }
+}

@@ -121,3 +121,46 @@ fn bindings_refuse_the_kernel_of_another_table() {
     let kernel = other::TABLE.kernels("scale").next().unwrap();
     TABLE.bind_some(&[("scale_any", 1)]).get(kernel);
 }
+
+#[test]
+fn an_order_of_fallback_is_checked() {
+    let spec = "kernels: [a x ALL_LAYOUT f, a y ALL_LAYOUT g, a z ALL_LAYOUT h]\n";
+    for (keys, message) in [
+        ("fallback: [x, y, x]", "this would lead back to `y`"),
+        ("fallback: [[x, y], [x, z]]", "`x` already falls back on `y`"),
+        ("requires: {w: avx2}", "no kernel has the backend `w`"),
+        ("fallback: x", "a list"),
+    ] {
+        assert!(problems(&format!("{spec}{keys}")).contains(message), "{keys}");
+    }
+    let baked =
+        Builder::from_text("k.yml", format!("kind: kernels\n{spec}requires: {{x: avx521f}}"))
+            .bake()
+            .unwrap();
+    assert!(baked.warnings()[0].to_string().contains("did you mean `avx512f`?"));
+}
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn the_host_is_asked_for_its_features() {
+    mod simd {
+        specbake::include_spec!("docs/examples/simd.yml");
+    }
+    let host = simd::TABLE.dispatch_for_host();
+    assert_eq!(
+        host.supports(simd::Backend::Avx2),
+        is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")
+    );
+    assert!(host.supports(simd::Backend::Scalar) && !host.supports(simd::Backend::Neon));
+}
+
+proptest! {
+    #![proptest_config(seeded(256))]
+
+    #[test]
+    fn any_schema_is_read_or_refused(schema in "(a|Tensor|->|[ ().,*!=?\\[\\]é]){0,16}") {
+        let spec = format!("kind: kernels\nops: [{{func: \"{schema}\"}}]");
+        let outcome = Builder::from_text("k.yml", spec).bake();
+        prop_assert!(outcome.is_err() || schema.contains("->"));
+    }
+}

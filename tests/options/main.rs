@@ -3,4 +3,7 @@
 mod columns;
 mod derived;
 mod interop;
+mod layers;
 mod poplibs;
+mod rows;
+mod types;

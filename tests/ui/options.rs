@@ -20,6 +20,18 @@ struct Plan {
     size: u8,
 }
 
+struct Foreign;
+
+#[derive(Options)]
+struct Unsupported {
+    foreign: Foreign,
+    set: std::collections::BTreeSet<u8>,
+    #[option(nested)]
+    number: u8,
+    #[option(default = "30")]
+    timeout: std::time::Duration,
+}
+
 #[derive(Choice)]
 enum Mode {
     Fast,

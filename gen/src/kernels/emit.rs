@@ -18,6 +18,13 @@ impl Registry {
         let functions = Literal::usize_unsuffixed(self.functions().len());
         let (module, keys) = (quote!(#root::kernels), quote!(Backend, Layout, DType));
         let (str, usize) = (quote!(::core::primitive::str), quote!(::core::primitive::usize));
+        let dispatch = (!self.backends.features.is_empty()).then(|| {
+            quote! {
+                /// Selection among the kernels of `TABLE` that a machine can run.
+                pub type Dispatch = #module::Dispatch<'static, #keys>;
+                const _: ::core::option::Option<Dispatch> = ::core::option::Option::None;
+            }
+        });
         quote! {
             #table
             #(#enums)*
@@ -26,6 +33,8 @@ impl Registry {
             pub type Kernel<'a> = #module::Kernel<'a, #keys>;
             /// A value for each function of `TABLE`.
             pub type Bindings<F> = #module::Bindings<F, #functions>;
+
+            #dispatch
 
             /// The type of `TABLE`. It dereferences to a `KernelTable`, which has the other queries.
             #[derive(::core::fmt::Debug)]
@@ -36,8 +45,8 @@ impl Registry {
                     Self(#module::KernelTable::from_packed(bytes))
                 }
 
-                /// The kernel for a call. An exact backend beats the wildcard, then an exact layout, then
-                /// an exact dtype; among equals the last line wins.
+                /// The kernel for a call. An exact backend beats its fallbacks and then the wildcard. Next
+                /// counts an exact layout, then an exact dtype; among equals the last line wins.
                 ///
                 /// # Errors
                 ///

@@ -34,8 +34,13 @@ pub fn is_macro(field: &str) -> bool {
     field.starts_with("PD_REGISTER") || field.starts_with("PT_REGISTER")
 }
 
-/// Adds as much of a line as is sound.
-pub fn register(fields: &[String], line: usize, registry: &mut Registry) -> Result<(), Flaw> {
+/// Adds as much of a line as is sound, under `own_name` if that is not its first field.
+pub fn register(
+    fields: &[String],
+    own_name: Option<&str>,
+    line: usize,
+    registry: &mut Registry,
+) -> Result<(), Flaw> {
     let junk = |reason: &str| {
         Err(Flaw::Junk(reason.to_owned(), "the line is left out of the generated table"))
     };
@@ -59,7 +64,7 @@ pub fn register(fields: &[String], line: usize, registry: &mut Registry) -> Resu
             return junk(&format!("`{field}` is not {what}"));
         }
     }
-    if is_known_dtype(function) && function != name {
+    if is_known_dtype(function) && function != name && own_name.is_none() {
         return junk(&format!("`{function}` is a dtype, so a field before it is missing"));
     }
 
@@ -83,7 +88,7 @@ pub fn register(fields: &[String], line: usize, registry: &mut Registry) -> Resu
     }
     let backend = keys.backends.number(backend).map_err(Flaw::Fatal)?;
     let layout = keys.layouts.number(layout).map_err(Flaw::Fatal)?;
-    let (name, function) = (name.clone(), function.clone());
+    let (name, function) = (own_name.unwrap_or(name).to_owned(), function.clone());
     let served = registry.served.entry((name.clone(), backend, layout)).or_default();
     let overlaps = served.iter().filter(|(dtypes, _)| dtypes & bits != 0);
     let repeat =

@@ -33,7 +33,7 @@ pub fn read_file(session: &Session, file: &Rc<Source>, registry: &mut Registry) 
             report(Severity::Warning, "this is taken for a title, not a kernel", help);
             continue;
         }
-        match register(&fields, line, registry) {
+        match register(&fields, None, line, registry) {
             Ok(()) => {}
             Err(Flaw::Junk(reason, outcome)) => {
                 report(Severity::Warning, &reason, outcome);
@@ -88,7 +88,7 @@ pub fn read_entry(entry: Value<'_>, registry: &mut Registry) {
         entry.text().map(|line| fields(&line))
     };
     let Some(fields) = fields else { return };
-    match register(&fields, registry.kernels.len() + 1, registry) {
+    match register(&fields, None, registry.kernels.len() + 1, registry) {
         Ok(()) => {}
         Err(Flaw::Repeat(reason, _)) => entry.warn(reason, REPEAT),
         Err(Flaw::Junk(reason, _) | Flaw::Fatal(reason)) => {

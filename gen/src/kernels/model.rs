@@ -1,9 +1,11 @@
 //! What has been read, and the join.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use super::backends::Backends;
 use super::keys::Keys;
 use super::signature::Signature;
+use super::torch::{self, Inferred};
 use crate::baked::counted;
 use crate::choice::Interop;
 
@@ -21,6 +23,9 @@ pub struct Registry {
     /// The infer-meta function of each kernel name: until the join, from the wrap list alone.
     pub(super) infer_meta: HashMap<String, String>,
     pub(super) keys: Keys,
+    pub(super) backends: Backends,
+    /// `Some` once an entry of PyTorch's is read.
+    pub(super) inferred: Option<Inferred>,
     /// For each name, backend and layout, the functions so far, each after its dtypes.
     pub(super) served: HashMap<Key, Vec<(u64, String)>>,
     pub(super) interop: Interop,
@@ -31,6 +36,8 @@ pub(super) struct Operator {
     pub signature: Option<Signature>,
     pub infer_meta: Option<String>,
     pub kernels: Vec<String>,
+    /// `sparse` or `strings`, for an operator on tensors that are not dense.
+    pub family: Option<&'static str>,
 }
 
 /// A sound registration. Its backend, layout and dtypes are numbers in [`Keys`].
@@ -47,6 +54,10 @@ pub(super) struct Kernel {
 impl Registry {
     /// Gives each kernel that the wrap list lacks the infer-meta of the last operator to run it.
     pub(super) fn joined(mut self) -> Self {
+        self.part_families();
+        if self.inferred.is_some() {
+            torch::add_fallbacks(&mut self);
+        }
         for operator in self.operators.iter().rev() {
             let Some(function) = &operator.infer_meta else { continue };
             for kernel in &operator.kernels {
@@ -54,6 +65,17 @@ impl Registry {
             }
         }
         self
+    }
+
+    /// Gives a sparse `abs` the name `sparse_abs`, as Paddle does, where there is a dense one.
+    fn part_families(&mut self) {
+        let dense = self.operators.iter().filter(|operator| operator.family.is_none());
+        let dense: HashSet<_> = dense.map(|operator| operator.name.clone()).collect();
+        for operator in &mut self.operators {
+            while let Some(family) = operator.family.filter(|_| dense.contains(&operator.name)) {
+                operator.name = format!("{family}_{}", operator.name);
+            }
+        }
     }
 
     /// The fields of each line of the kernel list, then its infer-meta function or `unknown`.
@@ -83,9 +105,14 @@ impl Registry {
     }
 
     pub(crate) fn summary(&self) -> String {
+        let inferred = self.inferred.as_ref().map(|Inferred { delegated, implied }| {
+            let listed = self.kernels.len().saturating_sub(delegated + implied);
+            format!(" ({listed} listed, {delegated} of delegates, {implied} implied)")
+        });
         format!(
-            "{} under {}, and {}",
+            "{}{} under {}, and {}",
             counted(self.kernels.len(), "kernel"),
+            inferred.unwrap_or_default(),
             counted(self.families().len(), "name"),
             counted(self.operators_by_name().len(), "operator")
         )

@@ -1,10 +1,12 @@
 //! A registry as the bytes of `specbake_runtime::kernels`, with every selection worked out.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use specbake_runtime::__internal::TableKind;
+use specbake_runtime::kernels::__internal::{KEYWORD_ONLY, LIST};
 
-use super::keys::Keys;
+use super::backends::Backends;
 use super::model::{Kernel, Operator, Registry};
 use crate::pack::{self, Pool, word};
 
@@ -46,7 +48,7 @@ pub fn pack(registry: &Registry) -> Vec<u8> {
         (Vec::new(), Vec::new(), Pool::<4>::default());
     for (number, (name, kernels)) in families.iter().enumerate() {
         let infer_meta = texts.add(registry.infer_meta.get(*name).map_or("", String::as_str));
-        let root = plan_choices(kernels, &registry.keys, &mut choices);
+        let root = plan_choices(kernels, registry, &mut choices);
         let runner = runners.get(name).copied().unwrap_or(0);
         family_rows.extend(words([kernel_rows.len(), kernels.len(), root, infer_meta, runner]));
         for kernel in kernels {
@@ -58,7 +60,8 @@ pub fn pack(registry: &Registry) -> Vec<u8> {
 
     let [operator_rows, operator_kernels, parameters] =
         pack_operators(operators.into_values(), &mut texts);
-    let sections = [
+    let backends = pack_backends(registry, &mut texts);
+    let mut sections = vec![
         pack::strings(&texts.texts),
         pack::name_index(&families.into_keys().collect::<Vec<_>>(), false),
         family_rows,
@@ -70,7 +73,20 @@ pub fn pack(registry: &Registry) -> Vec<u8> {
         operator_kernels,
         parameters,
     ];
+    sections.extend(backends.into_iter().flatten());
     pack::table(TableKind::Kernels, &sections)
+}
+
+/// Nothing if there is nothing to say, which keeps the fingerprints of such tables.
+fn pack_backends<'a>(registry: &'a Registry, texts: &mut Texts<'a>) -> Option<[Vec<u8>; 2]> {
+    let Backends { next, features } = &registry.backends;
+    let (mut rows, mut pool) = (Vec::new(), Pool::<4>::default());
+    for backend in 0..registry.keys.backends.variants.len() {
+        let required = features.get(&backend).map_or(&[][..], Vec::as_slice);
+        let first = pool.add(words(required.iter().map(|feature| texts.add(feature))));
+        rows.extend(words([next.get(&backend).copied().unwrap_or(0), first, required.len()]));
+    }
+    (!next.is_empty() || !features.is_empty()).then(|| [rows, pool.into_bytes()])
 }
 
 fn pack_operators<'a>(
@@ -89,7 +105,8 @@ fn pack_operators<'a>(
                         .map(|text| texts.add(text));
                 [
                     parameter.value_type() as usize,
-                    parameter.is_list().into(),
+                    usize::from(parameter.is_list()) * LIST
+                        + usize::from(parameter.is_keyword_only) * KEYWORD_ONLY,
                     spelling,
                     name,
                     expression,
@@ -105,33 +122,34 @@ fn pack_operators<'a>(
 }
 
 /// Adds the tree that selects among the kernels of one name, and gives its root.
-fn plan_choices(kernels: &[&Kernel], keys: &Keys, pool: &mut Pool<4>) -> usize {
-    let [backends, layouts, dtypes] = keys.axes().map(|axis| axis.variants.len());
-    let by_backend = branches(backends, kernels.iter().map(|kernel| kernel.backend), |backend| {
-        let by_layout = branches(layouts, kernels.iter().map(|kernel| kernel.layout), |layout| {
-            let serves = |(_, kernel): &(usize, &&Kernel)| {
-                [0, backend].contains(&kernel.backend) && [0, layout].contains(&kernel.layout)
-            };
-            let serving: Vec<_> = (1..).zip(kernels).filter(serves).collect();
-            let winners = (0..dtypes).map(|dtype| {
-                let ranked = serving
-                    .iter()
-                    .filter(|(_, kernel)| kernel.dtypes & (1 << dtype | 1) != 0)
-                    .map(|&(place, kernel)| {
-                        (
-                            kernel.backend == backend,
-                            kernel.layout == layout,
-                            kernel.dtypes >> dtype & 1,
-                            place,
-                        )
-                    });
-                ranked.max().map_or(0, |(.., place)| place)
-            });
-            pool.add(words(winners))
-        });
-        pool.add(by_layout)
-    });
+fn plan_choices(kernels: &[&Kernel], registry: &Registry, pool: &mut Pool<4>) -> usize {
+    let [backends, layouts, dtypes] = registry.keys.axes().map(|axis| axis.variants.len());
+    let has_kernel = |backend: &usize| kernels.iter().any(|kernel| kernel.backend == *backend);
+    // Backends that have the same kernels to fall back on share a branch.
+    let mut planned = HashMap::new();
+    let mut plan = |backend| {
+        let order: Vec<_> =
+            registry.backends.order_from(backend).filter(has_kernel).chain([0]).collect();
+        *planned.entry(order).or_insert_with_key(|order| {
+            let by_layout =
+                branches(layouts, kernels.iter().map(|kernel| kernel.layout), |layout| {
+                    pool.add(words((0..dtypes).map(|dtype| winner(kernels, order, layout, dtype))))
+                });
+            pool.add(by_layout)
+        })
+    };
+    let by_backend = words((0..backends).map(&mut plan));
     pool.add(by_backend)
+}
+
+/// The place of the best kernel among those of a name, from 1, or 0 if none serves.
+fn winner(kernels: &[&Kernel], backends: &[usize], layout: usize, dtype: usize) -> usize {
+    let ranked = (1..).zip(kernels).filter_map(|(place, kernel): (usize, _)| {
+        let serves = [0, layout].contains(&kernel.layout) && kernel.dtypes & (1 << dtype | 1) != 0;
+        let distance = serves.then(|| backends.iter().position(|&it| it == kernel.backend))??;
+        Some((Reverse(distance), kernel.layout == layout, kernel.dtypes >> dtype & 1, place))
+    });
+    ranked.max().map_or(0, |(.., place)| place)
 }
 
 /// A node with `count` entries. Variants that no kernel names share the wildcard's branch.

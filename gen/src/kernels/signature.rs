@@ -1,4 +1,5 @@
-//! The small languages inside an operator's strings: `args`, `output` and `kernel.func`.
+//! The small languages inside an operator's strings: Paddle's `args`, `output` and `kernel.func`,
+//! and PyTorch's schemas.
 
 use specbake_runtime::kernels::ValueType;
 
@@ -7,27 +8,36 @@ pub struct Signature {
     pub outputs: Vec<Parameter>,
 }
 
+#[derive(Default)]
 pub struct Parameter {
     /// The type, as written.
     pub spelling: String,
     pub name: String,
     /// An argument's default, or an output's length.
     pub expression: String,
+    /// Whether its type is of PyTorch's schemas, where `int` and `float` have 64 bits.
+    pub is_of_schema: bool,
+    pub is_keyword_only: bool,
 }
 
 impl Parameter {
     pub fn is_list(&self) -> bool {
-        self.spelling.ends_with("[]")
+        self.spelling.ends_with("[]") || self.is_of_schema && self.spelling.contains('[')
     }
 
     pub fn value_type(&self) -> ValueType {
         match self
             .spelling
             .trim_start_matches("const ")
-            .split(['(', '[', '&'])
+            .split(['(', '[', '&', '?'])
             .next()
             .unwrap_or_default()
         {
+            "int" | "SymInt" if self.is_of_schema => ValueType::Int64,
+            "float" if self.is_of_schema => ValueType::Double,
+            "ScalarType" if self.is_of_schema => ValueType::DataType,
+            "Layout" if self.is_of_schema => ValueType::DataLayout,
+            "Device" if self.is_of_schema => ValueType::Place,
             "Tensor" => ValueType::Tensor,
             "Scalar" => ValueType::Scalar,
             "IntArray" | "ScalarArray" => ValueType::IntArray,
@@ -87,23 +97,66 @@ fn tidy(spelling: &str) -> String {
 /// `(Tensor x, Scalar(double) by = 1.0)`.
 pub fn arguments(text: &str) -> Result<Vec<Parameter>, String> {
     let inner = text.trim().strip_prefix('(').and_then(|text| text.strip_suffix(')'));
-    let argument = |part: &str| {
-        let (declared, default) = part.split_once('=').unwrap_or((part, ""));
-        let (spelling, name) =
-            declared.trim().split_at(declared.trim().trim_end_matches(is_name_char).len());
-        if spelling.is_empty() || name.is_empty() || (part.contains('=') && default.is_empty()) {
-            return Err(format!("`{part}` is not `TYPE NAME` or `TYPE NAME = DEFAULT`"));
-        }
-        Ok(Parameter {
-            spelling: tidy(spelling),
-            name: name.to_owned(),
-            expression: default.trim().to_owned(),
+    let parts = split(inner.ok_or("arguments stand in parentheses, as in `(Tensor x)`")?)?;
+    parts.into_iter().map(argument).collect()
+}
+
+fn argument(part: &str) -> Result<Parameter, String> {
+    let (declared, default) = part.split_once('=').unwrap_or((part, ""));
+    let (spelling, name) =
+        declared.trim().split_at(declared.trim().trim_end_matches(is_name_char).len());
+    if spelling.is_empty() || name.is_empty() || (part.contains('=') && default.is_empty()) {
+        return Err(format!("`{part}` is not `TYPE NAME` or `TYPE NAME = DEFAULT`"));
+    }
+    let (name, expression) = (name.to_owned(), default.trim().to_owned());
+    Ok(Parameter { spelling: tidy(spelling), name, expression, ..Parameter::default() })
+}
+
+/// What stands before the arguments of a schema, within their parentheses, and after the arrow.
+fn schema_parts(text: &str) -> Option<[&str; 3]> {
+    let (name, rest) = text.split_once('(')?;
+    // An alias such as `Tensor(a -> *)` has an arrow too, but none after a parenthesis.
+    let arrows = rest.match_indices("->").map(|(at, _)| (rest[..at].trim_end(), &rest[at + 2..]));
+    let mut ends = arrows.filter_map(|(before, after)| Some((before.strip_suffix(')')?, after)));
+    ends.next().map(|(arguments, returns)| [name.trim(), arguments, returns.trim()])
+}
+
+/// `add.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)`: the name, which a faulty signature leaves valid.
+pub fn schema(text: &str) -> Result<(&str, Result<Signature, String>), String> {
+    let parts = schema_parts(text)
+        .filter(|[name, ..]| name.split(['.', ':']).all(|it| it.is_empty() || is_name(it)));
+    let [name, arguments, returns] = parts
+        .filter(|[name, ..]| !name.is_empty())
+        .ok_or("this is not a schema such as `abs(Tensor self) -> Tensor`")?;
+    let signature = || {
+        let (parts, is_of_schema) = (split(arguments)?, true);
+        let star = parts.iter().position(|part| *part == "*").unwrap_or(parts.len());
+        let arguments = parts.iter().enumerate().filter(|&(at, _)| at != star).map(|(at, part)| {
+            Ok::<_, String>(Parameter {
+                is_of_schema,
+                is_keyword_only: at > star,
+                ..argument(part)?
+            })
+        });
+        let tuple = returns.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+        let outputs = split(tuple.unwrap_or(returns))?.into_iter().map(|part| {
+            let unnamed = || Parameter { spelling: tidy(part), ..Parameter::default() };
+            Parameter { is_of_schema, ..argument(part).unwrap_or_else(|_| unnamed()) }
+        });
+        Ok(Signature {
+            arguments: arguments.collect::<Result<_, _>>()?,
+            outputs: outputs.collect(),
         })
     };
-    split(inner.ok_or("arguments stand in parentheses, as in `(Tensor x)`")?)?
-        .into_iter()
-        .map(argument)
-        .collect()
+    Ok((name, signature()))
+}
+
+/// Whether a schema writes its result to an argument after `*`.
+pub fn has_out_argument(schema: &str) -> bool {
+    let parts = schema_parts(schema)
+        .and_then(|[_, arguments, _]| split(arguments).ok())
+        .unwrap_or_default();
+    parts.iter().skip_while(|part| **part != "*").any(|part| part.contains('!'))
 }
 
 /// `Tensor(out), Tensor[](rest){x.size()}`, where names and lengths are optional.
@@ -118,7 +171,12 @@ pub fn outputs(text: &str) -> Result<Vec<Parameter>, String> {
         let (spelling, name) = suffix(declared, '(', ')')?;
         let spelling = tidy(spelling);
         (!spelling.is_empty() && !spelling.contains(' ') && (name.is_empty() || is_name(name)))
-            .then(|| Parameter { spelling, name: name.to_owned(), expression: length.to_owned() })
+            .then(|| Parameter {
+                spelling,
+                name: name.to_owned(),
+                expression: length.to_owned(),
+                ..Parameter::default()
+            })
     };
     let outputs = split(text)?.into_iter();
     outputs.map(|part| output(part).ok_or(format!("`{part}` is not `TYPE(NAME)`"))).collect()

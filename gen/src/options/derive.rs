@@ -1,20 +1,25 @@
 //! `#[derive(Options)]`.
 
-use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote, quote_spanned};
+use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{
-    Data, DataStruct, DeriveInput, Fields, GenericArgument, Path, PathArguments, Type, parse_quote,
-};
+use syn::{Data, DataEnum, DataStruct, DeriveInput, Fields, LitChar, LitStr, Path, parse_quote};
 
 use super::emit;
-use super::model::{Field, Range, Role, Struct};
-use crate::attribute::{self, Case, Errors};
+use super::model::{Field, Range, Role, Start, Struct};
+use super::shape::Shape;
+use super::variants::Enum;
+use crate::attribute::{self, CASES, Case, Errors};
+use crate::choice::{Spellings, Variant};
 
 /// Expands the derive.
 pub fn derive(input: &DeriveInput) -> TokenStream {
     let mut errors = Errors::default();
+    if let (Data::Enum(data), true) = (&input.data, input.generics.params.is_empty()) {
+        let items = derive_enum(input, data, &mut errors);
+        return errors.with(items);
+    }
     let mut model = Struct {
         name: input.ident.clone(),
         fields: Vec::new(),
@@ -46,73 +51,172 @@ pub fn derive(input: &DeriveInput) -> TokenStream {
             _ => {
                 errors.at(
                     &input.ident,
-                    "`Options` is for structs with named fields and without generics",
+                    "`Options` is for structs with named fields and for enums, without generics",
                 );
                 return errors.with(TokenStream::new());
             }
         };
     model.fields = fields
         .iter()
-        .filter_map(|field| read_field(field, &input.ident, case, &mut errors))
+        .filter_map(|field| read_field(field, &input.ident, case, &root, &mut errors))
         .collect();
     model.check_keys(|&span, message| errors.add(span, message));
 
     // Only the compiler knows the keys of another struct.
     let clashes = model.keys_inside_groups().into_iter().map(|(&span, key, group, inner)| {
         let (ty, message) = (&group.ty, format!("the key `{key}` is already taken by the group `{}`", group.ident));
-        quote_spanned!(span=> const _: () = ::core::assert!(!#root::options::__private::accepts::<#ty>(#inner), #message);)
+        quote_spanned!(span=> const _: () = ::core::assert!(!<#ty as #root::options::__private::Nest>::CONTENT.takes(#inner), #message);)
     });
     errors.with(clashes.chain([emit::implement(&root, &model)]).collect())
 }
+
+fn derive_enum(input: &DeriveInput, data: &DataEnum, errors: &mut Errors) -> TokenStream {
+    let (mut root, mut case): (Path, Case) = (parse_quote!(::specbake), CASES[0].1);
+    errors.settings(&input.attrs, "options", &["rename_all", "crate"], |setting, meta| {
+        match setting {
+            "crate" => root = attribute::crate_path(meta)?,
+            _ => case = attribute::case(meta)?,
+        }
+        Ok(())
+    });
+    let mut model =
+        Enum { name: input.ident.clone(), variants: Vec::new(), groups: Vec::new(), default: 0 };
+    let (mut taken, mut defaults) = (Spellings::default(), Vec::new());
+    for (index, variant) in data.variants.iter().enumerate() {
+        let ident = variant.ident.clone();
+        let mut spellings = vec![LitStr::new(&case(&ident.unraw().to_string()), ident.span())];
+        errors.settings(&variant.attrs, "option", &["key", "alias", "default"], |setting, meta| {
+            match setting {
+                "key" => spellings[0] = attribute::string(meta)?,
+                "alias" => spellings.push(attribute::string(meta)?),
+                _ => defaults.push((index, meta.path.span())),
+            }
+            Ok(())
+        });
+        for spelling in &spellings {
+            taken.claim(&spelling.value()).unwrap_or_else(|message| errors.at(spelling, message));
+        }
+        model
+            .variants
+            .push(Variant { ident, spellings: spellings.iter().map(LitStr::value).collect() });
+        model.groups.push(match &variant.fields {
+            Fields::Unit => None,
+            Fields::Unnamed(fields) if fields.unnamed.len() == 1 => Some(fields.unnamed[0].ty.to_token_stream()),
+            fields => {
+                errors.at(fields, "a variant carries one struct that derives `Options`; move these fields into one");
+                return TokenStream::new();
+            }
+        });
+    }
+    if model.variants.is_empty() {
+        errors.at(&input.ident, "an enum of options needs a variant");
+        return TokenStream::new();
+    }
+    defaults
+        .iter()
+        .skip(1)
+        .for_each(|&(_, span)| errors.add(span, "only one variant can be the default"));
+    model.default = defaults.first().map_or(0, |&(index, _)| index);
+    model.implement(&root)
+}
+
+const FIELD_SETTINGS: &[&str] = &[
+    "default",
+    "range",
+    "key",
+    "alias",
+    "deprecated_alias",
+    "nested",
+    "parse",
+    "keyless",
+    "untracked",
+    "required",
+    "secret",
+    "env",
+    "short",
+];
 
 fn read_field(
     field: &syn::Field,
     owner: &Ident,
     case: Case,
+    root: &Path,
     errors: &mut Errors,
 ) -> Option<Field<Span>> {
-    let ident = field.ident.clone()?;
-    let mut keys = vec![(case(&ident.unraw().to_string()), ident.span())];
-    let (mut default, mut range, mut parser) = (None, None, None);
-    let (mut nested, mut keyed, mut tracked) = (false, true, true);
-    let known = ["default", "range", "key", "alias", "nested", "parse", "keyless", "untracked"];
-    errors.settings(&field.attrs, "option", &known, |setting, meta| {
+    let (ident, shape) = (field.ident.clone()?, Shape::of(&field.ty));
+    let name = ident.unraw().to_string();
+    let mut own = Field {
+        ty: field.ty.to_token_stream(),
+        keys: vec![(case(&name), ident.span())],
+        deprecated: Vec::new(),
+        variable: None,
+        short: None,
+        help: attribute::help(&field.attrs),
+        role: Role::Value { may_be_map: shape.may_be_map() },
+        keyed: true,
+        tracked: true,
+        secret: false,
+        start: Start::Default,
+        required: false,
+        range: None,
+        ident,
+    };
+    let (mut default, mut range, mut parser, mut needs_key) = (None, None, None, Vec::new());
+    errors.settings(&field.attrs, "option", FIELD_SETTINGS, |setting, meta| {
         let expression = || attribute::expression(meta).map(|tokens| replace_self(tokens, owner));
-        let key = || attribute::string(meta).map(|key| (key.value(), key.span()));
+        let string = || attribute::string(meta).map(|text| (text.value(), text.span()));
+        let (has_value, span) = (meta.input.peek(syn::Token![=]), meta.path.span());
+        if let "required" | "env" | "short" = setting {
+            needs_key.push((setting.to_owned(), span));
+        }
         match setting {
             "default" => default = Some(expression()?),
             "range" => range = Some(expression()?),
-            "key" => keys[0] = key()?,
-            "alias" => keys.push(key()?),
-            "parse" if meta.input.peek(syn::Token![=]) => parser = Some(expression()?),
+            "key" => own.keys[0] = string()?,
+            "alias" => own.keys.push(string()?),
+            "deprecated_alias" => own.deprecated.push(string()?),
+            "env" if has_value => own.variable = Some(string()?),
+            "env" => own.variable = Some((name.to_uppercase(), span)),
+            "short" if has_value => {
+                own.short = Some((meta.value()?.parse::<LitChar>()?.value(), span));
+            }
+            "short" => own.short = name.chars().next().map(|letter| (letter, span)),
+            "parse" if has_value => parser = Some(expression()?),
             "parse" => {
                 parser = Some(quote_spanned!(field.ty.span()=> ::core::str::FromStr::from_str));
             }
-            "nested" => nested = true,
-            "keyless" => keyed = false,
-            _ => tracked = false,
+            "nested" => own.role = Role::Nested,
+            "keyless" => own.keyed = false,
+            "required" => own.required = true,
+            "secret" => own.secret = true,
+            _ => own.tracked = false,
         }
         Ok(())
     });
-    if let Some(parser) = parser.take_if(|_| nested) {
+    for (setting, span) in needs_key.into_iter().filter(|_| !own.keyed) {
+        errors.add(span, format!("`{setting}` applies only to a field that has a key"));
+    }
+    if let Some(parser) = parser.take_if(|_| own.is_nested()) {
         errors.at(parser, "a nested group has no parser of its own");
     }
-    if let Some(range) = range.take_if(|_| nested || parser.is_some() || !keyed) {
+    if let Some(range) = range.take_if(|_| own.is_nested() || parser.is_some() || !own.keyed) {
         errors.at(range, "`range` applies only to numbers that have a key");
     }
-    let shape = Shape::of(&field.ty);
-    Some(Field {
-        ty: field.ty.to_token_stream(),
-        help: attribute::help(&field.attrs),
-        role: if nested { Role::Nested } else { parser.map_or(Role::Value, Role::Parsed) },
-        range: range
-            .map(|bounds| Range { defaults: shape.numbers(default.as_ref(), &bounds), bounds }),
-        default: default.map(|tokens| shape.convert(tokens)),
-        ident,
-        keys,
-        keyed,
-        tracked,
-    })
+    // A type of the user's may need a value to hold until it is set.
+    if let Some(default) = default.as_ref().filter(|_| own.required && parser.is_none()) {
+        errors.at(default, "a required option has no default; remove one of the two");
+    }
+    own.role = parser.map_or(own.role, Role::Parsed);
+    own.range = range.map(|bounds| {
+        let defaults = shape.numbers(default.as_ref(), &bounds, root).filter(|_| !own.required);
+        Range { bounds, defaults }
+    });
+    own.start = match (default, &own.role) {
+        (Some(value), _) => Start::Given(shape.convert(value, root, errors)),
+        (None, Role::Value { .. }) if own.keyed && !shape.surely_has_default() => Start::Either,
+        (None, _) => Start::Default,
+    };
+    Some(own)
 }
 
 /// Ranges and defaults are also used outside the `impl`, where `Self` means nothing.
@@ -129,89 +233,4 @@ fn replace_self(tokens: TokenStream, owner: &Ident) -> TokenStream {
         token => token,
     };
     tokens.into_iter().map(replace).collect()
-}
-
-/// As much of a type as its spelling shows: enough to let a constant stand for a heap value.
-enum Shape {
-    Text,
-    Optional(Box<Self>),
-    List(Box<Self>),
-    Other,
-}
-
-impl Shape {
-    fn of(ty: &Type) -> Self {
-        let segment = match ty {
-            Type::Group(group) => return Self::of(&group.elem),
-            Type::Path(path) => path.path.segments.last(),
-            _ => None,
-        };
-        let Some(segment) = segment else { return Self::Other };
-        let inner = match &segment.arguments {
-            PathArguments::AngleBracketed(generics) => generics.args.first(),
-            _ => None,
-        };
-        match (segment.ident.to_string().as_str(), inner) {
-            ("String", None) => Self::Text,
-            ("Option", Some(GenericArgument::Type(inner))) => {
-                Self::Optional(Box::new(Self::of(inner)))
-            }
-            ("Vec", Some(GenericArgument::Type(inner))) => Self::List(Box::new(Self::of(inner))),
-            _ => Self::Other,
-        }
-    }
-
-    /// Turns `"text"` into a `String` and `[1, 2]` into a `Vec`. A call already has the type.
-    fn convert(&self, value: TokenStream) -> TokenStream {
-        let span = value.span();
-        match (self, &value.clone().into_iter().collect::<Vec<_>>()[..]) {
-            (Self::Optional(inner), [TokenTree::Ident(some), TokenTree::Group(content)])
-                if some == "Some" =>
-            {
-                let content = inner.convert(content.stream());
-                quote_spanned!(span=> ::core::option::Option::Some(#content))
-            }
-            _ if is_call(&value) => value,
-            (Self::Text, _) => quote_spanned!(span=> ::core::convert::From::from(#value)),
-            (Self::List(_), [TokenTree::Group(items)]) if items.stream().is_empty() => {
-                quote!(::core::default::Default::default())
-            }
-            (Self::List(inner), _) if matches!(**inner, Self::Text) => {
-                let runtime = emit::runtime();
-                quote_spanned!(span=> #runtime::strings(#value))
-            }
-            (Self::List(_), _) => quote_spanned!(span=> ::core::convert::From::from(#value)),
-            _ => value,
-        }
-    }
-
-    /// The numbers of a default as a constant slice, where a constant can hold them.
-    fn numbers(&self, default: Option<&TokenStream>, range: &TokenStream) -> Option<TokenStream> {
-        let span = default.unwrap_or(range).span();
-        match (self, default) {
-            (Self::Other, None) => {
-                let runtime = emit::runtime();
-                Some(quote_spanned!(span=> &[#runtime::Zero::ZERO]))
-            }
-            (Self::Other, Some(value)) => Some(quote_spanned!(span=> &[#value])),
-            (Self::Optional(inner), Some(value)) if matches!(**inner, Self::Other) => {
-                Some(quote_spanned!(span=> ::core::option::Option::as_slice(&(#value))))
-            }
-            (Self::List(inner), Some(value))
-                if matches!(**inner, Self::Other) && !is_call(value) =>
-            {
-                Some(quote_spanned!(span=> &#value))
-            }
-            _ => None,
-        }
-    }
-}
-
-/// Whether `value` ends as a call of a function or a macro does.
-fn is_call(value: &TokenStream) -> bool {
-    match &value.clone().into_iter().collect::<Vec<_>>()[..] {
-        [.., TokenTree::Punct(bang), TokenTree::Group(_)] if bang.as_char() == '!' => true,
-        [_, .., TokenTree::Group(arguments)] => arguments.delimiter() == Delimiter::Parenthesis,
-        _ => false,
-    }
 }

@@ -1,13 +1,11 @@
 //! The impls of a struct of options. Logic stays in the runtime; this wires fields to it.
 
-use std::collections::HashSet;
-
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::Path;
 use syn::spanned::Spanned;
 
-use super::model::{Field, Range, Role, Struct};
+use super::model::{Field, Range, Role, Start, Struct};
 
 /// What generated code calls the runtime's hidden module.
 pub(super) fn runtime() -> Ident {
@@ -17,11 +15,16 @@ pub(super) fn runtime() -> Ident {
 pub(super) fn implement<P>(root: &Path, model: &Struct<P>) -> TokenStream {
     let (name, rt) = (&model.name, runtime());
     let ranges = model.fields.iter().filter_map(|field| Some(range(field, field.range.as_ref()?)));
-    let defaults = model.fields.iter().map(|Field { ident, ty, default, .. }| {
-        let value = default.clone().unwrap_or_else(
-            || quote_spanned!(ty.span()=> <#ty as ::core::default::Default>::default()),
-        );
+    let defaults = model.fields.iter().map(|field| {
+        let (ident, value) = (&field.ident, start(field));
         quote!(#ident: #value)
+    });
+    let may_lack_default = model.fields.iter().any(|field| matches!(field.start, Start::Either));
+    let fallback = may_lack_default.then(|| {
+        quote! {
+            use #rt::NoDefault;
+            const _: ::core::primitive::bool = <#rt::Initial<()> as NoDefault<()>>::IS_MISSING;
+        }
     });
     let (options, comparisons) = (options(root, model), comparisons(model));
     let serde = model.serde.then(|| quote!(#rt::serde_impls!(#name);));
@@ -29,6 +32,7 @@ pub(super) fn implement<P>(root: &Path, model: &Struct<P>) -> TokenStream {
     quote! {
         const _: () = {
             use #root::options::__private as #rt;
+            #fallback
             #(#ranges)*
 
             #[automatically_derived]
@@ -63,6 +67,26 @@ pub(super) fn implement<P>(root: &Path, model: &Struct<P>) -> TokenStream {
     }
 }
 
+/// The field's type as the runtime's trait for its role, to name an item of that.
+fn as_trait<P>(Field { ty, role, .. }: &Field<P>) -> TokenStream {
+    let rt = runtime();
+    match role {
+        Role::Nested => quote_spanned!(ty.span()=> <#ty as #rt::Nest>),
+        _ => quote_spanned!(ty.span()=> <#ty as #rt::Value>),
+    }
+}
+
+fn start<P>(field: &Field<P>) -> TokenStream {
+    let (ty, own, rt) = (&field.ty, as_trait(field), runtime());
+    match &field.start {
+        Start::Given(value) => value.clone(),
+        _ if field.is_nested() => quote!(#own::initial()),
+        Start::Default => quote_spanned!(ty.span()=> <#ty as ::core::default::Default>::default()),
+        Start::Placeholder => quote!(#own::placeholder()),
+        Start::Either => quote!(<#rt::Initial<#ty>>::value(#own::placeholder)),
+    }
+}
+
 fn range_name<P>(field: &Field<P>) -> Ident {
     use syn::ext::IdentExt;
     format_ident!("__RANGE_{}", field.ident.unraw().to_string().to_uppercase())
@@ -83,31 +107,117 @@ fn range<P>(field: &Field<P>, Range { bounds, defaults }: &Range) -> TokenStream
     }
 }
 
-/// How the field is shown and compared.
-fn codec<P>(field: &Field<P>) -> TokenStream {
-    let rt = runtime();
-    if let Role::Parsed(_) = field.role { quote!(#rt::Parsed) } else { quote!(#rt::Native) }
-}
-
 fn description<P>(field: &Field<P>) -> TokenStream {
-    let (Field { ty, help, keys, .. }, rt, codec) = (field, runtime(), codec(field));
+    let (Field { ty, help, keys, .. }, rt, own) = (field, runtime(), as_trait(field));
     let (key, aliases) = (&keys[0].0, keys[1..].iter().map(|(alias, _)| alias));
+    let deprecated = field.deprecated.iter().map(|(alias, _)| alias);
     let start = match field.role {
-        Role::Nested => quote_spanned!(ty.span()=> #rt::Field::group::<#ty>(#key)),
-        _ => quote_spanned!(ty.span()=> #rt::Field::value::<#ty, #codec>(#key)),
+        Role::Parsed(_) => quote_spanned!(ty.span()=> #rt::Field::value::<#ty, #rt::Parsed>(#key)),
+        _ => quote!(#rt::Field::new(#key, #own::CONTENT)),
     };
     let range = range_name(field);
+    let (variable, short) =
+        (field.variable.as_ref().map(|it| &it.0), field.short.as_ref().map(|it| it.0));
+    let may_lack_default = matches!(field.start, Start::Either) && !field.required;
+    let may_have_items = matches!(field.role, Role::Nested | Role::Value { may_be_map: true });
     let settings = [
         (keys.len() > 1, quote!(.aliases(&[#(#aliases),*]))),
+        (!field.deprecated.is_empty(), quote!(.deprecated(&[#(#deprecated),*]))),
         (!help.is_empty(), quote!(.help(#help))),
+        (variable.is_some(), quote!(.variable(#variable))),
+        (short.is_some(), quote!(.short(#short))),
         (field.range.is_some(), quote!(.range(&#range))),
         (!field.keyed, quote!(.keyless())),
         (!field.tracked, quote!(.untracked())),
+        (field.required, quote!(.required(true))),
+        (may_lack_default, quote!(.required(<#rt::Initial<#ty>>::IS_MISSING))),
+        (field.secret, quote!(.secret())),
+        (may_have_items && matches!(field.start, Start::Given(_)), quote!(.preset())),
     ];
     [start]
         .into_iter()
         .chain(settings.into_iter().filter_map(|(wanted, setting)| wanted.then_some(setting)))
         .collect()
+}
+
+/// The statements of the functions of `Options`.
+#[derive(Default)]
+struct Wiring {
+    /// `__set` tries whole keys first, since a key may begin with the prefix of a group or a map.
+    sets: [Vec<TokenStream>; 3],
+    takes: Vec<TokenStream>,
+    swaps: Vec<TokenStream>,
+    mirrors: Vec<TokenStream>,
+    checks: Vec<TokenStream>,
+    checked: Vec<TokenStream>,
+}
+
+/// The pattern and value for an `if let` that strips `start` from the text.
+fn after(start: &str) -> TokenStream {
+    quote!(::core::option::Option::Some(__rest) = __text.strip_prefix(#start))
+}
+
+impl Wiring {
+    fn group<P>(&mut self, field: &Field<P>) {
+        let (ident, own, rt, key) = (&field.ident, as_trait(field), runtime(), &field.keys[0].0);
+        let inside =
+            |prefix| quote!(::core::option::Option::Some(__key) = #rt::inside(__key, #prefix));
+        if field.keyed {
+            for inside in field.keys.iter().map(|(prefix, _)| inside(prefix)) {
+                self.sets[1].push(
+                    quote!(if let #inside { return #own::set(&mut self.#ident, __key, __input); }),
+                );
+            }
+            for inside in
+                field.keys.iter().chain(&field.deprecated).map(|(prefix, _)| inside(prefix))
+            {
+                self.swaps.push(quote!(if let #inside { #own::swap(&mut self.#ident, &mut __other.#ident, __key); }));
+            }
+            let after = after(&format!("{key}."));
+            self.takes.push(quote!(if let #after { return #own::take(&mut self.#ident, __rest); }));
+            self.mirrors.push(quote!(#own::mirror(&mut self.#ident, &__model.#ident);));
+        }
+        self.checks.push(quote!(#own::check(&self.#ident, __prefix.join(#key), __errors);));
+        self.checked.push(quote!(#own::CHECKED));
+    }
+
+    fn value<P>(&mut self, field: &Field<P>) {
+        let (ident, own, rt) = (&field.ident, as_trait(field), runtime());
+        let keys: Vec<_> = field.keys.iter().map(|(key, _)| key).collect();
+        let all_keys: Vec<_> =
+            field.keys.iter().chain(&field.deprecated).map(|(key, _)| key).collect();
+        let range = field.range.as_ref().map(|_| range_name(field));
+        let within = |check: TokenStream, value: TokenStream| match &range {
+            Some(range) => quote!(#rt::#check(#value, &#range)),
+            None => value,
+        };
+        let parsed = match &field.role {
+            Role::Parsed(parser) => quote!(#rt::parse_with(__input, #parser)),
+            _ => within(quote!(within), quote!(#own::parse(__input))),
+        };
+        self.sets[0].push(quote!(if ::core::matches!(__key, #(#keys)|*) { return #rt::assign(&mut self.#ident, #parsed); }));
+        self.swaps.push(quote!(if ::core::matches!(__key, #(#all_keys)|*) { ::core::mem::swap(&mut self.#ident, &mut __other.#ident); }));
+
+        // A value that is refused here is parsed again, which a user's parser may not expect.
+        let Role::Value { may_be_map } = field.role else { return };
+        let (after, scanned) = (
+            after(&format!("{}=", keys[0])),
+            within(quote!(scanned_within), quote!(#own::scan(__rest))),
+        );
+        self.takes.push(quote!(if let #after { return #rt::keep(&mut self.#ident, #scanned); }));
+        if may_be_map {
+            let named = |key| quote!((true, ::core::option::Option::Some(__name)) = (#own::IS_MAP, #rt::strip(__key, #key)));
+            let entry = within(quote!(within), quote!(#own::entry(__name, __input)));
+            for named in keys.into_iter().map(named) {
+                self.sets[2].push(quote! {
+                    if let #named { return ::core::option::Option::Some(#entry.map(|__entry| #own::merge(&mut self.#ident, __entry))); }
+                });
+            }
+            for named in all_keys.into_iter().map(named) {
+                self.swaps.push(quote!(if let #named { #own::swap_entry(&mut self.#ident, &mut __other.#ident, __name); }));
+            }
+        }
+    }
 }
 
 /// `impl Options`.
@@ -119,69 +229,29 @@ fn options<P>(root: &Path, model: &Struct<P>) -> TokenStream {
         described.iter().map(|field| &field.ident),
         (0..described.len()).map(Literal::usize_unsuffixed),
     );
-
-    let (mut sets, mut takes) = (Vec::new(), Vec::new());
-    let (mut swaps, mut checks) = (Vec::new(), Vec::new());
-    let after =
-        |start: String| quote!(::core::option::Option::Some(__rest) = __text.strip_prefix(#start));
-    let mut checked = Vec::from_iter(model.check.is_some().then(|| quote!(true)));
-    let mut groups = HashSet::new();
+    let mut wiring = Wiring::default();
     for field in &described {
-        let (Field { ident, ty, .. }, first_key) = (field, &field.keys[0].0);
-        let keys = field.keys.iter().filter(|_| field.keyed).map(|(key, _)| key);
         if field.is_nested() {
-            let group = quote_spanned!(ty.span()=> <#ty as #root::Options>);
-            for prefix in keys {
-                let inner =
-                    quote!(::core::option::Option::Some(__key) = #rt::strip(__key, #prefix));
-                sets.push(quote!(if let #inner { return #group::__set(&mut self.#ident, __key, __input); }));
-                swaps.push(quote!(if let #inner { #group::__swap(&mut self.#ident, &mut __other.#ident, __key); }));
-            }
-            if field.keyed {
-                let inner = after(format!("{first_key}."));
-                takes.push(
-                    quote!(if let #inner { return #group::__take(&mut self.#ident, __rest); }),
-                );
-            }
-            checks
-                .push(quote!(#group::__check(&self.#ident, __prefix.join(#first_key), __errors);));
-            // Clippy takes a repeated operand for a mistake.
-            if groups.insert(ty.to_string()) {
-                checked.push(quote!(#group::__CHECKED));
-            }
+            wiring.group(field);
         } else if field.keyed {
-            let is_named = quote!(::core::matches!(__key, #(#keys)|*));
-            let mut value = match &field.role {
-                Role::Parsed(parser) => quote!(#rt::parse_with(__input, #parser)),
-                _ => quote_spanned!(ty.span()=> <#ty as #rt::Value>::parse(__input)),
-            };
-            if field.range.is_some() {
-                let range = range_name(field);
-                value = quote!(#rt::within(#value, &#range));
-            }
-            // Before the groups, since a key may begin with a group's prefix.
-            sets.insert(0, quote!(if #is_named { return #rt::assign(&mut self.#ident, #value); }));
-            // A value that is refused here is parsed again, which a user's parser may not expect.
-            if let Role::Value = field.role {
-                let named = after(format!("{first_key}="));
-                takes.push(quote!(if let #named { return #rt::take(&mut self.#ident, __rest, |__input| #value); }));
-            }
-            swaps.push(
-                quote!(if #is_named { ::core::mem::swap(&mut self.#ident, &mut __other.#ident); }),
-            );
+            wiring.value(field);
         }
     }
-    checks.extend(
-        model.check.iter().map(
-            |check| quote_spanned!(check.span()=> #rt::check(#check(self), __prefix, __errors);),
-        ),
-    );
-    let checked = if checked.is_empty() { quote!(false) } else { quote!(#(#checked)|*) };
+    if let Some(check) = &model.check {
+        wiring
+            .checks
+            .push(quote_spanned!(check.span()=> #rt::check(#check(self), __prefix, __errors);));
+        wiring.checked = vec![quote!(true)];
+    }
+    let Wiring { sets, takes, swaps, mirrors, checks, checked } = wiring;
+    let sets = sets.into_iter().flatten();
+    let mirror = (!mirrors.is_empty())
+        .then(|| quote!(fn __mirror(&mut self, __model: &Self) { #(#mirrors)* }));
     quote! {
         #[automatically_derived]
         impl #root::Options for #name {
             const __FIELDS: &'static [#rt::Field] = &[#(#descriptions),*];
-            const __CHECKED: ::core::primitive::bool = #checked;
+            const __CHECKED: ::core::primitive::bool = #rt::any(&[#(#checked),*]);
 
             fn __field(&self, __index: ::core::primitive::usize) -> &dyn ::core::any::Any {
                 match __index {
@@ -191,11 +261,7 @@ fn options<P>(root: &Path, model: &Struct<P>) -> TokenStream {
             }
 
             #[inline]
-            fn __set(
-                &mut self,
-                __key: &::core::primitive::str,
-                __input: #rt::Input<'_>,
-            ) -> ::core::option::Option<::core::result::Result<(), #rt::Invalid>> {
+            fn __set(&mut self, __key: &::core::primitive::str, __input: #rt::Input<'_>) -> #rt::Outcome {
                 #(#sets)*
                 ::core::option::Option::None
             }
@@ -210,6 +276,8 @@ fn options<P>(root: &Path, model: &Struct<P>) -> TokenStream {
                 #(#swaps)*
             }
 
+            #mirror
+
             fn __check(&self, __prefix: #root::options::Key, __errors: &mut ::core::option::Option<#root::options::Error>) {
                 #(#checks)*
             }
@@ -219,27 +287,33 @@ fn options<P>(root: &Path, model: &Struct<P>) -> TokenStream {
 
 /// `Eq`, `Ord` and `Hash`, all from one list of fields, so that they cannot drift apart.
 fn comparisons<P>(model: &Struct<P>) -> TokenStream {
-    let (name, rt) = (&model.name, runtime());
+    let rt = runtime();
     let per_field = model.fields.iter().filter(|field| field.tracked).map(|field| {
-        let (Field { ident, ty, .. }, codec) = (field, codec(field));
-        let (compare, hash) = match field.role {
-            Role::Nested => (quote!(::core::cmp::Ord::cmp), quote!(::core::hash::Hash::hash)),
-            _ => (
-                quote!(<#codec as #rt::Codec<#ty>>::compare),
-                quote!(<#codec as #rt::Codec<#ty>>::hash),
-            ),
+        let Field { ident, ty, .. } = field;
+        let (own, hash) = match field.role {
+            Role::Parsed(_) => (quote!(<#rt::Parsed as #rt::Codec<#ty>>), quote!(hash)),
+            _ => (as_trait(field), quote!(digest)),
         };
         (
-            quote!(.then(#compare(&self.#ident, &__other.#ident))),
-            quote!(#hash(&self.#ident, __state);),
+            quote!(.then(#own::compare(&self.#ident, &__other.#ident))),
+            quote!(#own::#hash(&self.#ident, __state);),
         )
     });
     let (comparisons, hashes): (Vec<_>, Vec<_>) = per_field.unzip();
+    ordered(
+        &model.name,
+        &quote!(::core::cmp::Ordering::Equal #(#comparisons)*),
+        &quote!(#(#hashes)*),
+    )
+}
+
+/// The impls of order, equality and hashing, from the bodies of `cmp` and `hash`.
+pub(super) fn ordered(name: &Ident, compare: &TokenStream, hash: &TokenStream) -> TokenStream {
     quote! {
-        #[automatically_derived]
+    #[automatically_derived]
         impl ::core::cmp::Ord for #name {
             fn cmp(&self, __other: &Self) -> ::core::cmp::Ordering {
-                ::core::cmp::Ordering::Equal #(#comparisons)*
+                #compare
             }
         }
 
@@ -263,7 +337,7 @@ fn comparisons<P>(model: &Struct<P>) -> TokenStream {
         #[automatically_derived]
         impl ::core::hash::Hash for #name {
             fn hash<__H: ::core::hash::Hasher>(&self, __state: &mut __H) {
-                #(#hashes)*
+                #hash
             }
         }
     }

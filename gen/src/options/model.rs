@@ -20,21 +20,38 @@ pub(super) struct Field<P> {
     pub ty: TokenStream,
     /// The key, then its aliases. A keyless field has the key it would have had.
     pub keys: Vec<(String, P)>,
+    /// Aliases that warn.
+    pub deprecated: Vec<(String, P)>,
+    pub variable: Option<(String, P)>,
+    pub short: Option<(char, P)>,
     pub help: String,
     pub role: Role,
     pub keyed: bool,
     pub tracked: bool,
-    /// An expression of the field's type.
-    pub default: Option<TokenStream>,
+    pub secret: bool,
+    pub start: Start,
+    pub required: bool,
     pub range: Option<Range>,
+}
+
+/// What a field holds until it is set.
+pub(super) enum Start {
+    /// An expression of the field's type.
+    Given(TokenStream),
+    Default,
+    /// The runtime's stand-in, for a type that may have no `Default`.
+    #[cfg_attr(not(feature = "specs"), allow(dead_code))]
+    Placeholder,
+    /// The default if the type has one. If not, the option is required.
+    Either,
 }
 
 pub(super) enum Role {
     /// A type that the runtime knows.
-    Value,
+    Value { may_be_map: bool },
     /// A type that this function parses.
     Parsed(TokenStream),
-    /// Another struct of options.
+    /// One group of options, or several, or one of several.
     Nested,
 }
 
@@ -89,16 +106,44 @@ impl<P> Struct<P> {
                     None
                 }
             };
-            field.keys.retain(|(key, place)| {
-                problem(key).map(|message| report(place, message)).is_none()
-            });
+            for keys in [&mut field.keys, &mut field.deprecated] {
+                keys.retain(|(key, place)| {
+                    problem(key).map(|message| report(place, message)).is_none()
+                });
+            }
             if field.keys.is_empty() {
                 (field.keyed, field.tracked) = (false, false);
             }
         }
+        self.check_flags_and_variables(report);
     }
 
-    /// Each key that a group could also have: its place, the key, the group, and the key within it.
+    fn check_flags_and_variables(&self, mut report: impl FnMut(&P, String)) {
+        let (mut letters, mut variables) = (HashSet::new(), HashSet::new());
+        for (letter, place) in self.fields.iter().filter_map(|field| field.short.as_ref()) {
+            if !letter.is_alphanumeric() {
+                report(place, "a short flag is one letter or digit".into());
+            } else if !letters.insert(letter) {
+                report(
+                    place,
+                    format!("the flag `-{letter}` is already taken; change one of the two"),
+                );
+            }
+        }
+        for (name, place) in self.fields.iter().filter_map(|field| field.variable.as_ref()) {
+            if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
+                report(place, "the name of a variable has only letters, digits and `_`".into());
+            } else if !variables.insert(name) {
+                report(
+                    place,
+                    format!("the variable `{name}` is already taken; change one of the two"),
+                );
+            }
+        }
+    }
+
+    /// Each key that a group could also have: its place, the key, the group, and the key within it,
+    /// which is empty for the group's own.
     pub fn keys_inside_groups(&self) -> Vec<(&P, &str, &Field<P>, &str)> {
         let keyed = |nested| {
             self.fields.iter().filter(move |field| field.keyed && field.is_nested() == nested)
@@ -106,10 +151,9 @@ impl<P> Struct<P> {
         let mut found = Vec::new();
         for group in keyed(true) {
             for (key, place) in keyed(false).flat_map(|field| &field.keys) {
-                let inner = group
-                    .keys
-                    .iter()
-                    .filter_map(|(prefix, _)| key.strip_prefix(prefix)?.strip_prefix('.'));
+                let inner = group.keys.iter().filter_map(|(prefix, _)| {
+                    specbake_runtime::options::__private::inside(key, prefix)
+                });
                 found.extend(inner.map(|inner| (place, key.as_str(), group, inner)));
             }
         }

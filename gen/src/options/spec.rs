@@ -5,11 +5,13 @@ use std::collections::HashSet;
 use heck::ToSnakeCase;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
+use specbake_runtime::options::__private::inside;
 use syn::Path;
 
-use super::emit;
-use super::model::{Field, Range, Role, Struct};
-use super::types::Type;
+use super::model::{Field, Range, Role, Start, Struct};
+use super::types::{Type, choose};
+use super::variants::Enum;
+use super::{declare, emit};
 use crate::attribute::paragraphs;
 use crate::baked::{MAX_ITEM_WEIGHT, counted};
 use crate::choice::{self, Interop, Spellings, Variant};
@@ -31,6 +33,16 @@ pub(crate) struct Declarations {
     structs: Vec<Declared>,
 }
 
+/// A field's type, and what follows from it.
+struct Typed {
+    ty: TokenStream,
+    role: Role,
+    start: Start,
+    /// Whether it has no value of its own to start from.
+    is_required: bool,
+    range: Option<Range>,
+}
+
 struct Choice {
     name: Ident,
     help: String,
@@ -40,9 +52,35 @@ struct Choice {
 }
 
 struct Declared {
-    model: Struct<Place>,
+    body: Body,
     help: String,
     depth: usize,
+}
+
+enum Body {
+    Struct(Struct<Place>),
+    /// With the help of each variant.
+    Enum(Enum, Vec<String>),
+}
+
+impl Declared {
+    fn name(&self) -> &Ident {
+        match &self.body {
+            Body::Struct(Struct { name, .. }) | Body::Enum(Enum { name, .. }, _) => name,
+        }
+    }
+
+    fn fields(&self) -> &[Field<Place>] {
+        if let Body::Struct(model) = &self.body { &model.fields } else { &[] }
+    }
+}
+
+/// How a field holds its group.
+#[derive(Clone, Copy, PartialEq)]
+enum Holder {
+    Alone,
+    Optional,
+    List,
 }
 
 pub(crate) fn read(spec: Fields<'_>, root: &Path) -> Option<Declarations> {
@@ -66,9 +104,12 @@ pub(crate) fn read(spec: Fields<'_>, root: &Path) -> Option<Declarations> {
     {
         declarations.choices.extend(named(entry).and_then(|name| read_choice(name, entry)));
     }
-    let known = ["name", "help", "check", "no_serde", "no_clap", "fields"];
+    let known = ["name", "help", "check", "no_serde", "no_clap", "fields", "variants"];
     for entry in items(spec.require("structs")).iter().filter_map(|entry| entry.fields(&known)) {
-        let declared = named(entry).map(|name| declarations.read_struct(name, entry, root));
+        let declared = named(entry).and_then(|name| match entry.get("variants") {
+            Some(variants) => declarations.read_enum(name, entry, variants),
+            None => Some(declarations.read_struct(name, entry, root)),
+        });
         declarations.structs.extend(declared);
     }
     Some(declarations)
@@ -78,11 +119,14 @@ fn items(list: Option<Value<'_>>) -> Vec<Value<'_>> {
     list.and_then(|list| list.list_of_at_most(MAX_ITEMS)).unwrap_or_default()
 }
 
-fn read_choice(name: Ident, entry: Fields<'_>) -> Option<Choice> {
+/// Variants, each a name or a mapping with the keys `known`, and the mappings.
+fn read_variants<'a>(
+    list: Value<'a>,
+    known: &[&str],
+) -> Option<(Vec<Variant>, Vec<Option<Fields<'a>>>)> {
     let (mut taken, mut namer) = (Spellings::default(), Variants::default());
-    let list = entry.require("values")?;
-    let read = |value: &Value<'_>| {
-        let fields = value.is_map().then(|| value.fields(&["name", "aliases", "help"])).flatten();
+    let read = |value: &Value<'a>| {
+        let fields = value.is_map().then(|| value.fields(known)).flatten();
         let name = fields.map_or(Some(*value), |fields| fields.require("name"))?;
         let aliases =
             fields.and_then(|fields| fields.get("aliases")).map(|aliases| aliases.one_or_more());
@@ -96,13 +140,27 @@ fn read_choice(name: Ident, entry: Fields<'_>) -> Option<Choice> {
             .chain(aliases.into_iter().flatten())
             .map(claim)
             .collect::<Option<_>>()?;
-        let help = fields.and_then(|fields| fields.text("help")).unwrap_or_default();
-        Some((Variant { ident: namer.name(&spellings[0], "V"), spellings }, help))
+        Some((Variant { ident: namer.name(&spellings[0], "V"), spellings }, fields))
     };
-    let (variants, variant_help): (Vec<_>, _) = items(Some(list)).iter().filter_map(read).unzip();
+    let (variants, entries): (Vec<_>, _) = items(Some(list)).iter().filter_map(read).unzip();
     if variants.is_empty() {
-        return list.expected("at least one value");
+        list.expected("at least one value")
+    } else {
+        Some((variants, entries))
     }
+}
+
+fn help_of(variants: &[Option<Fields<'_>>]) -> Vec<String> {
+    variants
+        .iter()
+        .map(|it| it.and_then(|fields| fields.text("help")).unwrap_or_default())
+        .collect()
+}
+
+fn read_choice(name: Ident, entry: Fields<'_>) -> Option<Choice> {
+    let (variants, entries) =
+        read_variants(entry.require("values")?, &["name", "aliases", "help"])?;
+    let variant_help = help_of(&entries);
     Some(Choice {
         name,
         help: entry.text("help").unwrap_or_default(),
@@ -120,8 +178,36 @@ fn path(at: Value<'_>) -> Option<TokenStream> {
 }
 
 impl Declarations {
-    fn group(&self, ty: &str) -> Option<&Declared> {
-        self.structs.iter().find(|declared| declared.model.name == ty.trim())
+    /// The group that a type is or holds, as a spec or as [`Self::read_group`] spells that.
+    fn group(&self, ty: &str) -> Option<(&Declared, Holder)> {
+        let ty = ty.replace(' ', "");
+        let (holder, name) = match ty.strip_suffix('>').and_then(|open| open.split_once('<')) {
+            Some((outer, name)) if outer.rsplit("::").next() == Some("Option") => {
+                (Holder::Optional, name)
+            }
+            Some((outer, name)) if outer.rsplit("::").next() == Some("Vec") => (Holder::List, name),
+            _ => (Holder::Alone, &*ty),
+        };
+        let declared = self.structs.iter().find(|declared| declared.name() == name)?;
+        (holder == Holder::Alone || matches!(declared.body, Body::Struct(_)))
+            .then_some((declared, holder))
+    }
+
+    fn read_enum(&self, name: Ident, entry: Fields<'_>, list: Value<'_>) -> Option<Declared> {
+        entry.allow_only(&["name", "help", "variants"]);
+        let (variants, entries) = read_variants(list, &["name", "aliases", "help", "type"])?;
+        let carried = entries.iter().map(|variant| {
+            let ty = variant.and_then(|fields| fields.get("type"))?;
+            let group = self.group(&ty.text()?).filter(|it| it.1 == Holder::Alone).map(|it| it.0);
+            let group = group.filter(|group| matches!(group.body, Body::Struct(_)));
+            group.or_else(|| ty.expected("the name of a struct that is declared earlier"))
+        });
+        let carried: Vec<_> = carried.collect();
+        let depth = carried.iter().flatten().map(|group| group.depth).max().unwrap_or(0);
+        let groups =
+            carried.iter().map(|it| it.map(|group| group.name().to_token_stream())).collect();
+        let body = Body::Enum(Enum { name, variants, groups, default: 0 }, help_of(&entries));
+        Some(Declared { body, help: entry.text("help").unwrap_or_default(), depth })
     }
 
     fn read_struct(&self, name: Ident, entry: Fields<'_>, root: &Path) -> Declared {
@@ -146,7 +232,9 @@ impl Declarations {
                 message,
             ));
         };
-        if model.fields.iter().map(|field| field.keys.len()).sum::<usize>() > MAX_KEYS {
+        if model.fields.iter().map(|field| field.keys.len() + field.deprecated.len()).sum::<usize>()
+            > MAX_KEYS
+        {
             entry
                 .value
                 .report(format!("with aliases, this has more than the limit of {MAX_KEYS} keys"));
@@ -154,7 +242,7 @@ impl Declarations {
         }
         model.check_keys(report);
         for (place, key, group, inner) in model.keys_inside_groups() {
-            if self.accepts(group, inner) {
+            if self.accepts(&group.ty, inner) {
                 report(
                     place,
                     format!("the key `{key}` is already taken by the group `{}`", group.ident),
@@ -162,25 +250,35 @@ impl Declarations {
             }
         }
         let groups = model.fields.iter().filter_map(|field| self.group(&field.ty.to_string()));
-        let depth = groups.map(|group| group.depth + 1).max().unwrap_or(0);
+        let depth = groups.map(|(group, _)| group.depth + 1).max().unwrap_or(0);
         if depth == MAX_DEPTH + 1 {
             entry.value.report(format!("groups are nested deeper than the limit of {MAX_DEPTH}"));
         }
-        Declared { model, help: entry.text("help").unwrap_or_default(), depth }
+        Declared { body: Body::Struct(model), help: entry.text("help").unwrap_or_default(), depth }
     }
 
-    /// Whether the group in `field` has an option with this key.
-    fn accepts(&self, field: &Field<Place>, key: &str) -> bool {
-        let fields =
-            self.group(&field.ty.to_string()).into_iter().flat_map(|group| &group.model.fields);
-        fields.filter(|field| field.keyed).any(|field| {
-            field.keys.iter().filter_map(|(own, _)| key.strip_prefix(own)).any(|rest| {
-                match rest.strip_prefix('.') {
-                    Some(inner) => field.is_nested() && self.accepts(field, inner),
-                    None => rest.is_empty() && !field.is_nested(),
-                }
-            })
-        })
+    /// Whether a group of this type has an option with this key. An empty one is the group's own.
+    fn accepts(&self, ty: &TokenStream, key: &str) -> bool {
+        let Some((group, holder)) = self.group(&ty.to_string()) else { return false };
+        match (&group.body, holder) {
+            (Body::Enum(..), _) | (_, Holder::Optional | Holder::List) if key.is_empty() => true,
+            (_, Holder::List) => key.starts_with(|c: char| c.is_ascii_digit()),
+            (Body::Enum(model, _), _) => {
+                model.groups.iter().flatten().any(|ty| self.accepts(ty, key))
+            }
+            (Body::Struct(model), _) => {
+                model.fields.iter().filter(|field| field.keyed).any(|field| {
+                    let mut rests = field.keys.iter().filter_map(|(own, _)| inside(key, own));
+                    rests.any(|rest| {
+                        if field.is_nested() {
+                            self.accepts(&field.ty, rest)
+                        } else {
+                            rest.is_empty()
+                        }
+                    })
+                })
+            }
+        }
     }
 
     fn read_field(
@@ -200,19 +298,31 @@ impl Declarations {
             "help",
             "keyless",
             "untracked",
+            "deprecated_aliases",
+            "required",
+            "secret",
+            "env",
+            "short",
         ];
         let fields = entry.fields(&known)?;
         let (keyed, tracked) = (!fields.flag("keyless"), !fields.flag("untracked"));
         let typed = fields.require("type").and_then(|ty| self.read_type(ty, fields, root));
 
         let key = fields.require("key")?;
-        let aliases =
-            fields.get("aliases").map(|aliases| aliases.one_or_more()).unwrap_or_default();
-        let keys = [key]
-            .iter()
-            .chain(&aliases)
-            .map(|at| Some((at.text()?.into_owned(), at.place())))
-            .collect::<Option<Vec<_>>>()?;
+        let placed = |at: Value<'_>| Some((at.text()?.into_owned(), at.place()));
+        let listed = |name| fields.get(name).map(|list| list.one_or_more()).unwrap_or_default();
+        let keys =
+            [key].into_iter().chain(listed("aliases")).map(placed).collect::<Option<Vec<_>>>()?;
+        let deprecated = listed("deprecated_aliases").into_iter().filter_map(placed).collect();
+        let variable = fields.get("env").and_then(placed);
+        let short = fields.get("short").and_then(|at| {
+            Some((at.text()?.parse().ok().or_else(|| at.expected("one letter"))?, at.place()))
+        });
+        for setting in ["required", "env", "short"].into_iter().filter(|_| !keyed) {
+            fields.get(setting).inspect(|at| {
+                at.report(format!("`{setting}` applies only to a field that has a key"));
+            });
+        }
         let name = fields.text("name").unwrap_or_else(|| keys[0].0.to_snake_case());
         let at = fields.get("name").unwrap_or(key);
         let ident = rust::identifier(&name).or_else(|| {
@@ -224,57 +334,106 @@ impl Declarations {
                 "change its key, or give it another `name`",
             );
         }
-        let (ty, role, default, range) = typed?;
+        let Typed { ty, role, start, is_required, range } = typed?;
+        let (required, secret) =
+            (keyed && (is_required || fields.flag("required")), fields.flag("secret"));
+        if let (true, Some(default), None) = (required, fields.get("default"), fields.get("parse"))
+        {
+            return default.reject("a required option has no default", "remove one of the two");
+        }
         let help = paragraphs(&fields.text("help").unwrap_or_default());
-        Some(Field { ident, ty, keys, help, role, keyed, tracked, default, range })
+        Some(Field {
+            ident,
+            ty,
+            keys,
+            deprecated,
+            variable,
+            short,
+            help,
+            role,
+            keyed,
+            tracked,
+            secret,
+            start,
+            required,
+            range,
+        })
     }
 
-    /// A field's type, role, default and range.
-    fn read_type(
-        &self,
-        ty: Value<'_>,
-        fields: Fields<'_>,
-        root: &Path,
-    ) -> Option<(TokenStream, Role, Option<TokenStream>, Option<Range>)> {
-        let (default, range) = (fields.get("default"), fields.get("range"));
+    fn read_type(&self, ty: Value<'_>, fields: Fields<'_>, root: &Path) -> Option<Typed> {
+        let (default, range, parse) =
+            (fields.get("default"), fields.get("range"), fields.get("parse"));
         let group = self.group(&ty.text()?);
-        if group.is_some() || fields.get("parse").is_some() {
+        if group.is_some() || parse.is_some() {
             range.inspect(|range| range.report("`range` applies only to numbers"));
-            let role = match (group, fields.get("parse")) {
-                (None, Some(parse)) if parse.scalar().is_some_and(|text| text == "true") => {
-                    Role::Parsed(quote!(::core::str::FromStr::from_str))
-                }
-                (None, Some(parse)) => Role::Parsed(path(parse)?),
-                (_, Some(parse)) => {
-                    return parse
-                        .reject("a nested group has no parser of its own", "remove `parse`");
-                }
-                (_, None) => Role::Nested,
-            };
-            return Some((path(ty)?, role, default.and_then(path), None));
+        }
+        match (group, parse) {
+            (Some(_), Some(parse)) => {
+                return parse.reject("a nested group has no parser of its own", "remove `parse`");
+            }
+            (Some((group, holder)), None) => return Self::read_group(group, holder, fields, root),
+            (None, Some(parse)) => {
+                let role = Role::Parsed(match parse.scalar().is_some_and(|text| text == "true") {
+                    true => quote!(::core::str::FromStr::from_str),
+                    false => path(parse)?,
+                });
+                let start = default.and_then(path).map_or(Start::Default, Start::Given);
+                return Some(Typed { ty: path(ty)?, role, start, is_required: false, range: None });
+            }
+            (None, None) => {}
         }
         let choices: Vec<_> =
             self.choices.iter().map(|choice| (&choice.name, &choice.variants[..])).collect();
         let groups: Vec<_> =
-            self.structs.iter().map(|declared| declared.model.name.to_string()).collect();
+            self.structs.iter().map(|declared| declared.name().to_string()).collect();
         let ty = Type::read(ty, &choices, &groups)?;
-        let bounds = range.map(|range| ty.range(range, default.is_some()));
+        let is_set = default.is_some() || fields.flag("required");
+        let bounds = range.map(|range| ty.range(range, is_set, root));
         let range = range.filter(|_| matches!(bounds, Some(Some(_))));
-        let default = match (default, &ty) {
-            (Some(value), _) => Some(ty.value(value, range)?),
-            (None, Type::Choice(name, [Variant { ident, .. }, ..])) => Some(quote!(#name::#ident)),
-            (None, _) => None,
+        let start = match default {
+            Some(value) => Start::Given(ty.value(value, range, root)?),
+            None => Start::Placeholder,
         };
-        Some((
-            ty.tokens(root),
-            Role::Value,
-            default,
-            bounds.flatten().map(|bounds| Range { bounds, defaults: None }),
-        ))
+        Some(Typed {
+            ty: ty.tokens(root),
+            role: Role::Value { may_be_map: matches!(ty, Type::Map(..)) },
+            start,
+            is_required: default.is_none() && !ty.has_default(),
+            range: bounds.flatten().map(|bounds| Range { bounds, defaults: None }),
+        })
+    }
+
+    fn read_group(
+        group: &Declared,
+        holder: Holder,
+        fields: Fields<'_>,
+        root: &Path,
+    ) -> Option<Typed> {
+        let (name, rt) = (group.name(), emit::runtime());
+        let ty = match holder {
+            Holder::Alone => quote!(#name),
+            Holder::Optional => quote!(::core::option::Option<#name>),
+            Holder::List => quote!(#root::options::__private::Vec<#name>),
+        };
+        let is_always_there = holder == Holder::Alone && matches!(group.body, Body::Struct(_));
+        if is_always_there && fields.flag("required") {
+            let message = "a group that is always there cannot be `required`";
+            return fields.get("required")?.reject(message, "mark its fields");
+        }
+        let start = match (fields.get("default"), &group.body) {
+            (None, _) => Start::Default,
+            (Some(variant), Body::Enum(model, _)) => {
+                let index =
+                    proc_macro2::Literal::usize_unsuffixed(choose(variant, name, &model.variants)?);
+                Start::Given(quote!(#rt::Variants::from_index(#index)))
+            }
+            (Some(constant), Body::Struct(_)) => Start::Given(path(constant)?),
+        };
+        Some(Typed { ty, role: Role::Nested, start, is_required: false, range: None })
     }
 
     pub fn summary(&self) -> String {
-        let fields = self.structs.iter().map(|declared| declared.model.fields.len()).sum();
+        let fields = self.structs.iter().map(|declared| declared.fields().len()).sum();
         format!(
             "{} with {}, {}",
             counted(self.structs.len(), "struct"),
@@ -300,36 +459,13 @@ impl Declarations {
                     *interop,
                 )
             });
-        let structs = self.structs.iter().map(|Declared { model, help, .. }| {
-            let (name, docs) =
-                (&model.name, rust::docs(&rust::described(help, &model.name.to_string())));
-            let fields = model.fields.iter().map(|Field { ident, ty, keys, help, .. }| {
-                let docs = rust::docs(&rust::described(help, &keys[0].0));
-                quote!(#docs pub #ident: #ty)
-            });
-            let idents = model.fields.iter().map(|field| &field.ident);
-            let implementation = emit::implement(root, model);
-            // Clippy spares a derive's output but not a file's, and these follow from the spec.
-            quote! {
-                #docs
-                #[derive(::core::fmt::Debug, ::core::clone::Clone)]
-                #[allow(clippy::struct_excessive_bools, clippy::struct_field_names)]
-                pub struct #name {
-                    #(#fields),*
-                }
-
-                #[allow(clippy::too_many_lines, clippy::type_complexity, clippy::approx_constant)]
-                #implementation
-
-                #[allow(clippy::too_many_lines)]
-                const _: () = {
-                    const fn __use(__value: &#name) {
-                        let _ = (#(&__value.#idents,)*);
-                    }
-                    let _ = (__use, <#name as ::core::default::Default>::default);
-                };
+        let groups = self.structs.iter().map(|declared| {
+            let docs = rust::docs(&rust::described(&declared.help, &declared.name().to_string()));
+            match &declared.body {
+                Body::Struct(model) => declare::structure(root, &docs, model),
+                Body::Enum(model, help) => declare::enumeration(root, &docs, model, help),
             }
         });
-        choices.chain(structs)
+        choices.chain(groups)
     }
 }

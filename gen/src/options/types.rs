@@ -1,163 +1,277 @@
 //! The types of a spec's fields. Defaults and ranges are checked here, by the runtime's own
 //! parsers, so that a mistake is reported at its line.
 
-use std::fmt::Debug;
 use std::ops::{Bound, RangeBounds};
+use std::time::Duration;
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
-use specbake_runtime::options::__private::{Input, Value as Parse};
+use specbake_runtime::options::ByteSize;
 use syn::Path;
 
+use super::literal::{self, ADDRESSES, Constant};
 use crate::choice::Variant;
 use crate::spec::{Value, suggest};
 
+/// Types within types, at most.
+const MAX_NESTING: usize = 4;
+const MAX_ARRAY: usize = 1024;
+
 /// Reads a default and a range of one numeric type, each into tokens.
-type Reader =
-    fn(Option<&[Value<'_>]>, Option<Value<'_>>) -> Option<(Vec<TokenStream>, Option<TokenStream>)>;
+type Reader = fn(
+    Option<&[Value<'_>]>,
+    Option<Value<'_>>,
+    &Path,
+) -> Option<(Vec<TokenStream>, Option<TokenStream>)>;
 
 macro_rules! numbers {
     ($($ty:ident)*) => { &[$((stringify!($ty), numbers::<$ty>)),*] };
 }
 
 const NUMBERS: &[(&str, Reader)] =
-    numbers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64);
+    numbers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 Duration ByteSize);
+
+/// The choices that a spec has declared.
+pub(super) type Choices<'a> = [(&'a Ident, &'a [Variant])];
 
 pub(super) enum Type<'a> {
     Bool,
-    Text,
+    Char,
+    /// `String` or `PathBuf`.
+    Text(&'static str),
     Number(&'static str, Reader),
+    NonZero(&'static str, Reader),
+    Address(&'static str, literal::Reader),
     Choice(&'a Ident, &'a [Variant]),
     Optional(Box<Self>),
     List(Box<Self>),
+    Array(Box<Self>, usize),
+    /// `BTreeMap` or `HashMap`.
+    Map(&'static str, Box<[Self; 2]>),
 }
 
 impl<'a> Type<'a> {
     /// `others` are further names to suggest.
-    pub fn read(
+    pub fn read(at: Value<'_>, choices: &Choices<'a>, others: &[String]) -> Option<Self> {
+        Self::parse(&at.text()?.replace(' ', ""), 0, at, choices, others)
+    }
+
+    fn parse(
+        text: &str,
+        depth: usize,
         at: Value<'_>,
-        choices: &[(&'a Ident, &'a [Variant])],
+        choices: &Choices<'a>,
         others: &[String],
     ) -> Option<Self> {
-        let text = at.text()?.replace(' ', "");
-        let (mut name, mut wrappers) = (text.as_str(), Vec::new());
-        while let Some((wrapper @ ("Option" | "Vec"), inner)) =
-            name.strip_suffix('>').and_then(|open| open.split_once('<'))
-        {
-            if wrappers.len() == 2 || wrappers.last() == Some(&wrapper) {
-                return at.reject(
-                    format!("`{text}` is nested too deeply"),
-                    "a spec allows one `Option` and one `Vec`",
-                );
-            }
-            wrappers.push(wrapper);
-            name = inner;
-        }
-        let number = NUMBERS
-            .iter()
-            .find(|(known, _)| *known == name)
-            .map(|&(name, read)| Self::Number(name, read));
-        let choice = choices
-            .iter()
-            .find(|(known, _)| *known == name)
-            .map(|&(name, variants)| Self::Choice(name, variants));
-        let plain = match name {
-            "bool" => Some(Self::Bool),
-            "String" => Some(Self::Text),
-            _ => number.or(choice),
-        };
-        let Some(plain) = plain else {
-            let declared: Vec<_> = choices
-                .iter()
-                .map(|(name, _)| name.to_string())
-                .chain(others.iter().cloned())
-                .collect();
-            let known = ["bool", "String"]
-                .into_iter()
-                .chain(NUMBERS.iter().map(|(name, _)| *name))
-                .chain(declared.iter().map(String::as_str));
+        if depth > MAX_NESTING || text.starts_with("Option<Option<") {
             return at.reject(
-                format!("unknown type `{name}`"),
-                suggest(name, known) + " (a type of your own needs `parse`)",
+                "this type is nested too deeply",
+                format!("the limit is {MAX_NESTING} levels, with no `Option` of an `Option`"),
             );
-        };
-        let wrap = |inner, wrapper: &&str| {
-            if *wrapper == "Vec" {
-                Self::List(Box::new(inner))
-            } else {
-                Self::Optional(Box::new(inner))
+        }
+        let inner = |text: &str| Self::parse(text, depth + 1, at, choices, others);
+        if let Some((item, len)) =
+            text.strip_prefix('[').and_then(|it| it.strip_suffix(']')?.rsplit_once(';'))
+        {
+            let len = len.parse().ok().filter(|len| *len <= MAX_ARRAY);
+            let len =
+                len.or_else(|| at.expected(&format!("an array of at most {MAX_ARRAY} items")))?;
+            return Some(Self::Array(Box::new(inner(item)?), len));
+        }
+        match text.strip_suffix('>').and_then(|open| open.split_once('<')) {
+            Some(("Option", item)) => Some(Self::Optional(Box::new(inner(item)?))),
+            Some(("Vec", item)) => Some(Self::List(Box::new(inner(item)?))),
+            Some(("NonZero", number)) => inner(&format!("NonZero{number}")),
+            Some((map @ ("BTreeMap" | "HashMap"), halves)) => {
+                let (name, value) = halves
+                    .split_once(',')
+                    .or_else(|| at.expected("a map such as `BTreeMap<String, u32>`"))?;
+                let halves = [inner(name)?, inner(value)?];
+                if !matches!(
+                    halves[0],
+                    Self::Text(_) | Self::Char | Self::Address(..) | Self::NonZero(..)
+                ) && !matches!(halves[0], Self::Number(name, _) if !name.starts_with('f'))
+                    && !matches!(halves[0], Self::Choice(..))
+                {
+                    return at.reject(
+                        format!("`{name}` cannot name the entries of a map"),
+                        "use `String`",
+                    );
+                }
+                Some(Self::Map(
+                    if map == "HashMap" { "HashMap" } else { "BTreeMap" },
+                    Box::new(halves),
+                ))
             }
-        };
-        Some(wrappers.iter().rev().fold(plain, wrap))
+            _ => Self::named(text, choices).or_else(|| {
+                let declared: Vec<_> = choices.iter().map(|(name, _)| name.to_string()).collect();
+                let known = (["bool", "char", "String", "PathBuf", "NonZeroU32"].into_iter())
+                    .chain(NUMBERS.iter().map(|(name, _)| *name))
+                    .chain(ADDRESSES.iter().map(|(name, _)| *name))
+                    .chain(declared.iter().chain(others).map(String::as_str));
+                match others.iter().any(|group| group == text) {
+                    true => at.reject(
+                        format!("the group `{text}` cannot stand here"),
+                        "a group stands alone, or a struct in one `Option` or `Vec`",
+                    ),
+                    false => at.reject(
+                        format!("unknown type `{text}`"),
+                        suggest(text, known) + " (a type of your own needs `parse`)",
+                    ),
+                }
+            }),
+        }
+    }
+
+    fn named(name: &str, choices: &Choices<'a>) -> Option<Self> {
+        let number = |name: &str| NUMBERS.iter().find(|(known, _)| *known == name).copied();
+        let non_zero = name.strip_prefix("NonZero").and_then(|it| number(&it.to_lowercase()));
+        let choice = choices.iter().find(|(known, _)| *known == name);
+        match (name, choice) {
+            ("bool", _) => Some(Self::Bool),
+            ("char", _) => Some(Self::Char),
+            ("String", _) => Some(Self::Text("String")),
+            (_, Some(&(name, variants))) => Some(Self::Choice(name, variants)),
+            ("PathBuf", _) => Some(Self::Text("PathBuf")),
+            _ => (number(name).map(|(name, read)| Self::Number(name, read)))
+                .or(non_zero
+                    .filter(|it| !it.0.starts_with('f'))
+                    .map(|(name, read)| Self::NonZero(name, read)))
+                .or(ADDRESSES
+                    .iter()
+                    .find(|it| it.0 == name)
+                    .map(|&(name, read)| Self::Address(name, read))),
+        }
     }
 
     pub fn tokens(&self, root: &Path) -> TokenStream {
+        let hidden = quote!(#root::options::__private);
         let (path, name, inner) = match self {
             Self::Choice(name, _) => return quote!(#name),
-            Self::Bool => (quote!(::core::primitive), "bool", None),
-            Self::Number(name, _) => (quote!(::core::primitive), *name, None),
-            Self::Text => (quote!(#root::options::__private), "String", None),
-            Self::Optional(inner) => (quote!(::core::option), "Option", Some(inner.tokens(root))),
-            Self::List(inner) => {
-                (quote!(#root::options::__private), "Vec", Some(inner.tokens(root)))
+            Self::Array(item, len) => {
+                let (item, len) = (item.tokens(root), Literal::usize_unsuffixed(*len));
+                return quote!([#item; #len]);
+            }
+            Self::Bool => (quote!(::core::primitive), "bool", vec![]),
+            Self::Char => (quote!(::core::primitive), "char", vec![]),
+            Self::Number("Duration", _) => (quote!(::core::time), "Duration", vec![]),
+            Self::Number("ByteSize", _) => (quote!(#root::options), "ByteSize", vec![]),
+            Self::Number(name, _) => (quote!(::core::primitive), *name, vec![]),
+            Self::NonZero(name, read) => {
+                (quote!(::core::num), "NonZero", vec![Self::Number(name, *read).tokens(root)])
+            }
+            Self::Address(name, _) => (quote!(::core::net), *name, vec![]),
+            Self::Text(name) => (hidden, *name, vec![]),
+            Self::Optional(item) => (quote!(::core::option), "Option", vec![item.tokens(root)]),
+            Self::List(item) => (hidden, "Vec", vec![item.tokens(root)]),
+            Self::Map(name, halves) => {
+                (hidden, *name, halves.iter().map(|it| it.tokens(root)).collect())
             }
         };
-        let (name, inner) = (format_ident!("{name}"), inner.map(|inner| quote!(<#inner>)));
+        let (name, inner) =
+            (format_ident!("{name}"), (!inner.is_empty()).then(|| quote!(<#(#inner),*>)));
         quote!(#path::#name #inner)
     }
 
-    /// The tokens of `range`. It reports a default of zero that lies outside.
-    pub fn range(&self, range: Value<'_>, has_default: bool) -> Option<TokenStream> {
+    /// Whether a field of this type has a value of its own to start from.
+    pub fn has_default(&self) -> bool {
         match self {
-            Self::Number(_, read) => read(has_default.then_some(&[]), Some(range))?.1,
-            Self::Optional(inner) | Self::List(inner) => inner.range(range, true),
+            Self::NonZero(..) | Self::Address(..) => false,
+            Self::Array(item, _) => item.has_default(),
+            _ => true,
+        }
+    }
+
+    /// The tokens of `range`. It reports a default of zero that lies outside.
+    pub fn range(&self, range: Value<'_>, has_default: bool, root: &Path) -> Option<TokenStream> {
+        match self {
+            Self::Number(_, read) => read(has_default.then_some(&[]), Some(range), root)?.1,
+            Self::NonZero(_, read) => read(Some(&[]), Some(range), root)?.1,
+            Self::Array(item, _) => item.range(range, has_default, root),
+            Self::Optional(item) | Self::List(item) => item.range(range, true, root),
+            Self::Map(_, halves) => halves[1].range(range, true, root),
             _ => range.reject("`range` applies only to numbers", "remove it"),
         }
     }
 
     /// The tokens of a default, which must lie within `range`.
-    pub fn value(&self, value: Value<'_>, range: Option<Value<'_>>) -> Option<TokenStream> {
+    pub fn value(
+        &self,
+        value: Value<'_>,
+        range: Option<Value<'_>>,
+        root: &Path,
+    ) -> Option<TokenStream> {
         match self {
             Self::Bool => value.flag().map(|flag| quote!(#flag)),
-            Self::Text => value.text().map(|text| quote!(::core::convert::From::from(#text))),
-            Self::Number(_, read) => read(Some(&[value]), range)?.0.pop(),
+            Self::Char => value
+                .text()?
+                .parse::<char>()
+                .map_or_else(|_| value.expected("one character"), |c| Some(quote!(#c))),
+            Self::Text(_) => value.text().map(|text| quote!(::core::convert::From::from(#text))),
+            Self::Number(_, read) => read(Some(&[value]), range, root)?.0.pop(),
+            Self::NonZero(_, read) => match read(Some(&[value]), range, root)?.0.pop()? {
+                zero if zero.to_string() == "0" => value.expected("a number other than 0"),
+                number => Some(quote!(const { ::core::num::NonZero::new(#number).unwrap() })),
+            },
+            Self::Address(name, read) => read(&value.text()?, root)
+                .or_else(|| value.expected(&format!("a value of type `{name}`"))),
             Self::Choice(name, variants) => {
-                let spelt = variants.iter().flat_map(|variant| {
-                    variant.spellings.iter().map(|spelling| (spelling.as_str(), &variant.ident))
-                });
-                value
-                    .choice(&format!("a choice of `{name}`"), &spelt.collect::<Vec<_>>())
-                    .map(|variant| quote!(#name::#variant))
+                let variant = &variants[choose(value, name, variants)?].ident;
+                Some(quote!(#name::#variant))
             }
             Self::Optional(_)
                 if value.is_null() || value.scalar().is_some_and(|text| text == "none") =>
             {
                 Some(quote!(::core::option::Option::None))
             }
-            Self::Optional(inner) => {
-                inner.value(value, range).map(|inner| quote!(::core::option::Option::Some(#inner)))
+            Self::Optional(item) => {
+                item.value(value, range, root).map(|it| quote!(::core::option::Option::Some(#it)))
             }
-            Self::List(inner) => value
-                .each(|item| inner.value(item, range))
-                .map(|items| quote!(::core::convert::From::from([#(#items),*]))),
+            Self::List(item) => {
+                let items = value.each(|it| item.value(it, range, root))?;
+                Some(quote!(::core::convert::From::from([#(#items),*])))
+            }
+            Self::Array(item, len) => match value.each(|it| item.value(it, range, root))? {
+                items if items.len() == *len => Some(quote!([#(#items),*])),
+                _ => value.expected(&format!("a list of {len}")),
+            },
+            Self::Map(_, halves) => {
+                let pairs = value.entries()?.into_iter().map(|(name, value)| {
+                    let (name, value) =
+                        (halves[0].value(name, None, root), halves[1].value(value, range, root));
+                    name.zip(value).map(|(name, value)| quote!((#name, #value)))
+                });
+                let pairs = pairs.collect::<Vec<_>>().into_iter().collect::<Option<Vec<_>>>()?;
+                Some(quote!(::core::convert::From::from([#(#pairs),*])))
+            }
         }
     }
 }
 
+/// The position of the variant that `value` names.
+pub(super) fn choose(value: Value<'_>, name: &Ident, variants: &[Variant]) -> Option<usize> {
+    let spelt = variants.iter().enumerate().flat_map(|(index, variant)| {
+        variant.spellings.iter().map(move |spelling| (spelling.as_str(), index))
+    });
+    value.choice(&format!("a choice of `{name}`"), &spelt.collect::<Vec<_>>())
+}
+
 /// `values` of `None` stands for the type's own default, zero.
-fn numbers<T: Parse + PartialOrd + Default + Debug + Copy>(
+fn numbers<T: Constant + PartialOrd + Default + Copy>(
     values: Option<&[Value<'_>]>,
     range: Option<Value<'_>>,
+    root: &Path,
 ) -> Option<(Vec<TokenStream>, Option<TokenStream>)> {
-    let ty = std::any::type_name::<T>();
+    let ty = std::any::type_name::<T>().rsplit("::").next()?;
     let parse = |text: &str, at: Value<'_>| {
-        T::parse(Input::bare(text)).ok().or_else(|| {
+        literal::parse::<T>(text).or_else(|| {
             at.reject(
                 format!("`{}` is not a value of type `{ty}`", text.trim()),
                 "correct it, or the type",
             )
         })
     };
+    let literal = |number: T| number.tokens(root);
     let (mut bounds, mut tokens) = ((Bound::Unbounded, Bound::Unbounded), None);
     if let Some(at) = range {
         let text = at.scalar().filter(|text| text.contains("..") && text.trim() != "..");
@@ -187,23 +301,4 @@ fn numbers<T: Parse + PartialOrd + Default + Debug + Copy>(
         _ => at.reject("the default is outside its range", "change one of the two"),
     });
     Some((checked.collect::<Option<_>>()?, tokens))
-}
-
-/// A number without a suffix, and with its digits in threes, as clippy wants them.
-fn literal(number: impl Debug) -> TokenStream {
-    let text = format!("{number:?}");
-    let (mantissa, exponent) = text.split_at(text.find('e').unwrap_or(text.len()));
-    let point = mantissa.find('.').unwrap_or(mantissa.len());
-    let mut grouped = String::new();
-    for (at, c) in mantissa.char_indices() {
-        let place = if at < point { point - at } else { at.saturating_sub(point + 1) };
-        if place % 3 == 0
-            && c.is_ascii_digit()
-            && grouped.ends_with(|last: char| last.is_ascii_digit())
-        {
-            grouped.push('_');
-        }
-        grouped.push(c);
-    }
-    (grouped + exponent).parse().expect("a finite number is a token")
 }

@@ -1,14 +1,39 @@
-//! The columns of a report: chosen by name, and written as plain, CSV or fixed-width text.
+//! The columns of a report: chosen by name, sorted by, and written as text, CSV, JSON or Markdown.
 
+#[cfg(feature = "std")]
+mod cell;
+#[cfg(feature = "clap")]
+mod parser;
+#[cfg(feature = "std")]
+mod report;
+#[cfg(feature = "alloc")]
+mod select;
 #[cfg(feature = "std")]
 mod writer;
 
 #[cfg(feature = "alloc")]
-use alloc::{string::String, vec::Vec};
+use alloc::vec::Vec;
 use core::fmt;
 
+#[cfg(feature = "terminal")]
+pub use self::report::terminal_width;
+#[cfg(feature = "alloc")]
+pub use self::select::SelectError;
 #[cfg(feature = "std")]
-pub use self::writer::{Format, TooNarrow, Writer, text_width};
+pub use self::{
+    cell::{Cell, ToCell},
+    report::{Report, Row},
+    writer::{Format, TooNarrow, Writer, text_width},
+};
+
+/// What the code that `#[derive(Row)]` generates calls.
+#[cfg(feature = "std")]
+#[doc(hidden)]
+pub mod __private {
+    pub use alloc::format;
+
+    pub use super::cell::{Displayed, FieldOf, formatted};
+}
 
 /// An enum with one variant per column of a report. Derive it, or generate it from a `columns` spec.
 pub trait Columns: Sized + 'static {
@@ -47,30 +72,22 @@ pub trait Columns: Sized + 'static {
         )
     }
 
-    /// The columns of a comma-separated list, with its order and repeats.
+    /// The columns of a comma-separated list, with its order and repeats. A list that starts with
+    /// a sign, such as `+calls,-time`, changes the default columns.
     ///
     /// # Errors
     ///
     /// If the list is empty, or with every name in it that is unknown.
     #[cfg(feature = "alloc")]
     fn select(list: &str) -> Result<Vec<Self>, SelectError> {
-        let (mut picked, mut unknown) = (Vec::new(), Vec::new());
-        for name in list.split(',').map(str::trim).filter(|name| !name.is_empty()) {
-            match Self::from_name(name) {
-                Some(column) => picked.push(column),
-                None => unknown.push(name.into()),
-            }
-        }
-        if unknown.is_empty() && !picked.is_empty() {
-            Ok(picked)
-        } else {
-            Err(SelectError { unknown, known: Self::INFO })
-        }
+        let defaults: Vec<_> = Self::DEFAULT.iter().map(Self::index).collect();
+        let picked = select::pick(Self::INFO, &defaults, list)?;
+        Ok(picked.into_iter().filter_map(Self::from_index).collect())
     }
 
     /// A list of the columns with their help, for `--help`.
     fn help() -> impl fmt::Display {
-        Help::<Self>(core::marker::PhantomData)
+        help(Self::INFO, |index| Self::DEFAULT.iter().any(|column| column.index() == index))
     }
 
     /// A clap parser for one column. With `value_delimiter = ','` it fills a `Vec<Self>`, and clap
@@ -83,9 +100,6 @@ pub trait Columns: Sized + 'static {
         self::parser::Parser(core::marker::PhantomData)
     }
 }
-
-#[cfg(feature = "clap")]
-mod parser;
 
 /// How a column is named and laid out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -126,44 +140,23 @@ impl ColumnInfo {
     pub const fn aligned_right(self) -> Self {
         Self { right: true, ..self }
     }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn right_if(self, right: bool) -> Self {
+        Self { right, ..self }
+    }
 }
 
-struct Help<C>(core::marker::PhantomData<C>);
-
-impl<C: Columns> fmt::Display for Help<C> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let width = C::INFO.iter().map(|info| info.name.len()).max().unwrap_or(0);
-        C::INFO.iter().enumerate().try_for_each(|(index, ColumnInfo { name, help, .. })| {
-            let is_default = C::DEFAULT.iter().any(|column| column.index() == index);
-            writeln!(f, "{name:width$}  {help}{}", if is_default { " [default]" } else { "" })
+fn help(columns: &[ColumnInfo], is_default: impl Fn(usize) -> bool) -> impl fmt::Display {
+    crate::text::shown(move |f| {
+        let width = columns.iter().map(|info| info.name.len()).max().unwrap_or(0);
+        columns.iter().enumerate().try_for_each(|(index, ColumnInfo { name, help, .. })| {
+            writeln!(
+                f,
+                "{name:width$}  {help}{}",
+                if is_default(index) { " [default]" } else { "" }
+            )
         })
-    }
+    })
 }
-
-/// Why [`Columns::select`] failed.
-#[cfg(feature = "alloc")]
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct SelectError {
-    unknown: Vec<String>,
-    known: &'static [ColumnInfo],
-}
-
-#[cfg(feature = "alloc")]
-impl fmt::Display for SelectError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        use crate::text::{Listed, Printable, closest};
-        let known = self.known.iter().map(|info| info.name);
-        for name in &self.unknown {
-            write!(f, "unknown column `{}`", Printable(name))?;
-            if let Some(likely) = closest(name, known.clone()) {
-                write!(f, " (did you mean `{likely}`?)")?;
-            }
-            f.write_str("; ")?;
-        }
-        let nothing = if self.unknown.is_empty() { "no column is named; " } else { "" };
-        write!(f, "{nothing}the columns are {}", Listed(known))
-    }
-}
-
-#[cfg(feature = "alloc")]
-impl core::error::Error for SelectError {}

@@ -22,8 +22,7 @@ impl<C: Columns + Clone + Send + Sync> TypedValueParser for Parser<C> {
         value: &OsStr,
     ) -> Result<C, clap::Error> {
         let parse = |name: &str| {
-            C::from_name(name)
-                .ok_or_else(|| SelectError { unknown: [name.into()].into(), known: C::INFO })
+            C::from_name(name).ok_or_else(|| SelectError::new([name.into()].into(), C::INFO))
         };
         parse.parse_ref(command, arg, value)
     }

@@ -8,8 +8,8 @@ use std::io;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::ColumnInfo;
-use crate::text::{Printable, is_unprintable};
+use super::{Cell, ColumnInfo};
+use crate::text::{JsonString, Printable, is_unprintable};
 
 /// No terminal is wider, and padding beyond it would only fill memory.
 const MAX_WIDTH: usize = 1 << 16;
@@ -28,6 +28,10 @@ pub enum Format {
     Fixed(usize),
     /// The same without the `…`, for output that must match that of a tool such as PyProf.
     Clipped(usize),
+    /// An object on each line, by the names of the columns. There are no headers.
+    JsonLines,
+    /// A table of Markdown, in which no text is markup.
+    Markdown,
 }
 
 /// The columns do not fit the width asked for.
@@ -78,6 +82,8 @@ pub struct Writer<W> {
     columns: Vec<ColumnInfo>,
     /// The width of each column that has none of its own.
     share: usize,
+    /// Whether lines end with their last text, not their last column.
+    is_trimmed: bool,
     cells: Vec<String>,
     line: String,
 }
@@ -102,14 +108,21 @@ impl<W: io::Write> Writer<W> {
             let spare = width.min(MAX_WIDTH).checked_sub(needed).ok_or(TooNarrow { needed })?;
             share = 1 + spare / columns.iter().filter(|info| info.width.is_none()).count().max(1);
         }
-        Ok(Self {
+        Ok(Self { format, share, is_trimmed: false, ..Self::fitted(out, columns) })
+    }
+
+    /// A writer of columns that each have their width.
+    pub(super) fn fitted(out: W, columns: Vec<ColumnInfo>) -> Self {
+        let (cells, line) = (alloc::vec![String::new(); columns.len()], String::new());
+        Self {
             out,
-            format,
-            share,
-            cells: alloc::vec![String::new(); columns.len()],
+            format: Format::Fixed(MAX_WIDTH),
+            share: 0,
+            is_trimmed: true,
+            cells,
             columns,
-            line: String::new(),
-        })
+            line,
+        }
     }
 
     /// Writes the headers.
@@ -118,6 +131,9 @@ impl<W: io::Write> Writer<W> {
     ///
     /// If the output fails.
     pub fn header(&mut self) -> io::Result<()> {
+        if self.format == Format::JsonLines {
+            return Ok(());
+        }
         self.cells
             .iter_mut()
             .zip(&self.columns)
@@ -133,6 +149,28 @@ impl<W: io::Write> Writer<W> {
     pub fn row(&mut self, cells: impl IntoIterator<Item: fmt::Display>) -> io::Result<()> {
         let mut cells = cells.into_iter();
         self.row_with(|_, cell| cells.next().map_or(Ok(()), |value| write!(cell, "{value}")))
+    }
+
+    /// The same from cells, whose types JSON keeps.
+    ///
+    /// # Errors
+    ///
+    /// If the output fails.
+    pub fn cells<'a>(&mut self, cells: impl IntoIterator<Item = Cell<'a>>) -> io::Result<()> {
+        if self.format != Format::JsonLines {
+            return self.row(cells);
+        }
+        let (mut cells, missing) = (cells.into_iter(), Cell::MISSING);
+        self.line.clear();
+        for info in &self.columns {
+            let (comma, cell) = (if self.line.is_empty() { "" } else { "," }, cells.next());
+            let value = cell.as_ref().unwrap_or(&missing).json();
+            write!(self.line, "{comma}{}:{value}", JsonString(info.name))
+                .map_err(io::Error::other)?;
+        }
+        self.line.insert(0, '{');
+        self.line.push_str("}\n");
+        self.out.write_all(self.line.as_bytes())
     }
 
     /// Writes a row by calling `fill` with each column's position and an empty buffer to reuse.
@@ -157,6 +195,10 @@ impl<W: io::Write> Writer<W> {
     }
 
     fn finish_row(&mut self, is_header: bool) -> io::Result<()> {
+        if self.format == Format::JsonLines {
+            let texts: Vec<_> = self.cells.iter_mut().map(core::mem::take).collect();
+            return self.cells(texts.into_iter().map(Cell::text));
+        }
         for cell in self
             .cells
             .iter_mut()
@@ -167,6 +209,11 @@ impl<W: io::Write> Writer<W> {
         self.line.clear();
         if let Format::Fixed(_) | Format::Clipped(_) = self.format {
             self.lay_out(is_header);
+            if self.is_trimmed {
+                self.line.truncate(self.line.trim_end().len());
+            }
+        } else if self.format == Format::Markdown {
+            self.mark_down(is_header);
         } else {
             for cell in &self.cells {
                 if self.format == Format::Csv {
@@ -180,6 +227,23 @@ impl<W: io::Write> Writer<W> {
         }
         self.line.push('\n');
         self.out.write_all(self.line.as_bytes())
+    }
+
+    fn mark_down(&mut self, is_header: bool) {
+        self.line.push('|');
+        for cell in &self.cells {
+            self.line.push(' ');
+            for c in cell.chars() {
+                self.line
+                    .extend("\\`*_[]<>|&~!$".contains(c).then_some('\\').into_iter().chain([c]));
+            }
+            self.line.push_str(" |");
+        }
+        if is_header {
+            self.line.push_str("\n|");
+            self.line
+                .extend(self.columns.iter().map(|it| if it.right { " ---: |" } else { " --- |" }));
+        }
     }
 
     fn lay_out(&mut self, is_header: bool) {
@@ -199,6 +263,9 @@ impl<W: io::Write> Writer<W> {
         }
         for (at, (cell, width)) in self.cells.iter().zip(widths).enumerate() {
             match (width.checked_sub(cell.width()), is_number(at)) {
+                (Some(spare), false) if self.is_trimmed && self.columns[at].right => {
+                    self.line.extend(repeat_n(' ', spare).chain(cell.chars()));
+                }
                 (Some(spare), false) => self.line.extend(cell.chars().chain(repeat_n(' ', spare))),
                 (Some(spare), true) => self.line.extend(repeat_n(' ', spare).chain(cell.chars())),
                 (None, true) => self.line.extend(repeat_n('#', width)),

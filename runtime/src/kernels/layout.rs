@@ -5,6 +5,11 @@
 /// The most backends, layouts or dtypes of one table: a kernel's dtypes are the bits of a `u64`.
 pub const MAX_VARIANTS: usize = 64;
 
+/// The flag of a parameter that is a list.
+pub const LIST: usize = 1;
+/// The flag of a parameter that stands after `*`.
+pub const KEYWORD_ONLY: usize = 2;
+
 /// The sections, in order. New ones go last.
 #[derive(Debug, Clone, Copy)]
 pub enum Section {
@@ -29,7 +34,12 @@ pub enum Section {
     Operators,
     /// Texts: the kernel names of operators.
     OperatorKernels,
-    /// Per parameter: its type, whether it is a list, and the texts of its spelling, name, and
+    /// Per parameter: its type, its flags, and the texts of its spelling, name, and
     /// default or length.
     Parameters,
+    /// Per backend: the one that it falls back on or 0, then its first entry of `Features` and their
+    /// count. A table with neither fallbacks nor requirements ends before this.
+    Backends,
+    /// Texts: the features that backends require.
+    Features,
 }

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::layout::Section;
+use super::layout::{KEYWORD_ONLY, LIST, Section};
 use super::table::field;
 use crate::names::NameIndex;
 use crate::packed::Packed;
@@ -106,11 +106,12 @@ impl Signature {
     ) -> impl ExactSizeIterator<Item = Parameter> {
         rows.iter().map(move |row| Parameter {
             value_type: ValueType::ALL.get(field(row, 0)).copied().unwrap_or(ValueType::Other),
-            is_list: field(row, 1) != 0,
+            is_list: field(row, 1) & LIST != 0,
             spelling: self.table.text(field(row, 2)).unwrap_or_default(),
             name: self.table.text(field(row, 3)),
             expression: self.table.text(field(row, 4)),
             is_output,
+            is_keyword_only: field(row, 1) & KEYWORD_ONLY != 0,
         })
     }
 }
@@ -118,8 +119,10 @@ impl Signature {
 impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("(")?;
+        let first_keyword = self.arguments().position(|argument| argument.is_keyword_only);
         for (at, argument) in self.arguments().enumerate() {
-            write!(f, "{}{argument}", if at == 0 { "" } else { ", " })?;
+            let star = if Some(at) == first_keyword { "*, " } else { "" };
+            write!(f, "{}{star}{argument}", if at == 0 { "" } else { ", " })?;
         }
         f.write_str(")")?;
         let mut outputs = self.outputs().enumerate();
@@ -144,6 +147,7 @@ pub struct Parameter {
     name: Option<&'static str>,
     expression: Option<&'static str>,
     is_output: bool,
+    is_keyword_only: bool,
 }
 
 impl Parameter {
@@ -160,6 +164,11 @@ impl Parameter {
     /// Whether it is a list, as `Tensor[]` is.
     pub const fn is_list(&self) -> bool {
         self.is_list
+    }
+
+    /// Whether it stands after the `*` of a PyTorch schema.
+    pub const fn is_keyword_only(&self) -> bool {
+        self.is_keyword_only
     }
 
     /// Its type as written, such as `Scalar(double)` or `int[]`.
@@ -206,19 +215,19 @@ pub enum ValueType {
     Bool,
     /// `int`.
     Int32,
-    /// `int64_t`.
+    /// `int64_t`, or in a PyTorch schema, `int` and `SymInt`.
     Int64,
     /// `float`.
     Float,
-    /// `double`.
+    /// `double`, or in a PyTorch schema, `float`.
     Double,
     /// `str`.
     Str,
-    /// `DataType`.
+    /// `DataType` or `ScalarType`.
     DataType,
-    /// `DataLayout`.
+    /// `DataLayout` or `Layout`.
     DataLayout,
-    /// `Place` or `Backend`.
+    /// `Place`, `Backend` or `Device`.
     Place,
 }
 

@@ -22,7 +22,7 @@ impl<B: Choice + Copy, L: Choice + Copy, D: Choice + Copy> KernelTable<B, L, D> 
             let row = self.kernels.get(field(family, 0).wrapping_add(place - 1));
             Ok(Kernel { table: self, row })
         } else {
-            Err(SelectError { table: self, name, key: [key[0] as u8, key[1] as u8, key[2] as u8] })
+            Err(SelectError::new(self, name, key))
         }
     }
 
@@ -40,9 +40,24 @@ pub struct SelectError<'a, B, L, D> {
     table: &'a KernelTable<B, L, D>,
     name: &'a str,
     key: [u8; 3],
+    /// Whether backends were left out for the features that they require.
+    is_for_machine: bool,
 }
 
 impl<'a, B: Choice + Copy, L: Choice + Copy, D: Choice + Copy> SelectError<'a, B, L, D> {
+    #[inline]
+    pub(super) const fn new(
+        table: &'a KernelTable<B, L, D>,
+        name: &'a str,
+        key: [usize; 3],
+    ) -> Self {
+        Self { table, name, key: [key[0] as u8, key[1] as u8, key[2] as u8], is_for_machine: false }
+    }
+
+    pub(super) const fn on_this_machine(self) -> Self {
+        Self { is_for_machine: true, ..self }
+    }
+
     /// The kernels that have the name, if any.
     pub fn registered(
         &self,
@@ -67,8 +82,20 @@ impl<B: Choice + Copy, L: Choice + Copy, D: Choice + Copy> fmt::Display
         let [backend, layout, dtype] = self.key.map(usize::from);
         let key =
             [variant::<B>(backend).name(), variant::<L>(layout).name(), variant::<D>(dtype).name()];
-        write!(f, "`{name}` has no kernel for {}, {}, {}; it has:", key[0], key[1], key[2])?;
-        self.registered().try_for_each(|kernel| write!(f, "\n  {kernel}"))
+        let machine = if self.is_for_machine { " that this machine can run" } else { "" };
+        write!(
+            f,
+            "`{name}` has no kernel for {}, {}, {}{machine}; it has:",
+            key[0], key[1], key[2]
+        )?;
+        for kernel in self.registered() {
+            write!(f, "\n  {kernel}")?;
+            let mut features = self.table.requirements(kernel.backend()).enumerate();
+            features.try_for_each(|(at, it)| {
+                write!(f, "{}{}", if at == 0 { ", with " } else { " " }, Printable(it))
+            })?;
+        }
+        Ok(())
     }
 }
 

@@ -18,7 +18,7 @@ pub struct KernelTable<B, L, D> {
     pub(super) kernels: Rows<24>,
     pub(super) functions: NameIndex<false>,
     pub(super) fingerprint: u64,
-    packed: Packed,
+    pub(super) packed: Packed,
     keys: PhantomData<(B, L, D)>,
 }
 

@@ -3,16 +3,17 @@
 use core::fmt::{self, Display, Formatter};
 use core::ops::Bound;
 
-use super::Options;
 use super::json::json;
 use super::range::Ends;
+use super::slot::Place;
 use super::value::{Data, Kind};
+use super::{Entries, Entry};
 use crate::text::{Listed, shown};
 
 /// The ends of `range`, or where it has none, of the type.
 pub(super) fn ends(kind: Kind, range: Option<&dyn Ends>) -> [Bound<Data<'_>>; 2] {
     let [low, high] = range.map_or([Bound::Unbounded; 2], Ends::ends);
-    let Kind::Integer { min, max } = kind else { return [low, high] };
+    let Kind::Integer { min, max, .. } = kind else { return [low, high] };
     let or = |end, limit| if let Bound::Unbounded = end { Bound::Included(limit) } else { end };
     [or(low, Data::Signed(min)), or(high, Data::Unsigned(max))]
 }
@@ -25,12 +26,31 @@ pub(super) fn allowed(kind: Kind, range: Option<&dyn Ends>) -> impl Display {
 fn write_allowed(f: &mut Formatter<'_>, kind: Kind, range: Option<&dyn Ends>) -> fmt::Result {
     match kind {
         Kind::Bool => return f.write_str("`true` or `false`"),
-        Kind::Text | Kind::Parsed => return f.write_str("text"),
+        Kind::Text => return f.write_str("text"),
+        Kind::Form(words) => return f.write_str(words),
+        Kind::Char => return f.write_str("one character"),
         Kind::Choice(names) => return write!(f, "one of {}", Listed(names.iter())),
         Kind::Optional(inner) => return write!(f, "`none` or {}", allowed(*inner, range)),
         Kind::List(inner) => return write!(f, "a list, each item {}", allowed(*inner, range)),
+        Kind::Array(inner, len) => {
+            return write!(f, "a list of {len}, each item {}", allowed(*inner, range));
+        }
+        Kind::Map(names, values) => {
+            f.write_str("pairs of `name=value`, ")?;
+            if !matches!(names, Kind::Text) {
+                write!(f, "each name {}, and ", allowed(*names, None))?;
+            }
+            return write!(f, "each value {}", allowed(*values, range));
+        }
+        Kind::Section => return f.write_str("`none`, `true`, or any of the options under it"),
+        Kind::Groups => return f.write_str("a list of groups, each with the options under it"),
+        Kind::Integer { min: ..0, has_zero: false, .. } => {
+            f.write_str("a whole number other than 0")?;
+        }
         Kind::Integer { .. } => f.write_str("a whole number")?,
         Kind::Float => f.write_str("a finite number")?,
+        Kind::Duration => f.write_str("a duration (such as `1m30s`)")?,
+        Kind::Size => f.write_str("a size (such as `64MiB`)")?,
     }
     let [low, high] = ends(kind, range);
     let words = match low {
@@ -38,32 +58,62 @@ fn write_allowed(f: &mut Formatter<'_>, kind: Kind, range: Option<&dyn Ends>) ->
         _ if matches!(high, Bound::Unbounded) => [" of at least ", " above ", " ", " "],
         _ => [" from ", " from above ", " to ", " to below "],
     };
-    [low, high].into_iter().zip(words.chunks(2)).try_for_each(|(end, words)| match end {
-        Bound::Included(number) => write!(f, "{}{}", words[0], json(number)),
-        Bound::Excluded(number) => write!(f, "{}{}", words[1], json(number)),
-        Bound::Unbounded => Ok(()),
+    [low, high].into_iter().zip(words.chunks(2)).try_for_each(|(end, words)| {
+        let (word, number) = match end {
+            Bound::Included(number) => (words[0], number),
+            Bound::Excluded(number) => (words[1], number),
+            Bound::Unbounded => return Ok(()),
+        };
+        match number.is_text() {
+            true => write!(f, "{word}{}", number.unquoted()),
+            false => write!(f, "{word}{}", json(number)),
+        }
     })
 }
 
-/// The help of a struct's default value.
-pub(super) struct Help<T>(pub T);
+/// The default of a declared option, in the text form.
+pub(super) fn default_of(entry: &Entry<'_>, defaults: Place<'_>) -> impl Display {
+    shown(move |f| {
+        let written = entry.as_in(defaults, |default| {
+            Some(match default.data() {
+                Data::Groups(len @ 1..) => write!(f, "a list of {len}"),
+                _ => default.value().fmt(f),
+            })
+        });
+        written.unwrap_or(Ok(()))
+    })
+}
 
-impl<T: Options> Display for Help<T> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        for entry in self.0.entries() {
-            write!(
-                f,
-                "{}: {}; default {}",
-                entry.key(),
-                allowed(entry.leaf.kind, entry.field.range),
-                entry.value()
-            )?;
-            if !entry.field.aliases.is_empty() {
-                write!(f, "; also called {}", Listed(entry.field.aliases.iter()))?;
-            }
-            writeln!(f)?;
-            entry.help().lines().try_for_each(|line| writeln!(f, "    {line}"))?;
+/// What an option takes, its default, and the conditions on it.
+pub(super) fn takes(entry: &Entry<'_>, defaults: Place<'_>) -> impl Display {
+    shown(move |f| {
+        let slot = &entry.slot;
+        allowed(slot.kind(), slot.field.range).fmt(f)?;
+        if slot.field.required {
+            f.write_str("; required")?;
+        } else if !slot.secret {
+            write!(f, "; default {}", default_of(entry, defaults))?;
         }
-        Ok(())
+        if slot.secret {
+            f.write_str("; secret")?;
+        }
+        if let Some(name) = slot.field.variable.filter(|_| !slot.key.is_in_list()) {
+            write!(f, "; from `{name}`")?;
+        }
+        slot.condition()
+            .map_or(Ok(()), |(choice, variant)| write!(f, "; when `{choice}` is `{variant}`"))
+    })
+}
+
+pub(super) fn write_help(f: &mut Formatter<'_>, defaults: Place<'_>) -> fmt::Result {
+    for entry in Entries::new(defaults.without_value()) {
+        let aliases = entry.slot.field.aliases;
+        write!(f, "{}: {}", entry.key(), takes(&entry, defaults))?;
+        if !aliases.is_empty() {
+            write!(f, "; also called {}", Listed(aliases.iter()))?;
+        }
+        writeln!(f)?;
+        entry.help().lines().try_for_each(|line| writeln!(f, "    {line}"))?;
     }
+    Ok(())
 }

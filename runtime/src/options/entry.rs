@@ -1,158 +1,167 @@
-//! Walking over the options of a value.
+//! Walking over the options of a value, or of a declaration.
 
 use core::any::Any;
-use core::fmt;
+use core::fmt::{self, Display};
 
-use super::Options;
-use super::field::{Content, Field, Getter, Leaf, MAX_DEPTH, get};
-use super::value::Data;
-use crate::fingerprint::Fingerprinter;
+use super::Key;
+use super::field::MAX_DEPTH;
+use super::key::Item;
+use super::slot::{Place, Slot, follow};
+use super::value::{Data, Kind};
+use crate::text::shown;
 
-/// The full key of an option. It displays as, and compares with, its dotted text.
-#[derive(Clone, Copy)]
-pub struct Key {
-    parts: [&'static str; MAX_DEPTH],
-    len: usize,
-}
+/// What stands for the value of a secret.
+pub const HIDDEN: &str = "<secret>";
 
-impl Key {
-    pub(super) const EMPTY: Self = Self { parts: [""; MAX_DEPTH], len: 0 };
-
-    #[doc(hidden)]
-    #[must_use]
-    pub fn join(mut self, part: &'static str) -> Self {
-        self.parts[self.len] = part;
-        self.len += 1;
-        self
-    }
-
-    fn pieces(&self) -> impl Iterator<Item = &'static str> {
-        self.parts[..self.len].iter().flat_map(|part| [".", part]).skip(1)
-    }
-
-    /// What stands between its dots.
-    pub(super) fn segments(self) -> impl Iterator<Item = &'static str> {
-        self.parts.into_iter().take(self.len).flat_map(|part| part.split('.'))
-    }
-
-    fn bytes(&self) -> impl Iterator<Item = u8> {
-        self.pieces().flat_map(str::bytes)
-    }
-
-    /// The key's words in lower case, joined by `separator`: `a.inputRHSIs` gives `a-input-rhs-is`.
-    #[cfg(feature = "std")]
-    pub(super) fn words(&self, separator: char) -> alloc::string::String {
-        let chars: alloc::vec::Vec<_> = self.pieces().flat_map(str::chars).collect();
-        let mut words = alloc::string::String::new();
-        for (at, &c) in chars.iter().enumerate() {
-            let before = at.checked_sub(1).map_or('.', |at| chars[at]);
-            let ends_acronym =
-                before.is_uppercase() && chars.get(at + 1).is_some_and(|next| next.is_lowercase());
-            if c.is_uppercase() && (before.is_lowercase() || before.is_numeric() || ends_acronym) {
-                words.push(separator);
-            }
-            words.push(if c.is_alphanumeric() { c.to_ascii_lowercase() } else { separator });
-        }
-        words
-    }
-}
-
-impl PartialEq<&str> for Key {
-    fn eq(&self, text: &&str) -> bool {
-        self.bytes().eq(text.bytes())
-    }
-}
-
-impl fmt::Display for Key {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        #[cfg(feature = "alloc")]
-        if f.width().is_some() {
-            return f.pad(&self.pieces().collect::<alloc::string::String>());
-        }
-        self.pieces().try_for_each(|piece| f.write_str(piece))
-    }
-}
-
-impl fmt::Debug for Key {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "\"{self}\"")
-    }
-}
-
-/// One option of a value. It displays as `key=value`.
+/// One option of a value. It displays as `key=value`, but hides the value of a secret.
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
-    key: Key,
-    tracked: bool,
-    pub(super) field: &'static Field,
-    pub(super) leaf: Leaf,
-    value: &'a dyn Any,
+    pub(super) slot: Slot,
+    /// `None` in a group that is not there.
+    pub(super) value: Option<&'a dyn Any>,
 }
 
 impl<'a> Entry<'a> {
     /// The full key.
     pub fn key(&self) -> Key {
-        self.key
+        self.slot.key
     }
 
-    /// The value in the text form, with quotes where it needs them.
-    pub fn value(&self) -> impl fmt::Display + use<'a> {
-        let (data, kind) = (self.data(), self.leaf.kind);
-        crate::text::shown(move |f| data.write(kind, f))
+    /// The value in the text form, with quotes where it needs them. That of a secret too.
+    pub fn value(&self) -> impl Display + use<'a> {
+        self.data().text(self.slot.kind())
     }
 
     /// The field's doc comment.
     pub fn help(&self) -> &'static str {
-        self.field.help
+        self.slot.field.help
     }
 
     /// Whether the option counts in comparisons, hashes and the fingerprint.
     pub fn is_tracked(&self) -> bool {
-        self.tracked
+        self.slot.tracked
+    }
+
+    /// Whether the option, or a group around it, is marked `secret`.
+    pub fn is_secret(&self) -> bool {
+        self.slot.secret
     }
 
     pub(super) fn data(&self) -> Data<'a> {
-        (self.leaf.data)(self.value).unwrap_or(Data::Null)
+        let leaf = self.slot.field.content.leaf;
+        leaf.zip(self.value).and_then(|(leaf, value)| (leaf.data)(value)).unwrap_or(Data::Null)
     }
 
-    pub(super) fn same_value(&self, other: &Self) -> bool {
-        (self.leaf.same)(self.value, other.value)
+    pub(super) fn same_value(&self, other: &Entry<'_>) -> bool {
+        match (self.slot.field.content.leaf, self.value, other.value) {
+            (Some(leaf), Some(ours), Some(theirs)) => (leaf.same)(ours, theirs),
+            _ => false,
+        }
+    }
+
+    /// Whether it is an optional group or a list of groups, as a whole.
+    pub(super) fn is_holder(&self) -> bool {
+        matches!(self.slot.kind(), Kind::Section | Kind::Groups)
+    }
+
+    /// Whether the options of its groups say all that it does.
+    pub(super) fn is_implied(&self) -> bool {
+        let content = self.slot.field.content;
+        self.is_holder() && self.value.is_some_and(|value| (content.child)(value, 0).is_some())
+    }
+
+    /// What `read` makes of the same option in `root`, where absent groups have their defaults.
+    pub(super) fn as_in<R: Default>(
+        &self,
+        root: Place<'_>,
+        mut read: impl FnMut(Entry<'_>) -> R,
+    ) -> R {
+        let mut result = R::default();
+        follow(root, self.slot.steps(), &mut |value| {
+            result = read(Entry { slot: self.slot, value: Some(value) });
+        });
+        result
+    }
+
+    pub(super) fn visible_value(&self) -> impl Display {
+        shown(|f| if self.is_secret() { f.write_str(HIDDEN) } else { self.value().fmt(f) })
     }
 }
 
-impl fmt::Display for Entry<'_> {
+impl Display for Entry<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}={}", self.key, self.value())
+        write!(f, "{}={}", self.key(), self.visible_value())
     }
 }
 
 impl fmt::Debug for Entry<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
+        Display::fmt(self, f)
     }
 }
 
-/// The iterator of [`Options::entries`].
+/// The iterator of [`Options::entries`](super::Options::entries).
 #[derive(Clone)]
 pub struct Entries<'a> {
-    open: [Group<'a>; MAX_DEPTH],
-    prefix: Key,
+    open: [Open<'a>; MAX_DEPTH],
+    depth: usize,
+    prefix: Slot,
     with_keyless: bool,
+    with_implied: bool,
+    into_lists: bool,
 }
 
+/// A group that the walk is in.
 #[derive(Clone, Copy)]
-struct Group<'a> {
-    value: &'a dyn Any,
-    fields: &'static [Field],
-    get: Getter,
-    next: usize,
-    tracked: bool,
+struct Open<'a> {
+    place: Place<'a>,
+    /// Which of its parent's groups it is.
+    child: (usize, Item),
+    field: usize,
+    /// The field is met once for its own key, then once for each of its groups.
+    visits: usize,
 }
 
 impl<'a> Entries<'a> {
-    pub(super) fn new<T: Options>(value: &'a T, with_keyless: bool) -> Self {
-        let root = Group { value, fields: T::__FIELDS, get: get::<T>, next: 0, tracked: true };
-        Self { open: [root; MAX_DEPTH], prefix: Key::EMPTY, with_keyless }
+    /// Without a value, it goes through every group that is declared, once.
+    pub(super) fn new(place: Place<'a>) -> Self {
+        let root = Open { place, child: (0, Item::None), field: 0, visits: 0 };
+        Self {
+            open: [root; MAX_DEPTH],
+            depth: 0,
+            prefix: Slot::ROOT,
+            with_keyless: false,
+            with_implied: false,
+            into_lists: true,
+        }
+    }
+
+    /// For a place that is not the root.
+    pub(super) fn below(self, prefix: Slot) -> Self {
+        Self { prefix, ..self }
+    }
+
+    pub(super) fn with_keyless(self) -> Self {
+        Self { with_keyless: true, ..self }
+    }
+
+    pub(super) fn with_implied(self) -> Self {
+        Self { with_implied: true, ..self }
+    }
+
+    /// Each list of groups is one entry.
+    pub(super) fn outside_lists(self) -> Self {
+        Self { into_lists: false, ..self }
+    }
+
+    fn slot(&self) -> Slot {
+        let member = |prefix: Slot, open: &Open<'_>| {
+            prefix.member(open.field, &open.place.group.fields[open.field])
+        };
+        let inner = self.open[1..=self.depth].iter();
+        inner.fold(member(self.prefix, &self.open[0]), |slot, open| {
+            member(slot.child(open.child.0, open.child.1), open)
+        })
     }
 }
 
@@ -161,22 +170,42 @@ impl<'a> Iterator for Entries<'a> {
 
     fn next(&mut self) -> Option<Entry<'a>> {
         loop {
-            let group = &mut self.open[self.prefix.len];
-            let Some(field) = group.fields.get(group.next) else {
-                self.prefix.len = self.prefix.len.checked_sub(1)?;
+            let open = &mut self.open[self.depth];
+            let Some(field) = open.place.group.fields.get(open.field) else {
+                self.depth = self.depth.checked_sub(1)?;
                 continue;
             };
-            let value = (group.get)(group.value, group.next)?;
-            group.next += 1;
-            let (key, tracked) = (self.prefix.join(field.key), group.tracked && field.tracked);
-            match field.content {
-                _ if !field.keyed && !self.with_keyless => {}
-                Content::Leaf(leaf) => return Some(Entry { key, tracked, field, leaf, value }),
-                Content::Group { fields, get, .. } => {
-                    self.prefix = key;
-                    self.open[key.len] = Group { value, fields, get, next: 0, tracked };
+            let (value, is_wanted) =
+                (open.place.field(open.field), field.keyed || self.with_keyless);
+            let is_whole = field.is_list_of_groups() && !self.into_lists;
+            open.visits += 1;
+            let Some(nth) = open.visits.checked_sub(2) else {
+                if is_wanted && field.kind().is_some() {
+                    let entry = Entry { slot: self.slot(), value };
+                    if is_whole || self.with_implied || !entry.is_implied() {
+                        return Some(entry);
+                    }
                 }
-            }
+                continue;
+            };
+            let groups = field.content.groups;
+            let child = match value {
+                _ if !is_wanted || is_whole => None,
+                Some(value) => (field.content.child)(value, nth).map(|it| (it.0, Some(it.1))),
+                None => (nth < groups.len()).then_some((nth, None)),
+            };
+            let Some((group, value)) = child else {
+                (open.field, open.visits) = (open.field + 1, 0);
+                continue;
+            };
+            let item = match value {
+                _ if !field.is_list_of_groups() => Item::None,
+                Some(_) => Item::At(nth as u32),
+                None => Item::Any,
+            };
+            let place = Place { group: &groups[group], value };
+            self.depth += 1;
+            self.open[self.depth] = Open { place, child: (group, item), field: 0, visits: 0 };
         }
     }
 }
@@ -185,35 +214,4 @@ impl fmt::Debug for Entries<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.clone()).finish()
     }
-}
-
-/// The text form of `value`.
-pub fn display<T: Options>(value: &T, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    value
-        .entries()
-        .enumerate()
-        .try_for_each(|(at, entry)| write!(f, "{}{entry}", if at == 0 { "" } else { "," }))
-}
-
-pub(super) fn fingerprint(entries: Entries<'_>) -> u64 {
-    let tracked = entries.filter(Entry::is_tracked);
-    let by_key = |a: &Entry<'_>, b: &Entry<'_>| a.key.bytes().cmp(b.key.bytes());
-    #[cfg(feature = "alloc")]
-    let sorted = {
-        let mut all: alloc::vec::Vec<_> = tracked.collect();
-        all.sort_by(by_key);
-        all
-    };
-    #[cfg(not(feature = "alloc"))]
-    let sorted = core::iter::successors(tracked.clone().min_by(by_key), |last| {
-        tracked.clone().filter(|entry| by_key(entry, last).is_gt()).min_by(by_key)
-    });
-
-    let mut hash = Fingerprinter::default();
-    for entry in sorted {
-        entry.key.pieces().for_each(|piece| hash.write(piece.as_bytes()));
-        hash.write(b"=");
-        entry.data().digest(&mut |bytes| hash.write(bytes));
-    }
-    hash.finish()
 }

@@ -3,10 +3,10 @@
 use core::fmt::{self, Display, Write};
 
 use super::describe::allowed;
-use super::field::{find, kind_of};
+use super::slot::{Found, Slot};
 use super::value::{Invalid, Kind};
-use super::{Key, Options};
-use crate::text::Printable;
+use super::{Key, Origin};
+use crate::text::{Printable, shown};
 
 /// A growing string, or without `alloc`, up to `N` bytes of one.
 #[cfg(feature = "alloc")]
@@ -58,6 +58,14 @@ pub enum FaultKind {
     Syntax,
     /// A check across fields failed.
     Check,
+    /// A required option was not set.
+    Missing,
+    /// A file cannot be read.
+    File,
+    /// An option was set by a deprecated alias. This is only ever a warning.
+    Deprecated,
+    /// The command line asks for help, which is the message.
+    Help,
 }
 
 /// One thing wrong with some options. Without `alloc`, a long message is cut short.
@@ -67,12 +75,14 @@ pub struct Fault {
     /// Where the key is in `message`.
     key: (u8, u8),
     message: Text<112>,
+    #[cfg(feature = "std")]
+    origin: Option<alloc::boxed::Box<Origin>>,
 }
 
 /// The start of a user's text, safe to show.
 fn excerpt(text: &str) -> impl Display {
     let end = text.char_indices().nth(120).map_or(text.len(), |(end, _)| end);
-    crate::text::shown(move |f| {
+    shown(move |f| {
         write!(f, "{}{}", Printable(&text[..end]), if end < text.len() { "..." } else { "" })
     })
 }
@@ -83,7 +93,38 @@ impl Fault {
         let _ = write!(message, "{before}{key}");
         let key = (before.len() as u8, message.as_str().len().try_into().unwrap_or(u8::MAX));
         let _ = message.write_fmt(after);
-        Self { kind, key, message }
+        Self {
+            kind,
+            key,
+            message,
+            #[cfg(feature = "std")]
+            origin: None,
+        }
+    }
+
+    /// A fault whose message starts with a key as it was given.
+    fn about(kind: FaultKind, key: &str, origin: &Origin, what: fmt::Arguments<'_>) -> Self {
+        let variable = shown(|f| match origin {
+            #[cfg(feature = "std")]
+            Origin::Variable(name) => write!(f, " (from `{}`)", Printable(name)),
+            _ => f.write_str(""),
+        });
+        Self::new(kind, "`", excerpt(key), format_args!("`{variable} {what}")).at(origin)
+    }
+
+    #[cfg_attr(not(feature = "std"), allow(unused_variables))]
+    pub(super) fn at(self, origin: &Origin) -> Self {
+        #[cfg(feature = "std")]
+        if *origin != Origin::Text {
+            return Self { origin: Some(origin.clone().into()), ..self };
+        }
+        self
+    }
+
+    /// A fault that no one key has.
+    #[cfg(feature = "std")]
+    pub(super) fn plain(kind: FaultKind, message: impl Display) -> Self {
+        Self::new(kind, "", "", format_args!("{message}"))
     }
 
     pub(super) fn unknown_key(key: &str, likely: Option<impl Display>) -> Self {
@@ -96,24 +137,61 @@ impl Fault {
         )
     }
 
-    /// `source` is what the user called the option, where that is not its key.
-    pub(super) fn bad_value<T: Options>(
+    pub(super) fn bad_value(
         key: &str,
-        source: &str,
+        found: &Found<'_, '_>,
         value: &str,
         Invalid(reason): &Invalid,
+        origin: &Origin,
     ) -> Self {
-        let field = find(T::__FIELDS, key.as_bytes());
-        let kind = kind_of(T::__FIELDS, key).unwrap_or(Kind::Text);
-        let (allowed, value) = (allowed(kind, field.and_then(|field| field.range)), excerpt(value));
-        let source = crate::text::shown(|f| {
-            if source.is_empty() { Ok(()) } else { write!(f, " (from `{source}`)") }
-        });
-        let new = |after: fmt::Arguments<'_>| Self::new(FaultKind::BadValue, "`", key, after);
+        let (slot, value) = (&found.slot, excerpt(value));
+        let kind = match (slot.kind(), found.name) {
+            (Kind::Map(Kind::Text, values), Some(_)) => *values,
+            (kind, _) => kind,
+        };
+        let allowed = allowed(kind, slot.field.range);
+        let new = |what: fmt::Arguments<'_>| Self::about(FaultKind::BadValue, key, origin, what);
         match reason.as_str() {
-            "" => new(format_args!("`{source} takes {allowed}, not `{value}`")),
-            reason => new(format_args!("`{source} cannot be `{value}`: {}", Printable(reason))),
+            // A parser's reason may quote the value.
+            _ if slot.secret => {
+                new(format_args!("takes {allowed}, not the secret that it was given"))
+            }
+            "" if slot.field.is_list_of_groups() => new(format_args!("takes {allowed}")),
+            "" => new(format_args!("takes {allowed}, not `{value}`")),
+            reason if slot.field.is_list_of_groups() => {
+                new(format_args!("has a bad item: {}", Printable(reason)))
+            }
+            reason => new(format_args!("cannot be `{value}`: {}", Printable(reason))),
         }
+    }
+
+    /// For an option whose group does not exist, and does not come to by being set.
+    pub(super) fn unreachable(key: &str, found: &Found<'_, '_>, origin: &Origin) -> Self {
+        let new = |what: fmt::Arguments<'_>| Self::about(FaultKind::UnknownKey, key, origin, what);
+        match found.slot.condition().filter(|_| found.is_dormant) {
+            Some((choice, variant)) => {
+                new(format_args!("applies only when `{choice}` is `{variant}`"))
+            }
+            None => new(format_args!("leaves a gap; the items of a list are numbered from 0")),
+        }
+    }
+
+    #[cfg(feature = "alloc")]
+    pub(super) fn deprecated(key: &str, found: &Found<'_, '_>, origin: &Origin) -> Self {
+        let what = format_args!("is deprecated; use `{}`", found.slot.key);
+        Self::about(FaultKind::Deprecated, key, origin, what)
+    }
+
+    #[cfg(feature = "std")]
+    pub(super) fn repeated(key: &str, line: usize, origin: &Origin) -> Self {
+        let what = format_args!("is already set at line {line}");
+        Self::about(FaultKind::Syntax, key, origin, what)
+    }
+
+    pub(super) fn missing(slot: &Slot) -> Self {
+        let variable = slot.field.variable.filter(|_| !slot.key.is_in_list());
+        let hint = shown(|f| variable.map_or(Ok(()), |name| write!(f, "; set it, or `{name}`")));
+        Self::new(FaultKind::Missing, "`", slot.key, format_args!("` is required{hint}"))
     }
 
     pub(super) fn syntax(text: &str, why: &str) -> Self {
@@ -134,16 +212,29 @@ impl Fault {
     pub fn key(&self) -> &str {
         self.message.as_str().get(self.key.0.into()..self.key.1.into()).unwrap_or_default()
     }
+
+    /// The file and line, variable or flag that has the fault, if one has.
+    #[cfg(feature = "std")]
+    pub fn origin(&self) -> Option<&Origin> {
+        self.origin.as_deref()
+    }
 }
 
 impl Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        #[cfg(feature = "std")]
+        if let Some(file @ Origin::File { .. }) = self.origin() {
+            write!(f, "{file}: ")?;
+        }
         f.write_str(self.message.as_str())
     }
 }
 
 impl fmt::Debug for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        #[cfg(feature = "std")]
+        return fmt::Debug::fmt(&alloc::format!("{self}"), f);
+        #[cfg(not(feature = "std"))]
         fmt::Debug::fmt(self.message.as_str(), f)
     }
 }
@@ -158,15 +249,19 @@ pub struct Error {
 }
 
 impl Error {
+    pub(super) fn of(first: Fault) -> Self {
+        Self {
+            first,
+            #[cfg(feature = "alloc")]
+            others: alloc::vec::Vec::new(),
+            count: 1,
+        }
+    }
+
     #[cold]
     pub(super) fn record(errors: &mut Option<Self>, fault: impl FnOnce() -> Fault) {
         let Some(error) = errors else {
-            *errors = Some(Self {
-                first: fault(),
-                #[cfg(feature = "alloc")]
-                others: alloc::vec::Vec::new(),
-                count: 1,
-            });
+            *errors = Some(Self::of(fault()));
             return;
         };
         #[cfg(feature = "alloc")]
@@ -185,6 +280,18 @@ impl Error {
         #[cfg(feature = "alloc")]
         let faults = faults.chain(&self.others);
         faults
+    }
+
+    /// Prints the faults and exits with 2, or prints the help that was asked for and exits with 0.
+    #[cfg(feature = "std")]
+    pub fn exit(&self) -> ! {
+        use std::io::Write;
+        if self.first.kind == FaultKind::Help {
+            let _ = write!(std::io::stdout(), "{self}");
+            std::process::exit(0);
+        }
+        let _ = self.faults().try_for_each(|fault| writeln!(std::io::stderr(), "error: {fault}"));
+        std::process::exit(2)
     }
 }
 

@@ -1,14 +1,14 @@
-//! The static description of a struct's fields, and the helpers that generated code calls.
+//! The static description of a struct's fields.
 
 use core::any::Any;
 use core::cmp::Ordering;
 use core::fmt::Display;
 use core::hash::Hasher;
 
+use super::Options;
+use super::nest::Nest;
 use super::range::Ends;
-use super::syntax::{Input, plain_value};
-use super::value::{Data, Invalid, Kind, Value};
-use super::{Error, Fault, Key, Options};
+use super::value::{Data, Kind, Value};
 
 /// Groups within groups, at most.
 pub(super) const MAX_DEPTH: usize = 8;
@@ -43,7 +43,7 @@ impl<T: Value> Codec<T> for Native {
 pub struct Parsed;
 
 impl<T: Display + Ord> Codec<T> for Parsed {
-    const KIND: Kind = Kind::Parsed;
+    const KIND: Kind = Kind::Form("text");
 
     fn data(value: &T) -> Data<'_> {
         Data::Text(value)
@@ -54,25 +54,37 @@ impl<T: Display + Ord> Codec<T> for Parsed {
     }
 }
 
-pub(super) type Getter = fn(&dyn Any, usize) -> Option<&dyn Any>;
-
 /// One field. A keyless one still has the key it would have had, for fingerprints.
 #[derive(Clone, Copy)]
 pub struct Field {
     pub(super) key: &'static str,
     pub(super) aliases: &'static [&'static str],
+    pub(super) deprecated: &'static [&'static str],
     pub(super) help: &'static str,
+    pub(super) variable: Option<&'static str>,
+    pub(super) short: Option<char>,
     pub(super) keyed: bool,
     pub(super) tracked: bool,
+    pub(super) required: bool,
+    pub(super) secret: bool,
+    /// Whether its default may have items, which text must clear before it adds its own.
+    pub(super) preset: bool,
     pub(super) range: Option<&'static dyn Ends>,
     pub(super) content: Content,
 }
 
+/// A value under the field's own key, groups under longer keys, or both.
 #[derive(Clone, Copy)]
-pub(super) enum Content {
-    Leaf(Leaf),
-    Group { fields: &'static [Field], get: Getter, depth: usize },
+pub struct Content {
+    pub(super) leaf: Option<Leaf>,
+    pub(super) groups: &'static [Group],
+    pub(super) child: Child,
 }
+
+/// The `n`th group that a value holds: its place among those declared, and the struct.
+pub(super) type Child = fn(&dyn Any, usize) -> Option<(usize, &dyn Any)>;
+
+pub(super) type Visitor<'a> = &'a mut dyn FnMut(&dyn Any);
 
 #[derive(Clone, Copy)]
 pub(super) struct Leaf {
@@ -81,16 +93,57 @@ pub(super) struct Leaf {
     pub same: fn(&dyn Any, &dyn Any) -> bool,
 }
 
-pub(super) fn get<T: Options>(group: &dyn Any, index: usize) -> Option<&dyn Any> {
-    group.downcast_ref::<T>().map(|group| group.__field(index))
+/// A struct of options.
+#[derive(Clone, Copy)]
+pub struct Group {
+    /// The variant that carries it, if any.
+    pub(super) variant: &'static str,
+    pub(super) fields: &'static [Field],
+    pub(super) get: fn(&dyn Any, usize) -> Option<&dyn Any>,
+    pub(super) with_default: fn(Visitor<'_>),
+    depth: usize,
+    pub(super) has_required: bool,
+    pub(super) has_secret: bool,
+    /// Whether setting an option can bring a group into being.
+    pub(super) can_grow: bool,
 }
 
-impl Field {
-    const fn new(key: &'static str, content: Content) -> Self {
-        Self { key, aliases: &[], help: "", keyed: true, tracked: true, range: None, content }
+impl Group {
+    pub const fn of<T: Options>(variant: &'static str) -> Self {
+        let mut group = Self {
+            variant,
+            fields: T::__FIELDS,
+            get: |group, index| group.downcast_ref::<T>().map(|group| group.__field(index)),
+            with_default: |visit| visit(&T::default()),
+            depth: 1,
+            has_required: false,
+            has_secret: false,
+            can_grow: false,
+        };
+        let mut fields = T::__FIELDS;
+        while let [field, later @ ..] = fields {
+            group.has_required |= field.required;
+            group.has_secret |= field.secret;
+            let mut inside = field.content.groups;
+            while let [inner, others @ ..] = inside {
+                group.depth = if inner.depth < group.depth { group.depth } else { inner.depth + 1 };
+                group.has_required |= inner.has_required && field.keyed;
+                group.has_secret |= inner.has_secret;
+                group.can_grow |= inner.can_grow || field.content.leaf.is_some();
+                inside = others;
+            }
+            fields = later;
+        }
+        assert!(
+            group.depth <= MAX_DEPTH,
+            "groups of options are nested deeper than the limit of 7"
+        );
+        group
     }
+}
 
-    pub const fn value<T: 'static, C: Codec<T>>(key: &'static str) -> Self {
+impl Content {
+    pub(super) const fn leaf<T: 'static, C: Codec<T>>() -> Self {
         let leaf = Leaf {
             kind: C::KIND,
             data: |value| value.downcast_ref().map(C::data),
@@ -100,29 +153,90 @@ impl Field {
                     .is_some_and(|(a, b)| C::compare(a, b).is_eq())
             },
         };
-        Self::new(key, Content::Leaf(leaf))
+        Self { leaf: Some(leaf), groups: &[], child: |_, _| None }
+    }
+
+    /// Whether a field with this content takes what follows its key and a dot, or if that is
+    /// empty, its key alone.
+    pub const fn takes(&self, rest: &str) -> bool {
+        self.takes_bytes(rest.as_bytes())
+    }
+
+    const fn takes_bytes(&self, rest: &[u8]) -> bool {
+        match (rest, self.leaf) {
+            ([], leaf) => return leaf.is_some(),
+            ([b'0'..=b'9', ..], Some(Leaf { kind: Kind::Groups, .. })) => return true,
+            (_, Some(Leaf { kind: Kind::Groups, .. })) => return false,
+            _ => {}
+        }
+        let mut groups = self.groups;
+        while let [group, others @ ..] = groups {
+            let mut fields = group.fields;
+            while let [field, later @ ..] = fields {
+                if field.takes(rest) {
+                    return true;
+                }
+                fields = later;
+            }
+            groups = others;
+        }
+        false
+    }
+}
+
+impl Field {
+    pub const fn new(key: &'static str, content: Content) -> Self {
+        let mut groups = content.groups;
+        while let [group, others @ ..] = groups {
+            assert!(
+                group.depth < MAX_DEPTH,
+                "groups of options are nested deeper than the limit of 7"
+            );
+            groups = others;
+        }
+        Self {
+            key,
+            aliases: &[],
+            deprecated: &[],
+            help: "",
+            variable: None,
+            short: None,
+            keyed: true,
+            tracked: true,
+            required: false,
+            secret: false,
+            preset: false,
+            range: None,
+            content,
+        }
+    }
+
+    pub const fn value<T: 'static, C: Codec<T>>(key: &'static str) -> Self {
+        Self::new(key, Content::leaf::<T, C>())
     }
 
     pub const fn group<T: Options>(prefix: &'static str) -> Self {
-        let (mut depth, mut rest) = (1, T::__FIELDS);
-        while let [field, later @ ..] = rest {
-            if let Content::Group { depth: inner, .. } = field.content
-                && inner >= depth
-            {
-                depth = inner + 1;
-            }
-            rest = later;
-        }
-        assert!(depth < MAX_DEPTH, "groups of options are nested deeper than the limit of 7");
-        Self::new(prefix, Content::Group { fields: T::__FIELDS, get: get::<T>, depth })
+        Self::new(prefix, <T as Nest>::CONTENT)
     }
 
     pub const fn aliases(self, aliases: &'static [&'static str]) -> Self {
         Self { aliases, ..self }
     }
 
+    pub const fn deprecated(self, deprecated: &'static [&'static str]) -> Self {
+        Self { deprecated, ..self }
+    }
+
     pub const fn help(self, help: &'static str) -> Self {
         Self { help, ..self }
+    }
+
+    pub const fn variable(self, name: &'static str) -> Self {
+        Self { variable: Some(name), ..self }
+    }
+
+    pub const fn short(self, letter: char) -> Self {
+        Self { short: Some(letter), ..self }
     }
 
     pub const fn range(self, range: &'static dyn Ends) -> Self {
@@ -136,49 +250,55 @@ impl Field {
     pub const fn untracked(self) -> Self {
         Self { tracked: false, ..self }
     }
-}
 
-/// The field that `key` sets.
-pub(super) const fn find(mut fields: &'static [Field], key: &[u8]) -> Option<&'static Field> {
-    while let [field, later @ ..] = fields {
-        fields = later;
+    pub const fn required(self, required: bool) -> Self {
+        assert!(
+            !required || self.content.leaf.is_some(),
+            "a group that is always there cannot be `required`; mark its fields"
+        );
+        Self { required, ..self }
+    }
+
+    pub const fn secret(self) -> Self {
+        Self { secret: true, ..self }
+    }
+
+    pub const fn preset(self) -> Self {
+        Self { preset: true, ..self }
+    }
+
+    /// What its own key takes.
+    pub(super) fn kind(&self) -> Option<Kind> {
+        self.content.leaf.map(|leaf| leaf.kind)
+    }
+
+    pub(super) fn is_list_of_groups(&self) -> bool {
+        matches!(self.kind(), Some(Kind::Groups))
+    }
+
+    pub(super) fn is_map(&self) -> bool {
+        matches!(self.kind(), Some(Kind::Map(..)))
+    }
+
+    /// Its key and aliases, each with whether it is deprecated.
+    pub(super) fn names(&self) -> impl Iterator<Item = (&'static str, bool)> {
+        let current = [&self.key].into_iter().chain(self.aliases).map(|&name| (name, false));
+        current.chain(self.deprecated.iter().map(|&name| (name, true)))
+    }
+
+    const fn takes(&self, key: &[u8]) -> bool {
         let mut spelling = 0;
-        while field.keyed && spelling <= field.aliases.len() {
-            let name = if spelling == 0 { field.key } else { field.aliases[spelling - 1] };
-            match (after(key, name.as_bytes()), field.content) {
-                (Some([]), Content::Leaf(_)) => return Some(field),
-                (Some([b'.', rest @ ..]), Content::Group { fields, .. })
-                    if find(fields, rest).is_some() =>
-                {
-                    return find(fields, rest);
-                }
-                _ => spelling += 1,
+        while self.keyed && spelling <= self.aliases.len() {
+            let name = if spelling == 0 { self.key } else { self.aliases[spelling - 1] };
+            if let Some(rest @ [] | [b'.', rest @ ..]) = after(key, name.as_bytes())
+                && self.content.takes_bytes(rest)
+            {
+                return true;
             }
+            spelling += 1;
         }
+        false
     }
-    None
-}
-
-/// What the option with this key takes.
-pub(super) fn kind_of(fields: &'static [Field], key: &str) -> Option<Kind> {
-    match find(fields, key.as_bytes())?.content {
-        Content::Leaf(leaf) => Some(leaf.kind),
-        Content::Group { .. } => None,
-    }
-}
-
-/// Whether some key goes on after `prefix` and a dot.
-#[cfg(feature = "serde")]
-pub(super) fn has_prefix(fields: &'static [Field], prefix: &str) -> bool {
-    fields.iter().any(|field| {
-        field.aliases.iter().chain([&field.key]).any(|&name| match field.content {
-            _ if strip(name, prefix).is_some() => true,
-            Content::Leaf(_) => false,
-            Content::Group { fields, .. } => {
-                name == prefix || strip(prefix, name).is_some_and(|rest| has_prefix(fields, rest))
-            }
-        })
-    })
 }
 
 const fn after<'a>(text: &'a [u8], start: &[u8]) -> Option<&'a [u8]> {
@@ -190,46 +310,4 @@ const fn after<'a>(text: &'a [u8], start: &[u8]) -> Option<&'a [u8]> {
         at += 1;
     }
     Some(text.split_at(at).1)
-}
-
-/// Whether `T` has an option with this key.
-pub const fn accepts<T: Options>(key: &str) -> bool {
-    find(T::__FIELDS, key.as_bytes()).is_some()
-}
-
-/// The rest of `key` after `prefix` and a dot.
-#[inline]
-pub fn strip<'a>(key: &'a str, prefix: &str) -> Option<&'a str> {
-    key.strip_prefix(prefix)?.strip_prefix('.')
-}
-
-#[inline]
-pub fn assign<T>(field: &mut T, value: Result<T, Invalid>) -> Option<Result<(), Invalid>> {
-    Some(value.map(|value| *field = value))
-}
-
-/// Sets `field` from the plain value that starts `text`, and gives the rest.
-#[inline(always)]
-pub fn take<'t, T>(
-    field: &mut T,
-    text: &'t str,
-    parse: impl FnOnce(Input<'t>) -> Result<T, Invalid>,
-) -> Option<&'t str> {
-    let (input, rest) = plain_value(text)?;
-    *field = parse(input).ok()?;
-    Some(rest)
-}
-
-pub fn parse_with<T, E: Display>(
-    input: Input<'_>,
-    parse: impl FnOnce(&str) -> Result<T, E>,
-) -> Result<T, Invalid> {
-    input.with_text(|text| parse(text).map_err(Invalid::because))
-}
-
-/// Records the outcome of a check across the fields of the group at `prefix`.
-pub fn check<E: Display>(outcome: Result<(), E>, prefix: Key, errors: &mut Option<Error>) {
-    if let Err(reason) = outcome {
-        Error::record(errors, || Fault::check(prefix, &reason));
-    }
 }

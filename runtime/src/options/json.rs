@@ -1,42 +1,72 @@
-//! Values as JSON, written here because schemas need neither `alloc` nor serde.
+//! Values as JSON and TOML, written here because schemas need neither `alloc` nor serde.
 
 use core::fmt::{self, Display, Formatter, Write};
 
-use super::syntax::each_char;
-use super::value::{Data, Kind};
-use crate::text::shown;
+use super::value::Data;
+use crate::text::{JsonString, shown};
 
 pub(super) fn write_array<'a>(
     f: &mut Formatter<'_>,
     items: impl Iterator<Item = Data<'a>>,
 ) -> fmt::Result {
-    f.write_char('[')?;
-    items.enumerate().try_for_each(|(at, item)| {
-        write!(f, "{}{}", if at == 0 { "" } else { ", " }, json(item))
-    })?;
-    f.write_char(']')
+    JSON.write_array(f, items)
 }
 
 pub(super) fn json(data: Data<'_>) -> impl Display {
-    shown(move |f| write_json(f, data))
+    shown(move |f| JSON.write(f, data))
 }
 
-fn write_json(f: &mut Formatter<'_>, data: Data<'_>) -> fmt::Result {
-    match data {
-        Data::Null => f.write_str("null"),
-        Data::Single(number) if !number.is_finite() => write_json(f, Data::Double(number.into())),
-        Data::Double(number) if number.is_nan() => f.write_str("null"),
-        Data::Double(number) => write!(f, "{:?}", number.clamp(f64::MIN, f64::MAX)),
-        Data::List(list) => write_array(f, Data::items(list)),
-        Data::Text(text) => {
-            f.write_char('"')?;
-            each_char(text, |c| match c {
-                '"' | '\\' => write!(f, "\\{c}"),
-                c if c.is_control() => write!(f, "\\u{:04x}", u32::from(c)),
-                c => f.write_char(c),
-            })?;
-            f.write_char('"')
+pub(super) fn toml(data: Data<'_>) -> impl Display {
+    shown(move |f| TOML.write(f, data))
+}
+
+/// What the two differ in.
+#[derive(Clone, Copy)]
+struct Dialect {
+    null: &'static str,
+    #[cfg_attr(not(feature = "alloc"), allow(dead_code))]
+    is: &'static str,
+}
+
+const JSON: Dialect = Dialect { null: "null", is: ": " };
+const TOML: Dialect = Dialect { null: "\"none\"", is: " = " };
+
+impl Dialect {
+    fn write_array<'a>(
+        self,
+        f: &mut Formatter<'_>,
+        items: impl Iterator<Item = Data<'a>>,
+    ) -> fmt::Result {
+        f.write_char('[')?;
+        for (at, item) in items.enumerate() {
+            f.write_str(if at == 0 { "" } else { ", " })?;
+            self.write(f, item)?;
         }
-        scalar => scalar.write(Kind::Text, f),
+        f.write_char(']')
+    }
+
+    fn write(self, f: &mut Formatter<'_>, data: Data<'_>) -> fmt::Result {
+        match data {
+            Data::Null => f.write_str(self.null),
+            Data::Single(number) if !number.is_finite() => {
+                self.write(f, Data::Double(number.into()))
+            }
+            Data::Double(number) if number.is_nan() => f.write_str(self.null),
+            Data::Double(number) => write!(f, "{:?}", number.clamp(f64::MIN, f64::MAX)),
+            Data::List(list) => self.write_array(f, Data::items(list)),
+            #[cfg(feature = "alloc")]
+            Data::Map(map) => {
+                f.write_char('{')?;
+                for (at, [name, value]) in map.pairs().into_iter().enumerate() {
+                    f.write_str(if at == 0 { "" } else { ", " })?;
+                    JsonString(name.unquoted()).fmt(f)?;
+                    f.write_str(self.is)?;
+                    self.write(f, value)?;
+                }
+                f.write_char('}')
+            }
+            _ if data.is_text() => JsonString(data.unquoted()).fmt(f),
+            _ => data.unquoted().fmt(f),
+        }
     }
 }

@@ -1,26 +1,90 @@
 //! Reading options from one source after another.
 
-use super::syntax::{Input, Scanner};
-use super::{Error, Fault, Key, Options};
+use core::fmt;
+
+use super::reader::{Log, Reader};
+use super::slot::Place;
+use super::syntax::Input;
+use super::{Error, Fault, Key, Options, Origin};
 
 /// Options being read from several sources, of which later ones override earlier ones.
 ///
 /// Start from [`Options::layers`], or from any value with `Layers::from`. Faults are collected, and
 /// checks across fields run once, at [`finish`](Self::finish).
-#[derive(Debug)]
+///
+/// ```
+/// use specbake::Options;
+///
+/// #[derive(Options)]
+/// struct Server { port: u16, verbose: bool }
+///
+/// let layers = Server::layers().variables("APP", [("APP_PORT", "80")]).args(["app", "--verbose"]);
+/// assert_eq!(layers.explain().to_string(), "port    = 80    APP_PORT\nverbose = true  --verbose\n");
+/// assert_eq!(layers.finish()?.port, 80);
+/// # Ok::<(), specbake::options::Error>(())
+/// ```
 #[must_use]
 pub struct Layers<T> {
-    pub(super) value: T,
-    pub(super) errors: Option<Error>,
+    value: T,
+    pub(super) log: Log,
+    /// Lets `Debug`, which knows `T` only as `Debug`, hide secrets.
+    root: fn(&T) -> Place<'_>,
 }
 
 impl<T: Options> From<T> for Layers<T> {
     fn from(value: T) -> Self {
-        Self { value, errors: None }
+        Self {
+            value,
+            log: Log { starts_from_code: true, ..Log::default() },
+            root: |value| Place::of(value),
+        }
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Layers<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let root = (self.root)(&self.value);
+        let entries = super::Entries::new(root);
+        let value: &dyn fmt::Debug = if root.group.has_secret { &entries } else { &self.value };
+        f.debug_struct("Layers").field("value", value).field("errors", &self.log.errors).finish()
     }
 }
 
 impl<T: Options> Layers<T> {
+    const HAS_REQUIRED: bool = Place::declared::<T>().group.has_required;
+
+    #[inline]
+    pub(super) fn defaults() -> Self {
+        Self { value: T::default(), log: Log::default(), root: |value| Place::of(value) }
+    }
+
+    #[inline]
+    fn reader(&mut self) -> Reader<'_> {
+        Reader { target: &mut self.value, log: &mut self.log }
+    }
+
+    /// Applies a layer whose origins are recorded.
+    #[cfg(any(feature = "std", feature = "serde"))]
+    pub(super) fn layer(mut self, read: impl FnOnce(&mut Reader<'_>)) -> Self {
+        self.log.ledger();
+        read(&mut self.reader());
+        self.ended()
+    }
+
+    #[inline(always)]
+    fn ended(mut self) -> Self {
+        if self.log.has_ledger() {
+            self.reader().end_layer();
+        }
+        self
+    }
+
+    /// Whether a value that is taken needs no more done about it.
+    #[inline(always)]
+    fn is_plain(&self) -> bool {
+        !Self::HAS_REQUIRED && !self.log.has_ledger()
+    }
+
     /// Applies keys and values. A string is taken as it is, but for space around it.
     #[inline]
     pub fn pairs<K: AsRef<str>, V: AsRef<str>>(
@@ -28,14 +92,13 @@ impl<T: Options> Layers<T> {
         pairs: impl IntoIterator<Item = (K, V)>,
     ) -> Self {
         for (key, value) in pairs {
-            apply(
-                &mut self.value,
-                Input::bare(key.as_ref()).text,
-                Input::bare(value.as_ref()),
-                &mut self.errors,
-            );
+            let (key, input) = (Input::bare(key.as_ref()).text, Input::bare(value.as_ref()));
+            match self.value.__set(key, input) {
+                Some(Ok(())) if self.is_plain() => {}
+                outcome => self.reader().note(key, input, outcome, &Origin::Text),
+            }
         }
-        self
+        self.ended()
     }
 
     /// Applies `key=value` items, separated by commas or line ends.
@@ -43,133 +106,113 @@ impl<T: Options> Layers<T> {
     pub fn text(mut self, text: &str) -> Self {
         let mut rest = text.strip_prefix('\u{feff}').unwrap_or(text);
         while !rest.is_empty() {
-            rest = self.value.__take(rest).unwrap_or_else(|| self.any_item(rest));
+            let quickly = if self.is_plain() { self.value.__take(rest) } else { None };
+            rest = quickly.unwrap_or_else(|| self.reader().item(rest));
         }
-        self
+        self.ended()
     }
 
-    /// Applies or refuses the first item of `text`, whatever its form, and gives the rest.
-    #[inline(never)]
-    fn any_item<'t>(&mut self, text: &'t str) -> &'t str {
-        let mut scanner = Scanner(text);
-        match scanner.pair() {
-            Some(Ok((key, input))) => apply(&mut self.value, key, input, &mut self.errors),
-            Some(Err((text, why))) => Error::record(&mut self.errors, || Fault::syntax(text, why)),
-            None => {}
-        }
-        scanner.0.trim_ascii_start()
+    /// The options as the layers so far leave them, unchecked. A first pass over the command line
+    /// can find the name of a file this way.
+    pub fn current(&self) -> &T {
+        &self.value
     }
 
-    /// Applies the environment. With the prefix `APP`, `tile.numBands` is `APP_TILE_NUM_BANDS`.
-    ///
-    /// Other variables are left alone, as the prefix may be shared.
-    #[cfg(feature = "std")]
-    pub fn env(self, prefix: &str) -> Self {
-        let text = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
-        self.variables(prefix, std::env::vars_os().map(|(name, value)| (text(name), text(value))))
-    }
-
-    /// The same as [`env`](Self::env), for variables from anywhere.
-    #[cfg(feature = "std")]
-    pub fn variables<K: AsRef<str>, V: AsRef<str>>(
-        mut self,
-        prefix: &str,
-        variables: impl IntoIterator<Item = (K, V)>,
-    ) -> Self {
-        use alloc::string::ToString;
-        let prefix = prefix.trim_end_matches('_');
-        let prefix = if prefix.is_empty() { prefix.into() } else { alloc::format!("{prefix}_") };
-        let keys = self
-            .value
-            .entries()
-            .map(|entry| (entry.key().words('_').to_ascii_uppercase(), entry.key().to_string()));
-        let keys: alloc::vec::Vec<_> = keys.collect();
-        for (variable, value) in variables {
-            let (variable, input) = (variable.as_ref(), Input::bare(value.as_ref()));
-            let Some(name) = variable.strip_prefix(&prefix) else { continue };
-            let mut named = keys.iter().filter(|(known, _)| known == name);
-            match (named.next(), named.next()) {
-                (Some(_), Some(_)) => Error::record(&mut self.errors, || {
-                    Fault::syntax(variable, "two options have this name")
-                }),
-                (Some((_, key)), None) => {
-                    if let Some(Err(invalid)) = self.value.__set(key, input) {
-                        Error::record(&mut self.errors, || {
-                            Fault::bad_value::<T>(key, variable, input.text, &invalid)
-                        });
-                    }
-                }
-                (None, _) => {}
-            }
-        }
-        self
-    }
-
-    /// The options.
+    /// The options. With `std`, each use of a deprecated alias is a warning on standard error.
     ///
     /// # Errors
     ///
-    /// With every fault of every source, or else every failed check across fields.
+    /// With every fault of every source and every required option that is missing, or else every
+    /// failed check across fields.
     #[inline]
-    pub fn finish(mut self) -> Result<T, Error> {
-        if T::__CHECKED && self.errors.is_none() {
-            self.value.__check(Key::EMPTY, &mut self.errors);
+    pub fn finish(self) -> Result<T, Error> {
+        self.finish_with(warn)
+    }
+
+    /// The same as [`finish`](Self::finish), with the warnings given to `warn`.
+    ///
+    /// # Errors
+    ///
+    /// As those of `finish`.
+    #[inline]
+    pub fn finish_with(mut self, mut warn: impl FnMut(&Fault)) -> Result<T, Error> {
+        if !self.is_plain() {
+            close(self.reader(), Self::HAS_REQUIRED, &mut warn);
         }
-        self.errors.map_or(Ok(self.value), Err)
+        if T::__CHECKED && self.log.errors.is_none() {
+            self.value.__check(Key::EMPTY, &mut self.log.errors);
+        }
+        self.log.errors.map_or(Ok(self.value), Err)
+    }
+
+    /// The options of a group, whose check is left to the struct that it goes into.
+    #[cfg(feature = "alloc")]
+    pub(super) fn unchecked(mut self) -> Result<T, Error> {
+        close(self.reader(), Self::HAS_REQUIRED, &mut warn);
+        self.log.errors.map_or(Ok(self.value), Err)
     }
 }
 
-/// Sets options whose keys differ: all of them, or after a fault, none.
-pub(super) fn set_all<T: Options>(value: &mut T, pairs: &[(&str, &str)]) -> Result<(), Error> {
-    let mut errors = None;
-    if let ([(key, text)], false) = (pairs, T::__CHECKED) {
-        apply(value, key, Input::bare(text), &mut errors);
-        return errors.map_or(Ok(()), Err);
-    }
-    // Swapping with a spare value can be undone, without asking for `Clone`.
-    let mut spare = T::default();
-    pairs.iter().for_each(|(key, text)| apply(&mut spare, key, Input::bare(text), &mut errors));
-    if errors.is_none() {
-        let mut swap =
-            |value: &mut T| pairs.iter().for_each(|(key, _)| value.__swap(&mut spare, key));
-        swap(value);
-        value.__check(Key::EMPTY, &mut errors);
-        if errors.is_some() {
-            swap(value);
-        }
-    }
-    errors.map_or(Ok(()), Err)
+#[cfg_attr(not(feature = "std"), allow(unused_variables))]
+fn warn(warning: &Fault) {
+    #[cfg(feature = "std")]
+    let _ = std::io::Write::write_fmt(&mut std::io::stderr(), format_args!("warning: {warning}\n"));
 }
 
-#[inline]
-pub(super) fn apply<T: Options>(
+/// Reports what only the end of all layers shows.
+#[inline(never)]
+#[cfg_attr(not(feature = "alloc"), allow(unused_variables))]
+fn close(mut reader: Reader<'_>, with_required: bool, warn: &mut dyn FnMut(&Fault)) {
+    reader.give_up_waiting();
+    if with_required {
+        reader.require();
+    }
+    #[cfg(feature = "alloc")]
+    if let Some(ledger) = reader.log.ledger.take() {
+        match ledger.help {
+            Some(help) => reader.log.errors = Some(Error::of(help)),
+            None => ledger.warnings.iter().for_each(warn),
+        }
+    }
+}
+
+/// Sets one option, or after a fault, changes nothing.
+pub(super) fn set<T: Options>(value: &mut T, key: &str, text: &str) -> Result<(), Error> {
+    let (mut log, input) = (Log::default(), Input::bare(text));
+    if !T::__CHECKED && !Place::declared::<T>().group.can_grow {
+        apply_alone(value, key, input, &mut log);
+    } else if let Some(mut before) = exchange(value, key, input, &mut log) {
+        value.__check(Key::EMPTY, &mut log.errors);
+        if log.errors.is_some() {
+            value.__swap(&mut before, key);
+        }
+    }
+    log.errors.map_or(Ok(()), Err)
+}
+
+fn apply_alone<T: Options>(value: &mut T, key: &str, input: Input<'_>, log: &mut Log) {
+    let outcome = value.__set(key, input);
+    if !matches!(outcome, Some(Ok(()))) {
+        let mut reader = Reader { target: value, log };
+        reader.note(key, input, outcome, &Origin::Text);
+        close(reader, false, &mut warn);
+    }
+}
+
+/// Sets one option in a spare value, and if that works, swaps it in. The spare is given back:
+/// swapping again undoes the change, without asking for `Clone`.
+pub(super) fn exchange<T: Options>(
     value: &mut T,
     key: &str,
     input: Input<'_>,
-    errors: &mut Option<Error>,
-) {
-    match value.__set(key, input) {
-        Some(Ok(())) => {}
-        Some(Err(invalid)) => {
-            Error::record(errors, || Fault::bad_value::<T>(key, "", input.text, &invalid));
-        }
-        None => Error::record(errors, || Fault::unknown_key(key, likely_key(value, key))),
-    }
-}
-
-/// The key that `typed` misspells, or lacks the prefix of, or is the prefix of.
-#[cfg(feature = "alloc")]
-fn likely_key<T: Options>(value: &T, typed: &str) -> Option<alloc::string::String> {
-    use super::field::strip;
-    let keys = || value.entries().map(|entry| alloc::format!("{}", entry.key()));
-    let is_part = |key: &str| {
-        strip(key, typed).is_some()
-            || key.rsplit('.').next().is_some_and(|last| last.eq_ignore_ascii_case(typed))
-    };
-    keys().find(|key| is_part(key)).or_else(|| crate::text::closest(typed, keys()))
-}
-
-#[cfg(not(feature = "alloc"))]
-fn likely_key<T: Options>(_: &T, _: &str) -> Option<&'static str> {
-    None
+    log: &mut Log,
+) -> Option<T> {
+    let faults = |log: &Log| log.errors.as_ref().map(Error::count);
+    let (mut spare, faults_before) = (T::default(), faults(log));
+    spare.__mirror(value);
+    apply_alone(&mut spare, key, input, log);
+    (faults(log) == faults_before).then(|| {
+        value.__swap(&mut spare, key);
+        spare
+    })
 }

@@ -1,61 +1,84 @@
 //! Typed option structs: one declaration gives parsing, defaults, printing, order and hashing.
 
-#[cfg(feature = "clap")]
-#[allow(missing_docs, reason = "public only for generated code")]
-mod clap;
 mod describe;
 mod entry;
 mod error;
+#[cfg(feature = "alloc")]
+mod explain;
 #[allow(missing_docs, reason = "public only for generated code")]
 mod field;
 mod json;
+mod key;
 mod layers;
+#[cfg(feature = "alloc")]
+mod ledger;
+#[allow(missing_docs, reason = "public only for generated code")]
+mod nest;
+mod origin;
 #[allow(missing_docs, reason = "public only for generated code")]
 mod range;
+mod reader;
+mod sample;
 mod schema;
-#[cfg(feature = "serde")]
+mod slot;
 #[allow(missing_docs, reason = "public only for generated code")]
-mod serde;
+mod source;
 #[allow(missing_docs, reason = "public only for generated code")]
 mod syntax;
-#[cfg(feature = "serde")]
-mod tree;
 #[allow(missing_docs, reason = "public only for generated code")]
 mod value;
+mod whole;
+#[allow(missing_docs, reason = "public only for generated code")]
+mod wiring;
 
 use core::fmt;
 use core::hash::Hash;
 
-pub use self::entry::{Entries, Entry, Key};
+pub use self::entry::{Entries, Entry};
 pub use self::error::{Error, Fault, FaultKind};
 use self::field::Field;
+pub use self::key::Key;
 pub use self::layers::Layers;
+pub use self::origin::Origin;
+use self::sample::{Format, Sample};
+use self::slot::Place;
+#[cfg(feature = "clap")]
+pub use self::source::clap::Flags;
 use self::syntax::Input;
-use self::value::Invalid;
+pub use self::value::ByteSize;
+use self::wiring::Outcome;
+use crate::text::shown;
 
 /// What the code that `#[derive(Options)]` generates calls. Committed files name it, so it only grows.
 #[doc(hidden)]
 pub mod __private {
-    pub use super::entry::display;
-    pub use super::field::{
-        Codec, Field, Native, Parsed, accepts, assign, check, parse_with, strip, take,
-    };
-    pub use super::range::{Limits, Ranged, Zero, within};
+    #[cfg(feature = "alloc")]
+    pub use alloc::{collections::BTreeMap, string::String, vec::Vec};
+    #[cfg(feature = "std")]
+    pub use std::{collections::HashMap, path::PathBuf};
+
+    pub use super::entry::HIDDEN;
+    pub use super::field::{Codec, Content, Field, Group, Native, Parsed};
+    pub use super::nest::{Nest, Variants};
+    pub use super::range::{Limits, Ranged, Zero, scanned_within, within};
     pub use super::syntax::Input;
     pub use super::value::{Invalid, Value};
+    pub use super::whole::display;
+    pub use super::wiring::{
+        Initial, NoDefault, Outcome, accepts, any, assign, check, inside, keep, parse_with, strip,
+        take,
+    };
     pub use crate::{__clap_impls as clap_impls, __serde_impls as serde_impls};
     #[cfg(feature = "clap")]
     pub use {
-        super::clap::{augment, update},
+        super::source::clap::{augment, from_matches, update},
         ::clap,
     };
     #[cfg(feature = "serde")]
     pub use {
-        super::serde::{deserialize, serialize},
+        super::source::serde::{deserialize, serialize},
         ::serde,
     };
-    #[cfg(feature = "alloc")]
-    pub use {alloc::string::String, alloc::vec::Vec};
 
     #[cfg(feature = "alloc")]
     pub fn strings(items: impl IntoIterator<Item: AsRef<str>>) -> Vec<String> {
@@ -82,6 +105,7 @@ macro_rules! __serde_impls {
 ///
 /// With it come `Default`, `Eq`, `Ord`, `Hash`, `Display` and `FromStr`. The text form is
 /// `key=value,key=value`.
+#[diagnostic::on_unimplemented(note = "add `#[derive(Options)]` to the struct")]
 pub trait Options: Default + Ord + Hash + fmt::Display + 'static {
     #[doc(hidden)]
     const __FIELDS: &'static [Field];
@@ -91,9 +115,8 @@ pub trait Options: Default + Ord + Hash + fmt::Display + 'static {
     /// The field at a position of `__FIELDS`.
     #[doc(hidden)]
     fn __field(&self, index: usize) -> &dyn core::any::Any;
-    /// `None` for an unknown key.
     #[doc(hidden)]
-    fn __set(&mut self, key: &str, input: Input<'_>) -> Option<Result<(), Invalid>>;
+    fn __set(&mut self, key: &str, input: Input<'_>) -> Outcome;
     /// Applies the first item of `text` if it is a plain and valid one, and gives the rest.
     /// Comparing the text with each key is quicker than first finding where its key ends.
     #[doc(hidden)]
@@ -101,6 +124,9 @@ pub trait Options: Default + Ord + Hash + fmt::Display + 'static {
     /// Exchanges the field with this key.
     #[doc(hidden)]
     fn __swap(&mut self, other: &mut Self, key: &str);
+    /// Comes to hold the same optional groups, items and variants as `model`.
+    #[doc(hidden)]
+    fn __mirror(&mut self, _model: &Self) {}
     #[doc(hidden)]
     fn __check(&self, prefix: Key, errors: &mut Option<Error>);
 
@@ -116,8 +142,9 @@ pub trait Options: Default + Ord + Hash + fmt::Display + 'static {
     }
 
     /// The defaults, ready to be overridden by one source after another.
+    #[inline]
     fn layers() -> Layers<Self> {
-        Layers::from(Self::default())
+        Layers::defaults()
     }
 
     /// Sets one option.
@@ -126,34 +153,52 @@ pub trait Options: Default + Ord + Hash + fmt::Display + 'static {
     ///
     /// If the key is unknown, the value is bad or a check then fails. Nothing is changed.
     fn set(&mut self, key: &str, value: &str) -> Result<(), Error> {
-        layers::set_all(self, &[(key.trim(), value)])
+        layers::set(self, key.trim(), value)
     }
 
     /// Every option that has a key, in order of declaration.
     fn entries(&self) -> Entries<'_> {
-        Entries::new(self, false)
+        Entries::new(Place::of(self))
     }
 
-    /// The fields that differ from `other`, untracked and keyless ones too: ours, then theirs.
+    /// The fields that differ from `other`, untracked and keyless ones too: ours, then theirs. An
+    /// option whose group only one side has is `none` on the other.
     fn diff<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (Entry<'a>, Entry<'a>)> {
-        Entries::new(self, true)
-            .zip(Entries::new(other, true))
-            .filter(|(ours, theirs)| !ours.same_value(theirs))
+        whole::diff(Place::of(self), Place::of(other))
     }
 
     /// A hash of the tracked fields that is the same on every platform and in every release, for
     /// caches on disk. Reordering fields keeps it; adding one changes it. The manual gives the method.
     fn fingerprint(&self) -> u64 {
-        entry::fingerprint(Entries::new(self, true))
+        whole::fingerprint(Place::of(self))
     }
 
     /// Every key with its type, range, default and doc comment.
     fn help() -> impl fmt::Display {
-        describe::Help(Self::default())
+        shown(|f| describe::write_help(f, Place::of(&Self::default())))
     }
 
     /// A JSON Schema for an object whose keys are dotted, nested, or some of each.
     fn json_schema() -> impl fmt::Display {
-        schema::Schema(Self::default())
+        shown(|f| schema::write_schema(f, Place::of(&Self::default())))
+    }
+
+    /// A TOML file that gives the defaults, with each key's help in comments.
+    fn sample_toml() -> impl fmt::Display {
+        shown(|f| {
+            write!(f, "{}", Sample { defaults: Place::of(&Self::default()), format: Format::Toml })
+        })
+    }
+
+    /// The same as [`sample_toml`](Self::sample_toml), in YAML.
+    fn sample_yaml() -> impl fmt::Display {
+        shown(|f| {
+            write!(f, "{}", Sample { defaults: Place::of(&Self::default()), format: Format::Yaml })
+        })
+    }
+
+    /// A Markdown table of every key, with its flag and its variable under `env_prefix`.
+    fn markdown_reference(env_prefix: &str) -> impl fmt::Display {
+        shown(move |f| sample::write_reference(f, Place::of(&Self::default()), env_prefix))
     }
 }

@@ -1,10 +1,12 @@
 //! Ranges of numeric options.
 
+use core::num::NonZero;
 use core::ops::{self, Bound, RangeBounds};
+use core::time::Duration;
 
-use super::value::{Data, Invalid, Value};
+use super::value::{ByteSize, Data, Invalid, Value};
 
-/// A number, or an `Option` or list of numbers, each of which a range applies to.
+/// A number, duration or size, or a collection of them, each of which a range applies to.
 #[diagnostic::on_unimplemented(message = "`range` applies to numbers, not to `{Self}`")]
 pub trait Ranged {
     type Number: Value + PartialOrd;
@@ -16,8 +18,9 @@ pub trait Zero {
     const ZERO: Self;
 }
 
+/// Each type comes with its zero, and with what a constant can compare of it.
 macro_rules! numbers {
-    ($($ty:ty)*) => {$(
+    ($($ty:ty: $zero:expr, |$it:ident| $amount:expr;)*) => {$(
         impl Ranged for $ty {
             type Number = Self;
 
@@ -27,40 +30,75 @@ macro_rules! numbers {
         }
 
         impl Zero for $ty {
-            const ZERO: Self = 0 as $ty;
+            const ZERO: Self = $zero;
         }
 
         impl Limits<$ty> {
             /// Whether all `numbers` are in `range`: the check of a default, while compiling.
             pub const fn hold(range: (Bound<$ty>, Bound<$ty>), numbers: &[$ty]) -> bool {
-                let [number, rest @ ..] = numbers else { return true };
-                let outside = matches!(range.0, Bound::Included(low) if *number < low)
-                    || matches!(range.0, Bound::Excluded(low) if *number <= low)
-                    || matches!(range.1, Bound::Included(high) if *number > high)
-                    || matches!(range.1, Bound::Excluded(high) if *number >= high);
+                let &[$it, ref rest @ ..] = numbers else { return true };
+                let number = $amount;
+                let outside = matches!(range.0, Bound::Included($it) if number < $amount)
+                    || matches!(range.0, Bound::Excluded($it) if number <= $amount)
+                    || matches!(range.1, Bound::Included($it) if number > $amount)
+                    || matches!(range.1, Bound::Excluded($it) if number >= $amount);
                 !outside && Self::hold(range, rest)
             }
         }
     )*};
 }
 
-numbers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64);
-
-impl<T: Ranged> Ranged for Option<T> {
-    type Number = T::Number;
-
-    fn all(&self, test: &impl Fn(&T::Number) -> bool) -> bool {
-        self.iter().all(|item| item.all(test))
-    }
+numbers! {
+    f32: 0.0, |it| it;
+    f64: 0.0, |it| it;
+    Duration: Duration::ZERO, |it| it.as_nanos();
+    ByteSize: ByteSize(0), |it| it.0;
 }
 
-#[cfg(feature = "alloc")]
-impl<T: Ranged> Ranged for alloc::vec::Vec<T> {
-    type Number = T::Number;
+macro_rules! integers {
+    ($($ty:ty)*) => {$(
+        numbers!($ty: 0, |it| it;);
 
-    fn all(&self, test: &impl Fn(&T::Number) -> bool) -> bool {
-        self.iter().all(|item| item.all(test))
-    }
+        impl Ranged for NonZero<$ty> {
+            type Number = $ty;
+
+            fn all(&self, test: &impl Fn(&$ty) -> bool) -> bool {
+                test(&self.get())
+            }
+        }
+    )*};
+}
+
+integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+
+macro_rules! collection {
+    ([$($generics:tt)*] $ty:ty, $items:ident) => {
+        impl<$($generics)* T: Ranged> Ranged for $ty {
+            type Number = T::Number;
+
+            fn all(&self, test: &impl Fn(&T::Number) -> bool) -> bool {
+                self.$items().all(|item| item.all(test))
+            }
+        }
+    };
+}
+
+collection!([] Option<T>, iter);
+collection!([const N: usize,] [T; N], iter);
+#[cfg(feature = "alloc")]
+collection!([] alloc::vec::Vec<T>, iter);
+#[cfg(feature = "alloc")]
+collection!([K,] alloc::collections::BTreeMap<K, T>, values);
+#[cfg(feature = "std")]
+collection!([K, S,] std::collections::HashMap<K, T, S>, values);
+
+/// Passes on a scanned value that lies within `range`.
+#[inline(always)]
+pub fn scanned_within<'t, T: Ranged>(
+    scanned: Option<(T, &'t str)>,
+    range: &(Bound<T::Number>, Bound<T::Number>),
+) -> Option<(T, &'t str)> {
+    scanned.filter(|(value, _)| value.all(&|number| range.contains(number)))
 }
 
 /// Passes on a value that lies within `range`.

@@ -7,14 +7,14 @@ use core::fmt::{self, Display, Formatter};
 use core::ops::Bound;
 
 use super::describe::ends;
+use super::field::Group;
 use super::json::{json, write_array};
+use super::key::Item;
 use super::range::Ends;
+use super::slot::{Place, Slot};
 use super::value::{Data, Kind};
-use super::{Entry, Key, Options};
+use super::{Entries, Entry, Key};
 use crate::text::shown;
-
-/// The schema of a struct's default value.
-pub(super) struct Schema<T>(pub T);
 
 /// The first `len` of the words that dots part in a key.
 #[derive(Clone, Copy)]
@@ -50,36 +50,51 @@ impl Prefix {
     }
 }
 
-impl<T: Options> Display for Schema<T> {
+pub(super) fn write_schema(f: &mut Formatter<'_>, defaults: Place<'_>) -> fmt::Result {
+    f.write_str("{\n  \"$schema\": \"https://json-schema.org/draft/2020-12/schema\",\n  ")?;
+    Scope { defaults, prefix: Slot::ROOT, group: defaults.group, tagged: 0 }.fmt(f)?;
+    f.write_str("\n}\n")
+}
+
+/// A struct that is an object of its own: the root, an item of a list, or a group under the name of
+/// its variant.
+#[derive(Clone, Copy)]
+struct Scope<'a> {
+    defaults: Place<'a>,
+    prefix: Slot,
+    group: &'static Group,
+    /// A bit for the depth of each scope around it, since a variant's options are written twice.
+    tagged: u16,
+}
+
+impl Display for Scope<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str("{\n  \"$schema\": \"https://json-schema.org/draft/2020-12/schema\",\n  ")?;
-        f.write_str("\"patternProperties\": {\"^\\\\$schema$\": {\"type\": \"string\"}},\n  ")?;
-        self.write_object(f, Prefix { key: Key::EMPTY, len: 0 })?;
-        f.write_str("\n}\n")
+        self.write_object(f, Prefix::whole(self.prefix.key))
     }
 }
 
-impl<T: Options> Schema<T> {
-    /// The position of the first option below `prefix`.
-    fn first_below(&self, prefix: Prefix) -> Option<usize> {
-        self.0.entries().position(|entry| prefix.is_above(entry.key()))
+impl Scope<'_> {
+    fn entries(&self) -> Entries<'static> {
+        Entries::new(Place { group: self.group, value: None }).below(self.prefix).outside_lists()
+    }
+
+    /// The first option at or below `prefix`.
+    fn first(&self, prefix: Prefix) -> Option<Entry<'static>> {
+        self.entries().find(|entry| prefix.is_above(entry.key()) || prefix.is(entry.key()))
     }
 
     fn write_object(&self, f: &mut Formatter<'_>, own: Prefix) -> fmt::Result {
-        f.write_str("\"type\": \"object\", \"additionalProperties\": false, \"properties\": {")?;
+        f.write_str("\"type\": \"object\", \"additionalProperties\": false, ")?;
+        self.write_patterns(f, own)?;
+        f.write_str("\"properties\": {")?;
         let (indent, mut separator) = (2 * own.len + 4, "");
-        for (at, entry) in self.0.entries().enumerate().filter(|it| own.is_above(it.1.key())) {
+        for entry in self.entries().filter(|entry| own.is_above(entry.key())) {
             let whole = Prefix::whole(entry.key());
             for path in (own.len + 1..=whole.len).map(|len| Prefix { len, ..whole }) {
-                let first = self.first_below(path);
-                // A path that is both a key and a prefix is written once, as a prefix.
-                if first.map_or(path.len == whole.len, |first| first == at) {
+                if self.first(path).is_some_and(|first| first.slot.path == entry.slot.path) {
                     let name = path.from(own.len);
                     write!(f, "{separator}\n{:indent$}{}: {{", "", json(Data::Text(&name)))?;
-                    match first {
-                        Some(_) => self.write_prefix(f, path, at, path.len == own.len + 1)?,
-                        None => write_option(f, &entry)?,
-                    }
+                    self.write_property(f, path, &entry, path.len == own.len + 1)?;
                     f.write_str("}")?;
                     separator = ",";
                 }
@@ -88,42 +103,143 @@ impl<T: Options> Schema<T> {
         write!(f, "\n{:1$}}}", "", indent - 2)
     }
 
-    /// A prefix is spelt out where single words lead to it, and referred to from elsewhere.
-    fn write_prefix(
+    /// The dotted keys that end in a name or pass through a number of the user's.
+    fn write_patterns(&self, f: &mut Formatter<'_>, own: Prefix) -> fmt::Result {
+        f.write_str("\"patternProperties\": {")?;
+        let mut separator = "";
+        if own.len == 0 {
+            f.write_str("\"^\\\\$schema$\": {\"type\": \"string\"}")?;
+            separator = ", ";
+        }
+        for entry in self.entries().filter(|entry| own.is_above(entry.key())) {
+            let (kind, range) = (entry.slot.kind(), entry.slot.field.range);
+            if let Kind::Map(..) | Kind::Groups = kind {
+                write!(f, "{}\"^", core::mem::replace(&mut separator, ", "))?;
+                entry.key().segments().skip(own.len).try_for_each(|word| write!(f, "{word}[.]"))?;
+                match kind {
+                    Kind::Groups => f.write_str("[0-9]+([.]|$)\": {}")?,
+                    _ => write!(f, "\": {{{}}}", shown(|f| write_type(f, kind.item(), range)))?,
+                }
+            }
+        }
+        f.write_str("}, ")
+    }
+
+    /// What holds an object is spelt out where single words lead to it, and referred to from elsewhere.
+    fn write_property(
         &self,
         f: &mut Formatter<'_>,
-        prefix: Prefix,
-        first: usize,
+        path: Prefix,
+        first: &Entry<'_>,
         is_home: bool,
     ) -> fmt::Result {
-        let anchor = shown(|f| write!(f, "group-{first}-{}", prefix.len));
-        if !is_home {
-            return write!(f, "\"$ref\": \"#{anchor}\"");
-        }
-        write!(f, "\"$anchor\": \"{anchor}\", ")?;
-        let object = shown(|f| self.write_object(f, prefix));
-        match self.0.entries().find(|entry| prefix.is(entry.key())) {
-            Some(entry) => {
-                write!(f, "\"anyOf\": [{{{}}}, {{{object}}}]", shown(|f| write_option(f, &entry)))
+        let options = || self.entries().filter(move |entry| path.is(entry.key()));
+        let is_prefix = self.entries().any(|entry| path.is_above(entry.key()));
+        if is_prefix || options().any(|entry| entry.is_holder()) {
+            let anchor = shown(|f| {
+                write!(f, "group-{}-{}", self.tagged, path.len)?;
+                let mut steps = first.slot.steps().iter();
+                steps.try_for_each(|step| {
+                    write!(f, "-{}.{}", step.field, step.child.unwrap_or(0) as u16)
+                })
+            });
+            if !is_home {
+                return write!(f, "\"$ref\": \"#{anchor}\"");
             }
-            None => object.fmt(f),
+            write!(f, "\"$anchor\": \"{anchor}\", ")?;
         }
+        match (options().count(), is_prefix) {
+            (0, _) => return self.write_object(f, path),
+            (1, false) => return self.write_option(f, first),
+            _ => f.write_str("\"anyOf\": [")?,
+        }
+        for (at, entry) in options().enumerate() {
+            write!(
+                f,
+                "{}{{{}}}",
+                if at == 0 { "" } else { ", " },
+                shown(|f| self.write_option(f, &entry))
+            )?;
+        }
+        if is_prefix {
+            write!(f, ", {{{}}}", shown(|f| self.write_object(f, path)))?;
+        }
+        f.write_str("]")
     }
-}
 
-fn write_option(f: &mut Formatter<'_>, entry: &Entry<'_>) -> fmt::Result {
-    write_type(f, entry.leaf.kind, entry.field.range)?;
-    if !entry.help().is_empty() {
-        write!(f, ", \"description\": {}", json(Data::Text(&entry.help())))?;
+    fn write_option(&self, f: &mut Formatter<'_>, entry: &Entry<'_>) -> fmt::Result {
+        let (slot, groups) = (entry.slot, entry.slot.field.content.groups);
+        let own_type = shown(|f| write_type(f, slot.kind(), slot.field.range));
+        let inside = |group: usize, item| Scope {
+            prefix: slot.child(group, item),
+            group: &groups[group],
+            tagged: self.tagged | 1 << slot.key.depth(),
+            ..*self
+        };
+        match slot.kind() {
+            Kind::Groups => write!(f, "{own_type}, \"items\": {{{}}}", inside(0, Item::Any))?,
+            Kind::Choice(_) if !groups.is_empty() => {
+                write!(
+                    f,
+                    "\"anyOf\": [{{{own_type}}}, {{\"type\": \"object\", \"maxProperties\": 1, "
+                )?;
+                f.write_str("\"additionalProperties\": false, \"properties\": {")?;
+                for (at, group) in groups.iter().enumerate() {
+                    let (comma, name) =
+                        (if at == 0 { "" } else { ", " }, json(Data::Text(&group.variant)));
+                    write!(f, "{comma}{name}: {{{}}}", inside(at, Item::None))?;
+                }
+                f.write_str("}}]")?;
+            }
+            _ => own_type.fmt(f)?,
+        }
+        if !entry.help().is_empty() {
+            write!(f, ", \"description\": {}", json(Data::Text(&entry.help())))?;
+        }
+        if slot.secret {
+            return f.write_str(", \"writeOnly\": true");
+        }
+        let default = entry.as_in(self.defaults, |default| match default.data() {
+            Data::Groups(1..) => None,
+            _ if slot.field.required => None,
+            data => Some(write!(f, ", \"default\": {}", json(data))),
+        });
+        default.unwrap_or(Ok(()))
     }
-    write!(f, ", \"default\": {}", json(entry.data()))
 }
 
 fn write_type(f: &mut Formatter<'_>, kind: Kind, range: Option<&dyn Ends>) -> fmt::Result {
     let inner = |kind: &'static Kind| shown(move |f| write_type(f, *kind, range));
     match kind {
         Kind::Bool => return f.write_str("\"type\": \"boolean\""),
-        Kind::Text | Kind::Parsed => return f.write_str("\"type\": \"string\""),
+        Kind::Text | Kind::Form(_) => return f.write_str("\"type\": \"string\""),
+        Kind::Char => {
+            return f.write_str("\"type\": \"string\", \"minLength\": 1, \"maxLength\": 1");
+        }
+        Kind::Duration => {
+            let pattern = "^ *(0|([0-9.]+ *[a-zA-Zµμ]+ *)+)$";
+            return write!(f, "\"type\": \"string\", \"pattern\": \"{pattern}\"");
+        }
+        Kind::Size => {
+            let pattern = "^ *[0-9.]+ *[a-zA-Z]* *$";
+            return write!(
+                f,
+                "\"type\": [\"string\", \"integer\"], \"minimum\": 0, \"pattern\": \"{pattern}\""
+            );
+        }
+        Kind::Section => return f.write_str("\"type\": [\"boolean\", \"null\"]"),
+        Kind::Groups => return f.write_str("\"type\": \"array\""),
+        Kind::Array(kind, len) => {
+            write!(f, "\"type\": \"array\", \"minItems\": {len}, \"maxItems\": {len}, ")?;
+            return write!(f, "\"items\": {{{}}}", inner(kind));
+        }
+        Kind::Map(_, kind) => {
+            return write!(
+                f,
+                "\"type\": \"object\", \"additionalProperties\": {{{}}}",
+                inner(kind)
+            );
+        }
         Kind::Optional(kind) => {
             return write!(f, "\"anyOf\": [{{{}}}, {{\"type\": \"null\"}}]", inner(kind));
         }
@@ -133,6 +249,9 @@ fn write_type(f: &mut Formatter<'_>, kind: Kind, range: Option<&dyn Ends>) -> fm
         Kind::Choice(names) => {
             f.write_str("\"type\": \"string\", \"enum\": ")?;
             return write_array(f, names.iter().map(|name| Data::Text(name)));
+        }
+        Kind::Integer { min: ..0, has_zero: false, .. } => {
+            f.write_str("\"type\": \"integer\", \"not\": {\"const\": 0}")?;
         }
         Kind::Integer { .. } => f.write_str("\"type\": \"integer\"")?,
         Kind::Float => f.write_str("\"type\": \"number\"")?,

@@ -19,7 +19,7 @@ pub(super) enum Form {
     /// From between quotes, with its escapes still in it.
     Quoted,
     /// A string of another format, to be taken as it is.
-    #[cfg(feature = "serde")]
+    #[cfg(feature = "alloc")]
     Exact,
 }
 
@@ -27,6 +27,11 @@ impl<'a> Input<'a> {
     #[inline]
     pub fn bare(text: &'a str) -> Self {
         Self { text: trim(text), form: Form::Bare }
+    }
+
+    #[cfg(feature = "alloc")]
+    pub(super) fn exact(text: &'a str) -> Self {
+        Self { text, form: Form::Exact }
     }
 
     /// The text, for types in which space and quotes mean nothing.
@@ -153,11 +158,62 @@ impl<'a> Scanner<'a> {
         end.map(|end| end + 1)
     }
 
-    /// The items of a list, whose brackets are optional.
-    #[cfg(feature = "alloc")]
+    /// The inside of a list, whose brackets are optional.
     pub fn list(text: &'a str) -> Self {
+        let text = text.trim();
         let bracketed = text.starts_with('[') && Self(text).closing() == Some(text.len());
         Self(if bracketed { &text[1..text.len() - 1] } else { text })
+    }
+
+    /// The values of a list.
+    pub fn items(mut self) -> impl Iterator<Item = Result<Input<'a>, Invalid>> {
+        core::iter::from_fn(move || {
+            self.0 = self.0.trim_start();
+            (!self.0.is_empty()).then(|| match self.value() {
+                Ok(Input { text: "", form: Form::Bare }) => {
+                    Err(Invalid::because("it has an empty item"))
+                }
+                item => item.map_err(Invalid::because),
+            })
+        })
+    }
+
+    /// The names and values of a map.
+    #[cfg(feature = "alloc")]
+    pub fn named_items(mut self) -> impl Iterator<Item = Result<[Input<'a>; 2], Invalid>> {
+        core::iter::from_fn(move || {
+            self.0 = self.0.trim_start();
+            (!self.0.is_empty()).then(|| {
+                let Some(name) = self.name() else {
+                    self.0 = "";
+                    return Err(Invalid::because("an item is not `name=value`"));
+                };
+                Ok([name, self.value().map_err(Invalid::because)?])
+            })
+        })
+    }
+
+    /// The name that starts here. Its `=` is passed over.
+    #[cfg(feature = "alloc")]
+    fn name(&mut self) -> Option<Input<'a>> {
+        let is_quoted = self.0.starts_with('"');
+        let len = if is_quoted { self.closing()? } else { self.0.find(['=', ',', '\n'])? };
+        let (name, rest) = self.0.split_at(len);
+        self.0 = rest.trim_start_matches(' ').strip_prefix('=')?;
+        Some(match is_quoted {
+            true => Input { text: &name[1..len - 1], form: Form::Quoted },
+            false => Input::bare(name),
+        })
+    }
+}
+
+/// The items after one that ends where `rest` starts, if it does.
+#[inline(always)]
+pub(super) fn after_item(rest: &str) -> Option<&str> {
+    match rest.as_bytes().first() {
+        None => Some(rest),
+        Some(b',' | b'\n') => rest.get(1..),
+        Some(_) => None,
     }
 }
 
@@ -204,19 +260,38 @@ pub(super) fn each_char(
     write!(Pieces(|piece: &str| piece.chars().try_for_each(&mut visit)), "{text}")
 }
 
-/// Writes `text` so that it reads back the same, in quotes only if it needs them.
-pub(super) fn write_text(f: &mut fmt::Formatter<'_>, text: &dyn fmt::Display) -> fmt::Result {
-    let (mut last, mut special) = (None, false);
-    each_char(text, |c| {
-        special |= matches!(c, ',' | '"' | '[' | ']')
+/// Whether `text` reads back the same without quotes, where `also` ends it too.
+fn is_plain(text: &dyn fmt::Display, also: Option<char>) -> bool {
+    let mut last = None;
+    let has_no_special = each_char(text, |c| {
+        let is_special = matches!(c, ',' | '"' | '[' | ']')
+            || Some(c) == also
             || is_unprintable(c)
             || (last.is_none() && c.is_whitespace());
         last = Some(c);
-        Ok(())
-    })?;
-    if !special && last.is_some_and(|c| !c.is_whitespace()) {
-        return write!(f, "{text}");
-    }
+        if is_special { Err(fmt::Error) } else { Ok(()) }
+    });
+    has_no_special.is_ok() && last.is_some_and(|c| !c.is_whitespace())
+}
+
+/// Whether the name of a map's entry can end a key.
+#[cfg(feature = "alloc")]
+pub(super) fn is_plain_name(name: &dyn fmt::Display) -> bool {
+    is_plain(name, Some('='))
+}
+
+/// Writes the name of a map's entry, in quotes only if it needs them.
+#[cfg(feature = "alloc")]
+pub(super) fn write_name(f: &mut fmt::Formatter<'_>, name: &dyn fmt::Display) -> fmt::Result {
+    if is_plain_name(name) { write!(f, "{name}") } else { write_quoted(f, name) }
+}
+
+/// Writes `text` so that it reads back the same, in quotes only if it needs them.
+pub(super) fn write_text(f: &mut fmt::Formatter<'_>, text: &dyn fmt::Display) -> fmt::Result {
+    if is_plain(text, None) { write!(f, "{text}") } else { write_quoted(f, text) }
+}
+
+fn write_quoted(f: &mut fmt::Formatter<'_>, text: &dyn fmt::Display) -> fmt::Result {
     f.write_char('"')?;
     each_char(text, |c| {
         if matches!(c, '"' | '\\') || is_unprintable(c) {

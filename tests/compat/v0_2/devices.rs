@@ -30,7 +30,7 @@ pub struct Device(::core::primitive::u32);
     ::core::cmp::PartialOrd,
     ::core::cmp::Ord
 )]
-#[allow(clippy::enum_variant_names)]
+#[allow(clippy::enum_variant_names, clippy::upper_case_acronyms)]
 pub enum Sort {
     /// `gpu`.
     GPU,

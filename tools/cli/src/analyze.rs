@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use specbake::__internal::Printable;
-use specbake::columns::ColumnInfo;
+use specbake::columns::{ColumnInfo, Report, terminal_width};
 use specbake::instructions::InstructionTable;
 use specbake_analyze::{Analyzer, Loop};
 
@@ -120,7 +120,7 @@ impl Args {
                 Ok(())
             })?;
         }
-        Ok(io::aligned(&columns, &rows))
+        Ok(Report::of_texts(columns).within(terminal_width()).text(&rows))
     }
 }
 

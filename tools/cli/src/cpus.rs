@@ -2,9 +2,9 @@
 
 use std::io::Write;
 
-use specbake::columns::ColumnInfo;
-use specbake::cpus;
-use specbake::instructions::{Fact, FactKind, InstructionTable, Machine};
+use specbake::instructions::InstructionTable;
+use specbake::{Row, cpus};
+use specbake_cpudb::FactRow;
 
 use crate::{io, machine};
 
@@ -15,21 +15,28 @@ pub struct List {
     name: Option<String>,
 }
 
+#[derive(Row)]
+struct Cpu {
+    name: &'static str,
+    #[column(header = "ISA")]
+    isa: specbake::instructions::Isa,
+    issue: Option<f32>,
+    vector: Option<u32>,
+    source: String,
+}
+
 impl List {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         if let Some(name) = &self.name {
-            return Ok(write!(out, "{}", facts(machine::built_in(name)?.machine()))?);
+            return Ok(write!(
+                out,
+                "{}",
+                io::table(&FactRow::all(machine::built_in(name)?.machine()))
+            )?);
         }
-        let row = |name: &str, table: &InstructionTable, source: String| {
-            let machine = table.machine();
-            let bits = machine.vector_bits().map_or(String::new(), |bits| bits.to_string());
-            vec![
-                name.to_owned(),
-                table.isa().to_string(),
-                io::figure(machine.issue_width()),
-                bits,
-                source,
-            ]
+        let row = |name, table: &InstructionTable, source| {
+            let (issue, vector) = (table.machine().issue_width(), table.machine().vector_bits());
+            Cpu { name, isa: table.isa(), issue, vector, source }
         };
         let own = cpus::ALL
             .iter()
@@ -39,31 +46,6 @@ impl List {
         });
         let native = cpus::native()
             .map(|table| row("native", table, format!("this machine: {}", table.name())));
-        let columns = [
-            ColumnInfo::new("name", "Name"),
-            ColumnInfo::new("isa", "ISA"),
-            ColumnInfo::new("issue", "Issue").aligned_right(),
-            ColumnInfo::new("vector", "Vector").aligned_right(),
-            ColumnInfo::new("source", "Source"),
-        ];
-        Ok(write!(
-            out,
-            "{}",
-            io::aligned(&columns, &own.chain(borrowed).chain(native).collect::<Vec<_>>())
-        )?)
+        Ok(write!(out, "{}", io::table(&own.chain(borrowed).chain(native).collect::<Vec<_>>()))?)
     }
-}
-
-fn facts(machine: &Machine) -> String {
-    let row = |&fact: &Fact| {
-        let value = match fact.kind() {
-            FactKind::Names => format!("[{}]", machine.names(fact)?.collect::<Vec<_>>().join(", ")),
-            FactKind::Flag => (machine.figure(fact)? > 0.0).to_string(),
-            _ => io::figure(machine.figure(fact)?),
-        };
-        Some(vec![fact.key().to_owned(), machine.provenance(fact)?.to_string(), value])
-    };
-    let columns = [("key", "Key"), ("source", "Source"), ("value", "Value")]
-        .map(|(name, header)| ColumnInfo::new(name, header));
-    io::aligned(&columns, &Fact::ALL.iter().filter_map(row).collect::<Vec<_>>())
 }

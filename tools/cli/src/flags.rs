@@ -5,8 +5,7 @@ use std::path::PathBuf;
 
 use specbake::__internal::Printable;
 use specbake::Choice;
-use specbake::columns::ColumnInfo;
-use specbake::flags::{Hazard, Level, Space};
+use specbake::flags::{Hazard, Space};
 use specbake_flags::{CkStyle, Export, Verifier};
 use specbake_gen::{FlagReader, Flags};
 
@@ -163,7 +162,7 @@ impl Args {
             Style::Old => CkStyle::Old,
         };
         Ok(match self.format {
-            Format::Table => table(&export)?,
+            Format::Table => io::table(&export.rows()),
             Format::Json => format!("{:#}\n", export.json()),
             Format::Args => export
                 .options()
@@ -184,26 +183,4 @@ impl Args {
             Format::Html => export.html()?,
         })
     }
-}
-
-fn table(export: &Export<'_>) -> anyhow::Result<String> {
-    let columns = ["Option", "Kind", "Values to try", "At -O2", "Hazard", "Description"]
-        .map(|header| ColumnInfo::new("", header));
-    let rows = export.options().map(|option| {
-        let (default, hazard) = (
-            option.default_at(Level::O2).map(|value| value.to_string()),
-            option.hazard().map(|hazard| hazard.to_string()),
-        );
-        let [default, hazard] =
-            [default, hazard].map(|cell| cell.unwrap_or_else(|| "-".to_owned()));
-        vec![
-            option.spelling().to_owned(),
-            option.kind().to_string(),
-            export.values(option),
-            default,
-            hazard,
-            option.help().to_owned(),
-        ]
-    });
-    Ok(io::aligned(&columns, &rows.collect::<Vec<_>>()))
 }

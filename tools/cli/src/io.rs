@@ -8,7 +8,8 @@ use std::path::Path;
 
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
-use specbake::columns::{ColumnInfo, Format, Writer, text_width};
+use specbake::Row;
+use specbake::columns::terminal_width;
 use specbake_gen::{Baked, Builder};
 
 /// Writes a line to stderr. Unlike `eprintln!`, it does not panic on a closed pipe.
@@ -71,21 +72,6 @@ pub fn json_line(out: &mut impl Write, value: &impl serde::Serialize) -> io::Res
     writeln!(out)
 }
 
-/// A figure with at most two decimals, or `?`.
-pub fn figure(value: impl Into<Option<f32>>) -> String {
-    value
-        .into()
-        .map_or("?".to_owned(), |value| ((f64::from(value) * 100.0).round() / 100.0).to_string())
-}
-
-/// Serialises pairs as an object, in their order.
-pub fn as_map<S: serde::Serializer>(
-    pairs: &[(&str, impl serde::Serialize)],
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(pairs.iter().map(|(key, value)| (key, value)))
-}
-
 /// Runs `work` under a bar, which it tells the work done and the work in all.
 pub fn with_percentage<T>(work: impl FnOnce(&mut dyn FnMut(usize, usize)) -> T) -> T {
     let bar = progress(1, "{percent}%");
@@ -104,40 +90,7 @@ pub fn progress(len: u64, counts: &str) -> ProgressBar {
     ProgressBar::new(len).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
-/// The width of the terminal, if stdout is one.
-pub fn terminal_width() -> Option<usize> {
-    terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into())
-}
-
-/// The width that each column needs for its header and cells.
-pub fn widths(columns: &[ColumnInfo], rows: &[Vec<String>]) -> Vec<usize> {
-    const WIDEST: usize = 1000;
-    let widest = |(at, info): (usize, &ColumnInfo)| {
-        rows.iter().map(|row| text_width(&row[at])).fold(info.header.len(), usize::max)
-    };
-    columns.iter().enumerate().map(|column| widest(column).min(WIDEST)).collect()
-}
-
 /// A table with each column as wide as its cells. On a terminal, the widest text is cut to fit.
-pub fn aligned(columns: &[ColumnInfo], rows: &[Vec<String>]) -> String {
-    let mut widths = widths(columns, rows);
-    let total = |widths: &[usize]| widths.iter().sum::<usize>() + widths.len();
-    let room = terminal_width().unwrap_or(usize::MAX);
-    while total(&widths) > room
-        && let Some(at) = (0..widths.len())
-            .filter(|&at| !columns[at].right && widths[at] > 4)
-            .max_by_key(|&at| widths[at])
-    {
-        widths[at] -= 1;
-    }
-    let sized = columns.iter().zip(&widths).map(|(info, &width)| info.with_width(width));
-    let mut text = Vec::new();
-    if let Ok(mut writer) = Writer::new(&mut text, sized, Format::Fixed(total(&widths))) {
-        // Writing to memory cannot fail.
-        let _ = writer.header();
-        for row in rows {
-            let _ = writer.row(row);
-        }
-    }
-    String::from_utf8_lossy(&text).lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
+pub fn table<R: Row>(rows: &[R]) -> String {
+    R::report().within(terminal_width()).text(rows)
 }

@@ -3,12 +3,9 @@
 use std::io::{BufRead, BufReader, Read, Write};
 
 use anyhow::{Context, ensure};
-use serde::Serialize;
-use specbake::__internal::{Printable, closest};
-use specbake::instructions::__internal::Statement;
-use specbake::instructions::{InstructionTable, LookupError, LookupErrorKind, Operand};
+use specbake::instructions::{InstructionTable, LookupErrorKind};
+use specbake_cpudb::Answer;
 
-use crate::cost::{CostJson, describe};
 use crate::io;
 use crate::machine::Machine;
 use crate::output::Undeterred;
@@ -89,71 +86,15 @@ impl Printer<'_> {
     }
 
     fn print(&mut self, line: &str, out: &mut impl Write) -> std::io::Result<()> {
-        let (table, line) = (self.table, &*specbake_analyze::__internal::plain(line));
-        let (answer, text) = (table.lookup(line), line.trim());
-        let forms: Vec<_> = table.forms(text).collect();
-        let found = answer.is_ok() || !forms.is_empty();
-        let error = answer.err().filter(|_| !found);
+        let line = specbake_analyze::__internal::plain(line);
+        let answer = Answer::new(self.table, &line);
         self.lines += 1;
-        self.found += usize::from(found);
-        if let Some(error) = error.filter(|error| error.kind() == LookupErrorKind::Syntax) {
+        self.found += usize::from(answer.error().is_none());
+        if let Some(error) = answer.error().filter(|error| error.kind() == LookupErrorKind::Syntax)
+        {
             self.malformed += 1;
             io::tell(format_args!("line {}: {error}", self.lines));
         }
-
-        if self.json {
-            let forms = forms.iter().map(|form| FormJson {
-                operands: form.to_string(),
-                cost: CostJson::new(table, Some(form.cost())),
-            });
-            let (cost, error) =
-                (CostJson::new(table, answer.ok()), error.map(|error| error.to_string()));
-            return io::json_line(
-                out,
-                &LineJson { instruction: line, found, cost, forms: forms.collect(), error },
-            );
-        }
-        let rows: Vec<_> = match answer {
-            _ if !forms.is_empty() => forms
-                .iter()
-                .map(|form| (format!("{text} {form}"), describe(table, &form.cost())))
-                .collect(),
-            Ok(cost) => vec![(text.to_owned(), describe(table, &cost))],
-            Err(error) if error.kind() == LookupErrorKind::NoInstruction => Vec::new(),
-            Err(error) => vec![(text.to_owned(), explain(table, text, error))],
-        };
-        rows.iter().try_for_each(|(name, cost)| {
-            writeln!(out, "{:40}  {cost}", Printable(name).to_string())
-        })
+        if self.json { io::json_line(out, &answer) } else { write!(out, "{answer}") }
     }
-}
-
-fn explain(table: &InstructionTable, line: &str, error: LookupError) -> String {
-    let statement = Statement::<Operand>::parse(table.isa(), line).ok();
-    let is_unknown =
-        error.kind() == LookupErrorKind::UnknownMnemonic && !error.core_cannot_run_it();
-    let unknown = statement.filter(|_| is_unknown);
-    match unknown.and_then(|statement| closest(statement.mnemonic, table.mnemonics())) {
-        Some(likely) => format!("not found: {error}; did you mean `{likely}`?"),
-        None => format!("not found: {error}"),
-    }
-}
-
-#[derive(Serialize)]
-struct LineJson<'a> {
-    instruction: &'a str,
-    found: bool,
-    #[serde(flatten)]
-    cost: CostJson,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    forms: Vec<FormJson>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<String>,
-}
-
-#[derive(Serialize)]
-struct FormJson {
-    operands: String,
-    #[serde(flatten)]
-    cost: CostJson,
 }

@@ -2,7 +2,6 @@
 
 mod analyze;
 mod check;
-mod cost;
 mod cpus;
 mod entry;
 mod flags;

@@ -3,8 +3,7 @@
 use std::io::Write;
 
 use specbake::__internal::Printable;
-use specbake::columns::ColumnInfo;
-use specbake_cpudb::{Figure, Measurements, Verdict};
+use specbake_cpudb::{Figure, Measurements};
 
 use crate::io;
 use crate::output::Output;
@@ -64,40 +63,10 @@ impl Args {
     }
 }
 
-/// Of a sweep, only what the spec does not show: the machine, and what was left out.
 fn report(found: &Measurements, is_sweep: bool) {
-    let is_shown = |figure: &&Figure| {
-        !is_sweep || figure.subject == "machine" || figure.verdict == Verdict::Noisy
-    };
-    let row = |figure: &Figure| {
-        vec![
-            figure.subject.clone(),
-            figure.key.to_owned(),
-            format!("{:.2}", figure.value),
-            format!("{:.1}%", 100.0 * figure.spread),
-            io::figure(figure.in_table),
-            figure.verdict.to_string(),
-        ]
-    };
-    let columns = [
-        ColumnInfo::new("subject", "Subject"),
-        ColumnInfo::new("key", "Figure"),
-        ColumnInfo::new("value", "Measured").aligned_right(),
-        ColumnInfo::new("spread", "Spread").aligned_right(),
-        ColumnInfo::new("table", "Table").aligned_right(),
-        ColumnInfo::new("verdict", "Verdict"),
-    ];
-    io::tell(io::aligned(
-        &columns,
-        &found.figures.iter().filter(is_shown).map(row).collect::<Vec<_>>(),
-    ));
+    io::tell(io::table(&found.rows(is_sweep)));
     for (form, reason) in &found.skipped {
         io::tell(Printable(format_args!("skipped `{form}`: {reason}")));
     }
-    let [agree, differ, noisy, bound] =
-        [Verdict::Agrees, Verdict::Differs, Verdict::Noisy, Verdict::Bound]
-            .map(|verdict| found.figures.iter().filter(|figure| figure.verdict == verdict).count());
-    io::tell(format_args!(
-        "figures: {agree} agree, {differ} differ; not used: {noisy} noisy, {bound} only bounds"
-    ));
+    io::tell(found.summary());
 }

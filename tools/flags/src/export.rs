@@ -82,3 +82,34 @@ impl<'a> Export<'a> {
         json!({"version": self.table.version(), "options": options.collect::<Vec<_>>()})
     }
 }
+
+/// One option, for a table.
+#[derive(Debug, specbake::Row)]
+pub struct OptionRow<'a> {
+    option: &'a str,
+    kind: String,
+    #[column(header = "Values to try")]
+    values: String,
+    #[column(header = "At -O2")]
+    at_o2: String,
+    hazard: String,
+    description: &'a str,
+}
+
+impl Export<'_> {
+    /// A row for each option.
+    pub fn rows(&self) -> Vec<OptionRow<'_>> {
+        let or_dash = |text: Option<String>| text.unwrap_or_else(|| "-".to_owned());
+        let rows = self.options().map(|option| OptionRow {
+            option: option.spelling(),
+            kind: option.kind().to_string(),
+            values: self.values(option),
+            at_o2: or_dash(
+                option.default_at(specbake::flags::Level::O2).map(|value| value.to_string()),
+            ),
+            hazard: or_dash(option.hazard().map(|hazard| hazard.to_string())),
+            description: option.help(),
+        });
+        rows.collect()
+    }
+}

@@ -13,7 +13,7 @@ mod html;
 mod verify;
 
 pub use ck::CkStyle;
-pub use export::Export;
+pub use export::{Export, OptionRow};
 pub use verify::Verifier;
 
 /// Why flags could not be verified or exported. Its text says what to do.

@@ -3,6 +3,7 @@
 use std::fmt::{self, Write};
 
 use serde::{Serialize, Serializer};
+use specbake::columns;
 
 use crate::kernel::Text;
 
@@ -51,6 +52,22 @@ impl fmt::Display for Cell<'_> {
             Value::Text(text) => f.write_str(text),
             Value::Numbers(numbers) => Joined(numbers, ',').fmt(f),
             Value::Names(names, separator) => Joined(names, separator).fmt(f),
+        }
+    }
+}
+
+impl<'a> From<Cell<'a>> for columns::Cell<'a> {
+    fn from(cell: Cell<'a>) -> Self {
+        match cell.0 {
+            Value::Id(None) => Self::MISSING.labelled("-"),
+            Value::Numbers([]) | Value::Names([], _) => Self::list([], ',').labelled("-"),
+            Value::Count(count) => count.into(),
+            Value::Id(Some(id)) => id.into(),
+            Value::Text(text) => Self::text(text),
+            Value::Numbers(numbers) => Self::list(numbers.iter().map(|&it| it.into()), ','),
+            Value::Names(names, separator) => {
+                Self::list(names.iter().map(|it| Self::text(&**it)), separator)
+            }
         }
     }
 }

@@ -24,6 +24,7 @@ mod cell;
 mod error;
 mod kernel;
 mod link;
+mod listing;
 mod name;
 mod read;
 mod room;
@@ -38,6 +39,7 @@ pub use specbake::profile::Column;
 pub use self::cell::Cell;
 pub use self::error::Error;
 pub use self::kernel::Kernel;
+pub use self::listing::{Listing, ListingError, Order};
 pub use self::totals::Total;
 
 /// The kernels of a profile, in the order in which they ran.

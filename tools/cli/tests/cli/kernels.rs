@@ -161,3 +161,64 @@ fn corpus_registries_bake_by_every_route() {
     let sparse = package.write("sparse.yml", "kind: kernels\nops: sparse.yaml\nkernels: [a B L f]");
     run(&["check", "--strict", text(&sparse)]).ok();
 }
+
+#[test]
+fn finds_every_operator_file_and_keeps_sparse_operators_apart() {
+    let root = Scratch::default();
+    let entry = |op, kernel, shape| {
+        format!("- op: {op}\n  infer_meta: {{func: {shape}}}\n  kernel: {{func: '{kernel}'}}\n")
+    };
+    for (file, text) in [
+        ("ops.yaml", entry("abs", "abs", "Dense")),
+        ("sparse_ops.yaml", entry("abs", "abs_coo{sparse_coo -> sparse_coo}", "Sparse")),
+        ("backward.yaml", entry("abs_grad", "abs_grad", "Backward")),
+        ("inconsistent/dygraph_ops.yaml", entry("add", "add", "Dynamic")),
+        ("inconsistent/update_ops.yaml", "# None yet.\n".to_owned()),
+        ("op_compat.yaml", "- op: abs\n".to_owned()),
+    ] {
+        root.write(&format!("paddle/phi/ops/yaml/{file}"), text);
+    }
+    let lines = ["abs", "abs_coo", "abs_grad", "add"]
+        .map(|name| format!("{name} CPU ALL_LAYOUT f_{name} float\n"));
+    let (list, root) = (root.write("kernels.txt", lines.concat()), root.path(""));
+    let args = [
+        "kernels",
+        "--paddle_root_path",
+        root.to_str().unwrap(),
+        "--kernels",
+        list.to_str().unwrap(),
+    ];
+    let rows: Vec<Vec<String>> = serde_json::from_str(&run(&args).ok()).unwrap();
+    assert_eq!(
+        rows.iter().map(|row| &*row[5]).collect::<Vec<_>>(),
+        ["Dense", "Sparse", "Backward", "Dynamic"]
+    );
+    let report = run(&[&args[..], &["--report"]].concat()).ok();
+    assert!(report.contains("\nabs ") && report.contains("\nsparse_abs "), "{report}");
+}
+
+#[test]
+fn an_operator_file_without_a_readable_entry_is_refused() {
+    let folder = Scratch::default();
+    for text in ["- name: abs", "- func: abs", "- 1"] {
+        let file = folder.write("ops.yaml", text);
+        assert!(
+            run(&["kernels", "--ops", file.to_str().unwrap()])
+                .refused()
+                .contains("no entry of this file")
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs SPECBAKE_CORPUS"]
+fn reads_pytorchs_operators() {
+    let file = specbake_testkit::corpus("faults/specs/native_functions.yaml");
+    let rows: Vec<Vec<String>> =
+        serde_json::from_str(&run(&["kernels", "--ops", file.to_str().unwrap()]).ok()).unwrap();
+    let kernels = [("CPU", "stretch_out"), ("CUDA", "stretch_out"), ("MPS", "stretch_out_mps")];
+    let expected = ["stretch.Tensor", "stretch.out"]
+        .into_iter()
+        .flat_map(|name| kernels.map(|it| [name, it.0, it.1]));
+    assert!(rows.iter().map(|row| [&*row[0], &row[1], &row[3]]).eq(expected));
+}

@@ -1,18 +1,15 @@
 //! Options in any self-describing serde format: flat or nested, quoted or bare.
 
-use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::ToString;
 use alloc::vec::Vec;
 
 use serde::de::{self, Deserialize, Deserializer};
 use serde::ser::{Serialize, Serializer};
 
-use super::field::{kind_of, strip};
-use super::layers::apply;
-use super::syntax::{Form, Input};
-use super::tree::{self, Node};
-use super::value::Data;
-use super::{Error, Fault, Layers, Options};
+use super::{tree, visitor};
+use crate::options::slot::Place;
+use crate::options::value::Data;
+use crate::options::{Entries, Entry, Layers, Options, Origin};
 
 #[doc(hidden)]
 #[macro_export]
@@ -44,9 +41,32 @@ macro_rules! __serde_impls {
 }
 
 pub fn serialize<T: Options, S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(
-        value.entries().map(|entry| (entry.key().to_string(), entry.data())).collect::<Vec<_>>(),
-    )
+    Place::of(value).serialize(serializer)
+}
+
+/// A map with dotted keys.
+impl Serialize for Place<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let members =
+            Entries::new(*self).outside_lists().map(|it| (it.key().to_string(), Held(it)));
+        serializer.collect_map(members.collect::<Vec<_>>())
+    }
+}
+
+/// The value of an entry.
+struct Held<'a>(Entry<'a>);
+
+impl Serialize for Held<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (Data::Groups(len), Some(list)) = (self.0.data(), self.0.value) else {
+            return self.0.data().serialize(serializer);
+        };
+        let content = self.0.slot.field.content;
+        serializer.collect_seq((0..len).map(|nth| Place {
+            group: &content.groups[0],
+            value: (content.child)(list, nth).map(|it| it.1),
+        }))
+    }
 }
 
 impl Serialize for Data<'_> {
@@ -65,8 +85,13 @@ impl Serialize for Data<'_> {
             Self::Unsigned(value) => serializer.collect_str(&value),
             Self::Single(value) => value.serialize(serializer),
             Self::Double(value) => value.serialize(serializer),
-            Self::Text(text) => serializer.collect_str(text),
             Self::List(list) => Self::items(list).collect::<Vec<_>>().serialize(serializer),
+            Self::Map(map) => {
+                let pairs = map.pairs().into_iter();
+                serializer
+                    .collect_map(pairs.map(|[name, value]| (name.unquoted().to_string(), value)))
+            }
+            _ => serializer.collect_str(&self.unquoted()),
         }
     }
 }
@@ -90,41 +115,8 @@ impl<T: Options> Layers<T> {
     /// # Errors
     ///
     /// If the input is not such a map. Faults of single options wait for [`finish`](Self::finish).
-    pub fn deserialize<'de, D: Deserializer<'de>>(
-        mut self,
-        deserializer: D,
-    ) -> Result<Self, D::Error> {
-        let mut entries = tree::read(deserializer, T::__FIELDS)?;
-        // By this key, an editor finds the schema.
-        entries.retain(|(key, _)| key != "$schema");
-        self.apply_map("", entries);
-        Ok(self)
+    pub fn deserialize<'de, D: Deserializer<'de>>(self, deserializer: D) -> Result<Self, D::Error> {
+        let members = visitor::read(deserializer, Some(Place::declared::<T>()), &|_| 0)?;
+        Ok(self.layer(|reader| tree::apply(reader, members, Origin::Text)))
     }
-
-    fn apply_map(&mut self, prefix: &str, entries: Vec<(String, Node)>) {
-        for (key, node) in entries {
-            let key = format!("{prefix}{key}");
-            let kind = kind_of(T::__FIELDS, &key);
-            match (kind.and_then(|kind| node.misfit(kind)), node) {
-                (_, Node::Map(inner)) if !inner.is_empty() || is_group(&self.value, &key) => {
-                    self.apply_map(&format!("{key}."), inner);
-                }
-                (_, Node::Text(text)) => {
-                    let input = Input { text: &text, form: Form::Exact };
-                    apply(&mut self.value, &key, input, &mut self.errors);
-                }
-                (None, node) => {
-                    apply(&mut self.value, &key, Input::bare(&node.to_string()), &mut self.errors);
-                }
-                (Some(invalid), node) => Error::record(&mut self.errors, || {
-                    let text = if let Node::Null = node { "null".into() } else { node.to_string() };
-                    Fault::bad_value::<T>(&key, "", &text, &invalid)
-                }),
-            }
-        }
-    }
-}
-
-fn is_group<T: Options>(value: &T, prefix: &str) -> bool {
-    value.entries().any(|entry| strip(&entry.key().to_string(), prefix).is_some())
 }

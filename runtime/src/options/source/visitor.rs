@@ -1,4 +1,4 @@
-//! What a self-describing serde format holds, before it is applied to options.
+//! Any self-describing serde format as a tree.
 
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -7,69 +7,36 @@ use core::fmt;
 
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::field::{Field, MAX_DEPTH, kind_of};
-use super::value::{Data, Invalid, Kind};
+use super::tree::{MAX_NESTING, Member, Node, merged};
+use crate::options::slot::Place;
+use crate::options::value::Kind;
 
 /// With its feature `arbitrary_precision`, `serde_json` gives a number as a map with this one key.
 const JSON_NUMBER: &str = "$serde_json::private::Number";
 
-/// A value. It displays in the text form.
-pub(super) enum Node {
-    Null,
-    Word(String),
-    /// A number whose spelling is lost: `3.10` has become `3.1`.
-    Float(f64),
-    Text(String),
-    List(Vec<Node>),
-    Map(Vec<(String, Node)>),
-}
-
-/// The entries of a map of options.
+/// The members of a map of options. `declared` tells which are text, where the format must be
+/// asked for that; `line_of` finds a key that the format lends.
 pub(super) fn read<'de, D: Deserializer<'de>>(
     deserializer: D,
-    fields: &'static [Field],
-) -> Result<Vec<(String, Node)>, D::Error> {
-    match deserializer.deserialize_map(Reader { fields, key: "", kind: None, depth: 0 })? {
-        Node::Map(entries) => Ok(entries),
+    declared: Option<Place<'_>>,
+    line_of: &dyn Fn(&str) -> usize,
+) -> Result<Vec<Member>, D::Error> {
+    match deserializer.deserialize_map(Reader {
+        declared,
+        line_of,
+        key: "",
+        kind: None,
+        depth: 0,
+    })? {
+        Node::Map(members) => Ok(members),
         _ => Err(de::Error::custom("expected a map of options")),
-    }
-}
-
-impl Node {
-    /// Why the shape does not suit `kind`: otherwise a string option would take a list's text.
-    pub(super) fn misfit(&self, kind: Kind) -> Option<Invalid> {
-        match (self, kind) {
-            (Self::Null, Kind::Optional(_)) => None,
-            (_, Kind::Optional(inner)) => self.misfit(*inner),
-            (Self::List(items), Kind::List(inner)) => items.iter().find_map(|it| it.misfit(*inner)),
-            (Self::Float(_), Kind::List(inner)) => self.misfit(*inner),
-            (Self::Float(_), Kind::Text) => {
-                Some(Invalid::because("a number may have lost digits; put quotes around it"))
-            }
-            (Self::Word(_) | Self::Float(_) | Self::Text(_), _) => None,
-            _ => Some(Invalid::default()),
-        }
-    }
-}
-
-impl fmt::Display for Node {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Null => f.write_str("none"),
-            Self::Word(word) => f.write_str(word),
-            Self::Float(number) => write!(f, "{number:?}"),
-            Self::Text(text) => Data::Text(text).write(Kind::Optional(&Kind::Text), f),
-            Self::List(items) => {
-                write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(","))
-            }
-            Self::Map(_) => f.write_str("{...}"),
-        }
     }
 }
 
 #[derive(Clone, Copy)]
 struct Reader<'a> {
-    fields: &'static [Field],
+    declared: Option<Place<'a>>,
+    line_of: &'a dyn Fn(&str) -> usize,
     /// The full key of the value, and what its option takes, if it has one.
     key: &'a str,
     kind: Option<Kind>,
@@ -88,8 +55,13 @@ fn is_yaml_text<D>() -> bool {
 impl Reader<'_> {
     /// Whether the value is wanted as text. A key that is also a prefix may hold a map.
     fn wants_text(&self, kind: Kind) -> bool {
-        matches!(kind, Kind::Text | Kind::Parsed | Kind::Choice(_))
-            && !super::field::has_prefix(self.fields, self.key)
+        matches!(kind, Kind::Text | Kind::Form(_) | Kind::Char | Kind::Choice(_))
+            && !self.declared.is_some_and(|declared| declared.is_prefix(self.key))
+    }
+
+    fn kind_of(&self, key: &str) -> Option<Kind> {
+        let found = self.declared?.find(key)?;
+        Some(if found.name.is_some() { found.slot.kind().item() } else { found.slot.kind() })
     }
 }
 
@@ -97,7 +69,7 @@ impl<'de> DeserializeSeed<'de> for Reader<'_> {
     type Value = Node;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Node, D::Error> {
-        if self.depth > 4 * MAX_DEPTH {
+        if self.depth > MAX_NESTING {
             return Err(de::Error::custom("options are nested too deeply"));
         }
         let inner = Self { depth: self.depth + 1, ..self };
@@ -168,38 +140,56 @@ impl<'de> Visitor<'de> for Reader<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Node, A::Error> {
-        let kind = if let Some(Kind::List(&inner)) = self.kind { Some(inner) } else { None };
-        core::iter::from_fn(|| list.next_element_seed(Self { kind, ..self }).transpose())
+        let kind =
+            self.kind.filter(|it| matches!(it, Kind::List(_) | Kind::Array(..))).map(Kind::item);
+        let first = format!("{}.0", self.key);
+        let key = if let Some(Kind::Groups) = self.kind { &first } else { self.key };
+        core::iter::from_fn(|| list.next_element_seed(Reader { key, kind, ..self }).transpose())
             .collect::<Result<_, _>>()
             .map(Node::List)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Node, A::Error> {
-        let (mut merged, mut entries) = (Vec::new(), Vec::new());
-        while let Some(name) = map.next_key::<String>()? {
+        let (mut members, mut line) = (Vec::new(), 1);
+        while let Some((name, own_line)) = map.next_key_seed(Name(self.line_of))? {
             if name == JSON_NUMBER {
                 return map.next_value().map(Node::Word);
-            } else if name == "<<" {
-                merged.extend(merges(map.next_value_seed(Self { kind: None, ..self })?)?);
-                continue;
             }
+            line = own_line.unwrap_or(line);
             let key = &format!("{}{}{name}", self.key, if self.key.is_empty() { "" } else { "." });
-            let reader = Reader { key, kind: kind_of(self.fields, key), ..self };
-            entries.push((name, map.next_value_seed(reader)?));
+            let reader = match name.as_str() {
+                "<<" => Reader { kind: None, ..self },
+                _ => Reader { key, kind: self.kind_of(key), ..self },
+            };
+            members.push(Member { name, line, value: map.next_value_seed(reader)? });
         }
-        // Later entries win, so what YAML's `<<` merges goes first.
-        merged.retain(|(name, _)| entries.iter().all(|own| own.0 != *name));
-        merged.append(&mut entries);
-        Ok(Node::Map(merged))
+        merged(members).map(Node::Map).map_err(de::Error::custom)
     }
 }
 
-/// The entries that a merge key stands for, those of its first map last.
-fn merges<E: de::Error>(value: Node) -> Result<Vec<(String, Node)>, E> {
-    let maps = if let Node::List(maps) = value { maps } else { alloc::vec![value] };
-    maps.into_iter().try_rfold(Vec::new(), |mut all, map| {
-        let Node::Map(entries) = map else { return Err(E::custom("`<<` merges only maps")) };
-        all.extend(entries);
-        Ok(all)
-    })
+/// Reads a key, and its line if that can be told.
+struct Name<'a>(&'a dyn Fn(&str) -> usize);
+
+impl<'de> DeserializeSeed<'de> for Name<'_> {
+    type Value = (String, Option<usize>);
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        deserializer.deserialize_string(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Name<'_> {
+    type Value = (String, Option<usize>);
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the key of an option")
+    }
+
+    fn visit_str<E>(self, name: &str) -> Result<Self::Value, E> {
+        Ok((name.into(), None))
+    }
+
+    fn visit_borrowed_str<E>(self, name: &'de str) -> Result<Self::Value, E> {
+        Ok((name.into(), Some(self.0(name))))
+    }
 }

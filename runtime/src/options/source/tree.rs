@@ -1,0 +1,216 @@
+//! What a file or a deserializer holds, and how that is applied to options.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::fmt;
+
+use crate::options::reader::Reader;
+use crate::options::syntax::{Input, write_name};
+use crate::options::value::{Data, Invalid, Kind};
+use crate::options::{Fault, Origin};
+
+/// Lists and maps within each other, at most.
+pub(super) const MAX_NESTING: usize = 32;
+
+/// A value. It displays in the text form.
+#[derive(Clone)]
+#[allow(dead_code, reason = "each format makes only some of these")]
+pub(super) enum Node {
+    Null,
+    Word(String),
+    /// A number whose spelling is lost: `3.10` has become `3.1`.
+    Float(f64),
+    Text(String),
+    List(Vec<Node>),
+    Map(Vec<Member>),
+}
+
+/// An entry of a map.
+#[derive(Clone)]
+pub(super) struct Member {
+    pub name: String,
+    #[cfg_attr(not(any(feature = "toml", feature = "json", feature = "yaml")), allow(dead_code))]
+    pub line: usize,
+    pub value: Node,
+}
+
+impl Node {
+    /// Why the shape does not suit `kind`: otherwise a string option would take a list's text.
+    fn misfit(&self, kind: Kind) -> Option<Invalid> {
+        match (self, kind) {
+            (Self::Null, Kind::Optional(_) | Kind::Section) => None,
+            (_, Kind::Optional(inner)) => self.misfit(*inner),
+            (Self::List(items), Kind::List(inner) | Kind::Array(inner, _)) => {
+                items.iter().find_map(|item| item.misfit(*inner))
+            }
+            (Self::Map(members), Kind::Map(_, inner)) => {
+                members.iter().find_map(|member| member.value.misfit(*inner))
+            }
+            (Self::Float(_), Kind::List(inner)) => self.misfit(*inner),
+            (Self::Float(_), Kind::Text) => {
+                Some(Invalid::because("a number may have lost digits; put quotes around it"))
+            }
+            (Self::Word(_) | Self::Float(_) | Self::Text(_), _) => None,
+            _ => Some(Invalid::default()),
+        }
+    }
+
+    fn is_map(&self) -> bool {
+        matches!(self, Self::Map(_))
+    }
+}
+
+impl fmt::Display for Node {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let comma = |at| if at == 0 { "" } else { "," };
+        match self {
+            Self::Null => return f.write_str("none"),
+            Self::Word(word) => return f.write_str(word),
+            Self::Float(number) => return write!(f, "{number:?}"),
+            Self::Text(text) => return Data::Text(text).text(Kind::Optional(&Kind::Text)).fmt(f),
+            Self::List(items) => {
+                f.write_str("[")?;
+                items.iter().enumerate().try_for_each(|(at, it)| write!(f, "{}{it}", comma(at)))?;
+            }
+            Self::Map(members) => {
+                f.write_str("[")?;
+                for (at, Member { name, value, .. }) in members.iter().enumerate() {
+                    f.write_str(comma(at))?;
+                    write_name(f, name)?;
+                    write!(f, "={value}")?;
+                }
+            }
+        }
+        f.write_str("]")
+    }
+}
+
+/// `members` with what YAML's `<<` stands for: the entries of other maps that it lacks.
+#[cfg(any(feature = "serde", feature = "json", feature = "yaml"))]
+pub(super) fn merged(members: Vec<Member>) -> Result<Vec<Member>, &'static str> {
+    let (merges, mut members): (Vec<_>, Vec<_>) =
+        members.into_iter().partition(|it| it.name == "<<");
+    if merges.is_empty() {
+        return Ok(members);
+    }
+    let mut names: alloc::collections::BTreeSet<_> =
+        members.iter().map(|it| it.name.clone()).collect();
+    let mut inherited = Vec::new();
+    for merge in merges {
+        for map in if let Node::List(maps) = merge.value { maps } else { alloc::vec![merge.value] }
+        {
+            let Node::Map(entries) = map else { return Err("`<<` merges only maps") };
+            inherited.extend(entries.into_iter().filter(|it| names.insert(it.name.clone())));
+        }
+    }
+    inherited.append(&mut members);
+    Ok(inherited)
+}
+
+/// Applies the outermost map of a document.
+pub(super) fn apply(reader: &mut Reader<'_>, mut members: Vec<Member>, origin: Origin) {
+    // By this key, an editor finds the schema.
+    members.retain(|member| member.name != "$schema");
+    Walk { reader, origin }.members("", members);
+}
+
+struct Walk<'a, 'r> {
+    reader: &'a mut Reader<'r>,
+    /// With the line of the key that was met last.
+    origin: Origin,
+}
+
+impl Walk<'_, '_> {
+    fn set(&mut self, key: &str, text: &str) {
+        self.reader.apply(key, Input::bare(text), &self.origin);
+    }
+
+    fn members(&mut self, prefix: &str, members: Vec<Member>) {
+        for member in members {
+            self.move_to(&member);
+            match prefix {
+                "" => self.value(&member.name, member.value),
+                _ => self.value(&format!("{prefix}.{}", member.name), member.value),
+            }
+        }
+    }
+
+    #[allow(unused_variables, reason = "only files have lines")]
+    fn move_to(&mut self, member: &Member) {
+        #[cfg(any(feature = "toml", feature = "json", feature = "yaml"))]
+        if let Origin::File { line, .. } = &mut self.origin {
+            *line = Some(member.line);
+        }
+    }
+
+    fn value(&mut self, key: &str, node: Node) {
+        let root = self.reader.target.root();
+        let Some(found) = root.find(key) else {
+            return match node {
+                Node::Map(members) if !members.is_empty() => self.members(key, members),
+                Node::Map(_) | Node::Null if root.is_prefix(key) => {}
+                _ => self.set(key, ""),
+            };
+        };
+        let slot = found.slot;
+        let kind = match (slot.kind(), found.name) {
+            (Kind::Map(_, values), Some(_)) => *values,
+            (kind, _) => kind,
+        };
+        let is_option = found.name.is_none();
+        match (kind, node) {
+            (Kind::Section, Node::Map(members)) => {
+                self.set(key, "true");
+                self.members(&slot.key.to_string(), members);
+            }
+            (Kind::Groups, Node::List(items)) if items.iter().all(Node::is_map) => {
+                self.set(key, "[]");
+                for (index, item) in items.into_iter().enumerate() {
+                    let (key, Node::Map(members)) = (format!("{}.{index}", slot.key), item) else {
+                        continue;
+                    };
+                    self.reader.target.set(&key, Input::bare("true"));
+                    self.members(&key, members);
+                }
+            }
+            (Kind::Map(..), Node::Map(members)) if is_option => {
+                // A file's map takes the place of the declared one, and adds to that of a layer.
+                let is_declared =
+                    !self.reader.log.starts_from_code && !self.reader.log.ledger().has(&slot);
+                if slot.preset && is_declared {
+                    self.set(key, "[]");
+                }
+                self.members(key, members);
+            }
+            (Kind::Choice(names), Node::Map(members)) if !slot.field.content.groups.is_empty() => {
+                for member in members {
+                    self.move_to(&member);
+                    let is_variant =
+                        names.iter().any(|name| name.eq_ignore_ascii_case(&member.name));
+                    match member.value {
+                        Node::Map(inner) if is_variant => {
+                            self.set(key, &member.name);
+                            self.members(key, inner);
+                        }
+                        _ => self.members(key, alloc::vec![member]),
+                    }
+                }
+            }
+            (_, Node::Map(members))
+                if is_option && !members.is_empty() && !matches!(kind.present(), Kind::Map(..)) =>
+            {
+                self.members(key, members);
+            }
+            (_, Node::Map(members)) if members.is_empty() && root.is_prefix(key) => {}
+            (_, Node::Text(text)) => self.reader.apply(key, Input::exact(&text), &self.origin),
+            (_, node) => match node.misfit(kind) {
+                None => self.set(key, &node.to_string()),
+                Some(invalid) => self.reader.log.fault(|| {
+                    let text = if let Node::Null = node { "null".into() } else { node.to_string() };
+                    Fault::bad_value(key, &found, &text, &invalid, &self.origin)
+                }),
+            },
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! What is made of all the options of a value: its text, its fingerprint, and how it differs.
+
+use core::cmp::Ordering;
+use core::fmt;
+
+use super::slot::Place;
+use super::value::Kind;
+use super::{Entries, Entry, Options};
+use crate::fingerprint::Fingerprinter;
+
+/// The text form of `value`.
+pub fn display<T: Options>(value: &T, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    write_text(Place::of(value), f)
+}
+
+fn write_text(root: Place<'_>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let mut separator = "";
+    let mut item =
+        |item: fmt::Arguments<'_>| write!(f, "{}{item}", core::mem::replace(&mut separator, ","));
+    for entry in Entries::new(root).with_implied() {
+        let (key, kind) = (entry.key(), entry.slot.kind());
+        #[cfg(feature = "alloc")]
+        if let Some(pairs) = named_values(&entry) {
+            if entry.slot.preset {
+                item(format_args!("{key}=[]"))?;
+            }
+            for [name, value] in pairs {
+                item(format_args!("{key}.{}={}", name.unquoted(), value.text(kind.item())))?;
+            }
+            continue;
+        }
+        if !entry.is_implied() || (entry.slot.preset && matches!(kind, Kind::Groups)) {
+            item(format_args!("{key}={}", entry.value()))?;
+        }
+    }
+    Ok(())
+}
+
+/// The entries of a map, if it has some and each can be written with a key of its own.
+#[cfg(feature = "alloc")]
+pub(super) fn named_values<'a>(
+    entry: &Entry<'a>,
+) -> Option<alloc::vec::Vec<[super::value::Data<'a>; 2]>> {
+    let super::value::Data::Map(map) = entry.data() else { return None };
+    let pairs = map.pairs();
+    let are_plain = pairs.iter().all(|[name, _]| super::syntax::is_plain_name(&name.unquoted()));
+    (entry.slot.field.is_map() && are_plain && !pairs.is_empty()).then_some(pairs)
+}
+
+pub(super) fn fingerprint(root: Place<'_>) -> u64 {
+    let tracked = Entries::new(root).with_keyless().with_implied().filter(Entry::is_tracked);
+    let by_key = |a: &Entry<'_>, b: &Entry<'_>| a.slot.key.bytes().cmp(b.slot.key.bytes());
+    #[cfg(feature = "alloc")]
+    let sorted = {
+        let mut all: alloc::vec::Vec<_> = tracked.collect();
+        all.sort_by(by_key);
+        all
+    };
+    #[cfg(not(feature = "alloc"))]
+    let sorted = core::iter::successors(tracked.clone().min_by(by_key), |last| {
+        tracked.clone().filter(|entry| by_key(entry, last).is_gt()).min_by(by_key)
+    });
+
+    let mut hash = Fingerprinter::default();
+    for entry in sorted {
+        entry.slot.key.bytes().for_each(|byte| hash.write(&[byte]));
+        hash.write(b"=");
+        entry.data().digest(&mut |bytes| hash.write(bytes));
+    }
+    hash.finish()
+}
+
+pub(super) fn diff<'a>(
+    ours: Place<'a>,
+    theirs: Place<'a>,
+) -> impl Iterator<Item = (Entry<'a>, Entry<'a>)> {
+    let options = |root| Entries::new(root).with_keyless().filter(|it| !it.is_holder()).peekable();
+    let (mut ours, mut theirs) = (options(ours), options(theirs));
+    let absent = |entry: Entry<'a>| Entry { value: None, ..entry };
+    let pairs = core::iter::from_fn(move || {
+        let order = match (ours.peek(), theirs.peek()) {
+            (Some(ours), Some(theirs)) => ours.slot.path.cmp(&theirs.slot.path),
+            (ours, theirs) => theirs.is_some().cmp(&ours.is_some()),
+        };
+        match order {
+            Ordering::Less => ours.next().map(|entry| (entry, absent(entry))),
+            Ordering::Greater => theirs.next().map(|entry| (absent(entry), entry)),
+            Ordering::Equal => ours.next().zip(theirs.next()),
+        }
+    });
+    pairs.filter(|(ours, theirs)| !ours.same_value(theirs))
+}
