@@ -1,4 +1,6 @@
-//! Parsing options against `serde_json` and clap, and building the derive against serde's.
+//! Options against serde, clap and figment: parsing, loading a whole configuration, and building.
+//!
+//! `--speed` leaves out the clean builds.
 
 use specbake_benches::{Target, program, race, report, run};
 use specbake_testkit::Scratch;
@@ -11,10 +13,46 @@ serde_json = "1"
 specbake = { path = "ROOT", default-features = false, features = ["std", "matmul"] }
 "#;
 
+const OURS: &str =
+    r#"specbake = { path = "ROOT", default-features = false, features = ["derive", "toml"] }"#;
+const PEERS: &str = r#"
+bytesize = { version = "2", features = ["serde"] }
+clap = { version = "4", features = ["derive", "env"] }
+figment = { version = "0.10", features = ["env", "toml"] }
+humantime-serde = "1"
+serde = { version = "1", features = ["derive"] }
+"#;
+const CONFIG: &str = include_str!("../../examples/service/src/config.rs");
+const PEER: &str = include_str!("../programs/service_peer.rs");
+
 fn main() -> std::process::ExitCode {
     run(
         &program("parsing", DEPENDENCIES, include_str!("../programs/parsing.rs")),
         &["run", "--release"],
+    );
+
+    let loading =
+        program("loading", &format!("{OURS}{PEERS}"), include_str!("../programs/loading.rs"));
+    loading.write("src/config.rs", CONFIG);
+    loading.write("src/peer.rs", PEER);
+    loading.write("service.toml", include_str!("../../examples/service/service.toml"));
+    run(&loading, &["run", "--release"]);
+    if std::env::args().any(|arg| arg == "--speed") {
+        return specbake_benches::verdict();
+    }
+
+    let ours = program("service", OURS, include_str!("../../examples/service/src/main.rs"));
+    ours.write("src/config.rs", CONFIG);
+    let peer =
+        program("service", PEERS, "mod peer; fn main() { peer::load(std::env::args_os()); }");
+    peer.write("src/peer.rs", PEER);
+    let [ours, peer] = race(1, [&mut || clean_build(&ours), &mut || clean_build(&peer)]);
+    report(
+        "clean build of the service, against clap with figment",
+        "s",
+        ours,
+        peer,
+        Target::AtMost(1.0),
     );
 
     let ours = deriving(

@@ -61,7 +61,7 @@ fn main() {
     let mut from_args = || pass(|| Peer::from_arg_matches(&command.try_get_matches_from_mut(&args).unwrap()).unwrap());
     let [pairs, text, json, clap] = race(100, [&mut from_pairs, &mut from_text, &mut from_json, &mut from_args]).map(|pass| pass * 1e6);
     for (what, ours) in [("pairs", pairs), ("text", text)] {
-        report(&format!("{what}, against serde_json"), "ns", ours, json, Target::TimesFaster(2.0));
+        report(&format!("{what}, against serde_json"), "ns", ours, json, Target::TimesFaster(4.0));
         report(&format!("{what}, against clap"), "ns", ours, clap, Target::TimesFaster(20.0));
     }
 }

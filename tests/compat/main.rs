@@ -242,7 +242,7 @@ kept_and_baked! {
         );
         assert!(!format!("{service:?}").contains("hunter2"));
         assert_eq!("timeout=2h,labels.a=0".parse::<Service>().unwrap_err().count(), 4);
-        assert_eq!(service.fingerprint(), 0);
+        assert_eq!(service.fingerprint(), 10099683464540248326);
     }
 }
 

@@ -1,0 +1,37 @@
+//! One configuration from a file, variables and flags, by specbake and by clap with figment.
+
+mod config;
+#[allow(dead_code)]
+mod peer;
+mod timing;
+
+use std::hint::black_box;
+
+use specbake::Options;
+use timing::{Target, race, report};
+
+const ARGS: [&str; 6] = ["service", "--compress=false", "-l", "0.0.0.0:443", "--timeout", "5s"];
+
+fn load() -> config::Config {
+    config::Config::layers().optional_file("service.toml").env("SERVICE").args(ARGS).finish().unwrap()
+}
+
+fn main() {
+    // Both read the whole environment, so it is kept to the size of a container's.
+    let others = std::env::vars_os().map(|(name, _)| name).skip(20).collect::<Vec<_>>();
+    unsafe {
+        others.iter().for_each(|name| std::env::remove_var(name));
+        std::env::set_var("SERVICE_WORKERS", "16");
+        std::env::set_var("API_TOKEN", "secret");
+    }
+    let (ours, peer) = (load(), peer::load(ARGS));
+    assert_eq!(
+        (ours.listen, ours.timeout, ours.workers, ours.upstreams[0].weight, ours.labels, ours.token),
+        (peer.listen, peer.timeout, peer.workers, peer.upstreams[0].weight, peer.labels, peer.token)
+    );
+    let [ours, peer] = race(
+        50,
+        [&mut || (0..100).for_each(|_| drop(black_box(load()))), &mut || (0..100).for_each(|_| drop(black_box(peer::load(ARGS))))],
+    );
+    report("loading, against clap with figment", "µs", ours * 1e4, peer * 1e4, Target::TimesFaster(3.0));
+}
