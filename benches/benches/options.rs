@@ -31,8 +31,11 @@ fn main() -> std::process::ExitCode {
         &["run", "--release"],
     );
 
-    let loading =
-        program("loading", &format!("{OURS}{PEERS}"), include_str!("../programs/loading.rs"));
+    let loading = program(
+        "loading",
+        &format!("{OURS}{PEERS}toml = \"1\""),
+        include_str!("../programs/loading.rs"),
+    );
     loading.write("src/config.rs", CONFIG);
     loading.write("src/peer.rs", PEER);
     loading.write("service.toml", include_str!("../../examples/service/service.toml"));

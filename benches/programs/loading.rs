@@ -16,6 +16,16 @@ fn load() -> config::Config {
     config::Config::layers().optional_file("service.toml").env("SERVICE").args(ARGS).finish().unwrap()
 }
 
+/// What any loader must do.
+fn inputs_alone() -> usize {
+    let text = std::fs::read_to_string("service.toml").unwrap();
+    toml::de::DeTable::parse(&text).unwrap().get_ref().len() + std::env::vars_os().count()
+}
+
+fn pass<T>(load: impl Fn() -> T) {
+    (0..100).for_each(|_| drop(black_box(load())));
+}
+
 fn main() {
     // Both read the whole environment, so it is kept to the size of a container's.
     let others = std::env::vars_os().map(|(name, _)| name).skip(20).collect::<Vec<_>>();
@@ -29,9 +39,7 @@ fn main() {
         (ours.listen, ours.timeout, ours.workers, ours.upstreams[0].weight, ours.labels, ours.token),
         (peer.listen, peer.timeout, peer.workers, peer.upstreams[0].weight, peer.labels, peer.token)
     );
-    let [ours, peer] = race(
-        50,
-        [&mut || (0..100).for_each(|_| drop(black_box(load()))), &mut || (0..100).for_each(|_| drop(black_box(peer::load(ARGS))))],
-    );
+    let [ours, peer, floor] = race(200, [&mut || pass(load), &mut || pass(|| peer::load(ARGS)), &mut || pass(inputs_alone)]);
     report("loading, against clap with figment", "µs", ours * 1e4, peer * 1e4, Target::TimesFaster(3.0));
+    println!("reading the file, the `toml` crate's parse and listing the environment alone: {:.2} µs", floor * 1e4);
 }

@@ -3,7 +3,6 @@
 use heck::{ToKebabCase, ToLowerCamelCase, ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
-use specbake_runtime::__internal::closest;
 use syn::meta::ParseNestedMeta;
 use syn::{Attribute, Data, DeriveInput, Expr, ExprLit, Fields, Lit, LitStr, Meta, Variant};
 
@@ -19,6 +18,18 @@ pub const CASES: &[(&str, Case)] = &[
     ("lowercase", str::to_lowercase),
     ("UPPERCASE", str::to_uppercase),
 ];
+
+/// The name that `typed` most likely misspells. The runtime has its own, but building that for the
+/// derives too would add a third to their time.
+fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let (typed, limit) = (typed.to_ascii_lowercase(), typed.len().div_ceil(3).min(8));
+    let near = known.into_iter().filter(|name| name.len().abs_diff(typed.len()) <= limit);
+    let ranked = near.map(|name| (strsim::osa_distance(&typed, &name.to_ascii_lowercase()), name));
+    ranked
+        .filter(|&(distance, _)| distance <= limit && distance < typed.len())
+        .min_by_key(|it| it.0)
+        .map(|it| it.1)
+}
 
 /// The help for a name that is not among `known`: the likely one, or else all if they are few.
 pub fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str> + Clone) -> String {

@@ -25,7 +25,7 @@ pub fn decoded(reader: impl Read) -> impl Read {
 }
 
 fn read(reader: impl Read, mebibytes: u64) -> io::Result<(String, bool)> {
-    let (mut bytes, most) = (Vec::new(), mebibytes << 20);
+    let (mut bytes, most) = (Vec::with_capacity(4096), mebibytes << 20);
     if reader.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
         return Err(io::Error::other(format!("it is larger than the limit of {mebibytes} MiB")));
     }

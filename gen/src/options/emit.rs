@@ -244,6 +244,11 @@ fn options<P>(root: &Path, model: &Struct<P>) -> TokenStream {
         wiring.checked = vec![quote!(true)];
     }
     let Wiring { sets, takes, swaps, mirrors, checks, checked } = wiring;
+    // Layers call `__set` from two places, so the optimiser would leave even a short one apart.
+    let inline = match described.len() {
+        ..=16 => quote!(#[inline(always)] #[allow(clippy::inline_always)]),
+        _ => quote!(#[inline]),
+    };
     let sets = sets.into_iter().flatten();
     let mirror = (!mirrors.is_empty())
         .then(|| quote!(fn __mirror(&mut self, __model: &Self) { #(#mirrors)* }));
@@ -260,7 +265,7 @@ fn options<P>(root: &Path, model: &Struct<P>) -> TokenStream {
                 }
             }
 
-            #[inline]
+            #inline
             fn __set(&mut self, __key: &::core::primitive::str, __input: #rt::Input<'_>) -> #rt::Outcome {
                 #(#sets)*
                 ::core::option::Option::None

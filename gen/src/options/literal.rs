@@ -1,23 +1,16 @@
-//! Values that are written as text but are no strings. The runtime's own parsers read them while
-//! generating, so a mistake is reported at its place.
+//! Values as constant expressions. Text is parsed while generating, so that a mistake is reported
+//! at its place.
 
 use std::fmt::Debug;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV6};
-use std::time::Duration;
 
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
-use specbake_runtime::options::__private::{Input, Value};
-use specbake_runtime::options::ByteSize;
 use syn::Path;
 
 /// A value that can be written as a constant expression.
-pub(super) trait Constant: Value {
+pub(super) trait Constant {
     fn tokens(&self, root: &Path) -> TokenStream;
-}
-
-pub(super) fn parse<T: Value>(text: &str) -> Option<T> {
-    T::parse(Input::bare(text)).ok()
 }
 
 /// The expression that some text stands for, if it is valid.
@@ -25,13 +18,12 @@ pub(super) type Reader = fn(&str, &Path) -> Option<TokenStream>;
 
 macro_rules! readers {
     ($($ty:ident)*) => {
-        &[$((stringify!($ty), |text, root| Some(parse::<$ty>(text)?.tokens(root)))),*]
+        &[$((stringify!($ty), |text, root| Some(text.trim().parse::<$ty>().ok()?.tokens(root)))),*]
     };
 }
 
 pub(super) const ADDRESSES: &[(&str, Reader)] =
     readers!(IpAddr Ipv4Addr Ipv6Addr SocketAddr SocketAddrV4 SocketAddrV6);
-pub(super) const QUANTITIES: &[(&str, Reader)] = readers!(Duration ByteSize);
 
 macro_rules! numbers {
     ($($ty:ty)*) => {$(
@@ -64,14 +56,15 @@ fn number(number: impl Debug) -> TokenStream {
     (grouped + exponent).parse().expect("a finite number is a token")
 }
 
-impl Constant for Duration {
+impl Constant for std::time::Duration {
     fn tokens(&self, _: &Path) -> TokenStream {
         let (seconds, nanos) = (number(self.as_secs()), number(self.subsec_nanos()));
         quote!(::core::time::Duration::new(#seconds, #nanos))
     }
 }
 
-impl Constant for ByteSize {
+#[cfg(feature = "specs")]
+impl Constant for specbake_runtime::options::ByteSize {
     fn tokens(&self, root: &Path) -> TokenStream {
         let bytes = number(self.0);
         quote!(#root::options::ByteSize(#bytes))

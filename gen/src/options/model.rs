@@ -151,12 +151,16 @@ impl<P> Struct<P> {
         let mut found = Vec::new();
         for group in keyed(true) {
             for (key, place) in keyed(false).flat_map(|field| &field.keys) {
-                let inner = group.keys.iter().filter_map(|(prefix, _)| {
-                    specbake_runtime::options::__private::inside(key, prefix)
-                });
+                let inner = group.keys.iter().filter_map(|(prefix, _)| inside(key, prefix));
                 found.extend(inner.map(|inner| (place, key.as_str(), group, inner)));
             }
         }
         found
     }
+}
+
+/// The rest of `key` after `prefix` and a dot, or nothing if it is `prefix`.
+pub(super) fn inside<'a>(key: &'a str, prefix: &str) -> Option<&'a str> {
+    key.strip_prefix(prefix)
+        .and_then(|rest| if rest.is_empty() { Some(rest) } else { rest.strip_prefix('.') })
 }

@@ -1,12 +1,12 @@
 //! As much of a field's type as its spelling shows: enough to let a literal stand for its value.
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{GenericArgument, LitInt, LitStr, Path, PathArguments, Type};
 
 use super::emit::runtime;
-use super::literal::{ADDRESSES, QUANTITIES, Reader};
+use super::literal::{ADDRESSES, Reader};
 use crate::attribute::Errors;
 
 pub(super) enum Shape {
@@ -15,8 +15,10 @@ pub(super) enum Shape {
     Text,
     Path,
     NonZero,
-    /// A type that a string can spell, with its name.
-    Spelt(&'static str, Reader),
+    /// A number with a unit: the runtime's parser, and the message if that fails.
+    Quantity(&'static str, &'static str),
+    /// An address, with the name of its type.
+    Address(&'static str, Reader),
     Optional(Box<Self>),
     List(Box<Self>),
     Array(Box<Self>),
@@ -50,12 +52,18 @@ impl Shape {
                 "BTreeMap" | "HashMap",
                 [GenericArgument::Type(name), GenericArgument::Type(value), ..],
             ) => Self::Map(Box::new([Self::of(name), Self::of(value)])),
+            ("Duration", []) => {
+                Self::Quantity("duration", "this default is not a duration such as `1m30s`")
+            }
+            ("ByteSize", []) => {
+                Self::Quantity("size", "this default is not a size such as `64MiB`")
+            }
             ("bool" | "char", []) => Self::Primitive,
             _ if is_number => Self::Primitive,
             _ if name.starts_with("NonZero") => Self::NonZero,
             _ => {
-                let spelt = ADDRESSES.iter().chain(QUANTITIES).find(|(known, _)| *known == name);
-                spelt.map_or(Self::Unknown, |&(name, read)| Self::Spelt(name, read))
+                let spelt = ADDRESSES.iter().find(|(known, _)| *known == name);
+                spelt.map_or(Self::Unknown, |&(name, read)| Self::Address(name, read))
             }
         }
     }
@@ -83,7 +91,19 @@ impl Shape {
             }
             _ if is_call(&value) => value,
             (Self::Text | Self::Path, ..) => from(value),
-            (Self::Spelt(name, read), ..) => match syn::parse2::<LitStr>(value.clone()) {
+            (Self::Quantity(parser, message), ..)
+                if syn::parse2::<LitStr>(value.clone()).is_ok() =>
+            {
+                // A constant item is evaluated by `cargo check` too, which a `const` block is not.
+                let (runtime, parser) = (runtime(), Ident::new(parser, span));
+                let ty = if parser == "size" {
+                    quote!(#root::options::ByteSize)
+                } else {
+                    quote!(::core::time::Duration)
+                };
+                quote_spanned!(span=> { const __DEFAULT: #ty = #runtime::#parser(#value).expect(#message); __DEFAULT })
+            }
+            (Self::Address(name, read), ..) => match syn::parse2::<LitStr>(value.clone()) {
                 Ok(text) => read(&text.value(), root).unwrap_or_else(|| {
                     errors.at(&text, format!("this is not a value of type `{name}`"));
                     let runtime = runtime();
@@ -131,7 +151,7 @@ impl Shape {
         let converted =
             |value: &TokenStream| self.convert(value.clone(), root, &mut Errors::default());
         let is_number =
-            |shape: &Self| matches!(shape, Self::Primitive | Self::Unknown | Self::Spelt(..));
+            |shape: &Self| matches!(shape, Self::Primitive | Self::Unknown | Self::Quantity(..));
         match (self, default) {
             (_, None)
                 if is_number(self) || matches!(self, Self::Array(inner) if is_number(inner)) =>

@@ -5,10 +5,9 @@ use std::collections::HashSet;
 use heck::ToSnakeCase;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
-use specbake_runtime::options::__private::inside;
 use syn::Path;
 
-use super::model::{Field, Range, Role, Start, Struct};
+use super::model::{Field, Range, Role, Start, Struct, inside};
 use super::types::{Type, choose};
 use super::variants::Enum;
 use super::{declare, emit};

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
+use specbake_runtime::options::__private::{Input, Value as Parse};
 use specbake_runtime::options::ByteSize;
 use syn::Path;
 
@@ -257,14 +258,14 @@ pub(super) fn choose(value: Value<'_>, name: &Ident, variants: &[Variant]) -> Op
 }
 
 /// `values` of `None` stands for the type's own default, zero.
-fn numbers<T: Constant + PartialOrd + Default + Copy>(
+fn numbers<T: Constant + Parse + PartialOrd + Default + Copy>(
     values: Option<&[Value<'_>]>,
     range: Option<Value<'_>>,
     root: &Path,
 ) -> Option<(Vec<TokenStream>, Option<TokenStream>)> {
     let ty = std::any::type_name::<T>().rsplit("::").next()?;
     let parse = |text: &str, at: Value<'_>| {
-        literal::parse::<T>(text).or_else(|| {
+        T::parse(Input::bare(text)).ok().or_else(|| {
             at.reject(
                 format!("`{}` is not a value of type `{ty}`", text.trim()),
                 "correct it, or the type",

@@ -97,7 +97,7 @@ pub(super) fn takes(entry: &Entry<'_>, defaults: Place<'_>) -> impl Display {
         if slot.secret {
             f.write_str("; secret")?;
         }
-        if let Some(name) = slot.field.variable.filter(|_| !slot.key.is_in_list()) {
+        if let Some(name) = slot.field.variable.filter(|_| !slot.key().is_in_list()) {
             write!(f, "; from `{name}`")?;
         }
         slot.condition()

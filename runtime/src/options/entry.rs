@@ -24,7 +24,7 @@ pub struct Entry<'a> {
 impl<'a> Entry<'a> {
     /// The full key.
     pub fn key(&self) -> Key {
-        self.slot.key
+        self.slot.key()
     }
 
     /// The value in the text form, with quotes where it needs them. That of a secret too.
@@ -129,7 +129,7 @@ impl<'a> Entries<'a> {
         Self {
             open: [root; MAX_DEPTH],
             depth: 0,
-            prefix: Slot::ROOT,
+            prefix: Slot::root(place.group),
             with_keyless: false,
             with_implied: false,
             into_lists: true,

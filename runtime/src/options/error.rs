@@ -178,7 +178,7 @@ impl Fault {
 
     #[cfg(feature = "alloc")]
     pub(super) fn deprecated(key: &str, found: &Found<'_, '_>, origin: &Origin) -> Self {
-        let what = format_args!("is deprecated; use `{}`", found.slot.key);
+        let what = format_args!("is deprecated; use `{}`", found.slot.key());
         Self::about(FaultKind::Deprecated, key, origin, what)
     }
 
@@ -189,9 +189,9 @@ impl Fault {
     }
 
     pub(super) fn missing(slot: &Slot) -> Self {
-        let variable = slot.field.variable.filter(|_| !slot.key.is_in_list());
+        let variable = slot.field.variable.filter(|_| !slot.key().is_in_list());
         let hint = shown(|f| variable.map_or(Ok(()), |name| write!(f, "; set it, or `{name}`")));
-        Self::new(FaultKind::Missing, "`", slot.key, format_args!("` is required{hint}"))
+        Self::new(FaultKind::Missing, "`", slot.key(), format_args!("` is required{hint}"))
     }
 
     pub(super) fn syntax(text: &str, why: &str) -> Self {

@@ -52,16 +52,6 @@ impl Key {
         self
     }
 
-    /// How many fields lead to the option, with its own.
-    pub(super) fn depth(&self) -> usize {
-        self.len
-    }
-
-    /// The key of the field at `depth`, on the way to this one.
-    pub(super) fn up_to(self, depth: usize) -> Self {
-        Self { len: depth, ..self }
-    }
-
     pub(super) fn is_in_list(&self) -> bool {
         self.items[..self.len].iter().any(|item| *item != Item::None)
     }

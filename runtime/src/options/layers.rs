@@ -92,9 +92,17 @@ impl<T: Options> Layers<T> {
         pairs: impl IntoIterator<Item = (K, V)>,
     ) -> Self {
         for (key, value) in pairs {
-            let (key, input) = (Input::bare(key.as_ref()).text, Input::bare(value.as_ref()));
+            // The name of a map's entry would keep a space after it; other keys are unknown with one.
+            let key = key.as_ref();
+            let key = if key.as_bytes().last().is_some_and(u8::is_ascii_graphic) {
+                key
+            } else {
+                key.trim()
+            };
+            let input = Input::bare(value.as_ref());
             match self.value.__set(key, input) {
                 Some(Ok(())) if self.is_plain() => {}
+                None => self.reader().apply(key.trim(), input, &Origin::Text),
                 outcome => self.reader().note(key, input, outcome, &Origin::Text),
             }
         }

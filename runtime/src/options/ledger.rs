@@ -68,7 +68,7 @@ impl Ledger {
         let is_replaced_whole = matches!(slot.kind(), Kind::Map(..) | Kind::Groups);
         let present = found.value.and_then(|value| (content.child)(value, 0));
         let kept = present.filter(|_| !is_replaced_whole).map(|(group, _)| group as u32);
-        let is_gone = |(path, name): &&Target| match path[slot.key.depth() - 1].child {
+        let is_gone = |(path, name): &&Target| match path[slot.depth - 1].child() {
             None => name.is_some(),
             child => child != kept,
         };
@@ -79,7 +79,7 @@ impl Ledger {
     }
 
     fn at_or_below<'a>(&'a self, slot: &'a Slot) -> impl Iterator<Item = &'a Target> {
-        let last = slot.key.depth() - 1;
+        let last = slot.depth - 1;
         self.records.range((slot.path, None)..).map(|(target, _)| target).take_while(
             move |(path, _)| {
                 path[..last] == slot.path[..last] && path[last].field == slot.path[last].field

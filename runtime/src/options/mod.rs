@@ -62,7 +62,7 @@ pub mod __private {
     pub use super::nest::{Nest, Variants};
     pub use super::range::{Limits, Ranged, Zero, scanned_within, within};
     pub use super::syntax::Input;
-    pub use super::value::{Invalid, Value};
+    pub use super::value::{Invalid, Value, duration, size};
     pub use super::whole::display;
     pub use super::wiring::{
         Initial, NoDefault, Outcome, accepts, any, assign, check, inside, keep, parse_with, strip,

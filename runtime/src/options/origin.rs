@@ -17,7 +17,7 @@ pub enum Origin {
     #[non_exhaustive]
     File {
         /// As it was given.
-        path: std::path::PathBuf,
+        path: std::sync::Arc<std::path::Path>,
         /// From 1; `None` for the file as a whole.
         line: Option<usize>,
     },

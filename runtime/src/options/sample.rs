@@ -26,7 +26,7 @@ pub(super) struct Sample<'a> {
 
 impl Display for Sample<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.write_group(f, Slot::ROOT, self.defaults.group, 0)
+        self.write_group(f, Slot::root(self.defaults.group), self.defaults.group, 0)
     }
 }
 
@@ -56,7 +56,7 @@ impl Sample<'_> {
                     && other.key().segments().all(|word| words.next() == Some(word))
                     && words.next().is_some()
             });
-            let key = self.key(&entry, prefix.key.segments().count(), is_below_option);
+            let key = self.key(&entry, prefix.key().segments().count(), is_below_option);
             match (entry.slot.kind(), self.format) {
                 (Kind::Section, _) => writeln!(f)?,
                 (Kind::Groups, Format::Toml) => {
@@ -129,7 +129,7 @@ pub(super) fn write_reference(
     let prefix = prefix.trim_end_matches('_');
     let joint = if prefix.is_empty() { "" } else { "_" };
     for entry in Entries::new(defaults.without_value()) {
-        let Slot { key, field, .. } = entry.slot;
+        let (key, field) = (entry.key(), entry.slot.field);
         let default = shown(|f| match entry.slot {
             _ if field.required => f.write_str("required"),
             Slot { secret: true, .. } => f.write_str("secret"),

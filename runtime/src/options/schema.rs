@@ -52,7 +52,8 @@ impl Prefix {
 
 pub(super) fn write_schema(f: &mut Formatter<'_>, defaults: Place<'_>) -> fmt::Result {
     f.write_str("{\n  \"$schema\": \"https://json-schema.org/draft/2020-12/schema\",\n  ")?;
-    Scope { defaults, prefix: Slot::ROOT, group: defaults.group, tagged: 0 }.fmt(f)?;
+    Scope { defaults, prefix: Slot::root(defaults.group), group: defaults.group, tagged: 0 }
+        .fmt(f)?;
     f.write_str("\n}\n")
 }
 
@@ -69,7 +70,7 @@ struct Scope<'a> {
 
 impl Display for Scope<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.write_object(f, Prefix::whole(self.prefix.key))
+        self.write_object(f, Prefix::whole(self.prefix.key()))
     }
 }
 
@@ -140,7 +141,7 @@ impl Scope<'_> {
                 write!(f, "group-{}-{}", self.tagged, path.len)?;
                 let mut steps = first.slot.steps().iter();
                 steps.try_for_each(|step| {
-                    write!(f, "-{}.{}", step.field, step.child.unwrap_or(0) as u16)
+                    write!(f, "-{}.{}", step.field, step.child().unwrap_or(0) as u16)
                 })
             });
             if !is_home {
@@ -173,7 +174,7 @@ impl Scope<'_> {
         let inside = |group: usize, item| Scope {
             prefix: slot.child(group, item),
             group: &groups[group],
-            tagged: self.tagged | 1 << slot.key.depth(),
+            tagged: self.tagged | 1 << slot.depth,
             ..*self
         };
         match slot.kind() {

@@ -34,7 +34,7 @@ impl<'a> Place<'a> {
 
     /// The option that `key` names.
     pub fn find<'k>(self, key: &'k str) -> Option<Found<'a, 'k>> {
-        self.find_below(&Slot::ROOT, key)
+        self.find_below(&Slot::root(self.group), key)
     }
 
     /// Whether some key goes on after `prefix` and a dot.
@@ -60,7 +60,11 @@ impl<'a> Place<'a> {
         let (mut in_group, mut in_map) = (None, None);
         for (index, field) in self.group.fields.iter().enumerate().filter(|it| it.1.keyed) {
             for (name, is_deprecated) in field.names() {
-                let Some(rest) = key.strip_prefix(name) else { continue };
+                // The first byte spares most names a call of `memcmp`.
+                let is_likely = key.as_bytes().first() == name.as_bytes().first();
+                let Some(rest) = is_likely.then(|| key.strip_prefix(name)).flatten() else {
+                    continue;
+                };
                 let (slot, value) = (prefix.member(index, field), self.field(index));
                 let found = Found { slot, value, name: None, is_deprecated, is_dormant: false };
                 match rest.strip_prefix('.') {
@@ -79,8 +83,18 @@ impl<'a> Place<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Step {
     pub field: u32,
+    /// 0 at the option itself, and otherwise one more than [`child`](Self::child).
+    onward: u32,
+}
+
+/// The item of a list that is only declared.
+const ANY_ITEM: u32 = u32::MAX - 1;
+
+impl Step {
     /// The item of a list, or the group of an enum.
-    pub child: Option<u32>,
+    pub fn child(self) -> Option<u32> {
+        self.onward.checked_sub(1)
+    }
 }
 
 /// The steps to an option. They sort as options are listed.
@@ -89,53 +103,67 @@ pub(super) type Path = [Step; MAX_DEPTH];
 /// An option, with what it inherits from the groups around it; or such a group.
 #[derive(Clone, Copy)]
 pub(super) struct Slot {
-    pub key: Key,
+    root: &'static Group,
     pub path: Path,
+    /// How many steps of `path` count.
+    pub depth: usize,
     pub field: &'static Field,
     pub tracked: bool,
     pub secret: bool,
     pub preset: bool,
-    /// The depth of the nearest enum around it, and the variant that it belongs to.
-    variant: Option<(usize, &'static str)>,
 }
 
 impl Slot {
-    pub const ROOT: Self = Self {
-        key: Key::EMPTY,
-        path: [Step { field: 0, child: None }; MAX_DEPTH],
-        field: &Field::new("", Content { leaf: None, groups: &[], child: |_, _| None }),
-        tracked: true,
-        secret: false,
-        preset: false,
-        variant: None,
-    };
+    /// What stands above the fields of a struct.
+    pub fn root(root: &'static Group) -> Self {
+        const NOTHING: &Field =
+            &Field::new("", Content { leaf: None, groups: &[], child: |_, _| None });
+        let path = [Step { field: 0, onward: 0 }; MAX_DEPTH];
+        Self { root, path, depth: 0, field: NOTHING, tracked: true, secret: false, preset: false }
+    }
 
     /// A field of this group.
-    pub fn member(&self, index: usize, field: &'static Field) -> Self {
-        let mut path = self.path;
-        path[self.key.depth()].field = index as u32;
+    pub fn member(mut self, index: usize, field: &'static Field) -> Self {
+        self.path[self.depth].field = index as u32;
         Self {
-            key: self.key.join(field.key),
-            path,
+            depth: self.depth + 1,
             field,
             tracked: self.tracked && field.tracked,
             secret: self.secret || field.secret,
             preset: self.preset || field.preset,
-            variant: self.variant,
+            ..self
         }
     }
 
     /// One of the groups that this field declares, and in a list, which item.
     pub fn child(mut self, group: usize, item: Item) -> Self {
-        let (depth, variant) = (self.key.depth(), self.field.content.groups[group].variant);
-        self.path[depth - 1].child = Some(match item {
+        self.path[self.depth - 1].onward = 1 + match item {
             Item::None => group as u32,
-            Item::Any => u32::MAX,
-            Item::At(index) => index,
-        });
-        self.key = self.key.at(item);
-        self.variant = if variant.is_empty() { self.variant } else { Some((depth, variant)) };
+            Item::Any => ANY_ITEM,
+            Item::At(index) => index.min(ANY_ITEM),
+        };
         self
+    }
+
+    /// Calls `visit` with the key of each field on the way, and the group that the way goes on in.
+    fn walk(&self, mut visit: impl FnMut(&Key, &'static Group)) -> Key {
+        let (mut key, mut group) = (Key::EMPTY, self.root);
+        for step in self.steps() {
+            let field = &group.fields[step.field as usize];
+            key = key.join(field.key);
+            let Some(child) = step.child() else { break };
+            if field.is_list_of_groups() {
+                key = key.at(if child == ANY_ITEM { Item::Any } else { Item::At(child) });
+            }
+            group =
+                &field.content.groups[if field.is_list_of_groups() { 0 } else { child as usize }];
+            visit(&key, group);
+        }
+        key
+    }
+
+    pub fn key(&self) -> Key {
+        self.walk(|_, _| ())
     }
 
     pub fn kind(&self) -> Kind {
@@ -143,12 +171,18 @@ impl Slot {
     }
 
     pub fn steps(&self) -> &[Step] {
-        &self.path[..self.key.depth()]
+        &self.path[..self.depth]
     }
 
     /// The key of the enum that decides whether the option exists, and the variant that it needs.
     pub fn condition(&self) -> Option<(Key, &'static str)> {
-        self.variant.map(|(depth, variant)| (self.key.up_to(depth), variant))
+        let mut nearest = None;
+        self.walk(|key, group| {
+            if !group.variant.is_empty() {
+                nearest = Some((*key, group.variant));
+            }
+        });
+        nearest
     }
 
     /// Whether `--no-KEY` means anything.
@@ -194,7 +228,7 @@ impl<'a, 'k> Found<'a, 'k> {
     /// The key as it is best spelt.
     pub fn key(&self) -> impl core::fmt::Display {
         crate::text::shown(|f| {
-            write!(f, "{}", self.slot.key)?;
+            write!(f, "{}", self.slot.key())?;
             self.name.map_or(Ok(()), |name| write!(f, ".{name}"))
         })
     }
@@ -204,7 +238,7 @@ impl<'a, 'k> Found<'a, 'k> {
 pub(super) fn follow(place: Place<'_>, steps: &[Step], visit: Visitor<'_>) {
     let Some((step, later)) = steps.split_first() else { return };
     let Some(value) = place.field(step.field as usize) else { return };
-    let Some(child) = step.child else { return visit(value) };
+    let Some(child) = step.child() else { return visit(value) };
     let field = &place.group.fields[step.field as usize];
     let (which, nth) =
         if field.is_list_of_groups() { (0, child as usize) } else { (child as usize, 0) };

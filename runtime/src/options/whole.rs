@@ -5,7 +5,7 @@ use core::fmt;
 
 use super::slot::Place;
 use super::value::Kind;
-use super::{Entries, Entry, Options};
+use super::{Entries, Entry, Key, Options};
 use crate::fingerprint::Fingerprinter;
 
 /// The text form of `value`.
@@ -49,21 +49,22 @@ pub(super) fn named_values<'a>(
 
 pub(super) fn fingerprint(root: Place<'_>) -> u64 {
     let tracked = Entries::new(root).with_keyless().with_implied().filter(Entry::is_tracked);
-    let by_key = |a: &Entry<'_>, b: &Entry<'_>| a.slot.key.bytes().cmp(b.slot.key.bytes());
+    let keyed = tracked.map(|entry| (entry.key(), entry));
+    let by_key = |a: &(Key, _), b: &(Key, _)| a.0.bytes().cmp(b.0.bytes());
     #[cfg(feature = "alloc")]
     let sorted = {
-        let mut all: alloc::vec::Vec<_> = tracked.collect();
+        let mut all: alloc::vec::Vec<_> = keyed.collect();
         all.sort_by(by_key);
         all
     };
     #[cfg(not(feature = "alloc"))]
-    let sorted = core::iter::successors(tracked.clone().min_by(by_key), |last| {
-        tracked.clone().filter(|entry| by_key(entry, last).is_gt()).min_by(by_key)
+    let sorted = core::iter::successors(keyed.clone().min_by(by_key), |last| {
+        keyed.clone().filter(|entry| by_key(entry, last).is_gt()).min_by(by_key)
     });
 
     let mut hash = Fingerprinter::default();
-    for entry in sorted {
-        entry.slot.key.bytes().for_each(|byte| hash.write(&[byte]));
+    for (key, entry) in sorted {
+        key.bytes().for_each(|byte| hash.write(&[byte]));
         hash.write(b"=");
         entry.data().digest(&mut |bytes| hash.write(bytes));
     }

@@ -135,8 +135,8 @@ fn write_help(f: &mut Formatter<'_>, program: &str, declared: Place<'_>) -> fmt:
     (declared.group.with_default)(&mut |default| {
         let defaults = Place { value: Some(default), ..declared };
         outcome = Entries::new(declared).try_for_each(|entry| {
-            let (slot, long) = (entry.slot, entry.slot.key.spelt(Style::Flag));
-            match slot.field.short.filter(|_| !slot.key.is_in_list()) {
+            let (slot, long) = (entry.slot, entry.slot.key().spelt(Style::Flag));
+            match slot.field.short.filter(|_| !slot.key().is_in_list()) {
                 Some(letter) => write!(f, "  -{letter}, --{long}")?,
                 None => write!(f, "      --{long}")?,
             }

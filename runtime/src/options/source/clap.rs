@@ -188,7 +188,7 @@ fn add_negations(mut command: Command) -> Command {
 fn given(root: Place<'_>, matches: &ArgMatches) -> Vec<Given> {
     let (mut given, mut seen) = (Vec::new(), alloc::collections::BTreeSet::new());
     for entry in flagged(root).filter(|entry| seen.insert(entry.key().to_string())) {
-        let (key, long) = (entry.key().to_string(), entry.slot.key.spelt(Style::Flag));
+        let (key, long) = (entry.key().to_string(), entry.slot.key().spelt(Style::Flag));
         for key in keys_of(&entry, entry.slot.field.deprecated).into_iter().chain([key.clone()]) {
             let flag = format!("--{}", Style::Flag.words(&key).collect::<String>());
             let texts = matches.try_get_many::<String>(&key).ok().flatten().into_iter().flatten();

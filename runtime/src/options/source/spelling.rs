@@ -33,9 +33,14 @@ impl Search {
                 style == Style::Flag || is_deprecated || name == field.key
             };
             for (name, _) in field.names().filter(is_spelt) {
+                // Most names differ in their first letter, which is quicker told than their words.
+                let [own, given] = [name, words].map(|text| text.bytes().next().unwrap_or(0));
+                if own.is_ascii_alphanumeric() && !own.eq_ignore_ascii_case(&given) {
+                    continue;
+                }
                 let rest = style.words(name).try_fold(words, |rest, c| rest.strip_prefix(c));
                 let Some(rest) = rest else { continue };
-                let key = format!("{prefix}{name}");
+                let key = [prefix, name].concat();
                 match rest.strip_prefix(style.separator()) {
                     None if rest.is_empty() && field.kind().is_some() => {
                         self.options.push(key);

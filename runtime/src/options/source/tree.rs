@@ -131,7 +131,7 @@ impl Walk<'_, '_> {
             self.move_to(&member);
             match prefix {
                 "" => self.value(&member.name, member.value),
-                _ => self.value(&format!("{prefix}.{}", member.name), member.value),
+                _ => self.value(&[prefix, ".", &member.name].concat(), member.value),
             }
         }
     }
@@ -162,12 +162,13 @@ impl Walk<'_, '_> {
         match (kind, node) {
             (Kind::Section, Node::Map(members)) => {
                 self.set(key, "true");
-                self.members(&slot.key.to_string(), members);
+                self.members(&slot.key().to_string(), members);
             }
             (Kind::Groups, Node::List(items)) if items.iter().all(Node::is_map) => {
                 self.set(key, "[]");
                 for (index, item) in items.into_iter().enumerate() {
-                    let (key, Node::Map(members)) = (format!("{}.{index}", slot.key), item) else {
+                    let (key, Node::Map(members)) = (format!("{}.{index}", slot.key()), item)
+                    else {
                         continue;
                     };
                     self.reader.target.set(&key, Input::bare("true"));
@@ -203,6 +204,7 @@ impl Walk<'_, '_> {
                 self.members(key, members);
             }
             (_, Node::Map(members)) if members.is_empty() && root.is_prefix(key) => {}
+            (_, Node::Word(word)) => self.set(key, &word),
             (_, Node::Text(text)) => self.reader.apply(key, Input::exact(&text), &self.origin),
             (_, node) => match node.misfit(kind) {
                 None => self.set(key, &node.to_string()),

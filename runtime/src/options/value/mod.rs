@@ -11,7 +11,7 @@ use core::fmt::{self, Write};
 use core::hash::Hasher;
 
 pub(super) use self::data::{Data, Kind};
-pub use self::units::ByteSize;
+pub use self::units::{ByteSize, duration, size};
 use super::error::Text;
 use super::field::{Content, Native};
 use super::syntax::{Form, Input, after_item, plain_value};
@@ -117,8 +117,13 @@ impl Value for bool {
 impl<T: Choice> Value for T {
     const KIND: Kind = Kind::Choice(T::NAMES);
 
-    #[inline]
+    #[inline(always)]
     fn parse(input: Input<'_>) -> Result<Self, Invalid> {
+        if let (Form::Bare, Some((choice, ""))) = (input.form, Self::scan(input.text))
+            && choice.name().len() == input.text.len()
+        {
+            return Ok(choice);
+        }
         input.with_text(|name| T::from_name(name).ok_or_else(Invalid::default))
     }
 

@@ -115,7 +115,7 @@ macro_rules! floats {
         impl Value for $ty {
             const KIND: Kind = Kind::Float;
 
-            #[inline]
+            #[inline(always)]
             fn parse(input: Input<'_>) -> Result<Self, Invalid> {
                 if let Some((number, power, "")) = short_decimal(input.word()) {
                     return Ok(number as Self / Self::from(power));

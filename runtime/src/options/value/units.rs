@@ -40,33 +40,72 @@ const SIZES: [(u128, &[&str]); 13] = [
     (1, &["B", "", "byte", "bytes"]),
 ];
 
-/// The number and unit that start `text`, in the smallest of `units`, and the rest. What is left
-/// of that unit is dropped.
-fn quantity<'t>(text: &'t str, units: &[(u128, &[&str])]) -> Option<(u128, &'t str)> {
-    let split = |text: &'t str, is_part: fn(char) -> bool| {
-        let rest = text.trim_start_matches(is_part);
-        (&text[..text.len() - rest.len()], rest.trim_start())
-    };
-    let (number, rest) = split(text, |c| c.is_ascii_digit() || c == '.');
-    let (unit, rest) = split(rest, char::is_alphabetic);
-    let is_meant = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(unit));
-    let &(scale, _) = units.iter().find(|(_, names)| is_meant(names))?;
-
-    let (whole, fraction) = number.split_once('.').unwrap_or((number, "0"));
-    let whole: u128 =
-        if whole.is_empty() && !number.is_empty() { 0 } else { whole.parse().ok()? };
-    let divisor = 10u128.checked_pow(fraction.len().try_into().ok()?)?;
-    let part = fraction.parse::<u128>().ok()?.checked_mul(scale)? / divisor;
-    Some((whole.checked_mul(scale)?.checked_add(part)?, rest))
+/// The digits that start `text`, how many there are, and the rest. `None` if they are too many.
+const fn digits(mut text: &[u8]) -> Option<(u128, u32, &[u8])> {
+    let (mut number, mut count) = (0, 0);
+    while let [digit @ b'0'..=b'9', rest @ ..] = text {
+        if count == 30 {
+            return None;
+        }
+        (number, count, text) = (10 * number + (*digit - b'0') as u128, count + 1, rest);
+    }
+    Some((number, count, text))
 }
 
-fn duration(text: &str) -> Option<Duration> {
-    let (mut nanos, mut rest) = if text == "0" { (0, "") } else { quantity(text, &TIMES)? };
-    while !rest.is_empty() {
-        let (more, later) = quantity(rest, &TIMES)?;
-        (nanos, rest) = (nanos.checked_add(more)?, later);
+/// What the unit that starts `text` stands for, and the rest.
+const fn unit<'t>(text: &'t [u8], mut units: &[(u128, &[&str])]) -> Option<(u128, &'t [u8])> {
+    let mut len = 0;
+    while len < text.len() && (text[len].is_ascii_alphabetic() || !text[len].is_ascii()) {
+        len += 1;
     }
-    Some(Duration::new((nanos / SECOND).try_into().ok()?, (nanos % SECOND) as u32))
+    let (word, rest) = text.split_at(len);
+    while let [(scale, names), later @ ..] = units {
+        let mut names = *names;
+        while let [name, others @ ..] = names {
+            if word.eq_ignore_ascii_case(name.as_bytes()) {
+                return Some((*scale, rest));
+            }
+            names = others;
+        }
+        units = later;
+    }
+    None
+}
+
+/// The number and unit that start `text`, in the smallest of `units`, and the rest. What is left
+/// of that unit is dropped. It is `const`, so that the compiler checks a default.
+const fn quantity<'t>(text: &'t [u8], units: &[(u128, &[&str])]) -> Option<(u128, &'t [u8])> {
+    let Some((whole, whole_digits, rest)) = digits(text) else { return None };
+    let fraction = if let [b'.', rest @ ..] = rest { digits(rest) } else { Some((0, 0, rest)) };
+    let Some((fraction, places, rest)) = fraction else { return None };
+    let Some((scale, rest)) = unit(rest.trim_ascii_start(), units) else { return None };
+    match (whole.checked_mul(scale), fraction.checked_mul(scale)) {
+        (Some(whole), Some(part)) if whole_digits + places > 0 => {
+            Some((whole.saturating_add(part / 10u128.pow(places)), rest.trim_ascii_start()))
+        }
+        _ => None,
+    }
+}
+
+pub const fn duration(text: &str) -> Option<Duration> {
+    let (mut nanos, mut rest) = (0u128, text.as_bytes());
+    if let b"0" = rest {
+        return Some(Duration::ZERO);
+    }
+    while let Some((more, later)) = quantity(rest, &TIMES) {
+        (nanos, rest) = (nanos.saturating_add(more), later);
+    }
+    if text.is_empty() || !rest.is_empty() || nanos / SECOND > u64::MAX as u128 {
+        return None;
+    }
+    Some(Duration::new((nanos / SECOND) as u64, (nanos % SECOND) as u32))
+}
+
+pub const fn size(text: &str) -> Option<ByteSize> {
+    match quantity(text.as_bytes(), &SIZES) {
+        Some((bytes, [])) if bytes <= u64::MAX as u128 => Some(ByteSize(bytes as u64)),
+        _ => None,
+    }
 }
 
 pub(super) fn duration_text(time: Duration) -> impl Display {
@@ -165,8 +204,8 @@ impl Value for ByteSize {
 
     fn parse(input: Input<'_>) -> Result<Self, Invalid> {
         let unit = input.word().trim_start_matches(|c: char| !c.is_alphabetic());
-        match (quantity(input.word(), &SIZES), unit.as_bytes()) {
-            (Some((bytes, "")), _) => bytes.try_into().map(Self).map_err(|_| Invalid::default()),
+        match (size(input.word()), unit.as_bytes()) {
+            (Some(size), _) => Ok(size),
             (_, [letter]) if b"KMGTPE".contains(&letter.to_ascii_uppercase()) => {
                 let letter = char::from(letter.to_ascii_uppercase());
                 Err(Invalid::because(format_args!(
