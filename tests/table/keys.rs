@@ -140,7 +140,7 @@ fn a_damaged_table_never_panics() {
         for at in 0..64 {
             let column = data.column(at / 4);
             prop_assert!(text.contains(column.text(text, at as u32 % 4)));
-            black_box((column.has(2), column.wide(1), column.list(0, |it| it).iter().take(9).next_back()));
+            black_box((column.has(2), column.wide(1), column.list(0, |it| it).iter().take(9).max()));
             black_box((DirectKey::new(data, at).get(3), HashedKey::new(data, at).get(3)));
             black_box((TextKey::new(data, at).get(text, "big"), Ranges::new(data, at, 3, 5).get(7)));
         }
