@@ -82,6 +82,10 @@ traits! {
     SumsLast = "sums_last",
     /// Its first source is.
     SumsFirst = "sums_first",
+    /// It adds to a total, so that several totals could be added up at the end instead.
+    Sums = "sums",
+    /// It is another operation whose order does not matter, such as a product or a maximum.
+    Combines = "combines",
 }
 
 /// The sorts that one instruction is of.

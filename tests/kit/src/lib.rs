@@ -122,3 +122,23 @@ pub fn packed_text(source: &str) -> String {
     let line = declaration[declaration.find('"').unwrap()..].lines().next().unwrap();
     syn::parse_str::<syn::LitStr>(line.trim_end_matches(';')).unwrap().value()
 }
+
+/// Opens a page in Chromium with `script` at its end. That replaces the document by lines of text,
+/// which are given back.
+#[cfg(unix)]
+pub fn visit(html: &str, script: &str) -> Vec<String> {
+    use std::os::unix::fs::MetadataExt;
+    let scratch = Scratch::default();
+    let page = scratch.write("page.html", html.replace("</body>", &format!("{script}</body>")));
+    let mut browser = std::process::Command::new("chromium");
+    browser.args(
+        "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+         --disable-component-update --disable-sync --dump-dom"
+            .split(' '),
+    );
+    // Chromium refuses to start its sandbox as root.
+    browser.args((page.metadata().unwrap().uid() == 0).then_some("--no-sandbox"));
+    browser.arg(format!("--user-data-dir={}", scratch.path("profile").display())).arg(page);
+    let dom = String::from_utf8(browser.output().expect("chromium is on PATH").stdout).unwrap();
+    dom.lines().filter(|line| !line.starts_with('<')).map(String::from).collect()
+}

@@ -34,15 +34,46 @@
 //! assert_eq!(analyzer.loop_cycles(&body), 4.0);
 //! assert_eq!(analyzer.latency(&body), 11.0);
 //! ```
+//!
+//! A scheduler has [`Instruction::reads`] and `writes`, [`Analyzer::dependencies`],
+//! [`critical_path`](Analyzer::critical_path) and [`block_cycles`](Analyzer::block_cycles);
+//! `examples/schedule.rs` is one.
+//!
+//! | Feature | Gives |
+//! |---|---|
+//! | `iced` | `Analyzer::decode` and `Analyzer::lift`, for x86-64 machine code and iced-x86's instructions |
+//! | `binary` | The same for AArch64 machine code, and `Binary`, for executables, libraries and objects |
+//! | `html` | `html`, a page about some loops |
 
+#[cfg(feature = "binary")]
+mod binary;
+mod compare;
+#[cfg(feature = "iced")]
+mod decode;
 mod error;
+mod flow;
+mod forms;
 mod listing;
 mod model;
 mod report;
+mod samples;
+mod symbols;
 
+#[cfg(feature = "binary")]
+pub use binary::Binary;
+pub use compare::{Change, Comparison};
+#[cfg(feature = "iced")]
+pub use decode::Block;
 pub use error::Error;
-pub use model::{Address, Analyzer, Bottleneck, Bounds, Instruction, Opcode};
-pub use report::{Loop, Note, NoteKind};
+#[cfg(feature = "iced")]
+pub use iced_x86;
+pub use model::{
+    Address, Analyzer, Bottleneck, Bounds, Dependency, DependencyKind, Instruction, Opcode,
+};
+#[cfg(feature = "html")]
+pub use report::html;
+pub use report::{Advice, AdviceKind, Loop, Note, NoteKind, SourceLine, Stage, Summary};
+pub use samples::{Samples, dearest};
 #[doc(inline)]
 pub use specbake::instructions::__internal::Register;
 

@@ -78,7 +78,13 @@ impl Source {
 }
 
 fn read(path: &Path) -> anyhow::Result<String> {
-    io::read_lossy(path, MAX_MEBIBYTES, "if it is compressed, pipe it through `xz -dc` or the like")
+    let file = io::open(path).with_context(|| format!("cannot read `{}`", io::name(path)))?;
+    io::read_lossy_from(
+        file,
+        path,
+        MAX_MEBIBYTES,
+        "if it is compressed, pipe it through `xz -dc` or the like",
+    )
 }
 
 impl Args {

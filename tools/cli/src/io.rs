@@ -37,10 +37,15 @@ pub fn read_text(path: &Path, mebibytes: u64) -> anyhow::Result<String> {
     text.with_context(|| format!("cannot read `{}`", name(path)))
 }
 
-/// The same, where comments and titles may be in any encoding. `advice` is for a file that is no
+/// All of `file`, whose comments and titles may be in any encoding. `advice` is for one that is no
 /// text at all.
-pub fn read_lossy(path: &Path, mebibytes: u64, advice: &str) -> anyhow::Result<String> {
-    let text = open(path).and_then(|file| specbake_io::read_lossy(file, mebibytes));
+pub fn read_lossy_from(
+    file: impl Read,
+    path: &Path,
+    mebibytes: u64,
+    advice: &str,
+) -> anyhow::Result<String> {
+    let text = specbake_io::read_lossy(file, mebibytes);
     let text = text.with_context(|| format!("cannot read `{}`", name(path)))?;
     // Only the start counts, as clang's comments on debug information hold zero bytes.
     if let Some(at) = text.bytes().take(64).position(|byte| byte == 0) {

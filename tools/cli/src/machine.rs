@@ -17,7 +17,7 @@ pub struct Machine {
     cpu: Vec<String>,
     /// An `instructions` spec or an OSACA machine file.
     #[arg(long, value_name = "SPEC")]
-    table: Vec<PathBuf>,
+    pub table: Vec<PathBuf>,
 }
 
 impl Machine {

@@ -16,6 +16,11 @@ pub struct Output {
 }
 
 impl Output {
+    /// For a flag other than `-o`.
+    pub fn to(path: &Path) -> Self {
+        Self { output: Some(path.to_owned()) }
+    }
+
     pub fn file(&self) -> Option<&Path> {
         self.output.as_deref().filter(|path| !io::is_stdin(path))
     }
@@ -31,7 +36,7 @@ impl Output {
             return Ok(());
         };
         let is_read = inputs.into_iter().any(|it| handle(it.as_ref()).is_some_and(|it| it == own));
-        ensure!(!is_read, "`{}` is an input; give `-o` another file", file.display());
+        ensure!(!is_read, "`{}` is an input; name another file to write", file.display());
         Ok(())
     }
 

@@ -1,29 +1,28 @@
 //! Making a [`Listing`] of labels, instructions and directives.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use specbake::instructions::__internal::bits::{BASE_PC, LABEL};
-use specbake::instructions::__internal::layout::MAX_OPERANDS;
 use specbake::instructions::__internal::{Argument, Statement};
-use specbake::instructions::{InstructionTable, LookupErrorKind, Operand};
-use specbake_isa::{Flow, Mnemonic, Trait};
+use specbake::instructions::{InstructionTable, LookupErrorKind};
+use specbake_isa::Flow;
 
 use super::code::{Line, Listing, Target};
+use super::debug::Files;
 use super::margin;
 use super::markers::{Iaca, Markers};
 use super::sections::{Section, Sections};
 use super::source::{Source, offset_in};
-use super::symbols::{Function, is_bookkeeping, is_local, is_prefix, never_returns};
 use super::tables::Tables;
-use crate::Error;
-use crate::model::{Opcode, Operands};
+use crate::forms::has_relative_address;
+use crate::model::Operands;
+use crate::symbols::{Function, is_bookkeeping, is_local, is_prefix, never_returns};
+use crate::{Error, SourceLine};
 
 const MAX_INSTRUCTIONS: usize = 2_000_000;
 /// In a disassembly, the address of each instruction is one.
 const MAX_LABELS: usize = 4_000_000;
 /// No instruction set has so many mnemonics times shapes of operands.
 const MAX_SHAPES: usize = 100_000;
-
-type Shape<'s> = (Option<&'static str>, &'s str, [Operand; MAX_OPERANDS]);
 
 /// Where code that runs on was broken off for another section.
 struct Detour<'s> {
@@ -39,7 +38,7 @@ pub struct Builder<'s, 't> {
     /// The current line, with any colours.
     pub raw: &'s str,
     pub is_disassembly: bool,
-    shapes: FxHashMap<Shape<'s>, usize>,
+    pub files: Files<'s>,
     /// Symbols that a directive says are functions or global.
     declared: FxHashSet<&'s str>,
     /// The names of the first so many labels, gathered only for `.ifdef`.
@@ -66,7 +65,7 @@ impl<'s, 't> Builder<'s, 't> {
             listing: Listing::default(),
             raw: "",
             is_disassembly: false,
-            shapes: FxHashMap::default(),
+            files: Files::default(),
             declared: FxHashSet::default(),
             defined: Default::default(),
             label: None,
@@ -87,7 +86,7 @@ impl<'s, 't> Builder<'s, 't> {
             format!("{MAX_INSTRUCTIONS} instructions")
         } else if labels.len() + functions.len() + self.declared.len() > MAX_LABELS {
             format!("{MAX_LABELS} labels")
-        } else if self.shapes.len() > MAX_SHAPES {
+        } else if self.listing.forms.opcodes.len() > MAX_SHAPES {
             format!("{MAX_SHAPES} different forms of instruction")
         } else {
             return Ok(());
@@ -99,7 +98,7 @@ impl<'s, 't> Builder<'s, 't> {
     /// What was read before a disassembly without any label was a title or a prompt.
     pub fn start_disassembly(&mut self) {
         if !self.is_disassembly && self.listing.labels.is_empty() {
-            (self.listing, self.shapes, self.malformed) = Default::default();
+            (self.listing, self.malformed) = Default::default();
             self.markers.clamp(0);
         }
         self.is_disassembly = true;
@@ -162,6 +161,8 @@ impl<'s, 't> Builder<'s, 't> {
                 self.declared
                     .extend(before.filter_map(|it| it.0.name()).filter(|it| !is_local(it)));
             }
+            ".file" => self.files.declare(operands),
+            ".loc" => self.set_source(self.files.locate(operands)),
             ".inst" | ".insn" => self.data(number, name, operands, code)?,
             ".byte" | ".2byte" | ".hword" | ".short" | ".value" | ".long" | ".int" | ".word"
             | ".4byte" | ".quad" | ".xword" | ".8byte" | ".nops" | ".nop" | ".fill" | ".skip"
@@ -181,12 +182,19 @@ impl<'s, 't> Builder<'s, 't> {
         self.check_size(number)
     }
 
+    /// Says which line of the source the instructions from here on are of.
+    pub fn set_source(&mut self, source: Option<SourceLine>) {
+        let (sources, next) = (&mut self.listing.sources, self.listing.lines.len());
+        while sources.pop_if(|last| last.0 >= next).is_some() {}
+        sources.push((next, source));
+    }
+
     /// Code that goes to another section from the middle of a function is not run there.
     fn change_section(&mut self, left: Section<'s>) {
-        let Listing { lines, labels, opcodes, .. } = &mut self.listing;
+        let Listing { lines, labels, forms, .. } = &mut self.listing;
         let entered = self.sections.current();
         let runs_on =
-            |line: &Line<'_>| !matches!(opcodes[line.opcode].flow, Flow::Jump | Flow::Stop);
+            |line: &Line<'_>| !matches!(forms.opcodes[line.opcode].flow, Flow::Jump | Flow::Stop);
         if let Some(detour) = self.detour.take_if(|detour| detour.section == entered) {
             if lines.len() > detour.lines {
                 labels.truncate(detour.labels);
@@ -286,21 +294,13 @@ impl<'s, 't> Builder<'s, 't> {
     }
 
     fn push(&mut self, number: usize, text: &'s str, statement: &Statement<'s, Argument<'s>>) {
-        let &Statement { prefix, mnemonic, count, .. } = statement;
-        let shape = statement.slots.map(|argument| argument.operand);
-        let opcodes = &mut self.listing.opcodes;
-        let opcode = *self.shapes.entry((prefix, mnemonic, shape)).or_insert_with(|| {
-            opcodes.push(resolve(self.table, prefix, mnemonic, &shape, count));
-            opcodes.len() - 1
-        });
+        let opcode = self.listing.forms.number(self.table, statement);
+        let opcodes = &self.listing.forms.opcodes;
         let target = matches!(opcodes[opcode].flow, Flow::Jump | Flow::Branch)
             .then(|| target(statement, text))
             .flatten();
         let mut operands = Operands::parsed(statement.operands());
-        let is_numbered = |it: &Argument<'_>| {
-            it.operand.is_memory() && it.operand.has(BASE_PC) && it.symbol.is_empty()
-        };
-        if statement.operands().iter().any(is_numbered) {
+        if has_relative_address(statement) {
             operands.place(commented_address(text), self.listing.lines.len() + 1);
         }
         self.last_section = self.sections.current();
@@ -309,6 +309,7 @@ impl<'s, 't> Builder<'s, 't> {
             text,
             label: self.label.take(),
             target,
+            address: None,
             is_fatal: opcodes[opcode].flow == Flow::Call && never_returns(text),
             opcode,
             operands,
@@ -326,7 +327,12 @@ impl<'s, 't> Builder<'s, 't> {
             )));
         } else if count == 0 {
             return Err(Error("there is no instruction here; give the output of `cc -S`, `rustc --emit asm` or `objdump -d`".into()));
-        } else if listing.opcodes.iter().all(|opcode| opcode.cost.is_none() && !opcode.cannot_run) {
+        } else if listing
+            .forms
+            .opcodes
+            .iter()
+            .all(|opcode| opcode.cost.is_none() && !opcode.cannot_run)
+        {
             let Line { number, text, .. } = listing.lines[0];
             return Err(Error(format!(
                 "the table, which is for {isa}, has none of these instructions (line {number}: `{text:.60}`)"
@@ -338,7 +344,7 @@ impl<'s, 't> Builder<'s, 't> {
         let has_addresses =
             listing.lines.iter().any(|line| matches!(line.target, Some(Target::Address(_))));
         let is_plain = self.declared.is_empty() && !has_addresses && !self.is_disassembly;
-        let returns = listing.opcodes.iter().any(|opcode| opcode.flow == Flow::Stop);
+        let returns = listing.forms.opcodes.iter().any(|opcode| opcode.flow == Flow::Stop);
         let mut jumped_to: Vec<_> = listing
             .lines
             .iter()
@@ -362,23 +368,6 @@ impl<'s, 't> Builder<'s, 't> {
         listing.cases = self.tables.cases(listing);
         Ok(self.listing)
     }
-}
-
-fn resolve(
-    table: &InstructionTable,
-    prefix: Option<&'static str>,
-    mnemonic: &str,
-    shape: &[Operand; MAX_OPERANDS],
-    count: usize,
-) -> Opcode {
-    let found = table.resolve(prefix, mnemonic, shape, count);
-    // How long a repeated string instruction takes depends on its count.
-    let is_repeated = prefix.is_some_and(|prefix| prefix != "lock")
-        && Mnemonic::new(table.isa(), &mnemonic.to_ascii_lowercase()).traits().has(Trait::String);
-    let cost = found.ok().filter(|_| !is_repeated);
-    let mut opcode = Opcode::priced(table, mnemonic, &shape[..count], cost);
-    opcode.cannot_run = found.is_err_and(|error| error.core_cannot_run_it());
-    opcode
 }
 
 /// The address that a disassembler works out for an operand relative to `rip`.

@@ -5,8 +5,8 @@ use specbake::instructions::Isa;
 use super::builder::Builder;
 use super::code::{Listing, Target};
 use super::margin::{self, Place};
-use super::symbols::{Function, never_returns};
 use crate::Error;
+use crate::symbols::{Function, never_returns};
 
 #[derive(Default)]
 pub struct Disassembly<'s> {
@@ -49,6 +49,7 @@ impl<'s> Disassembly<'s> {
             let base = (out.listing.functions.len() as i64) << 32;
             self.counter = unplaced.map(|_| Counter { symbol, base, offset: Some(offset) });
             self.has_headings = true;
+            out.set_source(None);
         } else if self.counter.is_some() && !line.starts_with('#') {
             self.unplaced(number, line, out)?;
         } else if let Some((written, address, rest)) =
@@ -60,6 +61,8 @@ impl<'s> Disassembly<'s> {
                 out.name_next(written);
             }
             instruction(number, rest, Some(address), out)?;
+        } else if let Some(source) = out.is_disassembly.then(|| out.files.spelt(line)).flatten() {
+            out.set_source(Some(source));
         } else if out.is_disassembly && line.starts_with(['#', ';', '/']) {
             out.comment(number, line)?;
         } else {
@@ -141,6 +144,9 @@ fn instruction<'s>(
     out.instruction(number, text)?;
     if out.listing.lines.len() > next || out.prefix.is_some() {
         out.listing.labels.extend(address.map(|address| (Target::Address(address), next)));
+        if let Some(line) = out.listing.lines.get_mut(next) {
+            line.address = address.map(i64::cast_unsigned);
+        }
     } else {
         note_relocation(text, out);
     }

@@ -2,7 +2,7 @@
 
 use specbake::instructions::Isa;
 
-use super::symbols::in_symbol;
+use crate::symbols::in_symbol;
 
 /// What a disassembler writes as `<main+0x10>`.
 pub struct Place<'a> {

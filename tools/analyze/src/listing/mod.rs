@@ -3,28 +3,25 @@
 mod assembler;
 mod builder;
 mod code;
+mod debug;
 mod disassembly;
-mod flow;
-mod loops;
 mod margin;
 mod markers;
-mod paths;
 mod plain;
 mod read;
 mod sections;
 mod source;
 mod symbolized;
-mod symbols;
 mod tables;
 
-use std::ops::Range;
+use std::borrow::Cow;
 
-pub(crate) use self::code::Listing;
-use self::flow::Graph;
-pub(crate) use self::paths::MAX_PATHS;
+use self::code::Listing;
 pub use self::plain::plain;
-pub(crate) use self::source::Source;
-use self::symbols::Function;
+use self::source::Source;
+use crate::flow::{Body, Graph};
+use crate::report::{Excerpt, Numbering, Row};
+use crate::symbols::Function;
 use crate::{Analyzer, Error, Loop};
 
 const MAX_LOOPS: usize = 100_000;
@@ -37,15 +34,6 @@ self_cell::self_cell!(
         dependent: Listing,
     }
 );
-
-/// An innermost loop: the ways round it, each as ranges of instructions.
-pub(crate) struct Body {
-    pub paths: Vec<Vec<Range<usize>>>,
-    /// Whether there are more ways than `paths` holds.
-    pub is_sampled: bool,
-    /// All its blocks, starting with the one that it is entered by.
-    pub blocks: Vec<Range<usize>>,
-}
 
 impl Analyzer<'_> {
     /// The innermost loops of compiler output, `objdump -d` text or a bare loop body, in order.
@@ -112,14 +100,48 @@ impl Analyzer<'_> {
         }
         check_size(listing, &bodies)?;
         Ok(bodies.into_iter().map(move |(body, name)| {
-            Loop::new(self, read.borrow_owner(), read.borrow_dependent(), &body, name)
+            Loop::new(
+                self,
+                excerpt(read.borrow_owner(), read.borrow_dependent(), &body, name),
+                &body,
+            )
         }))
     }
 }
 
+fn excerpt<'a>(
+    source: &Source<'a>,
+    listing: &Listing<'_>,
+    body: &Body,
+    name: Option<Cow<'a, str>>,
+) -> Excerpt<'a> {
+    let header = body.blocks[0].start;
+    let first = body.blocks.iter().map(|block| block.start).fold(header, usize::min);
+    let label = listing.lines[header].label.or(listing.lines[first].label);
+    let home = listing.function_at(header).map(|it| it.home(listing.lines[it.start].address));
+    let row = |at: usize| {
+        let line = &listing.lines[at];
+        let row = Row::new(
+            line.number,
+            source.lasting(line.text),
+            listing.opcode(at).clone(),
+            line.operands,
+        );
+        Row { address: line.address, source: listing.source(at), ..row }
+    };
+    Excerpt::new(
+        listing,
+        body,
+        row,
+        home,
+        name.or(label.map(|label| source.lasting(label))),
+        Numbering::Lines,
+    )
+}
+
 fn check_size<T>(listing: &Listing<'_>, bodies: &[(Body, T)]) -> Result<(), Error> {
-    const MAX_BODY: usize = 250_000;
-    let is_long = |body: &&Body| body.blocks.iter().map(Range::len).sum::<usize>() > MAX_BODY;
+    const MAX_BODY: usize = Body::MAX_LEN;
+    let is_long = |body: &&Body| body.len() > MAX_BODY;
     if let Some(body) = bodies.iter().map(|(body, _)| body).find(is_long) {
         let line = listing.lines[body.blocks[0].start].number;
         return Err(Error(format!(
@@ -138,17 +160,12 @@ fn keep_function<T>(
     wanted: &str,
     bodies: &mut Vec<(Body, T)>,
 ) -> Result<(), Error> {
-    let tests: [&dyn Fn(&Function<'_>) -> bool; 3] = [
-        &|function| function.is_exactly(wanted),
-        &|function| function.is_called(wanted),
-        &|function| function.name().contains(wanted),
-    ];
-    let is_wanted = tests.into_iter().find(|test| listing.functions.iter().any(test));
+    let is_wanted = Function::test_for(wanted, listing.functions.iter());
     let function_of = |body: &Body| listing.function_at(body.blocks[0].start);
     let mut others: Vec<_> =
         bodies.iter().filter_map(|(body, _)| function_of(body)).map(Function::name).collect();
     bodies.retain(|(body, _)| {
-        function_of(body).zip(is_wanted).is_some_and(|(function, test)| test(function))
+        function_of(body).zip(is_wanted.as_ref()).is_some_and(|(function, test)| test(function))
     });
     if !bodies.is_empty() {
         return Ok(());

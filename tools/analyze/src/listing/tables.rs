@@ -3,10 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::code::{Listing, Target};
-use super::symbols::{in_symbol, is_block};
+use crate::flow::MAX_CASES;
+use crate::symbols::{in_symbol, is_block};
 
-/// The most places that one computed jump is taken to reach.
-pub const MAX_CASES: usize = 1024;
 /// The instructions before a jump in which it reads its table.
 const LEAD_IN: usize = 8;
 /// How many mentions of tables are looked through for a jump's own.
@@ -46,7 +45,7 @@ impl<'a> Tables<'a> {
                 from == at
                     || listing.instruction(from).result().is_some_and(|register| {
                         (at.saturating_sub(LEAD_IN).max(from + 1)..=at)
-                            .any(|by| listing.instruction(by).reads(register))
+                            .any(|by| listing.instruction(by).names_as_source(register))
                     })
             };
             let recent = || (0..mentions.len()).rev().take(LOOK_BACK);

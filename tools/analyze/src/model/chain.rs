@@ -103,7 +103,7 @@ impl Writers {
 }
 
 /// The slot of one bit of [`Implicit`] state.
-fn implicit_slot(bit: usize) -> usize {
+pub(super) fn implicit_slot(bit: usize) -> usize {
     match bit {
         ..32 => bit,
         _ if 1 << bit == Implicit::VECTOR => Register::vector(0).index(),
@@ -237,9 +237,34 @@ impl Chain {
         for edge in self.edges.iter().filter(|edge| edge.distance == 0) {
             let ready = self.nodes[edge.from as usize].potential + f64::from(edge.latency);
             let node = &mut self.nodes[edge.to as usize];
-            node.potential = node.potential.max(ready);
+            if ready >= node.potential {
+                (node.potential, node.policy) = (ready, *edge);
+            }
         }
         self.nodes.iter().map(|node| node.potential).fold(0.0, f64::max) as f32
+    }
+
+    /// After `latency`, the instructions of that path.
+    pub(super) fn longest_path(&self) -> Vec<usize> {
+        let last = self.nodes.iter().max_by(|a, b| a.potential.total_cmp(&b.potential));
+        let before = |node: &&Node| {
+            (node.policy.distance == 0).then(|| &self.nodes[node.policy.from as usize])
+        };
+        let mut path: Vec<_> =
+            std::iter::successors(last, before).map(|node| node.instruction as usize).collect();
+        path.reverse();
+        path
+    }
+
+    /// Lets the slowest cycle start afresh in each iteration, and gives the bound that is left.
+    pub(super) fn break_slowest(&mut self) -> f32 {
+        let cycle = self.critical.into_iter().flat_map(|node| self.cycle_through(node));
+        let carried: Vec<_> =
+            cycle.filter(|edge| edge.distance > 0).map(|edge| (edge.from, edge.to)).collect();
+        self.edges.retain(|edge| edge.distance == 0 || !carried.contains(&(edge.from, edge.to)));
+        let instructions: Vec<_> = self.nodes.drain(..).map(|node| node.instruction).collect();
+        instructions.into_iter().for_each(|instruction| _ = self.add_node(instruction));
+        self.cycles_per_iteration()
     }
 
     pub(super) fn cycles_per_iteration(&mut self) -> f32 {
@@ -328,6 +353,16 @@ impl Chain {
             .into_iter()
             .flat_map(|node| self.cycle_through(node))
             .map(|edge| self.between_instructions(edge))
+    }
+
+    /// The same in the order that values go round, starting with one from an earlier iteration.
+    pub fn critical_chain(&self) -> Vec<Edge> {
+        let mut chain: Vec<_> = self.critical_edges().collect();
+        chain.reverse();
+        let carried = chain.iter().enumerate().filter(|(_, edge)| edge.distance > 0);
+        let start = carried.min_by_key(|(_, edge)| edge.to).map_or(0, |(at, _)| at);
+        chain.rotate_left(start);
+        chain
     }
 }
 

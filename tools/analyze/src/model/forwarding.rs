@@ -16,6 +16,8 @@ pub(crate) struct Forwarding {
     failed_narrow: Option<f32>,
     /// How much longer a vector takes than an integer.
     vector: f32,
+    /// Whether a load is taken to have what was stored at once, as from a register.
+    is_instant: bool,
 }
 
 /// Whether it stores fewer bytes than the cache can write by themselves.
@@ -31,7 +33,16 @@ impl Forwarding {
             failed: machine.figure(Fact::FailedForwarding),
             failed_narrow: machine.figure(Fact::FailedNarrowForwarding),
             vector: longer.map_or(0.0, |(vector, integer)| (vector - integer).max(0.0)),
+            is_instant: false,
         }
+    }
+
+    pub fn never_failing(self) -> Self {
+        Self { failed: None, failed_narrow: None, ..self }
+    }
+
+    pub fn instant(self) -> Self {
+        Self { is_instant: true, ..self }
     }
 
     pub fn edge(&self, body: &[Instruction<'_>], link: Link) -> Edge {
@@ -46,6 +57,7 @@ impl Forwarding {
             (Overlap::Start, Some(renamed), _) if can_rename(store, load) => {
                 (Cause::RenamedMemory, renamed)
             }
+            _ if self.is_instant => (Cause::Forwarding, 0.0),
             _ => (Cause::Forwarding, latencies.forwarding),
         };
         let (latency, distance) = (cycles + latencies.operation, link.distance);

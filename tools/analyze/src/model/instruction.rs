@@ -169,7 +169,7 @@ impl<'a> Instruction<'a> {
     }
 
     /// Whether it names `register` as a source or in its address.
-    pub(crate) fn reads(&self, register: Register) -> bool {
+    pub(crate) fn names_as_source(&self, register: Register) -> bool {
         let Operands { registers, address, .. } = self.operands;
         let sources = positions(self.opcode.sources).map(|at| registers[at]);
         sources.chain([address.base, address.index]).any(|read| read == Some(register))

@@ -3,6 +3,7 @@
 mod addresses;
 mod aliasing;
 mod chain;
+mod changes;
 mod checked;
 mod forwarding;
 mod instruction;
@@ -10,6 +11,7 @@ mod latencies;
 mod opcode;
 mod pipeline;
 mod ports;
+mod schedule;
 mod semantics;
 
 use std::fmt;
@@ -28,6 +30,7 @@ pub use self::opcode::Opcode;
 pub(crate) use self::pipeline::Pace;
 use self::pipeline::Pipeline;
 use self::ports::Ports;
+pub use self::schedule::{Dependency, DependencyKind};
 
 /// Analyses code for one CPU. It keeps its buffers, so calls after the first allocate little or nothing.
 #[derive(Clone)]
@@ -39,6 +42,9 @@ pub struct Analyzer<'t> {
     aliasing: Aliasing,
     forwarding: Forwarding,
     pipeline: Option<Pipeline>,
+    /// Of machine code.
+    #[cfg(feature = "iced")]
+    pub(crate) forms: crate::forms::Forms,
 }
 
 impl<'t> Analyzer<'t> {
@@ -52,6 +58,8 @@ impl<'t> Analyzer<'t> {
             aliasing: Aliasing::default(),
             forwarding: Forwarding::new(table.machine()),
             pipeline: Pipeline::new(table.machine()),
+            #[cfg(feature = "iced")]
+            forms: Default::default(),
         }
     }
 
@@ -80,6 +88,32 @@ impl<'t> Analyzer<'t> {
         let pipeline = self.pipeline.as_mut().filter(|_| !body.is_empty());
         let least = bounds.cycles();
         pipeline.map_or(Pace::bound(least), |it| it.run(body, ports, chain, accesses, least))
+    }
+
+    /// The cycles that `block` takes when it runs once on an idle core, from a simulation of the
+    /// pipeline, in which the order of its instructions counts. For a table without a pipeline, it is
+    /// the largest of its latency and the bounds of ports and issue.
+    pub fn block_cycles(&mut self, block: &[Instruction<'_>]) -> f32 {
+        // Nothing starts in the cycle of its issue.
+        let finished = self.passages(block, 1).iter().map(|&[.., finished, _]| finished - 1).max();
+        finished.map_or_else(
+            || Bounds { dependency: self.latency(block), ..self.loop_bounds(block) }.cycles(),
+            |cycles| cycles as f32,
+        )
+    }
+
+    /// When each instruction of so many iterations is issued, starts, ends and retires.
+    pub(crate) fn passages(
+        &mut self,
+        body: &[Instruction<'_>],
+        iterations: usize,
+    ) -> Vec<[u32; 4]> {
+        let least = self.loop_bounds(body).cycles();
+        self.addresses.trace(body);
+        let (ports, chain, accesses) = (&self.ports, &self.chain, &self.addresses.accesses);
+        let pipeline = self.pipeline.as_mut().filter(|_| !body.is_empty());
+        pipeline
+            .map_or(Vec::new(), |it| it.passages(body, ports, chain, accesses, least, iterations))
     }
 
     fn find_dependencies(&mut self, body: &[Instruction<'_>]) {

@@ -163,6 +163,17 @@ impl Opcode {
         }
     }
 
+    /// The same after an idiom has zeroed its destination, which takes a place at issue.
+    pub(super) fn after_zeroing(&self) -> Self {
+        let sources = self.sources & !self.merged;
+        Self { sources, false_sources: 0, merged: 0, slots: self.slots + 1.0, ..self.clone() }
+    }
+
+    pub(crate) fn is_float(&self) -> bool {
+        use specbake::instructions::Domain::{Float, FloatAdd};
+        matches!(self.latencies.domain, Some(FloatAdd | Float))
+    }
+
     /// Every port that it may use.
     pub(super) fn ports(&self) -> u64 {
         self.work[0].iter().fold(0, |all, group| all | group.mask())

@@ -176,6 +176,17 @@ impl Ports {
         best
     }
 
+    /// After `bounds`, the bound of the work that is not confined to the ports of `busiest`.
+    pub(super) fn bound_apart_from(
+        &mut self,
+        body: &[Instruction<'_>],
+        busiest: PortGroup,
+    ) -> PortGroup {
+        self.add_up(body);
+        self.totals.retain(|&(mask, _)| mask & !busiest.mask() != 0);
+        self.flow()
+    }
+
     /// After `bounds`, the cycles for each of `ports` of the work that may take any of them.
     pub(super) fn load_on(&self, ports: u64) -> f32 {
         let overlapping = self.totals.iter().filter(|total| total.0 & ports != 0);

@@ -23,7 +23,12 @@ pub fn write(found: &Loop<'_>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     writeln!(f, "  node [shape=box, fontname=monospace];")?;
     for (at, row) in path.rows.iter().enumerate() {
         let colour = if row.is_critical { ", color=red" } else { "" };
-        writeln!(f, "  n{at} [label=\"{}: {}\"{colour}];", row.line, escaped(&row.text))?;
+        writeln!(
+            f,
+            "  n{at} [label=\"{}: {}\"{colour}];",
+            found.numbering.show(row.line),
+            escaped(&row.text)
+        )?;
     }
     let key =
         |edge: &crate::model::Edge| (edge.from, edge.to, edge.distance, edge.latency.to_bits());

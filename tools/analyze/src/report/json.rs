@@ -2,7 +2,8 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{Caveat, Loop, Note, Path};
+use super::chain::Link;
+use super::{Advice, Caveat, Loop, Note, Path, SourceLine, Stage};
 use crate::Bottleneck;
 
 #[derive(Serialize)]
@@ -17,6 +18,18 @@ struct LoopData<'a> {
     lower_bound: bool,
     not_counted: &'a [Caveat<'a>],
     notes: &'a [Note],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<&'a SourceLine>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    addresses: Option<[u64; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    share: Option<f32>,
+    instructions_per_cycle: Option<f32>,
+    cycles_per_byte: Option<f32>,
+    chain: Vec<Link<'a>>,
+    advice: &'a [Advice],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    timeline: &'a [Stage],
     #[serde(flatten)]
     run: Option<RunData<'a>>,
     /// The path that `cycles` is for.
@@ -53,7 +66,10 @@ struct RowData<'a> {
     line: usize,
     instruction: &'a str,
     latency: Option<f32>,
+    uops: Option<f32>,
     critical: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<&'a SourceLine>,
     #[serde(serialize_with = "as_map")]
     ports: Vec<(&'static str, f32)>,
 }
@@ -67,7 +83,9 @@ impl<'a> PathData<'a> {
         let rows = path.pressure_by_row().take_while(|_| with_rows).map(|(row, ports)| RowData {
             line: row.line,
             instruction: &row.text,
-            latency: row.latency,
+            latency: row.latency(),
+            uops: row.uops(),
+            source: row.source.as_ref(),
             critical: row.is_critical,
             ports: names.iter().copied().zip(ports).filter(|&(_, cycles)| cycles > 0.0).collect(),
         });
@@ -88,6 +106,8 @@ impl<'a> PathData<'a> {
 impl Serialize for Loop<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let names: Vec<_> = self.table.ports().collect();
+        let first = self.extents.iter().map(|extent| *extent.start()).min();
+        let last = self.extents.iter().map(|extent| *extent.end()).max();
         let data = LoopData {
             function: self.function(),
             label: self.label.as_deref(),
@@ -99,6 +119,14 @@ impl Serialize for Loop<'_> {
             lower_bound: self.is_lower_bound(),
             not_counted: &self.caveats,
             notes: self.notes(),
+            source: self.source(),
+            addresses: first.zip(last).map(Into::into),
+            share: self.share,
+            instructions_per_cycle: self.instructions_per_cycle(),
+            cycles_per_byte: self.cycles_per_byte(),
+            chain: self.links(&self.cheapest),
+            advice: &self.advice,
+            timeline: &self.timeline,
             run: self.measured.as_ref().map(|run| RunData {
                 measured: run.as_ref().ok().copied(),
                 not_measured: run.as_ref().err().map(String::as_str),

@@ -1,24 +1,41 @@
 //! What was found about one loop.
 
+mod advice;
+mod chain;
 mod dot;
+mod excerpt;
+mod heat;
+#[cfg(feature = "html")]
+mod html;
 mod json;
 mod notes;
+mod place;
 pub(crate) mod script;
+mod summary;
 mod text;
+mod timeline;
 mod walker;
 
 use std::borrow::Cow;
 use std::fmt;
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 
 use specbake::instructions::InstructionTable;
 use specbake_isa::{Flow, Trait};
 
+pub use self::advice::{Advice, AdviceKind};
+pub(crate) use self::excerpt::{Excerpt, Row};
+#[cfg(feature = "html")]
+pub use self::html::html;
 pub use self::notes::{Note, NoteKind};
+pub use self::place::SourceLine;
+pub(crate) use self::place::{Home, Numbering};
+pub use self::summary::Summary;
+pub use self::timeline::Stage;
 use self::walker::Walker;
-use crate::listing::{Body, Listing, Source};
-use crate::model::{Edge, Operands};
-use crate::{Analyzer, Bounds};
+use crate::flow::Body;
+use crate::model::Edge;
+use crate::{Analyzer, Bounds, Instruction};
 
 const CANNOT_RUN: &str = "this core cannot run it";
 
@@ -29,10 +46,16 @@ const CANNOT_RUN: &str = "this core cannot run it";
 #[derive(Clone)]
 pub struct Loop<'a> {
     table: InstructionTable,
-    function: Option<String>,
+    pub(crate) home: Option<Home>,
     label: Option<Cow<'a, str>>,
     lines: RangeInclusive<usize>,
+    numbering: Numbering,
+    source: Option<SourceLine>,
+    /// The addresses of the first and last instruction of each block, where they are known.
+    pub(crate) extents: Vec<RangeInclusive<u64>>,
     stride: Option<i64>,
+    /// Whether the stride is of accesses, not of a counter.
+    pub(crate) moves_through_memory: bool,
     path_count: usize,
     is_sampled: bool,
     cheapest: Path<'a>,
@@ -40,10 +63,13 @@ pub struct Loop<'a> {
     dearest: Option<Path<'a>>,
     caveats: Vec<Caveat<'a>>,
     measured: Option<Result<f32, String>>,
+    advice: Vec<Advice>,
+    timeline: Vec<Stage>,
+    pub(crate) share: Option<f32>,
 }
 
 #[derive(Clone)]
-struct Path<'a> {
+pub(crate) struct Path<'a> {
     bounds: Bounds,
     cycles: f32,
     rows: Vec<Row<'a>>,
@@ -52,16 +78,6 @@ struct Path<'a> {
     edges: Vec<Edge>,
     chain: Vec<Edge>,
     notes: Vec<Note>,
-}
-
-#[derive(Clone)]
-struct Row<'a> {
-    line: usize,
-    text: Cow<'a, str>,
-    latency: Option<f32>,
-    is_critical: bool,
-    is_taken: bool,
-    operands: Operands,
 }
 
 /// Something in the loop whose cost is not counted.
@@ -73,54 +89,58 @@ struct Caveat<'a> {
 }
 
 impl<'a> Loop<'a> {
-    pub(crate) fn new(
-        analyzer: &mut Analyzer<'_>,
-        source: &Source<'a>,
-        listing: &Listing<'_>,
-        body: &Body,
-        name: Option<Cow<'a, str>>,
-    ) -> Self {
-        let instructions = Vec::with_capacity(body.blocks.iter().map(Range::len).sum());
-        let mut starts: Vec<_> = body.blocks.iter().map(|block| block.start).collect();
-        starts.sort_unstable();
-        let mut walker = Walker { analyzer, source, listing, instructions, starts };
+    pub(crate) fn new(analyzer: &mut Analyzer<'_>, excerpt: Excerpt<'a>, body: &Body) -> Self {
+        let mut walker = Walker {
+            analyzer,
+            excerpt: &excerpt,
+            instructions: Vec::with_capacity(excerpt.rows.len()),
+        };
         let (cheapest, dearest) = walker.extremes(&body.paths);
         let dearest = dearest.map(|path| walker.describe(path));
         let cheapest = walker.describe(cheapest);
         let stride = walker.analyzer.addresses.stride(&walker.instructions);
 
-        let mut caveats: Vec<_> = body
-            .blocks
-            .iter()
-            .cloned()
-            .flatten()
-            .filter_map(|at| caveat(source, listing, at))
-            .collect();
+        let mut caveats: Vec<_> = excerpt.rows.iter().filter_map(caveat).collect();
         caveats.sort_by_key(|caveat| caveat.line);
         caveats.dedup_by(|a, b| a.line == b.line && a.instruction == b.instruction);
-        let header = body.blocks[0].start;
-        let first = body.blocks.iter().map(|block| block.start).fold(header, usize::min);
         // A repeat goes back to its first line, so the last instruction need not have the last.
-        let numbers = body.blocks.iter().cloned().flatten().map(|at| listing.lines[at].number);
-        let label = listing.lines[header].label.or(listing.lines[first].label);
+        let numbers = excerpt.rows.iter().map(|row| row.line);
+        let extent = |block| {
+            let rows = excerpt.block(block);
+            Some(rows.first()?.address?..=rows.last()?.address?)
+        };
         Self {
             table: *analyzer.table,
-            function: listing.function_at(header).map(|function| function.name().to_owned()),
-            label: name.or(label.map(|label| source.lasting(label))),
             lines: numbers.clone().min().unwrap_or(0)..=numbers.max().unwrap_or(0),
+            numbering: excerpt.numbering,
+            source: excerpt.source(),
+            extents: body.blocks.iter().filter_map(extent).collect(),
             stride,
+            moves_through_memory: !analyzer.addresses.accesses.is_empty(),
             path_count: body.paths.len(),
             is_sampled: body.is_sampled,
             cheapest,
             dearest,
             caveats,
             measured: None,
+            advice: Vec::new(),
+            timeline: Vec::new(),
+            share: None,
+            home: excerpt.home,
+            label: excerpt.label,
         }
     }
 
-    /// The function that it is in, demangled.
+    /// The function that it is in, demangled. In a stripped binary, one without a symbol is `sub_`
+    /// and its address.
     pub fn function(&self) -> Option<&str> {
-        self.function.as_deref()
+        self.home.as_ref().map(|home| &*home.name)
+    }
+
+    /// Where it is in the source, if debug information tells. Code that is inlined from a standard
+    /// library counts where it is used.
+    pub fn source(&self) -> Option<&SourceLine> {
+        self.source.as_ref()
     }
 
     /// The name of its marked region, or the label or address that it starts at, unless an `.irp`
@@ -129,7 +149,8 @@ impl<'a> Loop<'a> {
         if let Some(Cow::Borrowed(label)) = self.label { Some(label) } else { None }
     }
 
-    /// The lines of its first and last instructions, from 1.
+    /// The lines of its first and last instructions, from 1. In a binary, an instruction's address
+    /// stands for its line, here and in notes.
     pub fn lines(&self) -> RangeInclusive<usize> {
         self.lines.clone()
     }
@@ -146,7 +167,34 @@ impl<'a> Loop<'a> {
         self.cheapest.cycles
     }
 
-    /// The same, on the dearest way round.
+    /// The instructions of the cheapest way round, over its cycles.
+    pub fn instructions_per_cycle(&self) -> Option<f32> {
+        (self.cycles() > 0.0).then(|| self.cheapest.rows.len() as f32 / self.cycles())
+    }
+
+    /// Its cycles over its stride, if that is of accesses to memory.
+    pub fn cycles_per_byte(&self) -> Option<f32> {
+        self.stride
+            .filter(|_| self.moves_through_memory)
+            .map(|stride| self.cycles() / stride.unsigned_abs() as f32)
+    }
+
+    /// Its part of a profile's samples, from 0 to 1, once [`Samples::weigh`](crate::Samples::weigh) has found that.
+    pub fn share(&self) -> Option<f32> {
+        self.share
+    }
+
+    /// What would help, the best first, once [`Analyzer::advise`] has looked.
+    pub fn advice(&self) -> &[Advice] {
+        &self.advice
+    }
+
+    /// Its first iterations in the pipeline, once [`Analyzer::trace`] has followed them.
+    pub fn timeline(&self) -> &[Stage] {
+        &self.timeline
+    }
+
+    /// The same as [`cycles`](Self::cycles), on the dearest way round.
     pub fn dearest_cycles(&self) -> f32 {
         self.dearest.as_ref().unwrap_or(&self.cheapest).cycles
     }
@@ -186,6 +234,14 @@ impl<'a> Loop<'a> {
     pub fn title(&self) -> impl fmt::Display {
         specbake::__internal::shown(|f| text::title(self, f))
     }
+
+    /// Such as `line 3`, or `at 11a0`.
+    pub(crate) fn place(&self, line: usize) -> impl fmt::Display + use<> {
+        let numbering = self.numbering;
+        specbake::__internal::shown(move |f| {
+            write!(f, "{} {}", numbering.word(1), numbering.show(line))
+        })
+    }
 }
 
 impl fmt::Debug for Loop<'_> {
@@ -194,11 +250,11 @@ impl fmt::Debug for Loop<'_> {
     }
 }
 
-fn caveat<'a>(source: &Source<'a>, listing: &Listing<'_>, at: usize) -> Option<Caveat<'a>> {
-    let (line, opcode) = (&listing.lines[at], listing.opcode(at));
+fn caveat<'a>(row: &Row<'a>) -> Option<Caveat<'a>> {
+    let opcode = &row.opcode;
     let reason = match opcode.cost {
         _ if opcode.flow == Flow::Call => "call",
-        _ if line.is_computed_jump() => "indirect jump",
+        _ if row.is_computed_jump => "indirect jump",
         None if opcode.cannot_run => CANNOT_RUN,
         None => "unknown instruction",
         // Some tables give no latency for what has no result.
@@ -211,10 +267,14 @@ fn caveat<'a>(source: &Source<'a>, listing: &Listing<'_>, at: usize) -> Option<C
         Some(_) if opcode.traits.has(Trait::X87) => "x87 dependencies",
         Some(_) => return None,
     };
-    Some(Caveat { line: line.number, instruction: source.lasting(line.text), reason })
+    Some(Caveat { line: row.line, instruction: row.text.clone(), reason })
 }
 
 impl Path<'_> {
+    fn instructions(&self) -> Vec<Instruction<'_>> {
+        self.rows.iter().map(Row::instruction).collect()
+    }
+
     /// Each row, with its cycles by port.
     fn pressure_by_row(&self) -> impl Iterator<Item = (&Row<'_>, [f32; 64])> {
         let mut entries = self.pressure.iter().peekable();

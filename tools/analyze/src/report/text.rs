@@ -4,23 +4,30 @@ use std::fmt::{self, Write};
 
 use specbake::__internal::Printable;
 
-use super::{CANNOT_RUN, Loop, Note, Path};
+use super::heat::Heat;
+use super::{CANNOT_RUN, Loop, Numbering, Path};
 use crate::Bottleneck;
-use crate::listing::MAX_PATHS;
+use crate::flow::MAX_PATHS;
 
 const LINE_WIDTH: usize = 8;
+/// Of a longer chain, only so many links are listed.
+const MAX_LINKS: usize = 40;
 
 pub fn title(found: &Loop<'_>, f: &mut impl Write) -> fmt::Result {
     for part in [found.function(), found.label.as_deref()].into_iter().flatten() {
         write!(f, "{}, ", Printable(part))?;
     }
-    write!(f, "lines {}-{}", found.lines.start(), found.lines.end())
+    let [first, last] =
+        [found.lines.start(), found.lines.end()].map(|&it| found.numbering.show(it));
+    write!(f, "{} {first}-{last}", found.numbering.word(2))?;
+    found.source().map_or(Ok(()), |source| write!(f, ", {source}"))
 }
 
+/// With `{:#}`, each port has a column of its own, however many there are.
 impl fmt::Display for Loop<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut report =
-            Report { text: String::with_capacity(4096), ports: self.table.ports().collect() };
+        let (text, ports) = (String::with_capacity(4096), self.table.ports().collect());
+        let mut report = Report { text, ports, numbering: self.numbering };
         report.summary(self)?;
         for (name, path) in [("Cheapest", Some(&self.cheapest)), ("Dearest", self.dearest.as_ref())]
         {
@@ -28,9 +35,11 @@ impl fmt::Display for Loop<'_> {
                 if self.dearest.is_some() {
                     write!(report.text, "\n  {name} path:")?;
                 }
-                report.table(path);
+                report.table(path, &Heat::new(&self.table, path, !f.alternate()))?;
+                report.chain(self, path)?;
             }
         }
+        report.timeline(self)?;
         f.write_str(&report.text)
     }
 }
@@ -38,6 +47,7 @@ impl fmt::Display for Loop<'_> {
 struct Report {
     text: String,
     ports: Vec<&'static str>,
+    numbering: Numbering,
 }
 
 impl Report {
@@ -53,6 +63,7 @@ impl Report {
             write!(self.text, ", on {}", Printable(found.table.name()))?;
         }
         self.text.push('\n');
+        self.rates(found)?;
         if let Some(dearest) = &found.dearest {
             if found.is_sampled {
                 write!(
@@ -76,30 +87,49 @@ impl Report {
             Some(Err(reason)) => writeln!(self.text, "  Not measured: {}.", Printable(reason))?,
             None => {}
         }
-        found.notes().iter().try_for_each(|note| self.note(note))?;
+        for note in found.notes() {
+            self.heading("Note", note.lines())?;
+            writeln!(self.text, "{}.", note.text())?;
+        }
+        for advice in found.advice() {
+            self.heading("Advice", advice.lines())?;
+            writeln!(self.text, "{}: {:.2} cycles.", advice.text(), advice.cycles())?;
+        }
         for caveat in &found.caveats {
-            let (line, text) = (caveat.line, Printable(&caveat.instruction));
+            let (line, text) = (found.place(caveat.line), Printable(&caveat.instruction));
             let reason = caveat.reason;
             let verdict =
                 if reason == CANNOT_RUN { ", so it is not counted" } else { " not counted" };
-            writeln!(self.text, "  Lower bound: {reason}{verdict}, line {line}: {text}")?;
+            writeln!(self.text, "  Lower bound: {reason}{verdict}, {line}: {text}")?;
         }
         Ok(())
     }
 
-    fn note(&mut self, note: &Note) -> fmt::Result {
-        const SHOWN: usize = 8;
-        self.text.push_str("  Note");
-        let plural = if note.lines().len() > 1 { "s" } else { "" };
-        for (at, line) in note.lines().iter().take(SHOWN).enumerate() {
-            if at == 0 {
-                write!(self.text, ", line{plural} {line}")?;
-            } else {
-                write!(self.text, ", {line}")?;
-            }
+    fn rates(&mut self, found: &Loop<'_>) -> fmt::Result {
+        let Some(instructions) = found.instructions_per_cycle() else { return Ok(()) };
+        self.text.push_str("  ");
+        self.figure(instructions, 0);
+        self.text.push_str(" instructions per cycle");
+        if let Some(cycles) = found.cycles_per_byte() {
+            write!(self.text, ", {cycles:.3} cycles per byte")?;
         }
-        let more = if note.lines().len() > SHOWN { " and more" } else { "" };
-        writeln!(self.text, "{more}: {}.", note.text())
+        if let Some(share) = found.share() {
+            write!(self.text, ", {:.1}% of the samples", 100.0 * share)?;
+        }
+        writeln!(self.text)
+    }
+
+    fn heading(&mut self, word: &str, lines: &[usize]) -> fmt::Result {
+        const SHOWN: usize = 8;
+        write!(self.text, "  {word}")?;
+        for (at, &line) in lines.iter().take(SHOWN).enumerate() {
+            self.text.push_str(", ");
+            if at == 0 {
+                write!(self.text, "{} ", self.numbering.word(lines.len()))?;
+            }
+            write!(self.text, "{}", self.numbering.show(line))?;
+        }
+        self.text.write_str(if lines.len() > SHOWN { " and more: " } else { ": " })
     }
 
     fn verdict(&mut self, &Path { bounds, cycles, .. }: &Path<'_>) {
@@ -127,45 +157,109 @@ impl Report {
     }
 
     /// Port pressure by instruction, on the ports that are used. `*` marks the slowest chain.
-    fn table(&mut self, path: &Path<'_>) {
-        let mut totals = [0.0; 64];
-        path.pressure.iter().for_each(|&(_, port, cycles)| totals[usize::from(port)] += cycles);
-        let width = |port: usize| {
-            1 + self.ports[port].len().max(4 + (totals[port] as u32 + 1).ilog10() as usize)
-        };
-        let columns: Vec<_> = (0..self.ports.len())
-            .filter(|&port| totals[port] > 0.0)
-            .map(|port| (port, width(port)))
+    fn table(&mut self, path: &Path<'_>, heat: &Heat) -> fmt::Result {
+        let widths: Vec<_> = (heat.columns.iter())
+            .map(|column| {
+                1 + column.name.len().max(4 + (column.total as u32 + 1).ilog10() as usize)
+            })
             .collect();
-
-        self.text.push_str("\n    line");
-        columns.iter().for_each(|&(port, width)| self.right(self.ports[port], width));
-        self.text.push_str("  chain\n");
-        // Most cells are empty, so each row starts blank and its figures are written in place.
-        let (mut ends, mut end) = ([0; 64], LINE_WIDTH);
-        for &(port, width) in &columns {
-            end += width;
-            ends[port] = end;
-        }
-        let mut cells = vec![b' '; end + 8];
-        for (row, ports) in path.pressure_by_row() {
+        self.text.push_str(if self.numbering == Numbering::Lines {
+            "\n    line"
+        } else {
+            "\n address"
+        });
+        heat.columns
+            .iter()
+            .zip(&widths)
+            .for_each(|(column, &width)| self.right(&column.name, width));
+        self.text.push_str("  lat uops  chain\n");
+        let (mut cells, mut source) = (vec![b' '; widths.iter().sum::<usize>() + 18], None);
+        for (at, row) in path.rows.iter().enumerate() {
+            // Most cells are empty, so each row starts blank and its figures are written in place.
             cells.fill(b' ');
-            put(&mut cells[..LINE_WIDTH], row.line as u64, 0);
-            for &(port, _) in columns.iter().filter(|column| ports[column.0] > 0.0) {
-                put(&mut cells[..ends[port]], hundredths(ports[port]), 2);
+            let mut end = 0;
+            for (&cycles, width) in heat.row(at).iter().zip(&widths) {
+                end += width;
+                if cycles > 0.0 {
+                    put(&mut cells[..end], hundredths(cycles), 2);
+                }
             }
-            cells[end + 4] = if row.is_critical { b'*' } else { b' ' };
+            for (figure, end) in [(row.latency(), end + 5), (row.uops(), end + 10)] {
+                match figure.map(|figure| (hundredths(figure) + 5) / 10) {
+                    Some(tenths) if tenths % 10 == 0 || tenths >= 1000 => {
+                        _ = put(&mut cells[..end], tenths / 10, 0)
+                    }
+                    Some(tenths) => _ = put(&mut cells[..end], tenths, 1),
+                    None => {}
+                }
+            }
+            cells[end + 14] = if row.is_critical { b'*' } else { b' ' };
+            write!(self.text, "{:LINE_WIDTH$}", self.numbering.show(row.line))?;
             self.text.push_str(str::from_utf8(&cells).unwrap_or_default());
-            if row.text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\t')) {
-                row.text.split('\t').for_each(|part| self.text.extend([" ", part]));
-            } else {
-                let _ = write!(self.text, " {}", Printable(&row.text));
+            self.instruction(&row.text)?;
+            if let Some(new) = row.source.as_ref().filter(|&own| source.replace(own) != Some(own)) {
+                write!(self.text, "   ; {new}")?;
             }
             self.text.push('\n');
         }
         self.text.push_str("   total");
-        columns.iter().for_each(|&(port, width)| self.figure(totals[port], width));
-        self.text.push('\n');
+        heat.columns
+            .iter()
+            .zip(&widths)
+            .for_each(|(column, &width)| self.figure(column.total, width));
+        if heat.is_grouped {
+            self.text.push_str("\n busiest");
+            heat.columns
+                .iter()
+                .zip(&widths)
+                .for_each(|(column, &width)| self.figure(column.busiest, width));
+        }
+        writeln!(self.text)
+    }
+
+    fn instruction(&mut self, text: &str) -> fmt::Result {
+        if !text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\t')) {
+            return write!(self.text, " {}", Printable(text));
+        }
+        text.split('\t').for_each(|part| self.text.extend([" ", part]));
+        Ok(())
+    }
+
+    /// The slowest chain, where it sets the pace or nearly does.
+    fn chain(&mut self, found: &Loop<'_>, path: &Path<'_>) -> fmt::Result {
+        if path.bounds.dependency() < 0.75 * path.bounds.cycles() || path.chain.is_empty() {
+            return Ok(());
+        }
+        self.text.push_str("\n  The slowest chain, with the cycles that each link adds:\n");
+        let links = found.links(path);
+        for link in links.iter().take(MAX_LINKS) {
+            write!(self.text, "{:LINE_WIDTH$}", self.numbering.show(link.line))?;
+            self.figure(link.cycles, 7);
+            self.text.push(' ');
+            self.instruction(link.instruction)?;
+            let from = self.numbering.show(link.from_line);
+            writeln!(self.text, "  waits for {} from {from}{}", link.waits_for, link.distance())?;
+        }
+        if let Some(more @ 1..) = links.len().checked_sub(MAX_LINKS) {
+            writeln!(self.text, "  and {more} more")?;
+        }
+        Ok(())
+    }
+
+    fn timeline(&mut self, found: &Loop<'_>) -> fmt::Result {
+        let Some(width) = found.timeline().iter().map(|stage| stage.picture().count()).max() else {
+            return Ok(());
+        };
+        self.text.push_str("\n  Timeline: I issued, = waiting, e executing, - done, R retired\n");
+        let ruler: String = (0..width).step_by(10).map(|cycle| format!("{cycle:<10}")).collect();
+        writeln!(self.text, "{:LINE_WIDTH$} {}", "", ruler.trim_end())?;
+        for stage in found.timeline() {
+            let picture: String = stage.picture().collect();
+            write!(self.text, "{:LINE_WIDTH$} {picture:width$} ", self.numbering.show(stage.line))?;
+            self.instruction(&found.cheapest.rows[stage.position].text)?;
+            self.text.push('\n');
+        }
+        Ok(())
     }
 
     fn right(&mut self, text: &str, width: usize) {

@@ -5,8 +5,7 @@ use std::ops::Range;
 use specbake_isa::Flow;
 
 use super::notes::Notes;
-use super::{Note, Path, Row};
-use crate::listing::{Listing, Source};
+use super::{Excerpt, Note, Path, Row};
 use crate::model::Pace;
 use crate::{Analyzer, Bounds, Instruction};
 
@@ -15,18 +14,15 @@ type Ranges = Vec<Range<usize>>;
 
 pub(super) struct Walker<'w, 't, 'l, 'a> {
     pub analyzer: &'w mut Analyzer<'t>,
-    pub source: &'l Source<'a>,
-    pub listing: &'l Listing<'l>,
+    pub excerpt: &'l Excerpt<'a>,
     pub instructions: Vec<Instruction<'l>>,
-    /// The first instruction of each block of the loop, in order.
-    pub starts: Vec<usize>,
 }
 
 impl<'a> Walker<'_, '_, '_, 'a> {
     fn bounds(&mut self, path: &[Range<usize>]) -> Bounds {
         self.instructions.clear();
         for (range, next) in path.iter().zip(path.iter().cycle().skip(1)) {
-            self.instructions.extend(range.clone().map(|at| self.listing.instruction(at)));
+            self.instructions.extend(self.excerpt.block(range).iter().map(Row::instruction));
             if let Some(last) =
                 self.instructions.last_mut().filter(|it| it.opcode.flow == Flow::Branch)
             {
@@ -65,19 +61,11 @@ impl<'a> Walker<'_, '_, '_, 'a> {
 
     pub fn describe(&mut self, path: &[Range<usize>]) -> Path<'a> {
         let bounds = self.bounds(path);
-        let mut rows = Vec::with_capacity(self.instructions.len());
-        rows.extend(path.iter().cloned().flatten().zip(&self.instructions).map(|(at, one)| {
-            let (line, cost) = (&self.listing.lines[at], self.listing.opcode(at).cost);
-            Row {
-                line: line.number,
-                text: self.source.lasting(line.text),
-                latency: cost.and_then(|cost| cost.latency()),
-                is_critical: false,
-                is_taken: one.is_taken == Some(true),
-                operands: one.operands,
-            }
-        }));
-        let chain: Vec<_> = self.analyzer.chain.critical_edges().collect();
+        let rows = path.iter().flat_map(|range| self.excerpt.block(range)).zip(&self.instructions);
+        let mut rows: Vec<_> = rows
+            .map(|(row, one)| Row { is_taken: one.is_taken == Some(true), ..row.clone() })
+            .collect();
+        let chain = self.analyzer.chain.critical_chain();
         chain.iter().for_each(|edge| rows[edge.to as usize].is_critical = true);
         let pace = self.analyzer.simulate(&self.instructions, bounds);
         let mut pressure = Vec::with_capacity(8 * rows.len());
@@ -86,19 +74,15 @@ impl<'a> Walker<'_, '_, '_, 'a> {
         });
         let (edges, cycles) = (self.analyzer.chain.edges().collect(), pace.cycles);
         let described = Path { bounds, cycles, rows, pressure, edges, chain, notes: Vec::new() };
-        Path { notes: self.notes(&described, pace, path), ..described }
+        Path { notes: self.notes(&described, pace), ..described }
     }
 
-    fn notes(&self, path: &Path<'_>, pace: Pace, ranges: &[Range<usize>]) -> Vec<Note> {
+    fn notes(&self, path: &Path<'_>, pace: Pace) -> Vec<Note> {
         let (ports, body) = (&self.analyzer.ports, &self.instructions[..]);
         let mut notes = Notes::new(path, body);
         notes.add_dependencies();
         notes.add_throughput(pace, ports.closed != 0, |at| ports.is_fused(body, at));
-        let places: Vec<_> = ranges.iter().cloned().flatten().collect();
-        let is_inside = |at| self.starts.binary_search(&at).is_ok();
-        notes.add_doubts(|at| {
-            is_inside(places[at] + 1) && self.listing.destination(places[at]).is_some_and(is_inside)
-        });
+        notes.add_doubts(|at| path.rows[at].is_inner_branch);
         notes.finish()
     }
 }

@@ -1,6 +1,8 @@
 //! The analyser, through its public interface.
 
+mod advice;
 mod assembler;
+mod binaries;
 mod compilers;
 mod corpus;
 mod differential;
@@ -9,6 +11,8 @@ mod listing;
 mod model;
 mod pipeline;
 mod properties;
+mod ranking;
+mod scheduling;
 mod typed;
 
 use specbake_analyze::{Analyzer, Loop};

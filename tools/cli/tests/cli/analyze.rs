@@ -67,3 +67,101 @@ fn a_binary_is_refused_but_not_a_zero_byte_in_a_comment() {
     assert!(piped(&args, b"\x7fELF\x02\x01\x01\0\0").refused().contains("objdump -d"));
     assert_eq!(piped(&args, format!("{SUM}\t.byte 0 # \0\n")).ok(), piped(&args, SUM).ok());
 }
+
+/// Functions of one loop each, which multiplies so many times.
+fn products(counts: &[usize]) -> String {
+    let function = |(at, count): (usize, &usize)| {
+        format!(
+            ".globl f{at}\nf{at}:\n1: {}decq %rcx\njne 1b\nret\n",
+            "imulq %rax, %rax\n".repeat(*count)
+        )
+    };
+    counts.iter().enumerate().map(function).collect()
+}
+
+#[test]
+fn many_loops_get_a_line_each_and_can_be_ranked() {
+    let folder = specbake_testkit::Scratch::default();
+    let file = folder.write("a.s", products(&[1, 2, 9, 1, 1, 1, 1, 1, 1, 1, 1, 5]));
+    let analyze = |more: &[&str]| {
+        run(&[&["analyze", file.to_str().unwrap(), "--cpu", "znver3"], more].concat()).ok()
+    };
+    assert_eq!(
+        [
+            analyze(&[]).matches("dependency").count(),
+            analyze(&["--full"]).matches("Advice").count()
+        ],
+        [12, 12]
+    );
+    let functions = |more: &[&str]| {
+        let json: serde_json::Value =
+            serde_json::from_str(&analyze(&[more, &["--json"]].concat())).unwrap();
+        json["loops"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| it["function"].as_str().unwrap().to_owned())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(functions(&["--top", "2"]), ["f2", "f11"]);
+    let profile = folder.write("perf.txt", "1 f1\n2 f4\n3 f4");
+    assert_eq!(functions(&["--profile", profile.to_str().unwrap()]), ["f4", "f1"]);
+}
+
+#[test]
+fn the_gate_fails_on_a_slower_loop_and_on_nothing_to_check() {
+    let folder = specbake_testkit::Scratch::default();
+    let old = folder.write("old.s", products(&[4, 4]));
+    let gate = |new: String, most| {
+        let new = folder.write("new.s", new);
+        run(&[
+            "analyze",
+            new.to_str().unwrap(),
+            "--cpu",
+            "znver3",
+            "--against",
+            old.to_str().unwrap(),
+            "--fail-over",
+            most,
+        ])
+    };
+    assert!(
+        gate(products(&[5, 2]), "25%")
+            .ok()
+            .ends_with("1 slower, 1 faster, 0 the same, 0 new, 0 gone\n")
+    );
+    assert!(
+        gate(products(&[5, 2]), "24")
+            .refused()
+            .contains("1 of 2 loops became more than 24% slower")
+    );
+    assert!(
+        gate(products(&[4]).replace("f0", "g"), "5").refused().contains("no loop could be paired")
+    );
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs chromium"]
+fn the_page_shows_each_part_and_keeps_names_as_text() {
+    const VISIT: &str = r#"<script>
+const count = selector => document.querySelectorAll(selector).length;
+search.value = "<IMG"; search.oninput();
+const seen = [count("img"), count("details:not([hidden])"), document.querySelector(".used .text").textContent === "</td><img src=x>",
+  ...[".heat", ".chain tr", ".timeline .stage", ".advice"].map(part => count(part) > 0), performance.getEntriesByType("resource").length];
+document.documentElement.textContent = `\n${seen.join(" ")}\n`;
+</script>"#;
+    let folder = specbake_testkit::Scratch::default();
+    folder.write("a.c", "</td><img src=x>");
+    let listing = format!(
+        ".file 1 \"a.c\"\n.loc 1 1\n{}",
+        products(&[1, 2]).replace("f1", "\"<img src=x>\"")
+    );
+    let (file, page) = (folder.write("a.s", listing), folder.path("a.html"));
+    run(&["analyze", file.to_str().unwrap(), "--cpu", "znver3", "--html", page.to_str().unwrap()])
+        .ok();
+    assert_eq!(
+        specbake_testkit::visit(&std::fs::read_to_string(page).unwrap(), VISIT),
+        ["0 1 true true true true true 0"]
+    );
+}

@@ -41,7 +41,7 @@ fn no_command_writes_over_what_it_reads() {
             "{prepare}; a=$({sum}); $0 {command}; echo $?; [[ $a = $({sum}) ]] && echo same"
         ));
         assert!(
-            printed.ends_with("is an input; give `-o` another file\n1\nsame\n"),
+            printed.ends_with("is an input; name another file to write\n1\nsame\n"),
             "{command}: {printed}"
         );
     }

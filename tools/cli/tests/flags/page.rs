@@ -1,8 +1,5 @@
 //! The HTML page, in a browser.
 
-use std::os::unix::fs::MetadataExt;
-use std::process::Command;
-
 use specbake_testkit::Scratch;
 
 use crate::{HOSTILE, flags, toy};
@@ -31,18 +28,7 @@ document.documentElement.textContent = `\n${seen.join("\n")}\n`;
 fn the_page_searches_filters_and_sorts_whatever_the_help_holds() {
     let scratch = Scratch::default();
     let html = flags(&[toy(), scratch.write("hostile.txt", HOSTILE)], "--all --format html");
-    let page = scratch.write("flags.html", html.replace("</body>", &format!("{VISIT}</body>")));
-    let mut browser = Command::new("chromium");
-    browser.args(
-        "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-         --disable-component-update --disable-sync --dump-dom"
-            .split(' '),
-    );
-    // Chromium refuses to start its sandbox as root.
-    browser.args((page.metadata().unwrap().uid() == 0).then_some("--no-sandbox"));
-    browser.arg(format!("--user-data-dir={}", scratch.path("profile").display())).arg(page);
-    let dom = String::from_utf8(browser.output().expect("chromium is on PATH").stdout).unwrap();
-    let seen: Vec<_> = dom.lines().filter(|line| !line.starts_with('<')).collect();
+    let seen = specbake_testkit::visit(&html, VISIT);
     assert_eq!(
         seen,
         [

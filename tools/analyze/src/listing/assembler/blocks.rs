@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::lexer::{Item, split_word};
-use crate::listing::symbols::in_symbol;
+use crate::symbols::in_symbol;
 
 pub enum Kind<'s> {
     Repeat(usize),

@@ -9,7 +9,7 @@ use specbake::instructions::{Isa, Operand};
 
 use super::expression::evaluate;
 use super::lexer::split_word;
-use crate::listing::symbols::in_symbol;
+use crate::symbols::in_symbol;
 
 #[derive(Clone, Copy)]
 enum Value<'s> {

@@ -165,7 +165,7 @@ fn string_len(bytes: &[u8]) -> usize {
 
 /// The first word of a statement, and the rest.
 pub fn split_word(code: &str) -> (&str, &str) {
-    let end = code.bytes().position(|byte| !crate::listing::symbols::in_symbol(byte));
+    let end = code.bytes().position(|byte| !crate::symbols::in_symbol(byte));
     let (word, rest) = code.split_at(end.unwrap_or(code.len()));
     (word, rest.trim_ascii_start())
 }

@@ -21,8 +21,8 @@ use self::preprocessor::Preprocessor;
 use self::semicolon::Dialect;
 use super::builder::Builder;
 use super::margin::split_label;
-use super::symbols::is_prefix;
 use crate::Error;
+use crate::symbols::is_prefix;
 
 /// Labels, statements, comments and rounds that blocks hold and expand to, in all.
 const MAX_EXPANDED: usize = 4_000_000;

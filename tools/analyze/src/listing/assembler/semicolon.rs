@@ -6,7 +6,7 @@ use specbake::instructions::{InstructionTable, Isa, Operand};
 use super::lexer::split_word;
 use super::split_assignment;
 use crate::listing::margin::split_label;
-use crate::listing::symbols::is_prefix;
+use crate::symbols::is_prefix;
 
 /// What the directives so far have shown.
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -61,6 +61,8 @@ pub(crate) struct Pipeline {
     ready: Vec<[Ticks; 2]>,
     /// The cycle in which each slot so far retires.
     retired: Vec<Ticks>,
+    /// When the last instruction's first micro-operation started.
+    begun: Ticks,
 }
 
 impl Pipeline {
@@ -81,6 +83,7 @@ impl Pipeline {
             cache: Cache::new(machine),
             ready: Vec::new(),
             retired: Vec::new(),
+            begun: 0,
         })
     }
 
@@ -93,13 +96,10 @@ impl Pipeline {
         accesses: &[Access],
         least: f32,
     ) -> Pace {
-        let mut plan = std::mem::take(&mut self.plan);
-        plan.make(body, ports, chain, self.front_end);
-        plan.add_accesses(accesses, &self.cache);
-        plan.add_uops(body, ports, least);
+        let plan = self.take_plan(body, ports, chain, accesses, least);
         let iterations = (SLOTS / plan.slots.max(1)).max(MIN_ITERATIONS);
         let timed = iterations / 2;
-        let span = self.time(&plan, chain.node_count(), iterations, timed);
+        let span = self.time(&plan, chain.node_count(), iterations, timed, |_| ());
         let (fetch, commit) = (plan.fetch as f32 / TICKS as f32, self.cache.pace(&plan.stores));
         let split = plan.splits.first().map(|load| load.instruction);
         self.plan = plan;
@@ -114,6 +114,40 @@ impl Pipeline {
         }
     }
 
+    fn take_plan(
+        &mut self,
+        body: &[Instruction<'_>],
+        ports: &Ports,
+        chain: &Chain,
+        accesses: &[Access],
+        least: f32,
+    ) -> Plan {
+        let mut plan = std::mem::take(&mut self.plan);
+        plan.make(body, ports, chain, self.front_end);
+        plan.add_accesses(accesses, &self.cache);
+        plan.add_uops(body, ports, least);
+        plan
+    }
+
+    /// The cycles in which each instruction of the first iterations is issued, starts, ends and retires.
+    pub(super) fn passages(
+        &mut self,
+        body: &[Instruction<'_>],
+        ports: &Ports,
+        chain: &Chain,
+        accesses: &[Access],
+        least: f32,
+        iterations: usize,
+    ) -> Vec<[u32; 4]> {
+        let (plan, mut passages) =
+            (self.take_plan(body, ports, chain, accesses, least), Vec::new());
+        let whole = self.time(&plan, chain.node_count(), iterations, 0, |cycles| {
+            passages.push(cycles.map(|it| it as u32))
+        });
+        self.plan = plan;
+        if whole.is_some() { passages } else { Vec::new() }
+    }
+
     /// The cycles that the last `timed` of `iterations` take.
     fn time(
         &mut self,
@@ -121,6 +155,7 @@ impl Pipeline {
         nodes: usize,
         iterations: usize,
         timed: usize,
+        mut watch: impl FnMut([Ticks; 4]),
     ) -> Option<Ticks> {
         self.clock.reset(plan);
         self.cache.reset();
@@ -131,7 +166,7 @@ impl Pipeline {
         for iteration in 0..iterations {
             for (at, step) in plan.steps.iter().enumerate() {
                 self.issue(step, (fetched + step.fetched) / TICKS);
-                let node = iteration * nodes + at;
+                let (node, issued) = (iteration * nodes + at, self.clock.now());
                 let is_split =
                     step.split.is_some_and(|at| self.cache.is_split(&plan.splits[at], iteration));
                 let result = self.execute(plan, step, node, is_split);
@@ -139,6 +174,7 @@ impl Pipeline {
                 if retired.max(self.cache.last()) > MAX_CYCLES {
                     return None;
                 }
+                watch([issued, self.begun / TICKS, (result + TICKS - 1) / TICKS, retired]);
                 self.retired.extend(std::iter::repeat_n(retired, step.slots));
                 for store in &plan.stores[step.stores.clone()] {
                     self.cache.write(store, iteration, retired);
@@ -203,6 +239,10 @@ impl Pipeline {
             late = late.max(self.clock.book(uop, start) - start - slack);
             slack =
                 (slack + TICKS * Ticks::from(uop.is_queued)).min((step.operation - TICKS).max(0));
+        }
+        self.begun = start + late;
+        if step.has_address && address + step.address >= start + step.operation {
+            self.begun = self.begun.min(address);
         }
         if self.is_in_order {
             let begun = if step.has_address { address } else { start + late };

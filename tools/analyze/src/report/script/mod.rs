@@ -16,7 +16,7 @@ use self::registers::{Counter, counter, pointers};
 use super::Loop;
 use crate::{Analyzer, Opcode};
 
-const NAMES: [&str; 16] = [
+pub(super) const NAMES: [&str; 16] = [
     "rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13",
     "r14", "r15",
 ];
@@ -61,11 +61,11 @@ pub fn script(found: &Loop<'_>) -> Result<Script, String> {
     } else if let Some(caveat) = found.caveats.iter().find(|caveat| is_on_path(caveat.line)) {
         let reason =
             if caveat.reason == "call" { "a call or a system call" } else { caveat.reason };
-        return Err(format!("line {}: {reason}", caveat.line));
+        return Err(format!("{}: {reason}", found.place(caveat.line)));
     }
     let lines = rows.iter().map(|row| {
         Line::new(&found.table, row)
-            .ok_or_else(|| format!("line {}: it traps or returns", row.line))
+            .ok_or_else(|| format!("{}: it traps or returns", found.place(row.line)))
     });
     let mut lines = lines.collect::<Result<Vec<_>, _>>()?;
     let last_taken = lines.iter().rposition(|line| line.is_taken);

@@ -60,7 +60,7 @@ pub fn counter(
         let (named, bit) = (Register::gpr(register as u8), 1 << register);
         body.iter().all(|one| {
             let implicit = one.opcode.implicit;
-            !one.reads(named)
+            !one.names_as_source(named)
                 && !one.operands.registers.contains(&Some(named))
                 && (implicit.reads | implicit.writes) & bit == 0
         })

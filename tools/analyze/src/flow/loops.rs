@@ -5,8 +5,7 @@
 //! claims the blocks of its loop. One that meets a claimed block has a loop inside it, and stops
 //! there, so that no block is walked twice.
 
-use super::flow::Graph;
-use super::{Body, paths};
+use super::{Body, Graph, paths};
 
 const UNSEEN: usize = usize::MAX;
 

@@ -1,11 +1,49 @@
-//! The control-flow graph.
+//! The control-flow graph, and its innermost loops. It knows neither text nor machine code.
+
+mod loops;
+mod paths;
 
 use std::ops::Range;
 
 use specbake_isa::Flow;
 
-use super::code::Listing;
-use super::tables::MAX_CASES;
+pub(crate) use self::paths::MAX_PATHS;
+
+/// The most places that one computed jump is taken to reach.
+pub const MAX_CASES: usize = 1024;
+
+/// Instructions in order, as far as control flow cares.
+pub trait Code {
+    /// A call counts as `Next`, or if it never returns, as `Stop`.
+    fn flow(&self, at: usize) -> Flow;
+    /// The instruction that a branch or a jump names.
+    fn destination(&self, at: usize) -> Option<usize>;
+    /// Whether it is of a kind that fills the gaps between blocks.
+    fn is_padding(&self, at: usize) -> bool;
+    fn is_computed_jump(&self, at: usize) -> bool;
+    /// Where a computed jump may go, if its table is known.
+    fn cases(&self, at: usize) -> Option<&[usize]>;
+    /// The instructions that start functions, in order.
+    fn entries(&self, scope: Range<usize>) -> Vec<usize>;
+}
+
+/// An innermost loop: the ways round it, each as ranges of instructions.
+pub struct Body {
+    pub paths: Vec<Vec<Range<usize>>>,
+    /// Whether there are more ways than `paths` holds.
+    pub is_sampled: bool,
+    /// All its blocks, starting with the one that it is entered by.
+    pub blocks: Vec<Range<usize>>,
+}
+
+impl Body {
+    /// The most instructions that are analysed as one loop.
+    pub const MAX_LEN: usize = 250_000;
+
+    pub fn len(&self) -> usize {
+        self.blocks.iter().map(Range::len).sum()
+    }
+}
 
 pub struct Graph {
     /// Ranges of instructions, in order.
@@ -15,25 +53,11 @@ pub struct Graph {
 
 impl Graph {
     /// The graph of some instructions. A jump out of them leads nowhere.
-    pub fn new(listing: &Listing<'_>, scope: Range<usize>) -> Self {
-        let flow = |at: usize| match listing.opcode(at).flow {
-            Flow::Call if listing.lines[at].is_fatal => Flow::Stop,
-            Flow::Call => Flow::Next,
-            flow => flow,
-        };
-        let destination = |at| listing.destination(at).filter(|to| scope.contains(to));
-        let is_padding = |at: usize| listing.lines[at].is_padding();
-        let cases = |at: usize| {
-            let found = listing.cases.binary_search_by_key(&at, |cases| cases.0).ok()?;
-            Some(listing.cases[found].1.iter().copied().filter(|to| scope.contains(to)))
-        };
-        let functions = &listing.functions
-            [listing.functions.partition_point(|function| function.start < scope.start)..];
-        let entries: Vec<_> = functions
-            .iter()
-            .map(|function| function.start)
-            .take_while(|&at| at < scope.end)
-            .collect();
+    pub fn new(code: &impl Code, scope: Range<usize>) -> Self {
+        let (flow, is_padding) = (|at| code.flow(at), |at| code.is_padding(at));
+        let destination = |at| code.destination(at).filter(|to| scope.contains(to));
+        let cases = |at| Some(code.cases(at)?.iter().copied().filter(|to| scope.contains(to)));
+        let entries = code.entries(scope.clone());
         let mut starts = [&entries[..], &[scope.start, scope.end]].concat();
         for at in scope.clone().filter(|&at| flow(at) != Flow::Next) {
             starts.extend(
@@ -77,7 +101,7 @@ impl Graph {
         successors.iter().flatten().for_each(|&to| reached[to] = true);
         let function =
             |block: usize| entries.partition_point(|&entry| entry <= blocks[block].start);
-        let is_blind = |at: usize| listing.lines[at].is_computed_jump() && cases(at).is_none();
+        let is_blind = |at: usize| code.is_computed_jump(at) && cases(at).is_none();
         let jumps: Vec<_> = (0..blocks.len()).filter(|&at| is_blind(blocks[at].end - 1)).collect();
         let is_orphan =
             |&at: &usize| !reached[at] && !is_entry(blocks[at].start) && !is_dead(&blocks[at]);

@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Body;
-use super::flow::Graph;
+use super::{Body, Graph};
 
 /// How many ways round are compared. Each `if` in a row doubles their number.
 pub const MAX_PATHS: usize = 256;

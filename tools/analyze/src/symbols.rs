@@ -2,6 +2,8 @@
 
 use std::cell::OnceCell;
 
+use crate::report::Home;
+
 /// C functions that never return, without their leading underscores.
 #[rustfmt::skip]
 const FATAL: &[&str] = &[
@@ -19,6 +21,8 @@ const FAILURES: &[&str] = &[
     "process4exit", "process::exit", "process5abort", "process::abort",
 ];
 const SURVIVORS: &[&str] = &["panic_count", "drop_in_place", "catch_unwind", "3try", "::try"];
+
+type Test<'w> = dyn Fn(&Function<'_>) -> bool + 'w;
 
 pub struct Function<'a> {
     pub symbol: &'a str,
@@ -43,6 +47,35 @@ impl<'a> Function<'a> {
                 || cpp_demangle::Symbol::new(self.symbol).ok().filter(|_| is_cpp)?.demangle().ok();
             rust.or_else(cpp).unwrap_or_else(|| self.symbol.to_owned())
         })
+    }
+
+    /// For a report.
+    pub fn home(&self, address: Option<u64>) -> Home {
+        Home {
+            name: self.name().to_owned(),
+            symbol: self.symbol.to_owned(),
+            address,
+            is_unnamed: false,
+        }
+    }
+
+    /// The test by which `wanted` names some of `all`: exactly, or else as the source calls it, or
+    /// else in part.
+    pub fn test_for<'f>(
+        wanted: &str,
+        all: impl Iterator<Item = &'f Self> + Clone,
+    ) -> Option<Box<Test<'_>>>
+    where
+        'a: 'f,
+    {
+        let tests: [fn(&Function<'_>, &str) -> bool; 3] = [
+            |it, wanted| it.is_exactly(wanted),
+            |it, wanted| it.is_called(wanted),
+            |it, wanted| it.name().contains(wanted),
+        ];
+        let test =
+            tests.into_iter().find(|test| all.clone().any(|function| test(function, wanted)))?;
+        Some(Box::new(move |function| test(function, wanted)))
     }
 
     /// Whether `wanted` is its symbol or whole name.

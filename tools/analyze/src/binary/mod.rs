@@ -1,0 +1,298 @@
+//! From an executable, a library or an object file to the loops in it.
+
+mod aarch64;
+mod code;
+mod functions;
+mod image;
+mod lines;
+mod machine;
+mod tables;
+mod x86;
+
+use std::fmt;
+
+use object::read::archive::ArchiveFile;
+use object::read::macho::{FatArch, MachOFatFile32, MachOFatFile64};
+use object::{Architecture, File, FileKind, Object};
+use specbake::instructions::Isa;
+
+use self::code::Finder;
+use self::functions::Functions;
+use self::image::Image;
+use self::machine::Machine;
+use crate::flow::Body;
+use crate::symbols::Function;
+use crate::{Analyzer, Error, Loop, Samples, decode};
+
+/// An ELF, Mach-O or PE file for x86-64 or AArch64, or an archive of them.
+///
+/// ```
+/// use specbake_analyze::{Analyzer, Binary};
+///
+/// let bytes = std::fs::read(std::env::current_exe()?)?;
+/// let binary = Binary::parse(&bytes, None)?;
+/// let table = if cfg!(target_arch = "x86_64") { &specbake::cpus::ZNVER3 } else { &specbake::cpus::NEOVERSE_V2 };
+/// let first = Analyzer::new(table).binary_loops(&binary, None)?.next().unwrap();
+/// assert!(first.cycles() >= 1.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Binary<'d> {
+    members: Vec<Member<'d>>,
+    warnings: Vec<String>,
+}
+
+struct Member<'d> {
+    isa: Isa,
+    image: Image<'d>,
+    functions: Functions<'d>,
+    /// For each function.
+    is_wanted: Vec<bool>,
+    /// The file with its symbols and lines, if that is another.
+    debug: Option<File<'d>>,
+}
+
+impl fmt::Debug for Binary<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Binary").field("members", &self.members.len()).finish_non_exhaustive()
+    }
+}
+
+fn damaged(error: object::Error) -> Error {
+    Error(format!("this binary is cut short or damaged: {error}"))
+}
+
+impl<'d> Binary<'d> {
+    /// Whether a file that starts with `bytes` is a binary of any sort, and so no listing.
+    pub fn recognises(bytes: &[u8]) -> bool {
+        const MARKS: [&[u8]; 10] = [
+            b"\x7fELF",
+            b"!<arch>\n",
+            b"!<thin>\n",
+            b"\0asm",
+            b"BC\xc0\xde",
+            b"\xcf\xfa\xed\xfe",
+            b"\xce\xfa\xed\xfe",
+            b"\xca\xfe\xba",
+            b"\x64\x86",
+            b"\x64\xaa",
+        ];
+        let has_zero = bytes.iter().take(64).any(|&byte| byte == 0);
+        MARKS.iter().any(|mark| bytes.starts_with(mark))
+            || (has_zero && (bytes.starts_with(b"MZ") || FileKind::parse(bytes).is_ok()))
+    }
+
+    /// Reads a binary. `debug` is the file that its symbols and debug information were moved to.
+    ///
+    /// # Errors
+    ///
+    /// If it is no such binary, is damaged, or has no code for either instruction set.
+    pub fn parse(bytes: &'d [u8], debug: Option<&'d [u8]>) -> Result<Self, Error> {
+        let mut own = Self { members: Vec::new(), warnings: Vec::new() };
+        let (parts, mut errors) = (own.parts(bytes)?, Vec::new());
+        for &part in &parts {
+            match Member::new(part, debug) {
+                Ok(member) => own.members.push(member),
+                Err(error) => errors.push(error),
+            }
+        }
+        match (errors.first(), own.members.is_empty()) {
+            (Some(error), true) => return Err(error.clone()),
+            (Some(error), false) => own.warnings.push(format!(
+                "{} of its {} parts are left out: {error}",
+                errors.len(),
+                parts.len()
+            )),
+            (None, _) => {}
+        }
+        let lost: usize = own.members.iter().map(|member| member.image.lost).sum();
+        let functions = || own.members.iter().flat_map(|member| &member.functions.names);
+        let (unnamed, all) = (
+            functions().filter(|function| function.symbol.is_empty()).count(),
+            functions().count(),
+        );
+        if all == 0 {
+            let why = if lost > 0 {
+                "is cut short before its code"
+            } else {
+                "has no code; with `-flto`, give the linked program"
+            };
+            return Err(Error(format!("this binary {why}")));
+        }
+        if lost > 0 {
+            own.warnings
+                .push(format!("it is cut short, so {lost} of its sections of code are left out"));
+        }
+        if own
+            .members
+            .iter()
+            .any(|it| it.debug.is_none() && it.image.file.symbols().next().is_none())
+            && unnamed > 0
+        {
+            own.warnings.push(format!(
+                "it is stripped, so {unnamed} of its {all} functions are named by their addresses"
+            ));
+        }
+        Ok(own)
+    }
+
+    /// Leaves out the functions that have none of `samples`, which spares a large binary most of its time.
+    pub fn narrow_to(&mut self, samples: &Samples) {
+        for Member { image, functions, is_wanted, .. } in &mut self.members {
+            for function in &functions.names {
+                let extent = &functions.extents[function.start];
+                is_wanted[function.start] =
+                    samples.touch(function, image.shown(extent.start)..image.shown(extent.end));
+            }
+        }
+    }
+
+    /// The object files in it: itself, the members of an archive, or those of a universal binary.
+    fn parts(&mut self, bytes: &'d [u8]) -> Result<Vec<&'d [u8]>, Error> {
+        fn slices<'d>(arches: &[impl FatArch], bytes: &'d [u8]) -> object::Result<Vec<&'d [u8]>> {
+            arches.iter().take(16).map(|arch| arch.data(bytes)).collect()
+        }
+        let slices = match FileKind::parse(bytes) {
+            Ok(FileKind::MachOFat32) => {
+                MachOFatFile32::parse(bytes).and_then(|fat| slices(fat.arches(), bytes))
+            }
+            Ok(FileKind::MachOFat64) => {
+                MachOFatFile64::parse(bytes).and_then(|fat| slices(fat.arches(), bytes))
+            }
+            _ => Ok(vec![bytes]),
+        };
+        let mut parts = Vec::new();
+        for slice in slices.map_err(damaged)? {
+            let Ok(archive) = ArchiveFile::parse(slice) else {
+                parts.push(slice);
+                continue;
+            };
+            if archive.is_thin() {
+                return Err(Error(
+                    "this archive only names its object files; give one of those".into(),
+                ));
+            }
+            for member in archive.members() {
+                let Ok((name, data)) =
+                    member.and_then(|member| Ok((member.name(), member.data(slice)?)))
+                else {
+                    self.warnings.push("it is cut short, so its last members are left out".into());
+                    break;
+                };
+                parts.extend((!name.ends_with(b".rmeta")).then_some(data));
+            }
+        }
+        Ok(parts)
+    }
+
+    /// What makes its loops incomplete, or their names.
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.warnings.iter().map(String::as_str)
+    }
+
+    /// The id by which a system finds the debug information of a binary that has none itself.
+    pub fn build_id(bytes: &[u8]) -> Option<&[u8]> {
+        File::parse(bytes).ok().filter(|file| !file.has_debug_symbols())?.build_id().ok()?
+    }
+}
+
+impl<'d> Member<'d> {
+    fn new(bytes: &'d [u8], debug: Option<&'d [u8]>) -> Result<Self, Error> {
+        if bytes.starts_with(b"\0asm") || bytes.starts_with(b"BC\xc0\xde") {
+            return Err(Error("this is WebAssembly or LLVM bitcode, not machine code; give the native, linked program".into()));
+        }
+        let file = File::parse(bytes).map_err(damaged)?;
+        let isa = match file.architecture() {
+            Architecture::X86_64 => Isa::X86,
+            Architecture::Aarch64 if file.is_little_endian() => Isa::AArch64,
+            other => {
+                return Err(Error(format!(
+                    "this binary is for {other:?}; only x86-64 and little-endian AArch64 can be analysed"
+                )));
+            }
+        };
+        let debug = debug
+            .map(File::parse)
+            .transpose()
+            .map_err(|error| Error(format!("cannot read its debug file: {error}")))?;
+        let ids =
+            |file: &File<'d>| (file.architecture(), file.build_id().ok(), file.mach_uuid().ok());
+        if debug.as_ref().is_some_and(|debug| ids(debug) != ids(&file)) {
+            return Err(Error("its debug file is of another build".into()));
+        }
+        let image = Image::new(file);
+        let functions = Functions::new(&image, debug.as_ref());
+        Ok(Self { isa, is_wanted: vec![true; functions.names.len()], functions, image, debug })
+    }
+}
+
+impl Analyzer<'_> {
+    /// The innermost loops of `binary`, in order. Each is analysed when it is asked for, and there may
+    /// be none. `function` is as for [`loops`](Self::loops).
+    ///
+    /// # Errors
+    ///
+    /// If the binary is not for the table's instruction set, or no function has that name.
+    pub fn binary_loops<'s>(
+        &'s mut self,
+        binary: &'s Binary<'_>,
+        function: Option<&str>,
+    ) -> Result<impl Iterator<Item = Loop<'static>>, Error> {
+        let isa = self.table.isa();
+        let members: Vec<_> = binary.members.iter().filter(|member| member.isa == isa).collect();
+        if members.is_empty() {
+            let (own, name) = (binary.members[0].isa, self.table.name());
+            return Err(Error(format!(
+                "this binary is for {own}, and `{name}` for {isa}; name another CPU"
+            )));
+        }
+        let names =
+            |member: &'s Member<'_>| member.functions.names.iter().chain(&member.functions.aliases);
+        let test = function.map(|wanted| {
+            let test = Function::test_for(wanted.trim(), members.iter().copied().flat_map(names));
+            test.ok_or_else(|| {
+                Error(format!(
+                    "`{}` names no function; it may have been inlined or stripped",
+                    wanted.trim()
+                ))
+            })
+        });
+        let test = test.transpose()?;
+
+        let mut work = Vec::new();
+        for &member in &members {
+            let is_wanted = |function: &&Function<'_>| {
+                member.is_wanted[function.start] && test.as_ref().is_none_or(|test| test(function))
+            };
+            let mut functions: Vec<_> =
+                names(member).filter(is_wanted).map(|function| function.start).collect();
+            functions.sort_unstable();
+            functions.dedup();
+            work.push((member, functions));
+        }
+        let machine = move || -> Result<Box<dyn Machine>, Error> {
+            Ok(if isa == Isa::X86 {
+                Box::new(decode::x86::Printer::default())
+            } else {
+                Box::new(decode::aarch64::Printer::new()?)
+            })
+        };
+        machine()?;
+        let mut work = work.into_iter().filter_map(move |(member, functions)| {
+            Some((Finder::new(member, machine().ok()?), functions.into_iter()))
+        });
+        let (mut current, mut bodies) = (work.next(), Vec::new().into_iter());
+        Ok(std::iter::from_fn(move || {
+            loop {
+                let (finder, functions) = current.as_mut()?;
+                // Only data that is taken for code makes a longer one.
+                if let Some(body) = bodies.find(|body: &Body| body.len() <= Body::MAX_LEN) {
+                    return Some(finder.describe(self, &body));
+                }
+                match functions.next() {
+                    Some(function) => bodies = finder.bodies(function).into_iter(),
+                    None => current = work.next(),
+                }
+            }
+        }))
+    }
+}

@@ -1,0 +1,345 @@
+//! `specbake analyze`.
+
+mod against;
+mod input;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use specbake::__internal::Printable;
+use specbake::Row;
+use specbake::columns::{ColumnInfo, Report, terminal_width};
+use specbake::instructions::InstructionTable;
+use specbake_analyze::{Analyzer, Comparison, Loop, Samples, Summary};
+
+use self::input::Input;
+use crate::io;
+use crate::machine::Machine;
+use crate::output::Output;
+
+const MAX_PROFILE_MEBIBYTES: u64 = 512;
+const MAX_SOURCE_MEBIBYTES: u64 = 16;
+const MAX_MEASURED: usize = 10_000;
+/// More loops than this get one line each.
+const MAX_IN_FULL: usize = 10;
+/// A page has so many, unless `--top` says otherwise.
+const MAX_ON_PAGE: usize = 200;
+
+/// Predict the cycles per iteration of each innermost loop.
+///
+/// Give several machines to see them side by side.
+#[derive(clap::Args)]
+pub struct Args {
+    /// An executable, library or object; compiler output, `objdump -d` text or a bare loop body; `-` is stdin.
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    #[command(flatten)]
+    machine: Machine,
+    /// Only the loops of this function, or of those whose name contains it.
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+    /// Only the N loops with the most samples, or without --profile, the most cycles.
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    top: Option<u32>,
+    /// Rank loops by this output of `perf script` or `perf annotate --stdio`.
+    #[arg(long, value_name = "FILE")]
+    profile: Option<PathBuf>,
+    /// The file that a binary's symbols and debug information were moved to.
+    #[arg(long, value_name = "FILE")]
+    debug: Option<PathBuf>,
+    /// Show each loop in full, however many there are.
+    #[arg(long)]
+    full: bool,
+    /// Also show the first iterations in the pipeline.
+    #[arg(long)]
+    timeline: bool,
+    /// Give each port its own column, however many there are.
+    #[arg(long)]
+    all_ports: bool,
+    /// Instead, show how the loops have changed since this older build.
+    #[arg(long, value_name = "OLD", conflicts_with_all = ["dot", "html", "measure", "profile", "timeline"])]
+    against: Option<PathBuf>,
+    /// Exit with 1 if a loop has become slower by more than this.
+    #[arg(long, value_name = "PERCENT", requires = "against", value_parser = percentage)]
+    fail_over: Option<f32>,
+    /// Write a page that needs no network.
+    #[arg(long, value_name = "OUT", conflicts_with_all = ["json", "dot"])]
+    html: Option<PathBuf>,
+    /// Also run each loop that can be run safely, and show what it takes on this machine.
+    #[arg(long, conflicts_with = "dot")]
+    measure: bool,
+    /// Print one JSON object.
+    #[arg(long)]
+    json: bool,
+    /// Print each loop's dependencies as a Graphviz graph.
+    #[arg(long, conflicts_with = "json")]
+    dot: bool,
+}
+
+fn percentage(text: &str) -> Result<f32, &'static str> {
+    let number = text.trim().trim_end_matches('%').parse().ok();
+    number.filter(|it: &f32| it.is_finite() && *it >= 0.0).ok_or("give a percentage such as 5")
+}
+
+type Loops<'i, 'a> = &'i mut dyn Iterator<Item = Loop<'a>>;
+
+impl Args {
+    pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
+        let tables = self.machine.load_all()?;
+        let single = [
+            ("measure", self.measure),
+            ("against", self.against.is_some()),
+            ("html", self.html.is_some()),
+        ];
+        if let Some((flag, _)) =
+            single.into_iter().find(|&(_, is_given)| is_given && tables.len() > 1)
+        {
+            anyhow::bail!("`--{flag}` takes one machine; give one, such as `--cpu native`");
+        }
+        let input = Input::read(&self.file, self.debug.as_deref())?;
+        if let Some(old) = &self.against {
+            return self.compare(&Input::read(old, None)?, &input, &tables[0], out);
+        }
+        let job = Job {
+            args: &self,
+            input,
+            samples: self.profile.as_deref().map(|path| self.samples(path)).transpose()?,
+        };
+        match (&self.html, &tables[..]) {
+            (Some(path), _) => job.write_page(&tables[0], &Output::to(path), out),
+            _ if self.json || self.dot => job.print_data(&tables, out),
+            (None, [table]) => job.print_text(table, out),
+            (None, _) => Ok(write!(out, "{}", job.side_by_side(&tables)?)?),
+        }
+    }
+
+    fn samples(&self, path: &Path) -> anyhow::Result<Samples> {
+        let file = io::open(path).with_context(|| format!("cannot read `{}`", io::name(path)))?;
+        let text = io::read_lossy_from(
+            file,
+            path,
+            MAX_PROFILE_MEBIBYTES,
+            "give what `perf script` prints of it",
+        )?;
+        let program = self.file.canonicalize().unwrap_or_default();
+        let samples =
+            Samples::parse(&text, &program.file_name().unwrap_or_default().to_string_lossy());
+        samples.with_context(|| io::name(path).into_owned())
+    }
+
+    fn compare(
+        &self,
+        old: &Input,
+        new: &Input,
+        table: &InstructionTable,
+        out: &mut impl Write,
+    ) -> anyhow::Result<()> {
+        let function = self.function.as_deref();
+        let comparison = old.loops(table, function, None, |old| {
+            new.loops(table, function, None, |new| Ok(Comparison::new(old, new)))
+        })?;
+        against::print(
+            &comparison,
+            self.json,
+            self.top.map_or(usize::MAX, |top| top as usize),
+            out,
+        )?;
+        self.fail_over.map_or(Ok(()), |most| against::gate(&comparison, most))
+    }
+}
+
+struct Job<'a> {
+    args: &'a Args,
+    input: Input,
+    samples: Option<Samples>,
+}
+
+impl Job<'_> {
+    /// The loops that were asked for, in the order to show them. Past `most`, they are ranked.
+    fn loops<T>(
+        &self,
+        table: &InstructionTable,
+        most: Option<usize>,
+        take: impl FnOnce(Loops<'_, '_>) -> anyhow::Result<T>,
+    ) -> anyhow::Result<T> {
+        let top = self.args.top.map(|top| top as usize).or(most);
+        self.input.loops(table, self.args.function.as_deref(), self.samples.as_ref(), |loops| {
+            let mut loops = match (&self.samples, top) {
+                (Some(samples), _) => samples.rank(loops, top.unwrap_or(usize::MAX)),
+                (None, Some(top)) => specbake_analyze::dearest(loops, top),
+                (None, None) if self.args.measure => loops.take(MAX_MEASURED + 1).collect(),
+                (None, None) => return take(loops),
+            };
+            ensure!(
+                !loops.is_empty(),
+                "no sample of the profile is in a loop of this code; is it of the same build?"
+            );
+            if self.args.measure {
+                ensure!(
+                    loops.len() <= MAX_MEASURED,
+                    "`--measure` has a limit of {MAX_MEASURED} loops; name a function"
+                );
+                measure(&mut loops, table)?;
+            }
+            take(&mut loops.into_iter())
+        })
+    }
+
+    fn explain<'a>(&self, analyzer: &mut Analyzer<'_>, mut found: Loop<'a>) -> Loop<'a> {
+        analyzer.advise(&mut found);
+        if self.args.timeline || self.args.html.is_some() {
+            analyzer.trace(&mut found);
+        }
+        found
+    }
+
+    fn print_text(&self, table: &InstructionTable, out: &mut impl Write) -> anyhow::Result<()> {
+        let (args, mut analyzer) = (self.args, Analyzer::new(table));
+        self.loops(table, None, |loops| {
+            let first: Vec<_> = loops.take(MAX_IN_FULL + 1).collect();
+            let is_brief =
+                first.len() > MAX_IN_FULL && !(args.full || args.timeline || args.measure);
+            let loops = first.into_iter().chain(loops);
+            if is_brief {
+                let rows: Vec<_> = loops.map(|found| found.summary()).collect();
+                let columns = if self.samples.is_some() {
+                    "share,cycles,bound,ipc,stride,notes,loop"
+                } else {
+                    "-share"
+                };
+                Summary::report()
+                    .select(columns)?
+                    .within(terminal_width())
+                    .write(&mut *out, &rows)?;
+                return Ok(writeln!(
+                    out,
+                    "\n{} loops. For more on some, give --function, --top or --full.",
+                    rows.len()
+                )?);
+            }
+            for (at, found) in loops.enumerate() {
+                let (gap, found) =
+                    (if at == 0 { "" } else { "\n" }, self.explain(&mut analyzer, found));
+                if args.all_ports {
+                    write!(out, "{gap}{found:#}")?
+                } else {
+                    write!(out, "{gap}{found}")?
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn print_data(&self, tables: &[InstructionTable], out: &mut impl Write) -> anyhow::Result<()> {
+        // Nothing is printed unless every machine takes the code.
+        for table in &tables[1..] {
+            self.input.loops(
+                table,
+                self.args.function.as_deref(),
+                self.samples.as_ref(),
+                |_| Ok(()),
+            )?;
+        }
+        let (mut before, between, end) =
+            if self.args.json { ("{\"loops\":[", ",", "]}\n") } else { ("", "", "") };
+        for table in tables {
+            let mut analyzer = Analyzer::new(table);
+            self.loops(table, None, |loops| {
+                for found in loops {
+                    out.write_all(std::mem::replace(&mut before, between).as_bytes())?;
+                    if self.args.json {
+                        serde_json::to_writer(&mut *out, &self.explain(&mut analyzer, found))
+                            .map_err(std::io::Error::from)?;
+                    } else {
+                        write!(out, "{}", found.dot())?;
+                    }
+                }
+                Ok(())
+            })?;
+        }
+        Ok(out.write_all(end.as_bytes())?)
+    }
+
+    fn write_page(
+        &self,
+        table: &InstructionTable,
+        output: &Output,
+        out: &mut impl Write,
+    ) -> anyhow::Result<()> {
+        let (args, mut analyzer) = (self.args, Analyzer::new(table));
+        output.spare(
+            [&args.file]
+                .into_iter()
+                .chain(&args.profile)
+                .chain(&args.debug)
+                .chain(&args.machine.table),
+        )?;
+        let page = self.loops(table, Some(MAX_ON_PAGE), |loops| {
+            let loops: Vec<_> = loops.map(|found| self.explain(&mut analyzer, found)).collect();
+            let cut = if args.top.is_none() && loops.len() == MAX_ON_PAGE {
+                format!("The top {MAX_ON_PAGE} loops")
+            } else {
+                "Loops".to_owned()
+            };
+            let source = |name: &str| {
+                // A relative name is from where the compiler ran, which is often beside its output.
+                let places = [Path::new(name).to_owned(), args.file.with_file_name(name)];
+                let file = std::fs::File::open(places.iter().find(|path| path.is_file())?).ok()?;
+                specbake_io::read_lossy(file, MAX_SOURCE_MEBIBYTES).ok()
+            };
+            Ok(specbake_analyze::html(
+                &format!("{cut} of {}", io::name(&args.file)),
+                &loops,
+                source,
+            ))
+        })?;
+        output.deliver(&page, out)
+    }
+
+    /// The loop comes last, as the names of C++ functions can fill a line.
+    fn side_by_side(&self, tables: &[InstructionTable]) -> anyhow::Result<String> {
+        let headers = tables.iter().map(InstructionTable::name).chain(["Cycles per iteration of"]);
+        let columns: Vec<_> = headers.map(|header| ColumnInfo::new(header, header)).collect();
+        let cell =
+            |found: &Loop<'_>| format!("{} {}", found.cycles_text(), found.cheapest().bottleneck());
+        let mut rows: Vec<Vec<String>> = self.loops(&tables[0], None, |loops| {
+            Ok(loops.map(|found| vec![cell(&found), found.title().to_string()]).collect())
+        })?;
+        // The first machine has chosen the loops, and their order.
+        for table in &tables[1..] {
+            let mut cells = std::collections::HashMap::<_, std::collections::VecDeque<_>>::new();
+            self.input.loops(
+                table,
+                self.args.function.as_deref(),
+                self.samples.as_ref(),
+                |loops| {
+                    loops.for_each(|found| {
+                        cells.entry(found.title().to_string()).or_default().push_back(cell(&found))
+                    });
+                    Ok(())
+                },
+            )?;
+            for row in &mut rows {
+                let own = cells.get_mut(&row[row.len() - 1]).and_then(|cells| cells.pop_front());
+                row.insert(row.len() - 1, own.unwrap_or_default());
+            }
+        }
+        Ok(Report::of_texts(columns).within(terminal_width()).text(&rows))
+    }
+}
+
+fn measure(loops: &mut [Loop<'_>], table: &InstructionTable) -> anyhow::Result<()> {
+    let host = specbake::cpus::native().map(InstructionTable::name);
+    if host.is_some_and(|host| host != table.name()) {
+        io::tell(Printable(format_args!(
+            "note: the loops run on this machine, which is no `{}`",
+            table.name()
+        )));
+    }
+    let timings = io::with_percentage(|progress| specbake_cpudb::measure_loops(loops, progress))?;
+    for (found, timing) in loops.iter_mut().zip(timings) {
+        found.set_measured(timing.map(|timing| timing.cycles as f32));
+    }
+    Ok(())
+}
