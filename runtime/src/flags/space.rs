@@ -112,6 +112,17 @@ impl Space {
         self.axes.iter().map(|axis| self.table.option(axis.id))
     }
 
+    /// The table that the options are of.
+    pub fn table(&self) -> &FlagTable {
+        &self.table
+    }
+
+    /// Whether the space has this value of an option. An integer has all of its search range.
+    pub fn offers(&self, option: FlagInfo<'_>, value: Value<'_>) -> bool {
+        let axis = self.axes.binary_search_by_key(&option.id, |axis| axis.id).map(|at| &self.axes[at]);
+        axis.is_ok_and(|axis| axis.value(axis.position(Some(value))) == Some(value))
+    }
+
     /// How many settings there are, conflicting ones included, if that fits.
     pub fn size(&self) -> Option<u128> {
         self.axes.iter().try_fold(1u128, |size, axis| size.checked_mul(u128::from(axis.len()) + 1))

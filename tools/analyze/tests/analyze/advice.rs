@@ -33,7 +33,7 @@ fn the_figure_is_that_of_the_loop_that_follows_the_advice() {
             1.0,
         ),
         (
-            &ZNVER3,
+            &SKYLAKE,
             AdviceKind::FalseDependency,
             "cvtsi2sdq %rax, %xmm0\ndivsd %xmm1, %xmm0".to_owned(),
             "pxor %xmm0, %xmm0\ncvtsi2sdq %rax, %xmm0\ndivsd %xmm1, %xmm0".to_owned(),

@@ -19,7 +19,7 @@ fn an_instruction_says_what_it_touches() {
     assert!(one.writes_flags() && !one.reads_flags() && !one.loads());
     assert_eq!(
         analyzer.decode(&[0x90, 0x48, 0x0f]).unwrap_err().to_string(),
-        "the bytes at offset 1 are no x86-64 instruction"
+        "the bytes at offset 1 are no x86 instruction"
     );
 
     // ldr d1, [x0], 8; fadd d0, d0, d1; add x1, x1, 1

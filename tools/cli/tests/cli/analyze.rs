@@ -1,5 +1,6 @@
 //! `specbake analyze`.
 
+use crate::run;
 use serde_json::{Value, json};
 
 use crate::{TOY, piped};
@@ -62,9 +63,9 @@ fn text_from_a_web_page_gives_the_same() {
 }
 
 #[test]
-fn a_binary_is_refused_but_not_a_zero_byte_in_a_comment() {
+fn a_broken_binary_is_refused_but_not_a_zero_byte_in_a_comment() {
     let args = ["analyze", "--cpu", "znver3"];
-    assert!(piped(&args, b"\x7fELF\x02\x01\x01\0\0").refused().contains("objdump -d"));
+    assert!(piped(&args, b"\x7fELF\x02\x01\x01\0\0").refused().contains("cut short"));
     assert_eq!(piped(&args, format!("{SUM}\t.byte 0 # \0\n")).ok(), piped(&args, SUM).ok());
 }
 
@@ -145,10 +146,10 @@ fn the_gate_fails_on_a_slower_loop_and_on_nothing_to_check() {
 #[ignore = "needs chromium"]
 fn the_page_shows_each_part_and_keeps_names_as_text() {
     const VISIT: &str = r#"<script>
-const count = selector => document.querySelectorAll(selector).length;
+const all = selector => document.querySelectorAll(selector).length;
 search.value = "<IMG"; search.oninput();
-const seen = [count("img"), count("details:not([hidden])"), document.querySelector(".used .text").textContent === "</td><img src=x>",
-  ...[".heat", ".chain tr", ".timeline .stage", ".advice"].map(part => count(part) > 0), performance.getEntriesByType("resource").length];
+const seen = [all("img"), all("details:not([hidden])"), document.querySelector(".used .text").textContent === "</td><img src=x>",
+  ...[".heat", ".chain tr", ".timeline .stage", ".advice"].map(part => all(part) > 0), performance.getEntriesByType("resource").length];
 document.documentElement.textContent = `\n${seen.join(" ")}\n`;
 </script>"#;
     let folder = specbake_testkit::Scratch::default();
