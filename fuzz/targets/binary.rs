@@ -14,7 +14,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         if let Ok(block) = analyzer.decode(&bytes[..bytes.len().min(256)]) {
             analyzer.dependencies(&block.instructions());
         }
-        let loops = binary.iter().filter_map(|binary| Some(analyzer.binary_loops(binary, None).ok()?.take(8).collect::<Vec<_>>()));
+        let loops = binary.iter().filter_map(|binary| {
+            Some(analyzer.binary_loops(binary, None).ok()?.take(8).collect::<Vec<_>>())
+        });
         for mut found in loops.flatten().collect::<Vec<_>>() {
             analyzer.advise(&mut found);
             analyzer.trace(&mut found);

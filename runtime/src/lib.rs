@@ -44,6 +44,7 @@ pub mod __private {
 pub mod __internal {
     pub use crate::fingerprint::Fingerprinter;
     pub use crate::names::{NameKey, SLOT_BYTES, bucket_of, slot_of};
+    pub use crate::options::__private::duration;
     pub use crate::packed::{FORMAT_VERSION, FormatError, HEADER_BYTES, MAGIC, TableKind};
     #[cfg(feature = "alloc")]
     pub use crate::text::closest;

@@ -119,7 +119,8 @@ impl Space {
 
     /// Whether the space has this value of an option. An integer has all of its search range.
     pub fn offers(&self, option: FlagInfo<'_>, value: Value<'_>) -> bool {
-        let axis = self.axes.binary_search_by_key(&option.id, |axis| axis.id).map(|at| &self.axes[at]);
+        let axis =
+            self.axes.binary_search_by_key(&option.id, |axis| axis.id).map(|at| &self.axes[at]);
         axis.is_ok_and(|axis| axis.value(axis.position(Some(value))) == Some(value))
     }
 

@@ -145,7 +145,7 @@ impl Timed {
 fn widest_first(mut families: Vec<Family>) -> Vec<Family> {
     let width = |it: &Timed| (it.moves_through_memory, it.stride);
     families.iter_mut().for_each(|it| {
-        it.sort_by(|a, b| width(b).cmp(&width(a)).then(a.cycles.total_cmp(&b.cycles)))
+        it.sort_by(|a, b| width(b).cmp(&width(a)).then(a.cycles.total_cmp(&b.cycles)));
     });
     families
 }

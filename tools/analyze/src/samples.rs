@@ -59,9 +59,9 @@ impl Samples {
     pub fn parse(text: &str, program: &str) -> Result<Self, Error> {
         let mut own = Self::default();
         if text.contains("Source code & Disassembly of") {
-            own.read_annotation(text, program)
+            own.read_annotation(text, program);
         } else {
-            own.read_script(text, program)
+            own.read_script(text, program);
         }
         if own.total > 0.0 && own.total.is_finite() {
             return Ok(own);
@@ -144,7 +144,7 @@ impl Samples {
                 percent.split_whitespace().next().and_then(|word| word.parse::<f64>().ok());
             match (percent, rest.trim().strip_suffix(">:").and_then(|it| it.split_once(" <"))) {
                 (None, Some((before, name))) => {
-                    function = (name, before.split_whitespace().next_back().and_then(hex))
+                    function = (name, before.split_whitespace().next_back().and_then(hex));
                 }
                 (Some(percent), _) if percent > 0.0 => {
                     if let Some(address) =

@@ -9,8 +9,8 @@ use specbake::flags::{Hazard, Space};
 use specbake_flags::{CkStyle, Export, Verifier};
 use specbake_gen::{FlagReader, Flags};
 
-use crate::io;
 use crate::output::Output;
+use crate::{io, steering};
 
 const MAX_TEMPLATE_MEBIBYTES: u64 = 1;
 
@@ -44,6 +44,8 @@ pub struct Args {
     #[arg(long, requires = "sample", default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
+    steering: steering::Args,
+    #[command(flatten)]
     output: Output,
 }
 
@@ -71,6 +73,10 @@ impl Args {
             self.template.is_none() || self.format == Format::CkPipeline,
             "a template is only for `--format ck-pipeline`"
         );
+        anyhow::ensure!(
+            self.sample.is_some() || !self.steering.is_given(),
+            "only `--sample` can be steered"
+        );
         let versions = if let [folder] = &self.sources[..] {
             FlagReader::versions_in(folder)
         } else {
@@ -82,7 +88,12 @@ impl Args {
             Some(count) => {
                 let hazards = if self.all { Hazard::ALL } else { &[] };
                 let space = Space::with_hazards(&self.read()?.table(), hazards);
-                let mut settings = space.sampler(self.seed).take(count);
+                let steering = self.steering.steer(space.clone(), specbake_tune::Goal::Time)?;
+                let lines: &mut dyn Iterator<Item = String> = match self.steering.is_given() {
+                    true => &mut steering.samples(self.seed).map(|flags| flags.join(" ")),
+                    false => &mut space.sampler(self.seed).map(|setting| setting.to_string()),
+                };
+                let mut settings = lines.take(count);
                 // A tuner may ask for more samples than it will ever read.
                 let write = |out: &mut dyn Write| settings.try_for_each(|it| writeln!(out, "{it}"));
                 return self.output.stream(out, write);

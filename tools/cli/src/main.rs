@@ -16,7 +16,9 @@ mod machine;
 mod measure;
 mod output;
 mod prof;
+mod steering;
 mod table;
+mod tune;
 
 use std::io::{BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
@@ -38,6 +40,7 @@ enum Command {
     Measure(measure::Args),
     Analyze(analyze::Args),
     Flags(flags::Args),
+    Tune(Box<tune::Args>),
     Kernels(kernels::Args),
     Prof(prof::Args),
     /// Print a completion script for a shell.
@@ -61,6 +64,7 @@ impl Command {
             Self::Measure(args) => args.run(out),
             Self::Analyze(args) => args.run(out),
             Self::Flags(args) => args.run(out),
+            Self::Tune(args) => args.run(out),
             Self::Kernels(args) => args.run(out),
             Self::Prof(args) => args.run(out),
             Self::Completions { shell } => {

@@ -142,7 +142,7 @@ impl<'m, 'd> Finder<'m, 'd> {
                 (Flow::Jump, Target::Computed, _) => return slot,
                 (Flow::Next, _, Effect::Constant { value, .. }) => page = Some(value),
                 (Flow::Next, _, Effect::Load { offset, .. }) => {
-                    slot = page.map(|page| page.wrapping_add(offset))
+                    slot = page.map(|page| page.wrapping_add(offset));
                 }
                 (Flow::Next, ..) => {}
                 _ => break,

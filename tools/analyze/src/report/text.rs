@@ -187,7 +187,7 @@ impl Report {
             for (figure, end) in [(row.latency(), end + 5), (row.uops(), end + 10)] {
                 match figure.map(|figure| (hundredths(figure) + 5) / 10) {
                     Some(tenths) if tenths % 10 == 0 || tenths >= 1000 => {
-                        _ = put(&mut cells[..end], tenths / 10, 0)
+                        _ = put(&mut cells[..end], tenths / 10, 0);
                     }
                     Some(tenths) => _ = put(&mut cells[..end], tenths, 1),
                     None => {}

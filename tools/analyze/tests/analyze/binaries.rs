@@ -118,18 +118,25 @@ fn libc_has_the_loops_of_its_listing() {
         (&NEOVERSE_V2, "aarch64-linux-gnu-objdump", "/usr/aarch64-linux-gnu/lib/libc.so.6"),
     ] {
         let found = loops_of(table, &std::fs::read(path).unwrap());
-        let addresses = |it: &Loop<'_>| serde_json::from_value::<[usize; 2]>(serde_json::to_value(it).unwrap()["addresses"].take()).unwrap();
-let listing =
+        let addresses = |it: &Loop<'_>| {
+            serde_json::from_value::<[usize; 2]>(
+                serde_json::to_value(it).unwrap()["addresses"].take(),
+            )
+            .unwrap()
+        };
+        let listing =
             String::from_utf8(Command::new(objdump).args(["-d", path]).output().unwrap().stdout)
                 .unwrap();
         // A listing also finds false loops, through calls that never return and jumps that it guesses at.
         let listed = Analyzer::new(table).loops(&listing, None).unwrap();
         let sure: Vec<_> = listed.iter().filter(|it| !it.is_lower_bound()).map(addresses).collect();
         // With a jump table known, a loop may be entered elsewhere, or prove to have another inside it.
-        let is_found = |[first, last]: &[usize; 2]| found.iter().any(|it| it.lines().start() <= last && first <= it.lines().end());
+        let is_found = |[first, last]: &[usize; 2]| {
+            found.iter().any(|it| it.lines().start() <= last && first <= it.lines().end())
+        };
         assert_eq!(sure.iter().find(|it| !is_found(it)), None, "{path}");
         assert!(sure.len() > 1000);
-}
+    }
 }
 
 #[test]

@@ -222,9 +222,9 @@ impl Job<'_> {
                 let (gap, found) =
                     (if at == 0 { "" } else { "\n" }, self.explain(&mut analyzer, found));
                 if args.all_ports {
-                    write!(out, "{gap}{found:#}")?
+                    write!(out, "{gap}{found:#}")?;
                 } else {
-                    write!(out, "{gap}{found}")?
+                    write!(out, "{gap}{found}")?;
                 }
             }
             Ok(())
@@ -315,7 +315,7 @@ impl Job<'_> {
                 self.samples.as_ref(),
                 |loops| {
                     loops.for_each(|found| {
-                        cells.entry(found.title().to_string()).or_default().push_back(cell(&found))
+                        cells.entry(found.title().to_string()).or_default().push_back(cell(&found));
                     });
                     Ok(())
                 },

@@ -14,6 +14,8 @@ mod prof;
 mod reading;
 mod routes;
 mod table;
+#[cfg(target_os = "linux")]
+mod tune;
 mod types;
 
 use assert_cmd::Command;

@@ -1,8 +1,6 @@
 //! Generated flag tables in a user's crate.
 
-use std::fs;
-
-use specbake_testkit::{Scratch, workspace};
+use specbake_testkit::Scratch;
 
 use crate::HOSTILE;
 
@@ -70,19 +68,4 @@ fn a_build_script_follows_its_compiler() {
     }
     let refused = version("clang-22").unwrap_err();
     assert!(refused.contains("gcc.yml:2") && refused.contains("is Clang, not GCC"), "{refused}");
-}
-
-#[test]
-#[ignore = "needs gcc"]
-fn the_example_tuner_beats_os() {
-    // A copy, so that it builds with the workspace's lock file.
-    let read = |name| fs::read_to_string(workspace().join("examples/tuner").join(name)).unwrap();
-    let manifest = read("Cargo.toml").replace("../..", "ROOT").replace("[workspace]", "");
-    let package = Scratch::package("tuner", &manifest[manifest.find("[dependencies]").unwrap()..]);
-    for name in ["build.rs", "gcc.yml", "sample.c", "src/main.rs"] {
-        package.write(name, read(name));
-    }
-    let report = package.cargo(&["run"]).unwrap_or_else(|error| panic!("{error}"));
-    let sizes: Vec<u32> = report.split([' ', ':']).filter_map(|word| word.parse().ok()).collect();
-    assert!(sizes[1] < sizes[0] && report.contains(":\n-Os -"), "{report}");
 }

@@ -84,7 +84,8 @@ fn a_cross_compiler_without_its_assembler_is_read() {
 
 fn samples_give_the_right_answer(cc: &str) {
     let scratch = Scratch::default();
-    let (source, program) = (workspace().join("examples/tuner/sample.c"), scratch.path("program"));
+    let (source, program) =
+        (workspace().join("tools/cli/tests/flags/sample.c"), scratch.path("program"));
     let is_right = |line: &&str| {
         let mut compile = Command::new(cc);
         compile.args(line.split(' ')).arg(&source).arg("-o").arg(&program);

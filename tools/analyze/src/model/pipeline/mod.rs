@@ -142,7 +142,7 @@ impl Pipeline {
         let (plan, mut passages) =
             (self.take_plan(body, ports, chain, accesses, least), Vec::new());
         let whole = self.time(&plan, chain.node_count(), iterations, 0, |cycles| {
-            passages.push(cycles.map(|it| it as u32))
+            passages.push(cycles.map(|it| it as u32));
         });
         self.plan = plan;
         if whole.is_some() { passages } else { Vec::new() }

@@ -1,2 +1,0 @@
-kind: flags
-compiler: gcc

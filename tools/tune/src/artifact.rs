@@ -1,0 +1,69 @@
+//! What a build made: its size, and whether it has been seen before.
+
+use object::read::archive::ArchiveFile;
+use object::{
+    File, Object, ObjectSection, ObjectSymbol, RelocationTarget, SectionFlags, SectionKind,
+};
+use specbake::__internal::Fingerprinter;
+
+pub(crate) struct Contents {
+    /// Of what is loaded from the file, as `size` counts text and data. `None` if it is no binary.
+    pub bytes: Option<u64>,
+    /// Of the same, so that debug information and build ids do not count.
+    pub digest: u64,
+}
+
+impl Contents {
+    pub fn of(file: &[u8]) -> Self {
+        let members = match ArchiveFile::parse(file) {
+            Ok(archive) => {
+                archive.members().filter_map(|member| member.ok()?.data(file).ok()).collect()
+            }
+            Err(_) => vec![file],
+        };
+        let mut hash = Fingerprinter::default();
+        let bytes = members
+            .into_iter()
+            .map(|member| loaded(&File::parse(member).ok()?, &mut hash))
+            .sum::<Option<u64>>();
+        if bytes.is_none() {
+            hash.write(file);
+        }
+        Self { bytes, digest: hash.finish() }
+    }
+}
+
+/// `None` for an object of `-flto`, whose code is yet to be made.
+fn loaded(file: &File<'_>, hash: &mut Fingerprinter) -> Option<u64> {
+    let mut bytes = 0;
+    for section in file.sections() {
+        let name = section.name().unwrap_or_default();
+        let is_loaded = match (section.flags(), section.kind()) {
+            _ if name.starts_with(".gnu.lto_") => return None,
+            (_, SectionKind::UninitializedData | SectionKind::UninitializedTls) => false,
+            (SectionFlags::Elf { sh_flags, .. }, _) => sh_flags.contains(object::elf::SHF_ALLOC),
+            (_, kind) => {
+                !name.contains("debug") && !matches!(kind, SectionKind::Other | SectionKind::Linker)
+            }
+        };
+        if is_loaded {
+            bytes += section.size();
+            hash.write(
+                section.data().ok().filter(|_| name != ".note.gnu.build-id").unwrap_or_default(),
+            );
+            for (offset, relocation) in section.relocations() {
+                hash.write(
+                    &(offset ^ relocation.addend().cast_unsigned().rotate_left(32)).to_le_bytes(),
+                );
+                if let RelocationTarget::Symbol(index) = relocation.target() {
+                    hash.write(
+                        file.symbol_by_index(index)
+                            .and_then(|it| it.name_bytes())
+                            .unwrap_or_default(),
+                    );
+                }
+            }
+        }
+    }
+    Some(bytes)
+}

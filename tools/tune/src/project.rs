@@ -1,0 +1,258 @@
+//! The user's program: building it, running it, and checking what it does.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+use std::{fs, io};
+
+use specbake_io::Temporary;
+
+use crate::artifact::Contents;
+use crate::command::fill;
+use crate::process::{self, Ended};
+use crate::{Error, Goal, Tuner, Verdict};
+
+/// The baseline's build or run may take so long, unless the user says otherwise.
+const FIRST_LIMIT: Duration = Duration::from_secs(3600);
+/// So many bytes of a failed command's output are shown.
+const SHOWN: usize = 4000;
+
+/// What is measured.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Objective {
+    /// The seconds that the run command takes.
+    Time,
+    /// The bytes of code and data in what is built.
+    Size,
+    /// A number that the run command prints, of which less is better: the first after this text, or
+    /// if that is empty, the last of all.
+    Least(String),
+    /// The same, where more is better.
+    Most(String),
+}
+
+impl Objective {
+    /// The goal that suits it.
+    pub fn goal(&self) -> Goal {
+        if *self == Self::Size { Goal::Size } else { Goal::Time }
+    }
+
+    /// A figure as a score, of which less is better, and the reverse.
+    pub(crate) fn score(&self, figure: f64) -> f64 {
+        if let Self::Most(_) = self { 1.0 / figure } else { figure }
+    }
+
+    /// The number that a run printed, and the rest of its output without that line.
+    fn split(&self, output: &str) -> Option<(f64, String)> {
+        let (Self::Least(label) | Self::Most(label)) = self else {
+            return Some((0.0, output.to_owned()));
+        };
+        let numbers = |text: &str| {
+            let words = text.split(|c: char| !c.is_ascii_digit() && !".eE+-".contains(c));
+            Vec::from_iter(words.filter_map(|word| {
+                word.trim_matches(|c: char| !c.is_ascii_digit() && c != '.' && c != '-')
+                    .trim_end_matches(['.', '-'])
+                    .parse::<f64>()
+                    .ok()
+            }))
+        };
+        let number_in = |line: &str| match &**label {
+            "" => numbers(line).pop(),
+            label => numbers(line.split_once(label)?.1).into_iter().next(),
+        };
+        let mut lines: Vec<_> = output.lines().collect();
+        let at = lines.iter().rposition(|line| number_in(line).is_some())?;
+        let number =
+            number_in(lines.remove(at)).filter(|number| number.is_finite() && *number > 0.0)?;
+        Some((number, lines.join("\n")))
+    }
+}
+
+/// Why a setting is of no use.
+pub(crate) struct Failure {
+    pub verdict: Verdict,
+    why: String,
+    output: Vec<u8>,
+}
+
+impl Failure {
+    fn new(verdict: Verdict, why: impl Into<String>) -> Self {
+        Self { verdict, why: why.into(), output: Vec::new() }
+    }
+
+    fn of(what: &str, verdict: Verdict, ended: Ended) -> Result<Ended, Self> {
+        let Some(failure) = ended.failure else { return Ok(ended) };
+        let verdict = if ended.has_hung { Verdict::Hung } else { verdict };
+        Err(Self {
+            verdict,
+            why: format!("its {what} {failure}"),
+            output: [ended.stdout, ended.stderr].concat(),
+        })
+    }
+
+    /// For a setting that must work.
+    pub fn fatal(self, whose: &str) -> Error {
+        let output =
+            String::from_utf8_lossy(&self.output[self.output.len().saturating_sub(SHOWN)..])
+                .into_owned();
+        Error { message: format!("{whose} fails: {}", self.why), output }
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::new(Verdict::NotBuilt, error.to_string())
+    }
+}
+
+/// What one build made. It is removed when this is dropped.
+pub(crate) struct Built {
+    pub flags: Vec<String>,
+    pub contents: Contents,
+    time: Duration,
+    path: PathBuf,
+    _folder: Temporary,
+}
+
+impl Built {
+    /// Writes the file anew. Where its pages lie in memory can make a steady difference of a percent.
+    pub fn refresh(&self) -> io::Result<()> {
+        let copy = self.path.with_extension("copy");
+        fs::copy(&self.path, &copy).and_then(|_| fs::rename(copy, &self.path))
+    }
+}
+
+pub(crate) struct Project<'t> {
+    tuner: &'t Tuner,
+    folder: Temporary,
+    builds: AtomicUsize,
+    build_limit: Duration,
+    run_limit: Duration,
+    /// What the baseline prints, unless the user checks.
+    expected: Option<String>,
+}
+
+impl<'t> Project<'t> {
+    /// Builds and runs the baseline, which sets the limits and the right output.
+    pub fn new(tuner: &'t Tuner, baseline: &[String]) -> Result<(Self, Built), Error> {
+        let make = || {
+            let parent = tuner.folder.clone().unwrap_or_else(std::env::temp_dir);
+            std::path::absolute(
+                tempfile::Builder::new().prefix("specbake-tune").tempdir_in(parent)?.keep(),
+            )
+        };
+        let folder = Temporary::new(make)
+            .map_err(|error| Error::new(format!("cannot make a folder for the builds: {error}")))?;
+        let limit = tuner.timeout.unwrap_or(FIRST_LIMIT);
+        let mut own = Self {
+            tuner,
+            folder,
+            builds: AtomicUsize::new(0),
+            build_limit: FIRST_LIMIT,
+            run_limit: limit,
+            expected: None,
+        };
+        let fatal = |failure: Failure| failure.fatal("the baseline");
+        let built = own.build(baseline).map_err(fatal)?;
+        // Builds that share the machine take longer, and so do some settings.
+        own.build_limit = Duration::from_secs(10) + built.time * 10 * tuner.jobs.min(64) as u32;
+        if tuner.run.is_some() {
+            let (first, second) =
+                (own.run(&built).map_err(fatal)?, own.run(&built).map_err(fatal)?);
+            if first.output != second.output && tuner.check.is_none() {
+                return Err(Error::new(
+                    "the baseline prints something else each time, so a wrong program cannot be told; give `--check`",
+                ));
+            }
+            own.run_limit =
+                tuner.timeout.unwrap_or(Duration::from_secs(1) + first.time.max(second.time) * 4);
+            own.expected = tuner.check.is_none().then_some(first.output);
+            own.check(&built).map_err(fatal)?;
+        } else {
+            own.check(&built).map_err(fatal)?;
+        }
+        Ok((own, built))
+    }
+
+    pub fn build(&self, flags: &[String]) -> Result<Built, Failure> {
+        // Paths of one length give each run the same stack.
+        let place =
+            self.folder.path().join(format!("{:08}", self.builds.fetch_add(1, Ordering::Relaxed)));
+        let folder = Temporary::new(|| fs::create_dir(&place).map(|()| place.clone()))?;
+        let path = place.join("out");
+        let line = fill(&self.tuner.build, flags, &path.to_string_lossy());
+        let ended =
+            Failure::of("build", Verdict::NotBuilt, process::run(&line, &[], self.build_limit)?)?;
+        let file = fs::read(&path).map_err(|error| {
+            Failure::new(Verdict::NotBuilt, format!("its build left no file at {{out}}: {error}"))
+        })?;
+        let contents = Contents::of(&file);
+        if self.tuner.objective == Objective::Size && contents.bytes.is_none_or(|bytes| bytes == 0)
+        {
+            return Err(Failure::new(
+                Verdict::NotBuilt,
+                "what it builds is no executable, library or object with code in it",
+            ));
+        }
+        Ok(Built { flags: flags.into(), contents, time: ended.time, path, _folder: folder })
+    }
+
+    fn run(&self, built: &Built) -> Result<Run, Failure> {
+        let (out, objective) = (built.path.to_string_lossy(), &self.tuner.objective);
+        let line = fill(self.tuner.run.as_deref().unwrap_or("true"), &built.flags, &out);
+        let ended =
+            Failure::of("run", Verdict::Crashed, process::run(&line, &[], self.run_limit)?)?;
+        // Bytes that are no text must differ as text too.
+        let text = String::from_utf8(ended.stdout.clone())
+            .unwrap_or_else(|_| ended.stdout.escape_ascii().to_string());
+        let no_number = || Failure {
+            output: ended.stdout.clone(),
+            ..Failure::new(Verdict::Wrong, "its run prints no such number above 0")
+        };
+        let (number, output) =
+            objective.split(&text.replace(&*out, "{out}")).ok_or_else(no_number)?;
+        if self.expected.as_ref().is_some_and(|expected| *expected != output) {
+            return Err(Failure::new(Verdict::Wrong, "its run prints something else than before"));
+        }
+        let figure = if *objective == Objective::Time { ended.time.as_secs_f64() } else { number };
+        Ok(Run { score: objective.score(figure), output, printed: ended.stdout, time: ended.time })
+    }
+
+    /// Whether the program is right. It is run if there is a command for that, which gives a score.
+    pub fn check(&self, built: &Built) -> Result<f64, Failure> {
+        let run = self.tuner.run.is_some().then(|| self.run(built)).transpose()?;
+        if let Some(check) = &self.tuner.check {
+            let (line, printed) = (
+                fill(check, &built.flags, &built.path.to_string_lossy()),
+                run.as_ref().map_or(&[][..], |run| &run.printed),
+            );
+            Failure::of(
+                "check",
+                Verdict::Wrong,
+                process::run(&line, printed, self.run_limit.max(self.build_limit))?,
+            )?;
+        }
+        Ok(run.map_or(0.0, |run| run.score))
+    }
+
+    /// The score of one more measurement.
+    pub fn measure(&self, built: &Built) -> Result<f64, Failure> {
+        match self.tuner.objective {
+            Objective::Size => Ok(built.contents.bytes.unwrap_or(0) as f64),
+            _ => self.run(built).map(|run| run.score),
+        }
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.tuner.objective == Objective::Size
+    }
+}
+
+struct Run {
+    score: f64,
+    /// What must be the same in every run.
+    output: String,
+    printed: Vec<u8>,
+    time: Duration,
+}

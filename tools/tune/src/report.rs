@@ -1,0 +1,193 @@
+//! The result of a run, in words, as JSON and as a page.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use askama::Template;
+use serde::Serialize;
+use specbake::Choice;
+
+use crate::{Objective, Record, Verdict};
+
+/// A flag of the winner.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Share {
+    /// The argument.
+    pub flag: String,
+    /// Its part of the gain, by what is lost without it. `None` if that was not measured.
+    pub share: Option<f64>,
+}
+
+/// What a run found. It displays as a report whose last line is the flags.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Tuned {
+    /// The flags to use: without a confirmed gain, the baseline's.
+    pub flags: Vec<String>,
+    /// The baseline's seconds, bytes or number.
+    pub baseline: f64,
+    /// The same with `flags`.
+    pub best: f64,
+    /// The share that is saved; where more is better, of the time for the same work.
+    pub gain: f64,
+    /// Whether fresh builds and runs have shown a gain.
+    pub confirmed: bool,
+    /// The 99% interval of the gain that they showed, if a setting came so far.
+    pub interval: Option<[f64; 2]>,
+    /// The flags beyond the baseline's, the most important first.
+    pub shares: Vec<Share>,
+    /// Each trial, in order. As JSON, how many had each verdict.
+    #[serde(serialize_with = "serialize_counts")]
+    pub trials: Vec<Record>,
+    #[serde(skip)]
+    objective: Objective,
+}
+
+fn counts(trials: &[Record]) -> BTreeMap<Verdict, usize> {
+    let mut counts = BTreeMap::new();
+    trials.iter().for_each(|trial| *counts.entry(trial.verdict).or_default() += 1);
+    counts
+}
+
+fn serialize_counts<S: serde::Serializer>(
+    trials: &[Record],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(counts(trials))
+}
+
+impl Tuned {
+    pub(crate) fn unchanged(objective: Objective, flags: Vec<String>, score: f64) -> Self {
+        let baseline = objective.score(score);
+        Self {
+            flags,
+            baseline,
+            best: baseline,
+            gain: 0.0,
+            confirmed: false,
+            interval: None,
+            shares: Vec::new(),
+            trials: Vec::new(),
+            objective,
+        }
+    }
+
+    pub(crate) fn confirm(
+        &mut self,
+        flags: Vec<String>,
+        shares: Vec<Share>,
+        baseline: f64,
+        ratio: f64,
+    ) {
+        [self.baseline, self.best] =
+            [baseline, baseline * ratio].map(|score| self.objective.score(score));
+        if self.objective == Objective::Size {
+            self.best = self.best.round();
+        }
+        (self.flags, self.shares, self.gain, self.confirmed) = (flags, shares, 1.0 - ratio, true);
+    }
+
+    fn figure(&self, figure: f64) -> String {
+        match self.objective {
+            Objective::Time => format!("{figure:.4} s"),
+            Objective::Size => format!("{figure} bytes"),
+            _ => (figure as f32).to_string(),
+        }
+    }
+
+    fn verdict(&self) -> String {
+        let [baseline, best] = [self.baseline, self.best].map(|it| self.figure(it));
+        let interval = self.interval.filter(|[low, high]| high - low > 1e-9);
+        let interval = interval
+            .map(|it| it.map(|gain| 100.0 * gain))
+            .map(|[low, high]| format!("{low:.1}% to {high:.1}%, at 99% confidence"));
+        match (self.confirmed, interval) {
+            (true, Some(interval)) => format!(
+                "From {baseline} to {best}: {:.1}% is saved ({interval}).",
+                100.0 * self.gain
+            ),
+            (true, None) => {
+                format!("From {baseline} to {best}: {:.1}% is saved.", 100.0 * self.gain)
+            }
+            (false, Some(interval)) => format!(
+                "Nothing beats the baseline, at {baseline}. On fresh runs, the best setting saved {interval}."
+            ),
+            (false, None) => format!("Nothing beats the baseline, at {baseline}."),
+        }
+    }
+
+    fn tally(&self) -> String {
+        let counts = counts(&self.trials);
+        let parts: Vec<_> = counts
+            .iter()
+            .map(|(verdict, count)| format!("{count} {}", verdict.name().replace('_', " ")))
+            .collect();
+        let is_idle = self.trials.len() >= 10 && counts.keys().eq([&Verdict::Seen]);
+        let hint = if is_idle {
+            " No flag changed the binary; does the build use `{flags}`, and build anew each time?"
+        } else {
+            ""
+        };
+        format!("{} trials: {}.{hint}", self.trials.len(), parts.join(", "))
+    }
+
+    /// One page that needs no network, with a plot of the search's progress.
+    pub fn html(&self) -> String {
+        let lowest = self.trials.iter().filter_map(|trial| trial.ratio).fold(0.99, f64::min);
+        let highest = 1.0 + (1.0 - lowest).max(0.03);
+        let x = |number: usize| 60.0 + 720.0 * number as f64 / self.trials.len().max(1) as f64;
+        let y = |ratio: f64| 10.0 + 280.0 * (highest - ratio.min(highest)) / (highest - lowest);
+        let (mut best, mut line, mut dots) = (1.0f64, format!("M60 {:.1}", y(1.0)), Vec::new());
+        for (number, trial) in (1..).zip(&self.trials) {
+            best = best.min(trial.ratio.unwrap_or(best));
+            line += &format!("H{:.1}V{:.1}", x(number), y(best));
+            let text = format!("{number}, {}: {}", trial.verdict.name(), trial.flags.join(" "));
+            dots.push(Dot {
+                x: x(number),
+                y: y(trial.ratio.unwrap_or(highest)),
+                has_failed: trial.ratio.is_none(),
+                text,
+            });
+        }
+        let marks = [highest, 1.0, lowest].map(|ratio| (y(ratio), 100.0 * (ratio - 1.0)));
+        Page { tuned: self, line, dots, marks }.to_string()
+    }
+}
+
+impl Share {
+    fn percent(&self) -> String {
+        self.share.map_or("?".to_owned(), |share| format!("{:.0}%", 100.0 * share))
+    }
+}
+
+impl fmt::Display for Tuned {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}\n{}\n", self.verdict(), self.tally())?;
+        if !self.shares.is_empty() {
+            writeln!(f, "Share Flag")?;
+            self.shares
+                .iter()
+                .try_for_each(|share| writeln!(f, "{:>5} {}", share.percent(), share.flag))?;
+            writeln!(f)?;
+        }
+        writeln!(f, "{}", self.flags.join(" "))
+    }
+}
+
+#[derive(Template)]
+#[template(path = "tuned.html")]
+struct Page<'a> {
+    tuned: &'a Tuned,
+    line: String,
+    dots: Vec<Dot>,
+    /// The height of each mark on the axis, and its percentage.
+    marks: [(f64, f64); 3],
+}
+
+struct Dot {
+    x: f64,
+    y: f64,
+    has_failed: bool,
+    text: String,
+}

@@ -1,0 +1,342 @@
+//! A whole run: search, reduce, confirm.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use crate::journal::{Heading, Journal};
+use crate::judge::{Judge, LEAST_GAIN};
+use crate::point::Point;
+use crate::project::{Built, Failure, Project};
+use crate::{Error, Objective, Record, Search, Share, Steering, Trial, Tuned, Verdict};
+
+/// The shares of a budget by which the search has ended, and the reduction.
+const STAGES: [f64; 2] = [0.72, 0.88];
+
+/// How to build and measure a program, and for how long to search.
+///
+/// In a command, `{flags}` stands for the compiler's arguments and `{out}` for the file to build.
+/// Commands are run by `sh`.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Tuner {
+    /// Makes `{out}`.
+    pub build: String,
+    /// Runs it. Every objective but size needs this.
+    pub run: Option<String>,
+    /// Succeeds if the program is right, given its output on stdin. Without it, the output must be the
+    /// baseline's.
+    pub check: Option<String>,
+    /// What to measure.
+    pub objective: Objective,
+    /// The time for all of it.
+    pub budget: Option<Duration>,
+    /// The most settings to try. Without this or a budget, the search goes on until it has no more.
+    pub trials: Option<usize>,
+    /// How long a run may take; by default four times the baseline's, and a second.
+    pub timeout: Option<Duration>,
+    /// Builds at a time. None overlaps a run.
+    pub jobs: usize,
+    /// Of the search.
+    pub seed: u64,
+    /// A file that keeps each trial, and from which a run goes on.
+    pub journal: Option<PathBuf>,
+    /// Where builds go; by default among temporary files.
+    pub folder: Option<PathBuf>,
+}
+
+/// How far a run has come.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Progress {
+    /// `searching`, `reducing` or `confirming`.
+    pub stage: &'static str,
+    /// From 0 to 1.
+    pub done: f64,
+    /// The trials so far.
+    pub trials: usize,
+    /// The share that the best seems to save.
+    pub gain: f64,
+}
+
+impl Tuner {
+    /// A tuner with a budget of five minutes.
+    pub fn new(build: impl Into<String>, objective: Objective) -> Self {
+        let (build, budget) = (build.into(), Some(Duration::from_secs(300)));
+        Self {
+            build,
+            run: None,
+            check: None,
+            objective,
+            budget,
+            trials: None,
+            timeout: None,
+            jobs: 1,
+            seed: 0,
+            journal: None,
+            folder: None,
+        }
+    }
+
+    /// Searches, cuts the winner down to the flags that matter, and confirms its gain.
+    ///
+    /// # Errors
+    ///
+    /// If the baseline cannot be built and run, or the journal cannot be kept.
+    pub fn tune(
+        &self,
+        steering: &Steering,
+        mut watch: impl FnMut(Progress),
+    ) -> Result<Tuned, Error> {
+        if !self.build.contains("{out}") {
+            return Err(Error::new(
+                "the build command must make `{out}`, as in `make CFLAGS=\"{flags}\" && cp app {out}`",
+            ));
+        } else if self.run.is_none() && self.objective != Objective::Size {
+            return Err(Error::new(
+                "this objective needs a run command, such as `{out} input.txt`",
+            ));
+        }
+        let (start, fatal) = (Instant::now(), |failure: Failure| failure.fatal("the baseline"));
+        let (project, baseline) = Project::new(self, &steering.flags())?;
+        let (judge, score) = Judge::new(&project, &baseline).map_err(fatal)?;
+        let journal = match &self.journal {
+            Some(path) => Journal::open(
+                path,
+                &self.heading(&baseline, &project.build(&baseline.flags).map_err(fatal)?),
+            )?,
+            None => Journal::default(),
+        };
+        let spent = journal.earlier.values().map(|record| record.seconds).fold(0.0, f64::max);
+        let seen = HashMap::from([(baseline.contents.digest, Some(1.0))]);
+        let mut run = Run {
+            tuner: self,
+            project: &project,
+            judge,
+            journal,
+            start,
+            spent,
+            baseline: &baseline,
+            incumbent: None,
+            ratio: 1.0,
+            seen,
+            records: Vec::new(),
+            watch: &mut watch,
+        };
+
+        let best = run.search(steering)?;
+        let mut tuned = Tuned::unchanged(self.objective.clone(), baseline.flags.clone(), score);
+        if best != steering.start {
+            run.conclude(steering, best, &mut tuned)?;
+        }
+        tuned.trials = run.records;
+        Ok(tuned)
+    }
+
+    fn heading(&self, baseline: &Built, again: &Built) -> Heading {
+        Heading {
+            specbake_tune: 1,
+            commands: vec![Some(self.build.clone()), self.run.clone(), self.check.clone()],
+            objective: format!("{:?}", self.objective),
+            baseline: baseline.flags.clone(),
+            digest: Some(baseline.contents.digest)
+                .filter(|&digest| digest == again.contents.digest),
+        }
+    }
+}
+
+struct Run<'r> {
+    tuner: &'r Tuner,
+    project: &'r Project<'r>,
+    judge: Judge<'r>,
+    journal: Journal,
+    start: Instant,
+    /// The seconds of earlier runs.
+    spent: f64,
+    baseline: &'r Built,
+    /// The best so far, once that has been built and is not the baseline; and its score over the baseline's.
+    incumbent: Option<Built>,
+    ratio: f64,
+    /// The ratio of each binary, by its digest.
+    seen: HashMap<u64, Option<f64>>,
+    records: Vec<Record>,
+    watch: &'r mut dyn FnMut(Progress),
+}
+
+impl Run<'_> {
+    fn seconds(&self) -> f64 {
+        self.spent + self.start.elapsed().as_secs_f64()
+    }
+
+    /// The share of the budget that is used.
+    fn used(&self) -> f64 {
+        self.tuner.budget.map_or(0.0, |budget| self.seconds() / budget.as_secs_f64())
+    }
+
+    fn report(&mut self, stage: &'static str) {
+        let tried = self
+            .tuner
+            .trials
+            .map_or(0.0, |most| STAGES[1] * self.records.len() as f64 / most as f64);
+        let progress = Progress {
+            stage,
+            done: self.used().max(tried).min(1.0),
+            trials: self.records.len(),
+            gain: 1.0 - self.ratio,
+        };
+        (self.watch)(progress);
+    }
+
+    fn search(&mut self, steering: &Steering) -> Result<Point, Error> {
+        let tolerance = if self.project.is_exact() { 0.0 } else { LEAST_GAIN / 2.0 };
+        let mut search = Search::new(steering, 1.0, self.tuner.seed).tolerance(tolerance);
+        loop {
+            self.report("searching");
+            let left = self
+                .tuner
+                .trials
+                .map_or(usize::MAX, |most| most.saturating_sub(self.records.len()));
+            let batch: Vec<_> = std::iter::from_fn(|| search.ask())
+                .take(left.min(self.tuner.jobs.max(1)))
+                .collect();
+            let is_known = |trial: &Trial| self.journal.earlier.contains_key(trial.flags());
+            if batch.is_empty() || (self.used() > STAGES[0] && !batch.iter().any(is_known)) {
+                return Ok(search.best_point().clone());
+            }
+            let project = self.project;
+            let builds: Vec<_> = std::thread::scope(|scope| {
+                let threads: Vec<_> = batch
+                    .iter()
+                    .map(|trial| {
+                        (!is_known(trial)).then(|| scope.spawn(|| project.build(trial.flags())))
+                    })
+                    .collect();
+                threads.into_iter().map(|thread| thread?.join().ok()).collect()
+            });
+            for (trial, built) in batch.into_iter().zip(builds) {
+                let record = match (built, self.journal.earlier.remove(trial.flags())) {
+                    (Some(built), _) => self.try_out(trial.flags(), built, &search.best().0)?,
+                    (None, Some(record)) => record,
+                    (None, None) => continue,
+                };
+                self.seen.extend(record.digest.map(|digest| (digest, record.ratio)));
+                search.tell(trial, record.ratio);
+                self.ratio = search.best().1;
+                self.records.push(record);
+            }
+        }
+    }
+
+    /// Makes `flags` the incumbent, which after a resumption has yet to be built.
+    fn install(&mut self, flags: &[String]) -> Result<(), Error> {
+        if self.incumbent.as_ref().unwrap_or(self.baseline).flags != flags {
+            self.incumbent = Some(
+                self.project
+                    .build(flags)
+                    .map_err(|failure| failure.fatal("the best setting so far"))?,
+            );
+        }
+        Ok(())
+    }
+
+    fn try_out(
+        &mut self,
+        flags: &[String],
+        built: Result<Built, Failure>,
+        best: &[String],
+    ) -> Result<Record, Error> {
+        self.install(best)?;
+        let digest = built.as_ref().ok().map(|built| built.contents.digest);
+        let (verdict, ratio) = match (built, digest.and_then(|digest| self.seen.get(&digest))) {
+            (_, Some(&ratio)) => (Verdict::Seen, ratio),
+            (Err(failure), _) => (failure.verdict, None),
+            (Ok(built), _) => {
+                match self.judge.race(&built, self.incumbent.as_ref().unwrap_or(self.baseline)) {
+                    Ok(ratio) if ratio < 1.0 => {
+                        self.incumbent = Some(built);
+                        (Verdict::Better, Some(self.ratio * ratio))
+                    }
+                    Ok(ratio) => (Verdict::NoBetter, Some(self.ratio * ratio)),
+                    Err(failure) => (failure.verdict, None),
+                }
+            }
+        };
+        let record =
+            Record { flags: flags.into(), verdict, ratio, seconds: self.seconds(), digest };
+        self.journal
+            .append(&record)
+            .map_err(|error| Error::new(format!("cannot write the journal: {error}")))?;
+        Ok(record)
+    }
+
+    /// Leaves out the flags that `best` does as well without, halves before single ones. Gives the
+    /// winner, and the share that it loses without each flag that was tried alone.
+    fn reduce(
+        &mut self,
+        start: &Point,
+        mut best: Point,
+        mut winner: Built,
+    ) -> (Point, Built, HashMap<String, f64>) {
+        let keys: Vec<_> = best.beyond(start).map(String::from).collect();
+        let (mut pending, mut losses) =
+            (Vec::from_iter(keys.chunks(keys.len().div_ceil(4).max(1))), HashMap::new());
+        let slack = if self.project.is_exact() { 0.0 } else { LEAST_GAIN };
+        while let Some(keys) =
+            pending.pop().filter(|_| self.used() < STAGES[1] || self.project.is_exact())
+        {
+            self.report("reducing");
+            let without = best.with(&Vec::from_iter(keys.iter().map(|key| start.restoring(key))));
+            let tried = self.project.build(&without.flags()).and_then(|built| {
+                let is_same = built.contents.digest == winner.contents.digest;
+                let loss = if is_same { 0.0 } else { self.judge.compare(&built, &winner)? - 1.0 };
+                if loss <= slack && !is_same {
+                    self.project.check(&built)?;
+                }
+                Ok((built, loss))
+            });
+            match (tried, keys) {
+                (Ok((built, loss)), _) if loss <= slack => (best, winner) = (without, built),
+                (tried, [key]) => losses.extend(tried.ok().map(|(_, loss)| (key.clone(), loss))),
+                _ => pending.extend(keys.chunks(keys.len().div_ceil(2))),
+            }
+        }
+        (best, winner, losses)
+    }
+
+    fn conclude(
+        &mut self,
+        steering: &Steering,
+        best: Point,
+        tuned: &mut Tuned,
+    ) -> Result<(), Error> {
+        self.install(&best.flags())?;
+        let Some(winner) = self.incumbent.take() else { return Ok(()) };
+        let (best, winner, losses) = self.reduce(&steering.start, best, winner);
+        if best == steering.start {
+            return Ok(());
+        }
+        self.report("confirming");
+        let left = self
+            .tuner
+            .budget
+            .map(|budget| budget.saturating_sub(Duration::from_secs_f64(self.seconds())));
+        let deadline = left.and_then(|left| Instant::now().checked_add(left));
+        // A winner that is wrong now and then is none.
+        let Ok(fresh) = self.judge.confirm([&winner, self.baseline], deadline) else {
+            return Ok(());
+        };
+        let least = if self.project.is_exact() { 0.0 } else { LEAST_GAIN / 4.0 };
+        tuned.interval = Some([1.0 - fresh.interval[1], 1.0 - fresh.interval[0]]);
+        if 1.0 - fresh.interval[1] > least {
+            let all: f64 = losses.values().sum();
+            let share = |key| Share {
+                flag: best.get(key).unwrap_or(key).to_owned(),
+                share: losses.get(key).map(|loss| loss / all),
+            };
+            let mut shares: Vec<_> = best.beyond(&steering.start).map(share).collect();
+            shares.sort_by(|a, b| b.share.unwrap_or(0.0).total_cmp(&a.share.unwrap_or(0.0)));
+            tuned.confirm(best.flags(), shares, fresh.baseline, fresh.ratio);
+        }
+        Ok(())
+    }
+}
