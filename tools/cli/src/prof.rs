@@ -1,22 +1,41 @@
 //! `specbake prof`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use specbake::Columns;
 use specbake::columns::{Format, SelectError, terminal_width};
-use specbake_profile::{Column, Listing, ListingError, Order, Profile};
+use specbake_profile::{Activity, Column, Listing, ListingError, Order, Peaks, Profile, Reader};
 
 use crate::io;
+use crate::output::Output;
 
-/// Show a GPU profile, one row per kernel.
+const MAX_FORMULAS_MEBIBYTES: u64 = 1;
+
+/// Show a GPU profile: its kernels, its timeline, its roofline, or what has changed.
 #[derive(clap::Args)]
 #[command(after_help = format!("Columns:\n{}", Column::help()))]
 pub struct Args {
-    /// PyProf's records, a torch.profiler trace, or SQLite from Nsight Systems or nvprof.
-    #[arg(default_value = "-")]
-    file: PathBuf,
+    /// PyProf's records, a trace of torch.profiler or rocprofv3, or SQLite from Nsight Systems or nvprof.
+    /// --timeline takes one for each rank.
+    #[arg(default_value = "-", value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    view: View,
+    /// Only what was launched in these steps, such as 5 or 3-6,9.
+    #[arg(long, visible_alias = "step", value_delimiter = ',', value_parser = steps)]
+    steps: Vec<RangeInclusive<u64>>,
+    /// The GPU whose peaks count, such as h100, or its TFLOPS:GB/s. By default the profile's.
+    #[arg(long)]
+    gpu: Option<Peaks>,
+    /// A trace in which graphs were captured, which gives their kernels operators and shapes.
+    #[arg(long, value_name = "FILE")]
+    capture: Vec<PathBuf>,
+    /// Formulas for more operators, one `NAMES = FLOPS, BYTES` to a line.
+    #[arg(long, value_name = "FILE")]
+    formulas: Vec<PathBuf>,
     /// The columns to show, with commas between. `+flops,-op` changes the default ones.
     #[arg(short, long, value_delimiter = ',', value_parser = known_column, allow_hyphen_values = true)]
     columns: Vec<String>,
@@ -33,6 +52,23 @@ pub struct Args {
     top: Option<usize>,
     #[command(flatten)]
     style: Style,
+}
+
+#[derive(clap::Args)]
+#[group(multiple = false)]
+struct View {
+    /// Each device's busy and idle time, and its longest gaps.
+    #[arg(long, conflicts_with_all = ["columns", "by", "sort", "top", "csv", "markdown", "width"])]
+    timeline: bool,
+    /// Each operator's intensity, its bound, and its share of the GPU's peak.
+    #[arg(long, conflicts_with_all = ["columns", "sort"])]
+    roofline: bool,
+    /// What has changed since this profile, the largest change first.
+    #[arg(long, value_name = "OLD", conflicts_with_all = ["columns", "sort"])]
+    against: Option<PathBuf>,
+    /// Write one page with the timeline, the roofline and tables.
+    #[arg(long, value_name = "OUT", conflicts_with_all = ["columns", "by", "sort", "top", "Style"])]
+    html: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -56,41 +92,116 @@ fn known_column(item: &str) -> Result<String, SelectError> {
     Column::select(item).map(|_| item.to_owned())
 }
 
+fn steps(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let range = || Some(first.trim().parse().ok()?..=last.trim().parse().ok()?);
+    range().filter(|range| !range.is_empty()).ok_or("give a step such as 5, or a range such as 3-6")
+}
+
+fn quoted(path: &Path) -> String {
+    if io::is_stdin(path) { "stdin".to_owned() } else { format!("`{}`", path.display()) }
+}
+
 impl Args {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let name = match io::is_stdin(&self.file) {
-            true => "stdin".to_owned(),
-            false => format!("`{}`", self.file.display()),
+        ensure!(
+            self.files.len() == 1 || self.view.timeline,
+            "only `--timeline` takes several files; to compare two, give `--against`"
+        );
+        let (listing, reader) = (self.listing()?, self.reader()?);
+        let profiles = self
+            .files
+            .iter()
+            .map(|file| self.read(&reader, file))
+            .collect::<anyhow::Result<Vec<_>>>()?;
+        let profile = &profiles[0];
+        let peaks = self.gpu.clone().or_else(|| profile.peaks());
+        if self.view.timeline {
+            let activity = Activity::of(&profiles)?;
+            return Ok(if self.style.json {
+                io::json_line(out, &activity)
+            } else {
+                write!(out, "{activity}")
+            }?);
+        } else if let Some(page) = self.view.html.as_deref().map(Output::to) {
+            page.spare(self.files.iter().chain(&self.capture).chain(&self.formulas))?;
+            return page.deliver(&profile.html(peaks.as_ref()), out);
+        }
+        let written = if let Some(old) = &self.view.against {
+            listing.write_changes(profile, &self.read(&reader, old)?, out)
+        } else if self.view.roofline {
+            let peaks = peaks.context("the profile names no GPU whose peaks are known; give `--gpu NAME` or `--gpu TFLOPS:GB/s`")?;
+            io::tell(format_args!("note: the peaks are those of {}", peaks.name()));
+            listing.write_roofline(profile, &peaks, out)
+        } else {
+            listing.write(profile, out)
         };
-        let listing = self.listing()?;
-        let profile = self.read().with_context(|| format!("cannot read {name}"))?;
-        ensure!(!profile.kernels().is_empty(), "{name} holds no GPU kernel; was the GPU profiled?");
-        listing.write(&profile, out).map_err(|error| match error {
+        written.map_err(|error| match error {
             ListingError::Output(error) => anyhow::Error::from(error),
             error => error.into(),
         })?;
-        let shows_flops = !self.by.is_empty() || listing.columns.contains(&Column::Flops);
-        if let (flops @ 1.., true) = (profile.flops_without_kernel(), shows_flops) {
+        let has_amounts =
+            listing.columns.iter().any(|column| matches!(column, Column::Flops | Column::Bytes));
+        if self.view.against.is_none() && (has_amounts || self.view.roofline || !self.by.is_empty())
+        {
             io::tell(format_args!(
-                "note: matrix products of {flops} flops have no kernel, and so no row"
+                "note: flops and bytes are estimated for {:.1}% of the kernels' time",
+                100.0 * profile.estimated_share()
             ));
+            if let flops @ 1.. = profile.flops_without_kernel() {
+                io::tell(format_args!(
+                    "note: matrix products of {flops} flops have no kernel, and so no row"
+                ));
+            }
         }
         Ok(())
     }
 
-    fn read(&self) -> Result<Profile, specbake_profile::Error> {
+    fn reader(&self) -> anyhow::Result<Reader> {
+        let cannot_read = |path| format!("cannot read {}", quoted(path));
+        let mut reader = Reader::new();
+        for path in &self.formulas {
+            reader = reader
+                .formulas(&io::read_text(path, MAX_FORMULAS_MEBIBYTES)?)
+                .with_context(|| cannot_read(path))?;
+        }
+        for path in &self.capture {
+            reader = io::open(path)
+                .map_err(Into::into)
+                .and_then(|input| reader.capture(input))
+                .with_context(|| cannot_read(path))?;
+        }
+        Ok(reader)
+    }
+
+    fn read(&self, reader: &Reader, file: &Path) -> anyhow::Result<Profile> {
         /// Smaller files are read before a bar could be seen.
         const LONG: u64 = 32 << 20;
-        if io::is_stdin(&self.file) {
-            return Profile::read(std::io::stdin().lock());
+        let read = || {
+            if io::is_stdin(file) {
+                return reader.read(std::io::stdin().lock());
+            }
+            let len = std::fs::metadata(file)?.len();
+            let bar = (len >= LONG).then(|| io::progress(len, "{bytes} of {total_bytes}"));
+            let profile =
+                reader.open(file, |done| bar.iter().for_each(|bar| bar.set_position(done)));
+            bar.iter().for_each(indicatif::ProgressBar::finish_and_clear);
+            profile
+        };
+        let name = quoted(file);
+        let mut profile = read().with_context(|| format!("cannot read {name}"))?;
+        ensure!(!profile.kernels().is_empty(), "{name} holds no GPU kernel; was the GPU profiled?");
+        if !self.steps.is_empty() {
+            let is_wanted = |step| self.steps.iter().any(|range| range.contains(&step));
+            profile
+                .keep_steps(is_wanted)
+                .with_context(|| format!("cannot select the steps of {name}"))?;
+            ensure!(
+                !profile.kernels().is_empty(),
+                "no kernel of {name} was launched in these steps"
+            );
         }
-        let len = std::fs::metadata(&self.file)?.len();
-        let bar = (len >= LONG).then(|| io::progress(len, "{bytes} of {total_bytes}"));
-        let profile = Profile::open_with_progress(&self.file, |done| {
-            bar.iter().for_each(|bar| bar.set_position(done));
-        });
-        bar.iter().for_each(indicatif::ProgressBar::finish_and_clear);
-        profile
+        Ok(profile)
     }
 
     fn listing(&self) -> anyhow::Result<Listing> {

@@ -14,6 +14,8 @@ pub struct Cell<'a>(Value<'a>);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Value<'a> {
+    /// It shows as 0, so that a column of text can still be added up.
+    NoEstimate,
     Count(u128),
     Id(Option<i64>),
     Text(&'a str),
@@ -22,6 +24,8 @@ enum Value<'a> {
 }
 
 impl<'a> Cell<'a> {
+    pub(crate) const NO_ESTIMATE: Self = Self(Value::NoEstimate);
+
     pub(crate) fn count(count: u128) -> Self {
         Self(Value::Count(count))
     }
@@ -47,6 +51,7 @@ impl fmt::Display for Cell<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
             Value::Id(None) | Value::Numbers([]) | Value::Names([], _) => f.write_str("-"),
+            Value::NoEstimate => 0.fmt(f),
             Value::Count(count) => count.fmt(f),
             Value::Id(Some(id)) => id.fmt(f),
             Value::Text(text) => f.write_str(text),
@@ -61,6 +66,7 @@ impl<'a> From<Cell<'a>> for columns::Cell<'a> {
         match cell.0 {
             Value::Id(None) => Self::MISSING.labelled("-"),
             Value::Numbers([]) | Value::Names([], _) => Self::list([], ',').labelled("-"),
+            Value::NoEstimate => Self::MISSING.labelled("0"),
             Value::Count(count) => count.into(),
             Value::Id(Some(id)) => id.into(),
             Value::Text(text) => Self::text(text),
@@ -75,6 +81,7 @@ impl<'a> From<Cell<'a>> for columns::Cell<'a> {
 impl Serialize for Cell<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.0 {
+            Value::NoEstimate => serializer.serialize_none(),
             Value::Count(count) => count.serialize(serializer),
             Value::Id(id) => id.serialize(serializer),
             Value::Text(text) => text.serialize(serializer),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::link::timeline::Interval;
 use crate::name::Name;
 use crate::work::{NO_PARAMS, Unit, Work};
 use crate::{Cell, Column};
@@ -14,15 +15,32 @@ pub(crate) type Stack = Arc<[Text]>;
 /// What a name in a [`Stack`] takes beside its text, if no other shares it.
 pub(crate) const FRAME_BYTES: usize = 48;
 
-/// What the GPU recorded of a kernel.
+/// What the GPU recorded of a kernel, a copy or a fill.
 #[derive(Debug, Clone)]
 pub(crate) struct Run {
     pub name: Arc<Name>,
+    pub start: Option<i64>,
     pub nanoseconds: u64,
+    pub launch: Option<Interval>,
     pub device: Option<i64>,
     pub stream: Option<i64>,
     pub grid: Option<[i64; 3]>,
     pub block: Option<[i64; 3]>,
+}
+
+impl Run {
+    pub fn new(name: Arc<Name>, start: Option<i64>, nanoseconds: u64) -> Self {
+        Self {
+            name,
+            start,
+            nanoseconds,
+            launch: None,
+            device: None,
+            stream: None,
+            grid: None,
+            block: None,
+        }
+    }
 }
 
 /// What the program was doing when it launched a kernel.
@@ -43,6 +61,10 @@ pub(crate) struct Origin {
 pub struct Kernel {
     pub(crate) number: usize,
     pub(crate) sub: u32,
+    /// The number of the first kernel of its call.
+    pub(crate) call: usize,
+    /// Whether it has PyProf's markers, and so must show as PyProf shows it.
+    pub(crate) is_pyprof: bool,
     pub(crate) run: Run,
     pub(crate) origin: Origin,
     /// `None` where no operator is known.
@@ -76,6 +98,20 @@ impl Kernel {
         self.work.as_ref().map_or(0, |work| work.bytes)
     }
 
+    /// Whether its operator has a formula. The work may stand on another of the operator's kernels.
+    pub fn has_estimate(&self) -> bool {
+        self.work.as_ref().is_some_and(|work| work.is_estimate)
+    }
+
+    /// Whether its flops and bytes stand for something, as all of PyProf's do.
+    pub(crate) fn is_counted(&self) -> bool {
+        self.is_pyprof || self.has_estimate()
+    }
+
+    pub(crate) fn key(&self, columns: &[Column]) -> Vec<Cell<'_>> {
+        columns.iter().map(|&column| self.cell(column)).collect()
+    }
+
     /// The value in one column.
     pub fn cell(&self, column: Column) -> Cell<'_> {
         let Self { run, origin, .. } = self;
@@ -86,11 +122,14 @@ impl Kernel {
             Column::Tid => Cell::id(origin.thread),
             Column::Layer => Cell::names(&origin.layers, ':'),
             Column::Trace => Cell::names(&origin.trace, ','),
+            Column::Dir if run.launch.is_none() && !self.is_pyprof => Cell::id(None),
             Column::Dir => Cell::text(if origin.backward { "bprop" } else { "fprop" }),
             Column::Sub => Cell::count(self.sub.into()),
             Column::Mod => Cell::text(&origin.module),
             Column::Op => Cell::text(&origin.operator),
-            Column::Kernel => Cell::text(&run.name.shown),
+            Column::Kernel => {
+                Cell::text(if self.is_pyprof { &run.name.shown } else { &run.name.detailed })
+            }
             Column::Params => Cell::text(self.work.as_ref().map_or(NO_PARAMS, |work| &work.params)),
             Column::Sil => Cell::count(run.nanoseconds.into()),
             Column::Tc => Cell::text(self.tensor_core_mark()),
@@ -98,6 +137,7 @@ impl Kernel {
             Column::Stream => Cell::id(run.stream),
             Column::Grid => Cell::numbers(run.grid.as_ref().map_or(&[], |grid| grid)),
             Column::Block => Cell::numbers(run.block.as_ref().map_or(&[], |block| block)),
+            Column::Flops | Column::Bytes if !self.is_counted() => Cell::NO_ESTIMATE,
             Column::Flops => Cell::count(self.flops()),
             Column::Bytes => Cell::count(self.bytes()),
             _ => Cell::id(None),

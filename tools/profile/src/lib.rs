@@ -1,6 +1,6 @@
 //! Reads a GPU profile into one row per kernel, with its operator, shapes, flops and bytes.
 //!
-//! It takes PyProf's records, traces of `torch.profiler`, and the SQLite files of Nsight Systems
+//! It takes PyProf's records, traces of `torch.profiler` and rocprofv3, and the SQLite files of Nsight Systems
 //! and nvprof, and tells them apart by their content.
 //!
 //! ```
@@ -20,33 +20,52 @@
 //! # Ok::<(), specbake_profile::Error>(())
 //! ```
 
+mod activity;
 mod cell;
+mod changes;
 mod error;
+mod host;
 mod kernel;
 mod link;
-mod listing;
 mod name;
 mod read;
+mod reader;
+mod report;
+mod roofline;
 mod room;
 mod totals;
 mod work;
 
+use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 
 pub use specbake::profile::Column;
 
+pub use self::activity::{Activity, Device, Gap};
 pub use self::cell::Cell;
+pub use self::changes::Change;
 pub use self::error::Error;
 pub use self::kernel::Kernel;
-pub use self::listing::{Listing, ListingError, Order};
+use self::kernel::Run;
+pub use self::reader::Reader;
+pub use self::report::{Listing, ListingError, Order};
+pub use self::roofline::{Bound, Peaks, Roof};
 pub use self::totals::Total;
 
 /// The kernels of a profile, in the order in which they ran.
 #[derive(Debug, Clone)]
 pub struct Profile {
     kernels: Vec<Kernel>,
-    flops_without_kernel: u128,
+    /// Copies and fills.
+    transfers: Vec<(link::timeline::Event, Run)>,
+    /// The starts and flops of matrix products that have no kernel.
+    idle_products: Vec<(i64, u128)>,
+    host: Arc<host::Host>,
+    /// The devices' names.
+    gpus: BTreeMap<i64, String>,
+    rank: Option<i64>,
 }
 
 impl Profile {
@@ -66,11 +85,9 @@ impl Profile {
     /// As for [`open`](Self::open).
     pub fn open_with_progress(
         path: impl AsRef<Path>,
-        mut progress: impl FnMut(u64),
+        progress: impl FnMut(u64),
     ) -> Result<Self, Error> {
-        let file = std::fs::File::open(&path)?;
-        let place = file.metadata()?.is_file().then_some(path.as_ref());
-        read::any(&mut &file, place, &mut progress)
+        Reader::new().open(path, progress)
     }
 
     /// Reads a stream. An SQLite database is first copied to a temporary file.
@@ -78,8 +95,19 @@ impl Profile {
     /// # Errors
     ///
     /// As for [`open`](Self::open).
-    pub fn read(mut input: impl Read) -> Result<Self, Error> {
-        read::any(&mut input, None, &mut |_| ())
+    pub fn read(input: impl Read) -> Result<Self, Error> {
+        Reader::new().read(input)
+    }
+
+    fn of(kernels: Vec<Kernel>) -> Self {
+        Self {
+            kernels,
+            transfers: Vec::new(),
+            idle_products: Vec::new(),
+            host: Arc::default(),
+            gpus: BTreeMap::new(),
+            rank: None,
+        }
     }
 
     /// Every kernel. Copies and fills by the driver are not kernels.
@@ -95,6 +123,75 @@ impl Profile {
     /// The flops of a trace's matrix products that are in no row, as they ran on the CPU or the
     /// profiler lost their kernel.
     pub fn flops_without_kernel(&self) -> u128 {
-        self.flops_without_kernel
+        self.idle_products.iter().fold(0, |sum, &(_, flops)| sum.saturating_add(flops))
+    }
+
+    /// The time of all kernels.
+    pub fn nanoseconds(&self) -> u128 {
+        self.kernels.iter().map(|kernel| u128::from(kernel.nanoseconds())).sum()
+    }
+
+    /// The share of that time for which flops and bytes are estimated.
+    pub fn estimated_share(&self) -> f64 {
+        let estimated = self.kernels.iter().filter(|kernel| kernel.has_estimate());
+        estimated.map(|kernel| u128::from(kernel.nanoseconds())).sum::<u128>() as f64
+            / self.nanoseconds().max(1) as f64
+    }
+
+    /// Keeps only what was launched in some steps: annotations such as `ProfilerStep#5` or `step 5`.
+    ///
+    /// # Errors
+    ///
+    /// If it has no such step.
+    pub fn keep_steps(&mut self, is_wanted: impl Fn(u64) -> bool) -> Result<(), Error> {
+        let (mut wanted, others): (Vec<_>, Vec<_>) =
+            self.host.steps().into_iter().partition(|&(number, _)| is_wanted(number));
+        if wanted.is_empty() {
+            let numbers = || others.iter().map(|(number, _)| number);
+            return Err(Error::new(match numbers().min().zip(numbers().max()) {
+                Some((first, last)) => {
+                    format!("it has no such step; they go from {first} to {last}")
+                }
+                None => {
+                    "it has no steps, which are annotations such as `ProfilerStep#5` or `step 5`"
+                        .to_owned()
+                }
+            }));
+        }
+        // The steps of several processes overlap.
+        (1..wanted.len())
+            .for_each(|at| wanted[at].1.end = wanted[at].1.end.max(wanted[at - 1].1.end));
+        let is_inside = |time: i64| {
+            wanted[..wanted.partition_point(|(_, step)| step.start <= time)]
+                .last()
+                .is_some_and(|(_, step)| time < step.end)
+        };
+        let is_kept =
+            |run: &Run| run.launch.map(|launch| launch.start).or(run.start).is_some_and(is_inside);
+        self.kernels.retain(|kernel| is_kept(&kernel.run));
+        self.transfers.retain(|(_, run)| is_kept(run));
+        self.idle_products.retain(|&(start, _)| is_inside(start));
+        Ok(())
+    }
+
+    /// Those of the GPU that the first kernel ran on, if the profile names one that is known.
+    pub fn peaks(&self) -> Option<Peaks> {
+        let own = self.kernels.first().and_then(|kernel| self.gpus.get(&kernel.run.device?));
+        Peaks::of_device(own.or(self.gpus.values().next())?)
+    }
+
+    /// [`totals`](Self::totals), each with its bound and its share of the peak.
+    pub fn roofline(&self, columns: &[Column], peaks: &Peaks) -> Vec<Roof<'_>> {
+        roofline::by(self, columns, peaks)
+    }
+
+    /// The groups whose time or calls differ from those of `old`, the largest change first.
+    pub fn changes<'a>(&'a self, old: &'a Self, columns: &[Column]) -> Vec<Change<'a>> {
+        changes::between([old, self], columns)
+    }
+
+    /// One page that needs no network, with a summary, a timeline, a roofline and tables.
+    pub fn html(&self, peaks: Option<&Peaks>) -> String {
+        report::page(self, peaks)
     }
 }

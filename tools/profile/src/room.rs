@@ -7,7 +7,7 @@ use crate::Error;
 /// For the record or event that is being read.
 const SPARE: usize = 128 << 20;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Room {
     /// The size up to which there is known to be room.
     checked: usize,

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use rustc_hash::FxHashSet;
+
 use crate::{Cell, Column, Kernel};
 
 /// The sums over kernels that agree in some columns.
@@ -11,10 +13,12 @@ use crate::{Cell, Column, Kernel};
 pub struct Total<'a> {
     /// Their values in those columns.
     pub key: Vec<Cell<'a>>,
-    /// How many kernels there are.
+    /// The calls of operators that they belong to. By kernel, and in PyProf's records, each kernel is one.
     pub calls: u64,
     /// Their time on the GPU.
     pub nanoseconds: u128,
+    /// The part of it that has an estimate of flops and bytes.
+    pub estimated_nanoseconds: u128,
     /// Their part of the time of all kernels, from 0 to 1.
     pub share: f64,
     /// Their floating-point operations.
@@ -24,33 +28,53 @@ pub struct Total<'a> {
 }
 
 impl Total<'_> {
-    /// Flops over time, unless either is 0.
+    /// Flops over the time that has an estimate, unless either is 0.
     pub fn flops_per_second(&self) -> Option<f64> {
         self.rate(self.flops)
     }
 
-    /// Bytes over time, unless either is 0.
+    /// Bytes over the time that has an estimate, unless either is 0.
     pub fn bytes_per_second(&self) -> Option<f64> {
         self.rate(self.bytes)
     }
 
     fn rate(&self, amount: u128) -> Option<f64> {
-        (amount > 0 && self.nanoseconds > 0).then(|| amount as f64 * 1e9 / self.nanoseconds as f64)
+        let nanoseconds = self.estimated_nanoseconds;
+        (amount > 0 && nanoseconds > 0).then(|| amount as f64 * 1e9 / nanoseconds as f64)
+    }
+
+    /// `amount`, unless nothing has an estimate.
+    pub(crate) fn cell(&self, amount: u128) -> Cell<'static> {
+        if amount == 0 && self.estimated_nanoseconds == 0 && self.nanoseconds > 0 {
+            Cell::NO_ESTIMATE
+        } else {
+            Cell::count(amount)
+        }
     }
 }
 
 pub(crate) fn by<'a>(kernels: &'a [Kernel], columns: &[Column]) -> Vec<Total<'a>> {
     let mut totals = Vec::new();
-    let mut places = HashMap::new();
+    let (mut places, mut calls) = (HashMap::new(), FxHashSet::default());
     for kernel in kernels {
-        let key: Vec<_> = columns.iter().map(|&column| kernel.cell(column)).collect();
-        let place = *places.entry(key).or_insert_with_key(|key| {
+        let place = *places.entry(kernel.key(columns)).or_insert_with_key(|key| {
             let key = key.clone();
-            totals.push(Total { key, calls: 0, nanoseconds: 0, share: 0.0, flops: 0, bytes: 0 });
+            totals.push(Total {
+                key,
+                calls: 0,
+                nanoseconds: 0,
+                estimated_nanoseconds: 0,
+                share: 0.0,
+                flops: 0,
+                bytes: 0,
+            });
             totals.len() - 1
         });
         let total = &mut totals[place];
-        total.calls += 1;
+        total.calls +=
+            u64::from(columns.contains(&Column::Kernel) || calls.insert((place, kernel.call)));
+        total.estimated_nanoseconds +=
+            if kernel.is_counted() { kernel.nanoseconds().into() } else { 0 };
         total.nanoseconds += u128::from(kernel.nanoseconds());
         total.flops = total.flops.saturating_add(kernel.flops());
         total.bytes = total.bytes.saturating_add(kernel.bytes());

@@ -3,6 +3,8 @@
 //! A trace or database becomes a [`timeline`], whose kernels [`operators`] costs. With PyProf's
 //! markers on it, [`ranges`] makes [`records`] of it instead.
 
+mod cost;
+pub(crate) mod graphs;
 pub(crate) mod operators;
 mod origins;
 pub(crate) mod ranges;

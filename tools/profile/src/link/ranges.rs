@@ -22,7 +22,8 @@ const PLUMBING: [&str; 9] = [
 ];
 
 pub(crate) fn link(mut timeline: Timeline) -> Result<Profile, Error> {
-    let (runs, launches) = timeline.finish();
+    let runs = timeline.finish();
+    let launches: Vec<_> = runs.iter().map(|run| run.launch).collect();
     let mut around = vec![Vec::new(); runs.len()];
     let mut room = Room::default();
     timeline.enclosing(&launches, |position, spans| {
@@ -45,7 +46,7 @@ pub(crate) fn link(mut timeline: Timeline) -> Result<Profile, Error> {
         let sub = previous.number(&mut origin);
         linker.push(run, origin, calls, sub);
     }
-    Ok(linker.finish())
+    Ok(timeline.into_profile(linker.finish()))
 }
 
 /// About how much memory a kernel takes for being inside `span`.

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::Kernel;
 use crate::kernel::{Origin, Run};
 use crate::work::{Call, Unit, Work};
-use crate::{Kernel, Profile};
 
 /// The markers around a launch, outermost first.
 pub(crate) type Calls = Arc<[Call]>;
@@ -65,10 +65,19 @@ impl Linker {
         }
         let work = costed.map(|(_, work)| work).or_else(|| calls.first().map(Work::unknown));
         let tensor_cores = work.is_some().then_some(run.name.uses_tensor_cores);
-        self.kernels.push(Kernel { number: position + 1, sub, run, origin, work, tensor_cores });
+        self.kernels.push(Kernel {
+            number: position + 1,
+            sub,
+            call: position + 1,
+            is_pyprof: true,
+            run,
+            origin,
+            work,
+            tensor_cores,
+        });
     }
 
-    pub fn finish(self) -> Profile {
-        Profile { kernels: self.kernels, flops_without_kernel: 0 }
+    pub fn finish(self) -> Vec<Kernel> {
+        self.kernels
     }
 }

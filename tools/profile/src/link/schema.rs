@@ -63,7 +63,48 @@ pub(crate) fn call(name: &str, inputs: &str, kernel: &str) -> Option<Call> {
         value: value(at, shape).unwrap_or(Value::Other),
     });
     let (module, operator) = split(name);
-    Some(Call { module: module.into(), operator: operator.into(), arguments: arguments.collect() })
+    let mut call =
+        Call { module: module.into(), operator: operator.into(), arguments: arguments.collect() };
+    if types.is_empty() {
+        regroup(&mut call);
+    }
+    Some(call)
+}
+
+/// An NVTX range has the tensors of its lists one after another. Lists that go together have the same shapes.
+fn regroup(call: &mut Call) {
+    const MOST_LISTS: [(&str, usize); 4] = [
+        ("_fused_adam", 5),
+        ("_foreach_addc", 3),
+        (
+            "_foreach_add _foreach_sub _foreach_mul _foreach_div _foreach_lerp _foreach_copy _foreach_pow _foreach_m",
+            2,
+        ),
+        ("_foreach_", 1),
+    ];
+    let Some(&(_, most)) = MOST_LISTS
+        .iter()
+        .find(|(starts, _)| starts.split(' ').any(|start| call.operator.starts_with(start)))
+    else {
+        return;
+    };
+    let is_single = |argument: &&Argument| matches!(argument.value, Value::Tensor(_));
+    let flat: Vec<_> = call
+        .arguments
+        .iter()
+        .take_while(is_single)
+        .flat_map(|it| it.value.tensors())
+        .cloned()
+        .collect();
+    let repeats = |len: usize| flat.iter().zip(&flat[len..]).all(|(a, b)| a.shape == b.shape);
+    let lists = (1..=most.min(flat.len()))
+        .rfind(|&lists| flat.len().is_multiple_of(lists) && repeats(flat.len() / lists));
+    if let Some(lists) = lists {
+        let grouped = flat
+            .chunks(flat.len() / lists)
+            .map(|list| Argument { name: String::new(), value: Value::Tensors(list.into()) });
+        call.arguments.splice(..flat.len(), grouped);
+    }
 }
 
 /// The text of an NVTX range, such as `aten::add, seq = 5, op_id = 9, sizes = [[2], [2], []]`.
@@ -90,7 +131,12 @@ impl<'a> Range<'a> {
             name,
             role: if name.ends_with("backward") { Role::Backward } else { role(name, true) },
             sequence: sequence.split(',').next().and_then(|number| number.trim().parse().ok()),
-            inputs: inputs(sizes.split(", input_op_ids").next().unwrap_or(sizes), "", ""),
+            inputs: inputs(
+                sizes[..sizes.find(char::is_alphabetic).unwrap_or(sizes.len())]
+                    .trim_end_matches([',', ' ']),
+                "",
+                "",
+            ),
         }
     }
 }

@@ -1,14 +1,17 @@
 //! What ran when on each thread, kept small: a trace can hold millions of spans.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::graphs::{Captures, Graph};
+use crate::host::Host;
 use crate::kernel::{Run, Text};
 use crate::name::Name;
 use crate::room::Room;
-use crate::{Error, Kernel};
+use crate::{Error, Kernel, Profile};
 
 /// Python's own limit on recursion is 1,000.
 const MAX_DEPTH: usize = 4096;
@@ -24,7 +27,7 @@ impl TextId {
 }
 
 /// Keeps each text once.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Texts {
     all: Vec<Text>,
     ids: FxHashMap<Text, TextId>,
@@ -70,8 +73,19 @@ pub(crate) enum Role {
     Frame,
     /// One of PyProf's literals.
     Marker,
+    /// A long call of the GPU's runtime.
+    Runtime,
 }
 
+/// What a GPU does.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Event {
+    Kernel,
+    Copy,
+    Fill,
+}
+
+#[derive(Debug)]
 pub(crate) struct Span {
     pub interval: Interval,
     pub role: Role,
@@ -92,12 +106,20 @@ impl Span {
 /// A process and a correlation id, which a kernel shares with its launch.
 pub(crate) type LaunchId = (i64, i64);
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Timeline {
     pub texts: Texts,
     pub spans: Vec<Span>,
     pub launches: Vec<(LaunchId, Interval)>,
-    kernels: Vec<(i64, Option<LaunchId>, Run)>,
+    pub gpus: BTreeMap<i64, String>,
+    pub rank: Option<i64>,
+    /// Kept only of a trace that is read for them.
+    pub captures: Option<Captures>,
+    pub graphs: Vec<Graph>,
+    /// The threads from this one on are those of captures.
+    first_captured: Option<u32>,
+    events: Vec<(Event, Option<LaunchId>, Run)>,
+    transfers: Vec<(Event, Run)>,
     names: FxHashMap<Box<str>, Arc<Name>>,
     /// The process and thread ids.
     threads: Vec<(i64, i64)>,
@@ -107,13 +129,53 @@ pub(crate) struct Timeline {
 }
 
 impl Timeline {
+    pub fn of_capture() -> Self {
+        Self { captures: Some(Captures::default()), ..Self::default() }
+    }
+
+    pub fn has_markers(&self) -> bool {
+        self.spans.iter().any(|span| span.role == Role::Marker)
+    }
+
+    /// Takes over the graphs of `capture`, and its spans on threads of their own.
+    pub fn absorb(&mut self, capture: &Self) {
+        let first = self.threads.len() as u32;
+        self.first_captured.get_or_insert(first);
+        self.threads.extend(&capture.threads);
+        let moved = |interval: Interval| Interval { thread: first + interval.thread, ..interval };
+        for span in &capture.spans {
+            let texts = [span.name, span.inputs, span.call_stack].map(|id| &*capture.texts[id]);
+            self.add_span(moved(span.interval), span.role, span.sequence, texts);
+        }
+        let graph = |graph: &Graph| {
+            graph.iter().map(|(name, launch)| (name.clone(), moved(*launch))).collect()
+        };
+        self.graphs.extend(capture.graphs.iter().map(graph));
+    }
+
+    pub fn is_captured(&self, span: &Span) -> bool {
+        self.first_captured.is_some_and(|first| span.interval.thread >= first)
+    }
+
+    pub fn into_profile(mut self, kernels: Vec<Kernel>) -> Profile {
+        self.spans.truncate(self.spans.partition_point(|span| !self.is_captured(span)));
+        let host = Arc::new(Host { texts: self.texts, spans: self.spans });
+        Profile {
+            transfers: self.transfers,
+            host,
+            gpus: self.gpus,
+            rank: self.rank,
+            ..Profile::of(kernels)
+        }
+    }
+
     /// Fails if the rows that it will make would not fit in memory.
     pub fn check_room(&mut self) -> Result<(), Error> {
         let entries = self.texts.all.len() + self.names.len() + self.threads.len();
         self.room.check(
             size_of_val(&self.spans[..])
                 + size_of_val(&self.launches[..])
-                + size_of::<Kernel>() * self.kernels.len()
+                + size_of::<Kernel>() * self.events.len()
                 + self.texts.bytes
                 + 4 * self.name_bytes
                 + 64 * entries,
@@ -143,8 +205,8 @@ impl Timeline {
         })
     }
 
-    pub fn add_kernel(&mut self, start: i64, launch: Option<LaunchId>, run: Run) {
-        self.kernels.push((start, launch, run));
+    pub fn add_event(&mut self, event: Event, launch: Option<LaunchId>, run: Run) {
+        self.events.push((event, launch, run));
     }
 
     pub fn add_span(
@@ -159,11 +221,11 @@ impl Timeline {
     }
 
     /// Puts the spans in order, and gives the kernels in theirs, each with its launch.
-    pub fn finish(&mut self) -> (Vec<Run>, Vec<Option<Interval>>) {
+    pub fn finish(&mut self) -> Vec<Run> {
         // Of two equal spans, the one recorded first is the outer.
         self.spans
             .sort_by_key(|it| (it.interval.thread, it.interval.start, Reverse(it.interval.end)));
-        self.kernels.sort_by_key(|&(start, ..)| start);
+        self.events.sort_by_key(|(.., run)| run.start);
         let mut launches = std::mem::take(&mut self.launches);
         launches.sort_unstable_by_key(|&(id, interval)| (id, interval.start));
         let launch = |id: LaunchId, start: i64| {
@@ -173,8 +235,16 @@ impl Timeline {
             let near = launches.iter().skip(after.saturating_sub(1)).take(2);
             near.into_iter().find(|(it, _)| *it == id).map(|&(_, interval)| interval)
         };
-        let kernels = std::mem::take(&mut self.kernels).into_iter();
-        kernels.map(|(start, id, run)| (run, id.and_then(|id| launch(id, start)))).unzip()
+        let runs = std::mem::take(&mut self.events).into_iter().filter_map(|(event, id, run)| {
+            let run =
+                Run { launch: id.zip(run.start).and_then(|(id, start)| launch(id, start)), ..run };
+            if event == Event::Kernel {
+                return Some(run);
+            }
+            self.transfers.push((event, run));
+            None
+        });
+        runs.collect()
     }
 
     /// Calls `visit` with the position of each probe and the spans around it, outermost first.

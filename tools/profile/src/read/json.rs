@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::io::Read;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::{MAX_SPACE, too_much_space};
 use crate::Error;
@@ -12,6 +13,8 @@ use crate::Error;
 /// The most for one value, such as an event.
 const MAX_ITEM: usize = 32 << 20;
 const WINDOW: usize = 1 << 18;
+const NOT_FINITE: [&str; 4] = ["inf", "infinity", "nan", "nan(ind)"];
+const LONGEST_WORD: usize = 10;
 
 pub struct Stream<'a> {
     input: &'a mut dyn Read,
@@ -38,10 +41,39 @@ fn advance((lines, column): (usize, usize), bytes: &[u8]) -> (usize, usize) {
     }
 }
 
-/// Whether more bytes could mend it. A number that stops after its point counts as invalid.
-fn is_at_end(error: &serde_json::Error, bytes: &[u8]) -> bool {
+/// Whether more bytes could mend it, as it is within `slack` of their end. A number that stops after its
+/// point counts as invalid.
+fn is_at_end(error: &serde_json::Error, bytes: &[u8], slack: usize) -> bool {
     let (lines, column) = advance((0, 0), bytes);
-    error.is_eof() || (error.line(), error.column()) >= (lines + 1, column)
+    error.is_eof() || (error.line(), error.column() + slack) >= (lines + 1, column)
+}
+
+/// Turns each bare `inf` and `nan`, which profilers write and JSON lacks, into an empty string. True if there was one.
+fn mend(bytes: &mut [u8]) -> bool {
+    let (mut at, mut in_string, mut is_mended) = (0, false, false);
+    while at < bytes.len() {
+        let mut len = 1;
+        match bytes[at] {
+            b'"' => in_string = !in_string,
+            b'\\' => len = 2,
+            b'-' | b'i' | b'I' | b'n' | b'N' if !in_string => {
+                let is_part = |byte: &u8| byte.is_ascii_alphabetic() || b"-()".contains(byte);
+                let Some(end) = bytes[at..].iter().position(|byte| !is_part(byte)) else { break };
+                len = end;
+                let word = &mut bytes[at..at + len];
+                if NOT_FINITE.iter().any(|it| {
+                    word.strip_prefix(b"-").unwrap_or(word).eq_ignore_ascii_case(it.as_bytes())
+                }) {
+                    word.fill(b' ');
+                    word[..2].fill(b'"');
+                    is_mended = true;
+                }
+            }
+            _ => {}
+        }
+        at += len;
+    }
+    is_mended
 }
 
 impl<'a> Stream<'a> {
@@ -116,6 +148,27 @@ impl<'a> Stream<'a> {
         self.expect(close).map(drop)
     }
 
+    /// Calls `entry` with each key of an object, to read its value.
+    pub fn entries(
+        &mut self,
+        mut entry: impl FnMut(&str, &mut Self) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.each("{}", |stream| {
+            let key: String = stream.owned()?;
+            stream.expect(":")?;
+            entry(&key, stream)
+        })
+    }
+
+    /// Passes over a value. It may be a list of any length, or an object of those.
+    pub fn skip(&mut self) -> Result<(), Error> {
+        let list = |stream: &mut Self| match stream.peek()? {
+            Some(b'[') => stream.each("[]", |stream| stream.owned::<IgnoredAny>().map(drop)),
+            _ => stream.owned::<IgnoredAny>().map(drop),
+        };
+        if self.peek()? == Some(b'{') { self.entries(|_, stream| list(stream)) } else { list(self) }
+    }
+
     /// Gives `read` ever more bytes until they hold a whole value. A message from `read` is placed
     /// at the start of the value.
     pub fn value<T>(
@@ -133,7 +186,13 @@ impl<'a> Stream<'a> {
                     self.at += len;
                     return value;
                 }
-                Some(Err(error)) if !is_at_end(&error, rest) => return Err(self.invalid(&error)),
+                Some(Err(error)) if !is_at_end(&error, rest, 0) => {
+                    let may_be_cut = is_at_end(&error, rest, LONGEST_WORD);
+                    if mend(&mut self.window[self.at..]) || (may_be_cut && self.refill()?) {
+                        continue;
+                    }
+                    return Err(self.invalid(&error));
+                }
                 _ => (),
             }
             if !self.refill()? {

@@ -8,36 +8,43 @@ use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::json::{self, Stream};
+use super::rocprof;
+use crate::Error;
 use crate::kernel::Run;
-use crate::link::timeline::{Interval, Role, Timeline};
-use crate::link::{operators, schema};
-use crate::{Error, Profile};
+use crate::link::schema;
+use crate::link::timeline::{self, Interval, Role, Timeline};
 
-pub fn read(input: &mut dyn Read) -> Result<Profile, Error> {
-    let (mut stream, mut timeline) = (Stream::new(input), Timeline::default());
-    let mut has_events = false;
-    let mut events = |stream: &mut Stream<'_>| {
-        has_events = true;
+/// A call of the runtime that takes so many nanoseconds may be what a GPU waits for.
+const LONG_CALL: i64 = 20_000;
+
+pub fn read(input: &mut dyn Read, timeline: &mut Timeline) -> Result<(), Error> {
+    let mut stream = Stream::new(input);
+    let events = |stream: &mut Stream<'_>, timeline: &mut Timeline| {
         stream.each("[]", |stream| {
             stream.value(|bytes| {
-                Some(
-                    json::first::<Event<'_>>(bytes)?
-                        .map(|(it, len)| (it.add_to(&mut timeline), len)),
-                )
+                Some(json::first::<Event<'_>>(bytes)?.map(|(it, len)| (it.add_to(timeline), len)))
             })?;
             timeline.check_room()
         })
     };
-    if stream.peek()? == Some(b'[') {
-        events(&mut stream)?;
+    let mut has_events = stream.peek()? == Some(b'[');
+    if has_events {
+        events(&mut stream, timeline)?;
     } else {
-        stream.each("{}", |stream| {
-            let key: String = stream.owned()?;
-            stream.expect(":")?;
-            if key == "traceEvents" {
-                events(stream)
-            } else {
-                stream.owned::<IgnoredAny>().map(drop)
+        stream.entries(|key, stream| {
+            has_events |= ["traceEvents", rocprof::KEY].contains(&key);
+            match key {
+                "traceEvents" => events(stream, timeline),
+                rocprof::KEY => rocprof::read(stream, timeline),
+                "deviceProperties" if stream.peek()? == Some(b'[') => stream.each("[]", |stream| {
+                    let [id, name] = fields(stream, ["id", "name"])?;
+                    timeline.gpus.extend(integer(&id).map(|id| (id, text(&name).into_owned())));
+                    Ok(())
+                }),
+                "distributedInfo" => {
+                    fields(stream, ["rank"]).map(|[rank]| timeline.rank = integer(&rank))
+                }
+                _ => stream.skip(),
             }
         })?;
     }
@@ -46,7 +53,22 @@ pub fn read(input: &mut dyn Read) -> Result<Profile, Error> {
     } else if stream.peek()?.is_some() {
         return Err(stream.error("there is more after the end of the trace"));
     }
-    operators::link(timeline)
+    Ok(())
+}
+
+/// Some fields of the next value as written, if it is an object that has them.
+fn fields<const N: usize>(stream: &mut Stream<'_>, keys: [&str; N]) -> Result<[String; N], Error> {
+    let mut values = [const { String::new() }; N];
+    if stream.peek()? != Some(b'{') {
+        return stream.skip().map(|()| values);
+    }
+    stream.entries(|key, stream| match keys.iter().position(|it| *it == key) {
+        Some(at) => {
+            stream.owned::<Box<RawValue>>().map(|value| values[at] = value.get().to_owned())
+        }
+        None => stream.skip(),
+    })?;
+    Ok(values)
 }
 
 /// The fields of an event and of its `args`, as written.
@@ -70,6 +92,10 @@ struct Event<'a> {
     types: &'a str,
     values: &'a str,
     call_stack: &'a str,
+    /// What a launch launches.
+    kernel: &'a str,
+    /// The elements that a collective takes and gives, and their type.
+    message: [&'a str; 3],
 }
 
 impl<'a> Deserialize<'a> for Event<'a> {
@@ -131,6 +157,10 @@ impl<'a> Visitor<'a> for Fields<'_, 'a> {
                 (true, "Input type") => &mut event.types,
                 (true, "Concrete Inputs") => &mut event.values,
                 (true, "Call stack") => &mut event.call_stack,
+                (true, "kernel") => &mut event.kernel,
+                (true, "In msg nelems") => &mut event.message[0],
+                (true, "Out msg nelems") => &mut event.message[1],
+                (true, "dtype") => &mut event.message[2],
                 _ => {
                     map.next_value::<IgnoredAny>()?;
                     continue;
@@ -148,26 +178,23 @@ impl Event<'_> {
             return Ok(());
         }
         let name = text(self.name);
-        let launch = integer(self.correlation).map(|id| (0, id));
         let role = match unquoted(self.category) {
-            "kernel" | "Kernel" => {
-                let (start, duration) = self.times()?;
-                let run = Run {
-                    name: timeline.kernel_name(&name),
-                    nanoseconds: duration
-                        .try_into()
-                        .map_err(|_| "this kernel's `dur` is negative")?,
-                    device: integer(self.device),
-                    stream: integer(self.stream),
-                    grid: serde_json::from_str(self.grid).ok(),
-                    block: serde_json::from_str(self.block).ok(),
-                };
-                timeline.add_kernel(start, launch, run);
-                return Ok(());
+            "kernel" | "Kernel" => return self.add_event(timeline::Event::Kernel, &name, timeline),
+            "gpu_memcpy" | "Memcpy" => {
+                return self.add_event(timeline::Event::Copy, &name, timeline);
             }
-            "cuda_runtime" | "cuda_driver" | "Runtime" => {
+            "gpu_memset" | "Memset" => {
+                return self.add_event(timeline::Event::Fill, &name, timeline);
+            }
+            "cuda_runtime" | "cuda_driver" | "xpu_runtime" | "xpu_driver" | "Runtime" => {
                 let interval = self.interval(timeline)?;
-                timeline.launches.extend(launch.map(|launch| (launch, interval)));
+                timeline.launches.extend(self.launch().map(|launch| (launch, interval)));
+                if let Some(captures) = &mut timeline.captures {
+                    captures.note(&name, &text(self.kernel), interval);
+                }
+                if interval.end.saturating_sub(interval.start) >= LONG_CALL {
+                    timeline.add_span(interval, Role::Runtime, None, [&name, "", ""]);
+                }
                 return Ok(());
             }
             "user_annotation" => Role::Layer,
@@ -179,9 +206,41 @@ impl Event<'_> {
             _ => return Ok(()),
         };
         let interval = self.interval(timeline)?;
-        let inputs = schema::inputs(self.shapes, self.types, self.values);
+        let inputs = match self.message {
+            [_, "", _] | [.., ""] => schema::inputs(self.shapes, self.types, self.values),
+            [taken, given, element] => schema::inputs(
+                &format!("[[{taken}],[{given}]]"),
+                &format!("[{element},{element}]").to_ascii_lowercase(),
+                "",
+            ),
+        };
         let sequence = integer(self.sequence).filter(|&number| number >= 0);
         timeline.add_span(interval, role, sequence, [&name, &inputs, &text(self.call_stack)]);
+        Ok(())
+    }
+
+    fn launch(&self) -> Option<timeline::LaunchId> {
+        integer(self.correlation).map(|id| (0, id))
+    }
+
+    fn add_event(
+        &self,
+        event: timeline::Event,
+        name: &str,
+        timeline: &mut Timeline,
+    ) -> Result<(), String> {
+        let (start, duration) = self.times()?;
+        let nanoseconds = duration.try_into().map_err(|_| "this kernel's `dur` is negative")?;
+        let run = Run {
+            // A copy between two devices names neither as its own.
+            device: integer(self.device)
+                .or(integer(self.process).filter(|_| event != timeline::Event::Kernel)),
+            stream: integer(self.stream),
+            grid: serde_json::from_str(self.grid).ok(),
+            block: serde_json::from_str(self.block).ok(),
+            ..Run::new(timeline.kernel_name(name), Some(start), nanoseconds)
+        };
+        timeline.add_event(event, self.launch(), run);
         Ok(())
     }
 

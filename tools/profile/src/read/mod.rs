@@ -6,6 +6,7 @@ mod kineto;
 pub(crate) mod literal;
 pub(crate) mod marker;
 mod records;
+mod rocprof;
 mod sqlite;
 
 use std::fs::File;
@@ -14,6 +15,7 @@ use std::path::Path;
 
 use specbake_io::Temporary;
 
+use crate::link::timeline::Timeline;
 use crate::{Error, Profile};
 
 const SQLITE: &[u8] = b"SQLite format 3\0";
@@ -24,19 +26,27 @@ const MAX_SPACE: usize = 32 << 20;
 const MAX_COPY: u64 = 1 << 30;
 const COPY: &str = "profile.sqlite";
 
-/// Reads any format. `path` is where `input` lies, if it is an ordinary file.
+/// What a file holds.
+pub(crate) enum Loaded {
+    Records(Profile),
+    /// Its kernels have yet to be linked.
+    Timeline(Box<Timeline>),
+}
+
+/// Reads any format, into `timeline` if it has one. `path` is where `input` lies, if it is an ordinary file.
 pub(crate) fn any(
     input: &mut dyn Read,
     path: Option<&Path>,
+    timeline: Timeline,
     progress: &mut dyn FnMut(u64),
-) -> Result<Profile, Error> {
+) -> Result<Loaded, Error> {
     let mut input = Watched { input, position: 0, progress };
     let head = head(&mut input)?;
     if head.starts_with(GZIP) {
         let mut input = gzip::Unpacked::new(head.as_slice().chain(input));
-        unpacked(&self::head(&mut input)?, &mut input, None)
+        unpacked(&self::head(&mut input)?, &mut input, None, timeline)
     } else {
-        unpacked(&head, &mut input, path)
+        unpacked(&head, &mut input, path, timeline)
     }
 }
 
@@ -46,13 +56,31 @@ fn head(input: &mut dyn Read) -> io::Result<Vec<u8>> {
     Ok(head)
 }
 
-fn unpacked(head: &[u8], rest: &mut dyn Read, path: Option<&Path>) -> Result<Profile, Error> {
+fn unpacked(
+    head: &[u8],
+    rest: &mut dyn Read,
+    path: Option<&Path>,
+    mut timeline: Timeline,
+) -> Result<Loaded, Error> {
     let mut input = head.chain(rest);
-    match path {
-        _ if !head.starts_with(SQLITE) => text(&mut specbake_io::decoded(input)),
-        Some(path) => sqlite::read(path),
-        None => sqlite::read(&copy(&mut input)?.path().join(COPY)),
+    if !head.starts_with(SQLITE) {
+        return text(&mut specbake_io::decoded(input), timeline);
     }
+    // Rows that are still in a log can be read only by making files beside it.
+    let log = path
+        .and_then(|path| File::open(sqlite::log_of(path)).ok())
+        .filter(|log| log.metadata().is_ok_and(|it| it.len() > 0));
+    match (path, log) {
+        (Some(path), None) => sqlite::read(path, &mut timeline)?,
+        (_, log) => {
+            let folder = copy(&mut input)?;
+            let path = folder.path().join(COPY);
+            log.map(|mut log| io::copy(&mut log, &mut File::create(sqlite::log_of(&path))?))
+                .transpose()?;
+            sqlite::read(&path, &mut timeline)?;
+        }
+    }
+    Ok(Loaded::Timeline(Box::new(timeline)))
 }
 
 /// A folder with the database in it, where SQLite may add files of its own.
@@ -68,16 +96,20 @@ fn copy(database: &mut dyn Read) -> Result<Temporary, Error> {
     Ok(folder)
 }
 
-fn text(input: &mut dyn Read) -> Result<Profile, Error> {
+fn text(input: &mut dyn Read, mut timeline: Timeline) -> Result<Loaded, Error> {
     let head = &head(input)?[..];
     let mut input = head.chain(input);
     let text = head.trim_ascii_start();
     let first_line = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
     let is_record = memchr::memmem::find(first_line, b"kShortName").is_some();
     match text.split_first().map(|(first, rest)| (first, rest.trim_ascii_start())) {
-        None | Some((b'{', [b'\'', ..])) => records::read(BufReader::with_capacity(1 << 16, input)),
-        Some((b'{', _)) if is_record => records::read(BufReader::new(input)),
-        Some((b'{' | b'[', _)) => kineto::read(&mut input),
+        None | Some((b'{', [b'\'', ..])) => {
+            records::read(BufReader::with_capacity(1 << 16, input)).map(Loaded::Records)
+        }
+        Some((b'{', _)) if is_record => records::read(BufReader::new(input)).map(Loaded::Records),
+        Some((b'{' | b'[', _)) => {
+            kineto::read(&mut input, &mut timeline).map(|()| Loaded::Timeline(Box::new(timeline)))
+        }
         Some(_) => {
             let line = 1 + memchr::memchr_iter(b'\n', &head[..head.len() - text.len()]).count();
             Err(Error::new(format_args!("line {line}: {}", foreign(first_line))))
@@ -96,7 +128,7 @@ fn foreign(first_line: &[u8]) -> String {
         false => format!("it starts with `{start}`"),
     };
     format!(
-        "this is no profile, as {found}; give PyProf's records, a torch.profiler trace, or an \
+        "this is no profile, as {found}; give PyProf's records, a trace of torch.profiler or rocprofv3, or an \
          SQLite file from nvprof or `nsys export --type sqlite`"
     )
 }

@@ -47,7 +47,7 @@ pub fn read(mut input: impl BufRead) -> Result<Profile, Error> {
             room.check(reader.held())?;
         }
     }
-    Ok(reader.linker.finish())
+    Ok(Profile::of(reader.linker.finish()))
 }
 
 /// Values by how they are written. Each step of a training run repeats the last.
@@ -124,7 +124,13 @@ impl Reader {
         let Some((short, nanoseconds)) = short.zip(nanoseconds) else {
             return cursor.fail("a record needs `kShortName` and `kDuration`");
         };
-        let run = Run { name: self.name(&short, &full), nanoseconds, device, stream, grid, block };
+        let run = Run {
+            device,
+            stream,
+            grid,
+            block,
+            ..Run::new(self.name(&short, &full), None, nanoseconds)
+        };
         self.linker.push(run, origin, calls, sub);
         Ok(())
     }

@@ -1,35 +1,49 @@
 //! The databases of Nsight Systems and nvprof.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, OpenFlags, Row};
 
+use crate::Error;
 use crate::kernel::Run;
-use crate::link::timeline::{Interval, Role, Timeline};
-use crate::link::{operators, ranges, schema};
-use crate::{Error, Profile};
+use crate::link::schema;
+use crate::link::timeline::{Event, Interval, Timeline};
+
+/// Columns that some versions lack.
+const OPTIONAL: [&str; 2] = ["textId", "text"];
 
 /// A query, with the table that it reads for `{}`. A profile lacks the tables of what was not traced.
 type Query = (&'static [&'static str], &'static str);
 
-/// The same three lists from either tool, with the same columns.
+/// The same lists from either tool, with the same columns.
 struct Queries {
     strings: &'static str,
-    kernels: Query,
+    events: &'static [(Event, Query)],
+    gpus: Query,
     launches: Query,
     ranges: Query,
     /// The process and thread from the first two columns of a launch or range.
     thread: fn(&Row<'_>) -> rusqlite::Result<(i64, i64)>,
 }
 
+const NSIGHT_TRANSFERS: &str = "SELECT globalPid >> 24 & 0xFFFFFF, correlationId, start, end, 'copy or fill', deviceId, streamId FROM {} WHERE end >= start";
+const NVPROF_TRANSFERS: &str = "SELECT 0, correlationId, start, end, 'copy or fill', deviceId, streamId FROM {} WHERE end >= start";
+
 const NSIGHT: Queries = Queries {
     strings: "StringIds",
-    kernels: (
+    events: &[(Event::Kernel, (
         &["CUPTI_ACTIVITY_KIND_KERNEL"],
         "SELECT globalPid >> 24 & 0xFFFFFF, correlationId, start, end, value, deviceId, streamId,
                 gridX, gridY, gridZ, blockX, blockY, blockZ
          FROM {} LEFT JOIN StringIds ON StringIds.id = demangledName",
-    ),
+    )),
+        // Unless its nodes were traced, a graph is one event.
+        (Event::Kernel, (&["CUPTI_ACTIVITY_KIND_GRAPH_TRACE"], "SELECT globalPid >> 24 & 0xFFFFFF, correlationId, start, end, 'CUDA graph', deviceId, streamId
+         FROM {} WHERE end >= start")),
+        (Event::Copy, (&["CUPTI_ACTIVITY_KIND_MEMCPY"], NSIGHT_TRANSFERS)),
+        (Event::Fill, (&["CUPTI_ACTIVITY_KIND_MEMSET"], NSIGHT_TRANSFERS)),
+    ],
+    gpus: (&["TARGET_INFO_GPU"], "SELECT id, name FROM {}"),
     launches: (
         &["CUPTI_ACTIVITY_KIND_RUNTIME"],
         "SELECT globalTid >> 24 & 0xFFFFFF, globalTid & 0xFFFFFF, start, end, correlationId
@@ -47,11 +61,25 @@ const NSIGHT: Queries = Queries {
 /// A file holds one process, and its kernels do not name it.
 const NVPROF: Queries = Queries {
     strings: "StringTable",
-    kernels: (
-        &["CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL", "CUPTI_ACTIVITY_KIND_KERNEL"],
-        "SELECT 0, correlationId, start, end, value, deviceId, streamId,
+    events: &[
+        (
+            Event::Kernel,
+            (
+                &["CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL", "CUPTI_ACTIVITY_KIND_KERNEL"],
+                "SELECT 0, correlationId, start, end, value, deviceId, streamId,
                 gridX, gridY, gridZ, blockX, blockY, blockZ
          FROM {} LEFT JOIN StringTable ON StringTable._id_ = name",
+            ),
+        ),
+        (
+            Event::Copy,
+            (&["CUPTI_ACTIVITY_KIND_MEMCPY", "CUPTI_ACTIVITY_KIND_MEMCPY2"], NVPROF_TRANSFERS),
+        ),
+        (Event::Fill, (&["CUPTI_ACTIVITY_KIND_MEMSET"], NVPROF_TRANSFERS)),
+    ],
+    gpus: (
+        &["CUPTI_ACTIVITY_KIND_DEVICE"],
+        "SELECT id, value FROM {} JOIN StringTable ON StringTable._id_ = name",
     ),
     launches: (
         &["CUPTI_ACTIVITY_KIND_RUNTIME", "CUPTI_ACTIVITY_KIND_DRIVER"],
@@ -69,8 +97,15 @@ const NVPROF: Queries = Queries {
     },
 };
 
-pub fn read(path: &Path) -> Result<Profile, Error> {
-    let database = Database::open(path).map_err(|error| {
+/// Where SQLite keeps what has yet to be written into a database.
+pub fn log_of(path: &Path) -> PathBuf {
+    let mut log = path.as_os_str().to_owned();
+    log.push("-wal");
+    log.into()
+}
+
+pub fn read(path: &Path, timeline: &mut Timeline) -> Result<(), Error> {
+    let database = Database::open(&std::path::absolute(path)?).map_err(|error| {
         Error::new(format_args!("the database is cut short or damaged: {error}"))
     })?;
     // SQLite notices a missing page, but fills a partial one with zeros.
@@ -83,29 +118,32 @@ pub fn read(path: &Path) -> Result<Profile, Error> {
              `StringIds` or `StringTable`",
         ));
     };
-    let mut timeline = Timeline::default();
     let interval = |timeline: &mut Timeline, row: &Row<'_>| -> rusqlite::Result<_> {
         let thread = timeline.thread((queries.thread)(row)?);
         Ok(Interval { thread, start: row.get(2)?, end: row.get(3)? })
     };
-    database.each(queries.kernels, &mut timeline, kernel)?;
-    database.each(queries.launches, &mut timeline, |timeline, row| {
+    for &(event, query) in queries.events {
+        database.each(query, timeline, |timeline, row| add_event(event, timeline, row))?;
+    }
+    // Their names only spare the user a flag, and old exports keep them otherwise.
+    let _ = database.each(queries.gpus, timeline, |timeline, row| {
+        timeline.gpus.insert(row.get(0)?, text(row, 1)?.into_owned());
+        Ok(())
+    });
+    database.each(queries.launches, timeline, |timeline, row| {
         let launch = ((row.get(0)?, row.get(4)?), interval(timeline, row)?);
         timeline.launches.push(launch);
         Ok(())
     })?;
-    let mut has_markers = false;
-    database.each(queries.ranges, &mut timeline, |timeline, row| {
+    database.each(queries.ranges, timeline, |timeline, row| {
         let (interval, text) = (interval(timeline, row)?, text(row, 4)?);
         let range = schema::Range::parse(&text);
-        has_markers |= range.role == Role::Marker;
         timeline.add_span(interval, range.role, range.sequence, [range.name, &range.inputs, ""]);
         Ok(())
-    })?;
-    if has_markers { ranges::link(timeline) } else { operators::link(timeline) }
+    })
 }
 
-fn kernel(timeline: &mut Timeline, row: &Row<'_>) -> rusqlite::Result<()> {
+fn add_event(event: Event, timeline: &mut Timeline, row: &Row<'_>) -> rusqlite::Result<()> {
     let (start, end): (i64, i64) = (row.get(2)?, row.get(3)?);
     if end < start {
         return Err(rusqlite::Error::ToSqlConversionFailure(
@@ -115,14 +153,13 @@ fn kernel(timeline: &mut Timeline, row: &Row<'_>) -> rusqlite::Result<()> {
     let triple =
         |at: usize| Some([row.get(at).ok()?, row.get(at + 1).ok()?, row.get(at + 2).ok()?]);
     let run = Run {
-        name: timeline.kernel_name(&text(row, 4)?),
-        nanoseconds: end.abs_diff(start),
         device: row.get(5)?,
         stream: row.get(6)?,
         grid: triple(7),
         block: triple(10),
+        ..Run::new(timeline.kernel_name(&text(row, 4)?), Some(start), end.abs_diff(start))
     };
-    timeline.add_kernel(start, row.get::<_, Option<_>>(0)?.zip(row.get(1)?), run);
+    timeline.add_event(event, row.get::<_, Option<_>>(0)?.zip(row.get(1)?), run);
     Ok(())
 }
 
@@ -139,7 +176,17 @@ struct Database {
 
 impl Database {
     fn open(path: &Path) -> rusqlite::Result<Self> {
-        let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        // Even reading makes files beside a database that keeps a log, unless it is said to be immutable.
+        let is_immutable = !std::fs::metadata(log_of(path)).is_ok_and(|log| log.len() > 0);
+        let escaped = Vec::from_iter(
+            path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02x}")),
+        )
+        .concat();
+        let address = format!("file:{escaped}?immutable={}", u8::from(is_immutable));
+        let connection = Connection::open_with_flags(
+            address,
+            OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI,
+        )?;
         let tables = connection
             .prepare("SELECT name FROM sqlite_master WHERE type = 'table'")?
             .query_map([], |row| row.get(0))?
@@ -152,16 +199,35 @@ impl Database {
         self.tables.iter().any(|name| name.eq_ignore_ascii_case(table))
     }
 
+    /// The name of `table` here: its own, or else that of its latest version, such as `NVTX_EVENTS_V2`.
+    fn resolve(&self, table: &str) -> Option<String> {
+        let versions = (2..10).rev().map(|version| format!("{table}_V{version}"));
+        std::iter::once(table.to_owned()).chain(versions).find(|name| self.has(name))
+    }
+
+    /// `table`, with those of [`OPTIONAL`] that `query` needs and it lacks.
+    fn completed(&self, table: &str, query: &str) -> rusqlite::Result<String> {
+        let all = self.connection.prepare(&format!("SELECT * FROM {table}"))?;
+        let lacking = OPTIONAL
+            .iter()
+            .filter(|column| query.contains(*column) && all.column_index(column).is_err());
+        Ok(lacking.fold(table.to_owned(), |source, column| {
+            format!("(SELECT *, NULL {column} FROM {source})")
+        }))
+    }
+
     fn each(
         &self,
         (tables, query): Query,
         timeline: &mut Timeline,
         mut visit: impl FnMut(&mut Timeline, &Row<'_>) -> rusqlite::Result<()>,
     ) -> Result<(), Error> {
-        tables.iter().filter(|table| self.has(table)).try_for_each(|table| {
+        tables.iter().filter_map(|table| self.resolve(table)).try_for_each(|table| {
             let mut number = 0;
             let mut read = || -> rusqlite::Result<()> {
-                let mut statement = self.connection.prepare(&query.replace("{}", table))?;
+                let mut statement = self
+                    .connection
+                    .prepare(&query.replace("{}", &self.completed(&table, query)?))?;
                 let mut rows = statement.query([])?;
                 while let Some(row) = rows.next()? {
                     number += 1;

@@ -61,6 +61,12 @@ impl Value {
 }
 
 impl Call {
+    /// A traced operator's name without its marks, and whether it is of the backward pass.
+    pub fn stem(&self) -> (&str, bool) {
+        let name = self.operator.trim_matches('_').trim_end_matches("_forward");
+        name.split_once("_backward").map_or((name, false), |(forward, _)| (forward, true))
+    }
+
     /// The argument with this name, or else at this position.
     pub fn get(&self, position: usize, name: &str) -> Option<&Value> {
         let named = self.arguments.iter().find(|argument| argument.name == name);

@@ -22,6 +22,24 @@ struct Transposed {
     groups: i64,
 }
 
+impl Transposed {
+    /// Where the flag was not recorded: the weights start with the input's channels, and either not with
+    /// the result's, or the result is the larger.
+    fn told_by(input: &Tensor, weights: &Tensor, output: &Shape) -> Option<Self> {
+        let (&[first, second, ..], &[_, taken, ..], &[_, given, ..]) =
+            (&*weights.shape, &*input.shape, &**output)
+        else {
+            return None;
+        };
+        let is_transposed = first == taken && (first != given || count(output) > input.count());
+        Some(Self {
+            padding: axes(None, weights, 0)?,
+            groups: given.checked_div(second)?.try_into().ok()?,
+        })
+        .filter(|_| is_transposed)
+    }
+}
+
 struct Convolution<'a> {
     input: &'a Tensor,
     weights: &'a Tensor,
@@ -52,7 +70,8 @@ pub fn general(case: &Case<'_>) -> Option<Work> {
             padding: axes(call.get(7 + shift, "output_padding"), weights, 0)?,
             groups: *call.get(8 + shift, "groups")?.integers()?.first()?,
         }),
-        _ => None,
+        Some(Value::Integer(_)) => None,
+        _ => output.and_then(|output| Transposed::told_by(input, weights, output)),
     };
     let steps = steps(call, weights, [4, 3, 5].map(|position| position + shift));
     let passes = match call.get(10, "output_mask").and_then(Value::integers) {
@@ -60,7 +79,10 @@ pub fn general(case: &Case<'_>) -> Option<Work> {
         Some([input, weights, ..]) => u128::from(*input != 0) + u128::from(*weights != 0),
         _ => 2,
     };
-    Convolution::new(input, weights, steps, output, extra)?.work(passes)
+    Some(Work {
+        has_halves: passes == 2,
+        ..Convolution::new(input, weights, steps, output, extra)?.work(passes)?
+    })
 }
 
 /// cuDNN's and MIOpen's own operators. Backward, each gradient is a call of its own inside this

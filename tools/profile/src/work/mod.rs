@@ -3,6 +3,8 @@
 mod attention;
 mod call;
 mod convolution;
+mod expression;
+mod formulas;
 mod memory;
 mod pointwise;
 mod product;
@@ -16,6 +18,7 @@ use rustc_hash::FxHashMap;
 use self::attention::{Layout, attention};
 pub(crate) use self::call::{Argument, Call, Value};
 pub(crate) use self::convolution::gradient_shape;
+pub(crate) use self::formulas::Formulas;
 use self::pointwise::{Binary, binary, per_element, unary};
 pub(crate) use self::tensor::{Shape, Tensor, Type};
 use crate::cell::Joined;
@@ -78,7 +81,7 @@ const FORMULAS: &[(&str, Formula)] = &[
 /// Further names under which traces record that work.
 const TRACED: &[(&str, Formula)] = &[
     ("baddbmm addbmm addmv addmm_activation", |case| product::matrices(case, 1)),
-    ("mv dot scaled_mm int_mm", |case| product::matrices(case, 0)),
+    ("mv dot int_mm", |case| product::matrices(case, 0)),
     ("conv3d", convolution::functional),
     ("convolution", convolution::general),
     ("cudnn_convolution miopen_convolution", convolution::backend),
@@ -154,11 +157,34 @@ pub(crate) struct Work {
     pub flops: u128,
     pub bytes: u128,
     pub unit: Unit,
+    /// False where there is no formula.
+    pub is_estimate: bool,
+    /// The bytes of an element of what it computes with.
+    pub width: u8,
+    /// Whether it is two equal parts with a kernel each, as a convolution's two gradients are.
+    pub has_halves: bool,
 }
 
 impl Work {
     fn new(params: impl Display, flops: u128, bytes: u128) -> Self {
-        Self { params: params.to_string(), flops, bytes, unit: Unit::Other }
+        Self {
+            params: params.to_string(),
+            flops,
+            bytes,
+            unit: Unit::Other,
+            is_estimate: true,
+            width: 0,
+            has_halves: false,
+        }
+    }
+
+    /// Takes the width from the narrowest of the first two tensors of real numbers, as a result or a bias may come first.
+    fn sized(self, call: &Call) -> Self {
+        let is_number = |tensor: &&Tensor| {
+            tensor.count() > 1 && (!tensor.element.is_integer() || tensor.element.size() == 1)
+        };
+        let widths = call.tensors().filter(is_number).take(2).map(|tensor| tensor.element.size());
+        Self { width: widths.min().unwrap_or(0) as u8, ..self }
     }
 
     /// The work of one kernel in PyProf's records.
@@ -166,33 +192,38 @@ impl Work {
         let name = if call.operator == "forward" { &call.module } else { &call.operator };
         let case = Case { call, backward, kernel: Some(kernel), sub, output: None };
         known(name.trim_matches('_')).or_else(|| reflected(name))?(&case)
+            .map(|work| work.sized(call))
     }
 
     /// The whole work of a call in a trace, where a backward operator has its own name.
     pub fn of_call(call: &Call, output: Option<&Shape>) -> Option<Self> {
         static TRACED_BY_NAME: LazyLock<Index> = LazyLock::new(|| index(TRACED));
-        let name = call.operator.trim_matches('_').trim_end_matches("_forward");
-        let forward = name.split_once("_backward").map(|(forward, _)| forward);
-        let bare = forward.unwrap_or(name);
+        let (bare, backward) = call.stem();
         let each = bare.strip_prefix("foreach_");
         let bare = each.unwrap_or(bare);
         let formula = known(bare).or_else(|| TRACED_BY_NAME.get(bare).copied());
         let formula = formula.or_else(|| reflected(&call.operator))?;
-        let case = Case { call, backward: forward.is_some(), kernel: None, sub: 0, output };
-        if each.is_some() { pointwise::for_each(&case, formula) } else { formula(&case) }
+        let case = Case { call, backward, kernel: None, sub: 0, output };
+        let work =
+            if each.is_some() { pointwise::for_each(&case, formula) } else { formula(&case) };
+        work.map(|work| work.sized(call))
     }
 
     /// Only the shapes, for a call without a formula.
     pub fn unknown(call: &Call) -> Self {
         let shapes = Joined(call.tensors().map(|tensor| &tensor.shape), ',');
         let types = Joined(call.tensors().map(|tensor| format!("'{}'", tensor.element.name)), ',');
-        Self::new(format_args!("T=[{shapes}],[{types}]"), 0, 0)
+        Self { is_estimate: false, ..Self::new(format_args!("T=[{shapes}],[{types}]"), 0, 0) }
     }
 
     /// For an operator whose shapes were not recorded.
     pub fn without_shapes(operator: &str) -> Self {
         let is_product = ["mm", "addmm", "bmm", "baddbmm", "matmul", "linear"].contains(&operator);
-        Self::new(NO_PARAMS, 0, 0).on(if is_product { Unit::Product } else { Unit::Other })
+        Self { is_estimate: false, ..Self::new(NO_PARAMS, 0, 0) }.on(if is_product {
+            Unit::Product
+        } else {
+            Unit::Other
+        })
     }
 
     /// The same shapes, for a kernel that does not count the work.

@@ -59,20 +59,21 @@ impl Type {
 
     /// The type that a kernel's full name suggests, for tensors that a trace gives none.
     pub fn of_kernel(name: &str) -> Self {
-        const HINTS: [(&str, &str); 11] = [
+        const HINTS: [(&str, &str); 8] = [
             ("OpaqueType<1", "uint8"),
             ("OpaqueType<2", "float16"),
             ("OpaqueType<8", "float64"),
-            ("BFloat16", "bfloat16"),
-            ("bfloat16", "bfloat16"),
-            ("bf16", "bfloat16"),
-            ("Half", "float16"),
-            ("half", "float16"),
-            ("f16", "float16"),
-            ("<double", "float64"),
+            ("e4m3 e5m2 nvjet_qq", "float8_e4m3fn"),
+            ("BFloat16 bfloat16 bf16 bfp16 nvjet_t _BBS_ _BSS_", "bfloat16"),
+            ("Half half f16 fp16 hgemm h884 h1688 h16816 nvjet_h _HHS_ _HSS_ _HB_", "float16"),
+            ("<double dgemm d884 _DB_", "float64"),
             ("<long", "int64"),
         ];
-        Self::named(HINTS.iter().find(|(hint, _)| name.contains(hint)).map_or("float", |it| it.1))
+        // Nsight writes the type of a template's number before it.
+        let name = name.replace("(unsigned int)", "");
+        let hinted =
+            HINTS.iter().find(|(hints, _)| hints.split(' ').any(|hint| name.contains(hint)));
+        Self::named(hinted.map_or("float", |it| it.1))
     }
 
     pub fn size(&self) -> u128 {

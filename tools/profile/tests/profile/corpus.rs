@@ -73,3 +73,26 @@ fn convolutions_without_recorded_strides_add_up_to_resnet50() {
         |backward| flops(&profile, |it, op| op.contains("conv") && it.is_backward() == backward);
     assert_eq!([total(false), total(true)], [forward, 2 * forward - first_layer]);
 }
+
+#[test]
+#[ignore = "needs SPECBAKE_CORPUS"]
+fn timelines_agree_with_tracelens() {
+    for (name, expected) in
+        [("h100_bert_infer", [3.9078, 0.3094]), ("rocm_graph_decode", [10.7432, 10.7177])]
+    {
+        let profile =
+            Profile::open(specbake_testkit::corpus(&format!("profile/kineto/{name}.json.gz")))
+                .unwrap();
+        let device = specbake_profile::Activity::of(&[profile]).unwrap().devices.remove(0);
+        for (nanoseconds, milliseconds) in
+            [device.total_ns, device.busy_ns].into_iter().zip(expected)
+        {
+            assert!(
+                (nanoseconds as f64 / 1e6 / milliseconds - 1.0).abs() < 1e-3,
+                "{name}: {nanoseconds}"
+            );
+        }
+    }
+    let rocprof = Profile::open(specbake_testkit::corpus("profile/rocprof/train.json.gz")).unwrap();
+    assert_eq!((rocprof.kernels().len(), rocprof.nanoseconds()), (2000, 7_099_883));
+}

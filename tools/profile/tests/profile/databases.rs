@@ -36,7 +36,7 @@ fn kernels_join_by_process_and_the_file_stays_as_it_is() {
             [
                 "1 6 8 - bprop AddBackward0 add na=na, 5 0",
                 "0 5 5 step fprop add add [2,3]fp16;[3]fp16 10 6",
-                "1 - - - fprop  add na=na, 1 0",
+                "1 - - - -  add na=na, 1 0",
             ]
         );
     }
@@ -55,4 +55,46 @@ fn faults_have_their_place() {
     for len in [5000, whole.len() - 4096, whole.len() - 30, whole.len() - 1] {
         refused(&whole[..len], "cut short or damaged");
     }
+}
+
+#[test]
+fn other_versions_of_the_ranges_give_the_same() {
+    let sql = format!(
+        "{NSIGHT} ALTER TABLE NVTX_EVENTS DROP textId; ALTER TABLE NVTX_EVENTS RENAME TO NVTX_EVENTS_V2"
+    );
+    assert_eq!(
+        rows(&read(database(&sql)), "op,params"),
+        rows(&read(database(NSIGHT)), "op,params")
+    );
+}
+
+#[test]
+fn a_range_has_lists_of_tensors_and_the_type_of_its_kernel() {
+    let sql = NSIGHT
+        .replace("aten::add", "aten::_foreach_add_")
+        .replace("[[2, 3], [3], []]", "[[2, 3], [4], [2, 3], [4], []], strides = [[3, 1]]");
+    let profile =
+        read(database(&sql.replace("void at::native::add<c10::Half>(int)", "ampere_fp16_s1688")));
+    assert_eq!(rows(&profile, "params,flops,bytes")[1], "T=(10,),fp16, 10 60");
+}
+
+#[test]
+fn a_graph_counts_as_one_kernel() {
+    let graphs = "CREATE TABLE CUPTI_ACTIVITY_KIND_GRAPH_TRACE(start, end, deviceId, streamId, correlationId, globalPid);
+        INSERT INTO CUPTI_ACTIVITY_KIND_GRAPH_TRACE VALUES (100, 400, 0, 7, 8, 1 << 24)";
+    assert_eq!(
+        rows(&read(database(&format!("{NSIGHT} {graphs}"))), "kernel,sil")[3],
+        "CUDA_graph 300"
+    );
+}
+
+#[test]
+fn a_log_is_read_and_none_is_left() {
+    let scratch = Scratch::default();
+    let writer = rusqlite::Connection::open(scratch.path("a?b%20")).unwrap();
+    writer.execute_batch(&format!("PRAGMA journal_mode = WAL; {NSIGHT}")).unwrap();
+    let count = || Profile::open(scratch.path("a?b%20")).unwrap().kernels().len();
+    assert_eq!(count(), 3);
+    drop(writer);
+    assert_eq!((count(), std::fs::read_dir(scratch.path("")).unwrap().count()), (3, 1));
 }

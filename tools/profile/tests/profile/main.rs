@@ -4,6 +4,8 @@ mod corpus;
 mod databases;
 mod records;
 mod traces;
+mod views;
+mod work;
 
 use specbake::Columns;
 use specbake_profile::{Column, Profile};

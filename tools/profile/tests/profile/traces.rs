@@ -7,24 +7,24 @@ use serde_json::{Value, json};
 
 use crate::{read, refused, rows};
 
-fn span(category: &str, name: &str, [start, end]: [u32; 2], args: Value) -> Value {
+pub fn span(category: &str, name: &str, [start, end]: [u32; 2], args: Value) -> Value {
     json!({"ph": "X", "cat": category, "name": name, "pid": 1, "tid": 9, "ts": start, "dur": end - start, "args": args})
 }
 
 /// A launch at `time`, and its kernel.
-fn launch(name: &str, time: u32, duration: f64) -> [Value; 2] {
+pub fn launch(name: &str, time: u32, duration: f64) -> [Value; 2] {
     let args = json!({"correlation": time, "device": 0, "stream": 7});
     let kernel = json!({"ph": "X", "cat": "kernel", "name": name, "ts": time + 500, "dur": duration, "args": args});
     [span("cuda_runtime", "cudaLaunchKernel", [time, time + 1], args), kernel]
 }
 
-fn trace(spans: impl IntoIterator<Item = Value>, launches: &[[Value; 2]]) -> String {
+pub fn trace(spans: impl IntoIterator<Item = Value>, launches: &[[Value; 2]]) -> String {
     let events: Vec<_> = launches.concat().into_iter().rev().chain(spans).collect();
     json!({"schemaVersion": 1, "traceEvents": events, "baseTimeNanoseconds": 17}).to_string()
 }
 
 /// `arguments` has shapes for tensors and strings for the rest.
-fn operator(name: &str, interval: [u32; 2], arguments: Value) -> Value {
+pub fn operator(name: &str, interval: [u32; 2], arguments: Value) -> Value {
     let all = arguments.as_array().unwrap();
     let each = |tensor: &dyn Fn(&Value) -> Value, other: &dyn Fn(&Value) -> Value| -> Vec<_> {
         all.iter().map(|it| if it.is_array() { tensor(it) } else { other(it) }).collect()
@@ -63,7 +63,7 @@ fn kernels_find_their_operators_and_work_counts_once() {
             "1 4 9 head lib/net.py(9): forward fprop 0 addmm copy 9000 0 0",
             "2 4 9 head lib/net.py(9): forward fprop 1 addmm hgemm 1005 0 60",
             "3 4 9 head lib/net.py(9): forward bprop 0 mm nvjet_tst 2500 1 60",
-            "4 - - - - fprop 0  lost 0 na 0",
+            "4 - - - - - 0  lost 0 na 0",
         ]
     );
     assert_eq!(profile.flops_without_kernel(), 60);
@@ -160,4 +160,37 @@ proptest! {
         let moved = format!("{{{}{}", " ".repeat((1 << 18) - inside), &text[1..]);
         prop_assert_eq!(rows(&read(moved), "op,sil"), rows(&read(text), "op,sil"));
     }
+}
+
+#[test]
+fn numbers_that_json_lacks_are_passed_over_wherever_a_window_ends() {
+    let event = r#"{"ph":"X","cat":"kernel","name":"inf \" nan","ts":1,"dur":2,"args":{"a":inf,"b":-nan,"c":[Infinity,null]}},"#;
+    for spaces in (1 << 18) - event.len()..1 << 18 {
+        let profile = read(format!("[{}{event}]", " ".repeat(spaces)));
+        assert_eq!(profile.kernels()[0].name(), "inf \" nan");
+    }
+    refused(format!("[{}]", event.replace(":2", ":inf")), "needs a time in `dur`");
+}
+
+#[test]
+fn xpu_kernels_find_their_launches() {
+    let profile = read(training_step().replace("cuda_runtime", "xpu_runtime"));
+    assert_eq!(rows(&profile, "op,flops"), rows(&read(training_step()), "op,flops"));
+}
+
+#[test]
+fn rocprof_dispatches_have_their_names_and_ranges() {
+    let size = |x| json!({"x": x, "y": 1, "z": 1});
+    let record = |id, start, end| json!({"thread_id": 3, "correlation_id": {"internal": id}, "start_timestamp": start, "end_timestamp": end});
+    let mut dispatch = record(2, 50, 57);
+    dispatch["dispatch_info"] = json!({"agent_id": {"handle": 9}, "kernel_id": 4, "workgroup_size": size(64), "grid_size": size(130)});
+    let process = json!({
+        "agents": [{"id": {"handle": 9}, "gpu_index": 1, "product_name": "AMD Instinct MI300X"}],
+        "buffer_records": {"kernel_dispatch": [dispatch], "hip_api": [record(2, 5, 6)], "marker_api": [record(1, 0, 9)]},
+        "kernel_symbols": [{"kernel_id": 4, "kernel_name": "_Z3addv.kd"}],
+        "strings": {"marker_api": [{"key": 1, "value": "head"}]},
+    });
+    let profile = read(json!({"rocprofiler-sdk-tool": [process]}).to_string());
+    assert_eq!(rows(&profile, "layer,kernel,sil,device,grid"), ["head add 7 1 3,1,1"]);
+    assert_eq!(profile.peaks().unwrap().name(), "mi300x");
 }

@@ -6,11 +6,11 @@ use std::str::FromStr;
 use specbake::Columns;
 use specbake::columns::{Cell, ColumnInfo, Format, Report, SelectError, TooNarrow};
 
+use super::figures::{BAR, bar, number, percentage, rate};
 use crate::{Column, Kernel, Profile, Total};
 
 /// The columns that add up, and that sort with the largest first.
 const AMOUNTS: [Column; 3] = [Column::Sil, Column::Flops, Column::Bytes];
-const BAR: usize = 10;
 /// The least width at which a column without its own, such as `kernel`, can be read.
 const NAME: usize = 20;
 
@@ -21,8 +21,8 @@ const SUMS: [Sum; 8] = [
     (number("calls", "Calls", 7), |total, _| total.calls.into()),
     (number("sil", "Sil(ns)", 12), |total, _| total.nanoseconds.into()),
     (number("share", "Share(%)", 8), |total, for_people| percentage(total.share, for_people)),
-    (number("flops", "FLOPs", 14), |total, _| total.flops.into()),
-    (number("bytes", "Bytes", 13), |total, _| total.bytes.into()),
+    (number("flops", "FLOPs", 14), |total, _| total.cell(total.flops).into()),
+    (number("bytes", "Bytes", 13), |total, _| total.cell(total.bytes).into()),
     (number("flops_per_second", "FLOP/s", 7), |total, for_people| {
         rate(total.flops_per_second(), for_people)
     }),
@@ -31,10 +31,6 @@ const SUMS: [Sum; 8] = [
     }),
     (ColumnInfo::new("bar", "Time").with_width(BAR), |total, _| Cell::text(bar(total.share))),
 ];
-
-const fn number(name: &'static str, header: &'static str, width: usize) -> ColumnInfo {
-    ColumnInfo::new(name, header).with_width(width).aligned_right()
-}
 
 /// What to show of a profile, and how.
 #[derive(Debug, Clone, Default)]
@@ -82,7 +78,7 @@ impl From<SelectError> for ListingError {
     }
 }
 
-fn refuse<T>(why: impl Into<String>) -> Result<T, ListingError> {
+pub(super) fn refuse<T>(why: impl Into<String>) -> Result<T, ListingError> {
     Err(ListingError::Request(why.into()))
 }
 
@@ -155,14 +151,16 @@ impl Listing {
         self.finish(report.format(format), profile.kernels(), out)
     }
 
+    pub(super) fn check_groups(&self) -> Result<(), ListingError> {
+        let amount = self.by.iter().find(|column| AMOUNTS.contains(column));
+        amount.map_or(Ok(()), |it| {
+            refuse(format!("totals add up `{}`, so they cannot be grouped by it", it.name()))
+        })
+    }
+
     fn write_totals(&self, profile: &Profile, out: impl Write) -> Result<(), ListingError> {
-        if let Some(amount) = self.by.iter().find(|column| AMOUNTS.contains(column)) {
-            return refuse(format!(
-                "totals add up `{}`, so they cannot be grouped by it",
-                amount.name()
-            ));
-        }
-        let for_people = !matches!(self.format, Some(Format::Csv | Format::JsonLines));
+        self.check_groups()?;
+        let for_people = self.is_for_people();
         let sums = &SUMS[..SUMS.len() - usize::from(!for_people)];
         let columns = self.by.iter().map(Columns::info).chain(sums.iter().map(|sum| sum.0));
         let needed: usize = columns.clone().map(|info| info.width.unwrap_or(NAME) + 1).sum();
@@ -189,7 +187,7 @@ impl Listing {
         self.finish(report.format(self.format), &profile.totals(&self.by), out)
     }
 
-    fn finish<R>(
+    pub(super) fn finish<R>(
         &self,
         report: Report<'_, R>,
         rows: &[R],
@@ -208,30 +206,4 @@ impl Listing {
             Err(error) => Err(ListingError::Output(error)),
         })
     }
-}
-
-fn percentage(share: f64, for_people: bool) -> Cell<'static> {
-    let cell = Cell::from((share * 1e6).round() / 1e4);
-    if for_people { cell.labelled(format!("{:.2}", share * 100.0)) } else { cell }
-}
-
-fn rate(rate: Option<f64>, for_people: bool) -> Cell<'static> {
-    match rate {
-        Some(rate) if for_people => Cell::from(rate).labelled(with_prefix(rate)),
-        Some(rate) => rate.round().into(),
-        None => Cell::MISSING.labelled("-"),
-    }
-}
-
-/// Such as `12.3T`.
-fn with_prefix(value: f64) -> String {
-    let thousands = (value.log10() / 3.0).clamp(0.0, 6.0) as usize;
-    let prefix = ["", "k", "M", "G", "T", "P", "E"][thousands];
-    format!("{:.1}{prefix}", value / 1000f64.powi(thousands as i32))
-}
-
-/// A bar in eighths of a cell, which is never empty.
-fn bar(share: f64) -> String {
-    let eighths = ((share * (BAR * 8) as f64).round() as usize).max(1);
-    "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
 }

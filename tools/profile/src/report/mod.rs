@@ -1,0 +1,10 @@
+//! Profiles as tables, words and a page.
+
+mod activity;
+mod figures;
+mod listing;
+mod page;
+mod views;
+
+pub use self::listing::{Listing, ListingError, Order};
+pub(crate) use self::page::page;

@@ -1,0 +1,87 @@
+//! Formulas that are data: the built-in ones of `formulas.txt`, and the user's.
+
+use std::sync::LazyLock;
+
+use super::expression::{Expression, Facts};
+use super::{Call, Unit, Work};
+use crate::Error;
+use crate::cell::Joined;
+use crate::kernel::Text;
+
+const MAX_FORMULAS: usize = 10_000;
+
+#[derive(Debug, Clone)]
+struct Formula {
+    names: Vec<String>,
+    flops: Expression,
+    bytes: Expression,
+}
+
+/// The first that has an operator's name and can be computed counts.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Formulas(Vec<Formula>);
+
+impl Formulas {
+    pub fn add(&mut self, text: &str) -> Result<(), Error> {
+        for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
+            let line = line.split('#').next().unwrap_or_default().trim();
+            if self.0.len() == MAX_FORMULAS {
+                return Err(Error::new(format_args!(
+                    "there are more formulas than the limit of {MAX_FORMULAS}"
+                )));
+            } else if !line.is_empty() {
+                self.0.push(
+                    Formula::parse(line)
+                        .map_err(|why| Error::new(format_args!("line {number}: {why}")))?,
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// By these, or else by the built-in ones.
+    pub fn work(&self, call: &Call, layers: &[Text]) -> Option<Work> {
+        static BUILT_IN: LazyLock<Formulas> = LazyLock::new(|| {
+            let mut formulas = Formulas::default();
+            formulas.add(include_str!("../../formulas.txt")).expect("tests use them");
+            formulas
+        });
+        let whole = format!("{}::{}", call.module, call.operator);
+        let is_named = |name: &String| {
+            let own = if name.contains("::") { &whole } else { &call.operator };
+            match name.strip_suffix('*') {
+                Some(start) => {
+                    own.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start))
+                }
+                None => own.eq_ignore_ascii_case(name),
+            }
+        };
+        let mut named =
+            self.0.iter().chain(&BUILT_IN.0).filter(|formula| formula.names.iter().any(is_named));
+        named.find_map(|formula| formula.work(Facts { call, layers }))
+    }
+}
+
+impl Formula {
+    fn parse(line: &str) -> Result<Self, String> {
+        const FORM: &str =
+            "write `NAMES = FLOPS, BYTES`, as in `my::scale = size(0), 2 * bytes(0)`";
+        let (names, amounts) =
+            line.split_once('=').filter(|(names, _)| !names.is_empty()).ok_or(FORM)?;
+        let [flops, bytes] = Expression::list(amounts)?.try_into().map_err(|_| FORM)?;
+        Ok(Self {
+            names: names.replace(',', " ").split_whitespace().map(String::from).collect(),
+            flops,
+            bytes,
+        })
+    }
+
+    fn work(&self, facts: Facts<'_>) -> Option<Work> {
+        let amount = |expression: &Expression| u128::try_from(expression.value(facts)?).ok();
+        let (flops, bytes) = (amount(&self.flops)?, amount(&self.bytes)?);
+        let work = Work::new(Joined(facts.call.tensors(), ';'), flops, bytes).sized(facts.call);
+        // Shapes that were not recorded look like those of nothing.
+        (flops > 0 || bytes > 0)
+            .then(|| work.on(if self.flops.is_matrix() { Unit::Product } else { Unit::Other }))
+    }
+}
