@@ -72,7 +72,7 @@ fn main() -> std::process::ExitCode {
     for (path, megabytes) in [(&small, "500"), (&large, "5000")] {
         finish(python(GROW).arg(&step).arg(path).arg(megabytes));
     }
-    let memory = compare("a 500 MB trace", "import json, sys\njson.load(open(sys.argv[1]))", 2.0);
+    let memory = compare("a 500 MB trace", "import json, sys\njson.load(open(sys.argv[1]))", 4.0);
     report("its memory against its size", "MB", memory, 500.0, Target::AtMost(0.5));
     specbake_benches::verdict()
 }

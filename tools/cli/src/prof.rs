@@ -154,6 +154,15 @@ impl Args {
                 ));
             }
         }
+        if !self.style.csv && !self.style.json {
+            let mut devices = Activity::of(&profiles).into_iter().flat_map(|it| it.devices);
+            if let Some(idle) = devices.find(|it| it.idle_ns > it.busy_ns) {
+                let percent = 100.0 * idle.idle_ns as f64 / idle.total_ns as f64;
+                io::tell(format_args!(
+                    "note: a GPU is idle for {percent:.0}% of the time; see `--timeline`"
+                ));
+            }
+        }
         Ok(())
     }
 

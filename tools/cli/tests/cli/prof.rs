@@ -173,3 +173,29 @@ fn every_case_gives_what_is_right() {
         }
     }
 }
+
+#[test]
+fn each_view_of_a_trace() {
+    let scratch = specbake_testkit::Scratch::default();
+    let trace = |name, microseconds: u32| {
+        let kernel = |start| {
+            format!(
+                r#"{{"ph":"X","cat":"kernel","name":"k","ts":{start},"dur":{microseconds},"args":{{"device":0}}}}"#
+            )
+        };
+        scratch.write(name, format!("[{},{}]", kernel(0), kernel(9))).to_str().unwrap().to_owned()
+    };
+    let (new, old) = (trace("new", 1), trace("old", 3));
+    let prof = |more: &[&str]| crate::run(&[&["prof", &new], more].concat());
+    let json = |more: &[&str]| prof(more).ok().parse::<serde_json::Value>().unwrap();
+
+    assert!(prof(&[]).stderr.contains("idle for 80% of the time"));
+    let ranks = json(&[&old, "--timeline", "--json"]);
+    assert_eq!([&ranks["devices"][0]["idle_ns"], &ranks["skew_ns"]], [8000, 4000]);
+    assert_eq!(json(&["--against", &old, "--json"])["change"], -4000);
+    assert!(json(&["--by=kernel", "--json"])["flops"].is_null());
+    assert!(prof(&["--roofline"]).refused().contains("give `--gpu NAME`"));
+    assert!(json(&["--roofline", "--gpu=H100", "--json"])["bound"].is_null());
+    prof(&["--html", &new]).refused();
+    assert!(prof(&["--steps=2"]).refused().contains("it has no steps"));
+}

@@ -273,7 +273,8 @@ fn text(written: &str) -> Cow<'_, str> {
 }
 
 fn integer(written: &str) -> Option<i64> {
-    unquoted(written).parse().ok()
+    let number = unquoted(written);
+    number.strip_suffix(".0").unwrap_or(number).parse().ok()
 }
 
 /// Microseconds in decimal, to the nearest nanosecond. An `f64` has too few digits for this.

@@ -19,7 +19,7 @@ impl Device {
 
     fn with_share(&self, nanoseconds: u64) -> String {
         format!(
-            "{} {:5.1}%",
+            " {} ({:.1}%)",
             milliseconds(nanoseconds),
             100.0 * nanoseconds as f64 / self.total_ns.max(1) as f64
         )
