@@ -13,6 +13,12 @@ mod sheets {
     specbake::include_spec!("peaks.yml");
 }
 
+/// A device's name and its chip, as ROCm often gives no name, or `AMD Radeon Graphics`.
+pub(crate) fn described(name: &str, units: Option<i64>, memory: Option<i64>) -> String {
+    let gibibytes = (memory.unwrap_or(0) as f64 / f64::from(1 << 30)).round();
+    format!("{name} {}x{gibibytes}", units.unwrap_or(0))
+}
+
 /// What a GPU can do at most. It parses from a name such as `h100`, or from `TFLOPS:GB/s` such as `989:3350`.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Peaks {
@@ -33,14 +39,16 @@ impl Peaks {
         }
     }
 
-    /// By a name as a driver gives it.
+    /// By a name as a driver gives it, or else by the chip that [`described`] adds.
     pub(crate) fn of_device(name: &str) -> Option<Self> {
         let name = name.to_ascii_lowercase();
         let words: Vec<_> = name.split(|c: char| !c.is_ascii_alphanumeric()).collect();
         let fitting = sheets::TABLE
             .iter()
             .filter(|sheet| sheet.words().iter().all(|word| words.contains(&word)));
-        fitting.max_by_key(|sheet| sheet.words().len()).map(Self::of)
+        let by_chip =
+            || sheets::TABLE.iter().find(|it| it.chip().is_some_and(|chip| words.contains(&chip)));
+        fitting.max_by_key(|sheet| sheet.words().len()).or_else(by_chip).map(Self::of)
     }
 
     /// Its name, as `--gpu` takes it.

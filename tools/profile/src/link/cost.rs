@@ -7,13 +7,15 @@ use rustc_hash::FxHashMap;
 
 use super::origins::Step;
 use super::schema;
-use super::timeline::{Span, Timeline};
+use super::timeline::{Interval, Span, Timeline};
 use crate::Kernel;
-use crate::work::{Call, Formulas, Shape, Work, gradient_shape};
+use crate::work::{Call, Formulas, Shape, Work, gradient_shape, hides_experts, routed};
 
 /// Parts of the names of kernels that compute a convolution's gradient of the weights, and of any.
 const OF_WEIGHTS: &str = "wgrad Wgrad wrw WrW Wrw bwd_weight BwdWeight grad_weight";
 const OF_GRADIENTS: &str = "dgrad Dgrad bwd Bwd backward Conv winograd";
+/// So many spans inside a call are looked at, which keeps the time linear however they nest.
+const MOST_INSIDE: usize = 4096;
 
 /// The spans of one piece of work.
 #[derive(Clone, Copy)]
@@ -29,6 +31,13 @@ pub(super) struct Owner {
 
 pub(super) fn call(timeline: &Timeline, span: &Span, kernel: &str) -> Option<Call> {
     schema::call(&timeline.texts[span.name], &timeline.texts[span.inputs], kernel)
+}
+
+fn calls_inside(timeline: &Timeline, outer: usize) -> Vec<Call> {
+    let Interval { thread, end, .. } = timeline.spans[outer].interval;
+    let later = timeline.spans[outer + 1..].iter().take(MOST_INSIDE);
+    let inside = later.take_while(|it| it.interval.thread == thread && it.interval.start < end);
+    inside.filter_map(|span| call(timeline, span, "")).collect()
 }
 
 /// Also numbers each operator's kernels.
@@ -69,7 +78,9 @@ pub(super) fn cost(
         let main = likeliest(kernels, positions.clone()).unwrap_or(first);
         let (span, Kernel { run, origin, .. }) = (&timeline.spans[owner.described], &kernels[main]);
         let output = step(&kernels[main], owner).and_then(|step| outputs.get(&step));
+        let is_told_inside = hides_experts(&origin.operator);
         let key = (
+            is_told_inside.then_some(owner.described),
             span.name,
             span.inputs,
             Arc::as_ptr(&run.name),
@@ -80,8 +91,10 @@ pub(super) fn cost(
             let Some(call) = call(timeline, span, &run.name.full) else {
                 return Work::without_shapes(&origin.operator);
             };
-            let coded =
-                || Work::of_call(&call, None).or_else(|| Work::of_call(&call, Some(output?)));
+            let coded = || match is_told_inside {
+                true => routed(&call, &calls_inside(timeline, owner.described)),
+                false => Work::of_call(&call, None).or_else(|| Work::of_call(&call, Some(output?))),
+            };
             formulas
                 .work(&call, &origin.layers)
                 .or_else(coded)

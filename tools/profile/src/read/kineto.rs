@@ -13,6 +13,7 @@ use crate::Error;
 use crate::kernel::Run;
 use crate::link::schema;
 use crate::link::timeline::{self, Interval, Role, Timeline};
+use crate::roofline::described;
 
 /// A call of the runtime that takes so many nanoseconds may be what a GPU waits for.
 const LONG_CALL: i64 = 20_000;
@@ -37,8 +38,10 @@ pub fn read(input: &mut dyn Read, timeline: &mut Timeline) -> Result<(), Error> 
                 "traceEvents" => events(stream, timeline),
                 rocprof::KEY => rocprof::read(stream, timeline),
                 "deviceProperties" if stream.peek()? == Some(b'[') => stream.each("[]", |stream| {
-                    let [id, name] = fields(stream, ["id", "name"])?;
-                    timeline.gpus.extend(integer(&id).map(|id| (id, text(&name).into_owned())));
+                    let [id, name, units, memory] =
+                        fields(stream, ["id", "name", "numSms", "totalGlobalMem"])?;
+                    let device = described(&text(&name), integer(&units), integer(&memory));
+                    timeline.gpus.extend(integer(&id).map(|id| (id, device)));
                     Ok(())
                 }),
                 "distributedInfo" => {

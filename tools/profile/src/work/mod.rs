@@ -3,6 +3,7 @@
 mod attention;
 mod call;
 mod convolution;
+mod experts;
 mod expression;
 mod formulas;
 mod memory;
@@ -18,6 +19,7 @@ use rustc_hash::FxHashMap;
 use self::attention::{Layout, attention};
 pub(crate) use self::call::{Argument, Call, Value};
 pub(crate) use self::convolution::gradient_shape;
+pub(crate) use self::experts::{hides_experts, routed};
 pub(crate) use self::formulas::Formulas;
 use self::pointwise::{Binary, binary, per_element, unary};
 pub(crate) use self::tensor::{Shape, Tensor, Type};

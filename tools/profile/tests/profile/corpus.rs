@@ -96,3 +96,16 @@ fn timelines_agree_with_tracelens() {
     let rocprof = Profile::open(specbake_testkit::corpus("profile/rocprof/train.json.gz")).unwrap();
     assert_eq!((rocprof.kernels().len(), rocprof.nanoseconds()), (2000, 7_099_883));
 }
+
+#[test]
+#[ignore = "needs SPECBAKE_CORPUS"]
+fn a_graph_with_its_capture_has_the_work_of_its_experts() {
+    let [capture, replay] = [".capture", ""]
+        .map(|part| corpus_bytes(&format!("profile/kineto/rocm_graph_decode{part}.json.gz")));
+    let reader = specbake_profile::Reader::new().capture(&capture[..]).unwrap();
+    let profile = reader.read(&replay[..]).unwrap();
+    // 24 layers; 32 tokens with 4 experts each; three matrices of 3,072 by 2,944.
+    let expected = 24 * 2 * (32 * 4) * 3 * 3072 * 2944;
+    assert_eq!(flops(&profile, |_, operator| operator == "moe_forward"), expected);
+    assert!(profile.estimated_share() > 0.91);
+}

@@ -92,6 +92,17 @@ fn the_roofline_goes_by_the_device_and_the_type() {
 }
 
 #[test]
+fn a_device_without_a_name_is_known_by_its_chip() {
+    let peaks = |units: u32| {
+        let device =
+            json!({"id": 0, "name": "", "numSms": units, "totalGlobalMem": 206_141_652_992u64});
+        let text = trace([], &[launch("k", 1, 1.0)]);
+        read(text.replacen('{', &format!(r#"{{"deviceProperties": [{device}], "#), 1)).peaks()
+    };
+    assert_eq!([peaks(304), peaks(80)], ["mi300x".parse().ok(), None]);
+}
+
+#[test]
 fn only_what_changed_is_listed() {
     let (old, new) = (layer(10.0), layer(4.0));
     let changes = Vec::from_iter(

@@ -50,6 +50,23 @@ fn formulas_count_what_is_touched() {
 }
 
 #[test]
+fn a_layer_of_experts_is_costed_by_the_calls_inside_it() {
+    let layer = |down: [u32; 3]| {
+        let calls = [
+            operator("moe_forward", [0, 9], json!([[1, 4], [1, 8]])),
+            operator("topk", [1, 2], json!([[1, 8], "2"])),
+            operator("view", [3, 4], json!([[8, 4, 6]])),
+            operator("view", [5, 6], json!([down])),
+            operator("view", [10, 11], json!([[8, 3, 4]])),
+        ];
+        rows(&read(trace(calls, &[launch("k", 7, 1.0)])), "flops,bytes")
+    };
+    // The same as when the weights are arguments.
+    assert_eq!(layer([8, 3, 4]), ["144 160"]);
+    assert_eq!(layer([8, 5, 4]), ["0 0"]);
+}
+
+#[test]
 fn each_gradient_of_a_convolution_stands_on_its_kernel() {
     let arguments = json!([
         [1, 4, 5],
