@@ -1,6 +1,7 @@
 //! Which loops matter: where a program spent its time, as `perf` tells it.
 
 use std::collections::BTreeMap;
+use std::ops::{Range, RangeInclusive};
 
 use rustc_hash::FxHashMap;
 
@@ -9,6 +10,9 @@ use crate::{Error, Loop};
 
 /// No function is longer, so a sample that is further from its start is of a program that was moved.
 const MAX_FUNCTION: u64 = 1 << 24;
+const PAGE: u64 = 4096;
+/// The last so many mappings of the program are looked in.
+const MAPPINGS: usize = 64;
 
 type Weights = BTreeMap<u64, f64>;
 
@@ -30,11 +34,32 @@ pub struct Samples {
     symbols: FxHashMap<String, Symbol>,
     /// Those in the program itself, whatever their symbol.
     by_address: Weights,
+    /// The same by their place in its file, if the profile says where that was mapped.
+    by_place: Weights,
+    mappings: Vec<Mapping>,
+}
+
+/// Addresses that held a part of the program's file.
+#[derive(Debug, Clone)]
+struct Mapping {
+    addresses: Range<u64>,
+    in_file: u64,
+}
+
+impl Mapping {
+    /// From the end of `PERF_RECORD_MMAP2 1/1: [0x5000(0x1000) @ 0x1000 fe:00 1 2]: r-xp /bin/a`.
+    fn parse(event: &str) -> Option<Self> {
+        let (start, rest) = event.split_once('[')?.1.split_once('(')?;
+        let (len, rest) = rest.split_once(") @ ")?;
+        let (start, in_file) = (hex(start)?, hex(rest.split([' ', ']']).next()?)?);
+        Some(Self { addresses: start..start.checked_add(hex(len)?)?, in_file })
+    }
 }
 
 #[derive(Debug, Clone, Default)]
 struct Symbol {
-    by_offset: Weights,
+    /// By where the function starts in its page, which loading keeps and which tells namesakes apart.
+    by_offset: BTreeMap<u64, Weights>,
     by_address: Weights,
 }
 
@@ -79,9 +104,18 @@ impl Samples {
             None => self.symbols.entry(bare(symbol).to_owned()).or_default(),
         };
         add(&mut symbol.by_address, address);
-        offset.into_iter().for_each(|offset| add(&mut symbol.by_offset, offset));
+        if let Some(offset) = offset {
+            add(symbol.by_offset.entry(address.wrapping_sub(offset) % PAGE).or_default(), offset);
+        }
         if is_own {
             add(&mut self.by_address, address);
+            let mut recent = self.mappings.iter().rev().take(MAPPINGS);
+            if let Some(mapping) = recent.find(|it| it.addresses.contains(&address)) {
+                add(
+                    &mut self.by_place,
+                    mapping.in_file.wrapping_add(address - mapping.addresses.start),
+                );
+            }
         }
         self.total += weight;
     }
@@ -91,6 +125,11 @@ impl Samples {
     fn read_script(&mut self, text: &str, program: &str) {
         let (mut weight, mut is_caller) = (1.0, false);
         for line in text.lines().filter(|line| !line.trim_start().starts_with('#')) {
+            if let Some((_, event)) = line.split_once("PERF_RECORD_") {
+                let is_own = event.trim_end().rsplit('/').next() == Some(program);
+                self.mappings.extend(Mapping::parse(event).filter(|_| is_own));
+                continue;
+            }
             let is_frame = line.starts_with('\t') && !line.trim().is_empty();
             let mut place = line.trim();
             if let Some((head, rest)) = place
@@ -130,12 +169,14 @@ impl Samples {
     fn read_annotation(&mut self, text: &str, program: &str) {
         let (mut count, mut is_own, mut function) = (0.0, true, ("", None));
         for line in text.lines() {
-            if let Some((_, title)) = line.split_once("Source code & Disassembly of ") {
+            if let Some((unit, title)) = line.split_once("Source code & Disassembly of ") {
                 let samples = title
                     .split_once(" samples")
                     .and_then(|(before, _)| before.rsplit('(').next()?.parse().ok());
                 let is_global = title.contains("global");
-                (count, function) = (samples.filter(|_| !is_global).unwrap_or(100.0), ("", None));
+                // With `-n` or `--show-total-period`, the figures are weights already.
+                let is_of_count = unit.contains("Percent") && !is_global;
+                (count, function) = (samples.filter(|_| is_of_count).unwrap_or(100.0), ("", None));
                 is_own = title.split(' ').next().and_then(|file| file.rsplit('/').next())
                     == Some(program);
             }
@@ -159,17 +200,17 @@ impl Samples {
         }
     }
 
-    /// Whether a function may have any sample.
+    /// The weight of the samples in a function of `len` bytes.
     #[cfg(feature = "binary")]
-    pub(crate) fn touch(
-        &self,
-        function: &crate::symbols::Function<'_>,
-        addresses: std::ops::Range<u64>,
-    ) -> bool {
-        let is_named = |name: &str| !name.is_empty() && self.symbols.contains_key(bare(name));
-        let mut inside =
-            self.by_address.range(addresses.start..).take_while(|(at, _)| **at < addresses.end);
-        inside.next().is_some() || is_named(function.symbol) || is_named(function.name())
+    pub(crate) fn of_function(&self, home: &Home, len: u64) -> f64 {
+        let start = home.address.unwrap_or(0);
+        self.weight(Some(home), &[start..=start.saturating_add(len.saturating_sub(1))])
+    }
+
+    /// The weight of those in the program itself.
+    #[cfg(feature = "binary")]
+    pub(crate) fn of_program(&self) -> f64 {
+        self.by_address.values().sum()
     }
 
     /// The `most` loops with the largest shares, in that order. Those without a sample are left out.
@@ -188,36 +229,45 @@ impl Samples {
     /// Gives `found` its [`share`](Loop::share). Compiler output has no addresses, so each of its loops
     /// gets the share of its whole function.
     pub fn weigh(&self, found: &mut Loop<'_>) {
+        let weight = self.weight(found.home.as_ref(), &found.extents);
+        found.share = Some((weight / self.total) as f32 + 0.0);
+    }
+
+    fn weight(&self, home: Option<&Home>, extents: &[RangeInclusive<u64>]) -> f64 {
         let named = |home: &Home| {
             [&home.symbol, &home.name].into_iter().find_map(|name| self.symbols.get(bare(name)))
         };
-        let symbol = found.home.as_ref().filter(|home| !home.is_unnamed).and_then(named);
-        let start =
-            found.home.as_ref().and_then(|home| home.address).filter(|_| !found.extents.is_empty());
+        let symbol = home.filter(|home| !home.is_unnamed).and_then(named);
+        let start = home.and_then(|home| home.address).filter(|_| !extents.is_empty());
+        let in_file = home.and_then(|home| home.in_file);
         let within = |weights: &Weights, origin: u64| -> f64 {
-            let ranges = found.extents.iter().filter_map(|it| {
-                Some(it.start().checked_sub(origin)?..=it.end().checked_sub(origin)?)
-            });
-            ranges
-                .filter(|range| !range.is_empty())
-                .flat_map(|range| weights.range(range))
-                .map(|(_, weight)| weight)
-                .sum()
+            let ranges = extents
+                .iter()
+                .map(|it| it.start().wrapping_sub(origin)..=it.end().wrapping_sub(origin));
+            let samples = ranges.filter(|range| !range.is_empty()).flat_map(|it| weights.range(it));
+            samples.map(|(_, weight)| weight).sum()
         };
         let is_unmoved = |symbol: &Symbol, start: u64| {
             symbol.by_address.range(start..start.saturating_add(MAX_FUNCTION)).next().is_some()
         };
-        let weight = match (symbol, start) {
-            (Some(symbol), Some(start)) if !symbol.by_offset.is_empty() => {
-                within(&symbol.by_offset, start)
+        match (symbol, start, in_file) {
+            (_, Some(start), Some(in_file)) if !self.by_place.is_empty() => {
+                within(&self.by_place, start.wrapping_sub(in_file))
             }
-            (Some(symbol), Some(start)) if is_unmoved(symbol, start) => {
+            (Some(symbol), Some(start), _) if !symbol.by_offset.is_empty() => {
+                match symbol.by_offset.get(&(start % PAGE)) {
+                    Some(own) => within(own, start),
+                    None if in_file.is_some() => 0.0,
+                    // Linking may yet move it.
+                    None => symbol.by_offset.values().map(|any| within(any, start)).sum(),
+                }
+            }
+            (Some(symbol), Some(start), _) if is_unmoved(symbol, start) => {
                 within(&symbol.by_address, 0)
             }
-            (Some(symbol), _) => symbol.by_address.values().sum(),
-            (None, _) => within(&self.by_address, 0),
-        };
-        found.share = Some((weight / self.total) as f32 + 0.0);
+            (Some(symbol), ..) => symbol.by_address.values().sum(),
+            (None, ..) => within(&self.by_address, 0),
+        }
     }
 }
 

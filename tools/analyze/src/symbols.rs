@@ -55,7 +55,8 @@ impl<'a> Function<'a> {
             name: self.name().to_owned(),
             symbol: self.symbol.to_owned(),
             address,
-            is_unnamed: false,
+            in_file: None,
+            is_unnamed: self.symbol.is_empty(),
         }
     }
 

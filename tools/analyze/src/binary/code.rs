@@ -12,7 +12,7 @@ use super::lines::Lines;
 use super::machine::{Effect, Machine, Step, Target};
 use super::tables;
 use crate::flow::{Body, Code, Graph};
-use crate::report::{Excerpt, Home, Numbering, Row};
+use crate::report::{Excerpt, Numbering, Row};
 use crate::symbols::{Function, never_returns};
 use crate::{Analyzer, Loop};
 
@@ -194,11 +194,18 @@ impl<'m, 'd> Finder<'m, 'd> {
         for step in all.iter_mut().filter(|step| may_loop && step.flow == Flow::Call) {
             step.flow = if self.is_fatal(step.target) { Flow::Stop } else { Flow::Next };
         }
-        let cases = if has_table {
+        let mut cases = if has_table {
             tables::cases(&self.member.image, &*self.machine, &mut all)
         } else {
             Vec::new()
         };
+        // Code without a name may be several functions, so a jump's cases cannot be guessed there.
+        if self.member.functions.names[function].symbol.is_empty() {
+            let jumps = (0..all.len()).filter(|&at| all[at].is_computed_jump());
+            cases.extend(jumps.map(|at| (at, Vec::new())));
+            cases.sort_by_key(|&(at, _)| at);
+            cases.dedup_by_key(|&mut (at, _)| at);
+        }
         (self.function, self.steps) = (function, Steps { all, cases });
         if may_loop {
             Graph::new(&self.steps, 0..self.steps.all.len()).innermost_loops()
@@ -209,18 +216,7 @@ impl<'m, 'd> Finder<'m, 'd> {
 
     /// A loop of the function whose bodies were asked for last.
     pub fn describe(&mut self, analyzer: &mut Analyzer<'_>, body: &Body) -> Loop<'static> {
-        let Member { image, functions, .. } = self.member;
-        let (function, start) =
-            (&functions.names[self.function], image.shown(functions.extents[self.function].start));
-        let home = match function.symbol {
-            "" => Home {
-                name: format!("sub_{start:x}"),
-                symbol: String::new(),
-                address: Some(start),
-                is_unnamed: true,
-            },
-            _ => function.home(Some(start)),
-        };
+        let (image, home) = (&self.member.image, self.member.home(self.function));
         let steps = std::mem::take(&mut self.steps);
         let label = format!("{:x}", image.shown(steps.all[body.blocks[0].start].address));
         let row = |at: usize| self.row(analyzer, &steps.all[at]);

@@ -28,6 +28,7 @@ impl<'d> Functions<'d> {
         let mut starts = symbols(&image.file);
         starts.extend(debug.map(symbols).unwrap_or_default());
         starts.extend(unwound(&image.file).into_iter().map(|address| (address, "")));
+        starts.extend(called_by_loader(image).map(|address| (address, "")));
         let code = || image.regions.iter().filter(|region| region.is_code);
         starts.extend(code().map(|region| (region.address, "")));
         // Of several names, people know the one with the fewest underscores.
@@ -94,6 +95,19 @@ fn symbols<'d>(file: &File<'d>) -> Vec<(u64, &'d str)> {
         }));
     }
     named
+}
+
+/// The C library's start-up code has no unwinding tables, but these lead to it.
+fn called_by_loader(image: &Image<'_>) -> impl Iterator<Item = u64> {
+    let tables = [".init_array", ".fini_array"].map(|name| image.file.section_by_name(name));
+    let is_linked = image.file.kind() != ObjectKind::Relocatable;
+    tables.into_iter().flatten().filter(move |_| is_linked).flat_map(move |table| {
+        let (address, bytes) = (table.address(), table.data().unwrap_or_default());
+        (0..).step_by(8).zip(bytes.chunks_exact(8)).map(move |(offset, entry)| {
+            let filled = image.number(address.wrapping_add(offset), 8, false);
+            filled.unwrap_or_else(|| number(entry, false))
+        })
+    })
 }
 
 /// The starts that a linked file keeps without its symbols.

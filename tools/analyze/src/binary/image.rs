@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use object::macho::{X86_64_RELOC_SIGNED_1, X86_64_RELOC_SIGNED_2, X86_64_RELOC_SIGNED_4};
 use object::{
     Architecture, BinaryFormat, File, Object, ObjectKind, ObjectSection, ObjectSymbol,
-    ObjectSymbolTable, Relocation, RelocationKind, RelocationTarget, Section, SectionIndex,
-    SectionKind, SymbolKind,
+    ObjectSymbolTable, Relocation, RelocationFlags, RelocationKind, RelocationTarget, Section,
+    SectionIndex, SectionKind, SymbolKind,
 };
 
 /// Until they are linked, the sections of ELF and COFF all start at 0. Each is put so far from the last.
@@ -13,6 +14,7 @@ const SECTION_STEP: u64 = 1 << 32;
 
 pub struct Region<'d> {
     pub address: u64,
+    pub in_file: Option<u64>,
     pub bytes: &'d [u8],
     pub is_code: bool,
 }
@@ -51,7 +53,8 @@ impl<'d> Image<'d> {
                     if (is_code || is_loaded)
                         && address.checked_add(bytes.len() as u64).is_some() =>
                 {
-                    regions.push(Region { address, bytes, is_code });
+                    let in_file = section.file_range().map(|(start, _)| start);
+                    regions.push(Region { address, in_file, bytes, is_code });
                     let own =
                         section.relocations().filter(|_| file.kind() == ObjectKind::Relocatable);
                     fixups.extend(
@@ -78,13 +81,22 @@ impl<'d> Image<'d> {
         Self { file, regions, fixups, lost }
     }
 
+    fn region(&self, address: u64) -> Option<&Region<'d>> {
+        self.regions[..self.regions.partition_point(|region| region.address <= address)].last()
+    }
+
     /// From `address` to the end of its section.
     pub fn bytes(&self, address: u64) -> &'d [u8] {
-        let region =
-            self.regions[..self.regions.partition_point(|region| region.address <= address)].last();
-        region
+        self.region(address)
             .and_then(|it| it.bytes.get(usize::try_from(address - it.address).ok()?..))
             .unwrap_or_default()
+    }
+
+    /// Where `address` is in the file, if that is linked.
+    pub fn in_file(&self, address: u64) -> Option<u64> {
+        let region =
+            self.region(address).filter(|_| self.file.kind() != ObjectKind::Relocatable)?;
+        region.in_file?.checked_add(address - region.address)
     }
 
     pub fn fixup(&self, within: Range<u64>) -> Option<&Fixup<'d>> {
@@ -160,19 +172,26 @@ pub fn fixup<'d>(
     let is_direct = !matches!(relocation.kind(), RelocationKind::GotRelative | RelocationKind::Got)
         && relocation.subtractor().is_none();
     let address = symbol_address(file, &symbol).filter(|_| is_direct);
+    // Before an immediate, Mach-O has kinds of its own. What is in place already allows for that.
+    let is_before_immediate = file.architecture() == Architecture::X86_64
+        && matches!(
+            relocation.flags(),
+            RelocationFlags::MachO {
+                r_type: X86_64_RELOC_SIGNED_1 | X86_64_RELOC_SIGNED_2 | X86_64_RELOC_SIGNED_4,
+                ..
+            }
+        );
+    let addend = if is_before_immediate { -4 } else { relocation.addend() };
     Some(Fixup {
         at: section.wrapping_add(offset),
-        target: address
-            .map(|address| address.wrapping_add(in_place).wrapping_add_signed(relocation.addend())),
+        target: address.map(|address| address.wrapping_add(in_place).wrapping_add_signed(addend)),
         symbol: symbol
             .name()
             .ok()
             .filter(|_| symbol.kind() != SymbolKind::Section)
             .unwrap_or_default(),
-        is_relative: matches!(
-            relocation.kind(),
-            RelocationKind::Relative | RelocationKind::PltRelative
-        ),
+        is_relative: is_before_immediate
+            || matches!(relocation.kind(), RelocationKind::Relative | RelocationKind::PltRelative),
     })
 }
 

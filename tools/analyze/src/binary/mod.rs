@@ -13,7 +13,7 @@ use std::fmt;
 
 use object::read::archive::ArchiveFile;
 use object::read::macho::{FatArch, MachOFatFile32, MachOFatFile64};
-use object::{Architecture, File, FileKind, Object};
+use object::{Architecture, File, FileKind, Object, ObjectKind};
 use specbake::instructions::Isa;
 
 use self::code::Finder;
@@ -21,6 +21,7 @@ use self::functions::Functions;
 use self::image::Image;
 use self::machine::Machine;
 use crate::flow::Body;
+use crate::report::Home;
 use crate::symbols::Function;
 use crate::{Analyzer, Error, Loop, Samples, decode};
 
@@ -113,6 +114,8 @@ impl<'d> Binary<'d> {
         if all == 0 {
             let why = if lost > 0 {
                 "is cut short before its code"
+            } else if own.members.iter().any(Member::is_debug_file) {
+                "has only debug information; give the program, and this file with `--debug`"
             } else {
                 "has no code; with `-flto`, give the linked program"
             };
@@ -137,12 +140,15 @@ impl<'d> Binary<'d> {
 
     /// Leaves out the functions that have none of `samples`, which spares a large binary most of its time.
     pub fn narrow_to(&mut self, samples: &Samples) {
-        for Member { image, functions, is_wanted, .. } in &mut self.members {
-            for function in &functions.names {
-                let extent = &functions.extents[function.start];
-                is_wanted[function.start] =
-                    samples.touch(function, image.shown(extent.start)..image.shown(extent.end));
+        let mut found = 0.0;
+        for member in &mut self.members {
+            for (at, extent) in member.functions.extents.iter().enumerate() {
+                let weight = samples.of_function(&member.home(at), extent.end - extent.start);
+                (member.is_wanted[at], found) = (weight > 0.0, found + weight);
             }
+        }
+        if found < samples.of_program() / 2.0 {
+            self.warnings.push("most of its samples are in none of its functions, so the profile may be of another build".into());
         }
     }
 
@@ -193,6 +199,12 @@ impl<'d> Binary<'d> {
     pub fn build_id(bytes: &[u8]) -> Option<&[u8]> {
         File::parse(bytes).ok().filter(|file| !file.has_debug_symbols())?.build_id().ok()?
     }
+
+    /// The name of the file that `objcopy` has moved a binary's debug information to.
+    pub fn debug_link(bytes: &[u8]) -> Option<&str> {
+        let file = File::parse(bytes).ok().filter(|file| !file.has_debug_symbols())?;
+        str::from_utf8(file.gnu_debuglink().ok()??.0).ok()
+    }
 }
 
 impl<'d> Member<'d> {
@@ -223,6 +235,28 @@ impl<'d> Member<'d> {
         let functions = Functions::new(&image, debug.as_ref());
         Ok(Self { isa, is_wanted: vec![true; functions.names.len()], functions, image, debug })
     }
+
+    fn is_debug_file(&self) -> bool {
+        self.image.file.has_debug_symbols() && self.image.file.kind() != ObjectKind::Relocatable
+    }
+
+    /// Of the function at this position.
+    fn home(&self, at: usize) -> Home {
+        let start = self.functions.extents[at].start;
+        let home = self.functions.names[at].home(Some(self.image.shown(start)));
+        let name = if home.is_unnamed { self.made_up_name(at) } else { home.name };
+        Home { name, in_file: self.image.in_file(start), ..home }
+    }
+
+    fn made_up_name(&self, at: usize) -> String {
+        format!("sub_{:x}", self.image.shown(self.functions.extents[at].start))
+    }
+
+    /// The function without a symbol that reports call `name`.
+    fn unnamed(&self, name: &str) -> Option<usize> {
+        let is_it = |at: usize| name.starts_with("sub_") && self.made_up_name(at) == name;
+        self.functions.names.iter().position(|it| it.symbol.is_empty() && is_it(it.start))
+    }
 }
 
 impl Analyzer<'_> {
@@ -247,7 +281,9 @@ impl Analyzer<'_> {
         }
         let names =
             |member: &'s Member<'_>| member.functions.names.iter().chain(&member.functions.aliases);
-        let test = function.map(|wanted| {
+        let unnamed = |member: &Member<'_>| member.unnamed(function?.trim());
+        let is_unnamed = members.iter().any(|member| unnamed(member).is_some());
+        let test = function.filter(|_| !is_unnamed).map(|wanted| {
             let test = Function::test_for(wanted.trim(), members.iter().copied().flat_map(names));
             test.ok_or_else(|| {
                 Error(format!(
@@ -267,6 +303,9 @@ impl Analyzer<'_> {
                 names(member).filter(is_wanted).map(|function| function.start).collect();
             functions.sort_unstable();
             functions.dedup();
+            if is_unnamed {
+                functions = unnamed(member).into_iter().collect();
+            }
             work.push((member, functions));
         }
         let machine = move || -> Result<Box<dyn Machine>, Error> {

@@ -12,6 +12,8 @@ use crate::symbols::{Function, never_returns};
 pub struct Disassembly<'s> {
     /// Whether objdump's opening lines have been seen.
     has_banner: bool,
+    /// The same for those of `otool -tV` and `llvm-objdump --macho`, whose headings are plain labels.
+    is_otool: bool,
     /// Whether functions have headings. Else each line may say which it is in.
     has_headings: bool,
     /// In a function that is listed without addresses.
@@ -39,10 +41,12 @@ impl<'s> Disassembly<'s> {
         out: &mut Builder<'s, '_>,
     ) -> Result<bool, Error> {
         self.has_banner |= line.starts_with("Disassembly of section ");
+        self.is_otool |= line == "(__TEXT,__text) section";
+        let plain = line.strip_suffix(':').filter(|_| self.is_otool);
         let unplaced = margin::split_unplaced_heading(line, self.has_banner);
         if let Some(label) = unplaced.filter(|name| is_made_up(name)) {
             out.label(number, label)?;
-        } else if let Some(symbol) = margin::split_heading(line).or(unplaced) {
+        } else if let Some(symbol) = margin::split_heading(line).or(unplaced).or(plain) {
             out.start_disassembly();
             out.listing.functions.push(Function::new(symbol, out.listing.lines.len()));
             let Place { symbol, offset } = Place::new(symbol);

@@ -347,6 +347,17 @@ impl Chain {
         self.edges.iter().map(|&edge| self.between_instructions(edge))
     }
 
+    /// For each instruction, whether it may work on what was loaded. A base that a load advances is not.
+    pub fn follows_loads(&self, body: &[Instruction<'_>]) -> Vec<bool> {
+        let mut is_loaded: Vec<_> = body.iter().map(|one| one.opcode.loads).collect();
+        is_loaded.resize(self.nodes.len(), false);
+        // Twice, as a value may have been loaded in the iteration before.
+        for edge in self.edges.iter().chain(&self.edges) {
+            is_loaded[edge.to as usize] |= is_loaded[edge.from as usize];
+        }
+        is_loaded
+    }
+
     /// Those on the slowest cycle.
     pub fn critical_edges(&self) -> impl Iterator<Item = Edge> {
         self.critical

@@ -20,7 +20,7 @@ use specbake::instructions::{InstructionTable, PortGroup};
 use specbake_isa::Trait;
 
 use self::addresses::Addresses;
-pub(crate) use self::addresses::STACK;
+pub(crate) use self::addresses::{Access, STACK};
 use self::aliasing::Aliasing;
 pub(crate) use self::chain::{Cause, Chain, Edge};
 use self::forwarding::Forwarding;

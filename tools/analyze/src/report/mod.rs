@@ -10,6 +10,7 @@ mod html;
 mod json;
 mod notes;
 mod place;
+mod reach;
 pub(crate) mod script;
 mod summary;
 mod text;
@@ -30,6 +31,7 @@ pub use self::html::html;
 pub use self::notes::{Note, NoteKind};
 pub use self::place::SourceLine;
 pub(crate) use self::place::{Home, Numbering};
+pub(crate) use self::reach::Reach;
 pub use self::summary::Summary;
 pub use self::timeline::Stage;
 use self::walker::Walker;
@@ -54,8 +56,7 @@ pub struct Loop<'a> {
     /// The addresses of the first and last instruction of each block, where they are known.
     pub(crate) extents: Vec<RangeInclusive<u64>>,
     stride: Option<i64>,
-    /// Whether the stride is of accesses, not of a counter.
-    pub(crate) moves_through_memory: bool,
+    pub(crate) reach: Reach,
     path_count: usize,
     is_sampled: bool,
     cheapest: Path<'a>,
@@ -116,7 +117,7 @@ impl<'a> Loop<'a> {
             source: excerpt.source(),
             extents: body.blocks.iter().filter_map(extent).collect(),
             stride,
-            moves_through_memory: !analyzer.addresses.accesses.is_empty(),
+            reach: Reach::new(&cheapest.rows, &analyzer.addresses.accesses, stride),
             path_count: body.paths.len(),
             is_sampled: body.is_sampled,
             cheapest,
@@ -137,8 +138,8 @@ impl<'a> Loop<'a> {
         self.home.as_ref().map(|home| &*home.name)
     }
 
-    /// Where it is in the source, if debug information tells. Code that is inlined from a standard
-    /// library counts where it is used.
+    /// Where it is in the source, if debug information tells. In a binary, code that is inlined from
+    /// a standard library counts where it is used.
     pub fn source(&self) -> Option<&SourceLine> {
         self.source.as_ref()
     }
@@ -175,7 +176,7 @@ impl<'a> Loop<'a> {
     /// Its cycles over its stride, if that is of accesses to memory.
     pub fn cycles_per_byte(&self) -> Option<f32> {
         self.stride
-            .filter(|_| self.moves_through_memory)
+            .filter(|_| self.reach.accesses > 0)
             .map(|stride| self.cycles() / stride.unsigned_abs() as f32)
     }
 

@@ -223,12 +223,7 @@ impl<'n, 'a> Notes<'n, 'a> {
     }
 
     /// `stays` says whether both ways from a branch are in the loop.
-    pub fn add_doubts(&mut self, stays: impl Fn(usize) -> bool) {
-        let mut is_loaded: Vec<_> = self.body.iter().map(|one| one.opcode.loads).collect();
-        // Twice, as a value may have been loaded in the iteration before.
-        for edge in self.path.edges.iter().chain(&self.path.edges) {
-            is_loaded[edge.to as usize] |= is_loaded[edge.from as usize];
-        }
+    pub fn add_doubts(&mut self, is_loaded: &[bool], stays: impl Fn(usize) -> bool) {
         // A branch that leaves is wrong once at most, unless it is the only way out and so ends
         // each run of the loop at a time that the data sets.
         let branches = self.body.iter().filter(|one| one.opcode.flow == Flow::Branch).count();

@@ -67,6 +67,8 @@ pub(crate) struct Home {
     pub name: String,
     pub symbol: String,
     pub address: Option<u64>,
+    /// Where it starts in a linked file.
+    pub in_file: Option<u64>,
     /// Whether the name was made from the address, for want of a symbol.
     pub is_unnamed: bool,
 }

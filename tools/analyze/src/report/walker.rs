@@ -82,7 +82,9 @@ impl<'a> Walker<'_, '_, '_, 'a> {
         let mut notes = Notes::new(path, body);
         notes.add_dependencies();
         notes.add_throughput(pace, ports.closed != 0, |at| ports.is_fused(body, at));
-        notes.add_doubts(|at| path.rows[at].is_inner_branch);
+        notes.add_doubts(&self.analyzer.chain.follows_loads(body), |at| {
+            path.rows[at].is_inner_branch
+        });
         notes.finish()
     }
 }

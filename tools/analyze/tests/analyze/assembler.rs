@@ -70,6 +70,8 @@ const LISTINGS: &[(&str, &str)] = &[
     ("<f>:|\t48 f7 f1\tdiv %rcx|\t48 0f|\t48 0f af c3\tM|\t75 fa\tjne <f+0x5>|\tc3\tret", "f, lines 4-5: 3 to 3"),
     ("00 <f>:|0:\tdiv %rcx|<L0>:|3:\timul\t, %rax <k>|b:\tjne\t <L0>|d:\tret", "f, 3, lines 4-5: 3 to 3"),
     ("(gdb) x/3i $pc|=> 0x10 <f+16>:\tM|   0x14 <f+20>:\tjne 0x10 <f+16>|   0x16 <g>:\tret", "f, 10, lines 2-3: 3 to 3"),
+    ("a:|(__TEXT,__text) section|_f:|0:\tret|_g:|1:\tM|5:\tjne 0x1", "_g, 1, lines 6-7: 3 to 3"),
+    (".L1: imul rax, rbx ; inc total|dec rcx ; loop counter|jne .L1", ".L1, lines 1-3: 3 to 3"),
     (".L1: M|jne .L1|.end|.L2: jne .L2", ".L1, lines 1-2: 3 to 3"),
 ];
 
@@ -94,6 +96,8 @@ fn what_is_not_expanded_is_refused_with_its_line() {
         ("# if N > 1|M|# endif", "line 1: `#if` is for"),
         ("M|#define N 8", "line 2: `#define` is for"),
         ("#include <sys/asm.h>|M", "line 1: `#include` is for"),
+        ("M|%rep 4|M|%endrep", "line 2: NASM's repeats"),
+        ("times 4 imul rax, rbx", "line 1: NASM's repeats"),
         (".include \"a.s\"", "line 1: `.include` is not followed"),
         ("M|.rept N|M|.endr", "line 2: `N` has no known value"),
         ("M|.rept 2|M", "line 2: this has no `.endr`"),

@@ -51,7 +51,7 @@ fn every_format_gives_the_loops_of_the_compilers_own_output() {
             Analyzer::new(table).loops(&listing, None).unwrap().iter().map(figures).collect();
         assert_eq!(
             expected.iter().map(|it| it.4).collect::<Vec<_>>(),
-            [Some(4), Some(10)],
+            [Some(4), Some(10), Some(29)],
             "{compiler}"
         );
         for output in outputs {
@@ -71,8 +71,12 @@ fn stripped_foreign_and_archived_files() {
     let stripped = compiled("gcc -shared -nostdlib -fvisibility=hidden -s");
     assert!(Binary::parse(&stripped, None).unwrap().warnings().any(|it| it.contains("stripped")));
     assert!(
-        loops_of(&ZNVER3, &stripped).iter().map(|it| &it.function().unwrap()[..4]).eq(["sub_"; 2])
+        loops_of(&ZNVER3, &stripped).iter().map(|it| &it.function().unwrap()[..4]).eq(["sub_"; 3])
     );
+    let (binary, mut analyzer) = (Binary::parse(&stripped, None).unwrap(), Analyzer::new(&ZNVER3));
+    let first = loops_of(&ZNVER3, &stripped).remove(0);
+    assert_eq!(analyzer.binary_loops(&binary, first.function()).unwrap().count(), 1);
+    assert_eq!(loops_of(&ZNVER3, &compiled("gcc -shared -fPIC -s")).len(), 3);
     let refusal = Analyzer::new(&NEOVERSE_V2)
         .binary_loops(&Binary::parse(&stripped, None).unwrap(), None)
         .err()
@@ -104,7 +108,7 @@ fn stripped_foreign_and_archived_files() {
     for name in ["a.a", "a.dll"] {
         let found = loops_of(&ZNVER3, &std::fs::read(folder.path(name)).unwrap());
         assert!(
-            found.iter().map(Loop::function).eq([Some("sum"), Some("run")]),
+            found.iter().map(Loop::function).eq(["sum", "run", "stir"].map(Some)),
             "{name}: {found:?}"
         );
     }

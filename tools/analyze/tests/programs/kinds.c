@@ -1,4 +1,4 @@
-/* A sum, and a jump table. */
+/* A sum, a jump table, and a chain through a global. */
 double sum(const double *a, long n) {
     double s = 0;
     for (long i = 0; i < n; i++)
@@ -21,4 +21,11 @@ long run(const unsigned char *p, long x) {
         case 10: x += p[3]; break;
         default: __builtin_trap();
     }
+}
+
+__attribute__((visibility("hidden"))) volatile int state;
+
+void stir(int n) {
+    for (int i = 0; i < n; i++)
+        state = state * 77 + i;
 }

@@ -44,7 +44,8 @@ fn debug_file(path: &Path, bytes: &[u8]) -> Option<PathBuf> {
             Binary::build_id(bytes)?.iter().map(|byte| format!("{byte:02x}")).collect();
         Some(PathBuf::from(format!("/usr/lib/debug/.build-id/{}/{}.debug", id.get(..2)?, &id[2..])))
     };
-    [Some(Path::new(&bundle).join(path.file_name()?)), by_id()]
+    let by_link = Binary::debug_link(bytes).map(|name| path.with_file_name(name));
+    [Some(Path::new(&bundle).join(path.file_name()?)), by_id(), by_link]
         .into_iter()
         .flatten()
         .find(|path| path.is_file())

@@ -173,7 +173,7 @@ impl Job<'_> {
             };
             ensure!(
                 !loops.is_empty(),
-                "no sample of the profile is in a loop of this code; is it of the same build?"
+                "no sample of the profile is in a loop of this code; is it of the same build? For a stripped program, give `perf script --show-mmap-events`"
             );
             if self.args.measure {
                 ensure!(
@@ -275,6 +275,7 @@ impl Job<'_> {
                 .chain(&args.debug)
                 .chain(&args.machine.table),
         )?;
+        let mut sources = Vec::new();
         let page = self.loops(table, Some(MAX_ON_PAGE), |loops| {
             let loops: Vec<_> = loops.map(|found| self.explain(&mut analyzer, found)).collect();
             let cut = if args.top.is_none() && loops.len() == MAX_ON_PAGE {
@@ -285,7 +286,9 @@ impl Job<'_> {
             let source = |name: &str| {
                 // A relative name is from where the compiler ran, which is often beside its output.
                 let places = [Path::new(name).to_owned(), args.file.with_file_name(name)];
-                let file = std::fs::File::open(places.iter().find(|path| path.is_file())?).ok()?;
+                let path = places.into_iter().find(|path| path.is_file())?;
+                let file = std::fs::File::open(&path).ok()?;
+                sources.push(path);
                 specbake_io::read_lossy(file, MAX_SOURCE_MEBIBYTES).ok()
             };
             Ok(specbake_analyze::html(
@@ -294,6 +297,7 @@ impl Job<'_> {
                 source,
             ))
         })?;
+        output.spare(sources)?;
         output.deliver(&page, out)
     }
 

@@ -132,6 +132,11 @@ impl<'s, 't> Assembler<'s, 't> {
                 number,
                 format_args!("the macro `{word}` is not expanded here; {WAY_ROUND}"),
             ))
+        } else if is_nasm_expansion(code) {
+            Err(Error::at(
+                number,
+                "NASM's repeats, macros and conditions are not expanded here; assemble the file, and give the object",
+            ))
         } else if is_directive {
             self.directive(number, name, operands, code)
         } else if is_prefix(code) {
@@ -327,6 +332,14 @@ impl<'s, 't> Assembler<'s, 't> {
         }
         Ok(())
     }
+}
+
+fn is_nasm_expansion(code: &str) -> bool {
+    let starts =
+        |start: &&str| code.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start));
+    let is_data = || code.split_ascii_whitespace().any(|it| ["db", "dw", "dd", "dq"].contains(&it));
+    ["%rep", "%macro", "%if"].iter().any(starts)
+        || ["times ", "times\t"].iter().any(starts) && !is_data()
 }
 
 /// The value in `name = value`, `name == value` or `name .req register`, from its first word and the rest.

@@ -37,7 +37,7 @@ fn refusal(number: usize, word: &str) -> Error {
     Error::at(
         number,
         format_args!(
-            "`#{word}` is for the C preprocessor, which is not run here; pipe the file through `cc -E -x assembler-with-cpp` first"
+            "`#{word}` is for the C preprocessor, which is not run here; pipe the file through `cc -E -x assembler-with-cpp` first, or if it is C, compile it"
         ),
     )
 }

@@ -45,6 +45,9 @@ impl Dialect {
             after = rest;
         }
         let after = after.trim_ascii();
+        if is_x86 && self == Self::Unknown && is_prose(after) {
+            return false;
+        }
         let is_directive =
             after.strip_prefix('.').is_some_and(|it| it.starts_with(char::is_alphabetic));
         let has_operands = |statement: Statement<'_, Operand>| {
@@ -60,4 +63,15 @@ impl Dialect {
             || table.lookup(after).is_ok()
             || Statement::parse(table.isa(), after).is_ok_and(has_operands)
     }
+}
+
+/// Whether it is two plain words, as `loop counter` is, and neither a jump nor work on a register.
+fn is_prose(text: &str) -> bool {
+    let (word, rest) = split_word(text);
+    let has_register = |it: Statement<'_, Operand>| it.operands().iter().any(|it| it.is_register());
+    !rest.is_empty()
+        && rest.chars().all(char::is_alphabetic)
+        && !word.starts_with(['j', 'J'])
+        && !is_prefix(word)
+        && !Statement::parse(Isa::X86, text).is_ok_and(has_register)
 }
