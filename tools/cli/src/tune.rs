@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use anyhow::ensure;
 use specbake::__internal::Printable;
 use specbake::flags::Space;
 use specbake_gen::FlagReader;
@@ -106,8 +107,20 @@ impl Args {
         Ok(tuner)
     }
 
+    /// Before the search, so that its time is not lost.
+    fn check_page(&self, page: &Output) -> anyhow::Result<()> {
+        let Some(file) = page.file() else { return Ok(()) };
+        let folder = std::path::absolute(file)?.with_file_name(".");
+        ensure!(folder.is_dir(), "cannot write `{}`: its folder does not exist", file.display());
+        ensure!(self.html != self.journal, "`--html` and `--journal` must name different files");
+        let commands = [&self.build].into_iter().chain(&self.run).chain(&self.check);
+        let words = commands.flat_map(|it| it.split([' ', '<', ';', '"', '\''])).map(PathBuf::from);
+        page.spare(words.filter(|word| !io::is_stdin(word)).chain(self.journal.clone()))
+    }
+
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let (tuner, page) = (self.tuner()?, self.html.as_deref().map(Output::to));
+        page.iter().try_for_each(|page| self.check_page(page))?;
         let table = FlagReader::new().compiler(&self.cc).read()?.table();
         let steering = self.steering.steer(Space::new(&table), tuner.objective.goal())?;
 
@@ -125,8 +138,6 @@ impl Args {
         } else {
             write!(out, "{tuned}")?;
         }
-        page.map_or(Ok(()), |page| {
-            page.spare(&self.journal).and_then(|()| page.deliver(&tuned.html(), out))
-        })
+        page.map_or(Ok(()), |page| page.deliver(&tuned.html(), out))
     }
 }

@@ -1,5 +1,8 @@
 //! What a build made: its size, and whether it has been seen before.
 
+use std::path::Path;
+use std::{fs, io};
+
 use object::read::archive::ArchiveFile;
 use object::{
     File, Object, ObjectSection, ObjectSymbol, RelocationTarget, SectionFlags, SectionKind,
@@ -14,7 +17,24 @@ pub(crate) struct Contents {
 }
 
 impl Contents {
-    pub fn of(file: &[u8]) -> Self {
+    /// Of a file, or of the binaries in a folder; without any, of all its files.
+    pub fn at(path: &Path) -> io::Result<Self> {
+        if !path.is_dir() {
+            return Ok(Self::of(&fs::read(path)?));
+        }
+        let mut parts = Vec::new();
+        for entry in fs::read_dir(path)? {
+            let entry = entry?;
+            if !entry.file_type()?.is_symlink() {
+                parts.push(Self::at(&entry.path())?);
+            }
+        }
+        let bytes = parts.iter().filter_map(|part| part.bytes).reduce(u64::saturating_add);
+        let counted = parts.iter().filter(|part| part.bytes.is_some() == bytes.is_some());
+        Ok(Self { bytes, digest: counted.map(|part| part.digest).fold(0, u64::wrapping_add) })
+    }
+
+    fn of(file: &[u8]) -> Self {
         let members = match ArchiveFile::parse(file) {
             Ok(archive) => {
                 archive.members().filter_map(|member| member.ok()?.data(file).ok()).collect()

@@ -42,6 +42,9 @@ pub struct Record {
     pub verdict: Verdict,
     /// Its score over the baseline's, unless it failed.
     pub ratio: Option<f64>,
+    /// Why it failed, if it did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
     /// When it ended, from the start of the run.
     pub seconds: f64,
     pub(crate) digest: Option<u64>,

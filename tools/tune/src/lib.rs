@@ -28,6 +28,7 @@ mod hints;
 mod journal;
 mod judge;
 mod point;
+mod printed;
 mod process;
 mod project;
 mod report;

@@ -86,6 +86,9 @@ pub(crate) fn run(line: &str, input: &[u8], limit: Duration) -> io::Result<Ended
         drop(sender);
         (status, time, guard.join().unwrap_or(false))
     });
+    // What it left in the background would compete with the next run.
+    #[cfg(unix)]
+    kill(group);
     running().retain(|&other| other != group);
 
     let failure = match status? {

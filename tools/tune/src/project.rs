@@ -9,11 +9,14 @@ use specbake_io::Temporary;
 
 use crate::artifact::Contents;
 use crate::command::fill;
+use crate::printed::Printed;
 use crate::process::{self, Ended};
 use crate::{Error, Goal, Tuner, Verdict};
 
 /// The baseline's build or run may take so long, unless the user says otherwise.
 const FIRST_LIMIT: Duration = Duration::from_secs(3600);
+/// The most runs of the baseline that show which numbers vary with its figure.
+const FIRST_RUNS: usize = 5;
 /// So many bytes of a failed command's output are shown.
 const SHOWN: usize = 4000;
 
@@ -42,31 +45,6 @@ impl Objective {
     pub(crate) fn score(&self, figure: f64) -> f64 {
         if let Self::Most(_) = self { 1.0 / figure } else { figure }
     }
-
-    /// The number that a run printed, and the rest of its output without that line.
-    fn split(&self, output: &str) -> Option<(f64, String)> {
-        let (Self::Least(label) | Self::Most(label)) = self else {
-            return Some((0.0, output.to_owned()));
-        };
-        let numbers = |text: &str| {
-            let words = text.split(|c: char| !c.is_ascii_digit() && !".eE+-".contains(c));
-            Vec::from_iter(words.filter_map(|word| {
-                word.trim_matches(|c: char| !c.is_ascii_digit() && c != '.' && c != '-')
-                    .trim_end_matches(['.', '-'])
-                    .parse::<f64>()
-                    .ok()
-            }))
-        };
-        let number_in = |line: &str| match &**label {
-            "" => numbers(line).pop(),
-            label => numbers(line.split_once(label)?.1).into_iter().next(),
-        };
-        let mut lines: Vec<_> = output.lines().collect();
-        let at = lines.iter().rposition(|line| number_in(line).is_some())?;
-        let number =
-            number_in(lines.remove(at)).filter(|number| number.is_finite() && *number > 0.0)?;
-        Some((number, lines.join("\n")))
-    }
 }
 
 /// Why a setting is of no use.
@@ -89,6 +67,16 @@ impl Failure {
             why: format!("its {what} {failure}"),
             output: [ended.stdout, ended.stderr].concat(),
         })
+    }
+
+    /// In one line, with the first that the command printed of an error.
+    pub fn reason(&self) -> String {
+        let output = String::from_utf8_lossy(&self.output);
+        let error = output.lines().find(|line| line.contains("error"));
+        match error.or(output.lines().rfind(|line| !line.trim().is_empty())) {
+            Some(line) => format!("{}: {:.200}", self.why, line.trim()),
+            None => self.why.clone(),
+        }
     }
 
     /// For a setting that must work.
@@ -118,6 +106,9 @@ pub(crate) struct Built {
 impl Built {
     /// Writes the file anew. Where its pages lie in memory can make a steady difference of a percent.
     pub fn refresh(&self) -> io::Result<()> {
+        if self.path.is_dir() {
+            return Ok(());
+        }
         let copy = self.path.with_extension("copy");
         fs::copy(&self.path, &copy).and_then(|_| fs::rename(copy, &self.path))
     }
@@ -130,7 +121,7 @@ pub(crate) struct Project<'t> {
     build_limit: Duration,
     run_limit: Duration,
     /// What the baseline prints, unless the user checks.
-    expected: Option<String>,
+    expected: Option<Printed>,
 }
 
 impl<'t> Project<'t> {
@@ -138,6 +129,7 @@ impl<'t> Project<'t> {
     pub fn new(tuner: &'t Tuner, baseline: &[String]) -> Result<(Self, Built), Error> {
         let make = || {
             let parent = tuner.folder.clone().unwrap_or_else(std::env::temp_dir);
+            fs::create_dir_all(&parent)?;
             std::path::absolute(
                 tempfile::Builder::new().prefix("specbake-tune").tempdir_in(parent)?.keep(),
             )
@@ -158,9 +150,16 @@ impl<'t> Project<'t> {
         // Builds that share the machine take longer, and so do some settings.
         own.build_limit = Duration::from_secs(10) + built.time * 10 * tuner.jobs.min(64) as u32;
         if tuner.run.is_some() {
-            let (first, second) =
+            let (mut first, mut second) =
                 (own.run(&built).map_err(fatal)?, own.run(&built).map_err(fatal)?);
-            if first.output != second.output && tuner.check.is_none() {
+            let reports_figure =
+                matches!(tuner.objective, Objective::Least(_) | Objective::Most(_));
+            for _ in (2..FIRST_RUNS).filter(|_| reports_figure) {
+                first.output.allow_for(&second.output);
+                second = own.run(&built).map_err(fatal)?;
+            }
+            first.output.allow_for(&second.output);
+            if !first.output.admits(&second.output) && tuner.check.is_none() {
                 return Err(Error::new(
                     "the baseline prints something else each time, so a wrong program cannot be told; give `--check`",
                 ));
@@ -184,10 +183,9 @@ impl<'t> Project<'t> {
         let line = fill(&self.tuner.build, flags, &path.to_string_lossy());
         let ended =
             Failure::of("build", Verdict::NotBuilt, process::run(&line, &[], self.build_limit)?)?;
-        let file = fs::read(&path).map_err(|error| {
+        let contents = Contents::at(&path).map_err(|error| {
             Failure::new(Verdict::NotBuilt, format!("its build left no file at {{out}}: {error}"))
         })?;
-        let contents = Contents::of(&file);
         if self.tuner.objective == Objective::Size && contents.bytes.is_none_or(|bytes| bytes == 0)
         {
             return Err(Failure::new(
@@ -206,13 +204,16 @@ impl<'t> Project<'t> {
         // Bytes that are no text must differ as text too.
         let text = String::from_utf8(ended.stdout.clone())
             .unwrap_or_else(|_| ended.stdout.escape_ascii().to_string());
-        let no_number = || Failure {
-            output: ended.stdout.clone(),
-            ..Failure::new(Verdict::Wrong, "its run prints no such number above 0")
+        let text = text.replace(&*out, "{out}");
+        let (number, output) = match objective {
+            Objective::Least(label) | Objective::Most(label) => Printed::with_figure(&text, label)
+                .map_err(|why| Failure {
+                    output: [&*ended.stdout, &ended.stderr].concat(),
+                    ..Failure::new(Verdict::Wrong, why)
+                })?,
+            _ => (0.0, Printed::whole(&text)),
         };
-        let (number, output) =
-            objective.split(&text.replace(&*out, "{out}")).ok_or_else(no_number)?;
-        if self.expected.as_ref().is_some_and(|expected| *expected != output) {
+        if self.expected.as_ref().is_some_and(|expected| !expected.admits(&output)) {
             return Err(Failure::new(Verdict::Wrong, "its run prints something else than before"));
         }
         let figure = if *objective == Objective::Time { ended.time.as_secs_f64() } else { number };
@@ -244,6 +245,11 @@ impl<'t> Project<'t> {
         }
     }
 
+    /// Whether it is run, and yet only its exit status could show it to be wrong.
+    pub fn is_silent(&self) -> bool {
+        self.expected.as_ref().is_some_and(Printed::is_empty)
+    }
+
     pub fn is_exact(&self) -> bool {
         self.tuner.objective == Objective::Size
     }
@@ -252,7 +258,7 @@ impl<'t> Project<'t> {
 struct Run {
     score: f64,
     /// What must be the same in every run.
-    output: String,
+    output: Printed,
     printed: Vec<u8>,
     time: Duration,
 }

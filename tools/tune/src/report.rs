@@ -5,6 +5,7 @@ use std::fmt;
 
 use askama::Template;
 use serde::Serialize;
+use specbake::__internal::Printable;
 use specbake::Choice;
 
 use crate::{Objective, Record, Verdict};
@@ -40,6 +41,8 @@ pub struct Tuned {
     /// Each trial, in order. As JSON, how many had each verdict.
     #[serde(serialize_with = "serialize_counts")]
     pub trials: Vec<Record>,
+    /// What to know before trusting it, each with what to do.
+    pub notes: Vec<String>,
     #[serde(skip)]
     objective: Objective,
 }
@@ -69,6 +72,7 @@ impl Tuned {
             interval: None,
             shares: Vec::new(),
             trials: Vec::new(),
+            notes: Vec::new(),
             objective,
         }
     }
@@ -123,13 +127,25 @@ impl Tuned {
             .iter()
             .map(|(verdict, count)| format!("{count} {}", verdict.name().replace('_', " ")))
             .collect();
-        let is_idle = self.trials.len() >= 10 && counts.keys().eq([&Verdict::Seen]);
-        let hint = if is_idle {
-            " No flag changed the binary; does the build use `{flags}`, and build anew each time?"
-        } else {
-            ""
-        };
-        format!("{} trials: {}.{hint}", self.trials.len(), parts.join(", "))
+        format!("{} trials: {}.", self.trials.len(), parts.join(", "))
+    }
+
+    pub(crate) fn add_notes(&mut self, is_silent: bool) {
+        let reasons = Vec::from_iter(self.trials.iter().filter_map(|trial| trial.reason.as_ref()));
+        if 2 * reasons.len() > self.trials.len() {
+            self.notes.push(format!("Most trials failed. In the first, {}", Printable(reasons[0])));
+        } else if self.trials.len() >= 3 && counts(&self.trials).keys().eq([&Verdict::Seen]) {
+            self.notes.push(
+                "No flag changed `{out}`; does the build use `{flags}`, and build anew each time?"
+                    .into(),
+            );
+        }
+        if is_silent {
+            self.notes.push("The program prints no result, so only its exit status was compared; give `--check`.".into());
+        }
+        if self.shares.iter().any(|it| it.share.is_none()) {
+            self.notes.push("Flags with `?` were not timed apart from the rest; a larger budget leaves time for that.".into());
+        }
     }
 
     /// One page that needs no network, with a plot of the search's progress.
@@ -163,7 +179,9 @@ impl Share {
 
 impl fmt::Display for Tuned {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}\n{}\n", self.verdict(), self.tally())?;
+        writeln!(f, "{}\n{}", self.verdict(), self.tally())?;
+        self.notes.iter().try_for_each(|note| writeln!(f, "{note}"))?;
+        writeln!(f)?;
         if !self.shares.is_empty() {
             writeln!(f, "Share Flag")?;
             self.shares

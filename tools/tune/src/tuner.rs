@@ -130,6 +130,7 @@ impl Tuner {
             run.conclude(steering, best, &mut tuned)?;
         }
         tuned.trials = run.records;
+        tuned.add_notes(project.is_silent());
         Ok(tuned)
     }
 
@@ -247,9 +248,14 @@ impl Run<'_> {
     ) -> Result<Record, Error> {
         self.install(best)?;
         let digest = built.as_ref().ok().map(|built| built.contents.digest);
+        let mut reason = None;
+        let mut failed = |failure: Failure| {
+            reason = Some(failure.reason());
+            (failure.verdict, None)
+        };
         let (verdict, ratio) = match (built, digest.and_then(|digest| self.seen.get(&digest))) {
             (_, Some(&ratio)) => (Verdict::Seen, ratio),
-            (Err(failure), _) => (failure.verdict, None),
+            (Err(failure), _) => failed(failure),
             (Ok(built), _) => {
                 match self.judge.race(&built, self.incumbent.as_ref().unwrap_or(self.baseline)) {
                     Ok(ratio) if ratio < 1.0 => {
@@ -257,12 +263,12 @@ impl Run<'_> {
                         (Verdict::Better, Some(self.ratio * ratio))
                     }
                     Ok(ratio) => (Verdict::NoBetter, Some(self.ratio * ratio)),
-                    Err(failure) => (failure.verdict, None),
+                    Err(failure) => failed(failure),
                 }
             }
         };
         let record =
-            Record { flags: flags.into(), verdict, ratio, seconds: self.seconds(), digest };
+            Record { flags: flags.into(), verdict, ratio, reason, seconds: self.seconds(), digest };
         self.journal
             .append(&record)
             .map_err(|error| Error::new(format!("cannot write the journal: {error}")))?;
@@ -328,7 +334,9 @@ impl Run<'_> {
         let least = if self.project.is_exact() { 0.0 } else { LEAST_GAIN / 4.0 };
         tuned.interval = Some([1.0 - fresh.interval[1], 1.0 - fresh.interval[0]]);
         if 1.0 - fresh.interval[1] > least {
-            let all: f64 = losses.values().sum();
+            let is_complete = best.beyond(&steering.start).all(|key| losses.contains_key(key));
+            let whole_gain = if is_complete { 0.0 } else { 1.0 / fresh.ratio - 1.0 };
+            let all = losses.values().sum::<f64>().max(whole_gain);
             let share = |key| Share {
                 flag: best.get(key).unwrap_or(key).to_owned(),
                 share: losses.get(key).map(|loss| loss / all),

@@ -114,10 +114,35 @@ fn what_cannot_work_is_refused_with_its_cause() {
         ("--exclude=-fnothing", "names no option"),
         ("--allow=luck", "nor one of the hazards"),
         ("--check=false", "its check ended with"),
+        ("--html=no/such/page.html", "its folder does not exist"),
+        (&format!("--html={}", text(&scratch.write("build", BUILD))), "is an input"),
     ] {
         let message = tune(&scratch, &[argument]).refused();
         assert!(message.contains(cause), "{argument}: {message}");
     }
+}
+
+#[test]
+fn a_folder_may_be_built_and_what_is_doubtful_gets_a_note() {
+    let scratch = Scratch::default();
+    let mut args = toy(&scratch);
+    let mut report = |build: &str, command: &str| {
+        (args[4], args[6]) = (build.to_owned(), command.to_owned());
+        run(&Vec::from_iter(
+            args.iter().map(String::as_str).chain(["--trials=9", "--exclude=-flto"]),
+        ))
+        .ok()
+    };
+    let build =
+        format!("mkdir {{out}} && sh {} {{out}}/part {{flags}}", text(&scratch.path("build")));
+    assert!(report(&build, "sh {out}/part").ends_with("\n-O3 -funroll-loops\n"));
+    let lingering = format!("sleep 60 & echo $! > {}; echo took 1", text(&scratch.path("child")));
+    let failing = report("test {flags} && touch {out}", &lingering);
+    assert!(
+        failing.contains("Most trials failed. In the first, its build ended with"),
+        "{failing}"
+    );
+    assert_child_ends(&scratch);
 }
 
 #[test]
