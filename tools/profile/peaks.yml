@@ -16,6 +16,7 @@ columns:
 rows:
   - {name: v100, words: [v100], fp64: 7.8, fp32: 15.7, half: 125, bandwidth: 900}
   - {name: v100-pcie, words: [v100, pcie], fp64: 7, fp32: 14, half: 112, bandwidth: 900}
+  - {name: v100s, words: [v100s], fp64: 8.2, fp32: 16.4, half: 130, bandwidth: 1134}
   - {name: t4, words: [t4], fp32: 8.1, half: 65, byte: 130, bandwidth: 320}
   - {name: a10, words: [a10], fp32: 31.2, tf32: 62.5, half: 125, byte: 250, bandwidth: 600}
   - {name: a100-40gb, words: [a100, 40gb], fp64: 19.5, fp32: 19.5, tf32: 156, half: 312, byte: 624, bandwidth: 1555}
@@ -25,6 +26,8 @@ rows:
   - {name: l40, words: [l40], fp32: 90.5, tf32: 90.5, half: 181, byte: 362, bandwidth: 864}
   - {name: l4, words: [l4], fp32: 30.3, tf32: 60, half: 121, byte: 242, bandwidth: 300}
   - {name: l40s, words: [l40s], fp32: 91.6, tf32: 183, half: 362, byte: 733, bandwidth: 864}
+  - {name: a6000, words: [a6000], fp32: 38.7, tf32: 77.4, half: 154.8, byte: 309.7, bandwidth: 768}
+  - {name: rtx3090, words: [rtx, "3090"], fp32: 35.6, tf32: 35.6, half: 142, byte: 284, bandwidth: 936}
   - {name: rtx4090, words: [rtx, "4090"], fp32: 82.6, tf32: 82.6, half: 330.3, byte: 660.6, bandwidth: 1008}
   - {name: h100, words: [h100], fp64: 67, fp32: 67, tf32: 494.7, half: 989.4, byte: 1978.9, bandwidth: 3350}
   - {name: h100-pcie, words: [h100, pcie], fp64: 51, fp32: 51, tf32: 378, half: 756, byte: 1513, bandwidth: 2000}

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
+use specbake::__internal::Printable;
 use specbake::Columns;
 use specbake::columns::{Format, SelectError, terminal_width};
 use specbake_profile::{Activity, Column, Listing, ListingError, Order, Peaks, Profile, Reader};
@@ -13,6 +14,7 @@ use crate::io;
 use crate::output::Output;
 
 const MAX_FORMULAS_MEBIBYTES: u64 = 1;
+const MAX_UNUSED_SHOWN: usize = 10;
 
 /// Show a GPU profile: its kernels, its timeline, its roofline, or what has changed.
 #[derive(clap::Args)]
@@ -130,7 +132,7 @@ impl Args {
         let written = if let Some(old) = &self.view.against {
             listing.write_changes(profile, &self.read(&reader, old)?, out)
         } else if self.view.roofline {
-            let peaks = peaks.context("the profile names no GPU whose peaks are known; give `--gpu NAME` or `--gpu TFLOPS:GB/s`")?;
+            let peaks = peaks.context("the profile names no GPU whose peaks are known, or unlike ones; give `--gpu NAME` or `--gpu TFLOPS:GB/s`")?;
             io::tell(format_args!("note: the peaks are those of {}", peaks.name()));
             listing.write_roofline(profile, &peaks, out)
         } else {
@@ -148,6 +150,7 @@ impl Args {
                 "note: flops and bytes are estimated for {:.1}% of the kernels' time",
                 100.0 * profile.estimated_share()
             ));
+            self.explain_missing_estimates(profile, &reader);
             if let flops @ 1.. = profile.flops_without_kernel() {
                 io::tell(format_args!(
                     "note: matrix products of {flops} flops have no kernel, and so no row"
@@ -164,6 +167,20 @@ impl Args {
             }
         }
         Ok(())
+    }
+
+    fn explain_missing_estimates(&self, profile: &Profile, reader: &Reader) {
+        let percent = 100.0 * profile.uncaptured_share();
+        if percent >= 1.0 {
+            let cure = match self.capture.is_empty() {
+                true => "give the trace of their capture with `--capture`",
+                false => "no captured graph has the same kernels",
+            };
+            io::tell(format_args!("note: {percent:.1}% is in graphs without operators; {cure}"));
+        }
+        for name in reader.unused_formulas().take(MAX_UNUSED_SHOWN).map(Printable) {
+            io::tell(format_args!("note: the formula for `{name}` fits no call of an operator"));
+        }
     }
 
     fn reader(&self) -> anyhow::Result<Reader> {
@@ -199,7 +216,10 @@ impl Args {
         };
         let name = quoted(file);
         let mut profile = read().with_context(|| format!("cannot read {name}"))?;
-        ensure!(!profile.kernels().is_empty(), "{name} holds no GPU kernel; was the GPU profiled?");
+        let has_copies =
+            || Activity::of(std::slice::from_ref(&profile)).is_ok_and(|it| !it.devices.is_empty());
+        let has_rows = !profile.kernels().is_empty() || (self.view.timeline && has_copies());
+        ensure!(has_rows, "{name} holds no GPU kernel; was the GPU profiled?");
         if !self.steps.is_empty() {
             let is_wanted = |step| self.steps.iter().any(|range| range.contains(&step));
             profile

@@ -71,7 +71,7 @@ pub struct Gap {
     pub start_ns: u64,
     /// How long it lasts.
     pub idle_ns: u64,
-    /// What the thread that ends it was in for most of it, outermost first.
+    /// What the host was in for most of it, outermost first.
     pub host: Vec<String>,
     /// The kernel or copy that ends it.
     pub next: String,

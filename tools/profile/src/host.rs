@@ -36,21 +36,25 @@ impl Host {
         steps
     }
 
-    /// The innermost spans that last for most of `time`, outermost first, on the thread of `launch`.
+    /// The innermost spans that last for most of `time`, outermost first: on the thread of `launch`, or
+    /// failing that on another. Without any, the span that lasts for the largest part of it.
     pub fn during(&self, time: &Range<i64>, launch: Option<Interval>) -> Vec<&str> {
-        let covers = |own: Interval| {
-            own.end.min(time.end).saturating_sub(own.start.max(time.start))
-                > time.end.saturating_sub(time.start) / 2
+        let overlap = |span: &Span| {
+            span.interval.end.min(time.end).saturating_sub(span.interval.start.max(time.start))
         };
-        // Spans are in the order of their threads and starts.
-        let first = launch.map_or(0, |launch| {
-            self.spans.partition_point(|span| span.interval.thread < launch.thread)
-        });
-        let of_thread = self.spans[first..]
+        let mut around: Vec<_> = self
+            .spans
             .iter()
-            .take_while(|span| launch.is_none_or(|launch| span.interval.thread == launch.thread));
-        let mut around: Vec<_> =
-            of_thread.filter(|span| span.role != Role::Marker && covers(span.interval)).collect();
+            .filter(|span| span.role != Role::Marker && overlap(span) > 0)
+            .collect();
+        let covers = |span: &Span| overlap(span) > time.end.saturating_sub(time.start) / 2;
+        let is_of_launch = |span: &Span| launch.is_some_and(|it| it.thread == span.interval.thread);
+        let rank = |span: &&Span| (covers(span), is_of_launch(span), overlap(span));
+        let Some(best) = around.iter().copied().max_by_key(rank) else { return Vec::new() };
+        around.retain(|&span| {
+            std::ptr::eq(span, best)
+                || (covers(span) && span.interval.thread == best.interval.thread)
+        });
         around.sort_by_key(|span| Reverse(span.interval.end.saturating_sub(span.interval.start)));
         around[around.len().saturating_sub(SHOWN)..]
             .iter()

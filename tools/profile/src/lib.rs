@@ -36,7 +36,7 @@ mod room;
 mod totals;
 mod work;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
@@ -138,6 +138,18 @@ impl Profile {
             / self.nanoseconds().max(1) as f64
     }
 
+    /// The share of that time that is in graphs whose kernels have no operators, for want of their
+    /// [capture](Reader::capture).
+    pub fn uncaptured_share(&self) -> f64 {
+        let launched =
+            self.kernels.chunk_by(|a, b| a.run.launch.is_some() && a.run.launch == b.run.launch);
+        let in_graphs = launched.filter(|together| together.len() > 1).flatten();
+        let bare =
+            in_graphs.filter(|kernel| !kernel.has_estimate() && kernel.origin.operator.is_empty());
+        bare.map(|kernel| kernel.nanoseconds() as f64).sum::<f64>()
+            / self.nanoseconds().max(1) as f64
+    }
+
     /// Keeps only what was launched in some steps: annotations such as `ProfilerStep#5` or `step 5`.
     ///
     /// # Errors
@@ -174,10 +186,14 @@ impl Profile {
         Ok(())
     }
 
-    /// Those of the GPU that the first kernel ran on, if the profile names one that is known.
+    /// Those of the GPUs that the kernels ran on, if the profile names them, and they are known and alike.
     pub fn peaks(&self) -> Option<Peaks> {
-        let own = self.kernels.first().and_then(|kernel| self.gpus.get(&kernel.run.device?));
-        Peaks::of_device(own.or(self.gpus.values().next())?)
+        let devices = BTreeSet::from_iter(self.kernels.iter().map(|kernel| kernel.run.device));
+        let mut all = devices.into_iter().map(|device| {
+            let own = device.and_then(|device| self.gpus.get(&device));
+            Peaks::of_device(own.or(self.gpus.values().next())?)
+        });
+        all.next()?.filter(|first| all.all(|other| other.as_ref() == Some(first)))
     }
 
     /// [`totals`](Self::totals), each with its bound and its share of the peak.

@@ -20,7 +20,8 @@ const PRODUCTS: &str =
     "gemm gemv dot_kernel splitKreduce_kernel reduce_1Block_kernel cutlass Cijk_";
 
 /// Parts of the names of kernels that move data between GPUs, in lower case.
-const COLLECTIVES: &str = "nccl rccl msccl oneccl cross_device_reduce";
+const COLLECTIVES: &str = "nccl rccl msccl oneccl cross_device_reduce deep_ep:: nvshmem \
+    multimem_all one_shot_all_reduce two_shot_all_reduce allreduce_fusion";
 
 /// Parts of the names of kernels that only apply what their template's arguments say.
 const LAUNCHERS: &str = "elementwise_kernel reduce_kernel multi_tensor_apply_kernel kernelPointwiseApply cutlass::Kernel \

@@ -38,6 +38,11 @@ impl Reader {
         self.formulas.add(text).map(|()| self)
     }
 
+    /// The first name of each added formula that has given no estimate in what has been read.
+    pub fn unused_formulas(&self) -> impl Iterator<Item = &str> {
+        self.formulas.unused()
+    }
+
     /// Adds a trace of `torch.profiler` in which graphs are captured, to give their kernels operators and shapes.
     ///
     /// # Errors

@@ -13,6 +13,9 @@ mod sheets {
     specbake::include_spec!("peaks.yml");
 }
 
+/// Words that make a device a part of the card that it names, or another card.
+const OTHER_CARDS: [&str; 3] = ["mig", "laptop", "ti"];
+
 /// A device's name and its chip, as ROCm often gives no name, or `AMD Radeon Graphics`.
 pub(crate) fn described(name: &str, units: Option<i64>, memory: Option<i64>) -> String {
     let gibibytes = (memory.unwrap_or(0) as f64 / f64::from(1 << 30)).round();
@@ -43,6 +46,9 @@ impl Peaks {
     pub(crate) fn of_device(name: &str) -> Option<Self> {
         let name = name.to_ascii_lowercase();
         let words: Vec<_> = name.split(|c: char| !c.is_ascii_alphanumeric()).collect();
+        if words.iter().any(|word| OTHER_CARDS.contains(word)) {
+            return None;
+        }
         let fitting = sheets::TABLE
             .iter()
             .filter(|sheet| sheet.words().iter().all(|word| words.contains(&word)));

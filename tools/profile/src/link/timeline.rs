@@ -15,6 +15,8 @@ use crate::{Error, Kernel, Profile};
 
 /// Python's own limit on recursion is 1,000.
 const MAX_DEPTH: usize = 4096;
+/// A call of the runtime that takes so many nanoseconds may be what a GPU waits for.
+const LONG_CALL: i64 = 20_000;
 
 /// A text in [`Texts`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -218,6 +220,13 @@ impl Timeline {
     ) {
         let [name, inputs, call_stack] = texts.map(|text| self.texts.id(text));
         self.spans.push(Span { interval, role, sequence, name, inputs, call_stack });
+    }
+
+    /// A call of the GPU's runtime, which is kept as a span only if it is long.
+    pub fn add_runtime_call(&mut self, interval: Interval, name: &str) {
+        if interval.end.saturating_sub(interval.start) >= LONG_CALL && !name.is_empty() {
+            self.add_span(interval, Role::Runtime, None, [name, "", ""]);
+        }
     }
 
     /// Puts the spans in order, and gives the kernels in theirs, each with its launch.

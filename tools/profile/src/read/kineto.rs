@@ -15,9 +15,6 @@ use crate::link::schema;
 use crate::link::timeline::{self, Interval, Role, Timeline};
 use crate::roofline::described;
 
-/// A call of the runtime that takes so many nanoseconds may be what a GPU waits for.
-const LONG_CALL: i64 = 20_000;
-
 pub fn read(input: &mut dyn Read, timeline: &mut Timeline) -> Result<(), Error> {
     let mut stream = Stream::new(input);
     let events = |stream: &mut Stream<'_>, timeline: &mut Timeline| {
@@ -195,9 +192,7 @@ impl Event<'_> {
                 if let Some(captures) = &mut timeline.captures {
                     captures.note(&name, &text(self.kernel), interval);
                 }
-                if interval.end.saturating_sub(interval.start) >= LONG_CALL {
-                    timeline.add_span(interval, Role::Runtime, None, [&name, "", ""]);
-                }
+                timeline.add_runtime_call(interval, &name);
                 return Ok(());
             }
             "user_annotation" => Role::Layer,

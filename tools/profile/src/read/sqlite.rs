@@ -10,7 +10,7 @@ use crate::link::schema;
 use crate::link::timeline::{Event, Interval, Timeline};
 
 /// Columns that some versions lack.
-const OPTIONAL: [&str; 2] = ["textId", "text"];
+const OPTIONAL: [&str; 3] = ["textId", "text", "nameId"];
 
 /// A query, with the table that it reads for `{}`. A profile lacks the tables of what was not traced.
 type Query = (&'static [&'static str], &'static str);
@@ -46,8 +46,8 @@ const NSIGHT: Queries = Queries {
     gpus: (&["TARGET_INFO_GPU"], "SELECT id, name FROM {}"),
     launches: (
         &["CUPTI_ACTIVITY_KIND_RUNTIME"],
-        "SELECT globalTid >> 24 & 0xFFFFFF, globalTid & 0xFFFFFF, start, end, correlationId
-         FROM {} WHERE globalTid NOT NULL AND correlationId NOT NULL",
+        "SELECT globalTid >> 24 & 0xFFFFFF, globalTid & 0xFFFFFF, start, end, correlationId, value
+         FROM {} LEFT JOIN StringIds ON StringIds.id = nameId WHERE globalTid NOT NULL AND correlationId NOT NULL",
     ),
     ranges: (
         &["NVTX_EVENTS"],
@@ -83,7 +83,7 @@ const NVPROF: Queries = Queries {
     ),
     launches: (
         &["CUPTI_ACTIVITY_KIND_RUNTIME", "CUPTI_ACTIVITY_KIND_DRIVER"],
-        "SELECT 0, threadId & 0xFFFFFFFF, start, end, correlationId FROM {}",
+        "SELECT 0, threadId & 0xFFFFFFFF, start, end, correlationId, NULL FROM {}",
     ),
     ranges: (
         &["CUPTI_ACTIVITY_KIND_MARKER"],
@@ -133,6 +133,7 @@ pub fn read(path: &Path, timeline: &mut Timeline) -> Result<(), Error> {
     database.each(queries.launches, timeline, |timeline, row| {
         let launch = ((row.get(0)?, row.get(4)?), interval(timeline, row)?);
         timeline.launches.push(launch);
+        timeline.add_runtime_call(launch.1, &text(row, 5)?);
         Ok(())
     })?;
     database.each(queries.ranges, timeline, |timeline, row| {

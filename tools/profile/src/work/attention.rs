@@ -25,6 +25,16 @@ const CAUSAL: [(&str, [usize; 2], bool); 9] = [
     ("flash_attn", [5, 11], true),
 ];
 
+/// Where those that have one have their `window_size_left`.
+const WINDOWS: [(&str, [usize; 2]); 2] = [("flash_attention", [11, 15]), ("flash_attn", [6, 12])];
+
+/// How many earlier keys a query sees, if not all.
+fn window(case: &Case<'_>) -> Option<u128> {
+    let (_, places) = WINDOWS.iter().find(|(name, _)| *name == case.call.stem().0)?;
+    let given = case.call.get(places[usize::from(case.backward)], "window_size_left")?;
+    (*given.integers()?.first()?).try_into().ok()
+}
+
 /// Twice the scores of `queries` and `keys` that a traced call computes.
 fn doubled_scores(case: &Case<'_>, queries: u128, keys: u128) -> u128 {
     let row = CAUSAL.iter().find(|(name, ..)| case.kernel.is_none() && *name == case.call.stem().0);
@@ -38,6 +48,11 @@ fn doubled_scores(case: &Case<'_>, queries: u128, keys: u128) -> u128 {
     let square = queries.min(keys).pow(2);
     match mask {
         None => 2 * queries * keys,
+        Some(true) if keys >= queries => {
+            // A window takes off the triangle of a mask that ends so many keys earlier.
+            let far = window(case).map_or(0, |window| keys.saturating_sub(window));
+            2 * queries * keys - square - (far.pow(2) - far.saturating_sub(queries).pow(2))
+        }
         Some(ends_last) if ends_last == (keys > queries) => 2 * queries * keys - square,
         Some(_) => square,
     }

@@ -16,7 +16,7 @@ pub(super) struct Facts<'a> {
 type Function = fn(Facts<'_>, &[i128]) -> Option<i128>;
 
 /// Each with the number of its arguments.
-const FUNCTIONS: [(&str, usize, Function); 11] = [
+const FUNCTIONS: [(&str, usize, Function); 13] = [
     ("size", 1, |facts, at| sum(facts.argument(at[0])?.tensors().iter().map(Tensor::count))),
     ("bytes", 1, |facts, at| sum(facts.argument(at[0])?.tensors().iter().map(Tensor::bytes))),
     ("width", 1, |facts, at| sum(facts.tensor(at[0]).map(|it| it.element.size()))),
@@ -29,6 +29,10 @@ const FUNCTIONS: [(&str, usize, Function); 11] = [
     ("value", 1, |facts, at| Some((*facts.argument(at[0])?.integers()?.first()?).into())),
     ("all_bytes", 0, |facts, _| sum(facts.call.tensors().map(Tensor::bytes))),
     ("largest", 0, |facts, _| sum(facts.call.tensors().map(Tensor::count).max())),
+    ("touched_bytes", 0, |facts, _| {
+        sum(facts.touched().map(|(it, count)| count * it.element.size()))
+    }),
+    ("most_touched", 0, |facts, _| sum(facts.touched().map(|(_, count)| count).max())),
     ("min", 2, |_, pair| Some(pair[0].min(pair[1]))),
     ("max", 2, |_, pair| Some(pair[0].max(pair[1]))),
     ("matrix", 1, |_, flops| Some(flops[0])),
@@ -46,6 +50,20 @@ impl<'a> Facts<'a> {
 
     fn tensor(self, at: i128) -> Option<&'a Tensor> {
         self.argument(at)?.tensors().first()
+    }
+
+    /// Each tensor with its elements, or if it is a table that follows indices, those of their rows.
+    fn touched(self) -> impl Iterator<Item = (&'a Tensor, u128)> {
+        let earlier = std::iter::once(None).chain(self.call.tensors().map(Some));
+        self.call.tensors().zip(earlier).map(|(tensor, before): (_, Option<&Tensor>)| {
+            let indices = before.filter(|it| it.element.is_integer() && it.element.size() >= 4);
+            match (indices.filter(|it| !it.shape.is_empty()), &*tensor.shape) {
+                (Some(indices), &[rows, width]) => {
+                    (tensor, indices.count().min(rows.into()) * u128::from(width))
+                }
+                _ => (tensor, tensor.count()),
+            }
+        })
     }
 
     /// The sum of the numbers that follow `word` in the annotations, if any does.

@@ -1,6 +1,7 @@
 //! Formulas that are data: the built-in ones of `formulas.txt`, and the user's.
 
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::expression::{Expression, Facts};
 use super::{Call, Unit, Work};
@@ -10,15 +11,16 @@ use crate::kernel::Text;
 
 const MAX_FORMULAS: usize = 10_000;
 
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 struct Formula {
     names: Vec<String>,
     flops: Expression,
     bytes: Expression,
+    is_used: AtomicBool,
 }
 
 /// The first that has an operator's name and can be computed counts.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Formulas(Vec<Formula>);
 
 impl Formulas {
@@ -58,7 +60,15 @@ impl Formulas {
         };
         let mut named =
             self.0.iter().chain(&BUILT_IN.0).filter(|formula| formula.names.iter().any(is_named));
-        named.find_map(|formula| formula.work(Facts { call, layers }))
+        let (formula, work) = named.find_map(|it| Some((it, it.work(Facts { call, layers })?)))?;
+        formula.is_used.store(true, Ordering::Relaxed);
+        Some(work)
+    }
+
+    /// The first name of each that has yet to give an estimate.
+    pub fn unused(&self) -> impl Iterator<Item = &str> {
+        let unused = self.0.iter().filter(|formula| !formula.is_used.load(Ordering::Relaxed));
+        unused.filter_map(|formula| formula.names.first()).map(String::as_str)
     }
 }
 
@@ -73,6 +83,7 @@ impl Formula {
             names: names.replace(',', " ").split_whitespace().map(String::from).collect(),
             flops,
             bytes,
+            is_used: AtomicBool::new(false),
         })
     }
 

@@ -208,7 +208,11 @@ impl Work {
         let case = Case { call, backward, kernel: None, sub: 0, output };
         let work =
             if each.is_some() { pointwise::for_each(&case, formula) } else { formula(&case) };
-        work.map(|work| work.sized(call))
+        let is_complex = case.input().is_some_and(|it| it.element.name.starts_with("complex"));
+        work.map(|work| {
+            let reals = if is_complex && work.unit == Unit::Product { 4 } else { 1 };
+            Self { flops: work.flops.saturating_mul(reals), ..work }.sized(call)
+        })
     }
 
     /// Only the shapes, for a call without a formula.

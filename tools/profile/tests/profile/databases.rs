@@ -58,6 +58,17 @@ fn faults_have_their_place() {
 }
 
 #[test]
+fn a_long_call_of_the_runtime_explains_a_gap() {
+    let sql = format!(
+        "{NSIGHT} ALTER TABLE CUPTI_ACTIVITY_KIND_RUNTIME ADD nameId; INSERT INTO StringIds VALUES (3, 'cudaMalloc');
+        INSERT INTO CUPTI_ACTIVITY_KIND_RUNTIME VALUES (100, 50000, (2 << 24) + 7, 9, 3);
+        UPDATE CUPTI_ACTIVITY_KIND_KERNEL SET start = 60000, end = 60001 WHERE start = 70"
+    );
+    let devices = specbake_profile::Activity::of(&[read(database(&sql))]).unwrap().devices;
+    assert_eq!(devices[1].gaps[0].host, ["cudaMalloc"]);
+}
+
+#[test]
 fn other_versions_of_the_ranges_give_the_same() {
     let sql = format!(
         "{NSIGHT} ALTER TABLE NVTX_EVENTS DROP textId; ALTER TABLE NVTX_EVENTS RENAME TO NVTX_EVENTS_V2"

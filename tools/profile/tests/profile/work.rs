@@ -29,6 +29,7 @@ fn formulas_count_what_is_touched() {
         ("native_layer_norm", json!([[4, 8], "[8]", "", "", "1e-05"]), "256 128"),
         ("_fused_rms_norm_backward", json!([[4, 8], [4, 8], "[8]", [4, 1], [8], ""]), "288 224"),
         ("_grouped_mm", json!([[6, 4], [3, 4, 5], [3]]), "240 228"),
+        ("_grouped_mm", json!([[2, 6], [6, 5], [3]]), "120 144"),
         ("_grouped_mm", json!([[3, 2, 4], [3, 4, 5]]), "240 228"),
         (
             "vllm::inplace_fused_experts",
@@ -36,6 +37,17 @@ fn formulas_count_what_is_touched() {
             "144 160",
         ),
         ("vllm::unified_attention", json!([[3, 2, 4], [3, 1, 4], [3, 1, 4]]), "224 224"),
+        (
+            "_flash_attention_forward",
+            json!([[8, 1, 1], [8, 1, 1], [8, 1, 1], [3], [3], "4", "4", "0.", "False"]),
+            "128 64",
+        ),
+        // A window of 2 leaves 14 of the 32 scores under the diagonal.
+        (
+            "flash_attn::_flash_attn_forward",
+            json!([[1, 8, 1, 1], [1, 8, 1, 1], [1, 8, 1, 1], "0.", "1.", "True", "2"]),
+            "56 64",
+        ),
         // Of 16 scores, a mask from the first key leaves 2, and one to the last leaves 14.
         ("_scaled_dot_product_flash_attention", json!([short, long, long, "0.", "False"]), "64 40"),
         ("_scaled_dot_product_flash_attention", json!([short, long, long, "0.", "True"]), "56 40"),
@@ -64,6 +76,12 @@ fn a_layer_of_experts_is_costed_by_the_calls_inside_it() {
     // The same as when the weights are arguments.
     assert_eq!(layer([8, 3, 4]), ["144 160"]);
     assert_eq!(layer([8, 5, 4]), ["0 0"]);
+}
+
+#[test]
+fn a_compiled_look_up_touches_only_its_rows() {
+    let text = one("x::triton_poi_fused_0", json!([[2], [1000, 4], [2, 4]]));
+    assert_eq!(rows(&read(text.replacen("c10::Half", "int", 1)), "flops,bytes"), ["8 40"]);
 }
 
 #[test]
@@ -113,6 +131,7 @@ fn time_without_an_estimate_is_in_no_rate() {
         .formulas("\u{feff}# Mine\r\n\r\n Aten::Myst* = 1 + 2*SIZE(0), bytes(0)/ 2 \r\n")
         .unwrap();
     assert_eq!(rows(&reader.read(text.as_bytes()).unwrap(), "flops,bytes"), ["500 2000", "15 7"]);
+    assert!(reader.formulas("nothing = 1, 1").unwrap().unused_formulas().eq(["nothing"]));
 }
 
 #[test]
@@ -153,6 +172,7 @@ fn each_replay_of_a_graph_takes_the_shapes_of_its_capture() {
             .unwrap();
         assert_eq!(rows(&profile, "sub,op,flops"), ["0 mm 60", "0 relu 10"].repeat(2));
         assert_eq!(profile.flops_without_kernel(), 0);
+        assert_eq!([&profile, &read(&replays)].map(|it| it.uncaptured_share()), [0.0, 1.0]);
         assert!(Reader::new().capture(replays.as_bytes()).is_err());
     }
 }
