@@ -84,3 +84,26 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn commas_signs_and_quoted_space_keep_their_meaning() {
+    for (csv, json, column) in [
+        ("k;v\na;1,5 2,25", "[1.5, 2.25]", "type: [f32]}]\ndecimal: comma"),
+        ("k,v\na,\", \"", "\", \"", "type: str}]"),
+        ("k,v\na,\" \"", "\" \"", "type: char}]"),
+        ("k,v\na,\" \"", "7", "type: u8, default: 7}]"),
+    ] {
+        let spec = format!("columns: [{{name: k, type: str}}, {{name: v, {column}");
+        let json = format!("[{{\"k\": \"a\", \"v\": {json}}}]");
+        let plain = spec.replace("decimal: comma", "");
+        assert_eq!(code("t.csv", csv, &spec), code("t.json", json, &plain), "{csv}");
+    }
+    for (csv, column, cause) in [
+        ("k,v\na,\"1,024\"", "type: [u32]", "before thousands"),
+        ("k,C++\na,1", "type: u8, from: C#", "no column `C#`"),
+    ] {
+        let spec = format!("columns: [{{name: k, type: str}}, {{name: v, {column}}}]");
+        let message = crate::bake("t.csv", csv, &spec).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}

@@ -66,7 +66,17 @@ impl Cells {
                     "give it one, or give the column a `default` or `optional: true`",
                 )),
             },
+            Cell::Text(text)
+                if text.trim().is_empty()
+                    && !matches!(column.scalar, Scalar::Text | Scalar::Char) =>
+            {
+                self.read(column, Cell::Empty)
+            }
             Cell::Text(text) if !column.is_list => self.add(column, text).map(|()| true),
+            Cell::Text(text) if has_thousands(text, column) => Err(Flaw(
+                format!("is `{text}`, whose comma could part items or stand before thousands"),
+                "write it without marks between thousands, or give the column a `separator`",
+            )),
             Cell::Text(text) => {
                 items(text, column).try_for_each(|item| self.add(column, item)).map(|()| true)
             }
@@ -147,6 +157,17 @@ fn items<'t>(text: &'t str, column: &'t Column<'_>) -> impl Iterator<Item = &'t 
         " "
     });
     text.split(separator).map(str::trim).filter(|item| !item.is_empty())
+}
+
+/// Whether a list of numbers has an item such as the `024` of `1,024`.
+fn has_thousands(text: &str, column: &Column<'_>) -> bool {
+    let is_decimal =
+        column.scalar.is_float() || matches!(column.scalar, Scalar::Integer(_)) && !column.is_hex;
+    let is_group = |item: &str| matches!(item.as_bytes(), [b'0', b'0'..=b'9', b'0'..=b'9', ..]);
+    is_decimal
+        && column.separator.is_none()
+        && !text.starts_with('0')
+        && text.split(',').skip(1).any(is_group)
 }
 
 fn is_not(text: &str, what: &str, help: &'static str) -> Flaw {

@@ -131,6 +131,13 @@ impl<'a> Draft<'a> {
         self.source = Rc::clone(rows.source());
         let missing = spec.get("missing").map(|words| words.one_or_more()).unwrap_or_default();
         let missing: Vec<_> = missing.iter().filter_map(Value::text).collect();
+        let marks = [("point", false), (".", false), ("comma", true), (",", true)];
+        let has_decimal_comma =
+            spec.get("decimal").and_then(|at| at.choice("a decimal mark", &marks));
+        for column in self.columns.iter_mut().filter(|it| it.is_list && it.scalar.is_float()) {
+            column.separator =
+                column.separator.take().or((has_decimal_comma == Some(true)).then(|| " ".into()));
+        }
         let keyed = self.key.first().copied().unwrap_or(0);
         let fields: Vec<_> = self.columns.iter().map(|column| &column.field).collect();
         let joined = self
@@ -148,7 +155,9 @@ impl<'a> Draft<'a> {
                     column,
                     match (&text, end) {
                         (Some(text), _)
-                            if missing.iter().any(|word| word.eq_ignore_ascii_case(text)) =>
+                            if missing
+                                .iter()
+                                .any(|word| word.eq_ignore_ascii_case(text.trim())) =>
                         {
                             Cell::Empty
                         }
@@ -184,16 +193,28 @@ impl<'a> Draft<'a> {
         } else if self.places.is_empty() {
             return at.reject("there is no row to bake", "add at least one");
         }
-        self.check_marks();
+        self.check_marks(has_decimal_comma);
+        // A file without a header cannot show that a name is misspelt.
+        for column in wanted
+            .iter()
+            .filter(|&&at| !self.cells[at].present.contains(&true))
+            .map(|&at| &self.columns[at])
+        {
+            if column.is_optional && matches!(rows, Rows::Tree(..)) {
+                let message = format!("no row has a value for `{}`", column.field.name);
+                column
+                    .fields
+                    .value
+                    .warn(message, "correct its name or `from`, or leave the column out");
+            }
+        }
         Some(())
     }
 
     /// A file writes all fractions with a point, or all with a comma.
-    fn check_marks(&self) {
+    fn check_marks(&self, given: Option<bool>) {
         let first =
             |mark: Mark| self.cells.iter().filter_map(|cells| cells.marks[mark as usize]).min();
-        let choices = [("point", false), (".", false), ("comma", true), (",", true)];
-        let given = self.spec.get("decimal").and_then(|at| at.choice("a decimal mark", &choices));
         let (point, comma, doubtful) =
             (first(Mark::Point), first(Mark::Comma), first(Mark::DoubtfulComma));
         let (row, message) = if given.unwrap_or(comma.is_some() && point.is_none()) {

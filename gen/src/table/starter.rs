@@ -84,12 +84,14 @@ impl Seen {
     fn guess(&self) -> (&'static str, bool) {
         let all =
             |holds: &dyn Fn(&str) -> bool| self.texts.len() > 0 && self.texts.iter().all(holds);
-        // A code such as `004` would lose its zeros.
-        let is_padded = |text: &str| matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]);
+        // A code such as `004` would lose its zeros, and `+4930` its sign.
+        let are_signed = all(&|text| text.starts_with('+'));
+        let is_padded =
+            |text: &str| are_signed || matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]);
         let is_hex =
             all(&|text| text.len() >= 4 && text.bytes().all(|byte| byte.is_ascii_hexdigit()))
                 && !all(&|text| text.bytes().all(|byte| byte.is_ascii_digit()))
-                && !all(&|text| text.bytes().all(|byte| byte.is_ascii_alphabetic()));
+                && !all(&|text| text.starts_with(char::is_alphabetic));
         let wholes: Option<Vec<_>> = self
             .texts
             .iter()
@@ -105,6 +107,14 @@ impl Seen {
                         .is_some_and(|it| [Mark::None, mark].contains(&it.1))
             })
         };
+        // `3.10` and `3.1` are two versions, and one number.
+        let is_version = |text: &str| {
+            text.contains('.')
+                && text
+                    .strip_suffix('0')
+                    .is_some_and(|short| self.texts.iter().take(MAX_CHOICES).any(|it| it == short))
+        };
+        let is_float = |mark| is_float(mark) && !self.texts.iter().any(is_version);
         match fitting {
             Some(ty) => (ty.name, is_hex),
             None if all(&|text| scalar::boolean(text).is_some()) => ("bool", false),
@@ -139,7 +149,13 @@ fn write(path: &str, layout: &Layout, fields: &[Field], seen: &[Seen]) -> String
     let delimiter = layout.delimiter.filter(|it| !has_header || !DELIMITERS.contains(it));
     let settings = [
         ("delimiter", delimiter.map(|it| quoted(&char::from(it).to_string()))),
-        ("header", (!has_header).then(|| "false".to_owned())),
+        (
+            "header",
+            (!has_header).then(|| {
+                "false # If the first row names the columns, ask again with `--header true`."
+                    .to_owned()
+            }),
+        ),
         ("comment", layout.comment.as_deref().map(quoted)),
         (
             "at",

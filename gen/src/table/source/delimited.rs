@@ -185,25 +185,30 @@ impl File<'_> {
             if header.as_ref().is_some_and(is_header) || record.iter().all(is_blank) {
                 return true;
             }
-            let flaw =
-                if let Some(flaw) = raw.contains('"').then(|| misquoted(record, raw)).flatten() {
-                    flaw
-                } else if record.len() > width && !record.iter().skip(width).all(is_blank) {
-                    (
-                        "this row has more fields than the others",
-                        "put quotes around text that holds the delimiter",
-                    )
-                } else {
-                    let field = |position: &Option<usize>| {
-                        tidy(position.and_then(|at| record.get(at)).unwrap_or(""))
-                    };
-                    let fields: Vec<_> = positions.iter().map(field).collect();
-                    let cells: Vec<_> = fields
-                        .iter()
-                        .map(|it| if it.is_empty() { Cell::Empty } else { Cell::Text(it) })
-                        .collect();
-                    return take(Place::line(line), &cells);
+            let quoting = if raw.contains('"') { quoted(record, raw) } else { Ok(Vec::new()) };
+            let flaw = if let Err(flaw) = quoting {
+                flaw
+            } else if record.len() > width && !record.iter().skip(width).all(is_blank) {
+                (
+                    "this row has more fields than the others",
+                    "put quotes around text that holds the delimiter, or give another delimiter",
+                )
+            } else {
+                let is_quoted = quoting.unwrap_or_default();
+                let field = |position: &Option<usize>| {
+                    let at = position.unwrap_or(usize::MAX);
+                    match (record.get(at).unwrap_or(""), is_quoted.get(at)) {
+                        (text, Some(true)) => text.replace("\r\n", "\n").into(),
+                        (text, _) => tidy(text),
+                    }
                 };
+                let fields: Vec<_> = positions.iter().map(field).collect();
+                let cells: Vec<_> = fields
+                    .iter()
+                    .map(|it| if it.is_empty() { Cell::Empty } else { Cell::Text(it) })
+                    .collect();
+                return take(Place::line(line), &cells);
+            };
             report(self.session, self.file, Place::line(line), flaw.0.to_owned(), flaw.1);
             true
         });
@@ -220,32 +225,43 @@ impl File<'_> {
             ..Layout::default()
         };
         let file = File { layout: &layout, ..*self };
-        let regular = |records: &[Sampled]| {
+        let regular = |delimiter: u8, records: &[Sampled]| {
             let width = usual_width(records);
-            (width > 1).then(|| (records.iter().filter(|it| it.1.len() == width).count(), width))
+            let alike = records.iter().filter(|it| it.1.len() == width).count();
+            // Text may well hold commas, and hardly ever tabs.
+            (width > 1).then_some((alike, delimiter == b'\t', width))
         };
         let samples = file.samples(&file.text());
         let (delimiter, records) =
-            samples.iter().rev().max_by_key(|(_, records)| regular(records))?;
+            samples.iter().rev().max_by_key(|(delimiter, records)| regular(*delimiter, records))?;
         let width = usual_width(records);
         let is_full = |(_, fields): &&Sampled| {
             fields.len() == width && 2 * fields.iter().filter(|it| !it.is_empty()).count() > width
         };
-        let Some((_, first)) = records.iter().find(is_full).or(records.first()) else {
+        let is_name = |name: &String| {
+            !name.trim_start_matches('#').starts_with(|c: char| c.is_ascii_digit() || c == '-')
+        };
+        // A spreadsheet fills the line of a title up with empty cells.
+        let is_title = |(_, fields): &&Sampled| {
+            fields[0].ends_with(':') && fields[fields.len() - 1].is_empty()
+        };
+        let full = records.iter().filter(is_full).find(|it| !is_title(it));
+        let Some((line, first)) = full.or(records.first()) else {
             return self.refuse(
                 Place::File,
                 format!("`{}` has no rows", self.file.label),
                 "add some",
             );
         };
-        let is_name = |name: &String| {
-            name.is_empty()
-                || name
-                    .trim_start_matches('#')
-                    .starts_with(|c: char| !c.is_ascii_digit() && c != '-')
+        let heads_numbers = |(at, name): (usize, &String)| {
+            let below = records.iter().filter(|it| it.0 > *line).filter_map(|it| it.1.get(at));
+            name.len() > 1
+                && is_name(name)
+                && below.map(|it| it.parse::<f64>()).all(|it| it.is_ok())
         };
-        let has_header =
-            layout.header.unwrap_or_else(|| first.iter().all(is_name) && records.len() > 1);
+        let looks_like_header =
+            first.iter().all(is_name) || first.iter().enumerate().any(heads_numbers);
+        let has_header = layout.header.unwrap_or(looks_like_header && records.len() > 1);
         let field = |(at, name): (usize, &String)| match has_header {
             true => (!name.is_empty() && matching(first, name).len() == 1)
                 .then(|| Field::named(name.clone())),
@@ -303,25 +319,28 @@ fn tidy(field: &str) -> Cow<'_, str> {
     }
 }
 
-/// The reader takes any quotes, so this finds those that it has misunderstood.
-fn misquoted(record: &StringRecord, mut raw: &str) -> Option<(&'static str, &'static str)> {
+/// For each field, whether all of it is within quotes. The reader takes any quotes, so this also finds
+/// those that it has misunderstood.
+fn quoted(record: &StringRecord, mut raw: &str) -> Result<Vec<bool>, (&'static str, &'static str)> {
     const ADVICE: &str = "put quotes around the whole field, and double each quote inside it";
     raw = raw.trim_start_matches(['\r', '\n']);
+    let mut is_quoted = Vec::new();
     for field in record {
         let text = field.trim_end_matches(' ');
         let len = if let Some(inside) = raw.strip_prefix('"') {
             let doubled = text.replace('"', "\"\"");
             let after = inside.strip_prefix(&doubled).map(|rest| rest.trim_start_matches(' '));
             if !after.is_some_and(|rest| rest.starts_with('"')) {
-                return Some(("a quote here is not closed, or has text after it", ADVICE));
+                return Err(("a quote here is not closed, or has text after it", ADVICE));
             }
             2 + doubled.len() + field.len() - text.len()
         } else if text.trim_start().starts_with('"') && !text.ends_with('"') {
-            return Some(("a space before a quote makes it part of the text", "remove the space"));
+            return Err(("a space before a quote makes it part of the text", "remove the space"));
         } else {
             field.len()
         };
+        is_quoted.push(raw.starts_with('"') && raw.get(..len).is_some_and(|it| it.ends_with('"')));
         raw = raw.get(len + 1..).unwrap_or("");
     }
-    None
+    Ok(is_quoted)
 }

@@ -144,7 +144,13 @@ fn bare(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-/// The positions of the names that `wanted` is: exactly, or else in any case, or else once bare.
+/// What a name has beside words and what parts them.
+fn signs(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|&c| !c.is_alphanumeric() && !c.is_whitespace() && c != '_')
+}
+
+/// The positions of the names that `wanted` is: exactly, or else in any case, or else once bare. If it
+/// has signs, as `C#` has, those must be the same.
 fn matching<T: AsRef<str>>(names: &[T], wanted: &str) -> Vec<usize> {
     let found = |is_it: &dyn Fn(&str) -> bool| {
         Some((0..names.len()).filter(|&at| is_it(names[at].as_ref())).collect::<Vec<_>>())
@@ -152,8 +158,10 @@ fn matching<T: AsRef<str>>(names: &[T], wanted: &str) -> Vec<usize> {
     };
     let loosely = || {
         let stem = Some(bare(wanted)).filter(|stem| !stem.is_empty())?;
+        let has_signs =
+            |name: &str| signs(wanted).next().is_none() || signs(wanted).eq(signs(name));
         found(&|name| name.eq_ignore_ascii_case(wanted))
-            .or_else(|| found(&|name| bare(name) == stem))
+            .or_else(|| found(&|name| bare(name) == stem && has_signs(name)))
     };
     found(&|name| name == wanted).or_else(loosely).unwrap_or_default()
 }

@@ -49,11 +49,25 @@ fn a_starting_spec_bakes_as_it_is() {
             r#"{"rows": [{"id": -1, "more": {"ok": true}, "tags": ["a"]}]}"#,
             "from: more.ok",
         ),
+        ("f.csv", "Exported:,2026-01-01,\n,,\n#,mem,2024\n1,2,3\n4,5,6", "name: mem"),
+        (
+            "g.csv",
+            "model,version\nA100,3.10\nB100,3.1",
+            "type: str}\n  - {name: version, type: str}",
+        ),
+        ("h.txt", "a, b, c\tx\nd, e, f\t1", "name: x"),
         ("d.yml", "yes: {'a: b': 1}\nno: {'a: b': 300}", "u16"),
     ] {
         let (spec, _) = start(text(&folder.write(name, data)));
         assert!(spec.contains(words), "{spec}");
     }
+    let misspelt =
+        "kind: table\nname: R\nrows: c.json\ncolumns: [{name: idd, type: i8, optional: true}]";
+    assert!(
+        run(&["check", text(&folder.write("c.yml", misspelt))])
+            .stderr
+            .contains("no row has a value for `idd`")
+    );
     assert!(run(&["table", text(&folder.write("e.csv", "\n"))]).refused().contains("no rows"));
 }
 
