@@ -18,6 +18,23 @@ struct Tls {
 }
 
 #[derive(Debug, Options)]
+struct Login {
+    #[option(secret)]
+    pass: String,
+    #[option(secret)]
+    keys: BTreeMap<String, u8>,
+}
+
+#[derive(Debug, Options)]
+struct Client {
+    #[option(nested)]
+    login: Option<Login>,
+    login_pass: u8,
+    #[option(short)]
+    host: String,
+}
+
+#[derive(Debug, Options)]
 struct Server {
     /// Without a default, it is required.
     #[option(short, deprecated_alias = "bind")]
@@ -213,6 +230,39 @@ fn secrets_stay_out_of_sight() {
     ];
     shown.iter().for_each(|text| assert!(!text.contains("hunter"), "{text}"));
     assert_eq!(server.to_string().parse::<Server>().unwrap().token, "hunter2");
+}
+
+#[test]
+fn a_slip_around_a_secret_does_not_show_it() {
+    for yaml in [
+        "login:\n- pass: hunter",
+        "login:\n  pass:hunter",
+        "login: {pass:hunter}",
+        "login: {pass: {hunter}}",
+    ] {
+        let message = Client::layers().document("a.yml", yaml).finish().unwrap_err().to_string();
+        assert!(message.starts_with("a.yml:") && !message.contains("hunter"), "{message}");
+    }
+    let explained = Client::layers().args(["x", "--login-keys", "a=1"]).explain().to_string();
+    assert!(explained.contains("--login-keys"), "{explained}");
+}
+
+#[test]
+fn flags_that_clash_are_told_apart() {
+    let message =
+        Client::layers().args(["x", "--login-pass", "1"]).finish().unwrap_err().to_string();
+    assert!(message.ends_with("write `--login.pass` or `--login_pass`"), "{message}");
+    let command = <Client as clap::Args>::augment_args(clap::Command::new("x"));
+    let matches = command.get_matches_from(["x", "--host", "a"]);
+    assert_eq!(Client::layers().matches(&matches).finish().unwrap().host, "a");
+}
+
+#[test]
+fn an_empty_section_sets_nothing() {
+    let yaml = "listen: 1.1.1.1:1\nlabels:\n#  a: b\nstages:\n";
+    let server = Server::layers().text("labels.c=d").document("a.yml", yaml).finish().unwrap();
+    assert_eq!((server.labels.len(), server.stages.len()), (1, 0));
+    assert!("1.5".parse::<specbake::options::ByteSize>().is_err());
 }
 
 #[test]

@@ -174,6 +174,29 @@ numbers! {
     Float: f64;
 }
 
+macro_rules! non_zero {
+    ($($ty:ty)*) => {$(
+        impl ToCell for core::num::NonZero<$ty> {
+            const IS_NUMBER: bool = true;
+
+            fn to_cell(&self) -> Cell<'_> {
+                self.get().into()
+            }
+        }
+    )*};
+}
+
+non_zero!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+
+/// In bytes, under a label such as `64MiB`.
+impl ToCell for crate::options::ByteSize {
+    const IS_NUMBER: bool = true;
+
+    fn to_cell(&self) -> Cell<'_> {
+        Cell::from(self.bytes()).labelled(self.to_string())
+    }
+}
+
 impl ToCell for f32 {
     const IS_NUMBER: bool = true;
 

@@ -151,10 +151,14 @@ impl Fault {
         };
         let allowed = allowed(kind, slot.field.range);
         let new = |what: fmt::Arguments<'_>| Self::about(FaultKind::BadValue, key, origin, what);
+        let holds_secret = slot.field.content.groups.iter().any(|group| group.has_secret);
         match reason.as_str() {
             // A parser's reason may quote the value.
             _ if slot.secret => {
                 new(format_args!("takes {allowed}, not the secret that it was given"))
+            }
+            _ if holds_secret && !slot.field.is_list_of_groups() => {
+                new(format_args!("takes {allowed}"))
             }
             "" if slot.field.is_list_of_groups() => new(format_args!("takes {allowed}")),
             "" => new(format_args!("takes {allowed}, not `{value}`")),

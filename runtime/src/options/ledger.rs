@@ -92,10 +92,14 @@ impl Ledger {
         self.at_or_below(slot).next().is_some()
     }
 
-    /// The record of a map's entry, or else of the option as a whole.
+    /// The record of a map's entry, or else of the option as a whole, or else of its latest entry.
     pub fn get(&self, slot: &Slot, name: Option<&str>) -> Option<&Record> {
         let get = |name: Option<&str>| self.records.get(&(slot.path, name.map(String::from)));
-        get(name).or_else(|| get(None))
+        let latest = || {
+            let entries = self.at_or_below(slot).filter(|target| target.0 == slot.path);
+            entries.filter_map(|target| self.records.get(target)).max_by_key(|record| record.layer)
+        };
+        get(name).or_else(|| get(None)).or_else(|| name.is_none().then(latest)?)
     }
 
     pub fn wait(&mut self, found: &Found<'_, '_>, input: Input<'_>, origin: &Origin) {

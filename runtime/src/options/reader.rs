@@ -89,6 +89,9 @@ impl Reader<'_> {
         let root = self.target.root();
         let Some(found) = root.find(key) else {
             if !matches!(outcome, Some(Ok(()))) {
+                // A slip such as YAML's `token:abc` makes a secret part of a key.
+                let bare = key.split([':', '=']).next().filter(|_| root.group.has_secret);
+                let key = bare.unwrap_or(key);
                 self.log.fault(|| Fault::unknown_key(key, likely_key(root, key)).at(origin));
             }
             return;

@@ -43,7 +43,11 @@ fn read(reader: &mut Reader<'_>, args: Vec<OsString>) {
         match (word.strip_prefix("--"), word.strip_prefix('-')) {
             (Some(long), _) => parser.long(long),
             (_, Some(letters)) if !letters.is_empty() => parser.short(letters),
-            _ => parser.reader.unreadable(&word, "it is no flag, and none takes it", &Origin::Text),
+            _ => parser.reader.unreadable(
+                &word,
+                "it is no flag, and none takes it; a switch takes a value only after `=`",
+                &Origin::Text,
+            ),
         }
     }
     let Parser { given, wants_help, .. } = parser;
@@ -80,7 +84,13 @@ impl Parser<'_, '_> {
         let flag = format!("--{name}");
         let negated =
             || self.option(name.strip_prefix("no-")?).filter(|it| it.1 && value.is_none());
-        if let Some((key, is_switch)) = self.option(name) {
+        if self.declared.find(name).is_none()
+            && let [one, other, ..] = &keys_spelt(self.declared.group, name, Style::Flag)[..]
+        {
+            self.words.next_if(|word| value.is_none() && !word.starts_with('-'));
+            let why = format!("two options have this name; write `--{one}` or `--{other}`");
+            self.reader.log.fault(|| Fault::syntax(&flag, &why));
+        } else if let Some((key, is_switch)) = self.option(name) {
             self.give(key, flag, value.or(is_switch.then_some("true")));
         } else if let Some((key, _)) = negated() {
             self.give(key, flag, Some("false"));

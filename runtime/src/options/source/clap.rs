@@ -104,8 +104,12 @@ fn add_flags(mut command: Command, name: &'static str, defaults: Place<'_>) -> C
         let words = entry.key().spelt(Style::Flag).to_string();
         let long = if is_taken(&command, &words) { key.clone() } else { words };
         let spellings = keys_of(&entry, field.aliases).into_iter().chain([key.clone()]);
-        let is_free =
-            |letter: &char| command.get_arguments().all(|it| it.get_short() != Some(*letter));
+        // clap adds its own flags later.
+        let is_free = |&letter: &char| match letter {
+            'h' if !command.is_disable_help_flag_set() => false,
+            'V' if !command.is_disable_version_flag_set() => false,
+            _ => command.get_arguments().all(|it| it.get_short() != Some(letter)),
+        };
         let summary = entry.help().lines().next().unwrap_or_default();
         let arg = flag(&key, &entry)
             .aliases(spellings.filter(|spelling| *spelling != long))

@@ -199,11 +199,16 @@ impl Walk<'_, '_> {
                 }
             }
             (_, Node::Map(members))
-                if is_option && !members.is_empty() && !matches!(kind.present(), Kind::Map(..)) =>
+                if is_option
+                    && !members.is_empty()
+                    && !matches!(kind.present(), Kind::Map(..))
+                    && (!slot.secret || root.is_prefix(key)) =>
             {
                 self.members(key, members);
             }
             (_, Node::Map(members)) if members.is_empty() && root.is_prefix(key) => {}
+            // All its entries are commented out.
+            (Kind::Map(..) | Kind::Groups, Node::Null) if is_option => {}
             (_, Node::Word(word)) => self.set(key, &word),
             (_, Node::Text(text)) => self.reader.apply(key, Input::exact(&text), &self.origin),
             (_, node) => match node.misfit(kind) {

@@ -73,14 +73,14 @@ const fn unit<'t>(text: &'t [u8], mut units: &[(u128, &[&str])]) -> Option<(u128
 }
 
 /// The number and unit that start `text`, in the smallest of `units`, and the rest. What is left
-/// of that unit is dropped. It is `const`, so that the compiler checks a default.
+/// of that unit is dropped, unless it is the one named. It is `const`, so that the compiler checks a default.
 const fn quantity<'t>(text: &'t [u8], units: &[(u128, &[&str])]) -> Option<(u128, &'t [u8])> {
     let Some((whole, whole_digits, rest)) = digits(text) else { return None };
     let fraction = if let [b'.', rest @ ..] = rest { digits(rest) } else { Some((0, 0, rest)) };
     let Some((fraction, places, rest)) = fraction else { return None };
     let Some((scale, rest)) = unit(rest.trim_ascii_start(), units) else { return None };
     match (whole.checked_mul(scale), fraction.checked_mul(scale)) {
-        (Some(whole), Some(part)) if whole_digits + places > 0 => {
+        (Some(whole), Some(part)) if whole_digits + places > 0 && (scale > 1 || part == 0) => {
             Some((whole.saturating_add(part / 10u128.pow(places)), rest.trim_ascii_start()))
         }
         _ => None,
