@@ -24,7 +24,7 @@ pub(crate) use self::formulas::Formulas;
 use self::pointwise::{Binary, binary, per_element, unary};
 pub(crate) use self::tensor::{Shape, Tensor, Type};
 use crate::cell::Joined;
-use crate::kernel::Run;
+use crate::kernel::{Run, Text};
 
 pub(crate) const NO_PARAMS: &str = "na=na,";
 
@@ -155,7 +155,7 @@ pub(crate) enum Unit {
 
 #[derive(Debug, Clone)]
 pub(crate) struct Work {
-    pub params: String,
+    pub params: Text,
     pub flops: u128,
     pub bytes: u128,
     pub unit: Unit,
@@ -170,7 +170,7 @@ pub(crate) struct Work {
 impl Work {
     fn new(params: impl Display, flops: u128, bytes: u128) -> Self {
         Self {
-            params: params.to_string(),
+            params: params.to_string().into(),
             flops,
             bytes,
             unit: Unit::Other,
