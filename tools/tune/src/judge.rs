@@ -3,19 +3,28 @@
 use std::time::Instant;
 
 use crate::project::{Built, Failure, Project};
-use crate::statistics::{interval, median};
+use crate::statistics::{interval, median, quantile};
 
 /// A smaller gain is not worth a flag, and as likely the luck of a layout.
 pub(crate) const LEAST_GAIN: f64 = 0.01;
-/// The pairs of runs that a winner needs, and those after which a race is a draw.
+/// The records that a winner needs, and without any, the pairs of runs that it must all lead in.
 const PAIRS: (usize, usize) = (3, 9);
+/// The most pairs that are spent on a candidate that has set a record, or on whether a flag matters.
+const CLOSE_PAIRS: usize = 14;
 /// The fewest and the most rounds of a confirmation.
-const ROUNDS: (usize, usize) = (8, 40);
+const ROUNDS: (usize, usize) = (8, 200);
+/// So many of the latest scores of the best setting are kept.
+const KEPT: usize = 150;
+/// So large a share of those is taken to be of runs that nothing disturbed.
+const UNDISTURBED: f64 = 0.2;
 
 pub(crate) struct Judge<'p> {
     project: &'p Project<'p>,
     /// By how much the logarithms of like pairs have differed.
     deviations: Vec<f64>,
+    /// The latest scores of the best setting. A busy machine only ever slows a run, so the lowest of
+    /// them are far steadier than any pair.
+    history: Vec<f64>,
 }
 
 /// The result of fresh runs: the baseline's score, and the winner's over it, with a 99% interval.
@@ -30,12 +39,30 @@ impl<'p> Judge<'p> {
     pub fn new(project: &'p Project<'p>, baseline: &Built) -> Result<(Self, f64), Failure> {
         let scores = (0..5).map(|_| project.measure(baseline)).collect::<Result<Vec<_>, _>>()?;
         let deviations = scores.windows(2).map(|pair| (pair[1] / pair[0]).ln().abs()).collect();
-        Ok((Self { project, deviations }, median(&scores)))
+        let score = median(&scores);
+        Ok((Self { project, deviations, history: scores }, score))
     }
 
     /// The standard deviation of one pair's logarithm, of late.
     fn noise(&self) -> f64 {
         1.48 * median(&self.deviations[self.deviations.len().saturating_sub(40)..])
+    }
+
+    /// For when another setting becomes the best without a race.
+    pub fn forget(&mut self) {
+        self.history.clear();
+    }
+
+    /// Whether `score` is like those of the best setting's undisturbed runs.
+    fn is_as_quick(&self, score: f64) -> bool {
+        let near_record = quantile(&self.history, 0.0) * (1.0 + 3.0 * LEAST_GAIN);
+        self.history.len() >= PAIRS.1
+            && score <= quantile(&self.history, UNDISTURBED).min(near_record)
+    }
+
+    fn remember(&mut self, score: f64) {
+        self.history.drain(..self.history.len().saturating_sub(KEPT - 1));
+        self.history.push(score);
     }
 
     /// The scores of `ours` and `theirs`. Who goes first changes with `turn`.
@@ -63,21 +90,26 @@ impl<'p> Judge<'p> {
     }
 
     fn noisy_race(&mut self, candidate: &Built, incumbent: &Built) -> Result<f64, Failure> {
-        let mut logs = Vec::<f64>::new();
+        let (mut logs, mut scores) = (Vec::<f64>::new(), Vec::new());
         loop {
             let [ours, theirs] = self.pair(candidate, incumbent, logs.len())?;
             let log = (ours / theirs).ln();
             self.deviations.extend(logs.last().map(|last| (log - last).abs() / 2f64.sqrt()));
+            self.remember(theirs);
             logs.push(log);
+            scores.push(ours);
+
             let (middle, error) = (median(&logs), 1.25 * self.noise() / (logs.len() as f64).sqrt());
-            if logs.len() >= PAIRS.0
-                && middle < -LEAST_GAIN
-                && middle + 2.0 * error < 0.0
-                && logs.iter().filter(|&&it| it > 0.0).count() * 4 <= logs.len()
-            {
-                return Ok(middle);
-            } else if middle > -LEAST_GAIN + if logs.len() == 1 { error / 2.0 } else { 0.0 }
-                || logs.len() == PAIRS.1
+            let record = quantile(&self.history, 0.0);
+            let records = scores.iter().filter(|&&it| it < (1.0 - LEAST_GAIN) * record).count();
+            let lags = middle > -LEAST_GAIN + if logs.len() == 1 { error / 2.0 } else { 0.0 };
+            // While the machine is slower than it has been, no run can set a record.
+            let always_leads = logs.len() >= PAIRS.1 && logs.iter().all(|&it| it < 0.0);
+            if !lags && (records >= PAIRS.0 || always_leads) {
+                let gain = if records > 0 { quantile(&scores, 0.0) / record } else { middle.exp() };
+                self.history.iter_mut().for_each(|score| *score *= gain);
+                return Ok(gain.ln());
+            } else if logs.len() >= CLOSE_PAIRS || (records == 0 && (lags || logs.len() >= PAIRS.1))
             {
                 // What noise could explain is no loss either.
                 return Ok(if middle > 2.0 * error { middle } else { 0.0 });
@@ -85,17 +117,22 @@ impl<'p> Judge<'p> {
         }
     }
 
-    /// The same, from a few pairs and with no side favoured.
-    pub fn compare(&self, ours: &Built, theirs: &Built) -> Result<f64, Failure> {
-        let ratio = |turn| self.pair(ours, theirs, turn).map(|[ours, theirs]| ours / theirs);
-        let mut ratios = (0..PAIRS.0).map(ratio).collect::<Result<Vec<_>, _>>()?;
-        while ratios.len() < PAIRS.1
-            && (median(&ratios) - 1.0 - LEAST_GAIN).abs()
-                < 2.0 * self.noise() / (ratios.len() as f64).sqrt()
-        {
-            ratios.push(ratio(ratios.len())?);
+    /// The score of `ours` over that of the best setting, with no side favoured.
+    pub fn compare(&mut self, ours: &Built, best: &Built) -> Result<f64, Failure> {
+        let mut ratios = Vec::new();
+        loop {
+            let [ours, theirs] = self.pair(ours, best, ratios.len())?;
+            self.remember(theirs);
+            ratios.push(ours / theirs);
+            let error = self.noise() / (ratios.len() as f64).sqrt();
+            let is_clear =
+                ratios.len() >= PAIRS.0 && median(&ratios) > 1.0 + LEAST_GAIN + 2.0 * error;
+            if self.project.is_exact() || is_clear || ratios.len() == CLOSE_PAIRS {
+                return Ok(median(&ratios));
+            } else if self.is_as_quick(ours) {
+                return Ok(1.0);
+            }
         }
-        Ok(median(&ratios))
     }
 
     /// Measures both afresh, as the winner of many races has had luck on its side. If building again
@@ -117,9 +154,11 @@ impl<'p> Judge<'p> {
             == [winner, baseline].map(|it| it.contents.digest);
         let (mut logs, mut baselines) = (Vec::new(), Vec::new());
         // How many rounds there are must not depend on how they come out.
+        let enough = (2.0 * self.noise() / LEAST_GAIN).powi(2) as usize;
+        let most =
+            enough.clamp(2 * ROUNDS.0, if deadline.is_some() { ROUNDS.1 } else { ROUNDS.1 / 5 });
         while logs.len() < ROUNDS.0
-            || (logs.len() < ROUNDS.1
-                && deadline.map_or(logs.len() < 2 * ROUNDS.0, |end| Instant::now() < end))
+            || (logs.len() < most && deadline.is_none_or(|end| Instant::now() < end))
         {
             if is_repeatable {
                 fresh.iter().try_for_each(Built::refresh)?;

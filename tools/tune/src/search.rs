@@ -4,6 +4,9 @@
 //! change of each option into a group of its family, the likelier to help the smaller the group. A
 //! group without effect is done with, one that helps is kept, and one that harms is halved, as it may
 //! hide a gain. Later rounds weigh each option by what it has done so far.
+//!
+//! Some gains of time need several changes that do nothing alone, so after the first round, two trials
+//! in three are leaps: many options that are not known to harm, changed at once.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -20,6 +23,8 @@ use crate::{Goal, Steering};
 const FULL: (f64, usize) = (0.2, 24);
 /// An option that costs more than this share is not worth another try.
 const HARMFUL: f64 = 0.04;
+/// The share of the options that a leap changes.
+const LEAP: f64 = 0.15;
 /// The search is over after so many rounds without anything new to try.
 const IDLE_ROUNDS: usize = 20;
 
@@ -60,6 +65,7 @@ pub struct Search<'s> {
     queue: Vec<Group>,
     /// By option, what experience multiplies its chance by.
     experience: HashMap<String, f64>,
+    harmful: HashSet<String>,
     asked: HashSet<Vec<String>>,
     round: usize,
     tolerance: f64,
@@ -74,6 +80,7 @@ impl<'s> Search<'s> {
             best: (steering.start.clone(), baseline),
             queue: Vec::new(),
             experience: HashMap::new(),
+            harmful: HashSet::new(),
             asked: HashSet::from([steering.flags()]),
             round: 0,
             tolerance: 0.0,
@@ -99,6 +106,9 @@ impl<'s> Search<'s> {
     pub fn ask(&mut self) -> Option<Trial> {
         let last_round = self.round + IDLE_ROUNDS;
         while self.round <= last_round {
+            if let Some(leap) = self.leap() {
+                return Some(leap);
+            }
             let next = (0..self.queue.len())
                 .max_by(|&a, &b| self.queue[a].priority.total_cmp(&self.queue[b].priority));
             // What is left of a round is worth less than a second look at what has mattered.
@@ -122,6 +132,28 @@ impl<'s> Search<'s> {
             }));
         }
         None
+    }
+
+    fn leap(&mut self) -> Option<Trial> {
+        if self.steering.goal != Goal::Time || self.round < 2 || self.asked.len().is_multiple_of(3)
+        {
+            return None;
+        }
+        let steering = self.steering;
+        let mut changes = Vec::new();
+        for option in steering.space.options().filter(|it| it.spelling() != LEVEL) {
+            let key = option.spelling();
+            if self.random.f64() < LEAP && steering.is_free(key) && !self.harmful.contains(key) {
+                changes.extend(self.draw(option));
+            }
+        }
+        let point = steering.compatible(&self.best.0, changes.iter());
+        let mut sorted = point.flags();
+        sorted.sort_unstable();
+        // So many changes teach nothing about any one of them.
+        let group = Group { bets: Vec::new(), priority: 0.0, sibling: None };
+        let is_new = point != self.best.0 && self.asked.insert(sorted);
+        is_new.then(|| Trial { flags: point.flags(), point, base: self.best.clone(), group })
     }
 
     /// Gives the score of a trial, or `None` if its program could not be built or was wrong.
@@ -176,7 +208,10 @@ impl<'s> Search<'s> {
     fn learn(&mut self, mut bets: Vec<Bet>, effect: f64) {
         match bets.len() {
             _ if effect <= self.tolerance => self.weigh(&bets, 0.3),
-            1 if effect > HARMFUL => self.weigh(&bets, 0.05),
+            1 if effect > HARMFUL => {
+                self.harmful.insert(bets[0].0.key.clone());
+                self.weigh(&bets, 0.05);
+            }
             // It does something to this program, and what may differ beside other flags.
             1 => drop(
                 self.experience

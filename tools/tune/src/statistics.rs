@@ -22,6 +22,13 @@ pub(crate) fn median(values: &[f64]) -> f64 {
     }
 }
 
+/// The value that so large a `share` of the others is below.
+pub(crate) fn quantile(values: &[f64], share: f64) -> f64 {
+    let mut sorted = values.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    sorted.get((share * sorted.len() as f64) as usize).copied().unwrap_or(0.0)
+}
+
 /// The mean of `values`, and half the width of its 99% interval.
 ///
 /// The outer fifths are left out, as a run that something else disturbs is far off; the width then comes

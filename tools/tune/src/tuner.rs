@@ -12,6 +12,9 @@ use crate::{Error, Objective, Record, Search, Share, Steering, Trial, Tuned, Ver
 
 /// The shares of a budget by which the search has ended, and the reduction.
 const STAGES: [f64; 2] = [0.72, 0.88];
+/// A winner with more flags takes long to reduce, so the search then ends by this share.
+const MANY_FLAGS: usize = 60;
+const EARLY_END: f64 = 0.55;
 
 /// How to build and measure a program, and for how long to search.
 ///
@@ -201,7 +204,9 @@ impl Run<'_> {
                 .take(left.min(self.tuner.jobs.max(1)))
                 .collect();
             let is_known = |trial: &Trial| self.journal.earlier.contains_key(trial.flags());
-            if batch.is_empty() || (self.used() > STAGES[0] && !batch.iter().any(is_known)) {
+            let flags = search.best_point().beyond(&steering.start).count();
+            let end = if flags > MANY_FLAGS { EARLY_END } else { STAGES[0] };
+            if batch.is_empty() || (self.used() > end && !batch.iter().any(is_known)) {
                 return Ok(search.best_point().clone());
             }
             let project = self.project;
@@ -231,6 +236,7 @@ impl Run<'_> {
     /// Makes `flags` the incumbent, which after a resumption has yet to be built.
     fn install(&mut self, flags: &[String]) -> Result<(), Error> {
         if self.incumbent.as_ref().unwrap_or(self.baseline).flags != flags {
+            self.judge.forget();
             self.incumbent = Some(
                 self.project
                     .build(flags)

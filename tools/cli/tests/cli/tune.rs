@@ -91,6 +91,21 @@ fn finds_the_flags_that_help_among_those_that_break() {
 }
 
 #[test]
+fn a_gain_shows_on_a_machine_that_slows_many_runs() {
+    let scratch = Scratch::default();
+    let mut args = toy(&scratch);
+    // Two runs in five take up to 60% longer, by a fixed pattern.
+    let count = text(&scratch.write("count", "0")).to_owned();
+    args[6] = format!(
+        "n=$(($(cat {count}) + 1)); echo $n > {count}; sh {{out}} | \
+         awk -v n=$n '/took/ {{ $2 *= 1 + (n % 5 < 2) * (n * 7 % 13) / 20 }} {{ print }}'"
+    );
+    let more = ["--trials=12", "--exclude=-flto -funroll-loops", "--allow=-march=native", "--json"];
+    let found = parsed(run(&Vec::from_iter(args.iter().map(String::as_str).chain(more))));
+    assert!(found["trials"]["better"] == 1 && found["interval"][1].as_f64() > Some(0.1), "{found}");
+}
+
+#[test]
 fn pins_exclusions_and_a_check_are_obeyed() {
     let scratch = Scratch::default();
     let without = ["--exclude=-flto -funroll-*", "--trials=25"];
