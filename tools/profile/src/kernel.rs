@@ -48,8 +48,8 @@ impl Run {
 pub(crate) struct Origin {
     pub thread: Option<i64>,
     pub backward: bool,
-    pub sequence: Vec<i64>,
-    pub outer_sequence: Vec<i64>,
+    pub sequence: Box<[i64]>,
+    pub outer_sequence: Box<[i64]>,
     pub layers: Stack,
     pub trace: Stack,
     pub module: Text,

@@ -42,7 +42,6 @@ impl<'a> Origins<'a> {
         let mut outer: Vec<_> = operators.clone().rev().filter_map(|span| span.sequence).collect();
         outer.retain(|&number| Some(number) != own);
         outer.dedup();
-        outer.shrink_to_fit();
         self.room.take(size_of_val(&outer[..]))?;
 
         let names =
@@ -62,7 +61,7 @@ impl<'a> Origins<'a> {
             thread: None,
             backward: nodes.count() > 0,
             sequence: own.into_iter().collect(),
-            outer_sequence: outer,
+            outer_sequence: outer.into(),
             layers: self.stack(Role::Layer, names(Role::Layer))?,
             trace,
             module,

@@ -60,19 +60,19 @@ fn parsed_size(timeline: &Timeline, span: &Span) -> usize {
 /// The origin has every sequence number as an outer one.
 fn describe(timeline: &Timeline, spans: &[&Span]) -> Parsed<(Origin, Calls)> {
     let (mut origin, mut calls, mut layers) = (Origin::default(), Vec::new(), Vec::new());
+    let mut numbers = std::collections::BTreeSet::new();
     for span in spans {
         let name = &timeline.texts[span.name];
         match span.role {
             Role::Marker if name.starts_with("{'traceMarker'") => origin.trace = trace(name)?,
             Role::Marker if !name.contains("'strRepr'") => calls.push(marker::call(name)?),
             Role::Layer => layers.extend(name.strip_prefix("layer:").map(Text::from)),
-            _ => origin.outer_sequence.extend(span.sequence),
+            _ => numbers.extend(span.sequence),
         }
     }
     origin.layers = layers.into();
     origin.backward = spans.iter().any(|span| span.role == Role::Backward);
-    origin.outer_sequence.sort_unstable();
-    origin.outer_sequence.dedup();
+    origin.outer_sequence = numbers.into_iter().collect();
     let operators = spans.iter().filter(|span| span.is_operator());
     let named = operators.min_by_key(|span| (span.role != Role::Backward, span.sequence));
     if let Some(call) = calls.first() {
@@ -117,9 +117,10 @@ impl Previous {
             }
         });
         if own.is_some() {
-            origin.outer_sequence.retain(|&number| Some(number) != own && number != 0);
+            let others = origin.outer_sequence.iter().filter(|&&it| Some(it) != own && it != 0);
+            origin.outer_sequence = others.copied().collect();
         }
-        origin.sequence.extend(own);
+        origin.sequence = own.into_iter().collect();
         let repeats =
             own.is_none_or(|own| Some(own) == self.sequence) && origin.operator == self.operator;
         *self = Self {
