@@ -138,6 +138,9 @@ impl Args {
         } else {
             write!(out, "{tuned}")?;
         }
-        page.map_or(Ok(()), |page| page.deliver(&tuned.html(), out))
+        // Only now is the journal sure to exist, and so to be known by another name.
+        page.map_or(Ok(()), |page| {
+            page.spare(&self.journal).and_then(|()| page.deliver(&tuned.html(), out))
+        })
     }
 }
