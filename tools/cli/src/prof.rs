@@ -117,7 +117,7 @@ impl Args {
             .map(|file| self.read(&reader, file))
             .collect::<anyhow::Result<Vec<_>>>()?;
         let profile = &profiles[0];
-        let peaks = self.gpu.clone().or_else(|| profile.peaks());
+        let peaks = || self.gpu.clone().or_else(|| profile.peaks());
         if self.view.timeline {
             let activity = Activity::of(&profiles)?;
             return Ok(if self.style.json {
@@ -127,12 +127,12 @@ impl Args {
             }?);
         } else if let Some(page) = self.view.html.as_deref().map(Output::to) {
             page.spare(self.files.iter().chain(&self.capture).chain(&self.formulas))?;
-            return page.deliver(&profile.html(peaks.as_ref()), out);
+            return page.deliver(&profile.html(peaks().as_ref()), out);
         }
         let written = if let Some(old) = &self.view.against {
             listing.write_changes(profile, &self.read(&reader, old)?, out)
         } else if self.view.roofline {
-            let peaks = peaks.context("the profile names no GPU whose peaks are known, or unlike ones; give `--gpu NAME` or `--gpu TFLOPS:GB/s`")?;
+            let peaks = peaks().context("the profile names no GPU whose peaks are known, or unlike ones; give `--gpu NAME` or `--gpu TFLOPS:GB/s`")?;
             io::tell(format_args!("note: the peaks are those of {}", peaks.name()));
             listing.write_roofline(profile, &peaks, out)
         } else {

@@ -120,9 +120,7 @@ impl<'s> Search<'s> {
             let group = self.queue.swap_remove(next);
             let point =
                 self.steering.compatible(&self.best.0, group.bets.iter().map(|(change, _)| change));
-            let mut sorted = point.flags();
-            sorted.sort_unstable();
-            if point != self.best.0 && self.asked.insert(sorted) {
+            if self.note_if_new(&point) {
                 return Some(Trial { flags: point.flags(), point, base: self.best.clone(), group });
             }
             self.queue.extend(group.sibling.map(|(bets, _)| Group {
@@ -132,6 +130,13 @@ impl<'s> Search<'s> {
             }));
         }
         None
+    }
+
+    /// Says whether `point` is yet to be tried, and if so, counts it as asked for.
+    fn note_if_new(&mut self, point: &Point) -> bool {
+        let mut sorted = point.flags();
+        sorted.sort_unstable();
+        *point != self.best.0 && self.asked.insert(sorted)
     }
 
     fn leap(&mut self) -> Option<Trial> {
@@ -148,11 +153,9 @@ impl<'s> Search<'s> {
             }
         }
         let point = steering.compatible(&self.best.0, changes.iter());
-        let mut sorted = point.flags();
-        sorted.sort_unstable();
         // So many changes teach nothing about any one of them.
         let group = Group { bets: Vec::new(), priority: 0.0, sibling: None };
-        let is_new = point != self.best.0 && self.asked.insert(sorted);
+        let is_new = self.note_if_new(&point);
         is_new.then(|| Trial { flags: point.flags(), point, base: self.best.clone(), group })
     }
 

@@ -13,9 +13,14 @@ const STUDENT: [(usize, f64); 9] = [
     (25, 2.79),
 ];
 
-pub(crate) fn median(values: &[f64]) -> f64 {
+fn sorted(values: &[f64]) -> Vec<f64> {
     let mut sorted = values.to_vec();
     sorted.sort_by(f64::total_cmp);
+    sorted
+}
+
+pub(crate) fn median(values: &[f64]) -> f64 {
+    let sorted = sorted(values);
     match sorted.len() {
         0 => 0.0,
         len => f64::midpoint(sorted[(len - 1) / 2], sorted[len / 2]),
@@ -24,8 +29,7 @@ pub(crate) fn median(values: &[f64]) -> f64 {
 
 /// The value that so large a `share` of the others is below.
 pub(crate) fn quantile(values: &[f64], share: f64) -> f64 {
-    let mut sorted = values.to_vec();
-    sorted.sort_by(f64::total_cmp);
+    let sorted = sorted(values);
     sorted.get((share * sorted.len() as f64) as usize).copied().unwrap_or(0.0)
 }
 
@@ -34,8 +38,7 @@ pub(crate) fn quantile(values: &[f64], share: f64) -> f64 {
 /// The outer fifths are left out, as a run that something else disturbs is far off; the width then comes
 /// from the winsorised variance.
 pub(crate) fn interval(values: &[f64]) -> (f64, f64) {
-    let mut sorted = values.to_vec();
-    sorted.sort_by(f64::total_cmp);
+    let sorted = sorted(values);
     let (all, cut) = (sorted.len(), sorted.len() / 5);
     let kept = &sorted[cut..all - cut];
     let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;

@@ -71,26 +71,32 @@ struct Parser<'a, 'r> {
 }
 
 impl Parser<'_, '_> {
-    /// The key of a long flag, and whether it needs no value.
-    fn option(&self, name: &str) -> Option<(String, bool)> {
-        let spelt = || keys_spelt(self.declared.group, name, Style::Flag).into_iter().next();
-        let key = if self.declared.find(name).is_some() { name.into() } else { spelt()? };
+    /// The keys that a long flag may stand for.
+    fn keys(&self, name: &str) -> Vec<String> {
+        match self.declared.find(name) {
+            Some(_) => alloc::vec![name.into()],
+            None => keys_spelt(self.declared.group, name, Style::Flag),
+        }
+    }
+
+    /// The first of `keys`, and whether it needs no value.
+    fn option(&self, keys: Vec<String>) -> Option<(String, bool)> {
+        let key = keys.into_iter().next()?;
         let is_switch = self.declared.find(&key)?.slot.is_switch();
         Some((key, is_switch))
     }
 
     fn long(&mut self, text: &str) {
         let (name, value) = text.split_once('=').map_or((text, None), |it| (it.0, Some(it.1)));
-        let flag = format!("--{name}");
-        let negated =
-            || self.option(name.strip_prefix("no-")?).filter(|it| it.1 && value.is_none());
-        if self.declared.find(name).is_none()
-            && let [one, other, ..] = &keys_spelt(self.declared.group, name, Style::Flag)[..]
-        {
+        let (flag, keys) = (format!("--{name}"), self.keys(name));
+        let negated = || {
+            self.option(self.keys(name.strip_prefix("no-")?)).filter(|it| it.1 && value.is_none())
+        };
+        if let [one, other, ..] = &keys[..] {
             self.words.next_if(|word| value.is_none() && !word.starts_with('-'));
             let why = format!("two options have this name; write `--{one}` or `--{other}`");
             self.reader.log.fault(|| Fault::syntax(&flag, &why));
-        } else if let Some((key, is_switch)) = self.option(name) {
+        } else if let Some((key, is_switch)) = self.option(keys) {
             self.give(key, flag, value.or(is_switch.then_some("true")));
         } else if let Some((key, _)) = negated() {
             self.give(key, flag, Some("false"));

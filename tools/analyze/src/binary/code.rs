@@ -23,6 +23,7 @@ const STUB_BYTES: usize = 24;
 struct Steps {
     all: Vec<Step>,
     cases: Vec<(usize, Vec<usize>)>,
+    is_unnamed: bool,
 }
 
 impl Code for Steps {
@@ -51,10 +52,11 @@ impl Code for Steps {
     }
 
     fn cases(&self, at: usize) -> Option<&[usize]> {
-        self.cases
-            .binary_search_by_key(&at, |cases| cases.0)
-            .ok()
-            .map(|found| &*self.cases[found].1)
+        match self.cases.binary_search_by_key(&at, |cases| cases.0) {
+            Ok(found) => Some(&self.cases[found].1),
+            // Code without a name may be several functions, so a jump's cases cannot be guessed there.
+            Err(_) => (self.is_unnamed && self.is_computed_jump(at)).then_some(&[]),
+        }
     }
 
     fn entries(&self, scope: Range<usize>) -> Vec<usize> {
@@ -194,19 +196,13 @@ impl<'m, 'd> Finder<'m, 'd> {
         for step in all.iter_mut().filter(|step| may_loop && step.flow == Flow::Call) {
             step.flow = if self.is_fatal(step.target) { Flow::Stop } else { Flow::Next };
         }
-        let mut cases = if has_table {
+        let cases = if has_table {
             tables::cases(&self.member.image, &*self.machine, &mut all)
         } else {
             Vec::new()
         };
-        // Code without a name may be several functions, so a jump's cases cannot be guessed there.
-        if self.member.functions.names[function].symbol.is_empty() {
-            let jumps = (0..all.len()).filter(|&at| all[at].is_computed_jump());
-            cases.extend(jumps.map(|at| (at, Vec::new())));
-            cases.sort_by_key(|&(at, _)| at);
-            cases.dedup_by_key(|&mut (at, _)| at);
-        }
-        (self.function, self.steps) = (function, Steps { all, cases });
+        let is_unnamed = self.member.functions.names[function].symbol.is_empty();
+        (self.function, self.steps) = (function, Steps { all, cases, is_unnamed });
         if may_loop {
             Graph::new(&self.steps, 0..self.steps.all.len()).innermost_loops()
         } else {
